@@ -1,0 +1,144 @@
+//! Reads the text of the build's variables, as people type it.
+
+/// A GPU platform.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Platform {
+    Rocm,
+    Cuda,
+}
+
+impl Platform {
+    /// The variables that name the GPU targets. The first that is set wins.
+    pub fn target_variables(self) -> &'static [&'static str] {
+        match self {
+            Self::Rocm => &["GPU_TARGETS", "AMDGPU_TARGETS", "PYTORCH_ROCM_ARCH"],
+            Self::Cuda => &["CUDAARCHS", "CUDA_COMPUTE_CAP"],
+        }
+    }
+
+    /// Every supported ROCm builds gfx90a, and sm_75's PTX runs on every GPU that CUDA 13 supports.
+    pub fn default_target(self) -> &'static str {
+        match self {
+            Self::Rocm => "gfx90a",
+            Self::Cuda => "sm_75",
+        }
+    }
+}
+
+/// In the order of the header's type tags.
+pub const TYPE_NAMES: [&str; 12] =
+    ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f16", "bf16", "f32", "f64"];
+pub const ALL_TYPES: u32 = (1 << TYPE_NAMES.len()) - 1;
+
+fn words(text: &str) -> Vec<String> {
+    text.split(|c: char| c.is_whitespace() || ",;\"'[]".contains(c))
+        .filter(|word| !word.is_empty())
+        .map(str::to_ascii_lowercase)
+        .collect()
+}
+
+pub fn parse_platform(text: &str) -> Result<Platform, String> {
+    match words(text).join(" ").as_str() {
+        "amd" | "hcc" | "rocm" => Ok(Platform::Rocm),
+        "nvidia" | "nvcc" | "cuda" => Ok(Platform::Cuda),
+        _ => Err(format!("HIP_PLATFORM is {text:?}: set it to amd or nvidia")),
+    }
+}
+
+/// A mask with a bit for each type named.
+pub fn parse_types(text: &str) -> Result<u32, String> {
+    let choices = TYPE_NAMES.join(", ");
+    let mut mask = 0;
+    for word in words(text) {
+        mask |= match TYPE_NAMES.iter().position(|name| *name == word) {
+            Some(tag) => 1 << tag,
+            None if word == "all" => ALL_TYPES,
+            None => return Err(format!("{word:?} is not a type: choose from {choices}")),
+        };
+    }
+    if mask == 0 {
+        return Err(format!("no type is named: choose from {choices}"));
+    }
+    Ok(mask)
+}
+
+/// Such as `gfx90a` or `gfx90a:xnack-`.
+fn amd_target(word: &str) -> Option<String> {
+    let mut parts = word.split(':');
+    let number = parts.next()?.strip_prefix("gfx")?;
+    let mut features: Vec<&str> = parts.collect();
+    features.sort_unstable();
+    let known =
+        |feature: &&str| matches!(feature.strip_suffix(['+', '-']), Some("xnack" | "sramecc"));
+    let valid = matches!(number.len(), 3 | 4)
+        && number.starts_with(|c| ('1'..='9').contains(&c))
+        && number.bytes().all(|c| c.is_ascii_hexdigit())
+        && features.iter().all(known);
+    valid.then(|| features.iter().fold(format!("gfx{number}"), |name, f| name + ":" + f))
+}
+
+/// Such as `90`, `9.0`, `sm_90`, `90-real`, `9.0+ptx` or `90a`, all of which mean `sm_90` here.
+fn nvidia_target(mut word: &str) -> Option<String> {
+    for prefix in ["sm_", "sm", "compute_"] {
+        word = word.strip_prefix(prefix).unwrap_or(word);
+    }
+    for suffix in ["+ptx", "-real", "-virtual", "a", "f"] {
+        word = word.strip_suffix(suffix).unwrap_or(word);
+    }
+    let digits = match word.split_once('.') {
+        Some((major, minor)) if minor.len() == 1 => format!("{major}{minor}"),
+        _ => word.to_owned(),
+    };
+    let number: u32 = digits.parse().ok()?;
+    (10..1000).contains(&number).then(|| format!("sm_{number}"))
+}
+
+fn target(platform: Platform, word: &str) -> Option<String> {
+    match platform {
+        Platform::Rocm => amd_target(word),
+        Platform::Cuda => nvidia_target(word),
+    }
+}
+
+/// Oldest first, each once.
+fn in_order(mut targets: Vec<String>) -> Vec<String> {
+    targets.sort_by_key(|target| (target.split(':').next().map(str::len), target.clone()));
+    targets.dedup();
+    targets
+}
+
+/// The targets in the output of a program that lists GPUs.
+pub fn listed_targets(platform: Platform, output: &str) -> Vec<String> {
+    in_order(words(output).iter().filter_map(|word| target(platform, word)).collect())
+}
+
+/// The targets in a user's list, in which `native` stands for the GPUs that `present` finds.
+pub fn parse_targets(
+    platform: Platform,
+    text: &str,
+    present: impl Fn() -> Vec<String>,
+) -> Result<Vec<String>, String> {
+    let example = match platform {
+        Platform::Rocm => "gfx90a or gfx1100",
+        Platform::Cuda => "86 or 90",
+    };
+    let mut targets = Vec::new();
+    for word in words(text) {
+        if word == "native" {
+            let found = present();
+            if found.is_empty() {
+                return Err(format!(
+                    "`native` needs a GPU and none was found: name a target such as {example}"
+                ));
+            }
+            targets.extend(found);
+        } else {
+            let unknown = || format!("{word:?} is not a GPU target: name one such as {example}");
+            targets.push(target(platform, &word).ok_or_else(unknown)?);
+        }
+    }
+    if targets.is_empty() {
+        return Err(format!("no target is named: name one such as {example}"));
+    }
+    Ok(in_order(targets))
+}

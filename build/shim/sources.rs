@@ -1,0 +1,84 @@
+//! The shim's translation units, and what each one's object depends on.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::settings::Platform;
+use crate::Result;
+
+/// A file of this ending is compiled once for each element size, with `SHIM_SIZE` set.
+const SIZED: &str = ".sized.cpp";
+
+pub struct Unit {
+    pub source: PathBuf,
+    pub defines: Vec<String>,
+    /// The text of the source, and of each header of the shim that it includes.
+    pub texts: BTreeMap<PathBuf, String>,
+}
+
+pub fn include_folders(platform: Platform) -> [&'static str; 3] {
+    let vendor = match platform {
+        Platform::Rocm => "shim/vendor/amd",
+        Platform::Cuda => "shim/vendor/nvidia",
+    };
+    [vendor, "shim", "shim/include"]
+}
+
+fn find_sources(folder: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            find_sources(&path, found)?;
+        } else if path.extension().is_some_and(|ending| ending == "cpp") {
+            found.push(path);
+        }
+    }
+    Ok(())
+}
+
+fn read_with_includes(
+    platform: Platform,
+    file: &Path,
+    texts: &mut BTreeMap<PathBuf, String>,
+) -> Result<()> {
+    if texts.contains_key(file) {
+        return Ok(());
+    }
+    let text = fs::read_to_string(file)?;
+    texts.insert(file.to_owned(), text.clone());
+    for name in text.lines().filter_map(|line| line.strip_prefix("#include \"")?.split('"').next())
+    {
+        let folders = file.parent().into_iter().chain(include_folders(platform).map(Path::new));
+        let header = folders.map(|folder| folder.join(name)).find(|path| path.is_file());
+        let missing = || format!("{} includes {name}, which is missing", file.display());
+        read_with_includes(platform, &header.ok_or_else(missing)?, texts)?;
+    }
+    Ok(())
+}
+
+/// The slowest come first, so that a parallel build does not end on one of them.
+pub fn units(platform: Platform, targets: &[String], types: u32) -> Result<Vec<Unit>> {
+    let mut sources = Vec::new();
+    find_sources(Path::new("shim/src"), &mut sources)?;
+    let is_sized = |source: &Path| source.to_string_lossy().ends_with(SIZED);
+    sources.sort_by_key(|source| (!is_sized(source), source.clone()));
+
+    let mut units = Vec::new();
+    for source in sources {
+        let mut texts = BTreeMap::new();
+        read_with_includes(platform, &source, &mut texts)?;
+        let common = [("SHIM_TYPES", types.to_string()), ("SHIM_TARGETS", targets.join("/"))];
+        let defines: Vec<String> = common
+            .iter()
+            .filter(|(name, _)| texts.values().any(|text| text.contains(name)))
+            .map(|(name, value)| format!("-D{name}={value}"))
+            .collect();
+        let sizes: &[u32] = if is_sized(&source) { &[8, 4, 2, 1] } else { &[0] };
+        for size in sizes {
+            let defines = [defines.clone(), vec![format!("-DSHIM_SIZE={size}")]].concat();
+            units.push(Unit { source: source.clone(), defines, texts: texts.clone() });
+        }
+    }
+    Ok(units)
+}

@@ -1,0 +1,386 @@
+pub const ROCPRIM_SHIM_SEGMENT_LIMIT: u32 = 2147418112;
+#[doc = " What a call returns: one of `rocprim_shim_statuses`."]
+pub type rocprim_shim_status = u32;
+pub const ROCPRIM_SHIM_OK: rocprim_shim_statuses = 0;
+pub const ROCPRIM_SHIM_INVALID_ARGUMENT: rocprim_shim_statuses = 1;
+pub const ROCPRIM_SHIM_OUT_OF_MEMORY: rocprim_shim_statuses = 2;
+#[doc = " Nothing was queued: call again with `needed` bytes of scratch."]
+pub const ROCPRIM_SHIM_NEEDS_SCRATCH: rocprim_shim_statuses = 3;
+#[doc = " The element type was left out of this build."]
+pub const ROCPRIM_SHIM_TYPE_NOT_BUILT: rocprim_shim_statuses = 4;
+#[doc = " This build holds no code for the GPU."]
+pub const ROCPRIM_SHIM_NO_CODE: rocprim_shim_statuses = 5;
+#[doc = " The GPU runtime reported a failure."]
+pub const ROCPRIM_SHIM_RUNTIME_ERROR: rocprim_shim_statuses = 6;
+pub type rocprim_shim_statuses = u32;
+#[doc = " The type of keys and numbers: one of `rocprim_shim_types`."]
+pub type rocprim_shim_type = u32;
+pub const ROCPRIM_SHIM_U8: rocprim_shim_types = 0;
+pub const ROCPRIM_SHIM_I8: rocprim_shim_types = 1;
+pub const ROCPRIM_SHIM_U16: rocprim_shim_types = 2;
+pub const ROCPRIM_SHIM_I16: rocprim_shim_types = 3;
+pub const ROCPRIM_SHIM_U32: rocprim_shim_types = 4;
+pub const ROCPRIM_SHIM_I32: rocprim_shim_types = 5;
+pub const ROCPRIM_SHIM_U64: rocprim_shim_types = 6;
+pub const ROCPRIM_SHIM_I64: rocprim_shim_types = 7;
+pub const ROCPRIM_SHIM_F16: rocprim_shim_types = 8;
+pub const ROCPRIM_SHIM_BF16: rocprim_shim_types = 9;
+pub const ROCPRIM_SHIM_F32: rocprim_shim_types = 10;
+pub const ROCPRIM_SHIM_F64: rocprim_shim_types = 11;
+pub type rocprim_shim_types = u32;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_build_info {
+    #[doc = " \"ROCm\" or \"CUDA\"."]
+    pub platform: *const ::core::ffi::c_char,
+    #[doc = " \"rocPRIM\" or \"CUB\"."]
+    pub library: *const ::core::ffi::c_char,
+    #[doc = " Major, minor and patch of that library."]
+    pub library_version: [u32; 3usize],
+    #[doc = " Major and minor of the platform's headers."]
+    pub platform_version: [u32; 2usize],
+    #[doc = " The GPU targets built in, separated by spaces."]
+    pub targets: *const ::core::ffi::c_char,
+    #[doc = " Bit `t` is set if type `t` is built in."]
+    pub types: u32,
+}
+impl Default for rocprim_shim_build_info {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_device_info {
+    pub name: [::core::ffi::c_char; 256usize],
+    pub architecture: [::core::ffi::c_char; 256usize],
+}
+impl Default for rocprim_shim_device_info {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " A `hipStream_t` or `cudaStream_t`, and the device it belongs to."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_queue {
+    pub stream: *mut ::core::ffi::c_void,
+    pub device: i32,
+}
+impl Default for rocprim_shim_queue {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " One of `rocprim_shim_directions`."]
+pub type rocprim_shim_direction = u32;
+pub const ROCPRIM_SHIM_HOST_TO_DEVICE: rocprim_shim_directions = 0;
+pub const ROCPRIM_SHIM_DEVICE_TO_HOST: rocprim_shim_directions = 1;
+pub const ROCPRIM_SHIM_DEVICE_TO_DEVICE: rocprim_shim_directions = 2;
+pub type rocprim_shim_directions = u32;
+#[doc = " Working memory. An algorithm sets `needed`, which is never 0. If `bytes` is less, it queues nothing, reads\n no buffer and returns `ROCPRIM_SHIM_NEEDS_SCRATCH`: so a zeroed struct asks for the size."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_scratch {
+    #[doc = " Device memory aligned to 256 bytes."]
+    pub data: *mut ::core::ffi::c_void,
+    pub bytes: usize,
+    pub needed: usize,
+}
+impl Default for rocprim_shim_scratch {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " Ordered, disjoint ranges of the data. Every field must be right: kernels index by them."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_segments {
+    pub count: usize,
+    #[doc = " Device arrays of `count` offsets, from `rocprim_shim_segments_import`. Null for rows: then segment `i`\n starts at `i * stride` and is `longest` long."]
+    pub begins: *const u32,
+    pub ends: *const u32,
+    pub stride: usize,
+    #[doc = " The length of the longest segment."]
+    pub longest: usize,
+    #[doc = " The sum of the lengths."]
+    pub covered: usize,
+    #[doc = " The end of the last segment."]
+    pub extent: usize,
+}
+impl Default for rocprim_shim_segments {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_import_args {
+    #[doc = " An integer type of 32 or 64 bits."]
+    pub type_: rocprim_shim_type,
+    #[doc = " At least 1."]
+    pub count: usize,
+    #[doc = " `count` offsets each. They may overlap."]
+    pub begins: *const ::core::ffi::c_void,
+    pub ends: *const ::core::ffi::c_void,
+    #[doc = " `count` offsets each. `ends_out` may be `begins_out + 1` if `ends` is one element after `begins`."]
+    pub begins_out: *mut u32,
+    pub ends_out: *mut u32,
+}
+impl Default for rocprim_shim_import_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct rocprim_shim_import_summary {
+    #[doc = " The first segment that is negative, reversed, out of order or past the limit; `UINT32_MAX` if none\n is. The other fields mean something only then."]
+    pub first_invalid: u32,
+    pub shortest: u32,
+    pub longest: u32,
+    pub covered: u32,
+    pub extent: u32,
+}
+#[doc = " One of `rocprim_shim_methods`. All give the same bytes."]
+pub type rocprim_shim_method = u32;
+pub const ROCPRIM_SHIM_AUTO: rocprim_shim_methods = 0;
+pub const ROCPRIM_SHIM_RADIX: rocprim_shim_methods = 1;
+pub const ROCPRIM_SHIM_MERGE: rocprim_shim_methods = 2;
+pub type rocprim_shim_methods = u32;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_sort_options {
+    pub key_type: rocprim_shim_type,
+    pub method: rocprim_shim_method,
+    pub descending: u32,
+    #[doc = " The key bits to order by. For floats, all of them."]
+    pub begin_bit: u32,
+    pub end_bit: u32,
+    pub len: usize,
+    #[doc = " Null to sort the whole."]
+    pub segments: *const rocprim_shim_segments,
+}
+impl Default for rocprim_shim_sort_options {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " The keys or the values of a sort."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_sort_buffers {
+    pub input: *const ::core::ffi::c_void,
+    #[doc = " May equal `input`, for both keys and values or for neither."]
+    pub output: *mut ::core::ffi::c_void,
+    #[doc = " Null, or a buffer of the same size that the sort may overwrite; then the scratch does not hold a copy\n of the data. Give it for both keys and values or for neither."]
+    pub spare: *mut ::core::ffi::c_void,
+}
+impl Default for rocprim_shim_sort_buffers {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " One of `rocprim_shim_operators`."]
+pub type rocprim_shim_operator = u32;
+pub const ROCPRIM_SHIM_SUM: rocprim_shim_operators = 0;
+pub const ROCPRIM_SHIM_PRODUCT: rocprim_shim_operators = 1;
+pub const ROCPRIM_SHIM_MIN: rocprim_shim_operators = 2;
+pub const ROCPRIM_SHIM_MAX: rocprim_shim_operators = 3;
+pub type rocprim_shim_operators = u32;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_fold_args {
+    pub op: rocprim_shim_operator,
+    pub input_type: rocprim_shim_type,
+    #[doc = " The input type; or, for a sum or a product, a type that holds every value of it."]
+    pub output_type: rocprim_shim_type,
+    pub input: *const ::core::ffi::c_void,
+    pub output: *mut ::core::ffi::c_void,
+    pub len: usize,
+    #[doc = " Null for the whole input."]
+    pub segments: *const rocprim_shim_segments,
+}
+impl Default for rocprim_shim_fold_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+unsafe extern "C" {
+    #[doc = " Why the last failed call on this thread failed. Valid until the thread's next call."]
+    pub fn rocprim_shim_last_error() -> *const ::core::ffi::c_char;
+    #[doc = " Never null; valid for the life of the program."]
+    pub fn rocprim_shim_build() -> *const rocprim_shim_build_info;
+    #[doc = " With no GPU or no driver, succeeds and gives 0. A GPU that cannot be opened is an error."]
+    pub fn rocprim_shim_device_count(count: *mut i32) -> rocprim_shim_status;
+    pub fn rocprim_shim_device_describe(
+        device: i32,
+        info: *mut rocprim_shim_device_info,
+    ) -> rocprim_shim_status;
+    #[doc = " `ROCPRIM_SHIM_NO_CODE` unless this build can run on the device. Call it before any algorithm."]
+    pub fn rocprim_shim_device_check(device: i32) -> rocprim_shim_status;
+    pub fn rocprim_shim_device_memory(
+        device: i32,
+        free_bytes: *mut usize,
+        total_bytes: *mut usize,
+    ) -> rocprim_shim_status;
+    #[doc = " The new stream does not synchronise with the null stream."]
+    pub fn rocprim_shim_stream_create(
+        device: i32,
+        stream: *mut *mut ::core::ffi::c_void,
+    ) -> rocprim_shim_status;
+    pub fn rocprim_shim_stream_destroy(queue: rocprim_shim_queue) -> rocprim_shim_status;
+    #[doc = " Waits."]
+    pub fn rocprim_shim_stream_synchronize(queue: rocprim_shim_queue) -> rocprim_shim_status;
+    pub fn rocprim_shim_stream_is_capturing(
+        queue: rocprim_shim_queue,
+        capturing: *mut i32,
+    ) -> rocprim_shim_status;
+    #[doc = " Later work on the stream runs after the event."]
+    pub fn rocprim_shim_stream_wait_event(
+        queue: rocprim_shim_queue,
+        event: *mut ::core::ffi::c_void,
+    ) -> rocprim_shim_status;
+    #[doc = " Makes a new event and records it."]
+    pub fn rocprim_shim_event_record(
+        queue: rocprim_shim_queue,
+        event: *mut *mut ::core::ffi::c_void,
+    ) -> rocprim_shim_status;
+    pub fn rocprim_shim_event_destroy(
+        device: i32,
+        event: *mut ::core::ffi::c_void,
+    ) -> rocprim_shim_status;
+    #[doc = " Waits."]
+    pub fn rocprim_shim_event_synchronize(
+        device: i32,
+        event: *mut ::core::ffi::c_void,
+    ) -> rocprim_shim_status;
+    pub fn rocprim_shim_event_query(
+        device: i32,
+        event: *mut ::core::ffi::c_void,
+        done: *mut i32,
+    ) -> rocprim_shim_status;
+    #[doc = " Both events must be complete."]
+    pub fn rocprim_shim_event_elapsed(
+        device: i32,
+        start: *mut ::core::ffi::c_void,
+        end: *mut ::core::ffi::c_void,
+        milliseconds: *mut f32,
+    ) -> rocprim_shim_status;
+    #[doc = " `bytes` must not be 0. The memory is aligned to 256 bytes."]
+    pub fn rocprim_shim_malloc(
+        device: i32,
+        bytes: usize,
+        pointer: *mut *mut ::core::ffi::c_void,
+    ) -> rocprim_shim_status;
+    pub fn rocprim_shim_free(device: i32, pointer: *mut ::core::ffi::c_void)
+    -> rocprim_shim_status;
+    #[doc = " Page-locked host memory that every device can use. `bytes` must not be 0."]
+    pub fn rocprim_shim_malloc_pinned(
+        device: i32,
+        bytes: usize,
+        pointer: *mut *mut ::core::ffi::c_void,
+    ) -> rocprim_shim_status;
+    pub fn rocprim_shim_free_pinned(
+        device: i32,
+        pointer: *mut ::core::ffi::c_void,
+    ) -> rocprim_shim_status;
+    #[doc = " Host memory must stay valid until the stream has passed the copy."]
+    pub fn rocprim_shim_copy(
+        queue: rocprim_shim_queue,
+        to: *mut ::core::ffi::c_void,
+        from: *const ::core::ffi::c_void,
+        bytes: usize,
+        direction: rocprim_shim_direction,
+    ) -> rocprim_shim_status;
+    #[doc = " Writes `len` copies of the `size` bytes at the host address `value`. Waits, unless all those bytes are\n equal, or `size` is 2, 4 or 8 and `to` is aligned to it."]
+    pub fn rocprim_shim_fill(
+        queue: rocprim_shim_queue,
+        to: *mut ::core::ffi::c_void,
+        len: usize,
+        value: *const ::core::ffi::c_void,
+        size: usize,
+    ) -> rocprim_shim_status;
+    #[doc = " Checks untrusted offsets and copies them to the form that the algorithms read. Waits."]
+    pub fn rocprim_shim_segments_import(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_import_args,
+        summary: *mut rocprim_shim_import_summary,
+    ) -> rocprim_shim_status;
+    #[doc = " A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0."]
+    pub fn rocprim_shim_sort(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        options: *const rocprim_shim_sort_options,
+        keys: rocprim_shim_sort_buffers,
+        values: rocprim_shim_sort_buffers,
+        value_size: usize,
+    ) -> rocprim_shim_status;
+    #[doc = " Writes the indices, from the start of each segment, that would sort the keys. The segments must cover the\n keys, and every index must fit the integer type `index_type`."]
+    pub fn rocprim_shim_argsort(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        options: *const rocprim_shim_sort_options,
+        keys: *const ::core::ffi::c_void,
+        indices: *mut ::core::ffi::c_void,
+        index_type: rocprim_shim_type,
+    ) -> rocprim_shim_status;
+    #[doc = " Inclusive if `initial` is null; else exclusive, from the value of the output type at that host address.\n `output` holds `len` elements, and may equal `input` if their types are the same."]
+    pub fn rocprim_shim_scan(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_fold_args,
+        initial: *const ::core::ffi::c_void,
+    ) -> rocprim_shim_status;
+    #[doc = " `output` holds one element for each segment."]
+    pub fn rocprim_shim_reduce(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_fold_args,
+    ) -> rocprim_shim_status;
+    #[doc = " For min and max: the first winning element of each segment and its index in the segment, of the integer\n type `index_type`. An empty segment gives the identity, and an index with every bit set."]
+    pub fn rocprim_shim_arg_reduce(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_fold_args,
+        indices: *mut ::core::ffi::c_void,
+        index_type: rocprim_shim_type,
+    ) -> rocprim_shim_status;
+}

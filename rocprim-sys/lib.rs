@@ -1,0 +1,19 @@
+//! Raw bindings to `rocprim_shim.h`, a C interface to rocPRIM's sort, scan and reduce.
+//!
+//! Most programs want the safe `rocprim` crate. The header states each function's contract; a
+//! dependent's build script finds it in the folder `DEP_ROCPRIM_SHIM_INCLUDE`.
+//!
+//! | Feature | Effect |
+//! |---|---|
+//! | `rocm` | Builds the shim on rocPRIM with hipcc, and links it. |
+//! | `cuda` | Builds the shim on CUB with nvcc, and links it. |
+//! | `bindgen` | Generates the bindings in place of the checked-in ones. |
+//!
+//! With neither `rocm` nor `cuda`, the functions are declared and nothing is linked.
+#![no_std]
+#![allow(non_camel_case_types, missing_docs, clippy::undocumented_unsafe_blocks)]
+
+#[cfg(generated_bindings)]
+include!(concat!(env!("OUT_DIR"), "/bindings.rs"));
+#[cfg(not(generated_bindings))]
+include!("bindings.rs");

@@ -1,0 +1,140 @@
+//! Finding and describing GPUs.
+
+use std::alloc::Layout;
+use std::ffi::c_void;
+use std::ptr::{self, NonNull};
+use std::sync::Arc;
+
+use rocprim_sys as sys;
+
+use super::queue::GpuQueue;
+use super::{check, check_allocation, string};
+use crate::backend::{ForeignStream, Processor, Queue};
+use crate::element::Type;
+use crate::memory::Block;
+use crate::{Backend, BuildInfo, Error, MemoryInfo, Result};
+
+fn build() -> &'static sys::rocprim_shim_build_info {
+    // SAFETY: the shim returns a static.
+    unsafe { &*sys::rocprim_shim_build() }
+}
+
+fn describe_build() -> BuildInfo {
+    let build = build();
+    // SAFETY: these are static strings.
+    let [platform, library, targets] =
+        [build.platform, build.library, build.targets].map(|text| unsafe { string(text) });
+    let dotted = |parts: &[u32]| parts.iter().map(u32::to_string).collect::<Vec<_>>().join(".");
+    BuildInfo {
+        backend: if platform == "CUDA" { Backend::Cuda } else { Backend::Rocm },
+        platform_version: dotted(&build.platform_version),
+        library: format!("{library} {}", dotted(&build.library_version)),
+        targets: targets.split(' ').map(str::to_owned).collect(),
+    }
+}
+
+pub(crate) fn build_info() -> Option<BuildInfo> {
+    Some(describe_build())
+}
+
+pub(crate) fn count() -> Result<usize> {
+    let mut count = 0;
+    // SAFETY: it writes only `count`.
+    check(unsafe { sys::rocprim_shim_device_count(&mut count) })?;
+    Ok(count as usize)
+}
+
+pub(crate) fn open(index: usize) -> Result<Arc<dyn Processor>> {
+    let count = count()?;
+    if index >= count {
+        return Err(Error::NoDevice { index, count });
+    }
+    let index = index as i32;
+    let mut info = sys::rocprim_shim_device_info::default();
+    // SAFETY: the calls write only `info`, whose strings they terminate.
+    let (name, architecture) = unsafe {
+        check(sys::rocprim_shim_device_check(index))?;
+        check(sys::rocprim_shim_device_describe(index, &mut info))?;
+        (string(info.name.as_ptr()), string(info.architecture.as_ptr()))
+    };
+    Ok(Arc::new(Gpu { index, name, architecture, backend: describe_build().backend }))
+}
+
+struct Gpu {
+    index: i32,
+    name: String,
+    architecture: String,
+    backend: Backend,
+}
+
+pub(super) fn memory(device: i32) -> Result<MemoryInfo> {
+    let (mut free, mut total) = (0, 0);
+    // SAFETY: it writes only the two sizes.
+    check(unsafe { sys::rocprim_shim_device_memory(device, &mut free, &mut total) })?;
+    Ok(MemoryInfo { free, total })
+}
+
+impl Processor for Gpu {
+    fn index(&self) -> Option<usize> {
+        Some(self.index as usize)
+    }
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn architecture(&self) -> &str {
+        &self.architecture
+    }
+
+    fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    fn memory(&self) -> Result<Option<MemoryInfo>> {
+        memory(self.index).map(Some)
+    }
+
+    fn supports(&self, element: Type) -> bool {
+        build().types >> element.tag & 1 == 1
+    }
+
+    fn new_queue(&self, foreign: Option<ForeignStream>) -> Result<Box<dyn Queue>> {
+        Ok(Box::new(GpuQueue::new(self.index, foreign)?))
+    }
+
+    fn allocate_pinned(&self, layout: Layout) -> Result<Block> {
+        let (bytes, mut address) = (layout.size().max(1), ptr::null_mut());
+        // SAFETY: it writes only `address`.
+        check_allocation(
+            unsafe { sys::rocprim_shim_malloc_pinned(self.index, bytes, &mut address) },
+            bytes,
+        )?;
+        let owner = Pinned { device: self.index, address };
+        let address = NonNull::new(address.cast::<u8>()).ok_or(Error::OutOfMemory { bytes })?;
+        assert!(
+            address.addr().get() % layout.align() == 0,
+            "pinned memory is aligned to 256 bytes"
+        );
+        // SAFETY: that is a new allocation of `bytes` bytes of host memory.
+        unsafe { address.write_bytes(0, bytes) };
+        Ok(Block { address, bytes, owner: Some(Box::new(owner)) })
+    }
+}
+
+struct Pinned {
+    device: i32,
+    address: *mut c_void,
+}
+
+// SAFETY: the runtime frees pinned memory from any thread.
+unsafe impl Send for Pinned {}
+// SAFETY: a shared reference allows nothing.
+unsafe impl Sync for Pinned {}
+
+impl Drop for Pinned {
+    fn drop(&mut self) {
+        // SAFETY: this owns the allocation, and a transfer does not drop it before its copy is done.
+        unsafe { sys::rocprim_shim_free_pinned(self.device, self.address) };
+    }
+}

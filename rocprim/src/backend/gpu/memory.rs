@@ -1,0 +1,83 @@
+//! Allocation, copies and fills.
+
+use std::alloc::Layout;
+
+use rocprim_sys as sys;
+
+use super::check;
+use super::queue::GpuQueue;
+use crate::Result;
+use crate::backend::Memory;
+use crate::memory::{Block, Span, SpanMut};
+
+impl Memory for GpuQueue {
+    fn allocate(&self, layout: Layout) -> Result<Block> {
+        self.pool.allocate(layout.size())
+    }
+
+    fn release(&self, block: Block) {
+        self.pool.release(block);
+    }
+
+    fn reserve_scratch(&self, bytes: usize) -> Result<()> {
+        let _turn = self.turn();
+        self.pool.reserve_scratch(bytes)
+    }
+
+    fn scratch_bytes(&self) -> usize {
+        let _turn = self.turn();
+        self.pool.scratch_bytes()
+    }
+
+    fn cached_bytes(&self) -> usize {
+        self.pool.cached_bytes()
+    }
+
+    fn set_cache_limit(&self, bytes: usize) {
+        self.pool.set_limit(bytes);
+    }
+
+    fn trim(&self) -> Result<()> {
+        let _turn = self.turn();
+        self.ready()?;
+        self.pool.trim()
+    }
+
+    unsafe fn start_upload(&self, from: &[u8], to: SpanMut<'_>) -> Result<()> {
+        let (queue, direction) = (self.ready()?, sys::ROCPRIM_SHIM_HOST_TO_DEVICE);
+        // SAFETY: the caller vouches for the size and for `from`, and `to` is of this stream.
+        check(unsafe {
+            sys::rocprim_shim_copy(queue, to.address(), from.as_ptr().cast(), from.len(), direction)
+        })
+    }
+
+    unsafe fn start_download(&self, from: Span<'_>, to: &mut [u8]) -> Result<()> {
+        let (queue, direction) = (self.ready()?, sys::ROCPRIM_SHIM_DEVICE_TO_HOST);
+        // SAFETY: the caller vouches for the size and for `to`, and `from` is of this stream.
+        check(unsafe {
+            sys::rocprim_shim_copy(
+                queue,
+                to.as_mut_ptr().cast(),
+                from.address(),
+                to.len(),
+                direction,
+            )
+        })
+    }
+
+    fn copy(&self, from: Span<'_>, to: SpanMut<'_>) -> Result<()> {
+        let (queue, direction) = (self.ready()?, sys::ROCPRIM_SHIM_DEVICE_TO_DEVICE);
+        // SAFETY: both are of this stream and of one size, and their borrows keep them apart.
+        check(unsafe {
+            sys::rocprim_shim_copy(queue, to.address(), from.address(), from.bytes(), direction)
+        })
+    }
+
+    fn fill(&self, value: &[u8], to: SpanMut<'_>) -> Result<()> {
+        let (queue, len) = (self.ready()?, to.bytes() / value.len());
+        // SAFETY: `to` is of this stream and holds `len` values. The shim is done with `value` on return.
+        check(unsafe {
+            sys::rocprim_shim_fill(queue, to.address(), len, value.as_ptr().cast(), value.len())
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! Scans.
+
+use std::ffi::c_void;
+use std::ptr;
+
+use rocprim_sys as sys;
+
+use super::queue::{Algorithm, GpuQueue, placeholder};
+use super::reduce::fold_args;
+use super::segments;
+use crate::Result;
+use crate::backend::{FoldPlan, Scanning};
+use crate::memory::{Span, SpanMut};
+
+/// # Safety
+/// The result is only measured, or the buffers are of the queue's stream and fit the plan.
+/// `initial` holds an element of the output type.
+unsafe fn scan(
+    plan: &FoldPlan,
+    input: *const c_void,
+    output: *mut c_void,
+    initial: Option<&[u8]>,
+) -> impl Algorithm {
+    let segments = segments::to_shim(&plan.segments);
+    let initial = initial.map_or(ptr::null(), |bytes| bytes.as_ptr().cast());
+    // SAFETY: the caller vouches for the buffers, and the segments are valid for the plan's length.
+    move |queue, scratch: &mut _| unsafe {
+        sys::rocprim_shim_scan(queue, scratch, &fold_args(plan, &segments, input, output), initial)
+    }
+}
+
+impl Scanning for GpuQueue {
+    fn scan(
+        &self,
+        plan: &FoldPlan,
+        input: Option<Span<'_>>,
+        output: SpanMut<'_>,
+        initial: Option<&[u8]>,
+    ) -> Result<()> {
+        let input = input.map_or(output.address().cast_const(), Span::address);
+        // SAFETY: the spans have been checked against the stream and the plan.
+        self.run(unsafe { scan(plan, input, output.address(), initial) })
+    }
+
+    fn scan_scratch(&self, plan: &FoldPlan) -> Result<usize> {
+        let [inclusive, exclusive] = [None, Some(&[0u8; 8][..])].map(|initial| {
+            // SAFETY: it is only measured, and no element is longer than `initial`.
+            self.measure(unsafe { scan(plan, placeholder(0, 8), placeholder(1, 8), initial) })
+        });
+        Ok(inclusive?.max(exclusive?))
+    }
+}

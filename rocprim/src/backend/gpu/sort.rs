@@ -1,0 +1,122 @@
+//! Sorts.
+
+use std::alloc::Layout;
+use std::ffi::c_void;
+use std::ptr;
+
+use rocprim_sys as sys;
+use sys::rocprim_shim_sort_buffers as Buffers;
+
+use super::queue::{Algorithm, GpuQueue, placeholder};
+use super::segments;
+use crate::backend::{Column, SortForm, SortPlan, Sorting};
+use crate::element::Type;
+use crate::memory::{Span, SpanMut};
+use crate::{Method, Result};
+
+fn options(
+    plan: &SortPlan,
+    segments: &sys::rocprim_shim_segments,
+) -> sys::rocprim_shim_sort_options {
+    sys::rocprim_shim_sort_options {
+        key_type: plan.key.tag,
+        method: match plan.method {
+            Method::Auto => sys::ROCPRIM_SHIM_AUTO,
+            Method::Radix => sys::ROCPRIM_SHIM_RADIX,
+            Method::Merge => sys::ROCPRIM_SHIM_MERGE,
+        },
+        descending: plan.descending.into(),
+        begin_bit: plan.bits.start,
+        end_bit: plan.bits.end,
+        len: plan.len,
+        segments,
+    }
+}
+
+fn buffers(column: &Column<'_>) -> Buffers {
+    let output = column.output.address();
+    Buffers {
+        input: column.input.map_or(output, Span::address),
+        output,
+        spare: column.spare.as_ref().map_or(ptr::null_mut(), SpanMut::address),
+    }
+}
+
+/// # Safety
+/// The result is only measured, or the buffers are of the queue's stream and fit the plan.
+unsafe fn sort(
+    plan: &SortPlan,
+    keys: Buffers,
+    values: Buffers,
+    value_size: usize,
+) -> impl Algorithm {
+    let segments = segments::to_shim(&plan.segments);
+    // SAFETY: the caller vouches for the buffers, and the segments are valid for the plan's length.
+    move |queue, scratch: &mut _| unsafe {
+        sys::rocprim_shim_sort(queue, scratch, &options(plan, &segments), keys, values, value_size)
+    }
+}
+
+/// # Safety
+/// As for [`sort`].
+unsafe fn argsort(
+    plan: &SortPlan,
+    keys: *const c_void,
+    indices: *mut c_void,
+    index: Type,
+) -> impl Algorithm {
+    let segments = segments::to_shim(&plan.segments);
+    // SAFETY: the caller vouches for the buffers, and the segments are valid for the plan's length.
+    move |queue, scratch: &mut _| unsafe {
+        sys::rocprim_shim_argsort(
+            queue,
+            scratch,
+            &options(plan, &segments),
+            keys,
+            indices,
+            index.tag,
+        )
+    }
+}
+
+impl Sorting for GpuQueue {
+    fn sort(&self, plan: &SortPlan, keys: Column<'_>, values: Option<Column<'_>>) -> Result<()> {
+        let (values, size) =
+            values.map_or_else(Default::default, |values| (buffers(&values), values.size));
+        // SAFETY: the columns have been checked against the stream and the plan.
+        self.run(unsafe { sort(plan, buffers(&keys), values, size) })
+    }
+
+    fn argsort(
+        &self,
+        plan: &SortPlan,
+        keys: Span<'_>,
+        indices: SpanMut<'_>,
+        index: Type,
+    ) -> Result<()> {
+        // SAFETY: the spans have been checked against the stream and the plan.
+        self.run(unsafe { argsort(plan, keys.address(), indices.address(), index) })
+    }
+
+    fn sort_scratch(&self, plan: &SortPlan, form: SortForm, value: Layout) -> Result<usize> {
+        if let SortForm::Indices(index) = form {
+            // SAFETY: it is only measured.
+            return self
+                .measure(unsafe { argsort(plan, placeholder(0, 8), placeholder(1, 8), index) });
+        }
+        let imagine = |first: usize, align: usize| {
+            let (data, other) = (placeholder(first, align), placeholder(first + 1, align));
+            match form {
+                SortForm::Copying => Buffers { input: other, output: data, spare: ptr::null_mut() },
+                SortForm::WithSpare => Buffers { input: data, output: data, spare: other },
+                _ => Buffers { input: data, output: data, spare: ptr::null_mut() },
+            }
+        };
+        // Values take another path when they happen to be aligned beyond their type's need.
+        let [least, most] = [value.align(), 256].map(|align| {
+            // SAFETY: it is only measured.
+            self.measure(unsafe { sort(plan, imagine(0, 8), imagine(2, align), value.size()) })
+        });
+        Ok(least?.max(most?))
+    }
+}

@@ -1,0 +1,128 @@
+//! The host back end: each call does its work before it returns. It holds no lock, so it can be
+//! called from inside rayon.
+
+mod fold;
+mod order;
+mod reduce;
+mod scan;
+mod segments;
+mod sort;
+
+use std::alloc::Layout;
+use std::any::Any;
+use std::ffi::c_void;
+use std::time::{Duration, Instant};
+
+use super::{ForeignStream, Marker, Memory, Processor, Queue};
+use crate::element::Type;
+use crate::memory::{Block, Heap, Span, SpanMut};
+use crate::{Backend, Error, MemoryInfo, Result};
+
+/// Less work than this, in elements, is not worth handing to another thread.
+const GRAIN: usize = 1 << 14;
+
+/// The device, and each of its streams.
+pub(crate) struct Host;
+
+impl Processor for Host {
+    fn index(&self) -> Option<usize> {
+        None
+    }
+
+    fn name(&self) -> &str {
+        "CPU"
+    }
+
+    fn architecture(&self) -> &str {
+        std::env::consts::ARCH
+    }
+
+    fn backend(&self) -> Backend {
+        Backend::Host
+    }
+
+    fn memory(&self) -> Result<Option<MemoryInfo>> {
+        Ok(None)
+    }
+
+    fn supports(&self, _element: Type) -> bool {
+        true
+    }
+
+    fn new_queue(&self, foreign: Option<ForeignStream>) -> Result<Box<dyn Queue>> {
+        match foreign {
+            Some(_) => Err(Error::InvalidArgument("a raw stream needs a GPU, not the host".into())),
+            None => Ok(Box::new(Self)),
+        }
+    }
+
+    fn allocate_pinned(&self, layout: Layout) -> Result<Block> {
+        self.allocate(layout)
+    }
+}
+
+impl Marker for Instant {
+    fn is_done(&self) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn since(&self, start: &dyn Marker) -> Result<Duration> {
+        let start = (start as &dyn Any).downcast_ref().expect("both events are of one device");
+        Ok(self.saturating_duration_since(*start))
+    }
+}
+
+impl Queue for Host {
+    fn as_raw(&self) -> *mut c_void {
+        std::ptr::null_mut()
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn record(&self) -> Result<Box<dyn Marker>> {
+        Ok(Box::new(Instant::now()))
+    }
+
+    fn wait_for(&self, marker: &dyn Marker) -> Result<()> {
+        marker.synchronize()
+    }
+}
+
+impl Memory for Host {
+    fn allocate(&self, layout: Layout) -> Result<Block> {
+        Heap::zeroed(layout).map(Block::from)
+    }
+
+    unsafe fn start_upload(&self, from: &[u8], to: SpanMut<'_>) -> Result<()> {
+        to.host().copy_from_slice(from);
+        Ok(())
+    }
+
+    unsafe fn start_download(&self, from: Span<'_>, to: &mut [u8]) -> Result<()> {
+        to.copy_from_slice(from.host());
+        Ok(())
+    }
+
+    fn copy(&self, from: Span<'_>, to: SpanMut<'_>) -> Result<()> {
+        to.host::<u8>().copy_from_slice(from.host());
+        Ok(())
+    }
+
+    fn fill(&self, value: &[u8], to: SpanMut<'_>) -> Result<()> {
+        let bytes = to.host::<u8>();
+        bytes[..value.len()].copy_from_slice(value);
+        let mut done = value.len();
+        while done < bytes.len() {
+            let more = done.min(bytes.len() - done);
+            bytes.copy_within(..more, done);
+            done += more;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! Reductions.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::fold::{Fold, Winning, with_fold};
+use super::segments::Ranges;
+use super::{GRAIN, Host};
+use crate::backend::{FoldPlan, Reducing};
+use crate::element::sealed::Number;
+use crate::element::{Type, with_type};
+use crate::memory::{Span, SpanMut};
+use crate::{Element, Result};
+
+/// Halves the range down to short ones. The halves depend on its length alone, so floats give the
+/// same bits with any number of threads.
+fn halving<A: Send>(
+    range: Range<usize>,
+    short: &(impl Fn(Range<usize>) -> A + Sync),
+    join: &(impl Fn(A, A) -> A + Sync),
+) -> A {
+    if range.len() <= GRAIN {
+        return short(range);
+    }
+    let middle = range.start + range.len() / 2;
+    let (a, b) = rayon::join(
+        || halving(range.start..middle, short, join),
+        || halving(middle..range.end, short, join),
+    );
+    join(a, b)
+}
+
+fn reduce<T: Element>(plan: &FoldPlan, fold: impl Fold, input: &[T], output: &mut [u8]) {
+    let ranges = Ranges::new(&plan.segments);
+    let short = |range: Range<usize>| {
+        input[range].iter().fold(fold.empty(), |total, &x| fold.join(total, fold.load(x)))
+    };
+    output.par_chunks_mut(plan.output.size).enumerate().for_each(|(segment, result)| {
+        let total = halving(ranges.get(segment), &short, &|a, b| fold.join(a, b));
+        with_type!(plan.output, W => result.copy_from_slice(bytemuck::bytes_of(&fold.store::<W>(total))));
+    });
+}
+
+fn arg_reduce<T: Element>(
+    plan: &FoldPlan,
+    input: &[T],
+    winners: &mut [T],
+    indices: &mut [u8],
+    index: Type,
+) {
+    let (ranges, fold) = (Ranges::new(&plan.segments), Winning::new(plan));
+    let short = |range: Range<usize>| range.map(|i| (fold.rank(input[i]), !i)).max();
+    let results = winners.par_iter_mut().zip(indices.par_chunks_mut(index.size));
+    results.enumerate().for_each(|(segment, (winner, result))| {
+        let range = ranges.get(segment);
+        let at = halving(range.clone(), &short, &Ord::max).map(|(_, i)| !i);
+        *winner = at.map_or(fold.store(fold.identity()), |i| input[i]);
+        let at = at.map_or(u64::MAX, |i| (i - range.start) as u64);
+        with_type!(index, I => result.copy_from_slice(bytemuck::bytes_of(&I::from_word(at))));
+    });
+}
+
+impl Reducing for Host {
+    fn reduce(&self, plan: &FoldPlan, input: Span<'_>, output: SpanMut<'_>) -> Result<()> {
+        with_type!(plan.input, T => with_fold!(plan, fold => reduce::<T>(plan, fold, input.host(), output.host())));
+        Ok(())
+    }
+
+    fn arg_reduce(
+        &self,
+        plan: &FoldPlan,
+        input: Span<'_>,
+        winners: SpanMut<'_>,
+        indices: SpanMut<'_>,
+        index: Type,
+    ) -> Result<()> {
+        with_type!(plan.input, T => arg_reduce::<T>(plan, input.host(), winners.host(), indices.host(), index));
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! Checking segments, and working on them in parallel.
+
+use std::ops::Range;
+
+use super::{GRAIN, Host};
+use crate::backend::{ImportJob, Importing, Summary};
+use crate::segments::Bounds;
+use crate::{Result, Segments};
+
+impl Importing for Host {
+    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<Summary, usize>> {
+        // Read as unsigned, a negative offset is past the limit.
+        let offset = |offsets: crate::memory::Span<'_>, i: usize| match job.offset.size {
+            4 => u64::from(offsets.host::<u32>()[i]),
+            _ => offsets.host::<u64>()[i],
+        };
+        let output = job.output.host::<u32>();
+        let ends_at = output.len() - job.count;
+        let mut summary = Summary { shortest: usize::MAX, ..Summary::default() };
+        for i in 0..job.count {
+            let (begin, end) = (offset(job.begins, i), offset(job.ends, i));
+            if begin < summary.extent as u64 || end < begin || end > Segments::LIMIT as u64 {
+                return Ok(Err(i));
+            }
+            (output[i], output[ends_at + i]) = (begin as u32, end as u32);
+            let len = (end - begin) as usize;
+            summary = Summary {
+                shortest: summary.shortest.min(len),
+                longest: summary.longest.max(len),
+                covered: summary.covered + len,
+                extent: end as usize,
+            };
+        }
+        Ok(Ok(summary))
+    }
+}
+
+/// Mutable data that can be cut at an element.
+pub(super) trait Split: Send + Sized {
+    fn split(self, at: usize) -> (Self, Self);
+}
+
+impl<T: Send> Split for &mut [T] {
+    fn split(self, at: usize) -> (Self, Self) {
+        self.split_at_mut(at)
+    }
+}
+
+impl<A: Split, B: Split> Split for (A, B) {
+    fn split(self, at: usize) -> (Self, Self) {
+        let ((a, c), (b, d)) = (self.0.split(at), self.1.split(at));
+        ((a, b), (c, d))
+    }
+}
+
+/// Where each segment lies.
+#[derive(Clone, Copy)]
+pub(super) struct Ranges<'a> {
+    count: usize,
+    stride: usize,
+    len: usize,
+    /// Empty for rows.
+    offsets: &'a [u32],
+}
+
+impl<'a> Ranges<'a> {
+    pub(super) fn new(segments: &'a Segments) -> Self {
+        let (stride, offsets) = match segments.bounds() {
+            Bounds::Rows { stride } => (stride, &[][..]),
+            Bounds::Offsets(offsets) => (0, offsets.host()),
+        };
+        Self { count: segments.len(), stride, len: segments.longest(), offsets }
+    }
+
+    pub(super) fn get(self, segment: usize) -> Range<usize> {
+        match self.offsets {
+            [] => segment * self.stride..segment * self.stride + self.len,
+            all => all[segment] as usize..all[all.len() - self.count + segment] as usize,
+        }
+    }
+
+    /// Calls `work` with each segment's range and its part of `data`.
+    pub(super) fn for_each<S: Split>(self, data: S, work: impl Fn(Range<usize>, S) + Sync) {
+        self.visit(0..self.count, 0, data, &work);
+    }
+
+    /// `data` starts at the element `start`.
+    fn visit<S: Split>(
+        self,
+        segments: Range<usize>,
+        mut start: usize,
+        mut data: S,
+        work: &(impl Fn(Range<usize>, S) + Sync),
+    ) {
+        if segments.len() > 1 && segments.len() + self.get(segments.end - 1).end - start > GRAIN {
+            let middle = segments.start + segments.len() / 2;
+            let cut = self.get(middle).start;
+            let (left, right) = data.split(cut - start);
+            rayon::join(
+                || self.visit(segments.start..middle, start, left, work),
+                || self.visit(middle..segments.end, cut, right, work),
+            );
+            return;
+        }
+        for range in segments.map(|segment| self.get(segment)) {
+            let (part, rest) = data.split(range.start - start).1.split(range.len());
+            (start, data) = (range.end, rest);
+            work(range, part);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! What a back end does. The public functions have validated everything that reaches one: lengths
+//! agree, segments fit the data, indices fit their type, and every span is of the queue's own stream.
+
+pub(crate) mod host;
+mod jobs;
+
+#[cfg(any(feature = "rocm", feature = "cuda"))]
+pub(crate) mod gpu;
+#[cfg(not(any(feature = "rocm", feature = "cuda")))]
+#[path = "no_gpu.rs"]
+pub(crate) mod gpu;
+
+use std::alloc::Layout;
+use std::any::Any;
+use std::ffi::c_void;
+use std::time::Duration;
+
+pub(crate) use jobs::{Column, FoldPlan, ImportJob, SortForm, SortPlan, Summary};
+
+use crate::element::Type;
+use crate::memory::{Block, Span, SpanMut};
+use crate::{Backend, MemoryInfo, Result};
+
+/// A stream handle that is valid, and of the device it is given to, for as long as a queue uses it.
+#[allow(dead_code, reason = "only the GPU back end reads it")]
+pub(crate) struct ForeignStream(*mut c_void);
+
+impl ForeignStream {
+    /// # Safety
+    /// `handle` is as the type requires.
+    pub(crate) unsafe fn new(handle: *mut c_void) -> Self {
+        Self(handle)
+    }
+}
+
+/// A device.
+pub(crate) trait Processor: Send + Sync {
+    fn index(&self) -> Option<usize>;
+    fn name(&self) -> &str;
+    fn architecture(&self) -> &str;
+    fn backend(&self) -> Backend;
+    fn memory(&self) -> Result<Option<MemoryInfo>>;
+    fn supports(&self, element: Type) -> bool;
+    fn new_queue(&self, foreign: Option<ForeignStream>) -> Result<Box<dyn Queue>>;
+    /// Zeroed host memory, which the block frees when dropped.
+    fn allocate_pinned(&self, layout: Layout) -> Result<Block>;
+}
+
+/// An event.
+pub(crate) trait Marker: Any + Send + Sync {
+    fn is_done(&self) -> Result<bool>;
+    fn synchronize(&self) -> Result<()>;
+    /// Both are done, and of one device.
+    fn since(&self, start: &dyn Marker) -> Result<Duration>;
+}
+
+/// A stream, with a trait for each of its jobs.
+pub(crate) trait Queue:
+    Memory + Importing + Sorting + Scanning + Reducing + Send + Sync
+{
+    fn as_raw(&self) -> *mut c_void;
+    fn synchronize(&self) -> Result<()>;
+    fn record(&self) -> Result<Box<dyn Marker>>;
+    fn wait_for(&self, marker: &dyn Marker) -> Result<()>;
+}
+
+/// The defaults suit a back end with no cache and no scratch.
+pub(crate) trait Memory {
+    /// The size is not zero.
+    fn allocate(&self, layout: Layout) -> Result<Block>;
+    /// Takes back a block of this device, whose last use was queued on this stream or before an
+    /// event that it waits for.
+    fn release(&self, _block: Block) {}
+    fn reserve_scratch(&self, _bytes: usize) -> Result<()> {
+        Ok(())
+    }
+    fn scratch_bytes(&self) -> usize {
+        0
+    }
+    fn cached_bytes(&self) -> usize {
+        0
+    }
+    fn set_cache_limit(&self, _bytes: usize) {}
+    fn trim(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// # Safety
+    /// The sizes are equal, and `from` stays valid and unchanged until the stream has passed the copy.
+    unsafe fn start_upload(&self, from: &[u8], to: SpanMut<'_>) -> Result<()>;
+    /// # Safety
+    /// The sizes are equal, and `to` stays valid and untouched until the stream has passed the copy.
+    unsafe fn start_download(&self, from: Span<'_>, to: &mut [u8]) -> Result<()>;
+    fn copy(&self, from: Span<'_>, to: SpanMut<'_>) -> Result<()>;
+    /// `value` is one element, and not empty.
+    fn fill(&self, value: &[u8], to: SpanMut<'_>) -> Result<()>;
+}
+
+pub(crate) trait Importing {
+    /// The inner error is the first invalid segment.
+    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<Summary, usize>>;
+}
+
+pub(crate) trait Sorting {
+    /// Keys and values are in the same form.
+    fn sort(&self, plan: &SortPlan, keys: Column<'_>, values: Option<Column<'_>>) -> Result<()>;
+    fn argsort(
+        &self,
+        plan: &SortPlan,
+        keys: Span<'_>,
+        indices: SpanMut<'_>,
+        index: Type,
+    ) -> Result<()>;
+    fn sort_scratch(&self, _plan: &SortPlan, _form: SortForm, _value: Layout) -> Result<usize> {
+        Ok(0)
+    }
+}
+
+pub(crate) trait Scanning {
+    /// In place if there is no `input`. Exclusive if there is an `initial` element of the output type.
+    fn scan(
+        &self,
+        plan: &FoldPlan,
+        input: Option<Span<'_>>,
+        output: SpanMut<'_>,
+        initial: Option<&[u8]>,
+    ) -> Result<()>;
+    fn scan_scratch(&self, _plan: &FoldPlan) -> Result<usize> {
+        Ok(0)
+    }
+}
+
+pub(crate) trait Reducing {
+    fn reduce(&self, plan: &FoldPlan, input: Span<'_>, output: SpanMut<'_>) -> Result<()>;
+    fn arg_reduce(
+        &self,
+        plan: &FoldPlan,
+        input: Span<'_>,
+        winners: SpanMut<'_>,
+        indices: SpanMut<'_>,
+        index: Type,
+    ) -> Result<()>;
+    fn reduce_scratch(&self, _plan: &FoldPlan) -> Result<usize> {
+        Ok(0)
+    }
+}

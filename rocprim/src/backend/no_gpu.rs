@@ -1,0 +1,18 @@
+//! The GPU back end of a build that has none.
+
+use std::sync::Arc;
+
+use super::Processor;
+use crate::{BuildInfo, Error, Result};
+
+pub(crate) fn build_info() -> Option<BuildInfo> {
+    None
+}
+
+pub(crate) fn count() -> Result<usize> {
+    Ok(0)
+}
+
+pub(crate) fn open(_index: usize) -> Result<Arc<dyn Processor>> {
+    Err(Error::NoGpuBackend)
+}

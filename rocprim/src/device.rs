@@ -1,0 +1,172 @@
+//! GPUs, and the host standing in for one.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::backend::{self, Processor};
+use crate::{Element, Error, Result, Stream};
+
+/// What runs a device's work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// Rust code on the CPU.
+    Host,
+    /// rocPRIM, on an AMD GPU.
+    Rocm,
+    /// CUB, on an NVIDIA GPU.
+    Cuda,
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Host => "host",
+            Self::Rocm => "ROCm",
+            Self::Cuda => "CUDA",
+        })
+    }
+}
+
+/// The GPU back end that this program was built with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BuildInfo {
+    /// The platform.
+    pub backend: Backend,
+    /// The version of the platform's headers, such as `7.2`.
+    pub platform_version: String,
+    /// The vendor's library and its version, such as `rocPRIM 4.2.0`.
+    pub library: String,
+    /// The GPU architectures that the build holds code for.
+    pub targets: Vec<String>,
+}
+
+impl BuildInfo {
+    /// `None` in a build with no GPU back end.
+    pub fn get() -> Option<Self> {
+        backend::gpu::build_info()
+    }
+}
+
+/// The size of a GPU's memory, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryInfo {
+    /// What no process has allocated. Memory in this crate's caches is not free.
+    pub free: usize,
+    /// All of it.
+    pub total: usize,
+}
+
+/// A GPU, or the host. A cheap handle, which displays its name and back end.
+#[derive(Clone)]
+pub struct Device(pub(crate) Arc<dyn Processor>);
+
+impl Device {
+    /// GPU 0, or the host if no GPU back end is built in or no GPU is present.
+    ///
+    /// # Errors
+    /// A GPU that is present but unusable is an error, as for [`Device::gpu`].
+    pub fn best() -> Result<Self> {
+        if Self::gpu_count()? == 0 { Ok(Self::host()) } else { Self::gpu(0) }
+    }
+
+    /// The GPU with this index.
+    ///
+    /// # Errors
+    /// [`Error::NoGpuBackend`], [`Error::NoDevice`], [`Error::UnsupportedGpu`] if the build holds no
+    /// code for it, or [`Error::Runtime`] if its driver fails.
+    pub fn gpu(index: usize) -> Result<Self> {
+        backend::gpu::open(index).map(Self)
+    }
+
+    /// The CPU. Its streams do each call's work before the call returns, on rayon's current pool.
+    pub fn host() -> Self {
+        Self(Arc::new(backend::host::Host))
+    }
+
+    /// The number of GPUs: 0 with no driver or no GPU back end.
+    ///
+    /// # Errors
+    /// [`Error::Runtime`] if there is a driver that cannot be used.
+    pub fn gpu_count() -> Result<usize> {
+        backend::gpu::count()
+    }
+
+    /// A new stream.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] if `ROCPRIM_MEMORY_CACHE` is neither `on` nor `off`.
+    pub fn stream(&self) -> Result<Stream> {
+        Ok(Stream::new(self.clone(), self.0.new_queue(None)?))
+    }
+
+    /// The GPU's index, or `None` for the host.
+    pub fn index(&self) -> Option<usize> {
+        self.0.index()
+    }
+
+    /// The product name.
+    pub fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    /// Such as `gfx90a:sramecc+:xnack-`, `sm_90` or `x86_64`.
+    pub fn architecture(&self) -> &str {
+        self.0.architecture()
+    }
+
+    /// What runs this device's work.
+    pub fn backend(&self) -> Backend {
+        self.0.backend()
+    }
+
+    /// The GPU's free and total memory. `None` for the host.
+    ///
+    /// # Errors
+    /// [`Error::Runtime`] if the driver fails.
+    pub fn memory(&self) -> Result<Option<MemoryInfo>> {
+        self.0.memory()
+    }
+
+    /// Whether `T` can be a key or a number here. It can unless `ROCPRIM_TYPES` left it out.
+    pub fn supports<T: Element>(&self) -> bool {
+        self.0.supports(T::TYPE)
+    }
+
+    pub(crate) fn check_supports<T: Element>(&self) -> Result<()> {
+        if self.supports::<T>() { Ok(()) } else { Err(Error::TypeNotBuilt { name: T::TYPE.name }) }
+    }
+
+    pub(crate) fn check_same(&self, other: &Self) -> Result<()> {
+        if self != other {
+            return Err(Error::WrongDevice { first: self.to_string(), second: other.to_string() });
+        }
+        Ok(())
+    }
+}
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        self.index() == other.index()
+    }
+}
+
+impl Eq for Device {}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({}, {} back end", self.name(), self.architecture(), self.backend())?;
+        match self.index() {
+            Some(index) => write!(f, ", GPU {index})"),
+            None => write!(f, ")"),
+        }
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Device").field(&format_args!("{self}")).finish()
+    }
+}

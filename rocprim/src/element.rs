@@ -1,0 +1,171 @@
+//! The types of keys and numbers.
+
+use std::fmt::Debug;
+
+use bytemuck::Pod;
+use half::{bf16, f16};
+
+use crate::{Error, Result};
+
+/// A type that can be a key or a number: `u8`, `i8`, `u16`, `i16`, `u32`, `i32`, `u64`, `i64`,
+/// [`f16`](struct@f16), [`bf16`], `f32` or `f64`.
+pub trait Element: sealed::Number + Pod + Default + Debug + PartialOrd + Send + Sync {}
+
+/// An integer [`Element`], which can hold indices.
+pub trait Integer: Element + Ord {}
+
+/// A type of segment offsets: an integer of 32 or 64 bits.
+pub trait Offset: sealed::Offset + Pod {}
+
+pub(crate) use sealed::{Kind, Type};
+
+pub(crate) mod sealed {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Kind {
+        Unsigned,
+        Signed,
+        /// With this many bits of fraction.
+        Float(u32),
+    }
+
+    /// An element type as a value, which is how the back ends get it.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Type {
+        pub tag: rocprim_sys::rocprim_shim_type,
+        pub name: &'static str,
+        pub size: usize,
+        pub kind: Kind,
+    }
+
+    pub trait Number: Sized {
+        const TYPE: Type;
+        /// The bits, with the sign extended for a signed integer.
+        fn to_word(self) -> u64;
+        /// From the low bits.
+        fn from_word(word: u64) -> Self;
+        fn to_float(self) -> f64;
+        fn from_float(float: f64) -> Self;
+    }
+
+    pub trait Offset {
+        const TYPE: Type;
+    }
+}
+
+impl Type {
+    pub(crate) fn is_float(self) -> bool {
+        matches!(self.kind, Kind::Float(_))
+    }
+
+    pub(crate) fn bits(self) -> u32 {
+        8 * self.size as u32
+    }
+
+    /// A word with every bit of the type set.
+    pub(crate) fn mask(self) -> u64 {
+        u64::MAX >> (64 - self.bits())
+    }
+
+    /// Checks that this integer type holds `index`.
+    pub(crate) fn check_holds(self, index: usize) -> Result<()> {
+        let max = self.mask() >> u32::from(self.kind == Kind::Signed);
+        let what = format_args!("the largest value needed of the index type {}", self.name);
+        Error::check_limit(what, index as u128, max.into())
+    }
+}
+
+macro_rules! element {
+    ($t:ident, $tag:ident, $kind:expr, $to_word:expr, $from_word:expr, $to_float:expr, $from_float:expr) => {
+        impl Element for $t {}
+        impl sealed::Number for $t {
+            const TYPE: Type = Type {
+                tag: rocprim_sys::$tag,
+                name: stringify!($t),
+                size: size_of::<$t>(),
+                kind: $kind,
+            };
+            #[inline]
+            fn to_word(self) -> u64 {
+                $to_word(self)
+            }
+            #[inline]
+            fn from_word(word: u64) -> Self {
+                $from_word(word)
+            }
+            #[inline]
+            fn to_float(self) -> f64 {
+                $to_float(self)
+            }
+            #[inline]
+            fn from_float(float: f64) -> Self {
+                $from_float(float)
+            }
+        }
+    };
+    ($t:ident, $tag:ident, $kind:ident) => {
+        impl Integer for $t {}
+        element!($t, $tag, Kind::$kind, |x| x as u64, |w| w as $t, |x| x as f64, |f| f as $t);
+    };
+    ($t:ident, $tag:ident, $from_float:expr) => {
+        element!(
+            $t,
+            $tag,
+            Kind::Float($t::MANTISSA_DIGITS - 1),
+            |x: $t| u64::from(x.to_bits()),
+            |w| $t::from_bits(w as _),
+            f64::from,
+            $from_float
+        );
+    };
+}
+
+element!(u8, ROCPRIM_SHIM_U8, Unsigned);
+element!(i8, ROCPRIM_SHIM_I8, Signed);
+element!(u16, ROCPRIM_SHIM_U16, Unsigned);
+element!(i16, ROCPRIM_SHIM_I16, Signed);
+element!(u32, ROCPRIM_SHIM_U32, Unsigned);
+element!(i32, ROCPRIM_SHIM_I32, Signed);
+element!(u64, ROCPRIM_SHIM_U64, Unsigned);
+element!(i64, ROCPRIM_SHIM_I64, Signed);
+element!(f16, ROCPRIM_SHIM_F16, |f| f16::from_f32(f as f32));
+element!(bf16, ROCPRIM_SHIM_BF16, |f| bf16::from_f32(f as f32));
+element!(f32, ROCPRIM_SHIM_F32, |f| f as f32);
+element!(f64, ROCPRIM_SHIM_F64, |f| f);
+
+/// Evaluates `$body` with `$T` naming the element type that the [`Type`] `$ty` stands for.
+macro_rules! with_type {
+    ($ty:expr, $T:ident => $body:expr) => {
+        with_type!($ty, $T => $body; u8, i8, u16, i16, u32, i32, u64, i64, half::f16, half::bf16, f32, f64)
+    };
+    ($ty:expr, $T:ident => $body:expr; $($t:ty),*) => {
+        match $ty.tag {
+            $(tag if tag == <$t as $crate::element::sealed::Number>::TYPE.tag => {
+                type $T = $t;
+                $body
+            })*
+            _ => unreachable!("{} is not among the types listed", $ty.name),
+        }
+    };
+}
+pub(crate) use with_type;
+
+macro_rules! offset {
+    ($($t:ty: $narrow:ty, $wide:ty;)*) => {$(
+        impl Offset for $t {}
+        impl sealed::Offset for $t {
+            const TYPE: Type = match size_of::<$t>() {
+                4 => <$narrow as sealed::Number>::TYPE,
+                _ => <$wide as sealed::Number>::TYPE,
+            };
+        }
+    )*};
+}
+
+offset! {
+    u32: u32, u64;
+    u64: u32, u64;
+    usize: u32, u64;
+    i32: i32, i64;
+    i64: i32, i64;
+    isize: i32, i64;
+}

@@ -1,0 +1,158 @@
+//! What can go wrong.
+
+use std::fmt;
+
+/// The result of a call of this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed.
+///
+/// A call that fails has changed nothing, unless the error is [`Error::Runtime`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A GPU was asked for in a build with no GPU back end.
+    #[error("this build has no GPU back end: turn on the Cargo feature `rocm` or `cuda`")]
+    NoGpuBackend,
+
+    /// There is no GPU of that index.
+    #[error("there is no device with index {index}: {count} GPUs were found")]
+    #[non_exhaustive]
+    NoDevice {
+        /// The index asked for.
+        index: usize,
+        /// How many GPUs there are.
+        count: usize,
+    },
+
+    /// This build holds no code for the GPU. The message names both architectures.
+    #[error("{0}")]
+    UnsupportedGpu(String),
+
+    /// `ROCPRIM_TYPES` left this element type out of the build.
+    #[error("{name} is not in this build: add it to ROCPRIM_TYPES, or unset that, and rebuild")]
+    #[non_exhaustive]
+    TypeNotBuilt {
+        /// The type.
+        name: &'static str,
+    },
+
+    /// Two operands must have the same length, and do not.
+    #[error("{operand} has {len} elements but {other} has {expected}")]
+    #[non_exhaustive]
+    LengthMismatch {
+        /// The operand at fault.
+        operand: &'static str,
+        /// Its length.
+        len: usize,
+        /// What it must match.
+        other: &'static str,
+        /// The length it must have.
+        expected: usize,
+    },
+
+    /// A range or an index is outside a buffer.
+    #[error("the range {start}..{end} is not within a buffer of {len} elements")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The start of the range.
+        start: usize,
+        /// Its end.
+        end: usize,
+        /// The buffer's length.
+        len: usize,
+    },
+
+    /// An operand belongs to another stream.
+    #[error(
+        "{operand} belongs to another stream: make it on this one, or move a buffer with `into_stream`"
+    )]
+    #[non_exhaustive]
+    WrongStream {
+        /// The operand at fault.
+        operand: &'static str,
+    },
+
+    /// Two things must be on the same device, and are not.
+    #[error("this needs one device, but got {first} and {second}")]
+    #[non_exhaustive]
+    WrongDevice {
+        /// One device.
+        first: String,
+        /// The other.
+        second: String,
+    },
+
+    /// The segments are malformed, or do not fit the data.
+    #[error("invalid segments: {0}")]
+    InvalidSegments(String),
+
+    /// An option, a pointer or a setting is not valid.
+    #[error("{0}")]
+    InvalidArgument(String),
+
+    /// A length, a count or an index is past a limit.
+    #[error("{what} is {value}, and the limit is {limit}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The quantity.
+        what: String,
+        /// Its value.
+        value: u128,
+        /// The most it may be.
+        limit: u128,
+    },
+
+    /// Memory could not be had, even after emptying the device's caches.
+    #[error("out of memory: {bytes} bytes could not be allocated")]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The size of the allocation.
+        bytes: usize,
+    },
+
+    /// The stream is being captured into a graph, which would outlive the memory that a call uses.
+    #[error("the stream is being captured into a graph: make this call outside the capture")]
+    Capturing,
+
+    /// The GPU runtime failed. What the call's outputs hold is unspecified.
+    #[error("the GPU runtime failed: {0}")]
+    Runtime(String),
+}
+
+impl Error {
+    pub(crate) fn check_len(
+        (operand, len): (&'static str, usize),
+        (other, expected): (&'static str, usize),
+    ) -> Result<()> {
+        if len != expected {
+            return Err(Self::LengthMismatch { operand, len, other, expected });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_limit(what: impl fmt::Display, value: u128, limit: u128) -> Result<()> {
+        if value > limit {
+            return Err(Self::TooLarge { what: what.to_string(), value, limit });
+        }
+        Ok(())
+    }
+}
+
+/// The error of a call that takes a buffer by value. It hands the buffer back.
+///
+/// `?` turns it into an [`Error`].
+#[derive(Debug, thiserror::Error)]
+#[error("{error}")]
+pub struct Refused<B> {
+    /// Why the call failed.
+    pub error: Error,
+    /// The buffer that it was given.
+    pub buffer: B,
+}
+
+impl<B> From<Refused<B>> for Error {
+    fn from(refused: Refused<B>) -> Self {
+        refused.error
+    }
+}

@@ -1,0 +1,77 @@
+//! Points in a stream's work.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::backend::Marker;
+use crate::{Device, Result, Stream};
+
+/// The point that a stream's queue had reached when [`Stream::record`] was called.
+///
+/// ```
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// let mut keys = stream.upload(&[2.0f32, 1.0])?;
+/// let start = stream.record()?;
+/// stream.sort().keys(&mut keys)?;
+/// println!("sorted in {:?}", stream.record()?.duration_since(&start)?);
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+pub struct Event {
+    device: Device,
+    marker: Box<dyn Marker>,
+}
+
+impl Stream {
+    /// Marks the end of the work queued so far.
+    ///
+    /// # Errors
+    /// [`Runtime`](crate::Error::Runtime) if the driver fails.
+    pub fn record(&self) -> Result<Event> {
+        Ok(Event { device: self.device().clone(), marker: self.queue().record()? })
+    }
+
+    /// Has this stream's later work run after `event`, which may be of any stream or device. Only a
+    /// host stream waits here.
+    ///
+    /// # Errors
+    /// [`Runtime`](crate::Error::Runtime) if the driver fails.
+    pub fn wait_for(&self, event: &Event) -> Result<()> {
+        self.queue().wait_for(&*event.marker)
+    }
+}
+
+impl Event {
+    /// Whether the work before the event is done.
+    ///
+    /// # Errors
+    /// [`Runtime`](crate::Error::Runtime) if it failed.
+    pub fn is_done(&self) -> Result<bool> {
+        self.marker.is_done()
+    }
+
+    /// Waits for the work before the event.
+    ///
+    /// # Errors
+    /// [`Runtime`](crate::Error::Runtime) if it failed.
+    pub fn synchronize(&self) -> Result<()> {
+        self.marker.synchronize()
+    }
+
+    /// Waits for both events, and gives the device's time from `start` to this one, or zero if
+    /// `start` was later.
+    ///
+    /// # Errors
+    /// [`WrongDevice`](crate::Error::WrongDevice) if they are of different devices.
+    pub fn duration_since(&self, start: &Self) -> Result<Duration> {
+        self.device.check_same(&start.device)?;
+        start.synchronize()?;
+        self.synchronize()?;
+        self.marker.since(&*start.marker)
+    }
+}
+
+impl fmt::Debug for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Event").field("device", &self.device).finish_non_exhaustive()
+    }
+}

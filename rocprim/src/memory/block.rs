@@ -1,0 +1,78 @@
+//! Untyped allocations.
+
+use std::alloc::{self, Layout};
+use std::ptr::NonNull;
+
+use bytemuck::Pod;
+
+use crate::{Error, Result};
+
+/// What both GPU runtimes align an allocation to.
+const MAX_ALIGN: usize = 256;
+
+/// The layout of `len` elements.
+pub(crate) fn layout_of<T>(len: usize) -> Result<Layout> {
+    Error::check_limit("the element type's alignment", align_of::<T>() as u128, MAX_ALIGN as u128)?;
+    Layout::array::<T>(len).map_err(|_| Error::TooLarge {
+        what: "the buffer's size in bytes".into(),
+        value: len as u128 * size_of::<T>() as u128,
+        limit: isize::MAX as u128,
+    })
+}
+
+/// Like `vec![0; len]`, but running out of memory is an error.
+pub(crate) fn zeroed_vec<T: Pod>(len: usize) -> Result<Vec<T>> {
+    let bytes = len.saturating_mul(size_of::<T>());
+    bytemuck::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory { bytes })
+}
+
+/// Zeroed host memory, freed on drop.
+pub(crate) struct Heap {
+    address: NonNull<u8>,
+    layout: Layout,
+}
+
+// SAFETY: it is the sole owner of plain bytes.
+unsafe impl Send for Heap {}
+// SAFETY: a shared reference gives only the address.
+unsafe impl Sync for Heap {}
+
+impl Heap {
+    pub(crate) fn zeroed(layout: Layout) -> Result<Self> {
+        let failed = || Error::OutOfMemory { bytes: layout.size() };
+        // Aligned for every number, and no further: the system zeroes such memory lazily.
+        let layout = Layout::from_size_align(layout.size().max(1), layout.align().max(8));
+        let layout = layout.map_err(|_| failed())?;
+        // SAFETY: the size is not zero.
+        let address = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or_else(failed)?;
+        Ok(Self { address, layout })
+    }
+}
+
+impl Drop for Heap {
+    fn drop(&mut self) {
+        // SAFETY: this is the allocation that `zeroed` made with this layout.
+        unsafe { alloc::dealloc(self.address.as_ptr(), self.layout) };
+    }
+}
+
+/// The right to use an allocation. Dropping it frees whatever its `owner` frees; a block of device
+/// memory has none, and must be handed back to a queue.
+pub(crate) struct Block {
+    pub address: NonNull<u8>,
+    #[allow(dead_code, reason = "only the GPU back end reads it")]
+    pub bytes: usize,
+    #[expect(dead_code, reason = "held for its destructor")]
+    pub owner: Option<Box<dyn Send + Sync>>,
+}
+
+// SAFETY: it is the sole owner of plain bytes, and both runtimes' memory works from any thread.
+unsafe impl Send for Block {}
+// SAFETY: a shared reference gives only the address.
+unsafe impl Sync for Block {}
+
+impl From<Heap> for Block {
+    fn from(heap: Heap) -> Self {
+        Self { address: heap.address, bytes: heap.layout.size(), owner: Some(Box::new(heap)) }
+    }
+}

@@ -1,0 +1,93 @@
+//! Copies and fills.
+
+use bytemuck::Pod;
+
+use super::storage::{Storage, StorageMut};
+use super::{Buffer, DeviceSlice, DeviceVec, zeroed_vec};
+use crate::{Error, Result};
+
+/// The bytes of some elements. Unlike a cast, this takes elements of no size.
+pub(super) fn bytes_of<T: Pod>(data: &[T]) -> &[u8] {
+    if size_of::<T>() == 0 { &[] } else { bytemuck::cast_slice(data) }
+}
+
+pub(super) fn bytes_of_mut<T: Pod>(data: &mut [T]) -> &mut [u8] {
+    if size_of::<T>() == 0 { &mut [] } else { bytemuck::cast_slice_mut(data) }
+}
+
+impl<T: Pod, S: Storage> Buffer<T, S> {
+    /// The elements, on the host. Waits.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`], or [`Error::Runtime`] if queued work failed.
+    pub fn to_vec(&self) -> Result<Vec<T>> {
+        let mut host = zeroed_vec(self.len())?;
+        self.copy_to_host(&mut host)?;
+        Ok(host)
+    }
+
+    /// One element, on the host. Waits.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`], or [`Error::Runtime`] if queued work failed.
+    pub fn read(&self, index: usize) -> Result<T> {
+        let mut host = [T::zeroed()];
+        self.try_slice(index..=index)?.copy_to_host(&mut host)?;
+        Ok(host[0])
+    }
+
+    /// Copies the elements to `host`. Waits.
+    ///
+    /// # Errors
+    /// [`Error::LengthMismatch`], or [`Error::Runtime`] if queued work failed.
+    pub fn copy_to_host(&self, host: &mut [T]) -> Result<()> {
+        Error::check_len(("the host slice", host.len()), ("the buffer", self.len()))?;
+        let queue = self.stream().queue();
+        // SAFETY: the sizes are equal, and the wait follows whether or not the copy was queued.
+        let queued = unsafe { queue.start_download(self.span(), bytes_of_mut(host)) };
+        queued.and(queue.synchronize())
+    }
+
+    /// A new buffer on the same stream, with a copy of the elements.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`].
+    pub fn to_device_vec(&self) -> Result<DeviceVec<T>> {
+        self.stream().produce(self.len(), |copy| copy.copy_from(self))
+    }
+}
+
+impl<T: Pod, S: StorageMut> Buffer<T, S> {
+    /// Copies `host` to this buffer. Waits.
+    ///
+    /// # Errors
+    /// [`Error::LengthMismatch`].
+    pub fn copy_from_host(&mut self, host: &[T]) -> Result<()> {
+        Error::check_len(("the host slice", host.len()), ("the buffer", self.len()))?;
+        let (stream, to) = self.stream_and_span_mut();
+        // SAFETY: the sizes are equal, and the wait follows whether or not the copy was queued.
+        let queued = unsafe { stream.queue().start_upload(bytes_of(host), to) };
+        queued.and(stream.synchronize())
+    }
+
+    /// Copies another buffer of the same stream to this one.
+    ///
+    /// # Errors
+    /// [`Error::LengthMismatch`] or [`Error::WrongStream`].
+    pub fn copy_from<'s>(&mut self, source: impl Into<DeviceSlice<'s, T>>) -> Result<()> {
+        let source = source.into();
+        Error::check_len(("source", source.len()), ("the buffer", self.len()))?;
+        let (stream, to) = self.stream_and_span_mut();
+        stream.queue().copy(source.span_on(stream, "source")?, to)
+    }
+
+    /// Sets every element to `value`. It does not wait for a number, nor for a value whose bytes are
+    /// all the same. For other values it may.
+    ///
+    /// # Errors
+    /// [`Error::Runtime`] if the driver fails.
+    pub fn fill(&mut self, value: T) -> Result<()> {
+        let (stream, to) = self.stream_and_span_mut();
+        if to.bytes() == 0 { Ok(()) } else { stream.queue().fill(bytes_of(&[value]), to) }
+    }
+}

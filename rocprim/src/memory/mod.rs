@@ -1,0 +1,15 @@
+//! Buffers: on the device, views of those, and pinned on the host.
+
+mod block;
+mod buffer;
+mod copy;
+mod pinned;
+mod span;
+pub mod storage;
+mod vec;
+mod view;
+
+pub(crate) use block::{Block, Heap, layout_of, zeroed_vec};
+pub use buffer::{Buffer, DeviceSlice, DeviceSliceMut, DeviceVec};
+pub use pinned::{PinnedVec, Transfer};
+pub(crate) use span::{Span, SpanMut};

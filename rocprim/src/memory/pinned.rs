@@ -1,0 +1,170 @@
+//! Page-locked host memory, and copies that do not wait.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::{fmt, mem, slice};
+
+use bytemuck::Pod;
+
+use super::copy::{bytes_of, bytes_of_mut};
+use super::storage::{Storage, StorageMut};
+use super::{Block, Buffer, layout_of};
+use crate::{Device, Error, Event, Refused, Result, Stream};
+
+/// Host memory that a GPU can copy at full speed while the host goes on. It dereferences to a slice.
+///
+/// A copy takes the buffer, and [`Transfer::wait`] gives it back:
+///
+/// ```
+/// # let device = rocprim::Device::best()?;
+/// # let stream = device.stream()?;
+/// let mut host = device.pinned::<f32>(3)?;
+/// host.copy_from_slice(&[3.0, 1.0, 2.0]);
+/// let mut keys = stream.zeros(3)?;
+///
+/// let upload = keys.copy_from_pinned(host)?;
+/// stream.sort().keys(&mut keys)?;
+/// let download = keys.copy_to_pinned(upload.wait()?)?;
+/// assert_eq!(*download.wait()?, [1.0, 2.0, 3.0]);
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+///
+/// So it cannot be touched while the copy runs:
+///
+/// ```compile_fail,E0382
+/// # let device = rocprim::Device::host();
+/// let mut host = device.pinned::<f32>(3)?;
+/// let upload = device.stream()?.zeros(3)?.copy_from_pinned(host)?;
+/// host[0] = 1.0;
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+///
+/// Making and dropping one are slow, and may wait for the device. Keep and reuse it.
+pub struct PinnedVec<T> {
+    block: Block,
+    len: usize,
+    elements: PhantomData<T>,
+}
+
+impl Device {
+    /// A pinned buffer of `len` zeros.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`], or [`Error::TooLarge`] past `isize::MAX` bytes.
+    pub fn pinned<T: Pod>(&self, len: usize) -> Result<PinnedVec<T>> {
+        let block = self.0.allocate_pinned(layout_of::<T>(len)?)?;
+        Ok(PinnedVec { block, len, elements: PhantomData })
+    }
+}
+
+impl<T: Pod> Deref for PinnedVec<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        // SAFETY: the block is initialised host memory with the layout of `len` elements, and a
+        // buffer that a copy is using is out of reach inside a `Transfer`.
+        unsafe { slice::from_raw_parts(self.block.address.as_ptr().cast(), self.len) }
+    }
+}
+
+impl<T: Pod> DerefMut for PinnedVec<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and the borrow is exclusive.
+        unsafe { slice::from_raw_parts_mut(self.block.address.as_ptr().cast(), self.len) }
+    }
+}
+
+impl<T> fmt::Debug for PinnedVec<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PinnedVec").field("len", &self.len).finish_non_exhaustive()
+    }
+}
+
+/// A copy in progress, which holds its pinned buffer. Dropping it waits for the copy.
+#[derive(Debug)]
+#[must_use = "dropping a transfer waits for it"]
+pub struct Transfer<T> {
+    /// Taken when the wait is over.
+    buffer: Option<PinnedVec<T>>,
+    done: Event,
+}
+
+type Started<T> = Result<Transfer<T>, Refused<PinnedVec<T>>>;
+
+impl<T: Pod> Transfer<T> {
+    fn start(
+        stream: &Stream,
+        len: usize,
+        mut buffer: PinnedVec<T>,
+        copy: impl FnOnce(&mut [T]) -> Result<()>,
+    ) -> Started<T> {
+        if let Err(error) = Error::check_len(("the pinned buffer", buffer.len), ("the buffer", len))
+        {
+            return Err(Refused { error, buffer });
+        }
+        match copy(&mut buffer).and_then(|()| stream.record()) {
+            Ok(done) => Ok(Self { buffer: Some(buffer), done }),
+            Err(error) => {
+                // The copy may be queued. A stream that cannot be waited for runs nothing.
+                let _ = stream.synchronize();
+                Err(Refused { error, buffer })
+            }
+        }
+    }
+}
+
+impl<T> Transfer<T> {
+    /// The end of the copy.
+    pub fn event(&self) -> &Event {
+        &self.done
+    }
+
+    /// Waits for the copy, and gives the buffer back.
+    ///
+    /// # Errors
+    /// [`Error::Runtime`] if queued work failed.
+    pub fn wait(mut self) -> Result<PinnedVec<T>> {
+        self.done.synchronize()?;
+        Ok(self.buffer.take().expect("only `wait` and `drop` take the buffer"))
+    }
+}
+
+impl<T> Drop for Transfer<T> {
+    fn drop(&mut self) {
+        if self.buffer.is_some() && self.done.synchronize().is_err() {
+            // The device may still be using it.
+            mem::forget(self.buffer.take());
+        }
+    }
+}
+
+impl<T: Pod, S: Storage> Buffer<T, S> {
+    /// Queues a copy of this buffer to `host`.
+    ///
+    /// # Errors
+    /// [`Error::LengthMismatch`], along with the pinned buffer.
+    pub fn copy_to_pinned(&self, host: PinnedVec<T>) -> Result<Transfer<T>, Refused<PinnedVec<T>>> {
+        Transfer::start(self.stream(), self.len(), host, |host| {
+            // SAFETY: the sizes are equal, and the transfer keeps the memory until the copy is done.
+            unsafe { self.stream().queue().start_download(self.span(), bytes_of_mut(host)) }
+        })
+    }
+}
+
+impl<T: Pod, S: StorageMut> Buffer<T, S> {
+    /// Queues a copy of `host` to this buffer.
+    ///
+    /// # Errors
+    /// [`Error::LengthMismatch`], along with the pinned buffer.
+    pub fn copy_from_pinned(
+        &mut self,
+        host: PinnedVec<T>,
+    ) -> Result<Transfer<T>, Refused<PinnedVec<T>>> {
+        let len = self.len();
+        let (stream, to) = self.stream_and_span_mut();
+        // SAFETY: the sizes are equal, and the transfer keeps the memory until the copy is done.
+        Transfer::start(stream, len, host, |host| unsafe {
+            stream.queue().start_upload(bytes_of(host), to)
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! Making and moving device vectors.
+
+use std::ptr::NonNull;
+
+use bytemuck::Pod;
+
+use super::storage::Owned;
+use super::{DeviceVec, layout_of};
+use crate::{Refused, Result, Stream};
+
+impl Stream {
+    /// A new buffer, which `write` must fill completely if it succeeds: a GPU's block may hold
+    /// another buffer's old contents.
+    pub(crate) fn produce<T: Pod>(
+        &self,
+        len: usize,
+        write: impl FnOnce(&mut DeviceVec<T>) -> Result<()>,
+    ) -> Result<DeviceVec<T>> {
+        let layout = layout_of::<T>(len)?;
+        let block = if layout.size() == 0 { None } else { Some(self.queue().allocate(layout)?) };
+        let address = block.as_ref().map_or(NonNull::dangling(), |block| block.address.cast());
+        let mut buffer = DeviceVec { address, len, storage: Owned { stream: self.clone(), block } };
+        write(&mut buffer)?;
+        Ok(buffer)
+    }
+
+    /// As [`produce`](Self::produce), for two buffers of one length.
+    pub(crate) fn produce_two<A: Pod, B: Pod>(
+        &self,
+        len: usize,
+        write: impl FnOnce(&mut DeviceVec<A>, &mut DeviceVec<B>) -> Result<()>,
+    ) -> Result<(DeviceVec<A>, DeviceVec<B>)> {
+        let mut first = self.produce(len, |_| Ok(()))?;
+        let second = self.produce(len, |second| write(&mut first, second))?;
+        Ok((first, second))
+    }
+
+    /// A new buffer with a copy of `data`. Waits.
+    ///
+    /// # Errors
+    /// [`OutOfMemory`](crate::Error::OutOfMemory).
+    pub fn upload<T: Pod>(&self, data: &[T]) -> Result<DeviceVec<T>> {
+        self.produce(data.len(), |buffer| buffer.copy_from_host(data))
+    }
+
+    /// A new buffer of `len` zeros.
+    ///
+    /// # Errors
+    /// [`OutOfMemory`](crate::Error::OutOfMemory), or [`TooLarge`](crate::Error::TooLarge) past
+    /// `isize::MAX` bytes.
+    pub fn zeros<T: Pod>(&self, len: usize) -> Result<DeviceVec<T>> {
+        self.filled(len, T::zeroed())
+    }
+
+    /// A new buffer of `len` copies of `value`. Waits where [`fill`](super::Buffer::fill) does.
+    ///
+    /// # Errors
+    /// As for [`zeros`](Self::zeros).
+    pub fn filled<T: Pod>(&self, len: usize, value: T) -> Result<DeviceVec<T>> {
+        self.produce(len, |buffer| buffer.fill(value))
+    }
+}
+
+impl<T: Pod> DeviceVec<T> {
+    /// Hands this buffer to another stream of its device, with no copy and no wait. That stream's
+    /// later work runs after all that is queued on this buffer's old stream.
+    ///
+    /// # Errors
+    /// [`WrongDevice`](crate::Error::WrongDevice), along with the buffer.
+    pub fn into_stream(mut self, stream: &Stream) -> Result<Self, Refused<Self>> {
+        if self.stream() == stream {
+            return Ok(self);
+        }
+        let order = || {
+            self.stream().device().check_same(stream.device())?;
+            stream.wait_for(&self.stream().record()?)
+        };
+        if let Err(error) = order() {
+            return Err(Refused { error, buffer: self });
+        }
+        self.storage.stream = stream.clone();
+        Ok(self)
+    }
+
+    /// Shortens the buffer to at most `len` elements. It keeps its memory.
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+}

@@ -1,0 +1,189 @@
+//! Making views.
+
+use std::marker::PhantomData;
+use std::ops::{Bound, Range, RangeBounds};
+use std::ptr::NonNull;
+
+use bytemuck::Pod;
+
+use super::storage::{Exclusive, Shared, Storage, StorageMut};
+use super::{Buffer, DeviceSlice, DeviceSliceMut, layout_of};
+use crate::{Error, Result, Stream};
+
+fn resolve(range: impl RangeBounds<usize>, len: usize) -> Result<Range<usize>> {
+    let start = match range.start_bound() {
+        Bound::Included(&start) => Some(start),
+        Bound::Excluded(start) => start.checked_add(1),
+        Bound::Unbounded => Some(0),
+    };
+    let end = match range.end_bound() {
+        Bound::Included(end) => end.checked_add(1),
+        Bound::Excluded(&end) => Some(end),
+        Bound::Unbounded => Some(len),
+    };
+    match (start, end) {
+        (Some(start), Some(end)) if start <= end && end <= len => Ok(start..end),
+        _ => {
+            let (start, end) = (start.unwrap_or(usize::MAX), end.unwrap_or(usize::MAX));
+            Err(Error::OutOfRange { start, end, len })
+        }
+    }
+}
+
+#[track_caller]
+fn or_panic<T>(result: Result<T>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
+}
+
+impl<T: Pod, S: Storage> Buffer<T, S> {
+    fn view<V>(&self, range: impl RangeBounds<usize>, storage: V) -> Result<Buffer<T, V>> {
+        let range = resolve(range, self.len)?;
+        // Wrapping, since device memory is not an object that Rust knows of. The range is inside
+        // the buffer, so the result is not null.
+        let address = NonNull::new(self.address.as_ptr().wrapping_add(range.start));
+        Ok(Buffer { address: address.unwrap_or(self.address), len: range.len(), storage })
+    }
+
+    /// A view of some elements.
+    ///
+    /// # Panics
+    /// If the range is not within the buffer.
+    #[track_caller]
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> DeviceSlice<'_, T> {
+        or_panic(self.try_slice(range))
+    }
+
+    /// A view of some elements.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`].
+    pub fn try_slice(&self, range: impl RangeBounds<usize>) -> Result<DeviceSlice<'_, T>> {
+        self.view(range, Shared(self.stream()))
+    }
+}
+
+impl<T: Pod, S: StorageMut> Buffer<T, S> {
+    /// A mutable view of some elements.
+    ///
+    /// # Panics
+    /// If the range is not within the buffer.
+    #[track_caller]
+    pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> DeviceSliceMut<'_, T> {
+        or_panic(self.try_slice_mut(range))
+    }
+
+    /// A mutable view of some elements.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`].
+    pub fn try_slice_mut(
+        &mut self,
+        range: impl RangeBounds<usize>,
+    ) -> Result<DeviceSliceMut<'_, T>> {
+        self.view(range, Exclusive(self.stream(), PhantomData))
+    }
+
+    /// Mutable views of the elements before `middle`, and of the rest.
+    ///
+    /// # Panics
+    /// If `middle` is past the end.
+    #[track_caller]
+    pub fn split_at_mut(
+        &mut self,
+        middle: usize,
+    ) -> (DeviceSliceMut<'_, T>, DeviceSliceMut<'_, T>) {
+        or_panic(self.try_split_at_mut(middle))
+    }
+
+    /// Mutable views of the elements before `middle`, and of the rest.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`].
+    pub fn try_split_at_mut(
+        &mut self,
+        middle: usize,
+    ) -> Result<(DeviceSliceMut<'_, T>, DeviceSliceMut<'_, T>)> {
+        let storage = || Exclusive(self.stream(), PhantomData);
+        Ok((self.view(..middle, storage())?, self.view(middle.., storage())?))
+    }
+}
+
+fn foreign<T: Pod, S>(address: *mut T, len: usize, storage: S) -> Result<Buffer<T, S>> {
+    let address = match NonNull::new(address) {
+        _ if layout_of::<T>(len)?.size() == 0 => NonNull::dangling(),
+        Some(address) if address.is_aligned() => address,
+        _ => {
+            let align = align_of::<T>();
+            let why = format!("the pointer {address:p} is null or not aligned to {align} bytes");
+            return Err(Error::InvalidArgument(why));
+        }
+    };
+    Ok(Buffer { address, len, storage })
+}
+
+impl<'a, T: Pod> DeviceSlice<'a, T> {
+    /// A view of the caller's memory, for calls on `stream`.
+    ///
+    /// # Safety
+    /// `address` points to `len` initialised elements that the stream's device can read: host
+    /// memory for the host device. They stay valid, and nothing outside the stream's order writes
+    /// them, until the view is gone *and the stream has finished every call made with it*. No
+    /// mutable view overlaps them while this one lives.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] if the pointer is null or misaligned and `len` is not 0.
+    pub unsafe fn from_raw(stream: &'a Stream, address: *const T, len: usize) -> Result<Self> {
+        foreign(address.cast_mut(), len, Shared(stream))
+    }
+}
+
+impl<'a, T: Pod> DeviceSliceMut<'a, T> {
+    /// A mutable view of the caller's memory, for calls on `stream`.
+    ///
+    /// # Safety
+    /// `address` points to `len` initialised elements that the stream's device can write: host
+    /// memory for the host device. They stay valid, and nothing outside the stream's order touches
+    /// them, until the view is gone *and the stream has finished every call made with it*. No other
+    /// view overlaps them while this one lives.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] if the pointer is null or misaligned and `len` is not 0.
+    pub unsafe fn from_raw(stream: &'a Stream, address: *mut T, len: usize) -> Result<Self> {
+        foreign(address, len, Exclusive(stream, PhantomData))
+    }
+}
+
+impl<T> Clone for DeviceSlice<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for DeviceSlice<'_, T> {}
+
+impl<'a, T: Pod, S: Storage> From<&'a Buffer<T, S>> for DeviceSlice<'a, T> {
+    fn from(buffer: &'a Buffer<T, S>) -> Self {
+        buffer.slice(..)
+    }
+}
+
+impl<'a, T: Pod, S: Storage> From<&'a mut Buffer<T, S>> for DeviceSlice<'a, T> {
+    fn from(buffer: &'a mut Buffer<T, S>) -> Self {
+        buffer.slice(..)
+    }
+}
+
+impl<'a, T: Pod> From<DeviceSliceMut<'a, T>> for DeviceSlice<'a, T> {
+    fn from(view: DeviceSliceMut<'a, T>) -> Self {
+        Self { address: view.address, len: view.len, storage: Shared(view.storage.0) }
+    }
+}
+
+impl<'a, T: Pod, S: StorageMut> From<&'a mut Buffer<T, S>> for DeviceSliceMut<'a, T> {
+    fn from(buffer: &'a mut Buffer<T, S>) -> Self {
+        buffer.slice_mut(..)
+    }
+}

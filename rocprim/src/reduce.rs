@@ -1,0 +1,218 @@
+//! Totals and extremes.
+
+use std::marker::PhantomData;
+
+use crate::backend::FoldPlan;
+use crate::op::{Extremum, Max, Min, Operator, Product, Sum};
+use crate::{
+    DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Segments, Stream,
+};
+
+/// A reduction with the operator `O`, made by [`Stream::reduce`]. The [`op`](crate::op) module says
+/// what each operator gives.
+///
+/// There is one result for each segment, or one for the whole input, and it stays on the device. An
+/// empty segment gives the operator's identity. [`Stream::sum`] and its kin bring a result to the
+/// host.
+///
+/// The scratch is under 1% of the data, plus 64 KiB. No call waits.
+///
+/// ```
+/// # use rocprim::{Segments, op::{Max, Sum}};
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// let data = stream.upload(&[3.0f32, 1.0, 4.0, 9.0])?;
+/// let rows = Segments::rows(2, 2)?;
+/// assert_eq!(stream.reduce(Sum).within(&rows).run(&data)?.to_vec()?, [4.0, 13.0]);
+///
+/// let (at, peaks) = stream.reduce(Max).within(&rows).arg(&data)?;
+/// assert_eq!((at.to_vec()?, peaks.to_vec()?), (vec![0, 1], vec![3.0, 9.0]));
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+///
+/// # Errors
+/// Any call may give [`Error::LengthMismatch`], [`Error::WrongStream`], [`Error::InvalidSegments`]
+/// if the segments do not fit the input, [`Error::TypeNotBuilt`] or [`Error::OutOfMemory`].
+#[derive(Clone, Copy, Debug)]
+#[must_use = "a reduction does nothing until it is given an input"]
+pub struct Reduce<'a, O> {
+    stream: &'a Stream,
+    segments: Option<&'a Segments>,
+    op: PhantomData<O>,
+}
+
+/// The errors are listed on [`Reduce`].
+impl<'a, O> Reduce<'a, O> {
+    /// Reduces each segment by itself.
+    pub fn within(self, segments: &'a Segments) -> Self {
+        Self { segments: Some(segments), ..self }
+    }
+
+    fn plan<T: Element>(&self, len: usize) -> Result<FoldPlan>
+    where
+        O: Operator<T>,
+    {
+        FoldPlan::new::<T, O>(self.stream, self.segments, len)
+    }
+
+    /// The results, in a new buffer.
+    pub fn run<'i, T: Element>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+    ) -> Result<DeviceVec<O::Output>>
+    where
+        O: Operator<T>,
+    {
+        let input = input.into();
+        let count = self.plan(input.len())?.segments.len();
+        self.stream.produce(count, |output| self.run_into(input, output))
+    }
+
+    /// Writes the results to a buffer.
+    pub fn run_into<'i, 'o, T: Element>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+        output: impl Into<DeviceSliceMut<'o, O::Output>>,
+    ) -> Result<()>
+    where
+        O: Operator<T>,
+    {
+        let (stream, input, mut output) = (self.stream, input.into(), output.into());
+        let plan = self.plan(input.len())?;
+        Error::check_len(("output", output.len()), ("the result", plan.segments.len()))?;
+        stream.queue().reduce(
+            &plan,
+            input.span_on(stream, "input")?,
+            output.span_mut_on(stream, "output")?,
+        )
+    }
+
+    /// The bytes of scratch that any reduction of `len` elements needs, for
+    /// [`Stream::reserve_scratch`].
+    pub fn scratch_for<T: Element>(&self, len: usize) -> Result<usize>
+    where
+        O: Operator<T>,
+    {
+        self.stream.queue().reduce_scratch(&self.plan(len)?)
+    }
+}
+
+impl<O: Extremum> Reduce<'_, O> {
+    fn arg_plan<T: Element, I: Integer>(&self, len: usize) -> Result<FoldPlan>
+    where
+        O: Operator<T>,
+    {
+        let plan = self.plan(len)?;
+        let lengths = plan.segments.summary;
+        // An unsigned type's last value is taken if it must stand for an empty segment.
+        let reserved = lengths.shortest == 0 && I::TYPE.kind == crate::element::Kind::Unsigned;
+        I::TYPE.check_holds(lengths.longest.saturating_sub(usize::from(!reserved)))?;
+        Ok(plan)
+    }
+
+    /// Argmin or argmax: the index of each segment's first winning element, counting from the
+    /// segment's start, and that element with its bits unchanged.
+    ///
+    /// A NaN wins, and the two zeros tie. An empty segment gives the operator's identity and an
+    /// index with every bit set: `u32::MAX` here, and -1 in a signed type.
+    ///
+    /// # Errors
+    /// Also [`Error::TooLarge`] if an index would not fit.
+    pub fn arg<'i, T: Element>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+    ) -> Result<(DeviceVec<u32>, DeviceVec<T>)>
+    where
+        O: Operator<T>,
+    {
+        let input = input.into();
+        let count = self.arg_plan::<T, u32>(input.len())?.segments.len();
+        self.stream.produce_two(count, |indices, winners| self.arg_into(input, indices, winners))
+    }
+
+    /// As [`arg`](Self::arg), to the caller's buffers, with indices of any integer type.
+    pub fn arg_into<'i, 'j, 'o, T: Element, I: Integer>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+        indices: impl Into<DeviceSliceMut<'j, I>>,
+        winners: impl Into<DeviceSliceMut<'o, T>>,
+    ) -> Result<()>
+    where
+        O: Operator<T>,
+    {
+        let (stream, input) = (self.stream, input.into());
+        let (mut indices, mut winners) = (indices.into(), winners.into());
+        let plan = self.arg_plan::<T, I>(input.len())?;
+        Error::check_len(("indices", indices.len()), ("the result", plan.segments.len()))?;
+        Error::check_len(("winners", winners.len()), ("the result", plan.segments.len()))?;
+        stream.queue().arg_reduce(
+            &plan,
+            input.span_on(stream, "input")?,
+            winners.span_mut_on(stream, "winners")?,
+            indices.span_mut_on(stream, "indices")?,
+            I::TYPE,
+        )
+    }
+}
+
+/// Reductions. Those that return a host value wait, and have the errors listed on [`Reduce`].
+impl Stream {
+    /// A reduction of a whole buffer, until its options say otherwise.
+    pub fn reduce<O>(&self, _op: O) -> Reduce<'_, O> {
+        Reduce { stream: self, segments: None, op: PhantomData }
+    }
+
+    /// The sum: 0 if there are no elements. Integers wrap; see [`Sum::widen`].
+    pub fn sum<'i, T: Element>(&self, input: impl Into<DeviceSlice<'i, T>>) -> Result<T> {
+        self.reduce(Sum).run(input)?.read(0)
+    }
+
+    /// The product: 1 if there are no elements. Integers wrap.
+    pub fn product<'i, T: Element>(&self, input: impl Into<DeviceSlice<'i, T>>) -> Result<T> {
+        self.reduce(Product).run(input)?.read(0)
+    }
+
+    /// The least element, if there is one. A NaN wins.
+    pub fn min<'i, T: Element>(&self, input: impl Into<DeviceSlice<'i, T>>) -> Result<Option<T>> {
+        self.extreme(Min, input.into())
+    }
+
+    /// The greatest element, if there is one. A NaN wins.
+    pub fn max<'i, T: Element>(&self, input: impl Into<DeviceSlice<'i, T>>) -> Result<Option<T>> {
+        self.extreme(Max, input.into())
+    }
+
+    /// The first least element and its index. A NaN wins, and the two zeros tie.
+    pub fn argmin<'i, T: Element>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+    ) -> Result<Option<(usize, T)>> {
+        self.first_extreme(Min, input.into())
+    }
+
+    /// The first greatest element and its index. A NaN wins, and the two zeros tie.
+    pub fn argmax<'i, T: Element>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+    ) -> Result<Option<(usize, T)>> {
+        self.first_extreme(Max, input.into())
+    }
+
+    fn extreme<T: Element>(
+        &self,
+        op: impl Operator<T, Output = T>,
+        input: DeviceSlice<'_, T>,
+    ) -> Result<Option<T>> {
+        let result = self.reduce(op).run(input)?;
+        (!input.is_empty()).then(|| result.read(0)).transpose()
+    }
+
+    fn first_extreme<T: Element>(
+        &self,
+        op: impl Operator<T> + Extremum,
+        input: DeviceSlice<'_, T>,
+    ) -> Result<Option<(usize, T)>> {
+        let (index, winner) =
+            self.produce_two::<u64, T>(1, |i, w| self.reduce(op).arg_into(input, i, w))?;
+        (!input.is_empty()).then(|| Ok((index.read(0)? as usize, winner.read(0)?))).transpose()
+    }
+}

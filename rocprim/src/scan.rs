@@ -1,0 +1,151 @@
+//! Running totals.
+
+use std::marker::PhantomData;
+
+use crate::backend::FoldPlan;
+use crate::op::Operator;
+use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Result, Segments, Stream};
+
+/// A scan with the operator `O`, made by [`Stream::scan`]. The [`op`](crate::op) module says what
+/// each operator gives.
+///
+/// An inclusive scan puts at `i` the total of the elements up to and including `i`. An exclusive
+/// one puts there the total of an initial value and the elements before `i`.
+///
+/// The scratch is under 1% of the data, plus 64 KiB. No call waits.
+///
+/// ```
+/// # use rocprim::op::{Max, Sum};
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// let data = stream.upload(&[3.0f32, 1.0, 4.0])?;
+/// assert_eq!(stream.scan(Max).inclusive(&data)?.to_vec()?, [3.0, 3.0, 4.0]);
+/// assert_eq!(stream.scan(Sum).exclusive(&data, 10.0)?.to_vec()?, [10.0, 13.0, 14.0]);
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+///
+/// # Errors
+/// Any call may give [`Error::LengthMismatch`], [`Error::WrongStream`], [`Error::InvalidSegments`]
+/// if the segments do not fit the input, [`Error::TypeNotBuilt`] or [`Error::OutOfMemory`].
+#[derive(Clone, Copy, Debug)]
+#[must_use = "a scan does nothing until it is given an input"]
+pub struct Scan<'a, O> {
+    stream: &'a Stream,
+    segments: Option<&'a Segments>,
+    op: PhantomData<O>,
+}
+
+impl Stream {
+    /// A scan of a whole buffer, until its options say otherwise.
+    pub fn scan<O>(&self, _op: O) -> Scan<'_, O> {
+        Scan { stream: self, segments: None, op: PhantomData }
+    }
+}
+
+/// The errors are listed on [`Scan`].
+impl<'a, O> Scan<'a, O> {
+    /// Starts again in each segment.
+    pub fn within(self, segments: &'a Segments) -> Self {
+        Self { segments: Some(segments), ..self }
+    }
+
+    /// With no `input`, the output is scanned in place, and must be of the type `T`.
+    fn run<T: Element>(
+        &self,
+        input: Option<DeviceSlice<'_, T>>,
+        mut output: DeviceSliceMut<'_, O::Output>,
+        initial: Option<O::Output>,
+    ) -> Result<()>
+    where
+        O: Operator<T>,
+    {
+        let (stream, len) = (self.stream, input.map_or(output.len(), |input| input.len()));
+        Error::check_len(("output", output.len()), ("input", len))?;
+        stream.queue().scan(
+            &FoldPlan::new::<T, O>(stream, self.segments, len)?,
+            input.as_ref().map(|input| input.span_on(stream, "input")).transpose()?,
+            output.span_mut_on(stream, if input.is_some() { "output" } else { "data" })?,
+            initial.as_ref().map(bytemuck::bytes_of),
+        )
+    }
+
+    /// The inclusive scan, in a new buffer.
+    pub fn inclusive<'i, T: Element>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+    ) -> Result<DeviceVec<O::Output>>
+    where
+        O: Operator<T>,
+    {
+        let input = input.into();
+        self.stream.produce(input.len(), |output| self.inclusive_into(input, output))
+    }
+
+    /// Writes the inclusive scan to another buffer.
+    pub fn inclusive_into<'i, 'o, T: Element>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+        output: impl Into<DeviceSliceMut<'o, O::Output>>,
+    ) -> Result<()>
+    where
+        O: Operator<T>,
+    {
+        self.run(Some(input.into()), output.into(), None)
+    }
+
+    /// Replaces the data with its inclusive scan.
+    pub fn inclusive_in_place<'d, T: Element>(
+        &self,
+        data: impl Into<DeviceSliceMut<'d, T>>,
+    ) -> Result<()>
+    where
+        O: Operator<T, Output = T>,
+    {
+        self.run::<T>(None, data.into(), None)
+    }
+
+    /// The exclusive scan from `initial`, in a new buffer.
+    pub fn exclusive<'i, T: Element>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+        initial: O::Output,
+    ) -> Result<DeviceVec<O::Output>>
+    where
+        O: Operator<T>,
+    {
+        let input = input.into();
+        self.stream.produce(input.len(), |output| self.exclusive_into(input, initial, output))
+    }
+
+    /// Writes the exclusive scan from `initial` to another buffer.
+    pub fn exclusive_into<'i, 'o, T: Element>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+        initial: O::Output,
+        output: impl Into<DeviceSliceMut<'o, O::Output>>,
+    ) -> Result<()>
+    where
+        O: Operator<T>,
+    {
+        self.run(Some(input.into()), output.into(), Some(initial))
+    }
+
+    /// Replaces the data with its exclusive scan from `initial`.
+    pub fn exclusive_in_place<'d, T: Element>(
+        &self,
+        data: impl Into<DeviceSliceMut<'d, T>>,
+        initial: T,
+    ) -> Result<()>
+    where
+        O: Operator<T, Output = T>,
+    {
+        self.run::<T>(None, data.into(), Some(initial))
+    }
+
+    /// The bytes of scratch that any scan of `len` elements needs, for [`Stream::reserve_scratch`].
+    pub fn scratch_for<T: Element>(&self, len: usize) -> Result<usize>
+    where
+        O: Operator<T>,
+    {
+        self.stream.queue().scan_scratch(&FoldPlan::new::<T, O>(self.stream, self.segments, len)?)
+    }
+}

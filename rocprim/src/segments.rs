@@ -1,0 +1,251 @@
+//! Validated divisions of a buffer.
+
+use std::sync::Arc;
+
+use crate::backend::{ImportJob, Summary};
+use crate::element::Kind;
+use crate::memory::Span;
+use crate::{DeviceSlice, DeviceVec, Error, Offset, Result, Stream};
+
+/// Ordered, disjoint ranges of a buffer, which an algorithm treats one by one.
+///
+/// They are checked once, when made, and cannot change; so make them once and reuse them. A clone
+/// is cheap. Segments may be empty. Elements outside every segment pass through a sort or a scan
+/// unchanged.
+///
+/// Rows work on any stream. Segments made from offsets keep a copy of them on their stream, and
+/// work only there.
+///
+/// ```
+/// # use rocprim::{Device, Segments};
+/// # let stream = Device::best()?.stream()?;
+/// let mut keys = stream.upload(&[9.0f32, 8.0, 7.0, 6.0, 5.0])?;
+/// let ragged = Segments::from_offsets(&stream, &[0u32, 2, 2, 5])?;
+/// stream.sort().within(&ragged).keys(&mut keys)?;
+/// assert_eq!(keys.to_vec()?, [8.0, 9.0, 5.0, 6.0, 7.0]);
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Segments {
+    pub(crate) count: usize,
+    pub(crate) summary: Summary,
+    layout: Layout,
+}
+
+#[derive(Clone, Debug)]
+enum Layout {
+    /// If `exact`, the data ends with the last row.
+    Rows { stride: usize, exact: bool },
+    /// The first `count` offsets are the begins, and the last `count` the ends.
+    Offsets(Arc<DeviceVec<u32>>),
+}
+
+/// Where segments lie, for a back end.
+pub(crate) enum Bounds<'a> {
+    Rows {
+        stride: usize,
+    },
+    /// As in [`Layout::Offsets`].
+    Offsets(Span<'a>),
+}
+
+fn invalid<T>(why: String) -> Result<T> {
+    Err(Error::InvalidSegments(why))
+}
+
+fn check_count(count: usize) -> Result<()> {
+    Error::check_limit("the number of segments", count as u128, Segments::LIMIT as u128)
+}
+
+impl Segments {
+    /// The most segments there can be, and the largest offset: 2³¹ − 2¹⁶. Rows may cover more
+    /// elements than this.
+    pub const LIMIT: usize = rocprim_sys::ROCPRIM_SHIM_SEGMENT_LIMIT as usize;
+
+    /// `count` rows of `len` elements, one after another. The data must be exactly that long.
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`].
+    pub fn rows(count: usize, len: usize) -> Result<Self> {
+        let layout = Layout::Rows { stride: len, exact: true };
+        Ok(Self { layout, ..Self::strided_rows(count, len, len)? })
+    }
+
+    /// `count` rows of `len` elements, which start `stride` apart. The data must reach the end of
+    /// the last row.
+    ///
+    /// # Errors
+    /// [`Error::InvalidSegments`] if rows overlap, or [`Error::TooLarge`].
+    pub fn strided_rows(count: usize, len: usize, stride: usize) -> Result<Self> {
+        check_count(count)?;
+        if stride < len {
+            return invalid(format!("rows of {len} elements overlap at a stride of {stride}"));
+        }
+        let len = if count == 0 { 0 } else { len };
+        let extent = count.saturating_sub(1) as u128 * stride as u128 + len as u128;
+        Error::check_limit("the end of the last row", extent, isize::MAX as u128)?;
+        let summary =
+            Summary { shortest: len, longest: len, covered: count * len, extent: extent as usize };
+        Ok(Self { count, summary, layout: Layout::Rows { stride, exact: false } })
+    }
+
+    /// All of `len` elements as one segment.
+    pub(crate) fn whole(len: usize) -> Self {
+        let summary = Summary { shortest: len, longest: len, covered: len, extent: len };
+        Self { count: 1, summary, layout: Layout::Rows { stride: len, exact: true } }
+    }
+
+    /// n segments from n + 1 offsets: segment `i` is `offsets[i]..offsets[i + 1]`. Waits.
+    ///
+    /// # Errors
+    /// [`Error::InvalidSegments`] if there are no offsets, or one is negative or below the one
+    /// before; [`Error::TooLarge`] past [`LIMIT`](Self::LIMIT).
+    pub fn from_offsets<O: Offset>(stream: &Stream, offsets: &[O]) -> Result<Self> {
+        check_count(offsets.len().saturating_sub(1))?;
+        Self::from_device_offsets(&stream.upload(offsets)?)
+    }
+
+    /// As [`from_offsets`](Self::from_offsets), for offsets on the device. They are checked and
+    /// copied there. Waits.
+    ///
+    /// # Errors
+    /// As for [`from_offsets`](Self::from_offsets).
+    pub fn from_device_offsets<'a, O: Offset>(
+        offsets: impl Into<DeviceSlice<'a, O>>,
+    ) -> Result<Self> {
+        let offsets = offsets.into();
+        match offsets.len() {
+            0 => invalid("there are no offsets: n segments need n + 1".into()),
+            // The one offset must still be valid.
+            1 => Self::import(offsets, offsets, 2).and(Self::strided_rows(0, 0, 0)),
+            len => Self::import(offsets.slice(..len - 1), offsets.slice(1..), len),
+        }
+    }
+
+    /// Segment `i` is `begins[i]..ends[i]`. Waits.
+    ///
+    /// # Errors
+    /// [`Error::InvalidSegments`] if a segment is negative, ends before it begins, or begins before
+    /// the one before it ends; [`Error::LengthMismatch`]; [`Error::TooLarge`] past
+    /// [`LIMIT`](Self::LIMIT).
+    pub fn from_ranges<O: Offset>(stream: &Stream, begins: &[O], ends: &[O]) -> Result<Self> {
+        check_count(begins.len().max(ends.len()))?;
+        Self::from_device_ranges(&stream.upload(begins)?, &stream.upload(ends)?)
+    }
+
+    /// As [`from_ranges`](Self::from_ranges), for offsets on the device. They are checked and copied
+    /// there. Waits.
+    ///
+    /// # Errors
+    /// As for [`from_ranges`](Self::from_ranges), and [`Error::WrongStream`].
+    pub fn from_device_ranges<'a, 'b, O: Offset>(
+        begins: impl Into<DeviceSlice<'a, O>>,
+        ends: impl Into<DeviceSlice<'b, O>>,
+    ) -> Result<Self> {
+        let (begins, ends) = (begins.into(), ends.into());
+        Error::check_len(("ends", ends.len()), ("begins", begins.len()))?;
+        if begins.is_empty() {
+            return Self::strided_rows(0, 0, 0);
+        }
+        Self::import(begins, ends, 2 * begins.len())
+    }
+
+    /// Checks at least one segment, and copies the bounds to a buffer of `stored` offsets.
+    fn import<O: Offset>(
+        begins: DeviceSlice<'_, O>,
+        ends: DeviceSlice<'_, O>,
+        stored: usize,
+    ) -> Result<Self> {
+        let (stream, count) = (begins.stream(), begins.len());
+        check_count(count)?;
+        let mut summary = Summary::default();
+        let offsets = stream.produce(stored, |offsets| {
+            let job = ImportJob {
+                offset: O::TYPE,
+                count,
+                begins: begins.span(),
+                ends: ends.span_on(stream, "ends")?,
+                output: offsets.span_mut_on(stream, "offsets")?,
+            };
+            match stream.queue().import_segments(job)? {
+                Ok(valid) => summary = valid,
+                Err(segment) => explain(segment, begins, ends)?,
+            }
+            Ok(())
+        })?;
+        Ok(Self { count, summary, layout: Layout::Offsets(Arc::new(offsets)) })
+    }
+
+    /// The number of segments.
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// Whether there are no segments.
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// The length of the longest segment.
+    pub fn longest(&self) -> usize {
+        self.summary.longest
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds<'_> {
+        match &self.layout {
+            Layout::Rows { stride, .. } => Bounds::Rows { stride: *stride },
+            Layout::Offsets(offsets) => Bounds::Offsets(offsets.span()),
+        }
+    }
+
+    /// The segments of a call on `len` elements of `stream`: the given ones, or the whole.
+    pub(crate) fn of_call(given: Option<&Self>, stream: &Stream, len: usize) -> Result<Self> {
+        let Some(segments) = given else { return Ok(Self::whole(len)) };
+        let Summary { longest, extent, .. } = segments.summary;
+        match &segments.layout {
+            Layout::Offsets(offsets) if offsets.stream() != stream => {
+                Err(Error::WrongStream { operand: "segments" })
+            }
+            Layout::Rows { exact: true, .. } if extent != len => invalid(format!(
+                "{} rows of {longest} make {extent} elements but the data has {len}",
+                segments.count
+            )),
+            _ if extent > len => invalid(format!(
+                "the last segment ends at {extent} but the data has {len} elements"
+            )),
+            _ => Ok(segments.clone()),
+        }
+    }
+}
+
+/// Always an error, which says what is wrong with this segment.
+fn explain<O: Offset>(
+    segment: usize,
+    begins: DeviceSlice<'_, O>,
+    ends: DeviceSlice<'_, O>,
+) -> Result<()> {
+    let read = |offsets: DeviceSlice<'_, O>, i| -> Result<i128> {
+        let offset = [offsets.read(i)?];
+        Ok(match (O::TYPE.size, O::TYPE.kind) {
+            (4, Kind::Signed) => bytemuck::cast_slice::<O, i32>(&offset)[0].into(),
+            (4, _) => bytemuck::cast_slice::<O, u32>(&offset)[0].into(),
+            (_, Kind::Signed) => bytemuck::cast_slice::<O, i64>(&offset)[0].into(),
+            _ => bytemuck::cast_slice::<O, u64>(&offset)[0].into(),
+        })
+    };
+    let (begin, end) = (read(begins, segment)?, read(ends, segment)?);
+    let which = format!("segment {segment} is {begin}..{end}");
+    if begin < 0 || end < 0 {
+        return invalid(format!("{which}, and offsets cannot be negative"));
+    }
+    if end < begin {
+        return invalid(format!("{which}, which ends before it begins"));
+    }
+    Error::check_limit(
+        format_args!("the end of segment {segment}"),
+        end as u128,
+        Segments::LIMIT as u128,
+    )?;
+    let before = read(ends, segment.saturating_sub(1))?;
+    invalid(format!("{which} but the one before ends at {before}: they must be in order and apart"))
+}

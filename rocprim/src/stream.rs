@@ -1,0 +1,127 @@
+//! Streams, their scratch and their memory cache.
+
+use std::ffi::c_void;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::backend::{ForeignStream, Queue};
+use crate::{Device, Result};
+
+/// A queue of work on a device, and the owner of the buffers made on it.
+///
+/// It is a cheap handle: a clone is the same stream, and can be used from any thread. Buffers hold
+/// one. Dropping the last waits for the stream's work and frees its memory.
+///
+/// # Memory
+///
+/// On a GPU, dropped buffers go to a cache of their stream, and the stream keeps one block of
+/// scratch that grows to what its calls need. So a loop allocates only in its first round, and a
+/// drop does not wait. Cached memory is freed by [`trim`](Self::trim), by an allocation that misses
+/// a cache that is over its [limit](Self::set_cache_limit), and when the device runs out.
+///
+/// With `ROCPRIM_MEMORY_CACHE=off`, every buffer and each call's scratch is an allocation of its
+/// exact size, freed as soon as the stream is done with it. That is slow, and lets a memory checker
+/// see everything.
+///
+/// The host has neither cache nor scratch: its calls take working memory from the heap.
+#[derive(Clone)]
+pub struct Stream(Arc<Inner>);
+
+struct Inner {
+    device: Device,
+    queue: Box<dyn Queue>,
+}
+
+impl Stream {
+    pub(crate) fn new(device: Device, queue: Box<dyn Queue>) -> Self {
+        Self(Arc::new(Inner { device, queue }))
+    }
+
+    pub(crate) fn queue(&self) -> &dyn Queue {
+        &*self.0.queue
+    }
+
+    /// Works on a `hipStream_t` or `cudaStream_t` of the caller's, without owning it. Null is the
+    /// device's default stream. Each call gives a distinct `Stream`, with buffers of its own.
+    ///
+    /// # Safety
+    /// `handle` is a stream of `device`, and stays one until this `Stream`, its clones and
+    /// everything made on it are dropped. No other thread begins a graph capture on it during a call.
+    ///
+    /// # Errors
+    /// [`InvalidArgument`](crate::Error::InvalidArgument) for the host device, and for the special
+    /// per-thread and legacy handles, which do not name one stream in every thread and version.
+    pub unsafe fn from_raw(device: &Device, handle: *mut c_void) -> Result<Self> {
+        // SAFETY: the caller promises what `ForeignStream` requires.
+        let foreign = unsafe { ForeignStream::new(handle) };
+        Ok(Self::new(device.clone(), device.0.new_queue(Some(foreign))?))
+    }
+
+    /// The `hipStream_t` or `cudaStream_t`, on which to queue other work. Null for the host.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.queue().as_raw()
+    }
+
+    /// The device that runs this stream.
+    pub fn device(&self) -> &Device {
+        &self.0.device
+    }
+
+    /// Waits for all the work queued so far.
+    ///
+    /// # Errors
+    /// [`Runtime`](crate::Error::Runtime) if some of it failed.
+    pub fn synchronize(&self) -> Result<()> {
+        self.queue().synchronize()
+    }
+
+    /// Makes the scratch at least `bytes` long, and keeps it until [`trim`](Self::trim). Each
+    /// algorithm's builder can tell what it needs, as [`Sort::scratch_for_keys`](crate::Sort::scratch_for_keys) does.
+    ///
+    /// # Errors
+    /// [`OutOfMemory`](crate::Error::OutOfMemory).
+    pub fn reserve_scratch(&self, bytes: usize) -> Result<()> {
+        self.queue().reserve_scratch(bytes)
+    }
+
+    /// The size of the scratch that the stream holds.
+    pub fn scratch_bytes(&self) -> usize {
+        self.queue().scratch_bytes()
+    }
+
+    /// The size of the dropped buffers that the stream holds for reuse.
+    pub fn cached_bytes(&self) -> usize {
+        self.queue().cached_bytes()
+    }
+
+    /// Sets the size that an allocation shrinks the cache to when it finds nothing to reuse. It
+    /// starts at a quarter of the device's memory.
+    pub fn set_cache_limit(&self, bytes: usize) {
+        self.queue().set_cache_limit(bytes);
+    }
+
+    /// Frees the cache and the scratch. Waits, if there is any.
+    ///
+    /// # Errors
+    /// [`Runtime`](crate::Error::Runtime) if queued work failed.
+    pub fn trim(&self) -> Result<()> {
+        self.queue().trim()
+    }
+}
+
+impl PartialEq for Stream {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Stream {}
+
+impl fmt::Debug for Stream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stream")
+            .field("device", self.device())
+            .field("raw", &self.as_raw())
+            .finish()
+    }
+}

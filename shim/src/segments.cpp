@@ -1,0 +1,71 @@
+// Checks untrusted offsets on the device.
+#include "support/segments.hpp"
+
+#include "kernels/block.hpp"
+
+namespace rocprim_shim {
+namespace {
+
+using Summary = rocprim_shim_import_summary;
+
+struct Import {
+    static constexpr size_t most_blocks = 1024;
+
+    rocprim_shim_import_args args;
+    bool wide;
+    Summary* summary;
+
+    // Read as unsigned, a negative offset is past the limit.
+    __device__ uint64_t offset(const void* offsets, size_t i) const {
+        return wide ? static_cast<const uint64_t*>(offsets)[i] : static_cast<const uint32_t*>(offsets)[i];
+    }
+
+    __device__ void operator()() const {
+        Summary own = {UINT32_MAX, UINT32_MAX, 0, 0, 0};
+        const bool shared_bounds = args.ends_out == args.begins_out + 1;
+        for (size_t i = blockIdx.x * block_threads + threadIdx.x; i < args.count;
+             i += gridDim.x * block_threads) {
+            const uint64_t begin = offset(args.begins, i), end = offset(args.ends, i);
+            if (begin > end || end > segment_limit || (i > 0 && begin < offset(args.ends, i - 1)))
+                own.first_invalid = lesser(own.first_invalid, uint32_t(i));
+            if (i == 0 || !shared_bounds) args.begins_out[i] = uint32_t(begin);
+            args.ends_out[i] = own.extent = uint32_t(end);
+            own.shortest = lesser(own.shortest, uint32_t(end - begin));
+            own.longest = greater(own.longest, uint32_t(end - begin));
+            own.covered += uint32_t(end - begin);
+        }
+        const Summary all = kernels::block_reduce(own, [](const Summary& a, const Summary& b) {
+            return Summary{lesser(a.first_invalid, b.first_invalid), lesser(a.shortest, b.shortest),
+                           greater(a.longest, b.longest), a.covered + b.covered, greater(a.extent, b.extent)};
+        });
+        if (threadIdx.x != 0) return;
+        atomicMin(&summary->first_invalid, all.first_invalid);
+        atomicMin(&summary->shortest, all.shortest);
+        atomicMax(&summary->longest, all.longest);
+        atomicAdd(&summary->covered, all.covered);
+        atomicMax(&summary->extent, all.extent);
+    }
+};
+
+void import_segments(Call& call, const rocprim_shim_import_args& args, Summary* result) {
+    require_index_type(args.type);
+    require(format_of(args.type).size >= 4, "offsets must have 32 or 64 bits");
+    require(args.count >= 1 && args.count <= segment_limit, "the segment count is out of range");
+    Summary* summary = call.take<Summary>(1);
+    call.set(summary, 0, sizeof(Summary));
+    call.set(summary, 0xFF, offsetof(Summary, longest));
+    call.launch(lesser(divide_up(args.count, block_threads), Import::most_blocks),
+                Import{args, format_of(args.type).size == 8, summary});
+    call.copy_and_wait(result, summary, sizeof(Summary), GPU(MemcpyDeviceToHost));
+}
+
+}  // namespace
+}  // namespace rocprim_shim
+
+using namespace rocprim_shim;
+
+rocprim_shim_status rocprim_shim_segments_import(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                                 const rocprim_shim_import_args* args,
+                                                 rocprim_shim_import_summary* summary) {
+    return run(queue, scratch, [&](Call& call) { import_segments(call, *args, summary); });
+}

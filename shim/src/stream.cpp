@@ -1,0 +1,72 @@
+// Streams and events.
+#include "support/failure.hpp"
+
+using namespace rocprim_shim;
+
+namespace {
+GPU(Event_t) event_of(void* event) { return static_cast<GPU(Event_t)>(event); }
+}  // namespace
+
+rocprim_shim_status rocprim_shim_stream_create(int32_t device, void** stream) {
+    return on_device(device, [&] {
+        GPU(Stream_t) created;
+        check(GPU(StreamCreateWithFlags)(&created, GPU(StreamNonBlocking)));
+        *stream = created;
+    });
+}
+
+rocprim_shim_status rocprim_shim_stream_destroy(rocprim_shim_queue queue) {
+    return on_device(queue.device, [&] { check(GPU(StreamDestroy)(stream_of(queue))); });
+}
+
+rocprim_shim_status rocprim_shim_stream_synchronize(rocprim_shim_queue queue) {
+    return on_device(queue.device, [&] { check(GPU(StreamSynchronize)(stream_of(queue))); });
+}
+
+rocprim_shim_status rocprim_shim_stream_is_capturing(rocprim_shim_queue queue, int32_t* capturing) {
+    return on_device(queue.device, [&] {
+        // The null stream cannot be captured.
+        GPU(StreamCaptureStatus) status = GPU(StreamCaptureStatusNone);
+        if (queue.stream) check(GPU(StreamIsCapturing)(stream_of(queue), &status));
+        *capturing = status != GPU(StreamCaptureStatusNone);
+    });
+}
+
+rocprim_shim_status rocprim_shim_stream_wait_event(rocprim_shim_queue queue, void* event) {
+    return on_device(queue.device,
+                     [&] { check(GPU(StreamWaitEvent)(stream_of(queue), event_of(event), 0)); });
+}
+
+rocprim_shim_status rocprim_shim_event_record(rocprim_shim_queue queue, void** event) {
+    return on_device(queue.device, [&] {
+        GPU(Event_t) created;
+        check(GPU(EventCreate)(&created));
+        const GPU(Error_t) error = GPU(EventRecord)(created, stream_of(queue));
+        if (error != GPU(Success)) static_cast<void>(GPU(EventDestroy)(created));
+        check(error);
+        *event = created;
+    });
+}
+
+rocprim_shim_status rocprim_shim_event_destroy(int32_t device, void* event) {
+    return on_device(device, [&] { check(GPU(EventDestroy)(event_of(event))); });
+}
+
+rocprim_shim_status rocprim_shim_event_synchronize(int32_t device, void* event) {
+    return on_device(device, [&] { check(GPU(EventSynchronize)(event_of(event))); });
+}
+
+rocprim_shim_status rocprim_shim_event_query(int32_t device, void* event, int32_t* done) {
+    return on_device(device, [&] {
+        const GPU(Error_t) error = GPU(EventQuery)(event_of(event));
+        *done = error == GPU(Success);
+        // HIP keeps "not ready" as the thread's last error.
+        if (error == GPU(ErrorNotReady)) return static_cast<void>(GPU(GetLastError)());
+        check(error);
+    });
+}
+
+rocprim_shim_status rocprim_shim_event_elapsed(int32_t device, void* start, void* end, float* milliseconds) {
+    return on_device(device,
+                     [&] { check(GPU(EventElapsedTime)(milliseconds, event_of(start), event_of(end))); });
+}

@@ -1,0 +1,126 @@
+// One call of an algorithm: its stream and its scratch.
+#pragma once
+#include "types.hpp"
+
+namespace rocprim_shim {
+
+// The threads in a block of every kernel of ours.
+constexpr unsigned block_threads = 256;
+
+// The most blocks in a launch: HIP allows 2^32 - 1 threads in a dimension of the grid.
+constexpr size_t max_blocks = (size_t(1) << 24) - 1;
+
+template <class Body>
+__global__ void __launch_bounds__(block_threads) run_kernel(const Body body) {
+    body();
+}
+
+// An algorithm runs twice: first as a rehearsal, in which nothing is queued and scratch is only counted, and
+// then for real. So its scratch size is worked out by the code that uses it.
+class Call {
+public:
+    static constexpr size_t alignment = 256;
+
+    // Gives back, at the end of a block, the scratch taken in it.
+    class Scope {
+    public:
+        explicit Scope(Call& call) : call_(call), used_(call.used_) {}
+        ~Scope() { call_.used_ = used_; }
+
+    private:
+        Call& call_;
+        size_t used_;
+    };
+
+    static Call to_rehearse(GPU(Stream_t) stream) { return {stream, rehearsal_scratch, true}; }
+    static Call with_scratch(GPU(Stream_t) stream, void* scratch) {
+        return {stream, reinterpret_cast<uintptr_t>(scratch), false};
+    }
+    static Call without_scratch(GPU(Stream_t) stream) { return with_scratch(stream, nullptr); }
+
+    GPU(Stream_t) stream() const { return stream_; }
+    bool rehearsal() const { return rehearsal_; }
+    size_t peak() const { return peak_; }
+
+    // Never null, even in a rehearsal: the vendors read a meaning into null buffers.
+    template <class T = char>
+    T* take(size_t count, size_t size = sizeof(T)) {
+        const size_t start = divide_up(used_, alignment) * alignment;
+        if (size && count > (size_t(PTRDIFF_MAX) - start) / size)
+            throw Failure(ROCPRIM_SHIM_OUT_OF_MEMORY, "the scratch would not fit the address space");
+        used_ = start + greater<size_t>(count * size, 1);
+        peak_ = greater(peak_, used_);
+        return reinterpret_cast<T*>(scratch_ + start);
+    }
+
+    // Runs `algorithm(temp, bytes)`, which follows the vendors' two-call protocol. It gets exactly the size
+    // it asked for, since rocPRIM 2 puts some state at the end of whatever size it is given. The size is
+    // asked on every call, since it need not grow with the length.
+    template <class Algorithm>
+    void vendor(Algorithm algorithm) {
+        size_t bytes = 0;
+        check(algorithm(nullptr, bytes));
+        const Scope scope(*this);
+        void* temp = take(bytes);
+        if (!rehearsal()) check(algorithm(temp, bytes));
+    }
+
+    template <class Body>
+    void launch(size_t blocks, const Body& body) {
+        require(blocks <= max_blocks, "the input is too long for one launch");
+        if (rehearsal() || blocks == 0) return;
+        run_kernel<<<dim3(unsigned(blocks)), dim3(block_threads), 0, stream_>>>(body);
+        check(GPU(GetLastError)());
+    }
+
+    void copy(void* to, const void* from, size_t bytes) {
+        if (rehearsal() || bytes == 0 || to == from) return;
+        check(GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyDeviceToDevice), stream_));
+    }
+
+    void set(void* to, int byte, size_t bytes) {
+        if (!rehearsal() && bytes != 0) check(GPU(MemsetAsync)(to, byte, bytes, stream_));
+    }
+
+    // Copies to or from the host, and is finished with the host's memory on return, after an error too.
+    void copy_and_wait(void* to, const void* from, size_t bytes, GPU(MemcpyKind) kind) {
+        if (rehearsal()) return;
+        const GPU(Error_t) copied = GPU(MemcpyAsync)(to, from, bytes, kind, stream_);
+        const GPU(Error_t) waited = GPU(StreamSynchronize)(stream_);
+        check(copied);
+        check(waited);
+    }
+
+private:
+    // An address that no buffer has, since the paths taken depend on which buffers are the same.
+    static constexpr uintptr_t rehearsal_scratch = uintptr_t(1) << 63;
+
+    Call(GPU(Stream_t) stream, uintptr_t scratch, bool rehearsal)
+        : stream_(stream), scratch_(scratch), rehearsal_(rehearsal) {}
+
+    GPU(Stream_t) stream_;
+    uintptr_t scratch_;
+    bool rehearsal_;
+    size_t used_ = 0, peak_ = 1;
+};
+
+// The body of an entry point that takes scratch.
+template <class Algorithm>
+rocprim_shim_status run(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                        Algorithm algorithm) noexcept {
+    bool enough = false;
+    const rocprim_shim_status status = on_device(queue.device, [&] {
+        Call rehearsal = Call::to_rehearse(stream_of(queue));
+        algorithm(rehearsal);
+        scratch->needed = rehearsal.peak();
+        enough = scratch->data && scratch->bytes >= scratch->needed;
+        if (!enough) return remember_failure("more scratch is needed");
+        require(reinterpret_cast<uintptr_t>(scratch->data) % Call::alignment == 0,
+                "scratch must be aligned to 256 bytes");
+        Call call = Call::with_scratch(stream_of(queue), scratch->data);
+        algorithm(call);
+    });
+    return status == ROCPRIM_SHIM_OK && !enough ? rocprim_shim_status(ROCPRIM_SHIM_NEEDS_SCRATCH) : status;
+}
+
+}  // namespace rocprim_shim

@@ -1,0 +1,97 @@
+//! Each allocation, copy and launch fails in turn, on the emulator.
+
+use anyhow::Result;
+use rocprim::op::{Max, Product, Sum};
+use rocprim::{DeviceVec, Error, Method, Segments, Stream};
+use rocprim_tests::emulator::Operation;
+use rocprim_tests::harness::{self, Suite, needs};
+
+pub fn register(suite: &mut Suite) {
+    suite.add_apart(every_failure_is_an_error_and_leaks_nothing, &[], 1);
+    suite.add_apart(
+        more_segments_than_a_launch_holds_are_split,
+        &[("ROCPRIM_MEMORY_CACHE", "on")],
+        1,
+    );
+}
+
+const LEN: usize = 5000;
+
+/// Works on the data, and may replace it with a result.
+type Call = fn(&Stream, &mut DeviceVec<u32>) -> rocprim::Result<()>;
+
+fn ragged(stream: &Stream) -> rocprim::Result<Segments> {
+    Segments::from_offsets(stream, &[0, 1, 3, 3, 10, 100, 300, LEN])
+}
+
+const CALLS: &[(&str, Call)] = &[
+    ("radix sort", |s, data| s.sort().method(Method::Radix).keys(data)),
+    ("merge sort", |s, data| s.sort().method(Method::Merge).keys(data)),
+    ("argsort", |s, data| s.sort().indices(&*data).map(|result| *data = result)),
+    ("wide values", |s, data| s.sort().pairs(data, &mut s.filled(LEN, [1u8, 2, 3])?)),
+    ("spare buffers", |s, data| {
+        let (mut values, mut spare) = (s.zeros::<u8>(LEN)?, s.zeros(LEN)?);
+        s.sort().bits(..8).pairs_with_spare(data, &mut values, &mut s.zeros(LEN)?, &mut spare)
+    }),
+    ("segmented sort", |s, data| s.sort().descending().bits(..6).within(&ragged(s)?).keys(data)),
+    ("scan", |s, data| s.scan(Sum).exclusive_in_place(data, 1)),
+    ("segmented scan", |s, data| s.scan(Product).within(&ragged(s)?).inclusive_in_place(data)),
+    ("sum", |s, data| s.filled(1, s.sum(&*data)?).map(|result| *data = result)),
+    ("argmax", |s, data| s.reduce(Max).within(&ragged(s)?).arg(&*data).map(|(at, _)| *data = at)),
+    ("pinned copy", |s, data| data.copy_to_pinned(s.device().pinned(LEN)?)?.wait().map(drop)),
+];
+
+fn every_failure_is_an_error_and_leaks_nothing() -> Result<()> {
+    let t = harness::test()?;
+    needs(t.is_emulator(), "the emulator").and(t.needs::<u32>())?;
+    let (stream, input): (_, Vec<u32>) =
+        (&t.stream, (0..LEN as u32).map(|i| (i * 7919 % 1000) | 1).collect());
+    let fresh = || stream.trim().and(stream.upload(&input));
+    for (name, call) in CALLS {
+        for operation in [Operation::Allocation, Operation::Copy, Operation::Launch] {
+            let (mut data, before) = (fresh()?, operation.count());
+            call(stream, &mut data)?;
+            let (steps, expected) = (operation.count() - before, data.to_vec()?);
+            drop(data);
+            for step in 0..steps {
+                let mut data = fresh()?;
+                operation.fail(step, u64::MAX);
+                let result = call(stream, &mut data);
+                operation.fail(0, 0);
+                let case = format!("{name}, {operation:?} {step}: {result:?}");
+                if operation == Operation::Allocation {
+                    assert!(matches!(result, Err(Error::OutOfMemory { .. })), "{case}");
+                    assert_eq!(data.to_vec()?, input, "{case}");
+                } else {
+                    assert!(matches!(result, Err(Error::Runtime(_))), "{case}");
+                    data.copy_from_host(&input)?;
+                }
+                call(stream, &mut data)?;
+                assert_eq!(data.to_vec()?, expected, "after {case}");
+            }
+        }
+    }
+    stream.trim()?;
+    let memory = t.device().memory()?.expect("a GPU");
+    assert_eq!(memory.free, memory.total);
+    Ok(())
+}
+
+/// Running 2^24 blocks would take the emulator minutes, but it checks a launch when it is queued.
+/// A card checks the result, in `huge`.
+fn more_segments_than_a_launch_holds_are_split() -> Result<()> {
+    let t = harness::test()?;
+    needs(t.is_emulator(), "the emulator").and(t.needs::<u32>())?;
+    let build = rocprim::BuildInfo::get().expect("a GPU build");
+    needs(
+        build.library.starts_with("rocPRIM 2."),
+        "a rocPRIM that gives each short segment a block",
+    )?;
+    let rows = Segments::rows((1 << 24) + 1, 2)?;
+    let (mut keys, before) = (t.stream.zeros::<u32>(2 * rows.len())?, Operation::Launch.count());
+    t.stream.sort().method(Method::Radix).within(&rows).keys(&mut keys)?;
+    assert_eq!(Operation::Launch.count() - before, 2);
+    static NEVER_WAITED_FOR: std::sync::OnceLock<DeviceVec<u32>> = std::sync::OnceLock::new();
+    NEVER_WAITED_FOR.get_or_init(|| keys);
+    Ok(())
+}

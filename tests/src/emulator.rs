@@ -1,0 +1,49 @@
+//! The controls of `simt/`, if the program is linked to it.
+
+use std::ffi::{CStr, c_int, c_void};
+use std::mem::transmute;
+
+#[cfg(target_os = "linux")]
+fn symbol(name: &CStr) -> *mut c_void {
+    // SAFETY: the name is a C string.
+    unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn symbol(_name: &CStr) -> *mut c_void {
+    std::ptr::null_mut()
+}
+
+pub fn is_present() -> bool {
+    !symbol(c"simt_fail").is_null()
+}
+
+/// What the emulator counts, for each thread. Copies include fills by the runtime.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Allocation,
+    Copy,
+    Launch,
+    Wait,
+}
+
+impl Operation {
+    /// How many this thread has made.
+    pub fn count(self) -> u64 {
+        assert!(is_present());
+        // SAFETY: that is the function's signature.
+        let count =
+            unsafe { transmute::<*mut c_void, extern "C" fn(c_int) -> u64>(symbol(c"simt_count")) };
+        count(self as c_int)
+    }
+
+    /// After `skip` more on this thread, the next `failures` fail.
+    pub fn fail(self, skip: u64, failures: u64) {
+        assert!(is_present());
+        // SAFETY: that is the function's signature.
+        let fail = unsafe {
+            transmute::<*mut c_void, extern "C" fn(c_int, u64, u64)>(symbol(c"simt_fail"))
+        };
+        fail(self as c_int, skip, failures);
+    }
+}

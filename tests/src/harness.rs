@@ -1,0 +1,199 @@
+//! Runs tests on the back end that is built, and reports one that cannot run as ignored.
+
+use std::process::{Command, ExitCode, Stdio};
+use std::{env, fmt};
+
+use anyhow::{Result, ensure};
+use fastrand::Rng;
+use libtest_mimic::{Arguments, Completion, Trial};
+use rocprim::{Backend, Device, Element, Stream};
+
+use crate::emulator;
+
+/// Set in a process that was started to run one test.
+const CHILD: &str = "ROCPRIM_TEST_CHILD";
+
+/// The error that ends a test which cannot run here.
+#[derive(Debug)]
+pub struct Skip(pub String);
+
+impl fmt::Display for Skip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Skip {}
+
+/// Skips the test unless `condition` holds.
+pub fn needs(condition: bool, what: &str) -> Result<()> {
+    if condition { Ok(()) } else { Err(Skip(format!("needs {what}")).into()) }
+}
+
+/// With a GPU feature on this is a GPU or an error, so the suite cannot pass on the host by accident.
+pub fn device() -> rocprim::Result<Device> {
+    if cfg!(any(feature = "rocm", feature = "cuda")) { Device::gpu(0) } else { Ok(Device::host()) }
+}
+
+/// What a test starts with.
+pub struct Test {
+    pub stream: Stream,
+    /// Seeded by the test's name.
+    pub rng: Rng,
+}
+
+impl Test {
+    pub fn device(&self) -> &Device {
+        self.stream.device()
+    }
+
+    pub fn is_gpu(&self) -> bool {
+        self.device().backend() != Backend::Host
+    }
+
+    pub fn is_card(&self) -> bool {
+        self.is_gpu() && !emulator::is_present()
+    }
+
+    pub fn is_emulator(&self) -> bool {
+        self.is_gpu() && emulator::is_present()
+    }
+
+    /// Chooses by how fast the device is.
+    pub fn scaled<T>(&self, emulator: T, host: T, card: T) -> T {
+        match (self.is_gpu(), self.is_card()) {
+            (true, false) => emulator,
+            (false, _) => host,
+            (true, true) => card,
+        }
+    }
+
+    /// Skips the test if `ROCPRIM_TYPES` left `T` out.
+    pub fn needs<T: Element>(&self) -> Result<()> {
+        needs(self.device().supports::<T>(), std::any::type_name::<T>())
+    }
+
+    pub fn needs_gpu(&self) -> Result<()> {
+        needs(self.is_gpu(), "a GPU back end")
+    }
+
+    /// Skips the test if buffers are freed as they are dropped, which also waits.
+    pub fn needs_cache(&self) -> Result<()> {
+        self.needs_gpu()?;
+        drop(self.stream.zeros::<u8>(1)?);
+        needs(self.stream.cached_bytes() > 0, "the memory cache")?;
+        Ok(self.stream.trim()?)
+    }
+}
+
+fn start(name: &str) -> Result<Test> {
+    let seed =
+        name.bytes().fold(0u64, |seed, byte| seed.wrapping_mul(131).wrapping_add(byte.into()));
+    Ok(Test { stream: device()?.stream()?, rng: Rng::with_seed(seed) })
+}
+
+/// Runs the test `name` in `copies` processes at once.
+fn run_in_children(name: &str, variables: &[(&str, &str)], copies: usize) -> Result<()> {
+    let mut command = Command::new(env::current_exe()?);
+    command.args(["--exact", name]).env(CHILD, "1").envs(variables.iter().copied());
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let children: Vec<_> = (0..copies).map(|_| command.spawn()).collect::<Result<_, _>>()?;
+    for child in children {
+        let output = child.wait_with_output()?;
+        let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        ensure!(output.status.success(), "{}\n{log}", output.status);
+        if let Some((_, why)) = log.split_once("ignored (") {
+            return Err(Skip(why.split(")\n").next().unwrap_or(why).into()).into());
+        }
+        ensure!(log.contains(" 1 passed"), "the test did not run:\n{log}");
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+pub struct Suite(Vec<Trial>);
+
+impl Suite {
+    fn push(&mut self, name: &str, body: impl FnOnce(&str) -> Result<()> + Send + 'static) {
+        let name = name
+            .trim_start_matches("conformance::")
+            .replace("half::bfloat::", "")
+            .replace("half::binary16::", "");
+        self.0.push(Trial::ignorable_test(name.clone(), move || match body(&name) {
+            Ok(()) => Ok(Completion::Completed),
+            Err(error) => match error.downcast_ref::<Skip>() {
+                Some(why) => Ok(Completion::ignored_with(why)),
+                None => Err(format!("{error:?}").into()),
+            },
+        }));
+    }
+
+    /// Adds a test, named after its function.
+    pub fn add<F: Fn(&mut Test) -> Result<()> + Send + 'static>(&mut self, test: F) {
+        self.push(std::any::type_name::<F>(), move |name| test(&mut start(name)?));
+    }
+
+    /// Adds a test that is skipped if `T` is not built in.
+    pub fn add_for<T: Element, F: Fn(&mut Test) -> Result<()> + Send + 'static>(
+        &mut self,
+        test: F,
+    ) {
+        self.push(std::any::type_name::<F>(), move |name| {
+            let mut t = start(name)?;
+            t.needs::<T>()?;
+            test(&mut t)
+        });
+    }
+
+    /// Adds a test that runs in `copies` processes of its own, with these variables set.
+    pub fn add_apart<F: Fn() -> Result<()> + Send + 'static>(
+        &mut self,
+        test: F,
+        variables: &'static [(&str, &str)],
+        copies: usize,
+    ) {
+        self.push(std::any::type_name::<F>(), move |name| match env::var_os(CHILD) {
+            Some(_) => test(),
+            None => run_in_children(name, variables, copies),
+        });
+    }
+
+    pub fn run(self) -> ExitCode {
+        if env::var_os(CHILD).is_none() {
+            eprintln!(
+                "device: {}",
+                device().map_or_else(|error| error.to_string(), |device| device.to_string())
+            );
+        }
+        libtest_mimic::run(&Arguments::from_args(), self.0).exit_code()
+    }
+}
+
+/// A test's start, for those added with [`Suite::add_apart`].
+pub fn test() -> Result<Test> {
+    start("")
+}
+
+/// Adds generic tests for each listed type, or for all twelve.
+#[macro_export]
+macro_rules! for_types {
+    ($suite:expr, [$($t:ty),*], $tests:tt) => {
+        $($crate::for_types!(@one $suite, $t, $tests);)*
+    };
+    ($suite:expr, $tests:tt) => {
+        $crate::for_types!($suite, [u8, i8, u16, i16, u32, i32, u64, i64, rocprim::f16, rocprim::bf16, f32, f64], $tests);
+    };
+    (@one $suite:expr, $t:ty, [$($test:ident),* $(,)?]) => {
+        $($suite.add_for::<$t, _>($test::<$t>);)*
+    };
+}
+
+/// Asserts that a call fails with this variant of `Error`, and a message that holds each text.
+#[macro_export]
+macro_rules! assert_refused {
+    ($call:expr, $variant:ident $(, $text:expr)*) => {{
+        let error = rocprim::Error::from($call.map(drop).expect_err(stringify!($call)));
+        assert!(matches!(error, rocprim::Error::$variant { .. }), "{error:?}");
+        $(assert!(error.to_string().contains($text), "{:?} is not in: {error}", $text);)*
+    }};
+}

@@ -1,0 +1,124 @@
+//! The right answers.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use crate::layouts::Layout;
+use crate::sample::Sample;
+
+/// Where in the whole data each element of the sorted data comes from.
+pub fn sort_order<K: Sample>(
+    keys: &[K],
+    layout: &Layout,
+    descending: bool,
+    bits: Option<Range<u32>>,
+) -> Vec<usize> {
+    let compare = |a: &K, b: &K| match &bits {
+        Some(bits) => {
+            let field = |key: &K| ((key.int() - K::LOWEST.int()) >> bits.start) % (1 << bits.len());
+            field(a).cmp(&field(b))
+        }
+        None => a.order(b),
+    };
+    let mut order: Vec<(K, usize)> = keys.iter().copied().zip(0..).collect();
+    for range in &layout.ranges {
+        order[range.clone()]
+            .sort_by(|(a, _), (b, _)| if descending { compare(b, a) } else { compare(a, b) });
+    }
+    order.into_iter().map(|(_, i)| i).collect()
+}
+
+pub fn gather<T: Copy>(data: &[T], order: &[usize]) -> Vec<T> {
+    order.iter().map(|&i| data[i]).collect()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Sum,
+    Product,
+    Min,
+    Max,
+}
+
+/// A running total. Sums and products are exact for the data that the tests give them.
+#[derive(Clone, Copy)]
+struct Total<T> {
+    int: i128,
+    float: f64,
+    winner: T,
+}
+
+pub fn convert<T: Sample, W: Sample>(x: T) -> W {
+    match (size_of::<T>() == size_of::<W>(), W::FLOAT) {
+        (true, _) => W::of_bits(x.bits()),
+        (false, true) => W::of_float(x.float()),
+        (false, false) => W::of_int(x.int()),
+    }
+}
+
+impl Op {
+    pub fn identity<T: Sample>(self) -> T {
+        match self {
+            Self::Sum => T::of_int(0),
+            Self::Product => T::of_int(1),
+            Self::Min => T::HIGHEST,
+            Self::Max => T::LOWEST,
+        }
+    }
+
+    fn start<T: Sample>(x: T) -> Total<T> {
+        Total { int: x.int(), float: x.float(), winner: x }
+    }
+
+    fn beats(self, order: Ordering) -> bool {
+        order == if self == Self::Min { Ordering::Less } else { Ordering::Greater }
+    }
+
+    fn step<T: Sample>(self, total: Total<T>, x: T) -> Total<T> {
+        let Total { int, float, winner } = total;
+        match self {
+            Self::Sum => Total { int: int.wrapping_add(x.int()), float: float + x.float(), winner },
+            Self::Product => {
+                Total { int: int.wrapping_mul(x.int()), float: float * x.float(), winner }
+            }
+            _ if winner.is_nan() => total,
+            _ if x.is_nan() => Self::start(x),
+            _ if self.beats(x.order(&winner).then(x.float().total_cmp(&winner.float()))) => {
+                Self::start(x)
+            }
+            _ => total,
+        }
+    }
+
+    fn finish<T: Sample>(self, total: Total<T>) -> T {
+        match self {
+            Self::Sum | Self::Product if T::FLOAT => T::of_float(total.float),
+            Self::Sum | Self::Product => T::of_int(total.int),
+            _ => T::NAN.filter(|_| total.winner.is_nan()).unwrap_or(total.winner),
+        }
+    }
+
+    pub fn scan<T: Sample>(self, data: &[T], layout: &Layout, initial: Option<T>) -> Vec<T> {
+        let mut output = data.to_vec();
+        for range in &layout.ranges {
+            let mut total = initial.map(Self::start);
+            for i in range.clone() {
+                let next = total.map_or(Self::start(data[i]), |total| self.step(total, data[i]));
+                output[i] = self.finish(initial.and(total).unwrap_or(next));
+                total = Some(next);
+            }
+        }
+        output
+    }
+
+    pub fn reduce<T: Sample>(self, data: &[T]) -> T {
+        self.finish(data.iter().fold(Self::start(self.identity()), |total, &x| self.step(total, x)))
+    }
+
+    /// The index of the first NaN, or else of the first least or greatest number.
+    pub fn arg<T: Sample>(self, data: &[T]) -> Option<usize> {
+        let best = (0..data.len())
+            .reduce(|best, i| if self.beats(data[i].order(&data[best])) { i } else { best });
+        data.iter().position(|x| x.is_nan()).or(best)
+    }
+}
