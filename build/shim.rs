@@ -82,5 +82,6 @@ pub fn build() -> Result<()> {
     let objects = compile::compile(&toolchain, &targets, &units, &cache)?;
     cc::Build::new().objects(objects).try_compile("rocprim_shim")?;
     toolchain.link();
+    toolchain.describe(&targets);
     Ok(())
 }

@@ -1,7 +1,10 @@
 //! Raw bindings to `rocprim_shim.h`, a C interface to rocPRIM's sort, scan and reduce.
 //!
-//! Most programs want the safe `rocprim` crate. The header states each function's contract; a
-//! dependent's build script finds it in the folder `DEP_ROCPRIM_SHIM_INCLUDE`.
+//! Most programs want the safe `rocprim` crate. The header states each function's contract.
+//!
+//! A dependent's build script finds the header in the folder `DEP_ROCPRIM_SHIM_INCLUDE`. In a GPU
+//! build it also gets `DEP_ROCPRIM_SHIM_PLATFORM` (`rocm` or `cuda`), `DEP_ROCPRIM_SHIM_COMPILER` and
+//! `DEP_ROCPRIM_SHIM_TARGETS` (separated by spaces), for kernels of its own.
 //!
 //! | Feature | Effect |
 //! |---|---|

@@ -125,6 +125,14 @@ impl Toolchain {
         command
     }
 
+    /// Tells the build scripts of dependents, which may have kernels of their own.
+    pub fn describe(&self, targets: &[String]) {
+        let platform = if self.platform == Platform::Rocm { "rocm" } else { "cuda" };
+        println!("cargo::metadata=platform={platform}");
+        println!("cargo::metadata=compiler={}", self.compiler.display());
+        println!("cargo::metadata=targets={}", targets.join(" "));
+    }
+
     pub fn link(&self) {
         let folders = ["lib64", "lib"].map(|name| self.root.join(name));
         for folder in folders.iter().filter(|folder| folder.is_dir() && !self.is_system()) {

@@ -71,9 +71,6 @@ fn views_nest_and_check_their_ranges(t: &mut Test) -> Result<()> {
     assert_refused!(data.try_slice_mut(..=usize::MAX), OutOfRange);
     assert_refused!(data.try_split_at_mut(6), OutOfRange);
     assert_refused!(data.read(5), OutOfRange);
-    assert!(
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| data.slice(..6).len())).is_err()
-    );
     Ok(())
 }
 

@@ -110,6 +110,8 @@ fn run_in_children(name: &str, variables: &[(&str, &str)], copies: usize) -> Res
     Ok(())
 }
 
+type Body = dyn Fn(&mut Test) -> Result<()> + Send;
+
 #[derive(Default)]
 pub struct Suite(Vec<Trial>);
 
@@ -128,9 +130,17 @@ impl Suite {
         }));
     }
 
+    fn add_named(&mut self, name: &str, test: Box<Body>) {
+        // The emulator runs one kernel at a time in a process, and aborts it on a fault.
+        let apart = emulator::is_present() && env::var_os(CHILD).is_none();
+        self.push(name, move |name| {
+            if apart { run_in_children(name, &[], 1) } else { test(&mut start(name)?) }
+        });
+    }
+
     /// Adds a test, named after its function.
     pub fn add<F: Fn(&mut Test) -> Result<()> + Send + 'static>(&mut self, test: F) {
-        self.push(std::any::type_name::<F>(), move |name| test(&mut start(name)?));
+        self.add_named(std::any::type_name::<F>(), Box::new(test));
     }
 
     /// Adds a test that is skipped if `T` is not built in.
@@ -138,11 +148,8 @@ impl Suite {
         &mut self,
         test: F,
     ) {
-        self.push(std::any::type_name::<F>(), move |name| {
-            let mut t = start(name)?;
-            t.needs::<T>()?;
-            test(&mut t)
-        });
+        let test = move |t: &mut Test| t.needs::<T>().and_then(|()| test(t));
+        self.add_named(std::any::type_name::<F>(), Box::new(test));
     }
 
     /// Adds a test that runs in `copies` processes of its own, with these variables set.

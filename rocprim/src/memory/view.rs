@@ -50,7 +50,12 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
     /// A view of some elements.
     ///
     /// # Panics
-    /// If the range is not within the buffer.
+    /// If the range is not within the buffer:
+    ///
+    /// ```should_panic
+    /// let data = rocprim::Device::host().stream().unwrap().zeros::<u8>(5).unwrap();
+    /// data.slice(..6);
+    /// ```
     #[track_caller]
     pub fn slice(&self, range: impl RangeBounds<usize>) -> DeviceSlice<'_, T> {
         or_panic(self.try_slice(range))

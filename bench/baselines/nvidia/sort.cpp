@@ -1,0 +1,34 @@
+// CUB's whole-array sorts, with 32-bit lengths, for which they are quickest.
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include <cub/device/device_merge_sort.cuh>
+#include <cub/device/device_radix_sort.cuh>
+
+#include "../call.hpp"
+
+extern "C" int baseline_radix_sort(Call& c) {
+    const auto sort = [&](auto key) {
+        const Typed<decltype(key)> b(c);
+        const auto stream = cudaStream_t(c.stream);
+        const int len = int(c.len), bits = 8 * sizeof key;
+        return b.values_in
+                   ? cub::DeviceRadixSort::SortPairs(c.temp, c.temp_bytes, b.in, b.out, b.values_in,
+                                                     b.values_out, len, 0, bits, stream)
+                   : cub::DeviceRadixSort::SortKeys(c.temp, c.temp_bytes, b.in, b.out, len, 0, bits, stream);
+    };
+    return std::strcmp(c.type, "u16") == 0 ? sort(uint16_t{})
+                                           : with_common_type<__half, __nv_bfloat16>(c, sort);
+}
+
+extern "C" int baseline_merge_sort(Call& c) {
+    return with_common_type<__half, __nv_bfloat16>(c, [&](auto key) {
+        const Typed<decltype(key)> b(c);
+        const auto stream = cudaStream_t(c.stream);
+        return b.values_in
+                   ? cub::DeviceMergeSort::SortPairsCopy(c.temp, c.temp_bytes, b.in, b.values_in, b.out,
+                                                         b.values_out, int(c.len), Less{}, stream)
+                   : cub::DeviceMergeSort::StableSortKeysCopy(c.temp, c.temp_bytes, b.in, b.out, int(c.len),
+                                                              Less{}, stream);
+    });
+}

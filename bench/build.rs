@@ -1,0 +1,79 @@
+//! Compiles `baselines/` with the compiler and the targets that the shim was built with.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+use std::{env, fs, thread};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+fn compiler(platform: &str) -> Result<Command> {
+    let mut command = Command::new(env::var("DEP_ROCPRIM_SHIM_COMPILER")?);
+    command.args(["-std=c++17", "-O3", "-DNDEBUG"]);
+    let targets = env::var("DEP_ROCPRIM_SHIM_TARGETS")?;
+    if platform == "rocm" {
+        command.args(["-x", "hip", "-fPIC", "-Ibaselines/amd"]);
+        command.args(targets.split(' ').map(|target| format!("--offload-arch={target}")));
+    } else {
+        command.args([
+            "-x",
+            "cu",
+            "-Xcompiler=-fPIC",
+            "-Xfatbin=-compress-all",
+            "-Ibaselines/nvidia",
+        ]);
+        let code = |target: &str| {
+            format!("-gencode=arch={},code={target}", target.replace("sm", "compute"))
+        };
+        command.args(targets.split(' ').map(code));
+    }
+    Ok(command)
+}
+
+fn files(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+    Ok(fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?)
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|file| file.modified()).ok()
+}
+
+/// Cargo runs this script whenever the shim changes, so it keeps objects that are up to date.
+fn compile(platform: &str, source: &Path) -> Result<PathBuf> {
+    let object = Path::new(&env::var("OUT_DIR")?)
+        .join(source.file_name().ok_or("no name")?)
+        .with_extension("o");
+    let mut command = compiler(platform)?;
+    command.arg("-c").arg(source).arg("-o").arg(&object);
+    let (stamp, line) = (object.with_extension("command"), format!("{command:?}"));
+    let inputs = [source, Path::new("baselines/call.hpp")];
+    if fs::read_to_string(&stamp).ok().as_ref() != Some(&line)
+        || inputs.iter().any(|input| modified(input) > modified(&stamp))
+    {
+        if !command.status()?.success() {
+            return Err(format!("{} did not compile", source.display()).into());
+        }
+        fs::write(stamp, line)?;
+    }
+    Ok(object)
+}
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=baselines");
+    println!("cargo::rustc-check-cfg=cfg(gpu)");
+    let Ok(platform) = env::var("DEP_ROCPRIM_SHIM_PLATFORM") else { return Ok(()) };
+    let mut sources = files(if platform == "rocm" { "baselines/amd" } else { "baselines/nvidia" })?;
+    sources.extend(files("baselines")?);
+    sources.retain(|path| path.extension().is_some_and(|ending| ending == "cpp"));
+    let objects = thread::scope(|scope| {
+        let workers: Vec<_> =
+            sources.iter().map(|source| scope.spawn(|| compile(&platform, source))).collect();
+        workers
+            .into_iter()
+            .map(|worker| worker.join().map_err(|_| "a worker panicked")?)
+            .collect::<Result<Vec<_>>>()
+    })?;
+    cc::Build::new().objects(objects).try_compile("baselines")?;
+    println!("cargo::rustc-cfg=gpu");
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! The direct vendor calls in `baselines/`.
+
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::ptr::{null, null_mut};
+
+use anyhow::{Result, ensure};
+use rocprim::{DeviceVec, Stream};
+
+use super::data::Sample;
+
+/// As in `baselines/call.hpp`.
+#[repr(C)]
+pub struct Call {
+    temp: *mut c_void,
+    temp_bytes: usize,
+    stream: *mut c_void,
+    element: *const c_char,
+    pub len: usize,
+    input: *const c_void,
+    pub second_input: *const c_void,
+    pub offsets: *const i32,
+    pub segments: usize,
+    output: *mut c_void,
+    pub second_output: *mut c_void,
+    pub count_output: *mut c_void,
+}
+
+pub type Function = unsafe extern "C" fn(&mut Call) -> c_int;
+
+unsafe extern "C" {
+    pub fn baseline_radix_sort(call: &mut Call) -> c_int;
+    pub fn baseline_merge_sort(call: &mut Call) -> c_int;
+    pub fn baseline_segmented_radix_sort(call: &mut Call) -> c_int;
+    pub fn baseline_segmented_sort(call: &mut Call) -> c_int;
+    pub fn baseline_inclusive_sum(call: &mut Call) -> c_int;
+    pub fn baseline_sum(call: &mut Call) -> c_int;
+    pub fn baseline_argmax(call: &mut Call) -> c_int;
+}
+
+/// A vendor call with its scratch allocated.
+pub struct Baseline {
+    pub name: &'static str,
+    function: Function,
+    call: Call,
+    _held: (CString, DeviceVec<u8>),
+}
+
+impl Baseline {
+    /// `None` if this vendor has no such call. `complete` sets the other buffers.
+    ///
+    /// # Safety
+    /// The buffers are what `function` needs, of one stream, and outlive the result.
+    pub unsafe fn new<T: Sample>(
+        (name, function): (&'static str, Function),
+        input: &DeviceVec<T>,
+        output: &mut DeviceVec<T>,
+        complete: impl FnOnce(&mut Call),
+    ) -> Result<Option<Self>> {
+        let (stream, element): (&Stream, _) = (input.stream(), CString::new(T::NAME)?);
+        let mut call = Call {
+            temp: null_mut(),
+            temp_bytes: 0,
+            stream: stream.as_raw(),
+            element: element.as_ptr(),
+            len: input.len(),
+            input: input.as_ptr().cast(),
+            second_input: null(),
+            offsets: null(),
+            segments: 0,
+            output: output.as_mut_ptr().cast(),
+            second_output: null_mut(),
+            count_output: null_mut(),
+        };
+        complete(&mut call);
+        // SAFETY: with no scratch, it only sets the size.
+        match unsafe { function(&mut call) } {
+            -1 => return Ok(None),
+            status => ensure!(status == 0, "{name} failed with error {status}"),
+        }
+        let mut temp = stream.zeros::<u8>(call.temp_bytes.max(1))?;
+        call.temp = temp.as_mut_ptr().cast();
+        Ok(Some(Self { name, function, call, _held: (element, temp) }))
+    }
+
+    pub fn scratch(&self) -> usize {
+        self.call.temp_bytes
+    }
+
+    pub fn run(&mut self) -> Result<()> {
+        // SAFETY: `new`'s caller vouches for the buffers.
+        let status = unsafe { (self.function)(&mut self.call) };
+        ensure!(status == 0, "{} failed with error {status}", self.name);
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+//! The cases that run on a GPU.
+
+mod baseline;
+mod data;
+mod fold;
+mod shapes;
+mod sort;
+mod timer;
+
+use anyhow::Result;
+use rocprim::{Device, Stream};
+
+use crate::report::{Report, Timing};
+
+/// Runs `$case::<T>` with each of the common element types.
+macro_rules! for_common_types {
+    ($case:ident($($argument:expr),*)) => {
+        for case in [
+            $case::<u32>, $case::<i32>, $case::<f32>, $case::<u64>, $case::<i64>, $case::<f64>,
+            $case::<rocprim::f16>, $case::<rocprim::bf16>,
+        ] {
+            case($($argument),*)?;
+        }
+    };
+}
+use for_common_types;
+
+struct Bench<'a> {
+    report: &'a mut Report,
+    device: Device,
+    shrink: u32,
+}
+
+impl Bench<'_> {
+    /// 2^`power`, less what `--shrink` takes, and its name.
+    fn len(&self, power: u32) -> (usize, String) {
+        let power = power - self.shrink;
+        (1 << power, format!("2^{power}"))
+    }
+
+    /// Each case has a new stream, so that what the stream holds afterwards is what the case took.
+    fn case(
+        &mut self,
+        group: &str,
+        case: &str,
+        measure: impl FnOnce(&Stream) -> Result<Option<Timing>>,
+    ) -> Result<()> {
+        self.report.case(&self.device, group, case, || measure(&self.device.stream()?))
+    }
+}
+
+pub fn run(report: &mut Report, shrink: u32) -> Result<()> {
+    let mut bench = Bench { report, device: Device::gpu(0)?, shrink };
+    eprintln!("{}", bench.device);
+    sort::run(&mut bench)?;
+    fold::run(&mut bench)
+}

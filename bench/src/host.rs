@@ -1,0 +1,46 @@
+//! The host back end beside rayon's stable sort, by the host's clock.
+
+use std::cmp::Ordering;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+use rocprim::{Device, Element};
+
+use crate::report::{Report, Timing, median};
+
+fn sort<T: Element>(
+    data: &[T],
+    compare: impl Fn(&T, &T) -> Ordering + Sync,
+) -> Result<Option<Timing>> {
+    let stream = Device::host().stream()?;
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for _ in 0..3 {
+        let (mut keys, mut copy) = (stream.upload(data)?, data.to_vec());
+        let start = Instant::now();
+        stream.sort().keys(&mut keys)?;
+        let middle = Instant::now();
+        copy.par_sort_by(&compare);
+        theirs.push(middle.elapsed().as_secs_f64() * 1e3);
+        ours.push((middle - start).as_secs_f64() * 1e3);
+        ensure!(keys.to_vec()? == copy, "the results differ");
+    }
+    let baseline = format!("rayon par_sort, {} threads", rayon::current_num_threads());
+    Ok(Some(Timing { ours_ms: median(ours), baseline, baseline_ms: median(theirs), scratch: None }))
+}
+
+pub fn run(report: &mut Report, shrink: u32) -> Result<()> {
+    let (device, power) = (Device::host(), 24 - shrink);
+    let random = || {
+        let mut rng = fastrand::Rng::with_seed(1);
+        (0..1usize << power).map(move |_| rng.u64(..))
+    };
+    let name = |element: &str| format!("sort {element} 2^{power}");
+    report.case(&device, "host", &name("u32"), || {
+        sort(&random().map(|x| x as u32).collect::<Vec<_>>(), u32::cmp)
+    })?;
+    report.case(&device, "host", &name("u64"), || sort(&random().collect::<Vec<_>>(), u64::cmp))?;
+    report.case(&device, "host", &name("f32"), || {
+        sort(&random().map(|x| x as i64 as f32).collect::<Vec<_>>(), f32::total_cmp)
+    })
+}

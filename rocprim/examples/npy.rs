@@ -1,0 +1,208 @@
+//! Sorts, argsorts, scans or reduces a NumPy `.npy` file, whole or by row.
+//!
+//! ```text
+//! cargo run --release --example npy -- argsort --rows --descending logits.npy order.npy
+//! ```
+
+use std::fmt::Debug;
+use std::fs;
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Parser, ValueEnum};
+use npyz::{
+    AutoSerialize, DType, Deserialize, NpyFile, Order, TypeChar, WriteOptions, WriterBuilder,
+};
+use rocprim::op::{Extremum, Max, Min, Operator, Product, Sum};
+use rocprim::{Device, DeviceVec, Element, Segments, f16};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Action {
+    Sort,
+    Argsort,
+    Scan,
+    Reduce,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Op {
+    Sum,
+    Product,
+    Min,
+    Max,
+    Argmin,
+    Argmax,
+}
+
+/// Sorts, argsorts, scans or reduces a NumPy .npy file of integers or floats.
+#[derive(Parser)]
+struct Arguments {
+    #[arg(ignore_case = true)]
+    action: Action,
+    input: PathBuf,
+    /// Where to save the result. Without it, the start of the result is printed.
+    output: Option<PathBuf>,
+    /// Work along the last axis, not on the flattened array.
+    #[arg(long)]
+    rows: bool,
+    /// Sort the greatest first.
+    #[arg(long)]
+    descending: bool,
+    /// The operator of a scan or a reduction. Results have the input's type. [default: sum]
+    #[arg(long, ignore_case = true)]
+    op: Option<Op>,
+}
+
+trait Number: Element + Deserialize + AutoSerialize {}
+impl<T: Element + Deserialize + AutoSerialize> Number for T {}
+
+/// Rearranges a column-major array, in which the first axis varies fastest.
+fn row_major<T: Copy>(data: &[T], shape: &[usize]) -> Vec<T> {
+    let stored = |mut index: usize| {
+        shape.iter().rev().fold(0, |at, &len| {
+            let along = index % len;
+            index /= len;
+            at * len + along
+        })
+    };
+    (0..data.len()).map(|index| data[stored(index)]).collect()
+}
+
+struct Job<'a, T> {
+    arguments: &'a Arguments,
+    data: DeviceVec<T>,
+    segments: Segments,
+    /// The shape with a result for each element, and with one for each segment.
+    shapes: [Vec<usize>; 2],
+}
+
+impl<T: Number> Job<'_, T> {
+    fn finish<R: Number + Debug>(&self, result: &DeviceVec<R>) -> Result<()> {
+        let shape = &self.shapes[usize::from(self.arguments.action == Action::Reduce)];
+        let Some(path) = &self.arguments.output else {
+            let start = result.slice(..result.len().min(10)).to_vec()?;
+            println!("shape {shape:?}, starting {start:?}");
+            return Ok(());
+        };
+        let shape: Vec<u64> = shape.iter().map(|&len| len as u64).collect();
+        let mut bytes = Cursor::new(Vec::new());
+        let mut writer =
+            WriteOptions::<R>::new().default_dtype().shape(&shape).writer(&mut bytes).begin_nd()?;
+        writer.extend(result.to_vec()?)?;
+        writer.finish()?;
+        fs::write(path, bytes.into_inner())
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    fn fold(&self, op: impl Operator<T, Output = T>) -> Result<()> {
+        let stream = self.data.stream();
+        self.finish(&match self.arguments.action {
+            Action::Scan => stream.scan(op).within(&self.segments).inclusive(&self.data)?,
+            _ => stream.reduce(op).within(&self.segments).run(&self.data)?,
+        })
+    }
+
+    fn position(&self, op: impl Operator<T> + Extremum) -> Result<()> {
+        ensure!(self.arguments.action == Action::Reduce, "argmin and argmax go with `reduce`");
+        ensure!(
+            self.segments.is_empty() || self.segments.longest() > 0,
+            "an empty row has no argmin or argmax"
+        );
+        let (stream, count) = (self.data.stream(), self.segments.len());
+        let (mut indices, mut winners) = (stream.zeros::<i64>(count)?, stream.zeros(count)?);
+        stream.reduce(op).within(&self.segments).arg_into(
+            &self.data,
+            &mut indices,
+            &mut winners,
+        )?;
+        self.finish(&indices)
+    }
+
+    fn run(&self) -> Result<()> {
+        let stream = self.data.stream();
+        let sort = stream.sort().within(&self.segments);
+        let sort = if self.arguments.descending { sort.descending() } else { sort };
+        match (self.arguments.action, self.arguments.op.unwrap_or(Op::Sum)) {
+            (Action::Sort, _) => self.finish(&sort.sorted_keys(&self.data)?),
+            (Action::Argsort, _) => {
+                let mut indices = stream.zeros::<i64>(self.data.len())?;
+                sort.indices_into(&self.data, &mut indices)?;
+                self.finish(&indices)
+            }
+            (_, Op::Sum) => self.fold(Sum),
+            (_, Op::Product) => self.fold(Product),
+            (_, Op::Min) => self.fold(Min),
+            (_, Op::Max) => self.fold(Max),
+            (_, Op::Argmin) => self.position(Min),
+            (_, Op::Argmax) => self.position(Max),
+        }
+    }
+}
+
+fn process<T: Number>(arguments: &Arguments, file: NpyFile<&[u8]>) -> Result<()> {
+    let (shape, order): (Vec<usize>, _) =
+        (file.shape().iter().map(|&len| len as usize).collect(), file.order());
+    // Grown as it is read, since a damaged header may claim any length.
+    let mut data = Vec::new();
+    for element in file.data::<T>()? {
+        data.push(element.with_context(|| {
+            format!("it ends after {} elements, short of its shape {shape:?}", data.len())
+        })?);
+    }
+    if order == Order::Fortran {
+        data = row_major(&data, &shape);
+    }
+    let (segments, shapes) = match shape.split_last().filter(|_| arguments.rows) {
+        Some((&len, outer)) => {
+            (Segments::rows(outer.iter().product(), len)?, [shape.clone(), outer.to_vec()])
+        }
+        None => (Segments::rows(1, data.len())?, [vec![data.len()], vec![]]),
+    };
+    let device = Device::best()?;
+    eprintln!("{shape:?} on {device}");
+    Job { arguments, data: device.stream()?.upload(&data)?, segments, shapes }.run()
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
+    let sorting = matches!(arguments.action, Action::Sort | Action::Argsort);
+    ensure!(sorting || !arguments.descending, "--descending goes with `sort` and `argsort`");
+    ensure!(!sorting || arguments.op.is_none(), "--op goes with `scan` and `reduce`");
+    let bytes = fs::read(&arguments.input).context("cannot read it")?;
+    ensure!(!bytes.starts_with(b"PK"), "it is an .npz archive: save the one array with numpy.save");
+    let file = NpyFile::new(&bytes[..]).context("it is not a valid .npy file")?;
+    let dtype = file.dtype();
+    let element = if let DType::Plain(plain) = &dtype {
+        Some((plain.type_char(), plain.size_field()))
+    } else {
+        None
+    };
+    let process = match element {
+        Some((TypeChar::Uint, 1)) => process::<u8>,
+        Some((TypeChar::Uint, 2)) => process::<u16>,
+        Some((TypeChar::Uint, 4)) => process::<u32>,
+        Some((TypeChar::Uint, 8)) => process::<u64>,
+        Some((TypeChar::Int, 1)) => process::<i8>,
+        Some((TypeChar::Int, 2)) => process::<i16>,
+        Some((TypeChar::Int, 4)) => process::<i32>,
+        Some((TypeChar::Int, 8)) => process::<i64>,
+        Some((TypeChar::Float, 2)) => process::<f16>,
+        Some((TypeChar::Float, 4)) => process::<f32>,
+        Some((TypeChar::Float, 8)) => process::<f64>,
+        _ => bail!(
+            "its dtype is {}: convert it with astype to integers or floats of up to 64 bits",
+            dtype.descr()
+        ),
+    };
+    process(arguments, file)
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = run(&arguments);
+    if let Err(error) = &result {
+        eprintln!("npy: {}: {error:#}", arguments.input.display());
+    }
+    if result.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
