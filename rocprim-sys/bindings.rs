@@ -28,46 +28,6 @@ pub const ROCPRIM_SHIM_BF16: rocprim_shim_types = 9;
 pub const ROCPRIM_SHIM_F32: rocprim_shim_types = 10;
 pub const ROCPRIM_SHIM_F64: rocprim_shim_types = 11;
 pub type rocprim_shim_types = u32;
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_build_info {
-    #[doc = " \"ROCm\" or \"CUDA\"."]
-    pub platform: *const ::core::ffi::c_char,
-    #[doc = " \"rocPRIM\" or \"CUB\"."]
-    pub library: *const ::core::ffi::c_char,
-    #[doc = " Major, minor and patch of that library."]
-    pub library_version: [u32; 3usize],
-    #[doc = " Major and minor of the platform's headers."]
-    pub platform_version: [u32; 2usize],
-    #[doc = " The GPU targets built in, separated by spaces."]
-    pub targets: *const ::core::ffi::c_char,
-    #[doc = " Bit `t` is set if type `t` is built in."]
-    pub types: u32,
-}
-impl Default for rocprim_shim_build_info {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_device_info {
-    pub name: [::core::ffi::c_char; 256usize],
-    pub architecture: [::core::ffi::c_char; 256usize],
-}
-impl Default for rocprim_shim_device_info {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[doc = " A `hipStream_t` or `cudaStream_t`, and the device it belongs to."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -84,12 +44,6 @@ impl Default for rocprim_shim_queue {
         }
     }
 }
-#[doc = " One of `rocprim_shim_directions`."]
-pub type rocprim_shim_direction = u32;
-pub const ROCPRIM_SHIM_HOST_TO_DEVICE: rocprim_shim_directions = 0;
-pub const ROCPRIM_SHIM_DEVICE_TO_HOST: rocprim_shim_directions = 1;
-pub const ROCPRIM_SHIM_DEVICE_TO_DEVICE: rocprim_shim_directions = 2;
-pub type rocprim_shim_directions = u32;
 #[doc = " Working memory. An algorithm sets `needed`, which is never 0. If `bytes` is less, it queues nothing, reads\n no buffer and returns `ROCPRIM_SHIM_NEEDS_SCRATCH`: so a zeroed struct asks for the size."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -133,6 +87,83 @@ impl Default for rocprim_shim_segments {
         }
     }
 }
+#[doc = " One of `rocprim_shim_operators`."]
+pub type rocprim_shim_operator = u32;
+pub const ROCPRIM_SHIM_SUM: rocprim_shim_operators = 0;
+pub const ROCPRIM_SHIM_PRODUCT: rocprim_shim_operators = 1;
+pub const ROCPRIM_SHIM_MIN: rocprim_shim_operators = 2;
+pub const ROCPRIM_SHIM_MAX: rocprim_shim_operators = 3;
+pub type rocprim_shim_operators = u32;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_fold_args {
+    pub op: rocprim_shim_operator,
+    pub input_type: rocprim_shim_type,
+    #[doc = " The input type; or, for a sum or a product, a type that holds every value of it."]
+    pub output_type: rocprim_shim_type,
+    #[doc = " Nonzero for float results that are the same on every run on one device. Reductions always are."]
+    pub deterministic: u32,
+    pub input: *const ::core::ffi::c_void,
+    pub output: *mut ::core::ffi::c_void,
+    pub len: usize,
+    #[doc = " Null for the whole input."]
+    pub segments: *const rocprim_shim_segments,
+}
+impl Default for rocprim_shim_fold_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_build_info {
+    #[doc = " \"ROCm\" or \"CUDA\"."]
+    pub platform: *const ::core::ffi::c_char,
+    #[doc = " \"rocPRIM\" or \"CUB\"."]
+    pub library: *const ::core::ffi::c_char,
+    #[doc = " Major, minor and patch of that library."]
+    pub library_version: [u32; 3usize],
+    #[doc = " Major and minor of the platform's headers."]
+    pub platform_version: [u32; 2usize],
+    #[doc = " The GPU targets built in, separated by spaces."]
+    pub targets: *const ::core::ffi::c_char,
+    #[doc = " Bit `t` is set if type `t` is built in."]
+    pub types: u32,
+}
+impl Default for rocprim_shim_build_info {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_device_info {
+    pub name: [::core::ffi::c_char; 256usize],
+    pub architecture: [::core::ffi::c_char; 256usize],
+}
+impl Default for rocprim_shim_device_info {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " One of `rocprim_shim_directions`."]
+pub type rocprim_shim_direction = u32;
+pub const ROCPRIM_SHIM_HOST_TO_DEVICE: rocprim_shim_directions = 0;
+pub const ROCPRIM_SHIM_DEVICE_TO_HOST: rocprim_shim_directions = 1;
+pub const ROCPRIM_SHIM_DEVICE_TO_DEVICE: rocprim_shim_directions = 2;
+pub type rocprim_shim_directions = u32;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_import_args {
@@ -213,38 +244,30 @@ impl Default for rocprim_shim_sort_buffers {
         }
     }
 }
-#[doc = " One of `rocprim_shim_operators`."]
-pub type rocprim_shim_operator = u32;
-pub const ROCPRIM_SHIM_SUM: rocprim_shim_operators = 0;
-pub const ROCPRIM_SHIM_PRODUCT: rocprim_shim_operators = 1;
-pub const ROCPRIM_SHIM_MIN: rocprim_shim_operators = 2;
-pub const ROCPRIM_SHIM_MAX: rocprim_shim_operators = 3;
-pub type rocprim_shim_operators = u32;
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_fold_args {
-    pub op: rocprim_shim_operator,
-    pub input_type: rocprim_shim_type,
-    #[doc = " The input type; or, for a sum or a product, a type that holds every value of it."]
-    pub output_type: rocprim_shim_type,
-    pub input: *const ::core::ffi::c_void,
-    pub output: *mut ::core::ffi::c_void,
-    pub len: usize,
-    #[doc = " Null for the whole input."]
-    pub segments: *const rocprim_shim_segments,
-}
-impl Default for rocprim_shim_fold_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 unsafe extern "C" {
     #[doc = " Why the last failed call on this thread failed. Valid until the thread's next call."]
     pub fn rocprim_shim_last_error() -> *const ::core::ffi::c_char;
+    #[doc = " Inclusive if `initial` is null; else exclusive, from the value of the output type at that host address.\n `output` holds `len` elements, and may equal `input` if their types are the same."]
+    pub fn rocprim_shim_scan(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_fold_args,
+        initial: *const ::core::ffi::c_void,
+    ) -> rocprim_shim_status;
+    #[doc = " `output` holds one element for each segment."]
+    pub fn rocprim_shim_reduce(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_fold_args,
+    ) -> rocprim_shim_status;
+    #[doc = " For min and max: the first winning element of each segment and its index in the segment, of the integer\n type `index_type`. An empty segment gives the identity, and an index with every bit set."]
+    pub fn rocprim_shim_arg_reduce(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_fold_args,
+        indices: *mut ::core::ffi::c_void,
+        index_type: rocprim_shim_type,
+    ) -> rocprim_shim_status;
     #[doc = " Never null; valid for the life of the program."]
     pub fn rocprim_shim_build() -> *const rocprim_shim_build_info;
     #[doc = " With no GPU or no driver, succeeds and gives 0. A GPU that cannot be opened is an error."]
@@ -359,27 +382,6 @@ unsafe extern "C" {
         scratch: *mut rocprim_shim_scratch,
         options: *const rocprim_shim_sort_options,
         keys: *const ::core::ffi::c_void,
-        indices: *mut ::core::ffi::c_void,
-        index_type: rocprim_shim_type,
-    ) -> rocprim_shim_status;
-    #[doc = " Inclusive if `initial` is null; else exclusive, from the value of the output type at that host address.\n `output` holds `len` elements, and may equal `input` if their types are the same."]
-    pub fn rocprim_shim_scan(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_fold_args,
-        initial: *const ::core::ffi::c_void,
-    ) -> rocprim_shim_status;
-    #[doc = " `output` holds one element for each segment."]
-    pub fn rocprim_shim_reduce(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_fold_args,
-    ) -> rocprim_shim_status;
-    #[doc = " For min and max: the first winning element of each segment and its index in the segment, of the integer\n type `index_type`. An empty segment gives the identity, and an index with every bit set."]
-    pub fn rocprim_shim_arg_reduce(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_fold_args,
         indices: *mut ::core::ffi::c_void,
         index_type: rocprim_shim_type,
     ) -> rocprim_shim_status;

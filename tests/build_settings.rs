@@ -73,7 +73,7 @@ fn types_and_platforms_take_any_separator_and_case() {
 /// The suite then runs each Rust type through its tag to the shim's list.
 #[test]
 fn the_type_names_are_the_headers_tags() {
-    let header = include_str!("../shim/include/rocprim_shim.h");
+    let header = include_str!("../shim/include/rocprim_shim/common.h");
     let tags = header
         .split("enum rocprim_shim_types {")
         .nth(1)

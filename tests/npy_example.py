@@ -2,7 +2,7 @@
 
 usage: npy_example.py PROGRAM [TABLE.npy]
 
-With a table, also checks that its sorts equal `torch.sort(stable=True)` on the GPU.
+With a table, it checks instead that its sorts equal `torch.sort(stable=True)` on the GPU.
 """
 
 import subprocess
@@ -82,4 +82,4 @@ class NpyExample(unittest.TestCase):
                 self.check(table, "argsort" + options, indices.cpu().numpy())
 
 
-unittest.main(argv=sys.argv[:1], verbosity=2)
+unittest.main(argv=[sys.argv[0], *(["-k", "pytorch"] if TABLE else [])], verbosity=2)

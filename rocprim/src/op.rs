@@ -6,7 +6,8 @@
 //! | [`Min`], [`Max`] | The type's greatest, least value | | A NaN wins, and comes out as the type's `NAN`; -0 is below +0; the identities are the infinities |
 //!
 //! The order of float additions is not fixed, so sums and products may differ in their last bits
-//! between devices, and a scan's between runs.
+//! between devices, and a scan's between runs unless it is
+//! [deterministic](crate::Scan::deterministic).
 
 use std::marker::PhantomData;
 
@@ -63,7 +64,14 @@ pub struct Max;
 /// stream.scan(Sum.widen::<u64>()).inclusive(&signed)?;
 /// # Ok::<(), rocprim::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+///
+/// Only [`Sum::widen`] and [`Product::widen`] make one:
+///
+/// ```compile_fail,E0599
+/// # use rocprim::op::{Min, Widened};
+/// Widened::<Min, i32>::default();
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Widened<O, W>(PhantomData<(O, W)>);
 
 impl Sum {

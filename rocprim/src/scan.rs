@@ -31,13 +31,14 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Result, Segm
 pub struct Scan<'a, O> {
     stream: &'a Stream,
     segments: Option<&'a Segments>,
+    deterministic: bool,
     op: PhantomData<O>,
 }
 
 impl Stream {
     /// A scan of a whole buffer, until its options say otherwise.
     pub fn scan<O>(&self, _op: O) -> Scan<'_, O> {
-        Scan { stream: self, segments: None, op: PhantomData }
+        Scan { stream: self, segments: None, deterministic: false, op: PhantomData }
     }
 }
 
@@ -46,6 +47,21 @@ impl<'a, O> Scan<'a, O> {
     /// Starts again in each segment.
     pub fn within(self, segments: &'a Segments) -> Self {
         Self { segments: Some(segments), ..self }
+    }
+
+    /// Makes float sums and products come out with the same bits on every run on one device. A scan
+    /// of a whole buffer then reads its input twice. All other scans and reductions are repeatable
+    /// as they are.
+    pub fn deterministic(self) -> Self {
+        Self { deterministic: true, ..self }
+    }
+
+    fn plan<T: Element>(&self, len: usize) -> Result<FoldPlan>
+    where
+        O: Operator<T>,
+    {
+        let plan = FoldPlan::new::<T, O>(self.stream, self.segments, len)?;
+        Ok(FoldPlan { deterministic: self.deterministic, ..plan })
     }
 
     /// With no `input`, the output is scanned in place, and must be of the type `T`.
@@ -61,7 +77,7 @@ impl<'a, O> Scan<'a, O> {
         let (stream, len) = (self.stream, input.map_or(output.len(), |input| input.len()));
         Error::check_len(("output", output.len()), ("input", len))?;
         stream.queue().scan(
-            &FoldPlan::new::<T, O>(stream, self.segments, len)?,
+            &self.plan(len)?,
             input.as_ref().map(|input| input.span_on(stream, "input")).transpose()?,
             output.span_mut_on(stream, if input.is_some() { "output" } else { "data" })?,
             initial.as_ref().map(bytemuck::bytes_of),
@@ -146,6 +162,6 @@ impl<'a, O> Scan<'a, O> {
     where
         O: Operator<T>,
     {
-        self.stream.queue().scan_scratch(&FoldPlan::new::<T, O>(self.stream, self.segments, len)?)
+        self.stream.queue().scan_scratch(&self.plan(len)?)
     }
 }

@@ -16,8 +16,8 @@ use crate::{Device, Result};
 ///
 /// On a GPU, dropped buffers go to a cache of their stream, and the stream keeps one block of
 /// scratch that grows to what its calls need. So a loop allocates only in its first round, and a
-/// drop does not wait. Cached memory is freed by [`trim`](Self::trim), by an allocation that misses
-/// a cache that is over its [limit](Self::set_cache_limit), and when the device runs out.
+/// drop does not wait. Cached memory is freed by [`trim`](Self::trim), by the device's next new
+/// allocation once the cache is over its [limit](Self::set_cache_limit), and when the device runs out.
 ///
 /// With `ROCPRIM_MEMORY_CACHE=off`, every buffer and each call's scratch is an allocation of its
 /// exact size, freed as soon as the stream is done with it. That is slow, and lets a memory checker
@@ -94,8 +94,8 @@ impl Stream {
         self.queue().cached_bytes()
     }
 
-    /// Sets the size that an allocation shrinks the cache to when it finds nothing to reuse. It
-    /// starts at a quarter of the device's memory.
+    /// Sets the size that the cache shrinks to when any stream of the device finds nothing to reuse.
+    /// It starts at a quarter of the device's memory.
     pub fn set_cache_limit(&self, bytes: usize) {
         self.queue().set_cache_limit(bytes);
     }

@@ -20,7 +20,7 @@ struct ChunkedReduce {
         const Segments& segments = chunks.segments;
         const size_t start = chunks.start(blockIdx.x), first = segments.first_reaching(start);
         const size_t last = blockIdx.x == chunks.count
-                                ? segments.count
+                                ? segments.size()
                                 : segments.first_reaching(chunks.start(blockIdx.x + 1), first);
         if (first == last) return;
 

@@ -3,6 +3,7 @@
 // kernel for each accumulator and operator.
 #pragma once
 #include "map.hpp"
+#include "rocprim_shim/fold.h"
 #include "support/order.hpp"
 
 namespace rocprim_shim::kernels {

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "devices.hpp"
+#include "rocprim_shim/runtime.h"
 #include "support/types.hpp"
 
 using namespace rocprim_shim;

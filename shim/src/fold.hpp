@@ -1,6 +1,7 @@
 // Chooses the code for a scan or a reduction. The vendor runs the sums, minima and maxima of a whole array in
 // one type. Our kernels run the rest: segments, which CUB cannot scan, products and widening.
 #pragma once
+#include "algorithms.hpp"
 #include "kernels/folds.hpp"
 #include "operators.hpp"
 #include "support/iterators.hpp"
@@ -18,14 +19,13 @@ constexpr bool widens(Format from, Format to) {
            (to.kind == Kind::Float || from.kind == Kind::Unsigned || from.kind == to.kind);
 }
 
-inline Segments checked_segments(const rocprim_shim_fold_args& args) {
+inline void check_types(const rocprim_shim_fold_args& args) {
     require(args.op <= ROCPRIM_SHIM_MAX, "unknown operator");
     require_built(args.input_type);
     require_built(args.output_type);
     require(args.input_type == args.output_type ||
                 (!is_extremum(args) && widens(format_of(args.input_type), format_of(args.output_type))),
             "the output type does not fit the input type and the operator");
-    return Segments::of(args.segments, args.len);
 }
 
 // Calls `f` with the code type of a min or a max of these elements.
@@ -53,11 +53,13 @@ void with_fold(const rocprim_shim_fold_args& args, F f) {
     });
 }
 
-// Converts between the stored type and the accumulator.
-template <class Stored, class A>
+// Converts between an element and the accumulator. A 16-bit float is stored as a word, since CUB loads only
+// the built-in types in vectors.
+template <class T, class A>
 struct Convert {
-    SHIM_FN A encode(Stored stored) const { return A(stored); }
-    SHIM_FN Stored decode(A value) const { return Stored(value); }
+    using Stored = std::conditional_t<std::is_same_v<T, A>, T, Word<sizeof(T)>>;
+    SHIM_FN A encode(Stored stored) const { return A(bits_as<T>(stored)); }
+    SHIM_FN Stored decode(A value) const { return bits_as<Stored>(T(value)); }
 };
 
 template <class S, class A, class Codec, class Op>
@@ -90,7 +92,8 @@ bool with_vendor_fold(const rocprim_shim_fold_args& args, const Segments& segmen
             using S = std::conditional_t<std::is_integral_v<T>, W, T>;
             using A = std::conditional_t<std::is_integral_v<T>, W, kernels::AccumulatorOf<T>>;
             using Codes = kernels::WinnerCodes<W>;
-            if (args.op == ROCPRIM_SHIM_SUM) done = f(VendorFold<S, A, Convert<S, A>, vendor::Plus<A>>{});
+            if (args.op == ROCPRIM_SHIM_SUM)
+                done = f(VendorFold<typename Convert<S, A>::Stored, A, Convert<S, A>, vendor::Plus<A>>{});
             if (!is_extremum(args)) return;
             const Codes codes = Codes::of(args);
             done = f(VendorFold<W, W, Codes, vendor::Maximum<W>>{codes, {}, codes.identity()});

@@ -3,6 +3,7 @@
 
 #include "devices.hpp"
 #include "kernels/map.hpp"
+#include "rocprim_shim/runtime.h"
 
 using namespace rocprim_shim;
 

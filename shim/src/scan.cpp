@@ -48,23 +48,33 @@ bool vendor_scan(Call& call, const Fold& fold, const rocprim_shim_fold_args& arg
     return vendor::scan_is_sound(sizeof(Accumulator));
 }
 
-void scan(Call& call, const rocprim_shim_fold_args& args, const void* initial) {
-    const Segments segments = checked_segments(args);
+bool vendor_may_scan(const rocprim_shim_fold_args& args, const void* initial) {
+    // A look-back adds whichever partial sums happen to be ready, so its rounding varies.
+    const bool rounds = !is_extremum(args) && format_of(args.output_type).kind == Kind::Float;
+    const bool in_place = args.input == args.output;
+    return !(args.deterministic && rounds) &&
+           (!initial || !in_place || vendor::scans_exclusive_in_place(args.len));
+}
+
+}  // namespace
+
+void scan(Call& call, const rocprim_shim_fold_args& args, const Segments& segments, const void* initial) {
+    check_types(args);
     if (args.len == 0) return;
-    if (with_vendor_fold(args, segments, [&](auto fold) { return vendor_scan(call, fold, args, initial); }))
-        return;
+    const auto by_vendor = [&](auto fold) { return vendor_scan(call, fold, args, initial); };
+    if (vendor_may_scan(args, initial) && with_vendor_fold(args, segments, by_vendor)) return;
     with_fold(args, [&](auto fold) {
         if (segments.has_gaps(args.len)) pass_through(call, fold);
         kernels::chunked_scan(call, fold, segments, initial);
     });
 }
 
-}  // namespace
 }  // namespace rocprim_shim
 
 using namespace rocprim_shim;
 
 rocprim_shim_status rocprim_shim_scan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                       const rocprim_shim_fold_args* args, const void* initial) {
-    return run(queue, scratch, [&](Call& call) { scan(call, *args, initial); });
+    return run(queue, scratch,
+               [&](Call& call) { scan(call, *args, Segments::of(args->segments, args->len), initial); });
 }

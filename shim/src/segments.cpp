@@ -2,6 +2,7 @@
 #include "support/segments.hpp"
 
 #include "kernels/block.hpp"
+#include "rocprim_shim/segments.h"
 
 namespace rocprim_shim {
 namespace {

@@ -1,4 +1,5 @@
 // Sorts: chooses a path for the keys and the values. sort/cells.hpp says which vendor sorts exist.
+#include "algorithms.hpp"
 #include "kernels/digit_sort.hpp"
 #include "kernels/indices.hpp"
 #include "sort/cells.hpp"
@@ -253,11 +254,11 @@ void argsort(Call& call, const rocprim_shim_sort_options& options, const void* k
     const size_t key_size = format_of(job.key_type).size, index_size = format_of(index_type).size;
     if (job.len == 0) return;
     // Sorting 4-byte indices and converting them is quicker than sorting 8-byte ones.
-    const size_t size = job.segments.longest > UINT32_MAX ? 8 : 4;
+    const size_t size = job.segments.longest - 1 > UINT32_MAX ? 8 : 4;
     void* sorted = size == index_size ? indices : call.take(job.len, size);
     void* sorted_keys = call.take(job.len, key_size);
-    // At the lengths that need 8 bytes, memory is dearer than a copy of the keys.
-    void* unsorted = size == 8 ? sorted : call.take(job.len, size);
+    // At such lengths, memory is dearer than a copy of the keys.
+    void* unsorted = job.len > segment_limit ? sorted : call.take(job.len, size);
     if (unsorted == sorted) call.copy(sorted_keys, keys, job.len * key_size), keys = sorted_keys;
     kernels::number_elements(call, job.segments, unsorted, size);
     job.keys = Column::of({keys, sorted_keys, nullptr}, key_size);
@@ -269,6 +270,19 @@ void argsort(Call& call, const rocprim_shim_sort_options& options, const void* k
 }
 
 }  // namespace
+
+void sort(Call& call, const rocprim_shim_sort_options& options, rocprim_shim_sort_buffers keys,
+          rocprim_shim_sort_buffers values, size_t value_size) {
+    Job job = checked_job(options);
+    if (job.len == 0) return;
+    require(value_size == 0 || ((keys.input == keys.output) == (values.input == values.output) &&
+                                !keys.spare == !values.spare),
+            "keys and values must be sorted in the same form");
+    job.keys = Column::of(keys, format_of(job.key_type).size);
+    job.values = Column::of(values, value_size);
+    sort(call, job);
+}
+
 }  // namespace rocprim_shim::sorting
 
 using namespace rocprim_shim;
@@ -278,16 +292,7 @@ rocprim_shim_status rocprim_shim_sort(rocprim_shim_queue queue, rocprim_shim_scr
                                       const rocprim_shim_sort_options* options,
                                       rocprim_shim_sort_buffers keys, rocprim_shim_sort_buffers values,
                                       size_t value_size) {
-    return run(queue, scratch, [&](Call& call) {
-        Job job = checked_job(*options);
-        if (job.len == 0) return;
-        require(value_size == 0 || ((keys.input == keys.output) == (values.input == values.output) &&
-                                    !keys.spare == !values.spare),
-                "keys and values must be sorted in the same form");
-        job.keys = Column::of(keys, format_of(job.key_type).size);
-        job.values = Column::of(values, value_size);
-        sort(call, job);
-    });
+    return run(queue, scratch, [&](Call& call) { sort(call, *options, keys, values, value_size); });
 }
 
 rocprim_shim_status rocprim_shim_argsort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,

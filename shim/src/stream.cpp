@@ -1,4 +1,5 @@
 // Streams and events.
+#include "rocprim_shim/runtime.h"
 #include "support/failure.hpp"
 
 using namespace rocprim_shim;

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "platform.hpp"
-#include "rocprim_shim.h"
+#include "rocprim_shim/common.h"
 
 namespace rocprim_shim {
 

@@ -171,7 +171,11 @@ fn whole_arrays_around_each_tile_size<T: Sample>(t: &mut Test) -> Result<()> {
         check_everything::<T>(t, &Layout::whole(len))?;
     }
     let long = Layout::whole(t.scaled(450_001, 100_001, 4_000_001));
-    check_operator::<T>(t, (Sum, Op::Sum), &long).map(drop)
+    let data = check_operator::<T>(t, (Sum, Op::Sum), &long)?;
+    // On the emulator, this is past the length at which rocPRIM splits a scan into launches.
+    check_in_place(t, (Sum, Op::Sum), &data, &long, Some(T::of_int(1)))?;
+    let ties = Pattern::Ties.make::<T>(&mut t.rng, long.len);
+    check_arg(t, (Min, Op::Min), &ties, &long)
 }
 
 fn every_kind_of_segments<T: Sample>(t: &mut Test) -> Result<()> {

@@ -16,6 +16,7 @@ pub fn register(suite: &mut Suite) {
     suite.add_for::<u32, _>(keys_sort_in_both_directions);
     suite.add_for::<u8, _>(narrow_values_follow_their_keys);
     suite.add_for::<u8, _>(indices_pass_32_bits);
+    suite.add_for::<u8, _>(the_last_32_bit_index_is_reached);
     suite.add_for::<u8, _>(rows_sort_and_scan_in_batches);
     suite.add_for::<u8, _>(over_two_to_the_24_segments_are_all_sorted);
 }
@@ -59,11 +60,12 @@ fn check_all<T: Sample>(
     for start in (0..data.len()).step_by(STEP) {
         let part = &mut host[..STEP.min(data.len() - start)];
         data.slice(start..start + part.len()).copy_to_host(part)?;
-        let wrong = part
-            .par_iter()
-            .enumerate()
-            .find_first(|&(i, &x)| x != T::of_int(expected(start + i) as i128));
-        assert_eq!(wrong, None, "counting from {start}");
+        let first_wrong = |(chunk, elements): (usize, &[T])| {
+            let mut numbered = elements.iter().zip(start + (chunk << 16)..);
+            numbered.find(|&(x, i)| *x != T::of_int(expected(i) as i128)).map(|(&x, i)| (i, x))
+        };
+        let wrong = part.par_chunks(1 << 16).enumerate().find_map_first(first_wrong);
+        assert_eq!(wrong, None);
     }
     Ok(())
 }
@@ -74,6 +76,9 @@ fn scans_wrap_and_widen(t: &mut Test) -> Result<()> {
     t.needs::<u64>()?;
     for len in [(1 << 30) + 1, (1 << 32) + 1] {
         check_all(t, &multiples(t, len, 1u8)?, |i| i + 1)?;
+        let mut data = t.stream.filled(len, 1u8)?;
+        t.stream.scan(Sum).exclusive_in_place(&mut data, 0)?;
+        check_all(t, &data, |i| i)?;
     }
     check_all(
         t,
@@ -122,6 +127,12 @@ fn indices_pass_32_bits(t: &mut Test) -> Result<()> {
     let (keys, mut indices) = (multiples(t, 256 * RUN, 1u8)?, t.stream.zeros::<u64>(256 * RUN)?);
     t.stream.sort().indices_into(&keys, &mut indices)?;
     check_all(t, &indices, |i| i % RUN * 256 + (i / RUN + 255) % 256)
+}
+
+fn the_last_32_bit_index_is_reached(t: &mut Test) -> Result<()> {
+    let _turn = turn(t, 46)?;
+    let indices = t.stream.sort().indices(&multiples(t, 1 << 32, 1u8)?)?;
+    check_all(t, &indices, |i| i % (1 << 24) * 256 + ((i >> 24) + 255) % 256)
 }
 
 fn rows_sort_and_scan_in_batches(t: &mut Test) -> Result<()> {

@@ -47,6 +47,13 @@ fn a_miss_shrinks_the_cache_to_its_limit() -> Result<()> {
     assert_eq!(stream.cached_bytes(), 7 << 20);
     let _miss = stream.zeros::<u8>(100)?;
     assert_eq!(stream.cached_bytes(), 3 << 20);
+
+    // This stream only receives buffers, and never misses.
+    let uploads = stream.device().stream()?;
+    for _ in 0..10 {
+        uploads.zeros::<u8>(1 << 20)?.into_stream(&stream)?;
+    }
+    assert!(stream.cached_bytes() <= 4 << 20);
     Ok(())
 }
 
@@ -140,7 +147,7 @@ fn the_scratch_asked_for_is_enough(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-/// What is left is the digit counts of each tile.
+/// What is left is the digit counts of each tile: a quarter of the keys' size on ROCm 5.7, and less elsewhere.
 fn a_spare_buffer_replaces_the_scratch(t: &mut Test) -> Result<()> {
     t.needs_gpu()?;
     let (len, rows) = (1 << 28, Segments::rows(1 << 14, 1 << 14)?);
@@ -154,7 +161,7 @@ fn a_spare_buffer_replaces_the_scratch(t: &mut Test) -> Result<()> {
             sort.scratch_with_spare::<u32, u64>(len)?,
             sort.scratch_with_spare::<u32, [u32; 5]>(len)?,
         ] {
-            assert!(bytes < len / 2, "{bytes}");
+            assert!(bytes < 4 * len / 3, "{bytes}");
         }
     }
     Ok(())

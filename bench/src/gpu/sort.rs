@@ -43,8 +43,10 @@ impl Case {
         let segments = self.shape.map(|shape| shape.segments(stream, &offsets)).transpose()?;
         let (len, device_offsets) = (offsets[offsets.len() - 1] as usize, stream.upload(&offsets)?);
         let value_len = if self.pairs { len } else { 0 };
-        let (keys, values) =
-            (make::<K>(stream, self.pattern, len, 1)?, make::<u32>(stream, u32::RANDOM, value_len, 2)?);
+        let (keys, values) = (
+            make::<K>(stream, self.pattern, len, 1)?,
+            make::<u32>(stream, u32::RANDOM, value_len, 2)?,
+        );
         let mut ours = (stream.zeros::<K>(len)?, stream.zeros::<u32>(value_len)?);
         let sort = stream.sort().method(self.method);
         let sort = segments.as_ref().map_or(sort, |segments| sort.within(segments));

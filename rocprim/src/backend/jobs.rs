@@ -62,6 +62,7 @@ pub(crate) struct FoldPlan {
     pub op: Op,
     pub input: Type,
     pub output: Type,
+    pub deterministic: bool,
     pub len: usize,
     pub segments: Segments,
 }
@@ -76,6 +77,13 @@ impl FoldPlan {
         stream.device().check_supports::<O::Output>()?;
         layout_of::<T>(len)?;
         let segments = Segments::of_call(segments, stream, len)?;
-        Ok(Self { op: O::OP, input: T::TYPE, output: O::Output::TYPE, len, segments })
+        Ok(Self {
+            op: O::OP,
+            input: T::TYPE,
+            output: O::Output::TYPE,
+            deterministic: false,
+            len,
+            segments,
+        })
     }
 }

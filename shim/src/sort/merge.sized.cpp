@@ -12,14 +12,19 @@ template <class Code, bool Float>
 struct Less {
     // The lower of the two adjacent codes that a float's zeros have.
     static constexpr Code first_zero = Code(~Code(0)) >> 1;
-    SHIM_FN bool operator()(Code a, Code b) const { return Code(a + (Float && a == first_zero)) < b; }
+    SHIM_FN bool operator()(Code a, Code b) const { return a + (Float && a == first_zero) < b; }
 };
 
-template <class Code>
-struct Flip {
+// Order's code, with all but the direction fixed at compile time: each pass loads and stores through it.
+template <class Code, bool Float>
+struct Codec {
     Code flip;
-    SHIM_FN Code encode(Code bits) const { return bits ^ flip; }
-    SHIM_FN Code decode(Code code) const { return code ^ flip; }
+    SHIM_FN static Code reflect(Code bits) {
+        const Code negative = Code(std::make_signed_t<Code>(bits) >> (8 * sizeof(Code) - 1));
+        return Float ? bits ^ (negative & Less<Code, Float>::first_zero) : bits;
+    }
+    SHIM_FN Code encode(Code bits) const { return reflect(bits) ^ flip; }
+    SHIM_FN Code decode(Code code) const { return reflect(code ^ flip); }
 };
 
 }  // namespace
@@ -29,13 +34,8 @@ void merge_sort(Call& call, Cell cell, const Buffers& buffers, uint32_t len, Typ
     with_cell<KeySize, has_merge_cell>(cell, [&](auto at) {
         using Code = Word<KeySize>;
         constexpr bool is_float = decltype(at)::cell.kind == Kind::Float;
-        const auto order = Order<Code>::of(key_type, descending);
-        const auto keys = [&](void* data) {
-            if constexpr (is_float)
-                return coded<Code>(static_cast<Code*>(data), order);
-            else
-                return coded<Code>(static_cast<Code*>(data), Flip<Code>{order.flip});
-        };
+        const Codec<Code, is_float> codec = {Order<Code>::of(key_type, descending).flip};
+        const auto keys = [&](void* data) { return coded<Code>(static_cast<Code*>(data), codec); };
         const auto typed = decltype(at)::typed(buffers);
         call.vendor([&](void* temp, size_t& bytes) {
             return vendor::merge_sort(temp, bytes, keys(buffers.keys), keys(buffers.other_keys), typed.values,

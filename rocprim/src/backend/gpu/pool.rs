@@ -133,6 +133,22 @@ impl Pool {
         self.empty()
     }
 
+    fn shrink(&self) -> Result<()> {
+        let mut idle = lock(&self.idle);
+        let limit = idle.limit;
+        let excess = idle.shrink_to(limit);
+        drop(idle);
+        self.free(excess)
+    }
+
+    fn on_each_pool_of_the_device(&self, free: fn(&Self) -> Result<()>) {
+        for pool in lock(&POOLS).iter().filter(|pool| pool.stream.device() == self.stream.device())
+        {
+            // A failure of a stream's work shows again at its next wait.
+            let _ = free(pool);
+        }
+    }
+
     fn allocate_new(&self, bytes: usize) -> Result<Block> {
         let mut address = ptr::null_mut();
         // SAFETY: it writes only `address`.
@@ -147,23 +163,14 @@ impl Pool {
     pub(super) fn allocate(&self, wanted: usize) -> Result<Block> {
         self.stream.ready()?;
         let bytes = if self.caching { size_class(wanted) } else { wanted };
-        let mut idle = lock(&self.idle);
-        if let Some(block) = idle.pop(bytes) {
+        if let Some(block) = lock(&self.idle).pop(bytes) {
             return Ok(block);
         }
-        let limit = idle.limit;
-        let excess = idle.shrink_to(limit);
-        drop(idle);
-        self.free(excess)?;
-
+        // Buffers that move between streams pile up where nothing misses, so a miss looks at them all.
+        self.on_each_pool_of_the_device(Self::shrink);
         match self.allocate_new(bytes) {
             Err(Error::OutOfMemory { .. }) => {
-                for pool in
-                    lock(&POOLS).iter().filter(|pool| pool.stream.device() == self.stream.device())
-                {
-                    // Another stream's trouble is not this call's.
-                    let _ = pool.empty();
-                }
+                self.on_each_pool_of_the_device(Self::empty);
                 self.allocate_new(bytes).or_else(|_| self.allocate_new(wanted))
             }
             result => result,

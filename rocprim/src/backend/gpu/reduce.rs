@@ -28,6 +28,7 @@ pub(super) fn fold_args(
         },
         input_type: plan.input.tag,
         output_type: plan.output.tag,
+        deterministic: plan.deterministic.into(),
         input,
         output,
         len: plan.len,

@@ -43,10 +43,14 @@ impl Scanning for GpuQueue {
     }
 
     fn scan_scratch(&self, plan: &FoldPlan) -> Result<usize> {
-        let [inclusive, exclusive] = [None, Some(&[0u8; 8][..])].map(|initial| {
-            // SAFETY: it is only measured, and no element is longer than `initial`.
-            self.measure(unsafe { scan(plan, placeholder(0, 8), placeholder(1, 8), initial) })
-        });
-        Ok(inclusive?.max(exclusive?))
+        let exclusive = Some(&[0u8; 8][..]);
+        [(0, None), (0, exclusive), (1, exclusive)].into_iter().try_fold(
+            0,
+            |most, (input, initial)| {
+                // SAFETY: it is only measured, and no element is longer than `initial`.
+                let scan = unsafe { scan(plan, placeholder(input, 8), placeholder(1, 8), initial) };
+                Ok(self.measure(scan)?.max(most))
+            },
+        )
     }
 }

@@ -22,6 +22,9 @@
 #include "hip_vector_types.h"
 #include "texture_types.h"
 
+// The most elements in one launch, 2^32 - 1 on a card. This brings the code for longer inputs within reach.
+#define ROCPRIM_GRID_SIZE_LIMIT 300000u
+
 // rocPRIM's own switches for its inline-assembly cache hints.
 #define ROCPRIM_THREAD_LOAD_USE_CACHE_MODIFIERS 0
 #define ROCPRIM_THREAD_STORE_USE_CACHE_MODIFIERS 0

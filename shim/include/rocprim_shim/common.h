@@ -1,0 +1,85 @@
+/* What every part of the C ABI uses. Include rocprim_shim.h. */
+#ifndef ROCPRIM_SHIM_COMMON_H
+#define ROCPRIM_SHIM_COMMON_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** What a call returns: one of `rocprim_shim_statuses`. */
+typedef uint32_t rocprim_shim_status;
+enum rocprim_shim_statuses {
+    ROCPRIM_SHIM_OK = 0,
+    ROCPRIM_SHIM_INVALID_ARGUMENT = 1,
+    ROCPRIM_SHIM_OUT_OF_MEMORY = 2,
+    /** Nothing was queued: call again with `needed` bytes of scratch. */
+    ROCPRIM_SHIM_NEEDS_SCRATCH = 3,
+    /** The element type was left out of this build. */
+    ROCPRIM_SHIM_TYPE_NOT_BUILT = 4,
+    /** This build holds no code for the GPU. */
+    ROCPRIM_SHIM_NO_CODE = 5,
+    /** The GPU runtime reported a failure. */
+    ROCPRIM_SHIM_RUNTIME_ERROR = 6
+};
+
+/** The type of keys and numbers: one of `rocprim_shim_types`. */
+typedef uint32_t rocprim_shim_type;
+enum rocprim_shim_types {
+    ROCPRIM_SHIM_U8 = 0,
+    ROCPRIM_SHIM_I8 = 1,
+    ROCPRIM_SHIM_U16 = 2,
+    ROCPRIM_SHIM_I16 = 3,
+    ROCPRIM_SHIM_U32 = 4,
+    ROCPRIM_SHIM_I32 = 5,
+    ROCPRIM_SHIM_U64 = 6,
+    ROCPRIM_SHIM_I64 = 7,
+    ROCPRIM_SHIM_F16 = 8,
+    ROCPRIM_SHIM_BF16 = 9,
+    ROCPRIM_SHIM_F32 = 10,
+    ROCPRIM_SHIM_F64 = 11
+};
+
+/** The most segments in a call, and the largest offset: 2^31 - 2^16. */
+#define ROCPRIM_SHIM_SEGMENT_LIMIT 2147418112
+
+/** Why the last failed call on this thread failed. Valid until the thread's next call. */
+const char* rocprim_shim_last_error(void);
+
+/** A `hipStream_t` or `cudaStream_t`, and the device it belongs to. */
+typedef struct rocprim_shim_queue {
+    void* stream;
+    int32_t device;
+} rocprim_shim_queue;
+
+/** Working memory. An algorithm sets `needed`, which is never 0. If `bytes` is less, it queues nothing, reads
+ * no buffer and returns `ROCPRIM_SHIM_NEEDS_SCRATCH`: so a zeroed struct asks for the size. */
+typedef struct rocprim_shim_scratch {
+    /** Device memory aligned to 256 bytes. */
+    void* data;
+    size_t bytes;
+    size_t needed;
+} rocprim_shim_scratch;
+
+/** Ordered, disjoint ranges of the data. Every field must be right: kernels index by them. */
+typedef struct rocprim_shim_segments {
+    size_t count;
+    /** Device arrays of `count` offsets, from `rocprim_shim_segments_import`. Null for rows: then segment `i`
+     * starts at `i * stride` and is `longest` long. */
+    const uint32_t* begins;
+    const uint32_t* ends;
+    size_t stride;
+    /** The length of the longest segment. */
+    size_t longest;
+    /** The sum of the lengths. */
+    size_t covered;
+    /** The end of the last segment. */
+    size_t extent;
+} rocprim_shim_segments;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

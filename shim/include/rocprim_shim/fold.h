@@ -1,0 +1,52 @@
+/* Scans and reductions. */
+#ifndef ROCPRIM_SHIM_FOLD_H
+#define ROCPRIM_SHIM_FOLD_H
+
+#include "common.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** One of `rocprim_shim_operators`. */
+typedef uint32_t rocprim_shim_operator;
+enum rocprim_shim_operators {
+    ROCPRIM_SHIM_SUM = 0,
+    ROCPRIM_SHIM_PRODUCT = 1,
+    ROCPRIM_SHIM_MIN = 2,
+    ROCPRIM_SHIM_MAX = 3
+};
+
+typedef struct rocprim_shim_fold_args {
+    rocprim_shim_operator op;
+    rocprim_shim_type input_type;
+    /** The input type; or, for a sum or a product, a type that holds every value of it. */
+    rocprim_shim_type output_type;
+    /** Nonzero for float results that are the same on every run on one device. Reductions always are. */
+    uint32_t deterministic;
+    const void* input;
+    void* output;
+    size_t len;
+    /** Null for the whole input. */
+    const rocprim_shim_segments* segments;
+} rocprim_shim_fold_args;
+
+/** Inclusive if `initial` is null; else exclusive, from the value of the output type at that host address.
+ * `output` holds `len` elements, and may equal `input` if their types are the same. */
+rocprim_shim_status rocprim_shim_scan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                      const rocprim_shim_fold_args* args, const void* initial);
+
+/** `output` holds one element for each segment. */
+rocprim_shim_status rocprim_shim_reduce(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                        const rocprim_shim_fold_args* args);
+
+/** For min and max: the first winning element of each segment and its index in the segment, of the integer
+ * type `index_type`. An empty segment gives the identity, and an index with every bit set. */
+rocprim_shim_status rocprim_shim_arg_reduce(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                            const rocprim_shim_fold_args* args, void* indices,
+                                            rocprim_shim_type index_type);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

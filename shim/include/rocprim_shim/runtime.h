@@ -1,0 +1,89 @@
+/* The build, devices, streams, events and memory. */
+#ifndef ROCPRIM_SHIM_RUNTIME_H
+#define ROCPRIM_SHIM_RUNTIME_H
+
+#include "common.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- The build and its devices ---- */
+
+typedef struct rocprim_shim_build_info {
+    /** "ROCm" or "CUDA". */
+    const char* platform;
+    /** "rocPRIM" or "CUB". */
+    const char* library;
+    /** Major, minor and patch of that library. */
+    uint32_t library_version[3];
+    /** Major and minor of the platform's headers. */
+    uint32_t platform_version[2];
+    /** The GPU targets built in, separated by spaces. */
+    const char* targets;
+    /** Bit `t` is set if type `t` is built in. */
+    uint32_t types;
+} rocprim_shim_build_info;
+
+typedef struct rocprim_shim_device_info {
+    char name[256];
+    char architecture[256];
+} rocprim_shim_device_info;
+
+/** Never null; valid for the life of the program. */
+const rocprim_shim_build_info* rocprim_shim_build(void);
+/** With no GPU or no driver, succeeds and gives 0. A GPU that cannot be opened is an error. */
+rocprim_shim_status rocprim_shim_device_count(int32_t* count);
+rocprim_shim_status rocprim_shim_device_describe(int32_t device, rocprim_shim_device_info* info);
+/** `ROCPRIM_SHIM_NO_CODE` unless this build can run on the device. Call it before any algorithm. */
+rocprim_shim_status rocprim_shim_device_check(int32_t device);
+rocprim_shim_status rocprim_shim_device_memory(int32_t device, size_t* free_bytes, size_t* total_bytes);
+
+/* ---- Streams and events ---- */
+
+/** The new stream does not synchronise with the null stream. */
+rocprim_shim_status rocprim_shim_stream_create(int32_t device, void** stream);
+rocprim_shim_status rocprim_shim_stream_destroy(rocprim_shim_queue queue);
+/** Waits. */
+rocprim_shim_status rocprim_shim_stream_synchronize(rocprim_shim_queue queue);
+rocprim_shim_status rocprim_shim_stream_is_capturing(rocprim_shim_queue queue, int32_t* capturing);
+/** Later work on the stream runs after the event. */
+rocprim_shim_status rocprim_shim_stream_wait_event(rocprim_shim_queue queue, void* event);
+
+/** Makes a new event and records it. */
+rocprim_shim_status rocprim_shim_event_record(rocprim_shim_queue queue, void** event);
+rocprim_shim_status rocprim_shim_event_destroy(int32_t device, void* event);
+/** Waits. */
+rocprim_shim_status rocprim_shim_event_synchronize(int32_t device, void* event);
+rocprim_shim_status rocprim_shim_event_query(int32_t device, void* event, int32_t* done);
+/** Both events must be complete. */
+rocprim_shim_status rocprim_shim_event_elapsed(int32_t device, void* start, void* end, float* milliseconds);
+
+/* ---- Memory ---- */
+
+/** One of `rocprim_shim_directions`. */
+typedef uint32_t rocprim_shim_direction;
+enum rocprim_shim_directions {
+    ROCPRIM_SHIM_HOST_TO_DEVICE = 0,
+    ROCPRIM_SHIM_DEVICE_TO_HOST = 1,
+    ROCPRIM_SHIM_DEVICE_TO_DEVICE = 2
+};
+
+/** `bytes` must not be 0. The memory is aligned to 256 bytes. */
+rocprim_shim_status rocprim_shim_malloc(int32_t device, size_t bytes, void** pointer);
+rocprim_shim_status rocprim_shim_free(int32_t device, void* pointer);
+/** Page-locked host memory that every device can use. `bytes` must not be 0. */
+rocprim_shim_status rocprim_shim_malloc_pinned(int32_t device, size_t bytes, void** pointer);
+rocprim_shim_status rocprim_shim_free_pinned(int32_t device, void* pointer);
+/** Host memory must stay valid until the stream has passed the copy. */
+rocprim_shim_status rocprim_shim_copy(rocprim_shim_queue queue, void* to, const void* from, size_t bytes,
+                                      rocprim_shim_direction direction);
+/** Writes `len` copies of the `size` bytes at the host address `value`. Waits, unless all those bytes are
+ * equal, or `size` is 2, 4 or 8 and `to` is aligned to it. */
+rocprim_shim_status rocprim_shim_fill(rocprim_shim_queue queue, void* to, size_t len, const void* value,
+                                      size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,42 @@
+/* Checking segment offsets. */
+#ifndef ROCPRIM_SHIM_SEGMENTS_H
+#define ROCPRIM_SHIM_SEGMENTS_H
+
+#include "common.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct rocprim_shim_import_args {
+    /** An integer type of 32 or 64 bits. */
+    rocprim_shim_type type;
+    /** At least 1. */
+    size_t count;
+    /** `count` offsets each. They may overlap. */
+    const void* begins;
+    const void* ends;
+    /** `count` offsets each. `ends_out` may be `begins_out + 1` if `ends` is one element after `begins`. */
+    uint32_t* begins_out;
+    uint32_t* ends_out;
+} rocprim_shim_import_args;
+
+typedef struct rocprim_shim_import_summary {
+    /** The first segment that is negative, reversed, out of order or past the limit; `UINT32_MAX` if none
+     * is. The other fields mean something only then. */
+    uint32_t first_invalid;
+    uint32_t shortest;
+    uint32_t longest;
+    uint32_t covered;
+    uint32_t extent;
+} rocprim_shim_import_summary;
+
+/** Checks untrusted offsets and copies them to the form that the algorithms read. Waits. */
+rocprim_shim_status rocprim_shim_segments_import(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                                 const rocprim_shim_import_args* args,
+                                                 rocprim_shim_import_summary* summary);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,52 @@
+/* Sorts. */
+#ifndef ROCPRIM_SHIM_SORT_H
+#define ROCPRIM_SHIM_SORT_H
+
+#include "common.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** One of `rocprim_shim_methods`. All give the same bytes. */
+typedef uint32_t rocprim_shim_method;
+enum rocprim_shim_methods { ROCPRIM_SHIM_AUTO = 0, ROCPRIM_SHIM_RADIX = 1, ROCPRIM_SHIM_MERGE = 2 };
+
+typedef struct rocprim_shim_sort_options {
+    rocprim_shim_type key_type;
+    rocprim_shim_method method;
+    uint32_t descending;
+    /** The key bits to order by. For floats, all of them. */
+    uint32_t begin_bit;
+    uint32_t end_bit;
+    size_t len;
+    /** Null to sort the whole. */
+    const rocprim_shim_segments* segments;
+} rocprim_shim_sort_options;
+
+/** The keys or the values of a sort. */
+typedef struct rocprim_shim_sort_buffers {
+    const void* input;
+    /** May equal `input`, for both keys and values or for neither. */
+    void* output;
+    /** Null, or a buffer of the same size that the sort may overwrite; then the scratch does not hold a copy
+     * of the data. Give it for both keys and values or for neither. */
+    void* spare;
+} rocprim_shim_sort_buffers;
+
+/** A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0. */
+rocprim_shim_status rocprim_shim_sort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                      const rocprim_shim_sort_options* options,
+                                      rocprim_shim_sort_buffers keys, rocprim_shim_sort_buffers values,
+                                      size_t value_size);
+
+/** Writes the indices, from the start of each segment, that would sort the keys. The segments must cover the
+ * keys, and every index must fit the integer type `index_type`. */
+rocprim_shim_status rocprim_shim_argsort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                         const rocprim_shim_sort_options* options, const void* keys,
+                                         void* indices, rocprim_shim_type index_type);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
