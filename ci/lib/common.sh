@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # What the scripts in ci/ share.
 
+# shellcheck source=ci/lib/debian.sh
+. "$(dirname "${BASH_SOURCE[0]}")/debian.sh"
+
 # Toolchains and compiled objects. It is safe to delete.
 cache=${ROCPRIM_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rocprim-ci}
 mkdir -p "$cache"
@@ -22,4 +25,26 @@ install_once() {
         "$2" "$1.partial"
         mv "$1.partial" "$1"
     ) 9>"$1.lock"
+}
+
+# step COMMAND...: runs it between a heading and its time.
+step() {
+    local start=$SECONDS
+    echo "==== $*"
+    "$@"
+    echo "==== $* passed in $((SECONDS - start)) s"
+}
+
+# Puts the Python tools, at these versions, first on the path.
+use_python_tools() {
+    install_once "$cache/python-tools" install_python_tools
+    export PYTHONPATH=$cache/python-tools PATH=$cache/python-tools/bin:$PATH
+}
+
+install_python_tools() { pip_install "$1" ruff==0.17.8 mypy==2.5.0 'numpy==2.*' 'msgpack==1.*'; }
+
+# pip_install DIR ARGUMENT...
+pip_install() {
+    python3 -m pip --version >/dev/null 2>&1 || apt_install python3-pip
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check --target "$@" >&2
 }

@@ -67,6 +67,7 @@ impl<T: Pod> DeviceVec<T> {
     ///
     /// # Errors
     /// [`WrongDevice`](crate::Error::WrongDevice), along with the buffer.
+    #[expect(clippy::result_large_err, reason = "the error holds the buffer, as success does")]
     pub fn into_stream(mut self, stream: &Stream) -> Result<Self, Refused<Self>> {
         if self.stream() == stream {
             return Ok(self);

@@ -21,10 +21,15 @@ struct HIP_vector_type<T, 4> {
 
 #define SIMT_VECTORS(name, T)              \
     using name##2 = HIP_vector_type<T, 2>; \
-    using name##4 = HIP_vector_type<T, 4>;
-SIMT_VECTORS(char, char)
-SIMT_VECTORS(uchar, unsigned char)
-SIMT_VECTORS(short, short) SIMT_VECTORS(ushort, unsigned short) SIMT_VECTORS(int, int)
-    SIMT_VECTORS(uint, unsigned) SIMT_VECTORS(longlong, long long) SIMT_VECTORS(ulonglong, unsigned long long)
-        SIMT_VECTORS(float, float) SIMT_VECTORS(double, double)
+    using name##4 = HIP_vector_type<T, 4>
+SIMT_VECTORS(char, char);
+SIMT_VECTORS(uchar, unsigned char);
+SIMT_VECTORS(short, short);
+SIMT_VECTORS(ushort, unsigned short);
+SIMT_VECTORS(int, int);
+SIMT_VECTORS(uint, unsigned);
+SIMT_VECTORS(longlong, long long);
+SIMT_VECTORS(ulonglong, unsigned long long);
+SIMT_VECTORS(float, float);
+SIMT_VECTORS(double, double);
 #undef SIMT_VECTORS
