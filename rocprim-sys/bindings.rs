@@ -87,6 +87,64 @@ impl Default for rocprim_shim_segments {
         }
     }
 }
+#[doc = " `len` numbers."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_numbers {
+    pub data: *const ::core::ffi::c_void,
+    pub len: usize,
+    pub type_: rocprim_shim_type,
+}
+impl Default for rocprim_shim_numbers {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " Room for results of an integer type, or of any type where a function says so."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_results {
+    pub data: *mut ::core::ffi::c_void,
+    pub type_: rocprim_shim_type,
+}
+impl Default for rocprim_shim_results {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " Opaque elements of `size` bytes that move from one buffer to another. They need no alignment, and are\n absent if `size` is 0."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_payload {
+    pub input: *const ::core::ffi::c_void,
+    pub output: *mut ::core::ffi::c_void,
+    pub size: usize,
+}
+impl Default for rocprim_shim_payload {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " One of `rocprim_shim_functions`. The last two are for floats."]
+pub type rocprim_shim_function = u32;
+pub const ROCPRIM_SHIM_ADD: rocprim_shim_functions = 0;
+pub const ROCPRIM_SHIM_SUBTRACT: rocprim_shim_functions = 1;
+pub const ROCPRIM_SHIM_MULTIPLY: rocprim_shim_functions = 2;
+pub const ROCPRIM_SHIM_DIVIDE: rocprim_shim_functions = 3;
+pub const ROCPRIM_SHIM_EXP: rocprim_shim_functions = 4;
+pub type rocprim_shim_functions = u32;
 #[doc = " One of `rocprim_shim_operators`."]
 pub type rocprim_shim_operator = u32;
 pub const ROCPRIM_SHIM_SUM: rocprim_shim_operators = 0;
@@ -110,6 +168,23 @@ pub struct rocprim_shim_fold_args {
     pub segments: *const rocprim_shim_segments,
 }
 impl Default for rocprim_shim_fold_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " One input of a merge."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_merge_input {
+    pub keys: *const ::core::ffi::c_void,
+    pub values: *const ::core::ffi::c_void,
+    pub len: usize,
+}
+impl Default for rocprim_shim_merge_input {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {
@@ -164,39 +239,6 @@ pub const ROCPRIM_SHIM_HOST_TO_DEVICE: rocprim_shim_directions = 0;
 pub const ROCPRIM_SHIM_DEVICE_TO_HOST: rocprim_shim_directions = 1;
 pub const ROCPRIM_SHIM_DEVICE_TO_DEVICE: rocprim_shim_directions = 2;
 pub type rocprim_shim_directions = u32;
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_import_args {
-    #[doc = " An integer type of 32 or 64 bits."]
-    pub type_: rocprim_shim_type,
-    #[doc = " At least 1."]
-    pub count: usize,
-    #[doc = " `count` offsets each. They may overlap."]
-    pub begins: *const ::core::ffi::c_void,
-    pub ends: *const ::core::ffi::c_void,
-    #[doc = " `count` offsets each. `ends_out` may be `begins_out + 1` if `ends` is one element after `begins`."]
-    pub begins_out: *mut u32,
-    pub ends_out: *mut u32,
-}
-impl Default for rocprim_shim_import_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
-#[repr(C)]
-#[derive(Debug, Default, Copy, Clone)]
-pub struct rocprim_shim_import_summary {
-    #[doc = " The first segment that is negative, reversed, out of order or past the limit; `UINT32_MAX` if none\n is. The other fields mean something only then."]
-    pub first_invalid: u32,
-    pub shortest: u32,
-    pub longest: u32,
-    pub covered: u32,
-    pub extent: u32,
-}
 #[doc = " One of `rocprim_shim_methods`. All give the same bytes."]
 pub type rocprim_shim_method = u32;
 pub const ROCPRIM_SHIM_AUTO: rocprim_shim_methods = 0;
@@ -244,9 +286,141 @@ impl Default for rocprim_shim_sort_buffers {
         }
     }
 }
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_import_args {
+    #[doc = " An integer type of 32 or 64 bits."]
+    pub type_: rocprim_shim_type,
+    #[doc = " At least 1."]
+    pub count: usize,
+    #[doc = " `count` offsets each. They may overlap."]
+    pub begins: *const ::core::ffi::c_void,
+    pub ends: *const ::core::ffi::c_void,
+    #[doc = " `count` offsets each. `ends_out` may be `begins_out + 1` if `ends` is one element after `begins`."]
+    pub begins_out: *mut u32,
+    pub ends_out: *mut u32,
+}
+impl Default for rocprim_shim_import_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct rocprim_shim_import_summary {
+    #[doc = " The first segment that is negative, reversed, out of order or past the limit; `UINT32_MAX` if none\n is. The other fields mean something only then."]
+    pub first_invalid: u32,
+    pub shortest: u32,
+    pub longest: u32,
+    pub covered: u32,
+    pub extent: u32,
+}
+pub const ROCPRIM_SHIM_LESS: rocprim_shim_outcomes = 1;
+pub const ROCPRIM_SHIM_EQUAL: rocprim_shim_outcomes = 2;
+pub const ROCPRIM_SHIM_GREATER: rocprim_shim_outcomes = 4;
+#[doc = " One of the two is a NaN."]
+pub const ROCPRIM_SHIM_UNORDERED: rocprim_shim_outcomes = 8;
+#[doc = " In place of a comparison: the element is the first of a run of keys that a sort would tie."]
+pub const ROCPRIM_SHIM_RUN_START: rocprim_shim_outcomes = 16;
+#[doc = " How an element compares with a scalar. A test is the sum of the outcomes that pass it."]
+pub type rocprim_shim_outcomes = u32;
+#[doc = " Every output has room for `tested.len` elements, or is absent. Past the count it is not written."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_select_args {
+    #[doc = " At most `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
+    pub tested: rocprim_shim_numbers,
+    pub passing: u32,
+    #[doc = " The scalar's bits."]
+    pub scalar: u64,
+    #[doc = " Nonzero to write the rest of the payload, in order, after what passed."]
+    pub partition: u32,
+    pub payload: rocprim_shim_payload,
+    #[doc = " For runs: each one's key, with +0 for a run of zeros."]
+    pub keys: *mut ::core::ffi::c_void,
+    #[doc = " The indices of what passed."]
+    pub indices: rocprim_shim_results,
+    #[doc = " For runs: each one's length."]
+    pub lengths: rocprim_shim_results,
+    #[doc = " On the device: how many passed."]
+    pub count: *mut u64,
+}
+impl Default for rocprim_shim_select_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " Matrices in rows. All distances are in bytes."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_matrices {
+    #[doc = " Of the first part of the first element. It is written only if it is the output."]
+    pub data: *mut ::core::ffi::c_void,
+    #[doc = " To an element's second part, if it has one."]
+    pub part_step: isize,
+    pub element_step: usize,
+    pub row_step: usize,
+    pub matrix_step: usize,
+}
+impl Default for rocprim_shim_matrices {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_transpose_args {
+    #[doc = " Of an input matrix."]
+    pub rows: usize,
+    pub columns: usize,
+    pub batch: usize,
+    #[doc = " An element has 1 or 2 parts of this many bytes."]
+    pub part_size: usize,
+    pub parts: usize,
+    pub input: rocprim_shim_matrices,
+    pub output: rocprim_shim_matrices,
+}
+impl Default for rocprim_shim_transpose_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 unsafe extern "C" {
     #[doc = " Why the last failed call on this thread failed. Valid until the thread's next call."]
     pub fn rocprim_shim_last_error() -> *const ::core::ffi::c_char;
+    #[doc = " Converts to any type as Rust's `as` does, rounding once; a NaN becomes the canonical one. With null\n `input.data`, element `i` of the input is the `uint64_t` `i`."]
+    pub fn rocprim_shim_cast(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        input: rocprim_shim_numbers,
+        output: rocprim_shim_results,
+    ) -> rocprim_shim_status;
+    #[doc = " `output[i] = f(left[i], right[i])`; or with segments, `f(left[i], right[segment])`, and `left[i]` outside\n them. `output` may equal `left.data`, and the inputs may overlap. Integers wrap, and a NaN is canonical."]
+    pub fn rocprim_shim_apply(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        function: rocprim_shim_function,
+        left: rocprim_shim_numbers,
+        right: *const ::core::ffi::c_void,
+        segments: *const rocprim_shim_segments,
+        output: *mut ::core::ffi::c_void,
+    ) -> rocprim_shim_status;
     #[doc = " Inclusive if `initial` is null; else exclusive, from the value of the output type at that host address.\n `output` holds `len` elements, and may equal `input` if their types are the same."]
     pub fn rocprim_shim_scan(
         queue: rocprim_shim_queue,
@@ -267,6 +441,58 @@ unsafe extern "C" {
         args: *const rocprim_shim_fold_args,
         indices: *mut ::core::ffi::c_void,
         index_type: rocprim_shim_type,
+    ) -> rocprim_shim_status;
+    #[doc = " Counts the samples in each of `bins` bins. `starts` is a device array of the\n lowest rank in each bin, which never falls, and `last` is the highest rank in the last. Other samples are\n not counted. A sample's rank is its bits, with the sign bit inverted if it has one, the other bits of a\n negative float inverted too, and -0 as +0. With null `starts`, the samples are integers and are their own\n bins."]
+    pub fn rocprim_shim_histogram(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        samples: rocprim_shim_numbers,
+        starts: *const u64,
+        last: u64,
+        bins: usize,
+        counts: *mut u64,
+    ) -> rocprim_shim_status;
+    #[doc = " A stable merge, in which ties take `first` first. Unsorted input can go out of bounds. The lengths add up\n to at most `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
+    pub fn rocprim_shim_merge(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        key_type: rocprim_shim_type,
+        descending: u32,
+        first: rocprim_shim_merge_input,
+        second: rocprim_shim_merge_input,
+        keys: *mut ::core::ffi::c_void,
+        values: *mut ::core::ffi::c_void,
+        value_size: usize,
+    ) -> rocprim_shim_status;
+    #[doc = " Sets the host's `first` to the position of the first integer outside `0..len`, or to `SIZE_MAX`. Waits."]
+    pub fn rocprim_shim_first_out_of_range(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        indices: rocprim_shim_numbers,
+        len: usize,
+        first: *mut usize,
+    ) -> rocprim_shim_status;
+    #[doc = " `output[i] = input[indices[i]]`. The indices are trusted."]
+    pub fn rocprim_shim_gather(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        indices: rocprim_shim_numbers,
+        payload: rocprim_shim_payload,
+    ) -> rocprim_shim_status;
+    #[doc = " `output[indices[i]] = input[i]`, where the last of repeated indices wins. The indices are trusted, and\n there are at most `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
+    pub fn rocprim_shim_scatter(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        indices: rocprim_shim_numbers,
+        payload: rocprim_shim_payload,
+        output_len: usize,
+    ) -> rocprim_shim_status;
+    #[doc = " The output may equal the input."]
+    pub fn rocprim_shim_reverse(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        payload: rocprim_shim_payload,
+        len: usize,
     ) -> rocprim_shim_status;
     #[doc = " Never null; valid for the life of the program."]
     pub fn rocprim_shim_build() -> *const rocprim_shim_build_info;
@@ -360,13 +586,6 @@ unsafe extern "C" {
         value: *const ::core::ffi::c_void,
         size: usize,
     ) -> rocprim_shim_status;
-    #[doc = " Checks untrusted offsets and copies them to the form that the algorithms read. Waits."]
-    pub fn rocprim_shim_segments_import(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_import_args,
-        summary: *mut rocprim_shim_import_summary,
-    ) -> rocprim_shim_status;
     #[doc = " A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0."]
     pub fn rocprim_shim_sort(
         queue: rocprim_shim_queue,
@@ -384,5 +603,69 @@ unsafe extern "C" {
         keys: *const ::core::ffi::c_void,
         indices: *mut ::core::ffi::c_void,
         index_type: rocprim_shim_type,
+    ) -> rocprim_shim_status;
+    #[doc = " Sets the host's `first` to the first index whose key sorts before the one before it in its segment, or to\n `SIZE_MAX`. Waits."]
+    pub fn rocprim_shim_first_unsorted(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        options: *const rocprim_shim_sort_options,
+        keys: *const ::core::ffi::c_void,
+        first: *mut usize,
+    ) -> rocprim_shim_status;
+    #[doc = " For each needle, how many keys sort before it; or with `upper`, do not sort after it. The needles of\n segment `i` of `needle_segments`, which must cover them, are sought in segment `i` of the keys. Unsorted\n keys give meaningless counts, and are safe."]
+    pub fn rocprim_shim_search(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        options: *const rocprim_shim_sort_options,
+        keys: *const ::core::ffi::c_void,
+        needles: rocprim_shim_numbers,
+        needle_segments: *const rocprim_shim_segments,
+        upper: u32,
+        positions: rocprim_shim_results,
+    ) -> rocprim_shim_status;
+    #[doc = " Checks untrusted offsets and copies them to the form that the algorithms read. Waits."]
+    pub fn rocprim_shim_segments_import(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_import_args,
+        summary: *mut rocprim_shim_import_summary,
+    ) -> rocprim_shim_status;
+    pub fn rocprim_shim_select(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_select_args,
+    ) -> rocprim_shim_status;
+    #[doc = " As `rocprim_shim_scan`, starting again at each run of `keys`. `args` has no segments."]
+    pub fn rocprim_shim_scan_by_key(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        keys: rocprim_shim_numbers,
+        args: *const rocprim_shim_fold_args,
+        initial: *const ::core::ffi::c_void,
+    ) -> rocprim_shim_status;
+    #[doc = " As `rocprim_shim_reduce`, for each run of `keys`. `args` has no segments. The other outputs are as for a\n selection."]
+    pub fn rocprim_shim_reduce_by_key(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        keys: rocprim_shim_numbers,
+        args: *const rocprim_shim_fold_args,
+        unique_keys: *mut ::core::ffi::c_void,
+        count: *mut u64,
+    ) -> rocprim_shim_status;
+    #[doc = " For each segment, the `count` keys from position `first` of its stable sort, and their indices in the\n segment. No segment may be shorter than `first + count`."]
+    pub fn rocprim_shim_top(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        options: *const rocprim_shim_sort_options,
+        keys: *const ::core::ffi::c_void,
+        first: usize,
+        count: usize,
+        best: *mut ::core::ffi::c_void,
+        indices: rocprim_shim_results,
+    ) -> rocprim_shim_status;
+    pub fn rocprim_shim_transpose(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_transpose_args,
     ) -> rocprim_shim_status;
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::backend::{self, Processor};
+use crate::element::Type;
 use crate::{Element, Error, Result, Stream};
 
 /// What runs a device's work.
@@ -136,7 +137,15 @@ impl Device {
     }
 
     pub(crate) fn check_supports<T: Element>(&self) -> Result<()> {
-        if self.supports::<T>() { Ok(()) } else { Err(Error::TypeNotBuilt { name: T::TYPE.name }) }
+        self.check_supports_type(T::TYPE)
+    }
+
+    pub(crate) fn check_supports_type(&self, element: Type) -> Result<()> {
+        if self.0.supports(element) {
+            Ok(())
+        } else {
+            Err(Error::TypeNotBuilt { name: element.name })
+        }
     }
 
     pub(crate) fn check_same(&self, other: &Self) -> Result<()> {

@@ -14,6 +14,9 @@ pub trait Element: sealed::Number + Pod + Default + Debug + PartialOrd + Send + 
 /// An integer [`Element`], which can hold indices.
 pub trait Integer: Element + Ord {}
 
+/// A floating-point [`Element`].
+pub trait Float: Element {}
+
 /// A type of segment offsets: an integer of 32 or 64 bits.
 pub trait Offset: sealed::Offset + Pod {}
 
@@ -44,6 +47,7 @@ pub(crate) mod sealed {
         /// From the low bits.
         fn from_word(word: u64) -> Self;
         fn to_float(self) -> f64;
+        /// As `as` does, rounding once.
         fn from_float(float: f64) -> Self;
     }
 
@@ -66,12 +70,28 @@ impl Type {
         u64::MAX >> (64 - self.bits())
     }
 
-    /// Checks that this integer type holds `index`.
+    /// The value of an integer, from its word.
+    pub(crate) fn integer(self, word: u64) -> i128 {
+        if self.kind == Kind::Signed { (word as i64).into() } else { word.into() }
+    }
+
+    /// Checks that this type holds every whole number up to `index`.
     pub(crate) fn check_holds(self, index: usize) -> Result<()> {
-        let max = self.mask() >> u32::from(self.kind == Kind::Signed);
-        let what = format_args!("the largest value needed of the index type {}", self.name);
+        let max = match self.kind {
+            Kind::Float(fraction) => 2 << fraction,
+            _ => self.mask() >> u32::from(self.kind == Kind::Signed),
+        };
+        let what = format_args!("the largest index needed of the type {}", self.name);
         Error::check_limit(what, index as u128, max.into())
     }
+}
+
+/// Cuts towards zero, and sets the last bit if anything was lost. Rounding that to 16 bits is the
+/// same as rounding `x` once.
+fn to_odd_f32(x: f64) -> f32 {
+    let near = x as f32;
+    let bits = near.to_bits() - u32::from(f64::from(near).abs() > x.abs());
+    f32::from_bits(bits | u32::from(f64::from(near) != x && !x.is_nan()))
 }
 
 macro_rules! element {
@@ -107,6 +127,7 @@ macro_rules! element {
         element!($t, $tag, Kind::$kind, |x| x as u64, |w| w as $t, |x| x as f64, |f| f as $t);
     };
     ($t:ident, $tag:ident, $from_float:expr) => {
+        impl Float for $t {}
         element!(
             $t,
             $tag,
@@ -127,15 +148,15 @@ element!(u32, ROCPRIM_SHIM_U32, Unsigned);
 element!(i32, ROCPRIM_SHIM_I32, Signed);
 element!(u64, ROCPRIM_SHIM_U64, Unsigned);
 element!(i64, ROCPRIM_SHIM_I64, Signed);
-element!(f16, ROCPRIM_SHIM_F16, |f| f16::from_f32(f as f32));
-element!(bf16, ROCPRIM_SHIM_BF16, |f| bf16::from_f32(f as f32));
+element!(f16, ROCPRIM_SHIM_F16, |f| f16::from_f32(to_odd_f32(f)));
+element!(bf16, ROCPRIM_SHIM_BF16, |f| bf16::from_f32(to_odd_f32(f)));
 element!(f32, ROCPRIM_SHIM_F32, |f| f as f32);
 element!(f64, ROCPRIM_SHIM_F64, |f| f);
 
 /// Evaluates `$body` with `$T` naming the element type that the [`Type`] `$ty` stands for.
 macro_rules! with_type {
     ($ty:expr, $T:ident => $body:expr) => {
-        with_type!($ty, $T => $body; u8, i8, u16, i16, u32, i32, u64, i64, half::f16, half::bf16, f32, f64)
+        $crate::element::with_type!($ty, $T => $body; u8, i8, u16, i16, u32, i32, u64, i64, half::f16, half::bf16, f32, f64)
     };
     ($ty:expr, $T:ident => $body:expr; $($t:ty),*) => {
         match $ty.tag {

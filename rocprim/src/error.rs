@@ -87,7 +87,31 @@ pub enum Error {
     #[error("invalid segments: {0}")]
     InvalidSegments(String),
 
-    /// An option, a pointer or a setting is not valid.
+    /// An input that must be sorted is not.
+    #[error("{operand} is not sorted: element {at} is out of order with the one before it")]
+    #[non_exhaustive]
+    NotSorted {
+        /// The operand at fault.
+        operand: &'static str,
+        /// The first element that is out of order.
+        at: usize,
+    },
+
+    /// An index in a buffer of indices is out of range.
+    #[error("{operand}[{at}] is {index}, which is not within 0..{len}")]
+    #[non_exhaustive]
+    BadIndex {
+        /// The operand at fault.
+        operand: &'static str,
+        /// The position of the first such index.
+        at: usize,
+        /// Its value.
+        index: i128,
+        /// What every index must be below.
+        len: usize,
+    },
+
+    /// An option, a layout, a pointer or a setting is not valid.
     #[error("{0}")]
     InvalidArgument(String),
 
@@ -129,6 +153,11 @@ impl Error {
             return Err(Self::LengthMismatch { operand, len, other, expected });
         }
         Ok(())
+    }
+
+    /// Checks a length against what the vendors' 32-bit offsets reach.
+    pub(crate) fn check_narrow(what: &str, len: usize) -> Result<()> {
+        Self::check_limit(what, len as u128, crate::Segments::LIMIT as u128)
     }
 
     pub(crate) fn check_limit(what: impl fmt::Display, value: u128, limit: u128) -> Result<()> {

@@ -36,33 +36,64 @@
 //! runs them in that order, so a call returns as soon as its work is queued. It waits only where it
 //! returns a host value or its docs say so.
 //!
-//! Algorithms are builders: [`Stream::sort`], [`Stream::scan`] and [`Stream::reduce`]. They work on
-//! the whole of a buffer or view, or within [`Segments`], for each [`Element`] type.
-//!
 //! Bad input gives an [`Error`] that names the cause, and changes nothing.
+//!
+//! # Algorithms
+//!
+//! They take a buffer or a view of any [`Element`] type, and many work within [`Segments`]. One with
+//! options is a builder. A call that returns a new buffer has an `_into` twin that writes to yours.
+//!
+//! | Family | Start at |
+//! |---|---|
+//! | Sort, argsort, top-k, is-sorted | [`Stream::sort`], [`Stream::sort_by_columns`] |
+//! | Scan and reduce, by key too | [`Stream::scan`], [`Stream::reduce`] |
+//! | Select, partition, unique, run lengths | [`Stream::select`], [`Stream::unique`], [`Stream::run_lengths`] |
+//! | Merge and binary search | [`Stream::merge`], [`Stream::search`] |
+//! | Histogram | [`Stream::histogram`], [`Stream::bincount`] |
+//! | Transpose | [`Stream::transpose`] |
+//! | Moving data | [`Stream::gather`], [`Stream::scatter`], [`Stream::reverse`], [`Stream::iota`] |
+//! | On each element | [`Buffer::cast`], [`Stream::apply`], [`Stream::exp`], [`Stream::adjacent_difference`] |
 
 mod backend;
 mod device;
 mod element;
+mod elementwise;
 mod error;
 mod event;
+mod histogram;
 mod memory;
+mod merge;
 pub mod op;
+mod permute;
 mod reduce;
+mod runs;
 mod scan;
+mod search;
 mod segments;
+mod select;
 mod sort;
+mod sort_by;
 mod stream;
+mod top;
+mod transpose;
 
 pub use bytemuck::Pod;
 pub use device::{Backend, BuildInfo, Device, MemoryInfo};
-pub use element::{Element, Integer, Offset};
+pub use element::{Element, Float, Integer, Offset};
+pub use elementwise::{Apply, Arithmetic};
 pub use error::{Error, Refused, Result};
 pub use event::Event;
 pub use half::{bf16, f16};
+pub use histogram::Bins;
 pub use memory::{Buffer, DeviceSlice, DeviceSliceMut, DeviceVec, PinnedVec, Transfer, storage};
+pub use merge::Merge;
+pub use num_complex::Complex;
 pub use reduce::Reduce;
 pub use scan::Scan;
+pub use search::Search;
 pub use segments::Segments;
+pub use select::{Compare, Select};
 pub use sort::{Method, Sort};
+pub use sort_by::SortByColumns;
 pub use stream::Stream;
+pub use transpose::Transpose;

@@ -47,7 +47,7 @@ impl<'a, O> Reduce<'a, O> {
         Self { segments: Some(segments), ..self }
     }
 
-    fn plan<T: Element>(&self, len: usize) -> Result<FoldPlan>
+    fn plan<T: Element>(&self, len: usize) -> Result<FoldPlan<'static>>
     where
         O: Operator<T>,
     {
@@ -86,6 +86,71 @@ impl<'a, O> Reduce<'a, O> {
         )
     }
 
+    /// Asks for float results with the same bits on every run on one device. Every reduction has
+    /// them now; with this, a quicker one that does not will never take its place.
+    pub fn deterministic(self) -> Self {
+        self
+    }
+
+    /// Reduces each run of equal keys, as [`Stream::unique`] finds them, and gives the runs' keys and
+    /// results. Waits. To use the same runs several times, see [`Segments::from_runs`].
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let (keys, values) = (stream.upload(&[7u32, 7, 2])?, stream.upload(&[0.5f32, 1.0, 4.0])?);
+    /// let (keys, sums) = stream.reduce(rocprim::op::Sum).by_key(&keys, &values)?;
+    /// assert_eq!((keys.to_vec()?, sums.to_vec()?), (vec![7, 2], vec![1.5, 4.0]));
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Also [`Error::TooLarge`] past [`Segments::LIMIT`] keys, and [`Error::InvalidArgument`] within
+    /// segments.
+    pub fn by_key<'k, 'i, K: Element, T: Element>(
+        &self,
+        keys: impl Into<DeviceSlice<'k, K>>,
+        input: impl Into<DeviceSlice<'i, T>>,
+    ) -> Result<(DeviceVec<K>, DeviceVec<O::Output>)>
+    where
+        O: Operator<T>,
+    {
+        let keys = keys.into();
+        self.stream.produce_two_counted(keys.len(), |unique, output, count| {
+            self.by_key_into(keys, input, unique, output, count)
+        })
+    }
+
+    /// As [`by_key`](Self::by_key), with no wait. The outputs are as long as the keys, and are written
+    /// up to the number of runs, which goes to the one element of `count`. It takes 4 more bytes of
+    /// scratch for each key.
+    pub fn by_key_into<'k, 'i, 'u, 'o, 'c, K: Element, T: Element>(
+        &self,
+        keys: impl Into<DeviceSlice<'k, K>>,
+        input: impl Into<DeviceSlice<'i, T>>,
+        unique_keys: impl Into<DeviceSliceMut<'u, K>>,
+        output: impl Into<DeviceSliceMut<'o, O::Output>>,
+        count: impl Into<DeviceSliceMut<'c, u64>>,
+    ) -> Result<()>
+    where
+        O: Operator<T>,
+    {
+        let (stream, keys, input) = (self.stream, keys.into(), input.into());
+        let (mut unique_keys, mut output, mut count) =
+            (unique_keys.into(), output.into(), count.into());
+        let room = ("keys", keys.len());
+        stream.queue().reduce_by_key(
+            &self.plan(input.len())?.by_key(
+                stream,
+                keys.numbers_on(stream, "keys")?,
+                self.segments,
+            )?,
+            input.span_on(stream, "input")?,
+            unique_keys.results_on(stream, "unique_keys", room)?.span,
+            output.results_on(stream, "output", room)?.span,
+            count.results_on(stream, "count", ("a count", 1))?.span,
+        )
+    }
+
     /// The bytes of scratch that any reduction of `len` elements needs, for
     /// [`Stream::reserve_scratch`].
     pub fn scratch_for<T: Element>(&self, len: usize) -> Result<usize>
@@ -97,7 +162,7 @@ impl<'a, O> Reduce<'a, O> {
 }
 
 impl<O: Extremum> Reduce<'_, O> {
-    fn arg_plan<T: Element, I: Integer>(&self, len: usize) -> Result<FoldPlan>
+    fn arg_plan<T: Element, I: Integer>(&self, len: usize) -> Result<FoldPlan<'static>>
     where
         O: Operator<T>,
     {

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::backend::FoldPlan;
+use crate::memory::Held;
 use crate::op::Operator;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Result, Segments, Stream};
 
@@ -31,6 +32,7 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Result, Segm
 pub struct Scan<'a, O> {
     stream: &'a Stream,
     segments: Option<&'a Segments>,
+    keys: Option<Held<'a>>,
     deterministic: bool,
     op: PhantomData<O>,
 }
@@ -38,7 +40,7 @@ pub struct Scan<'a, O> {
 impl Stream {
     /// A scan of a whole buffer, until its options say otherwise.
     pub fn scan<O>(&self, _op: O) -> Scan<'_, O> {
-        Scan { stream: self, segments: None, deterministic: false, op: PhantomData }
+        Scan { stream: self, segments: None, keys: None, deterministic: false, op: PhantomData }
     }
 }
 
@@ -49,6 +51,29 @@ impl<'a, O> Scan<'a, O> {
         Self { segments: Some(segments), ..self }
     }
 
+    /// Starts again at each run of equal keys, as [`Stream::unique`] finds them. There is a key for
+    /// each element, and at most [`Segments::LIMIT`]. It takes 4 more bytes of scratch for each.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let (keys, ones) = (stream.upload(&[7u32, 7, 2, 7])?, stream.filled(4, 1u32)?);
+    /// let ranks = stream.scan(rocprim::op::Sum).by_key(&keys).inclusive(&ones)?;
+    /// assert_eq!(ranks.to_vec()?, [1, 2, 1, 1]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// The result cannot overwrite the keys:
+    ///
+    /// ```compile_fail,E0502
+    /// # let stream = rocprim::Device::host().stream()?;
+    /// let mut keys = stream.upload(&[7u32, 7])?;
+    /// stream.scan(rocprim::op::Sum).by_key(&keys).inclusive_in_place(&mut keys)?;
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    pub fn by_key<K: Element>(self, keys: impl Into<DeviceSlice<'a, K>>) -> Self {
+        Self { keys: Some(Held::new(keys.into())), ..self }
+    }
+
     /// Makes float sums and products come out with the same bits on every run on one device. A scan
     /// of a whole buffer then reads its input twice. All other scans and reductions are repeatable
     /// as they are.
@@ -56,12 +81,16 @@ impl<'a, O> Scan<'a, O> {
         Self { deterministic: true, ..self }
     }
 
-    fn plan<T: Element>(&self, len: usize) -> Result<FoldPlan>
+    fn plan<T: Element>(&self, len: usize) -> Result<FoldPlan<'a>>
     where
         O: Operator<T>,
     {
         let plan = FoldPlan::new::<T, O>(self.stream, self.segments, len)?;
-        Ok(FoldPlan { deterministic: self.deterministic, ..plan })
+        let plan = FoldPlan { deterministic: self.deterministic, ..plan };
+        match self.keys {
+            Some(keys) => plan.by_key(self.stream, keys.on(self.stream, "keys")?, self.segments),
+            None => Ok(plan),
+        }
     }
 
     /// With no `input`, the output is scanned in place, and must be of the type `T`.

@@ -54,12 +54,13 @@ fn invalid<T>(why: String) -> Result<T> {
 }
 
 fn check_count(count: usize) -> Result<()> {
-    Error::check_limit("the number of segments", count as u128, Segments::LIMIT as u128)
+    Error::check_narrow("the number of segments", count)
 }
 
 impl Segments {
     /// The most segments there can be, and the largest offset: 2³¹ − 2¹⁶. Rows may cover more
-    /// elements than this.
+    /// elements than this. It is also the longest input of a selection, a call by key, a merge and a
+    /// scatter.
     pub const LIMIT: usize = rocprim_sys::ROCPRIM_SHIM_SEGMENT_LIMIT as usize;
 
     /// `count` rows of `len` elements, one after another. The data must be exactly that long.
@@ -184,6 +185,15 @@ impl Segments {
     /// Whether there are no segments.
     pub fn is_empty(&self) -> bool {
         self.count == 0
+    }
+
+    /// Checks that every one of `len` elements, of the `operand`, is in a segment.
+    pub(crate) fn check_cover(&self, operand: &str, len: usize) -> Result<()> {
+        let covered = self.summary.covered;
+        if covered != len {
+            return invalid(format!("they cover {covered} of {len} {operand}, and must cover all"));
+        }
+        Ok(())
     }
 
     /// The length of the longest segment.

@@ -57,7 +57,7 @@ pub enum Method {
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a sort does nothing until it is given keys"]
 pub struct Sort<'a> {
-    stream: &'a Stream,
+    pub(crate) stream: &'a Stream,
     descending: bool,
     method: Method,
     bits: Option<(Bound<u32>, Bound<u32>)>,
@@ -120,7 +120,7 @@ impl<'a> Sort<'a> {
         Ok(start..end)
     }
 
-    fn plan<K: Element>(&self, len: usize) -> Result<SortPlan> {
+    pub(crate) fn plan<K: Element>(&self, len: usize) -> Result<SortPlan> {
         self.stream.device().check_supports::<K>()?;
         Ok(SortPlan {
             key: K::TYPE,
@@ -134,11 +134,7 @@ impl<'a> Sort<'a> {
 
     fn index_plan<K: Element, I: Integer>(&self, len: usize) -> Result<SortPlan> {
         let plan = self.plan::<K>(len)?;
-        let covered = plan.segments.summary.covered;
-        if covered != len {
-            let why = format!("they cover {covered} of {len} keys, and indices need all covered");
-            return Err(Error::InvalidSegments(why));
-        }
+        plan.segments.check_cover("keys", len)?;
         I::TYPE.check_holds(plan.segments.longest().saturating_sub(1))?;
         Ok(plan)
     }

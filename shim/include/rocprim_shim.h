@@ -9,10 +9,19 @@
 #ifndef ROCPRIM_SHIM_H
 #define ROCPRIM_SHIM_H
 
+#include "rocprim_shim/column.h"
 #include "rocprim_shim/common.h"
+#include "rocprim_shim/elementwise.h"
 #include "rocprim_shim/fold.h"
+#include "rocprim_shim/histogram.h"
+#include "rocprim_shim/merge.h"
+#include "rocprim_shim/permute.h"
 #include "rocprim_shim/runtime.h"
+#include "rocprim_shim/search.h"
 #include "rocprim_shim/segments.h"
+#include "rocprim_shim/select.h"
 #include "rocprim_shim/sort.h"
+#include "rocprim_shim/top.h"
+#include "rocprim_shim/transpose.h"
 
 #endif

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use rocprim::op::{Max, Product, Sum};
-use rocprim::{DeviceVec, Error, Method, Segments, Stream};
+use rocprim::{Bins, Compare, DeviceVec, Error, Method, Segments, Stream};
 use rocprim_tests::emulator::Operation;
 use rocprim_tests::harness::{self, Suite, needs};
 
@@ -38,6 +38,20 @@ const CALLS: &[(&str, Call)] = &[
     ("segmented scan", |s, data| s.scan(Product).within(&ragged(s)?).inclusive_in_place(data)),
     ("sum", |s, data| s.filled(1, s.sum(&*data)?).map(|result| *data = result)),
     ("argmax", |s, data| s.reduce(Max).within(&ragged(s)?).arg(&*data).map(|(at, _)| *data = at)),
+    ("top-k", |s, data| s.sort().bits(..8).top(9, &*data).map(|(_, at)| *data = at)),
+    ("partition", |s, data| {
+        s.select_where(&*data, Compare::Less, 500).partition(&*data).map(|(all, _)| *data = all)
+    }),
+    ("run lengths", |s, data| s.run_lengths(&*data).map(|(_, lengths)| *data = lengths)),
+    ("reduce by key", |s, data| s.reduce(Sum).by_key(&*data, &*data).map(|(_, sums)| *data = sums)),
+    ("scan by key", |s, data| s.scan(Sum).by_key(&s.zeros::<u32>(LEN)?).inclusive_in_place(data)),
+    ("merge", |s, data| s.merge().keys(&s.iota(700)?, &s.iota(900)?).map(|merged| *data = merged)),
+    ("search", |s, data| s.search().lower_bound(&s.iota(700)?, &*data).map(|at| *data = at)),
+    ("histogram", |s, data| {
+        s.histogram(&Bins::even(s, 0..900, 7)?, &*data)?.cast().map(|counts| *data = counts)
+    }),
+    ("scatter", |s, data| s.scatter(&s.iota(LEN)?, &s.reverse(&*data)?, data)),
+    ("transpose", |s, data| s.transpose(50, 100).run(&*data).map(|result| *data = result)),
     ("pinned copy", |s, data| data.copy_to_pinned(s.device().pinned(LEN)?)?.wait().map(drop)),
 ];
 

@@ -131,10 +131,9 @@ mod gpu {
         let (mut keys, dropped) =
             (stream.upload(&[2.0f32, 1.0].repeat(501))?, stream.zeros::<u8>(9)?);
         // SAFETY: the stream is live.
-        assert_eq!(
-            unsafe { runtime::begin_capture(stream.as_raw(), runtime::CAPTURE_THIS_THREAD) },
-            0
-        );
+        let status =
+            unsafe { runtime::begin_capture(stream.as_raw(), runtime::CAPTURE_THIS_THREAD) };
+        assert_eq!(status, 0);
         assert_refused!(stream.sort().within(&rows).keys(&mut keys), Capturing);
         assert_refused!(keys.to_vec(), Capturing);
         assert_refused!(keys.fill(0.0), Capturing);

@@ -47,12 +47,12 @@ const METHODS: [Method; 3] = [Method::Auto, Method::Radix, Method::Merge];
 
 /// Keys, options, and the right order.
 pub struct Case<'a, K> {
-    keys: Vec<K>,
+    pub keys: Vec<K>,
     layout: &'a Layout,
-    descending: bool,
+    pub descending: bool,
     bits: Option<Range<u32>>,
     pub method: Method,
-    order: Vec<usize>,
+    pub order: Vec<usize>,
 }
 
 impl<K: Sample> Debug for Case<'_, K> {
@@ -74,14 +74,14 @@ impl<'a, K: Sample> Case<'a, K> {
     }
 
     /// With a random direction and method. Half the keys are random, and the rest tie a lot.
-    fn random(t: &mut Test, layout: &'a Layout, bits: Option<Range<u32>>) -> Self {
+    pub fn random(t: &mut Test, layout: &'a Layout, bits: Option<Range<u32>>) -> Self {
         let [a, b] = [Pattern::Random, Pattern::Special]
             .map(|pattern| pattern.make::<K>(&mut t.rng, layout.len));
         let keys = a.into_iter().zip(b).map(|(a, b)| if t.rng.bool() { a } else { b }).collect();
         Self { method: METHODS[t.rng.usize(..3)], ..Self::new(keys, layout, t.rng.bool(), bits) }
     }
 
-    fn sort<'s>(&'s self, t: &'s Test) -> rocprim::Sort<'s> {
+    pub fn sort<'s>(&'s self, t: &'s Test) -> rocprim::Sort<'s> {
         let sort = within!(t.stream.sort().method(self.method), self.layout);
         let sort = if self.descending { sort.descending() } else { sort };
         self.bits.clone().map_or(sort, |bits| sort.bits(bits))

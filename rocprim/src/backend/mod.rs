@@ -3,6 +3,7 @@
 
 pub(crate) mod host;
 mod jobs;
+pub(crate) mod order;
 
 #[cfg(any(feature = "rocm", feature = "cuda"))]
 pub(crate) mod gpu;
@@ -13,13 +14,17 @@ pub(crate) mod gpu;
 use std::alloc::Layout;
 use std::any::Any;
 use std::ffi::c_void;
+use std::ops::Range;
 use std::time::Duration;
 
-pub(crate) use jobs::{Column, FoldPlan, ImportJob, SortForm, SortPlan, Summary};
+pub(crate) use jobs::{
+    Column, FoldPlan, Function, ImportJob, Matrices, MergeJob, SelectJob, SortForm, SortPlan,
+    Summary, Test, TransposeJob,
+};
 
 use crate::element::Type;
-use crate::memory::{Block, Span, SpanMut};
-use crate::{Backend, MemoryInfo, Result};
+use crate::memory::{Block, Numbers, Payload, Results, Span, SpanMut};
+use crate::{Backend, MemoryInfo, Result, Segments};
 
 /// A stream handle that is valid, and of the device it is given to, for as long as a queue uses it.
 #[allow(dead_code, reason = "only the GPU back end reads it")]
@@ -56,7 +61,21 @@ pub(crate) trait Marker: Any + Send + Sync {
 
 /// A stream, with a trait for each of its jobs.
 pub(crate) trait Queue:
-    Memory + Importing + Sorting + Scanning + Reducing + Send + Sync
+    Memory
+    + Importing
+    + Sorting
+    + Scanning
+    + Reducing
+    + Topping
+    + Searching
+    + Merging
+    + Selecting
+    + Counting
+    + Permuting
+    + Transposing
+    + Mapping
+    + Send
+    + Sync
 {
     fn as_raw(&self) -> *mut c_void;
     fn synchronize(&self) -> Result<()>;
@@ -140,7 +159,92 @@ pub(crate) trait Reducing {
         indices: SpanMut<'_>,
         index: Type,
     ) -> Result<()>;
+    /// The plan has keys.
+    fn reduce_by_key(
+        &self,
+        plan: &FoldPlan,
+        input: Span<'_>,
+        unique_keys: SpanMut<'_>,
+        output: SpanMut<'_>,
+        count: SpanMut<'_>,
+    ) -> Result<()>;
     fn reduce_scratch(&self, _plan: &FoldPlan) -> Result<usize> {
         Ok(0)
     }
+}
+
+pub(crate) trait Topping {
+    /// Keeps these positions of each sorted segment, all of which have them.
+    fn top(
+        &self,
+        plan: &SortPlan,
+        kept: Range<usize>,
+        keys: Payload<'_>,
+        indices: Results<'_>,
+    ) -> Result<()>;
+    fn top_scratch(&self, _plan: &SortPlan, _kept: Range<usize>) -> Result<usize> {
+        Ok(0)
+    }
+}
+
+pub(crate) trait Searching {
+    fn first_unsorted(&self, plan: &SortPlan, keys: Span<'_>) -> Result<Option<usize>>;
+    /// The needles are covered by as many segments as the plan has.
+    fn search(
+        &self,
+        plan: &SortPlan,
+        keys: Span<'_>,
+        needles: (Numbers<'_>, &Segments),
+        upper: bool,
+        positions: Results<'_>,
+    ) -> Result<()>;
+}
+
+pub(crate) trait Merging {
+    /// # Safety
+    /// The inputs are sorted.
+    unsafe fn merge(&self, job: MergeJob<'_>) -> Result<()>;
+}
+
+pub(crate) trait Selecting {
+    fn select(&self, job: SelectJob<'_>) -> Result<()>;
+}
+
+pub(crate) trait Counting {
+    /// `bins` is the lowest rank of each bin, and the highest of the last. Without it, the samples are
+    /// integers and are their own bins.
+    fn histogram(
+        &self,
+        samples: Numbers<'_>,
+        bins: Option<(Span<'_>, u64)>,
+        counts: SpanMut<'_>,
+    ) -> Result<()>;
+}
+
+pub(crate) trait Permuting {
+    fn first_out_of_range(&self, indices: Numbers<'_>, len: usize) -> Result<Option<usize>>;
+    /// # Safety
+    /// The indices are within the input.
+    unsafe fn gather(&self, indices: Numbers<'_>, payload: Payload<'_>) -> Result<()>;
+    /// # Safety
+    /// The indices are within the output.
+    unsafe fn scatter(&self, indices: Numbers<'_>, payload: Payload<'_>) -> Result<()>;
+    /// In place if there is no `input`. `size` is not 0.
+    fn reverse(&self, input: Option<Span<'_>>, output: SpanMut<'_>, size: usize) -> Result<()>;
+}
+
+pub(crate) trait Transposing {
+    fn transpose(&self, job: TransposeJob<'_>) -> Result<()>;
+}
+
+pub(crate) trait Mapping {
+    /// With no `input`, converts each element's index.
+    fn cast(&self, input: Option<Numbers<'_>>, output: Results<'_>) -> Result<()>;
+    /// In place if there is no `left`.
+    fn apply(
+        &self,
+        function: Function<'_>,
+        left: Option<Span<'_>>,
+        output: Results<'_>,
+    ) -> Result<()>;
 }

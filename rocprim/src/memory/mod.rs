@@ -12,4 +12,4 @@ mod view;
 pub(crate) use block::{Block, Heap, layout_of, zeroed_vec};
 pub use buffer::{Buffer, DeviceSlice, DeviceSliceMut, DeviceVec};
 pub use pinned::{PinnedVec, Transfer};
-pub(crate) use span::{Span, SpanMut};
+pub(crate) use span::{Held, Numbers, Payload, Results, Span, SpanMut};

@@ -6,16 +6,22 @@ use bytemuck::Pod;
 
 use super::Buffer;
 use super::storage::{Storage, StorageMut};
-use crate::{Backend, Error, Result, Stream};
+use crate::element::Type;
+use crate::{Backend, Element, Error, Result, Stream};
 
 /// A `&[u8]` in a stream's memory.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Span<'a> {
     address: *mut u8,
     bytes: usize,
     on_host: bool,
     borrow: PhantomData<&'a [u8]>,
 }
+
+// SAFETY: it is a borrow of plain bytes.
+unsafe impl Send for Span<'_> {}
+// SAFETY: a shared one only reads.
+unsafe impl Sync for Span<'_> {}
 
 /// A `&mut [u8]` in a stream's memory.
 pub(crate) struct SpanMut<'a>(Span<'a>, PhantomData<&'a mut [u8]>);
@@ -58,7 +64,60 @@ impl<'a> SpanMut<'a> {
     }
 }
 
+/// A span of keys or numbers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Numbers<'a> {
+    pub span: Span<'a>,
+    pub element: Type,
+    pub len: usize,
+}
+
+/// A span for numbers to be written to.
+pub(crate) struct Results<'a> {
+    pub span: SpanMut<'a>,
+    pub element: Type,
+}
+
+/// Opaque elements, which may have no size, on their way from one buffer to another.
+pub(crate) struct Payload<'a> {
+    pub input: Span<'a>,
+    pub output: SpanMut<'a>,
+    pub size: usize,
+}
+
+impl<T: Element, S: Storage> Buffer<T, S> {
+    /// As [`span_on`](Self::span_on), with the type.
+    pub(crate) fn numbers_on(&self, stream: &Stream, operand: &'static str) -> Result<Numbers<'_>> {
+        Ok(Numbers { span: self.span_on(stream, operand)?, element: T::TYPE, len: self.len() })
+    }
+}
+
+impl<T: Element, S: StorageMut> Buffer<T, S> {
+    /// As [`span_mut_on`](Self::span_mut_on), with the type, once the length is found `expected`.
+    pub(crate) fn results_on(
+        &mut self,
+        stream: &Stream,
+        operand: &'static str,
+        expected: (&'static str, usize),
+    ) -> Result<Results<'_>> {
+        Error::check_len((operand, self.len()), expected)?;
+        Ok(Results { span: self.span_mut_on(stream, operand)?, element: T::TYPE })
+    }
+}
+
 impl<T: Pod, S: Storage> Buffer<T, S> {
+    /// This buffer's elements, bound for `output`. The two are named in that order.
+    pub(crate) fn payload_on<'a>(
+        &'a self,
+        stream: &Stream,
+        output: &'a mut Buffer<T, impl StorageMut>,
+        names: [&'static str; 2],
+    ) -> Result<Payload<'a>> {
+        let (input, output) =
+            (self.span_on(stream, names[0])?, output.span_mut_on(stream, names[1])?);
+        Ok(Payload { input, output, size: size_of::<T>() })
+    }
+
     /// This buffer as an operand, named `operand` in errors, of a call on `stream`.
     pub(crate) fn span_on(&self, stream: &Stream, operand: &'static str) -> Result<Span<'_>> {
         if self.stream() != stream {
@@ -91,5 +150,28 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
     /// This buffer's stream, and the buffer as an output of a call on it.
     pub(crate) fn stream_and_span_mut(&mut self) -> (&Stream, SpanMut<'_>) {
         (self.stream(), SpanMut(self.span(), PhantomData))
+    }
+}
+
+/// A view of keys with its type erased, for a builder to hold.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Held<'a> {
+    stream: &'a Stream,
+    numbers: Numbers<'a>,
+}
+
+impl<'a> Held<'a> {
+    pub(crate) fn new<T: Element>(view: super::DeviceSlice<'a, T>) -> Self {
+        let Span { address, bytes, on_host, .. } = view.span();
+        // A shared view is a borrow for all of `'a`.
+        let span = Span { address, bytes, on_host, borrow: PhantomData };
+        Self {
+            stream: view.storage.0,
+            numbers: Numbers { span, element: T::TYPE, len: view.len() },
+        }
+    }
+
+    pub(crate) fn on(self, stream: &Stream, operand: &'static str) -> Result<Numbers<'a>> {
+        if self.stream == stream { Ok(self.numbers) } else { Err(Error::WrongStream { operand }) }
     }
 }

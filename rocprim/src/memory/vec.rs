@@ -35,6 +35,40 @@ impl Stream {
         Ok((first, second))
     }
 
+    /// Has `write` set a count on the device, and waits for it.
+    pub(crate) fn counted(
+        &self,
+        write: impl FnOnce(&mut DeviceVec<u64>) -> Result<()>,
+    ) -> Result<usize> {
+        Ok(self.produce(1, write)?.read(0)? as usize)
+    }
+
+    /// As [`produce`](Self::produce), where `write` fills as many of `room` elements as it counts.
+    pub(crate) fn produce_counted<T: Pod>(
+        &self,
+        room: usize,
+        write: impl FnOnce(&mut DeviceVec<T>, &mut DeviceVec<u64>) -> Result<()>,
+    ) -> Result<DeviceVec<T>> {
+        self.produce(room, |buffer| {
+            let count = self.counted(|count| write(buffer, count))?;
+            buffer.truncate(count);
+            Ok(())
+        })
+    }
+
+    /// As [`produce_counted`](Self::produce_counted), for two buffers.
+    pub(crate) fn produce_two_counted<A: Pod, B: Pod>(
+        &self,
+        room: usize,
+        write: impl FnOnce(&mut DeviceVec<A>, &mut DeviceVec<B>, &mut DeviceVec<u64>) -> Result<()>,
+    ) -> Result<(DeviceVec<A>, DeviceVec<B>)> {
+        let mut first = self.produce(room, |_| Ok(()))?;
+        let second =
+            self.produce_counted(room, |second, count| write(&mut first, second, count))?;
+        first.truncate(second.len());
+        Ok((first, second))
+    }
+
     /// A new buffer with a copy of `data`. Waits.
     ///
     /// # Errors

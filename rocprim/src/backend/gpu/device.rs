@@ -106,10 +106,8 @@ impl Processor for Gpu {
     fn allocate_pinned(&self, layout: Layout) -> Result<Block> {
         let (bytes, mut address) = (layout.size().max(1), ptr::null_mut());
         // SAFETY: it writes only `address`.
-        check_allocation(
-            unsafe { sys::rocprim_shim_malloc_pinned(self.index, bytes, &mut address) },
-            bytes,
-        )?;
+        let status = unsafe { sys::rocprim_shim_malloc_pinned(self.index, bytes, &mut address) };
+        check_allocation(status, bytes)?;
         let owner = Pinned { device: self.index, address };
         let address = NonNull::new(address.cast::<u8>()).ok_or(Error::OutOfMemory { bytes })?;
         assert!(

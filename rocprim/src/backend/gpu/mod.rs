@@ -1,14 +1,23 @@
 //! The GPU back end: calls to the shim, which is the same C interface on either vendor.
 
+mod arguments;
 mod device;
+mod elementwise;
 mod event;
+mod histogram;
 mod memory;
+mod merge;
+mod permute;
 mod pool;
 mod queue;
 mod reduce;
 mod scan;
+mod search;
 mod segments;
+mod select;
 mod sort;
+mod top;
+mod transpose;
 
 use std::ffi::{CStr, c_char};
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -152,10 +152,8 @@ impl Pool {
     fn allocate_new(&self, bytes: usize) -> Result<Block> {
         let mut address = ptr::null_mut();
         // SAFETY: it writes only `address`.
-        check_allocation(
-            unsafe { sys::rocprim_shim_malloc(self.stream.device(), bytes, &mut address) },
-            bytes,
-        )?;
+        let status = unsafe { sys::rocprim_shim_malloc(self.stream.device(), bytes, &mut address) };
+        check_allocation(status, bytes)?;
         let address = NonNull::new(address.cast()).ok_or(Error::OutOfMemory { bytes })?;
         Ok(Block { address, bytes, owner: None })
     }

@@ -32,7 +32,7 @@ pub(super) fn fold_args(
         input,
         output,
         len: plan.len,
-        segments,
+        segments: if plan.keys.is_some() { std::ptr::null() } else { segments },
     }
 }
 
@@ -81,9 +81,34 @@ impl Reducing for GpuQueue {
         })
     }
 
+    fn reduce_by_key(
+        &self,
+        plan: &FoldPlan,
+        input: Span<'_>,
+        unique_keys: SpanMut<'_>,
+        output: SpanMut<'_>,
+        count: SpanMut<'_>,
+    ) -> Result<()> {
+        let keys = plan.keys.expect("the plan has keys").into();
+        let args =
+            fold_args(plan, &segments::to_shim(&plan.segments), input.address(), output.address());
+        // SAFETY: the spans have been checked against the stream and the plan, and with keys, `args`
+        // does not point to the segments.
+        self.run(|queue, scratch: &mut _| unsafe {
+            sys::rocprim_shim_reduce_by_key(
+                queue,
+                scratch,
+                keys,
+                &args,
+                unique_keys.address(),
+                count.address().cast(),
+            )
+        })
+    }
+
     fn reduce_scratch(&self, plan: &FoldPlan) -> Result<usize> {
-        // SAFETY: it is only measured.
         let measure = |indices| {
+            // SAFETY: it is only measured.
             self.measure(unsafe { reduce(plan, placeholder(0, 8), placeholder(1, 8), indices) })
         };
         let indices =

@@ -25,7 +25,13 @@ unsafe fn scan(
     let initial = initial.map_or(ptr::null(), |bytes| bytes.as_ptr().cast());
     // SAFETY: the caller vouches for the buffers, and the segments are valid for the plan's length.
     move |queue, scratch: &mut _| unsafe {
-        sys::rocprim_shim_scan(queue, scratch, &fold_args(plan, &segments, input, output), initial)
+        let args = fold_args(plan, &segments, input, output);
+        match plan.keys {
+            Some(keys) => {
+                sys::rocprim_shim_scan_by_key(queue, scratch, keys.into(), &args, initial)
+            }
+            None => sys::rocprim_shim_scan(queue, scratch, &args, initial),
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::element::Type;
 use crate::memory::{Span, SpanMut};
 use crate::{Method, Result};
 
-fn options(
+pub(super) fn options(
     plan: &SortPlan,
     segments: &sys::rocprim_shim_segments,
 ) -> sys::rocprim_shim_sort_options {

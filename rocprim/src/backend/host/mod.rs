@@ -1,12 +1,19 @@
 //! The host back end: each call does its work before it returns. It holds no lock, so it can be
 //! called from inside rayon.
 
+mod elementwise;
 mod fold;
-mod order;
+mod histogram;
+mod merge;
+mod permute;
 mod reduce;
 mod scan;
+mod search;
 mod segments;
+mod select;
 mod sort;
+mod top;
+mod transpose;
 
 use std::alloc::Layout;
 use std::any::Any;
@@ -15,11 +22,36 @@ use std::time::{Duration, Instant};
 
 use super::{ForeignStream, Marker, Memory, Processor, Queue};
 use crate::element::Type;
-use crate::memory::{Block, Heap, Span, SpanMut};
+use crate::element::sealed::Number;
+use crate::memory::{Block, Heap, Payload, Results, Span, SpanMut};
 use crate::{Backend, Error, MemoryInfo, Result};
 
 /// Less work than this, in elements, is not worth handing to another thread.
 const GRAIN: usize = 1 << 14;
+
+const WORDS: [Type; 4] = [u8::TYPE, u16::TYPE, u32::TYPE, u64::TYPE];
+
+/// Evaluates `$body` with `$W` naming the unsigned type of `$size` bytes.
+macro_rules! with_word {
+    ($size:expr, $W:ident => $body:expr) => {{
+        let word = $crate::backend::host::WORDS[$size.ilog2() as usize];
+        $crate::element::with_type!(word, $W => $body; u8, u16, u32, u64)
+    }};
+}
+use with_word;
+
+/// Gives a function that stores the low bits of a word as the element at an index.
+fn integer_writer(results: Results<'_>) -> impl FnMut(usize, u64) {
+    let (size, bytes) = (results.element.size, results.span.host::<u8>());
+    move |i, word| with_word!(size, W => bytemuck::cast_slice_mut::<u8, W>(bytes)[i] = W::from_word(word))
+}
+
+/// Gives a function that copies an element, to an index of the output from one of the input.
+fn mover(payload: Payload<'_>) -> impl FnMut(usize, usize) {
+    let (size, input, output) =
+        (payload.size, payload.input.host::<u8>(), payload.output.host::<u8>());
+    move |to, from| output[to * size..][..size].copy_from_slice(&input[from * size..][..size])
+}
 
 /// The device, and each of its streams.
 pub(crate) struct Host;

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::fold::{Fold, Winning, with_fold};
 use super::segments::Ranges;
+use super::select::{run_offsets, write_run_keys};
 use super::{GRAIN, Host};
 use crate::backend::{FoldPlan, Reducing};
 use crate::element::sealed::Number;
@@ -31,8 +32,14 @@ fn halving<A: Send>(
     join(a, b)
 }
 
-fn reduce<T: Element>(plan: &FoldPlan, fold: impl Fold, input: &[T], output: &mut [u8]) {
-    let ranges = Ranges::new(&plan.segments);
+fn reduce<T: Element>(
+    plan: &FoldPlan,
+    ranges: Ranges<'_>,
+    fold: impl Fold,
+    input: &[T],
+    output: &mut [u8],
+) {
+    let output = &mut output[..ranges.count() * plan.output.size];
     let short = |range: Range<usize>| {
         input[range].iter().fold(fold.empty(), |total, &x| fold.join(total, fold.load(x)))
     };
@@ -61,9 +68,29 @@ fn arg_reduce<T: Element>(
     });
 }
 
+fn reduce_ranges(plan: &FoldPlan, ranges: Ranges<'_>, input: Span<'_>, output: SpanMut<'_>) {
+    with_type!(plan.input, T => with_fold!(plan, fold => reduce::<T>(plan, ranges, fold, input.host(), output.host())));
+}
+
 impl Reducing for Host {
+    fn reduce_by_key(
+        &self,
+        plan: &FoldPlan,
+        input: Span<'_>,
+        unique_keys: SpanMut<'_>,
+        output: SpanMut<'_>,
+        count: SpanMut<'_>,
+    ) -> Result<()> {
+        let keys = plan.keys.expect("the plan has keys");
+        let offsets = run_offsets(keys)?;
+        write_run_keys(keys, &offsets[..offsets.len() - 1], unique_keys);
+        reduce_ranges(plan, Ranges::of_offsets(&offsets), input, output);
+        count.host()[0] = offsets.len() as u64 - 1;
+        Ok(())
+    }
+
     fn reduce(&self, plan: &FoldPlan, input: Span<'_>, output: SpanMut<'_>) -> Result<()> {
-        with_type!(plan.input, T => with_fold!(plan, fold => reduce::<T>(plan, fold, input.host(), output.host())));
+        reduce_ranges(plan, Ranges::new(&plan.segments), input, output);
         Ok(())
     }
 

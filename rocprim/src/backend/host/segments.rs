@@ -72,6 +72,15 @@ impl<'a> Ranges<'a> {
         Self { count: segments.len(), stride, len: segments.longest(), offsets }
     }
 
+    /// From n + 1 offsets.
+    pub(super) fn of_offsets(offsets: &'a [u32]) -> Self {
+        Self { count: offsets.len() - 1, stride: 0, len: 0, offsets }
+    }
+
+    pub(super) fn count(self) -> usize {
+        self.count
+    }
+
     pub(super) fn get(self, segment: usize) -> Range<usize> {
         match self.offsets {
             [] => segment * self.stride..segment * self.stride + self.len,

@@ -2,22 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::order::Order;
 use super::segments::{Ranges, Split};
-use super::{GRAIN, Host};
+use super::{GRAIN, Host, with_word};
+use crate::backend::order::Order;
 use crate::backend::{Column, SortPlan, Sorting};
+use crate::element::Type;
 use crate::element::sealed::Number;
-use crate::element::{Type, with_type};
 use crate::memory::{Span, SpanMut, zeroed_vec};
 use crate::{Integer, Result};
-
-/// Evaluates `$body` with `$W` naming the unsigned type of `$size` bytes.
-macro_rules! with_word {
-    ($size:expr, $W:ident => $body:expr) => {{
-        let word = [u8::TYPE, u16::TYPE, u32::TYPE, u64::TYPE][$size.ilog2() as usize];
-        with_type!(word, $W => $body; u8, u16, u32, u64)
-    }};
-}
 
 /// Elements of any size, 0 included.
 struct Elements<'a> {
@@ -51,7 +43,7 @@ impl<'a> Elements<'a> {
 }
 
 /// What a key is sorted by.
-fn ranking<W: Integer>(plan: &SortPlan) -> impl Fn(W) -> u64 + Copy + Sync + use<W> {
+pub(super) fn ranking<W: Integer>(plan: &SortPlan) -> impl Fn(W) -> u64 + Copy + Sync + use<W> {
     let (order, bits) = (Order::new(plan.key, plan.descending), plan.bits.clone());
     let mask = u64::MAX.checked_shr(64 - bits.len() as u32).unwrap_or(0);
     let shift = bits.start % 64;

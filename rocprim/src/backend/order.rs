@@ -3,7 +3,7 @@
 use crate::element::{Kind, Type};
 
 #[derive(Clone, Copy)]
-pub(super) struct Order {
+pub(crate) struct Order {
     /// Every bit of the key.
     pub all: u64,
     /// Inverted in every key.
@@ -16,7 +16,7 @@ pub(super) struct Order {
 }
 
 impl Order {
-    pub(super) fn new(key: Type, descending: bool) -> Self {
+    pub(crate) fn new(key: Type, descending: bool) -> Self {
         let (all, top) = (key.mask(), 1u64 << (key.bits() - 1));
         let flip =
             if key.kind == Kind::Unsigned { 0 } else { top } ^ if descending { all } else { 0 };
@@ -34,33 +34,33 @@ impl Order {
     }
 
     /// One to one: -0 comes just before +0. Bits above the key's are ignored.
-    pub(super) fn encode(self, bits: u64) -> u64 {
+    pub(crate) fn encode(self, bits: u64) -> u64 {
         self.reflect(bits & self.all) ^ self.flip
     }
 
-    pub(super) fn decode(self, code: u64) -> u64 {
+    pub(crate) fn decode(self, code: u64) -> u64 {
         self.reflect(code ^ self.flip)
     }
 
     /// The order of a sort, in which the zeros are equal.
-    pub(super) fn rank(self, bits: u64) -> u64 {
+    pub(crate) fn rank(self, bits: u64) -> u64 {
         self.encode(if bits == self.sign { 0 } else { bits })
     }
 
-    pub(super) fn is_float_zero(self, bits: u64) -> bool {
+    pub(crate) fn is_float_zero(self, bits: u64) -> bool {
         self.sign != 0 && bits & self.magnitude == 0
     }
 
-    pub(super) fn is_nan(self, bits: u64) -> bool {
+    pub(crate) fn is_nan(self, bits: u64) -> bool {
         bits & self.magnitude > self.infinity
     }
 
-    pub(super) fn canonical_nan(self) -> u64 {
+    pub(crate) fn canonical_nan(self) -> u64 {
         self.infinity | self.infinity >> 1
     }
 
     /// The lowest code that is not a NaN's.
-    pub(super) fn lowest_number(self) -> u64 {
+    pub(crate) fn lowest_number(self) -> u64 {
         self.magnitude ^ self.infinity
     }
 }

@@ -1,0 +1,230 @@
+//! Conversions and arithmetic on each element: the steps between the other algorithms.
+
+use crate::backend::Function;
+use crate::storage::Storage;
+use crate::{
+    Buffer, DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Float, Result, Segments, Stream,
+};
+
+/// Conversions. They do not wait, and may give [`Error::LengthMismatch`], [`Error::WrongStream`] or
+/// [`Error::OutOfMemory`].
+impl<T: Element, S: Storage> Buffer<T, S> {
+    /// The elements as another type, converted as by `as`: integers wrap, floats saturate to
+    /// integers with NaN as 0, and anything rounds once to the nearest float. A NaN becomes the new
+    /// type's `NAN`.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// assert_eq!(stream.upload(&[-1.5f32, 7.9, 300.0])?.cast::<u8>()?.to_vec()?, [0, 7, 255]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    pub fn cast<U: Element>(&self) -> Result<DeviceVec<U>> {
+        self.stream().produce(self.len(), |output| self.cast_into(output))
+    }
+
+    /// As [`cast`](Self::cast), to a buffer.
+    pub fn cast_into<'o, U: Element>(
+        &self,
+        output: impl Into<DeviceSliceMut<'o, U>>,
+    ) -> Result<()> {
+        let (stream, mut output) = (self.stream(), output.into());
+        let output = output.results_on(stream, "output", ("the buffer", self.len()))?;
+        stream.queue().cast(Some(self.numbers_on(stream, "the buffer")?), output)
+    }
+}
+
+/// An operation on two numbers of one type. Integers wrap. Floats round once, and a NaN comes out as
+/// the type's `NAN`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Arithmetic {
+    /// `left + right`
+    Add,
+    /// `left - right`
+    Subtract,
+    /// `left * right`
+    Multiply,
+    /// `left / right`, for floats.
+    Divide,
+}
+
+/// Arithmetic on each element, made by [`Stream::apply`].
+///
+/// The right operand has an element for each of the left's, or a single one for them all, or
+/// [`within`](Self::within) segments, one for each segment. No call waits.
+///
+/// ```
+/// # use rocprim::{Arithmetic, Segments, op::Sum};
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// let (counts, rows) = (stream.upload(&[1.0f32, 3.0, 2.0, 2.0])?, Segments::rows(2, 2)?);
+/// let totals = stream.reduce(Sum).within(&rows).run(&counts)?;
+/// let shares = stream.apply(Arithmetic::Divide).within(&rows).run(&counts, &totals)?;
+/// assert_eq!(shares.to_vec()?, [0.25, 0.75, 0.5, 0.5]);
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+///
+/// # Errors
+/// Any call may give [`Error::LengthMismatch`], [`Error::WrongStream`], [`Error::InvalidSegments`],
+/// [`Error::InvalidArgument`] for a division of integers, or [`Error::OutOfMemory`].
+#[derive(Clone, Copy, Debug)]
+#[must_use = "arithmetic does nothing until it is given operands"]
+pub struct Apply<'a> {
+    stream: &'a Stream,
+    op: Arithmetic,
+    segments: Option<&'a Segments>,
+}
+
+/// The errors are listed on [`Apply`].
+impl<'a> Apply<'a> {
+    /// Takes a right operand for each segment. Elements outside every segment are unchanged.
+    pub fn within(self, segments: &'a Segments) -> Self {
+        Self { segments: Some(segments), ..self }
+    }
+
+    fn write<T: Element>(
+        &self,
+        left: Option<DeviceSlice<'_, T>>,
+        right: DeviceSlice<'_, T>,
+        mut output: DeviceSliceMut<'_, T>,
+    ) -> Result<()> {
+        if self.op == Arithmetic::Divide && !T::TYPE.is_float() {
+            return Err(Error::InvalidArgument(format!(
+                "division needs floats, not {}",
+                T::TYPE.name
+            )));
+        }
+        let (stream, len) = (self.stream, left.map_or(output.len(), |left| left.len()));
+        let segments = Segments::of_call(self.segments, stream, len)?;
+        let segments = (self.segments.is_some() || right.len() == 1).then_some(&segments);
+        Error::check_len(
+            ("right", right.len()),
+            segments.map_or(("left", len), |all| ("the list of segments", all.len())),
+        )?;
+        stream.queue().apply(
+            Function::Arithmetic(self.op, right.span_on(stream, "right")?, segments),
+            left.as_ref().map(|left| left.span_on(stream, "left")).transpose()?,
+            output.results_on(
+                stream,
+                if left.is_some() { "output" } else { "left" },
+                ("left", len),
+            )?,
+        )
+    }
+
+    /// The results, in a new buffer.
+    pub fn run<'l, 'r, T: Element>(
+        &self,
+        left: impl Into<DeviceSlice<'l, T>>,
+        right: impl Into<DeviceSlice<'r, T>>,
+    ) -> Result<DeviceVec<T>> {
+        let left = left.into();
+        self.stream.produce(left.len(), |output| self.run_into(left, right, output))
+    }
+
+    /// Writes the results to a buffer.
+    pub fn run_into<'l, 'r, 'o, T: Element>(
+        &self,
+        left: impl Into<DeviceSlice<'l, T>>,
+        right: impl Into<DeviceSlice<'r, T>>,
+        output: impl Into<DeviceSliceMut<'o, T>>,
+    ) -> Result<()> {
+        self.write(Some(left.into()), right.into(), output.into())
+    }
+
+    /// Replaces the left operand with the results.
+    pub fn in_place<'l, 'r, T: Element>(
+        &self,
+        left: impl Into<DeviceSliceMut<'l, T>>,
+        right: impl Into<DeviceSlice<'r, T>>,
+    ) -> Result<()> {
+        self.write(None, right.into(), left.into())
+    }
+}
+
+/// Work on each element. No call waits, and any may give [`Error::LengthMismatch`],
+/// [`Error::WrongStream`] or [`Error::OutOfMemory`].
+impl Stream {
+    /// Arithmetic between buffers.
+    pub fn apply(&self, op: Arithmetic) -> Apply<'_> {
+        Apply { stream: self, op, segments: None }
+    }
+
+    /// 0, 1, 2 and so on.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// assert_eq!(stream.iota::<u32>(3)?.to_vec()?, [0, 1, 2]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Also [`Error::TooLarge`] if the type does not hold every one exactly.
+    pub fn iota<T: Element>(&self, len: usize) -> Result<DeviceVec<T>> {
+        T::TYPE.check_holds(len.saturating_sub(1))?;
+        self.produce(len, |output| self.iota_into(output))
+    }
+
+    /// Sets each element to its index, as [`iota`](Self::iota) does.
+    pub fn iota_into<'o, T: Element>(
+        &self,
+        output: impl Into<DeviceSliceMut<'o, T>>,
+    ) -> Result<()> {
+        let mut output = output.into();
+        let len = output.len();
+        T::TYPE.check_holds(len.saturating_sub(1))?;
+        self.queue().cast(None, output.results_on(self, "output", ("itself", len))?)
+    }
+
+    /// e to the power of each element. The last bits differ between back ends.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// assert_eq!(stream.exp(&stream.upload(&[0.0, f32::NEG_INFINITY])?)?.to_vec()?, [1.0, 0.0]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    pub fn exp<'i, T: Float>(&self, input: impl Into<DeviceSlice<'i, T>>) -> Result<DeviceVec<T>> {
+        let input = input.into();
+        self.produce(input.len(), |output| self.exp_into(input, output))
+    }
+
+    /// As [`exp`](Self::exp), to a buffer.
+    pub fn exp_into<'i, 'o, T: Float>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+        output: impl Into<DeviceSliceMut<'o, T>>,
+    ) -> Result<()> {
+        let (input, mut output) = (input.into(), output.into());
+        let output = output.results_on(self, "output", ("input", input.len()))?;
+        self.queue().apply(Function::Exp, Some(input.span_on(self, "input")?), output)
+    }
+
+    /// The first element, and then each one less the one before, as [`Arithmetic::Subtract`] gives it.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// assert_eq!(stream.adjacent_difference(&stream.upload(&[2i32, 5, 4])?)?.to_vec()?, [2, 3, -1]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    pub fn adjacent_difference<'i, T: Element>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+    ) -> Result<DeviceVec<T>> {
+        let input = input.into();
+        self.produce(input.len(), |output| self.adjacent_difference_into(input, output))
+    }
+
+    /// As [`adjacent_difference`](Self::adjacent_difference), to a buffer.
+    pub fn adjacent_difference_into<'i, 'o, T: Element>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+        output: impl Into<DeviceSliceMut<'o, T>>,
+    ) -> Result<()> {
+        let (input, mut output) = (input.into(), output.into());
+        input.span_on(self, "input")?;
+        output.results_on(self, "output", ("input", input.len()))?;
+        let first = input.len().min(1);
+        let (later, earlier) = (input.slice(first..), input.slice(..input.len() - first));
+        self.apply(Arithmetic::Subtract).run_into(later, earlier, output.slice_mut(first..))?;
+        output.slice_mut(..first).copy_from(input.slice(..first))
+    }
+}

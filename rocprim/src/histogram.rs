@@ -1,0 +1,176 @@
+//! Histograms.
+
+mod even;
+
+use std::marker::PhantomData;
+use std::ops::{Bound, RangeBounds};
+
+use crate::backend::order::Order;
+use crate::memory::zeroed_vec;
+use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Stream};
+
+/// The bins of a histogram of `T`, on one stream. Make them once and reuse them.
+///
+/// A bin holds its lower edge and not its upper. The edges are exact: no sample is ever rounded into
+/// a neighbouring bin. The zeros are equal, and a NaN is in no bin.
+///
+/// ```
+/// # use rocprim::Bins;
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// let samples = stream.upload(&[0.0f32, 0.3, 0.5, 1.0, 7.0])?;
+/// assert_eq!(stream.histogram(&Bins::even(&stream, 0.0..1.0, 2)?, &samples)?.to_vec()?, [2, 1]);
+/// assert_eq!(stream.histogram(&Bins::even(&stream, 0.0..=1.0, 2)?, &samples)?.to_vec()?, [2, 2]);
+///
+/// let edges = Bins::from_edges(&stream, &[0.25, 1.0, f32::INFINITY])?;
+/// assert_eq!(stream.histogram(&edges, &samples)?.to_vec()?, [2, 2]);
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Bins<T> {
+    count: usize,
+    /// The rank of the least value in each bin, less the empty bins at the end that have no such value.
+    starts: DeviceVec<u64>,
+    /// The rank of the greatest value in the last.
+    last: u64,
+    sample: PhantomData<T>,
+}
+
+fn invalid<T>(why: String) -> Result<T> {
+    Err(Error::InvalidArgument(why))
+}
+
+fn rank<T: Element>(value: T) -> u64 {
+    Order::new(T::TYPE, false).rank(value.to_word())
+}
+
+impl<T: Element> Bins<T> {
+    /// The most bins there can be.
+    pub const LIMIT: usize = 1 << 28;
+
+    fn check_count(count: usize) -> Result<()> {
+        Error::check_limit("the number of bins", count as u128, Self::LIMIT as u128)?;
+        if count == 0 {
+            invalid("a histogram needs at least one bin, and so two edges".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// `count` bins of equal width over `low..high` or `low..=high`. For integers, the second is
+    /// `low..high + 1`; for floats, its last bin also holds `high`. Waits.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] for no bins, or a range that is not finite or has no width;
+    /// [`Error::TooLarge`] past [`LIMIT`](Self::LIMIT); [`Error::OutOfMemory`].
+    pub fn even(stream: &Stream, range: impl RangeBounds<T>, count: usize) -> Result<Self> {
+        Self::check_count(count)?;
+        let (low, high, closed) = match (range.start_bound(), range.end_bound()) {
+            (Bound::Included(&low), Bound::Included(&high)) => (low, high, true),
+            (Bound::Included(&low), Bound::Excluded(&high)) => (low, high, false),
+            _ => return invalid("even bins need a range with both ends, such as 0..10".into()),
+        };
+        let has_width = low < high || (low == high && closed && !T::TYPE.is_float());
+        if !has_width || !low.to_float().is_finite() || !high.to_float().is_finite() {
+            return invalid(format!(
+                "even bins need a finite range that rises, not {low:?} to {high:?}"
+            ));
+        }
+        let mut starts = zeroed_vec(count)?;
+        let last = rank(high) - u64::from(!closed);
+        let reaches = even::starts(low, high, closed, &mut starts);
+        let starts = stream.upload(&starts[..reaches])?;
+        Ok(Self { starts, last, count, sample: PhantomData })
+    }
+
+    /// n bins from n + 1 edges, which never fall. Waits.
+    ///
+    /// # Errors
+    /// [`Error::NotSorted`]; [`Error::InvalidArgument`] for a NaN or fewer than two edges;
+    /// [`Error::TooLarge`] past [`LIMIT`](Self::LIMIT); [`Error::OutOfMemory`].
+    pub fn from_edges(stream: &Stream, edges: &[T]) -> Result<Self> {
+        let count = edges.len().saturating_sub(1);
+        Self::check_count(count)?;
+        if let Some(at) = edges.iter().position(|edge| edge.to_float().is_nan()) {
+            return invalid(format!("edge {at} is a NaN"));
+        }
+        if let Some(before) = edges.windows(2).position(|pair| pair[0] > pair[1]) {
+            return Err(Error::NotSorted { operand: "edges", at: before + 1 });
+        }
+        let mut starts = zeroed_vec(edges.partition_point(|edge| *edge < edges[count]))?;
+        starts.iter_mut().zip(edges).for_each(|(start, &edge)| *start = rank(edge));
+        let last = rank(edges[count]).saturating_sub(1);
+        Ok(Self { starts: stream.upload(&starts)?, last, count, sample: PhantomData })
+    }
+
+    /// The number of bins, which is at least 1.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+}
+
+/// Histograms. Any call may give [`Error::LengthMismatch`], [`Error::WrongStream`],
+/// [`Error::TypeNotBuilt`] or [`Error::OutOfMemory`].
+impl Stream {
+    /// How many samples are in each bin. Those in none are not counted. It does not wait.
+    pub fn histogram<'s, T: Element>(
+        &self,
+        bins: &Bins<T>,
+        samples: impl Into<DeviceSlice<'s, T>>,
+    ) -> Result<DeviceVec<u64>> {
+        self.produce(bins.count, |counts| self.histogram_into(bins, samples, counts))
+    }
+
+    /// As [`histogram`](Self::histogram), overwriting a buffer.
+    pub fn histogram_into<'s, 'c, T: Element>(
+        &self,
+        bins: &Bins<T>,
+        samples: impl Into<DeviceSlice<'s, T>>,
+        counts: impl Into<DeviceSliceMut<'c, u64>>,
+    ) -> Result<()> {
+        let (samples, mut counts) = (samples.into(), counts.into());
+        self.device().check_supports::<T>()?;
+        counts.results_on(self, "counts", ("the histogram", bins.count))?;
+        let (mut used, mut empty) = counts.split_at_mut(bins.starts.len());
+        let starts = Some((bins.starts.span_on(self, "bins")?, bins.last));
+        self.queue().histogram(
+            samples.numbers_on(self, "samples")?,
+            starts,
+            used.span_mut_on(self, "counts")?,
+        )?;
+        empty.fill(0)
+    }
+
+    /// How often each of the values `0..bins` occurs. It checks the samples first, and waits for that.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// assert_eq!(stream.bincount(&stream.upload(&[2u32, 0, 2])?, 4)?.to_vec()?, [1, 0, 2, 0]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Also [`Error::BadIndex`] for a sample outside that range. [`Bins::even`] ignores such samples.
+    pub fn bincount<'s, I: Integer>(
+        &self,
+        samples: impl Into<DeviceSlice<'s, I>>,
+        bins: usize,
+    ) -> Result<DeviceVec<u64>> {
+        self.produce(bins, |counts| self.bincount_into(samples, counts))
+    }
+
+    /// As [`bincount`](Self::bincount), overwriting a buffer that has an element for each bin.
+    pub fn bincount_into<'s, 'c, I: Integer>(
+        &self,
+        samples: impl Into<DeviceSlice<'s, I>>,
+        counts: impl Into<DeviceSliceMut<'c, u64>>,
+    ) -> Result<()> {
+        let (samples, mut counts) = (samples.into(), counts.into());
+        self.device().check_supports::<I>()?;
+        self.check_indices(samples, "samples", counts.len())?;
+        self.queue().histogram(
+            samples.numbers_on(self, "samples")?,
+            None,
+            counts.span_mut_on(self, "counts")?,
+        )
+    }
+}

@@ -1,0 +1,156 @@
+//! Merging sorted buffers.
+
+use crate::backend::MergeJob;
+use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Pod, Result, Stream};
+
+/// A stable merge of two sorted buffers, made by [`Stream::merge`]. The order is a
+/// [`Sort`](crate::Sort)'s, and of equal keys the first buffer's come first.
+///
+/// Unsorted input would send the vendors' merges out of bounds. So a call checks both inputs, and
+/// waits for that; only the `_unchecked` twins do neither. The scratch is about 4 bytes for each key.
+///
+/// ```
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// let (a, b) = (stream.upload(&[1u32, 4, 6])?, stream.upload(&[2u32, 4])?);
+/// assert_eq!(stream.merge().keys(&a, &b)?.to_vec()?, [1, 2, 4, 4, 6]);
+///
+/// let (x, y) = (stream.upload(b"ace")?, stream.upload(b"BD")?);
+/// let (_, values) = stream.merge().pairs((&a, &x), (&b, &y))?;
+/// assert_eq!(values.to_vec()?, b"aBcDe");
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+///
+/// # Errors
+/// Any call may give [`Error::NotSorted`], [`Error::LengthMismatch`], [`Error::WrongStream`],
+/// [`Error::TooLarge`] past [`Segments::LIMIT`](crate::Segments::LIMIT) keys in all,
+/// [`Error::TypeNotBuilt`] or [`Error::OutOfMemory`].
+#[derive(Clone, Copy, Debug)]
+#[must_use = "a merge does nothing until it is given keys"]
+pub struct Merge<'a> {
+    stream: &'a Stream,
+    descending: bool,
+}
+
+impl Stream {
+    /// A merge of ascending buffers, until its options say otherwise.
+    pub fn merge(&self) -> Merge<'_> {
+        Merge { stream: self, descending: false }
+    }
+}
+
+/// The errors are listed on [`Merge`].
+impl Merge<'_> {
+    /// The inputs and the result have the greatest key first.
+    pub fn descending(self) -> Self {
+        Self { descending: true, ..self }
+    }
+
+    fn check_sorted<K: Element>(
+        &self,
+        first: DeviceSlice<'_, K>,
+        second: DeviceSlice<'_, K>,
+    ) -> Result<()> {
+        let sort =
+            if self.descending { self.stream.sort().descending() } else { self.stream.sort() };
+        sort.check_sorted(first, "first")?;
+        sort.check_sorted(second, "second")
+    }
+
+    /// The merged keys, in a new buffer.
+    pub fn keys<'a, 'b, K: Element>(
+        &self,
+        first: impl Into<DeviceSlice<'a, K>>,
+        second: impl Into<DeviceSlice<'b, K>>,
+    ) -> Result<DeviceVec<K>> {
+        let (first, second) = (first.into(), second.into());
+        self.stream.produce(first.len() + second.len(), |keys| self.keys_into(first, second, keys))
+    }
+
+    /// Writes the merged keys to a buffer.
+    pub fn keys_into<'a, 'b, 'o, K: Element>(
+        &self,
+        first: impl Into<DeviceSlice<'a, K>>,
+        second: impl Into<DeviceSlice<'b, K>>,
+        merged: impl Into<DeviceSliceMut<'o, K>>,
+    ) -> Result<()> {
+        let (first, second) = (first.into(), second.into());
+        self.check_sorted(first, second)?;
+        // SAFETY: they are sorted, and their borrows keep them so.
+        unsafe { self.keys_into_unchecked(first, second, merged) }
+    }
+
+    /// As [`keys_into`](Self::keys_into), with no check of the order and no wait.
+    ///
+    /// # Safety
+    /// Both inputs are sorted, in this merge's order.
+    pub unsafe fn keys_into_unchecked<'a, 'b, 'o, K: Element>(
+        &self,
+        first: impl Into<DeviceSlice<'a, K>>,
+        second: impl Into<DeviceSlice<'b, K>>,
+        merged: impl Into<DeviceSliceMut<'o, K>>,
+    ) -> Result<()> {
+        let (first, second, merged) = (first.into(), second.into(), merged.into());
+        // Values of no size take no memory and no time.
+        let [a, b, all] =
+            [first.len(), second.len(), merged.len()].map(|len| self.stream.zeros::<()>(len));
+        // SAFETY: the caller promises the order.
+        unsafe { self.pairs_into_unchecked((first, &a?), (second, &b?), (merged, &mut all?)) }
+    }
+
+    /// The merged keys and their values, in new buffers. Each input is its keys and its values.
+    pub fn pairs<'a, 'b, 'c, 'd, K: Element, V: Pod>(
+        &self,
+        first: (impl Into<DeviceSlice<'a, K>>, impl Into<DeviceSlice<'b, V>>),
+        second: (impl Into<DeviceSlice<'c, K>>, impl Into<DeviceSlice<'d, V>>),
+    ) -> Result<(DeviceVec<K>, DeviceVec<V>)> {
+        let (first, second) = ((first.0.into(), first.1), (second.0.into(), second.1));
+        let len = first.0.len() + second.0.len();
+        self.stream.produce_two(len, |keys, values| self.pairs_into(first, second, (keys, values)))
+    }
+
+    /// Writes the merged keys and their values to buffers.
+    pub fn pairs_into<'a, 'b, 'c, 'd, 'e, 'f, K: Element, V: Pod>(
+        &self,
+        first: (impl Into<DeviceSlice<'a, K>>, impl Into<DeviceSlice<'b, V>>),
+        second: (impl Into<DeviceSlice<'c, K>>, impl Into<DeviceSlice<'d, V>>),
+        merged: (impl Into<DeviceSliceMut<'e, K>>, impl Into<DeviceSliceMut<'f, V>>),
+    ) -> Result<()> {
+        let (first, second) = ((first.0.into(), first.1), (second.0.into(), second.1));
+        self.check_sorted(first.0, second.0)?;
+        // SAFETY: they are sorted, and their borrows keep them so.
+        unsafe { self.pairs_into_unchecked(first, second, merged) }
+    }
+
+    /// As [`pairs_into`](Self::pairs_into), with no check of the order and no wait.
+    ///
+    /// # Safety
+    /// Both inputs are sorted, in this merge's order.
+    pub unsafe fn pairs_into_unchecked<'a, 'b, 'c, 'd, 'e, 'f, K: Element, V: Pod>(
+        &self,
+        first: (impl Into<DeviceSlice<'a, K>>, impl Into<DeviceSlice<'b, V>>),
+        second: (impl Into<DeviceSlice<'c, K>>, impl Into<DeviceSlice<'d, V>>),
+        merged: (impl Into<DeviceSliceMut<'e, K>>, impl Into<DeviceSliceMut<'f, V>>),
+    ) -> Result<()> {
+        let (a, b) = ((first.0.into(), first.1.into()), (second.0.into(), second.1.into()));
+        let (stream, mut keys, mut values) = (self.stream, merged.0.into(), merged.1.into());
+        let total = ("the result", a.0.len() + b.0.len());
+        stream.device().check_supports::<K>()?;
+        Error::check_narrow("the number of keys to merge", total.1)?;
+        Error::check_len(("the first values", a.1.len()), ("first", a.0.len()))?;
+        Error::check_len(("the second values", b.1.len()), ("second", b.0.len()))?;
+        let keys = keys.results_on(stream, "merged", total)?.span;
+        Error::check_len(("the merged values", values.len()), total)?;
+        let job = MergeJob {
+            descending: self.descending,
+            inputs: [
+                (a.0.numbers_on(stream, "first")?, a.1.span_on(stream, "the first values")?),
+                (b.0.numbers_on(stream, "second")?, b.1.span_on(stream, "the second values")?),
+            ],
+            keys,
+            values: values.span_mut_on(stream, "the merged values")?,
+            value_size: size_of::<V>(),
+        };
+        // SAFETY: the caller promises the order.
+        unsafe { stream.queue().merge(job) }
+    }
+}

@@ -1,0 +1,116 @@
+//! Argsort by several columns.
+
+use std::fmt;
+
+use crate::{
+    DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Sort, Stream,
+};
+
+/// A column of any type.
+trait Column: Sync {
+    fn len(&self) -> usize;
+    /// Sorts `order`, which is a permutation of the rows, stably by this column.
+    fn refine(&self, sort: Sort<'_>, order: &mut DeviceVec<u32>) -> Result<()>;
+}
+
+impl<K: Element> Column for DeviceSlice<'_, K> {
+    fn len(&self) -> usize {
+        Self::len(self)
+    }
+
+    fn refine(&self, sort: Sort<'_>, order: &mut DeviceVec<u32>) -> Result<()> {
+        let stream = sort.stream;
+        self.span_on(stream, "a column")?;
+        // SAFETY: a permutation of the rows is within the column.
+        let mut keys = stream.produce(order.len(), |keys| unsafe {
+            stream.gather_into_unchecked(*self, &*order, keys)
+        })?;
+        sort.pairs(&mut keys, order)
+    }
+}
+
+/// A stable argsort of rows, made by [`Stream::sort_by_columns`]. It orders by the first column
+/// given, then by the next, and so on. Each has its own type and direction, and the order of a
+/// [`Sort`].
+///
+/// It costs a sort of pairs for each column, takes two columns' worth of buffers, and does not wait.
+///
+/// ```
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// let (year, score) = (stream.upload(&[2020u32, 1999, 2020])?, stream.upload(&[0.5f32, 0.1, 0.9])?);
+/// let order = stream.sort_by_columns().ascending(&year).descending(&score).indices()?;
+/// assert_eq!(order.to_vec()?, [1, 2, 0]);
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+///
+/// # Errors
+/// Those listed on [`Sort`], [`Error::InvalidArgument`] with no column, and [`Error::TooLarge`] past
+/// 2³² rows or if an index would not fit.
+#[must_use = "a sort does nothing until its indices are asked for"]
+pub struct SortByColumns<'a> {
+    stream: &'a Stream,
+    columns: Vec<(Box<dyn Column + Send + 'a>, Sort<'a>)>,
+}
+
+impl Stream {
+    /// An argsort with no column yet.
+    pub fn sort_by_columns(&self) -> SortByColumns<'_> {
+        SortByColumns { stream: self, columns: Vec::new() }
+    }
+}
+
+/// The errors are listed on [`SortByColumns`].
+impl<'a> SortByColumns<'a> {
+    /// Breaks the ties that are left by this column, least first.
+    pub fn ascending<K: Element>(mut self, column: impl Into<DeviceSlice<'a, K>>) -> Self {
+        self.columns.push((Box::new(column.into()), self.stream.sort()));
+        self
+    }
+
+    /// Breaks the ties that are left by this column, greatest first.
+    pub fn descending<K: Element>(mut self, column: impl Into<DeviceSlice<'a, K>>) -> Self {
+        self.columns.push((Box::new(column.into()), self.stream.sort().descending()));
+        self
+    }
+
+    fn rows(&self) -> Result<usize> {
+        let none = || {
+            Error::InvalidArgument(
+                "there is no column to sort by: add one with `ascending` or `descending`".into(),
+            )
+        };
+        let rows = self.columns.first().ok_or_else(none)?.0.len();
+        for (column, _) in &self.columns {
+            Error::check_len(("a later column", column.len()), ("the first", rows))?;
+        }
+        Ok(rows)
+    }
+
+    /// The row that comes at each place.
+    pub fn indices(&self) -> Result<DeviceVec<u32>> {
+        let mut order = self.stream.iota(self.rows()?)?;
+        for (column, sort) in self.columns.iter().rev() {
+            column.refine(*sort, &mut order)?;
+        }
+        Ok(order)
+    }
+
+    /// As [`indices`](Self::indices), to a buffer of any integer type.
+    pub fn indices_into<'i, I: Integer>(
+        &self,
+        indices: impl Into<DeviceSliceMut<'i, I>>,
+    ) -> Result<()> {
+        let (mut indices, rows) = (indices.into(), self.rows()?);
+        I::TYPE.check_holds(rows.saturating_sub(1))?;
+        indices.results_on(self.stream, "indices", ("a column", rows))?;
+        self.indices()?.cast_into(indices)
+    }
+}
+
+impl fmt::Debug for SortByColumns<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SortByColumns")
+            .field("columns", &self.columns.len())
+            .finish_non_exhaustive()
+    }
+}

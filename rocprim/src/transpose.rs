@@ -1,0 +1,290 @@
+//! Transposing batches of matrices.
+
+use crate::backend::{Matrices, TransposeJob};
+use crate::storage::{Storage, StorageMut};
+use crate::{
+    Buffer, Complex, DeviceSlice, DeviceSliceMut, DeviceVec, Error, Float, Pod, Result, Stream,
+};
+
+/// An out-of-place transposition of row-major matrices, made by [`Stream::transpose`].
+///
+/// Element (`r`, `c`) of input matrix `b` is at `b * stride + r * leading_dimension + c`, and goes
+/// to (`c`, `r`) of output matrix `b`. By default rows and matrices follow one another with no gap.
+/// Distances count elements: for complex numbers, whole ones. Padding is neither read nor written;
+/// in a new buffer it is zero, and the last matrix has it too. Nothing is conjugated. No call waits.
+///
+/// ```
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// let padded = stream.upload(b"abc_def_")?;
+/// let transposed = stream.transpose(2, 3).input_leading_dimension(4).run(&padded)?;
+/// assert_eq!(transposed.to_vec()?, b"adbecf");
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::InvalidArgument`] if rows overlap, output matrices overlap, or a layout overflows or ends
+/// past its buffer; [`Error::WrongStream`]; [`Error::OutOfMemory`].
+#[derive(Clone, Copy, Debug)]
+#[must_use = "a transposition does nothing until it is given matrices"]
+pub struct Transpose<'a> {
+    stream: &'a Stream,
+    batch: usize,
+    input: Side,
+    output: Side,
+}
+
+/// The layout of the input or the output. Sums and products of its sizes saturate in `u128`.
+#[derive(Clone, Copy, Debug)]
+struct Side {
+    name: &'static str,
+    rows: usize,
+    columns: usize,
+    leading: usize,
+    stride: Option<usize>,
+}
+
+impl Side {
+    fn stride(self) -> u128 {
+        self.stride.map_or(self.rows as u128 * self.leading as u128, |stride| stride as u128)
+    }
+
+    /// One past the last element of `batch` matrices.
+    fn end(self, batch: usize) -> u128 {
+        if batch == 0 || self.rows == 0 || self.columns == 0 {
+            return 0;
+        }
+        let matrix = (self.rows as u128 - 1) * self.leading as u128 + self.columns as u128;
+        self.stride().saturating_mul(batch as u128 - 1).saturating_add(matrix)
+    }
+
+    fn refuse<T>(self, why: std::fmt::Arguments<'_>) -> Result<T> {
+        Err(Error::InvalidArgument(format!("the {} layout {why}", self.name)))
+    }
+
+    /// Checks the layout against planes of these lengths, and gives it in bytes.
+    fn matrices<S>(
+        self,
+        batch: usize,
+        size: usize,
+        len: usize,
+        planes: (S, Option<S>),
+    ) -> Result<Matrices<S>> {
+        let Self { rows, columns, leading, .. } = self;
+        if leading < columns {
+            return self.refuse(format_args!(
+                "has a leading dimension of {leading}, less than a row of {columns}"
+            ));
+        }
+        let end = self.end(batch);
+        if end > len as u128 {
+            return self.refuse(format_args!("needs {end} elements but its buffer has {len}"));
+        }
+        // A step that is never taken may be anything.
+        let step = |elements: u128, count: usize| {
+            if count > 1 && end > 0 { elements as usize * size } else { 0 }
+        };
+        Ok(Matrices {
+            planes,
+            element_step: size,
+            row_step: step(leading as u128, rows),
+            matrix_step: step(self.stride(), batch),
+        })
+    }
+}
+
+impl Stream {
+    /// A transposition of one matrix of `rows` × `columns`, until its options say otherwise.
+    pub fn transpose(&self, rows: usize, columns: usize) -> Transpose<'_> {
+        let side =
+            |name, rows, columns| Side { name, rows, columns, leading: columns, stride: None };
+        Transpose {
+            stream: self,
+            batch: 1,
+            input: side("input", rows, columns),
+            output: side("output", columns, rows),
+        }
+    }
+}
+
+/// Options.
+impl Transpose<'_> {
+    /// The number of matrices.
+    pub fn batch(self, count: usize) -> Self {
+        Self { batch: count, ..self }
+    }
+
+    /// The distance from one input row to the next.
+    pub fn input_leading_dimension(self, elements: usize) -> Self {
+        Self { input: Side { leading: elements, ..self.input }, ..self }
+    }
+
+    /// The distance from one input matrix to the next. They may overlap.
+    pub fn input_stride(self, elements: usize) -> Self {
+        Self { input: Side { stride: Some(elements), ..self.input }, ..self }
+    }
+
+    /// The distance from one output row to the next.
+    pub fn output_leading_dimension(self, elements: usize) -> Self {
+        Self { output: Side { leading: elements, ..self.output }, ..self }
+    }
+
+    /// The distance from one output matrix to the next. They lie one after another, or side by side
+    /// within the leading dimension.
+    pub fn output_stride(self, elements: usize) -> Self {
+        Self { output: Side { stride: Some(elements), ..self.output }, ..self }
+    }
+}
+
+type Planes<B> = (B, Option<B>);
+
+/// Transposing. The errors are listed on [`Transpose`].
+impl Transpose<'_> {
+    fn check_output_is_disjoint(&self) -> Result<()> {
+        let (side, stride) = (self.output, self.output.stride());
+        let one_row = Side { rows: 1, stride: Some(stride as usize), ..side };
+        let side_by_side =
+            stride >= side.columns as u128 && one_row.end(self.batch) <= side.leading as u128;
+        if self.batch > 1 && stride < side.end(1) && !side_by_side {
+            return side
+                .refuse(format_args!("has a stride of {stride}, at which its matrices overlap"));
+        }
+        Ok(())
+    }
+
+    /// A new output buffer, which has zeros if it has padding.
+    fn allocate<T: Pod>(&self) -> Result<DeviceVec<T>> {
+        let Side { rows, columns, .. } = self.output;
+        let len = self
+            .output
+            .end(self.batch)
+            .max(self.output.stride().saturating_mul(self.batch as u128));
+        let Ok(len) = usize::try_from(len) else {
+            return self.output.refuse(format_args!("needs {len} elements, which overflows"));
+        };
+        let dense = rows.checked_mul(columns).and_then(|matrix| matrix.checked_mul(self.batch))
+            == Some(len);
+        if dense { self.stream.produce(len, |_| Ok(())) } else { self.stream.zeros(len) }
+    }
+
+    /// An element has `parts`, which each side keeps together in one plane or apart in two.
+    fn write<I: Pod, O: Pod>(
+        &self,
+        parts: usize,
+        input: Planes<Buffer<I, impl Storage>>,
+        mut output: Planes<Buffer<O, impl StorageMut>>,
+    ) -> Result<()> {
+        let (stream, batch) = (self.stream, self.batch);
+        let input_len = input.1.iter().fold(input.0.len(), |len, plane| len.min(plane.len()));
+        let output_len = output.1.iter().fold(output.0.len(), |len, plane| len.min(plane.len()));
+        let part_size = size_of::<I>() / if input.1.is_some() { 1 } else { parts };
+        let from = (
+            input.0.span_on(stream, "input")?,
+            input.1.as_ref().map(|p| p.span_on(stream, "input")).transpose()?,
+        );
+        let to = (
+            output.0.span_mut_on(stream, "output")?,
+            output.1.as_mut().map(|p| p.span_mut_on(stream, "output")).transpose()?,
+        );
+        let input = self.input.matrices(batch, size_of::<I>(), input_len, from)?;
+        let output = self.output.matrices(batch, size_of::<O>(), output_len, to)?;
+        self.check_output_is_disjoint()?;
+        if part_size == 0 || self.input.end(batch) == 0 {
+            return Ok(());
+        }
+        let Side { rows, columns, .. } = self.input;
+        stream.queue().transpose(TransposeJob {
+            rows,
+            columns,
+            batch,
+            part_size,
+            parts,
+            input,
+            output,
+        })
+    }
+
+    /// The transposed matrices, of any element type, in a new buffer. With [`Complex`] elements,
+    /// that is from interleaved to interleaved.
+    pub fn run<'i, T: Pod>(&self, input: impl Into<DeviceSlice<'i, T>>) -> Result<DeviceVec<T>> {
+        let mut output = self.allocate()?;
+        self.run_into(input, &mut output).map(|()| output)
+    }
+
+    /// As [`run`](Self::run), to a buffer.
+    pub fn run_into<'i, 'o, T: Pod>(
+        &self,
+        input: impl Into<DeviceSlice<'i, T>>,
+        output: impl Into<DeviceSliceMut<'o, T>>,
+    ) -> Result<()> {
+        self.write(1, (input.into(), None), (output.into(), None))
+    }
+
+    /// Complex matrices from planar to planar. A planar operand is its real and its imaginary plane,
+    /// which have the same layout.
+    pub fn planar<'i, T: Float>(
+        &self,
+        input: (impl Into<DeviceSlice<'i, T>>, impl Into<DeviceSlice<'i, T>>),
+    ) -> Result<(DeviceVec<T>, DeviceVec<T>)> {
+        let (mut re, mut im) = (self.allocate()?, self.allocate()?);
+        self.planar_into(input, (&mut re, &mut im)).map(|()| (re, im))
+    }
+
+    /// As [`planar`](Self::planar), to buffers.
+    pub fn planar_into<'i, 'o, T: Float>(
+        &self,
+        input: (impl Into<DeviceSlice<'i, T>>, impl Into<DeviceSlice<'i, T>>),
+        output: (impl Into<DeviceSliceMut<'o, T>>, impl Into<DeviceSliceMut<'o, T>>),
+    ) -> Result<()> {
+        self.write(
+            2,
+            (input.0.into(), Some(input.1.into())),
+            (output.0.into(), Some(output.1.into())),
+        )
+    }
+
+    /// Complex matrices from interleaved to planar.
+    ///
+    /// ```
+    /// # use rocprim::Complex;
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let matrix = stream.upload(&[1.0f32, 2.0, 3.0, 4.0].map(|x| Complex::new(x, -x)))?;
+    /// let (re, im) = stream.transpose(2, 2).to_planar(&matrix)?;
+    /// assert_eq!(im.to_vec()?, [-1.0, -3.0, -2.0, -4.0]);
+    /// assert_eq!(stream.transpose(2, 2).to_interleaved((&re, &im))?.to_vec()?, matrix.to_vec()?);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    pub fn to_planar<'i, T: Float>(
+        &self,
+        input: impl Into<DeviceSlice<'i, Complex<T>>>,
+    ) -> Result<(DeviceVec<T>, DeviceVec<T>)> {
+        let (mut re, mut im) = (self.allocate()?, self.allocate()?);
+        self.to_planar_into(input, (&mut re, &mut im)).map(|()| (re, im))
+    }
+
+    /// As [`to_planar`](Self::to_planar), to buffers.
+    pub fn to_planar_into<'i, 'o, T: Float>(
+        &self,
+        input: impl Into<DeviceSlice<'i, Complex<T>>>,
+        output: (impl Into<DeviceSliceMut<'o, T>>, impl Into<DeviceSliceMut<'o, T>>),
+    ) -> Result<()> {
+        self.write(2, (input.into(), None), (output.0.into(), Some(output.1.into())))
+    }
+
+    /// Complex matrices from planar to interleaved.
+    pub fn to_interleaved<'i, T: Float>(
+        &self,
+        input: (impl Into<DeviceSlice<'i, T>>, impl Into<DeviceSlice<'i, T>>),
+    ) -> Result<DeviceVec<Complex<T>>> {
+        let mut output = self.allocate()?;
+        self.to_interleaved_into(input, &mut output).map(|()| output)
+    }
+
+    /// As [`to_interleaved`](Self::to_interleaved), to a buffer.
+    pub fn to_interleaved_into<'i, 'o, T: Float>(
+        &self,
+        input: (impl Into<DeviceSlice<'i, T>>, impl Into<DeviceSlice<'i, T>>),
+        output: impl Into<DeviceSliceMut<'o, Complex<T>>>,
+    ) -> Result<()> {
+        self.write(2, (input.0.into(), Some(input.1.into())), (output.into(), None))
+    }
+}

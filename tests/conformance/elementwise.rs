@@ -1,0 +1,194 @@
+//! Conversions and arithmetic on each element.
+
+use anyhow::Result;
+use rocprim::{Arithmetic, Float, Segments, bf16, f16};
+use rocprim_tests::guarded::Guarded;
+use rocprim_tests::harness::{Suite, Test};
+use rocprim_tests::layouts::Layout;
+use rocprim_tests::sample::{Pattern, Sample, assert_same};
+use rocprim_tests::{assert_refused, for_types};
+
+pub fn register(suite: &mut Suite) {
+    for_types!(
+        suite,
+        [casts_are_rusts_as, arithmetic_wraps_or_rounds_once, iota_counts_as_far_as_it_is_exact]
+    );
+    for_types!(suite, [f16, bf16, f32, f64], [exp_is_within_a_few_bits]);
+    suite.add(sixteen_bit_floats_round_once);
+    suite.add(bad_operands_are_refused);
+}
+
+fn awkward<T: Sample>(t: &mut Test) -> Vec<T> {
+    let edges = [
+        0.5,
+        127.9,
+        128.0,
+        255.9,
+        256.0,
+        65_519.0,
+        65_520.0,
+        2f64.powi(31),
+        2f64.powi(32),
+        2f64.powi(63),
+        2f64.powi(64),
+    ];
+    let mut data: Vec<T> = edges.iter().flat_map(|&x| [x, -x]).map(T::of_float).collect();
+    data.extend(
+        [Pattern::Random, Pattern::Special, Pattern::Ties]
+            .iter()
+            .flat_map(|pattern| pattern.make::<T>(&mut t.rng, 900)),
+    );
+    data
+}
+
+fn canonical<T: Sample>(x: T) -> T {
+    T::NAN.filter(|_| x.is_nan()).unwrap_or(x)
+}
+
+/// The nearest 16-bit float, which is the roughly rounded one or a neighbour. Distances are exact.
+fn nearest_half<U: Sample>(x: f64, whole: Option<i128>) -> U {
+    let near = U::of_float(x);
+    if !near.float().is_finite() || near.float() == 0.0 {
+        return near;
+    }
+    let distance = |y: U| {
+        whole
+            .filter(|x| x.abs() > 1 << 20)
+            .map_or((y.float() - x).abs(), |x| (y.int() - x).abs() as f64)
+    };
+    let candidates = [u64::MAX, 0, 1].map(|step| U::of_bits(near.bits().wrapping_add(step)));
+    let closer = |a: &U, b: &U| {
+        distance(*a).total_cmp(&distance(*b)).then((a.bits() & 1).cmp(&(b.bits() & 1)))
+    };
+    candidates.into_iter().min_by(closer).unwrap_or(near)
+}
+
+fn casts_are_rusts_as<T: Sample>(t: &mut Test) -> Result<()> {
+    fn check<T: Sample, U: Sample>(data: &[T], input: &Guarded<T>) -> Result<()> {
+        let same = std::any::type_name::<T>() == std::any::type_name::<U>();
+        let expected = data.iter().map(|&x| match (T::FLOAT, U::FLOAT, U::BITS) {
+            _ if same => U::of_bits(x.bits()),
+            (_, true, 16) => canonical(nearest_half(x.float(), (!T::FLOAT).then(|| x.int()))),
+            (false, true, 32) => U::of_float((x.int() as f32).into()),
+            (false, ..) => U::of_int(x.int()),
+            (true, ..) => canonical(U::of_float(x.float())),
+        });
+        assert_same(
+            &input.view().cast::<U>()?.to_vec()?,
+            &expected.collect::<Vec<U>>(),
+            std::any::type_name::<U>(),
+        );
+        Ok(())
+    }
+    let data = awkward::<T>(t);
+    let input = Guarded::new(t, &data)?;
+    let integers = [
+        check::<T, u8>,
+        check::<T, i8>,
+        check::<T, u16>,
+        check::<T, i16>,
+        check::<T, u32>,
+        check::<T, i32>,
+        check::<T, u64>,
+        check::<T, i64>,
+    ];
+    integers
+        .into_iter()
+        .chain([check::<T, f16>, check::<T, bf16>, check::<T, f32>, check::<T, f64>])
+        .try_for_each(|check| check(&data, &input))
+}
+
+/// Each is just past halfway, by less than a wider float on the way could hold.
+fn sixteen_bit_floats_round_once(t: &mut Test) -> Result<()> {
+    let just_over = t.stream.upload(&[1.0 + 2f64.powi(-11) + 2f64.powi(-40), 65_520.0 - 1e-9])?;
+    assert_eq!(just_over.cast::<f16>()?.to_vec()?, [f16::ONE + f16::EPSILON, f16::MAX]);
+    let integers = t.stream.upload(&[(1u64 << 63) + (1 << 55) + 1, (1 << 63) + (1 << 39) + 1])?;
+    assert_eq!(integers.cast::<bf16>()?.read(0)?.to_f64(), 2f64.powi(63) + 2f64.powi(56));
+    assert_eq!(integers.cast::<f32>()?.read(1)?, 2f32.powi(63) + 2f32.powi(40));
+    Ok(())
+}
+
+fn arithmetic_wraps_or_rounds_once<T: Sample>(t: &mut Test) -> Result<()> {
+    type Exact = (fn(i128, i128) -> i128, fn(f64, f64) -> f64);
+    let operations: [(Arithmetic, Exact); 4] = [
+        (Arithmetic::Subtract, (i128::wrapping_sub, |a, b| a - b)),
+        (Arithmetic::Add, (i128::wrapping_add, |a, b| a + b)),
+        (Arithmetic::Multiply, (i128::wrapping_mul, |a, b| a * b)),
+        (Arithmetic::Divide, (i128::wrapping_div, |a, b| a / b)),
+    ];
+    let (left, mut right) = (awkward::<T>(t), awkward::<T>(t));
+    t.rng.shuffle(&mut right);
+    let layout = Layout::with_gaps(t, &[500, 0, 1, 2100], 9)?;
+    for (op, (int, float)) in operations.into_iter().take(3 + usize::from(T::FLOAT)) {
+        let exact = |a: T, b: T| {
+            canonical(if T::FLOAT {
+                T::of_float(float(a.float(), b.float()))
+            } else {
+                T::of_int(int(a.int(), b.int()))
+            })
+        };
+        let (mut a, b, apply) =
+            (Guarded::new(t, &left)?, Guarded::new(t, &right)?, t.stream.apply(op));
+        let mut expected: Vec<T> = left.iter().zip(&right).map(|(&a, &b)| exact(a, b)).collect();
+        assert_same(&apply.run(a.view(), b.view())?.to_vec()?, &expected, op);
+        expected = left.iter().map(|&a| exact(a, right[0])).collect();
+        assert_same(&apply.run(a.view(), b.view().slice(..1))?.to_vec()?, &expected, op);
+        if op == Arithmetic::Subtract {
+            expected = [left[0]]
+                .into_iter()
+                .chain(left.windows(2).map(|pair| exact(pair[1], pair[0])))
+                .collect();
+            for len in [0, 1, 2, left.len()] {
+                assert_same(
+                    &t.stream.adjacent_difference(a.view().slice(..len))?.to_vec()?,
+                    &expected[..len],
+                    len,
+                );
+            }
+        }
+        expected.clone_from(&left);
+        for (range, &b) in layout.ranges.iter().zip(&right) {
+            expected[range.clone()].iter_mut().for_each(|a| *a = exact(*a, b));
+        }
+        apply
+            .within(layout.segments.as_ref().expect("it has gaps"))
+            .in_place(a.view_mut(), b.view().slice(..4))?;
+        assert_same(&a.read()?, &expected, (op, &layout));
+    }
+    Ok(())
+}
+
+fn iota_counts_as_far_as_it_is_exact<T: Sample>(t: &mut Test) -> Result<()> {
+    let len = (0..70_000).take_while(|&i| T::of_int(i).int() == i).count();
+    assert!(t.stream.iota::<T>(len)?.to_vec()?.into_iter().map(T::int).eq(0..len as i128));
+    if len < 70_000 {
+        assert_refused!(t.stream.iota::<T>(len + 1), TooLarge);
+    }
+    Ok(())
+}
+
+fn exp_is_within_a_few_bits<T: Sample + Float>(t: &mut Test) -> Result<()> {
+    let mut data: Vec<T> = (0..3000).map(|_| T::of_float(t.rng.f64() * 16.0 - 8.0)).collect();
+    data.extend([T::LOWEST, T::HIGHEST].into_iter().chain(T::NAN));
+    for (x, got) in data.iter().zip(t.stream.exp(&t.stream.upload(&data)?)?.to_vec()?) {
+        assert!(
+            got.bits().abs_diff(canonical(T::of_float(x.float().exp())).bits()) <= 3,
+            "{x:?} gave {got:?}"
+        );
+    }
+    Ok(())
+}
+
+fn bad_operands_are_refused(t: &mut Test) -> Result<()> {
+    let (stream, mut four, two) = (&t.stream, t.stream.filled(4, 7i32)?, t.stream.zeros::<i32>(2)?);
+    let (add, rows) = (stream.apply(Arithmetic::Add), Segments::rows(4, 1)?);
+    assert_refused!(stream.apply(Arithmetic::Divide).run(&two, &two), InvalidArgument, "i32");
+    assert_refused!(add.in_place(&mut four, &two), LengthMismatch, "right has 2");
+    assert_refused!(add.within(&rows).in_place(&mut four, &two), LengthMismatch, "segments has 4");
+    assert_refused!(add.run_into(&two, &two, &mut four), LengthMismatch, "output");
+    assert_refused!(two.cast_into(&mut four), LengthMismatch);
+    assert_refused!(stream.adjacent_difference_into(&two, &mut four), LengthMismatch);
+    assert_refused!(t.device().stream()?.iota_into(&mut four), WrongStream);
+    assert_eq!(four.to_vec()?, [7; 4]);
+    Ok(())
+}
