@@ -97,3 +97,7 @@ pub use sort::{Method, Sort};
 pub use sort_by::SortByColumns;
 pub use stream::Stream;
 pub use transpose::Transpose;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct ReadmeExamples;

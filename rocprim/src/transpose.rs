@@ -151,8 +151,10 @@ impl Transpose<'_> {
         Ok(())
     }
 
-    /// A new output buffer, which has zeros if it has padding.
-    fn allocate<T: Pod>(&self) -> Result<DeviceVec<T>> {
+    /// A new output buffer, which has zeros if it has padding. An input of `input_len` elements that
+    /// does not fit its layout is refused first.
+    fn allocate<T: Pod>(&self, input_len: usize) -> Result<DeviceVec<T>> {
+        self.input.matrices(self.batch, 0, input_len, ((), None))?;
         let Side { rows, columns, .. } = self.output;
         let len = self
             .output
@@ -206,7 +208,8 @@ impl Transpose<'_> {
     /// The transposed matrices, of any element type, in a new buffer. With [`Complex`] elements,
     /// that is from interleaved to interleaved.
     pub fn run<'i, T: Pod>(&self, input: impl Into<DeviceSlice<'i, T>>) -> Result<DeviceVec<T>> {
-        let mut output = self.allocate()?;
+        let input = input.into();
+        let mut output = self.allocate(input.len())?;
         self.run_into(input, &mut output).map(|()| output)
     }
 
@@ -225,7 +228,9 @@ impl Transpose<'_> {
         &self,
         input: (impl Into<DeviceSlice<'i, T>>, impl Into<DeviceSlice<'i, T>>),
     ) -> Result<(DeviceVec<T>, DeviceVec<T>)> {
-        let (mut re, mut im) = (self.allocate()?, self.allocate()?);
+        let input = (input.0.into(), input.1.into());
+        let len = input.0.len().min(input.1.len());
+        let (mut re, mut im) = (self.allocate(len)?, self.allocate(len)?);
         self.planar_into(input, (&mut re, &mut im)).map(|()| (re, im))
     }
 
@@ -257,7 +262,8 @@ impl Transpose<'_> {
         &self,
         input: impl Into<DeviceSlice<'i, Complex<T>>>,
     ) -> Result<(DeviceVec<T>, DeviceVec<T>)> {
-        let (mut re, mut im) = (self.allocate()?, self.allocate()?);
+        let input = input.into();
+        let (mut re, mut im) = (self.allocate(input.len())?, self.allocate(input.len())?);
         self.to_planar_into(input, (&mut re, &mut im)).map(|()| (re, im))
     }
 
@@ -275,7 +281,9 @@ impl Transpose<'_> {
         &self,
         input: (impl Into<DeviceSlice<'i, T>>, impl Into<DeviceSlice<'i, T>>),
     ) -> Result<DeviceVec<Complex<T>>> {
-        let mut output = self.allocate()?;
+        let input = (input.0.into(), input.1.into());
+        let len = input.0.len().min(input.1.len());
+        let mut output = self.allocate(len)?;
         self.to_interleaved_into(input, &mut output).map(|()| output)
     }
 

@@ -162,6 +162,7 @@ fn bad_layouts_are_named(t: &mut Test) -> Result<()> {
         assert_refused!(transpose.run_into(&input, &mut output), InvalidArgument, text);
     }
     assert_refused!(two.output_stride(usize::MAX).run(&input), InvalidArgument, "overflows");
+    assert_refused!(stream.transpose(1 << 20, 1 << 20).run(&input), InvalidArgument, "has 12");
     assert_refused!(two.planar((&input, input.slice(1..))), InvalidArgument, "has 11");
     assert_refused!(t.device().stream()?.transpose(2, 3).run(&input), WrongStream);
     assert_eq!(output.to_vec()?, [0.0; 12]);
