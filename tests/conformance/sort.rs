@@ -31,6 +31,7 @@ pub fn register(suite: &mut Suite) {
         [i8, f16, u32, f64],
         [values_of_any_size_follow_their_keys, indices_of_any_integer_type]
     );
+    suite.add_for::<u32, _>(an_empty_bit_range_copies_a_long_input);
     suite.add_for::<u32, _>(word_sized_values_need_no_alignment);
 }
 
@@ -390,4 +391,10 @@ fn word_sized_values_need_no_alignment(t: &mut Test) -> Result<()> {
         Ok(())
     }
     [1, 2, 4].into_iter().try_for_each(|offset| check::<4>(t, offset).and(check::<8>(t, offset)))
+}
+
+/// Above 2^20 keys, rocPRIM would run no pass and leave the output unwritten.
+fn an_empty_bit_range_copies_a_long_input(t: &mut Test) -> Result<()> {
+    let layout = Layout::whole((1 << 20) + 1);
+    Case::<u32>::random(t, &layout, Some(3..3)).check_keys(t, Form::Into)
 }
