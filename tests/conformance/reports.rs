@@ -16,7 +16,7 @@ pub fn register(suite: &mut Suite) {
     suite.add_for::<f32, _>(merge_sort_takes_nans);
     suite.add_for::<u32, _>(over_two_to_the_24_segments_are_all_reduced);
     suite.add_for::<i32, _>(bad_offsets_never_reach_a_sort);
-    suite.add_for::<i32, _>(a_leading_gap_is_kept);
+    suite.add_for::<u32, _>(a_leading_gap_is_kept);
     suite.add_for::<f32, _>(a_nan_wins_everywhere);
     suite.add_for::<u32, _>(buffers_keep_their_contents_across_streams);
     suite.add_apart(processes_can_share_the_gpu, &[], 4);
@@ -87,7 +87,7 @@ fn bad_offsets_never_reach_a_sort(t: &mut Test) -> Result<()> {
 /// <https://github.com/NVIDIA/cub/issues/731>
 fn a_leading_gap_is_kept(t: &mut Test) -> Result<()> {
     for (begin, end, len) in [(3, 5, 6), (10_000, 20_000, 20_000)] {
-        let mut data: Vec<i32> = (0..len).map(|i| 9 - i).collect();
+        let mut data: Vec<u32> = (0..len).rev().collect();
         let segments = Segments::from_offsets(&t.stream, &[begin, end])?;
         let sorted = t
             .stream
