@@ -61,6 +61,10 @@ fn compile(platform: &str, source: &Path) -> Result<PathBuf> {
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=baselines");
     println!("cargo::rustc-check-cfg=cfg(gpu)");
+    // The shim is not built then, which lets a linter see the GPU cases with no toolchain.
+    if env::var_os("DOCS_RS").is_some() {
+        println!("cargo::rustc-cfg=gpu");
+    }
     let Ok(platform) = env::var("DEP_ROCPRIM_SHIM_PLATFORM") else { return Ok(()) };
     let mut sources = files(if platform == "rocm" { "baselines/amd" } else { "baselines/nvidia" })?;
     sources.extend(files("baselines")?);

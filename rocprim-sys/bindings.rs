@@ -1,4 +1,5 @@
 pub const ROCPRIM_SHIM_SEGMENT_LIMIT: u32 = 2147418112;
+pub const ROCPRIM_SHIM_BINS: u32 = 32;
 #[doc = " What a call returns: one of `rocprim_shim_statuses`."]
 pub type rocprim_shim_status = u32;
 pub const ROCPRIM_SHIM_OK: rocprim_shim_statuses = 0;
@@ -239,45 +240,22 @@ pub const ROCPRIM_SHIM_HOST_TO_DEVICE: rocprim_shim_directions = 0;
 pub const ROCPRIM_SHIM_DEVICE_TO_HOST: rocprim_shim_directions = 1;
 pub const ROCPRIM_SHIM_DEVICE_TO_DEVICE: rocprim_shim_directions = 2;
 pub type rocprim_shim_directions = u32;
-#[doc = " One of `rocprim_shim_methods`. All give the same bytes."]
-pub type rocprim_shim_method = u32;
-pub const ROCPRIM_SHIM_AUTO: rocprim_shim_methods = 0;
-pub const ROCPRIM_SHIM_RADIX: rocprim_shim_methods = 1;
-pub const ROCPRIM_SHIM_MERGE: rocprim_shim_methods = 2;
-pub type rocprim_shim_methods = u32;
+#[doc = " The size of each part of a plan."]
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct rocprim_shim_bins {
+    pub entries: [u32; 32usize],
+}
+#[doc = " Segments with offsets, binned by length for sorting."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_sort_options {
-    pub key_type: rocprim_shim_type,
-    pub method: rocprim_shim_method,
-    pub descending: u32,
-    #[doc = " The key bits to order by. For floats, all of them."]
-    pub begin_bit: u32,
-    pub end_bit: u32,
-    pub len: usize,
-    #[doc = " Null to sort the whole."]
-    pub segments: *const rocprim_shim_segments,
+pub struct rocprim_shim_plan {
+    #[doc = " From the segments' summary."]
+    pub bins: rocprim_shim_bins,
+    #[doc = " Device memory, aligned, with 8 bytes for each entry of each bin."]
+    pub entries: *mut ::core::ffi::c_void,
 }
-impl Default for rocprim_shim_sort_options {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
-#[doc = " The keys or the values of a sort."]
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_sort_buffers {
-    pub input: *const ::core::ffi::c_void,
-    #[doc = " May equal `input`, for both keys and values or for neither."]
-    pub output: *mut ::core::ffi::c_void,
-    #[doc = " Null, or a buffer of the same size that the sort may overwrite; then the scratch does not hold a copy\n of the data. Give it for both keys and values or for neither."]
-    pub spare: *mut ::core::ffi::c_void,
-}
-impl Default for rocprim_shim_sort_buffers {
+impl Default for rocprim_shim_plan {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {
@@ -318,6 +296,66 @@ pub struct rocprim_shim_import_summary {
     pub longest: u32,
     pub covered: u32,
     pub extent: u32,
+    pub bins: rocprim_shim_bins,
+}
+#[doc = " One of `rocprim_shim_methods`. All give the same bytes. Where a method does not apply, a radix sort runs."]
+pub type rocprim_shim_method = u32;
+pub const ROCPRIM_SHIM_AUTO: rocprim_shim_methods = 0;
+pub const ROCPRIM_SHIM_RADIX: rocprim_shim_methods = 1;
+pub const ROCPRIM_SHIM_MERGE: rocprim_shim_methods = 2;
+#[doc = " Sorting networks on tiles, and merges of those. Segments with offsets need a plan."]
+pub const ROCPRIM_SHIM_NETWORK: rocprim_shim_methods = 3;
+#[doc = " For 16-bit keys with no values."]
+pub const ROCPRIM_SHIM_COUNTING: rocprim_shim_methods = 4;
+#[doc = " For 64-bit keys: passes over only the bits that tell them apart. Waits, unless under graph capture."]
+pub const ROCPRIM_SHIM_PREFIX: rocprim_shim_methods = 5;
+#[doc = " A radix sort of each row in turn."]
+pub const ROCPRIM_SHIM_ROW_BY_ROW: rocprim_shim_methods = 6;
+#[doc = " For top-k: selects without sorting. Elsewhere it is `ROCPRIM_SHIM_AUTO`."]
+pub const ROCPRIM_SHIM_SELECT: rocprim_shim_methods = 7;
+pub type rocprim_shim_methods = u32;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_sort_options {
+    pub key_type: rocprim_shim_type,
+    pub method: rocprim_shim_method,
+    pub descending: u32,
+    #[doc = " The key bits to order by. For floats, all of them."]
+    pub begin_bit: u32,
+    pub end_bit: u32,
+    pub len: usize,
+    #[doc = " Null to sort the whole."]
+    pub segments: *const rocprim_shim_segments,
+    #[doc = " Null, or the plan of those segments."]
+    pub plan: *const rocprim_shim_plan,
+}
+impl Default for rocprim_shim_sort_options {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " The keys or the values of a sort."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_sort_buffers {
+    pub input: *const ::core::ffi::c_void,
+    #[doc = " May equal `input`, for both keys and values or for neither."]
+    pub output: *mut ::core::ffi::c_void,
+    #[doc = " Null, or a buffer of the same size that the sort may overwrite; then the scratch does not hold a copy\n of the data. Give it for both keys and values or for neither."]
+    pub spare: *mut ::core::ffi::c_void,
+}
+impl Default for rocprim_shim_sort_buffers {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
 }
 pub const ROCPRIM_SHIM_LESS: rocprim_shim_outcomes = 1;
 pub const ROCPRIM_SHIM_EQUAL: rocprim_shim_outcomes = 2;
@@ -586,6 +624,20 @@ unsafe extern "C" {
         value: *const ::core::ffi::c_void,
         size: usize,
     ) -> rocprim_shim_status;
+    #[doc = " Checks untrusted offsets and copies them to the form that the algorithms read. Waits."]
+    pub fn rocprim_shim_segments_import(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_import_args,
+        summary: *mut rocprim_shim_import_summary,
+    ) -> rocprim_shim_status;
+    #[doc = " Writes the plan's entries, for imported segments."]
+    pub fn rocprim_shim_segments_plan(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        segments: *const rocprim_shim_segments,
+        plan: *const rocprim_shim_plan,
+    ) -> rocprim_shim_status;
     #[doc = " A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0."]
     pub fn rocprim_shim_sort(
         queue: rocprim_shim_queue,
@@ -622,13 +674,6 @@ unsafe extern "C" {
         needle_segments: *const rocprim_shim_segments,
         upper: u32,
         positions: rocprim_shim_results,
-    ) -> rocprim_shim_status;
-    #[doc = " Checks untrusted offsets and copies them to the form that the algorithms read. Waits."]
-    pub fn rocprim_shim_segments_import(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_import_args,
-        summary: *mut rocprim_shim_import_summary,
     ) -> rocprim_shim_status;
     pub fn rocprim_shim_select(
         queue: rocprim_shim_queue,

@@ -1,4 +1,4 @@
-// The arguments of every baseline. src/baseline.rs has the same struct.
+// The arguments of every baseline. src/gpu/baseline.rs has the same struct.
 #pragma once
 #include <cstddef>
 #include <cstdint>

@@ -15,7 +15,7 @@ namespace bench {
 
 constexpr unsigned blocks = 1024, threads = 256;
 
-// As in src/data.rs.
+// As in src/gpu/data.rs.
 enum Pattern : uint32_t { Bits, Normal, Sparse, Equal, Sorted, MostlyLowest, Ties, Prefixes, LongRun, Runs };
 enum Format : uint32_t { Unsigned, Signed, F16, BF16, F32, F64 };
 
@@ -64,7 +64,7 @@ __device__ uint64_t element(const Recipe& r, size_t i) {
     case MostlyLowest: return encode(r, random % 4096 == 0 ? normal : r.format <= Signed ? 0 : -INFINITY);
     case Ties: return encode(r, double(random % r.parameter));
     case Prefixes: return mix(random % r.parameter) << 32 | random >> 32;
-    case LongRun: return random % 4 == 0 ? uint64_t(0x80000000) << 32 | random >> 32 : random;
+    case LongRun: return random % r.parameter == 0 ? uint64_t(0x80000000) << 32 | random >> 32 : random;
     default: return encode(r, double((i + mix(i / r.parameter) % r.parameter) / r.parameter % 200));
     }
 }

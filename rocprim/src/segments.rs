@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use crate::backend::{ImportJob, Summary};
+use crate::backend::{Bins, ImportJob, Summary};
 use crate::element::Kind;
 use crate::memory::Span;
 use crate::{DeviceSlice, DeviceVec, Error, Offset, Result, Stream};
 
 /// Ordered, disjoint ranges of a buffer, which an algorithm treats one by one.
 ///
-/// They are checked once, when made, and cannot change; so make them once and reuse them. A clone
-/// is cheap. Segments may be empty. Elements outside every segment pass through a sort or a scan
+/// They are checked and binned by length once, when made, and cannot change; so make them once and
+/// reuse them. A clone is cheap. Segments may be empty. Elements outside every segment pass through a sort or a scan
 /// unchanged.
 ///
-/// Rows work on any stream. Segments made from offsets keep a copy of them on their stream, and
-/// work only there.
+/// Rows work on any stream. Segments made from offsets keep 12 to 16 bytes each on their
+/// stream, and work only there.
 ///
 /// ```
 /// # use rocprim::{Device, Segments};
@@ -36,8 +36,11 @@ pub struct Segments {
 enum Layout {
     /// If `exact`, the data ends with the last row.
     Rows { stride: usize, exact: bool },
-    /// The first `count` offsets are the begins, and the last `count` the ends.
-    Offsets(Arc<DeviceVec<u32>>),
+    Offsets {
+        /// The first `count` are the begins, and the last `count` the ends.
+        offsets: Arc<DeviceVec<u32>>,
+        binned: Option<Arc<(Bins, DeviceVec<u64>)>>,
+    },
 }
 
 /// Where segments lie, for a back end.
@@ -159,7 +162,7 @@ impl Segments {
     ) -> Result<Self> {
         let (stream, count) = (begins.stream(), begins.len());
         check_count(count)?;
-        let mut summary = Summary::default();
+        let (mut summary, mut bins) = (Summary::default(), Bins::default());
         let offsets = stream.produce(stored, |offsets| {
             let job = ImportJob {
                 offset: O::TYPE,
@@ -169,12 +172,41 @@ impl Segments {
                 output: offsets.span_mut_on(stream, "offsets")?,
             };
             match stream.queue().import_segments(job)? {
-                Ok(valid) => summary = valid,
+                Ok(valid) => (summary, bins) = valid,
                 Err(segment) => explain(segment, begins, ends)?,
             }
             Ok(())
         })?;
-        Ok(Self { count, summary, layout: Layout::Offsets(Arc::new(offsets)) })
+        let offsets = Arc::new(offsets);
+        let with = |binned| Self {
+            count,
+            summary,
+            layout: Layout::Offsets { offsets: offsets.clone(), binned },
+        };
+        let segments = with(None);
+        if segments.are_rows() {
+            return Ok(segments);
+        }
+        let entries =
+            stream.produce(bins.entries.iter().map(|&n| n as usize).sum(), |entries| {
+                stream.queue().bin_segments(
+                    &segments,
+                    bins,
+                    entries.span_mut_on(stream, "entries")?,
+                )
+            })?;
+        Ok(with(Some(Arc::new((bins, entries)))))
+    }
+
+    /// Whether they have one length and no gaps, so that a back end need not read their offsets.
+    fn are_rows(&self) -> bool {
+        self.summary.shortest == self.summary.longest && self.summary.covered == self.summary.extent
+    }
+
+    #[allow(dead_code, reason = "only the GPU back end bins segments")]
+    pub(crate) fn binned(&self) -> Option<(Bins, Span<'_>)> {
+        let Layout::Offsets { binned: Some(binned), .. } = &self.layout else { return None };
+        Some((binned.0, binned.1.span()))
     }
 
     /// The number of segments.
@@ -204,7 +236,8 @@ impl Segments {
     pub(crate) fn bounds(&self) -> Bounds<'_> {
         match &self.layout {
             Layout::Rows { stride, .. } => Bounds::Rows { stride: *stride },
-            Layout::Offsets(offsets) => Bounds::Offsets(offsets.span()),
+            Layout::Offsets { .. } if self.are_rows() => Bounds::Rows { stride: self.longest() },
+            Layout::Offsets { offsets, .. } => Bounds::Offsets(offsets.span()),
         }
     }
 
@@ -213,7 +246,7 @@ impl Segments {
         let Some(segments) = given else { return Ok(Self::whole(len)) };
         let Summary { longest, extent, .. } = segments.summary;
         match &segments.layout {
-            Layout::Offsets(offsets) if offsets.stream() != stream => {
+            Layout::Offsets { offsets, .. } if offsets.stream() != stream => {
                 Err(Error::WrongStream { operand: "segments" })
             }
             Layout::Rows { exact: true, .. } if extent != len => invalid(format!(

@@ -10,20 +10,36 @@ use crate::{
 };
 
 /// How to sort. Every method gives the same bytes, and the host has only one.
+///
+/// [`Auto`](Self::Auto) chooses among the others. Name one to time it, or to rule out a wait. Where
+/// a method does not apply, [`Radix`](Self::Radix) runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// Whatever is quickest.
+    /// Whatever is quickest on NVIDIA. On AMD, where nothing has been timed, it leaves rocPRIM's
+    /// radix sort only where that is plainly less work.
     #[default]
     Auto,
     /// The vendor's radix sort, or within segments its segmented radix sort. A slower radix sort of
     /// this crate's runs where the vendor's would need a copy of the data that the form forbids: see
     /// [`Sort::pairs_with_spare`].
     Radix,
-    /// The vendor's merge sort. [`Radix`](Self::Radix) runs in its place within segments, with a bit
-    /// range, with a spare buffer, past [`Segments::LIMIT`] elements, and before ROCm 6.3, whose
-    /// merge sort can fault.
+    /// The vendor's merge sort. It does not apply within segments, with a bit range, with a spare
+    /// buffer, past [`Segments::LIMIT`] elements, or before ROCm 6.3, whose merge sort can fault.
     Merge,
+    /// Sorting networks on tiles of 4096 keys, and merges of the tiles of longer segments. It suits
+    /// short inputs and segments of mixed lengths.
+    Network,
+    /// Counts 16-bit keys, of a whole buffer with no values and no bit range.
+    Counting,
+    /// Sorts a whole buffer of 64-bit keys by only the bits that tell them apart. It waits, to look
+    /// at the keys; under graph capture it does not apply.
+    Prefix,
+    /// A radix sort of each row in turn, for a few long rows.
+    RowByRow,
+    /// For [`Sort::top`] and [`Sort::nth`]: selects without sorting, up to 2048 keys (1024 of 64
+    /// bits) from segments at least 4 to 32 times that long. Elsewhere it is [`Auto`](Self::Auto).
+    Select,
 }
 
 /// A stable sort, made by [`Stream::sort`].
@@ -36,8 +52,9 @@ pub enum Method {
 /// Values are any [`Pod`] type. Those of 4 bytes, and of 8 with keys of `u32`, `i32`, `u64` or
 /// `i64`, move with the keys. Others are moved once, after an index has been sorted.
 ///
-/// The scratch is about the size of the data. No call waits, except that within segments, from
-/// ROCm 6.2 on, rocPRIM's sort may.
+/// The scratch is about the size of the data. Two sorts may wait: one of 2²⁴ or more 64-bit keys,
+/// unless it names a [`Method`] other than `Prefix`; and from ROCm 6.2 on, rocPRIM's sort within
+/// segments. Under graph capture neither does.
 ///
 /// ```
 /// # let stream = rocprim::Device::best()?.stream()?;

@@ -1,8 +1,8 @@
 // Reading and writing buffers whose element type is run-time data.
 #pragma once
 #include "map.hpp"
+#include "ranks.hpp"
 #include "rocprim_shim/column.h"
-#include "support/order.hpp"
 
 namespace rocprim_shim::kernels {
 
@@ -33,19 +33,14 @@ struct LoadInteger {
 // What a sort orders keys by.
 struct LoadRank {
     LoadLow load;
-    Order<uint64_t> order;
-    uint64_t mask;
+    Ranks<uint64_t> ranks;
 
     static LoadRank of(const void* keys, Type type, bool descending, unsigned begin_bit = 0,
                        unsigned end_bit = 64) {
         require_built(type);
-        require(begin_bit <= end_bit && end_bit <= 64, "the bit range is outside the key");
-        const auto below = [](unsigned bit) { return bit == 64 ? ~uint64_t(0) : (uint64_t(1) << bit) - 1; };
-        return {{keys, format_of(type).size},
-                Order<uint64_t>::of(type, descending),
-                below(end_bit) ^ below(begin_bit)};
+        return {{keys, format_of(type).size}, Ranks<uint64_t>::of(type, descending, begin_bit, end_bit)};
     }
-    SHIM_FN uint64_t operator()(size_t i) const { return order.rank(load(i)) & mask; }
+    SHIM_FN uint64_t operator()(size_t i) const { return ranks(load(i)); }
 };
 
 inline StoreLow store_integers(rocprim_shim_results results) {

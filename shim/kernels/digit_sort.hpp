@@ -3,8 +3,7 @@
 // value of any size, moved between the caller's two buffers.
 #pragma once
 #include "block.hpp"
-#include "map.hpp"
-#include "support/order.hpp"
+#include "columns.hpp"
 #include "support/segments.hpp"
 
 namespace rocprim_shim::kernels {
@@ -45,27 +44,11 @@ struct DigitPass {
     size_t* chunk_counts;  // [chunk][digit]
     Order<uint64_t> order;
     unsigned shift, mask;
-    const void *keys_in, *values_in;
-    void *keys_out, *values_out;
-    size_t key_size, value_size, value_word;
+    LoadLow key;
+    StoreLow store_key;
+    Mover move_value;
 
-    __device__ uint64_t key(size_t i) const {
-        uint64_t bits = 0;
-        with_word(key_size, [&](auto word) { bits = static_cast<const decltype(word)*>(keys_in)[i]; });
-        return bits;
-    }
     __device__ unsigned digit(uint64_t bits) const { return unsigned(order.rank(bits) >> shift) & mask; }
-
-    __device__ void move(size_t from, size_t to, uint64_t bits) const {
-        StoreLow{keys_out, key_size}(to, bits);
-        with_word(value_word, [&](auto word) {
-            using W = decltype(word);
-            const size_t words = value_size / sizeof(W);
-            for (size_t w = 0; w < words; ++w)
-                static_cast<W*>(values_out)[to * words + w] =
-                    static_cast<const W*>(values_in)[from * words + w];
-        });
-    }
 
     // Adds the range's count of each digit to `next`. With `moving`, `next` holds where each digit goes.
     __device__ void sweep(size_t begin, size_t end, size_t* next, bool moving) const {
@@ -77,7 +60,8 @@ struct DigitPass {
             for (size_t i = first; moving && i < last; ++i) {
                 const uint64_t bits = key(i);
                 const unsigned d = digit(bits);
-                move(i, next[d] + before.of(d), bits);
+                const size_t to = next[d] + before.of(d);
+                store_key(to, bits), move_value(to, i);
                 before.count(d);
             }
             __syncthreads();

@@ -4,56 +4,48 @@
 #pragma once
 #include "block.hpp"
 #include "folds.hpp"
+#include "launch.hpp"
+#include "vectors.hpp"
 
 namespace rocprim_shim::kernels {
 
 template <class Code, class W>
-struct FindWinner {
+struct FindWinner : Shape<6> {
     using Fold = FirstWinner<Code>;
     using Accumulator = typename Fold::Accumulator;
-    static constexpr unsigned width = 16 / sizeof(W), unroll = 4;
-    // As many as an H200 holds at once.
-    static constexpr size_t most_blocks = 1056;
-    struct alignas(16) Vector {
-        W at[width];
-    };
+    static constexpr unsigned width = Vector<W>::width, unroll = 4, tile = unroll * block_threads;
+    // Twice as many as an H100 holds at once.
+    static constexpr size_t most_blocks = 2 * 132 * blocks;
 
     Fold fold;
-    // The elements before the first aligned vector, and the vectors.
-    size_t head, vectors;
+    Vectors<W> input;
     Accumulator* partials;
 
-    __device__ const W* data() const { return static_cast<const W*>(fold.extremum.args.input); }
-    __device__ Accumulator element(size_t i) const {
-        return {fold.extremum.codes.rank(data()[i]), uint32_t(i), uint32_t(i >> 32)};
-    }
-
     __device__ void operator()() const {
-        const Vector* aligned = reinterpret_cast<const Vector*>(data() + head);
-        const size_t first = blockIdx.x * block_threads + threadIdx.x, step = gridDim.x * block_threads;
-        Code best = 0;
+        const WinnerCodes<Code>& codes = fold.extremum.codes;
+        const size_t first = blockIdx.x * tile + threadIdx.x, count = input.count();
+        const W loser = W(codes.decode(codes.identity()));
+        Code best = codes.identity();
         size_t best_vector = first;
-        for (size_t v = first; v < vectors; v += unroll * step) {
-            // Past the end, a vector is read again, and cannot beat itself.
-            Vector loaded[unroll];
-#pragma unroll
-            for (unsigned k = 0; k < unroll; ++k)
-                loaded[k] = aligned[v + k * step < vectors ? v + k * step : v];
+        for (size_t v = first; v < count; v += gridDim.x * tile) {
+            Vector<W> loaded[unroll];
+            input.load(loaded, v, block_threads, loser);
 #pragma unroll
             for (unsigned k = 0; k < unroll; ++k) {
                 Code top = 0;
 #pragma unroll
-                for (unsigned j = 0; j < width; ++j)
-                    top = greater(top, fold.extremum.codes.rank(loaded[k].at[j]));
-                if (top > best) best = top, best_vector = v + k * step;
+                for (unsigned j = 0; j < width; ++j) top = greater(top, codes.rank(loaded[k][j]));
+                if (top > best) best = top, best_vector = v + k * block_threads;
             }
         }
+        const Vector<W> holder = input.load(best_vector, loser);
         Accumulator own = fold.identity();
-        if (first < vectors)
-            for (unsigned j = 0; j < width; ++j) own = fold(own, element(head + best_vector * width + j));
-        const size_t tail = head + vectors * width + first;
-        if (first < head) own = fold(own, element(first));
-        if (tail < fold.extremum.args.len) own = fold(own, element(tail));
+#pragma unroll
+        for (unsigned j = width; j-- > 0;) {
+            const size_t position = best_vector * width + j, i = position - input.begin;
+            if (input.holds(position) && codes.rank(holder[j]) == best)
+                own = {best, uint32_t(i), uint32_t(i >> 32)};
+        }
         own = block_reduce(own, fold);
         if (threadIdx.x == 0) partials[blockIdx.x] = own;
     }
@@ -67,6 +59,7 @@ struct FinishWinner {
 
     __device__ void operator()() const {
         auto own = fold.identity();
+#pragma unroll 8
         for (unsigned i = threadIdx.x; i < count; i += block_threads) own = fold(own, partials[i]);
         own = block_reduce(own, fold);
         if (threadIdx.x == 0) fold.write_result(0, 0, own);
@@ -80,12 +73,9 @@ void first_winner(Call& call, const FirstWinner<Code>& fold) {
         if constexpr (std::is_same_v<AccumulatorOf<W>, Code>) {
             using Find = FindWinner<Code, W>;
             const size_t len = fold.extremum.args.len;
-            const size_t head =
-                lesser(-reinterpret_cast<uintptr_t>(fold.extremum.args.input) % 16 / sizeof(W), len);
-            const size_t blocks =
-                lesser(len / (Find::width * Find::unroll * block_threads) + 1, Find::most_blocks);
+            const size_t blocks = lesser(len / (Find::width * Find::tile) + 1, Find::most_blocks);
             auto* partials = call.take<typename Find::Accumulator>(blocks);
-            call.launch(blocks, Find{fold, head, (len - head) / Find::width, partials});
+            launch(call, blocks, Find{{}, fold, Vectors<W>::of(fold.extremum.args.input, len), partials});
             call.launch(1, FinishWinner<FirstWinner<Code>>{fold, partials, unsigned(blocks)});
         }
     });

@@ -11,6 +11,16 @@ namespace rocprim_shim {
 void scan(Call& call, const rocprim_shim_fold_args& args, const Segments& segments, const void* initial);
 void reduce(Call& call, const rocprim_shim_fold_args& args, const Segments& segments);
 
+// Replaces counts by their running sums, which wrap.
+void sum_counts(Call& call, uint32_t* counts, size_t len);
+
+// Writes a rocprim_shim_bins on the device.
+void count_bins(Call& call, const uint32_t* begins, const uint32_t* ends, size_t count, uint32_t* bins);
+void fill_plan(Call& call, const Segments& segments, const rocprim_shim_plan& plan);
+
+// Whether the stream is under graph capture, so that nothing may wait for it.
+bool is_capturing(GPU(Stream_t) stream);
+
 namespace sorting {
 void sort(Call& call, const rocprim_shim_sort_options& options, rocprim_shim_sort_buffers keys,
           rocprim_shim_sort_buffers values, size_t value_size);

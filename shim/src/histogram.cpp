@@ -25,7 +25,7 @@ struct Count {
     // `bins` or more for a sample in none.
     __device__ size_t bin(size_t i) const {
         const uint64_t rank = ranks(i);
-        if (!starts) return rank < ranks.order.flip ? bins : rank - ranks.order.flip;
+        if (!starts) return rank < ranks.ranks.order.flip ? bins : rank - ranks.ranks.order.flip;
         const size_t reached = kernels::count_before(kernels::LoadLow{starts, 8}, 0, bins, rank, true);
         return rank > last || reached == 0 ? bins : reached - 1;
     }

@@ -1,16 +1,21 @@
-// Checks untrusted offsets on the device.
+// Checks untrusted offsets on the device, and bins segments by length.
 #include "support/segments.hpp"
 
-#include "kernels/block.hpp"
-#include "rocprim_shim/segments.h"
+#include "algorithms.hpp"
+#include "kernels/plan.hpp"
 
 namespace rocprim_shim {
 namespace {
 
 using Summary = rocprim_shim_import_summary;
+using kernels::BinSegments;
 
 struct Import {
     static constexpr size_t most_blocks = 1024;
+
+    struct Seen {
+        uint32_t first_invalid, shortest, longest, covered, extent;
+    };
 
     rocprim_shim_import_args args;
     bool wide;
@@ -22,7 +27,7 @@ struct Import {
     }
 
     __device__ void operator()() const {
-        Summary own = {UINT32_MAX, UINT32_MAX, 0, 0, 0};
+        Seen own = {UINT32_MAX, UINT32_MAX, 0, 0, 0};
         const bool shared_bounds = args.ends_out == args.begins_out + 1;
         for (size_t i = blockIdx.x * block_threads + threadIdx.x; i < args.count;
              i += gridDim.x * block_threads) {
@@ -35,9 +40,9 @@ struct Import {
             own.longest = greater(own.longest, uint32_t(end - begin));
             own.covered += uint32_t(end - begin);
         }
-        const Summary all = kernels::block_reduce(own, [](const Summary& a, const Summary& b) {
-            return Summary{lesser(a.first_invalid, b.first_invalid), lesser(a.shortest, b.shortest),
-                           greater(a.longest, b.longest), a.covered + b.covered, greater(a.extent, b.extent)};
+        const Seen all = kernels::block_reduce(own, [](const Seen& a, const Seen& b) {
+            return Seen{lesser(a.first_invalid, b.first_invalid), lesser(a.shortest, b.shortest),
+                        greater(a.longest, b.longest), a.covered + b.covered, greater(a.extent, b.extent)};
         });
         if (threadIdx.x != 0) return;
         atomicMin(&summary->first_invalid, all.first_invalid);
@@ -57,10 +62,27 @@ void import_segments(Call& call, const rocprim_shim_import_args& args, Summary* 
     call.set(summary, 0xFF, offsetof(Summary, longest));
     call.launch(lesser(divide_up(args.count, block_threads), Import::most_blocks),
                 Import{args, format_of(args.type).size == 8, summary});
+    count_bins(call, args.begins_out, args.ends_out, args.count, reinterpret_cast<uint32_t*>(&summary->bins));
     call.copy_and_wait(result, summary, sizeof(Summary), GPU(MemcpyDeviceToHost));
 }
 
 }  // namespace
+
+void count_bins(Call& call, const uint32_t* begins, const uint32_t* ends, size_t count, uint32_t* bins) {
+    call.set(bins, 0, sizeof(rocprim_shim_bins));
+    call.launch(divide_up(count, BinSegments::tile),
+                BinSegments{begins, ends, uint32_t(count), bins, {}, nullptr});
+}
+
+void fill_plan(Call& call, const Segments& segments, const rocprim_shim_plan& plan) {
+    require(segments.begins, "rows have no plan");
+    uint32_t* filled = call.take<uint32_t>(kernels::bin_count);
+    call.set(filled, 0, sizeof(rocprim_shim_bins));
+    call.launch(divide_up(segments.count, BinSegments::tile),
+                BinSegments{segments.begins, segments.ends, uint32_t(segments.count), filled, plan.bins,
+                            static_cast<kernels::Entry*>(plan.entries)});
+}
+
 }  // namespace rocprim_shim
 
 using namespace rocprim_shim;
@@ -69,4 +91,11 @@ rocprim_shim_status rocprim_shim_segments_import(rocprim_shim_queue queue, rocpr
                                                  const rocprim_shim_import_args* args,
                                                  rocprim_shim_import_summary* summary) {
     return run(queue, scratch, [&](Call& call) { import_segments(call, *args, summary); });
+}
+
+rocprim_shim_status rocprim_shim_segments_plan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                               const rocprim_shim_segments* segments,
+                                               const rocprim_shim_plan* plan) {
+    return run(queue, scratch,
+               [&](Call& call) { fill_plan(call, Segments::of(segments, segment_limit), *plan); });
 }

@@ -1,110 +1,161 @@
-// Selection, and runs of equal keys. The vendor selects indices, and the data follows those.
+// Selection, and runs of equal keys. The vendor selects words by byte flags, and our kernels do the rest.
 //
-// A partition is two selections, since both vendors' own write the rejected elements backwards. Runs become
-// segments for our own scan and reduce: the vendors' by-key calls disagree on a run's key, and their float
-// sums vary from run to run.
+// Both vendors' partitions write the rejected elements backwards. Runs become segments for our own scan and
+// reduce: the vendors' by-key calls disagree on a run's key, and their float sums vary from run to run.
 #include "rocprim_shim/select.h"
 
 #include "algorithms.hpp"
 #include "kernels/columns.hpp"
+#include "kernels/compact.hpp"
 #include "select.hpp"
-#include "support/iterators.hpp"
 
 namespace rocprim_shim {
 namespace {
 
 using kernels::LoadLow, kernels::StoreLow;
 
-// Gives a byte, never a bool made of the caller's bits.
-struct Test {
-    kernels::LoadRank ranks;
+template <class W>
+struct Compare {
+    using Code = kernels::CodeOf<W>;
+    const W* data;
+    Order<Code> order;
     uint32_t passing;
-    uint64_t scalar;
+    Code scalar;
 
-    SHIM_FN uint8_t operator()(ptrdiff_t i) const {
-        const uint64_t bits = ranks.load(i), a = ranks.order.rank(bits), b = ranks.order.rank(scalar);
-        if (passing == ROCPRIM_SHIM_RUN_START) return a != ranks(i - (i > 0)) || i == 0;
-        const uint32_t outcome = ranks.order.is_nan(bits) || ranks.order.is_nan(scalar)
-                                     ? ROCPRIM_SHIM_UNORDERED
-                                 : a < b ? ROCPRIM_SHIM_LESS
-                                 : a > b ? ROCPRIM_SHIM_GREATER
-                                         : ROCPRIM_SHIM_EQUAL;
-        return (outcome & passing) != 0;
+    __device__ Code load(uint32_t i) const { return data[i]; }
+    __device__ bool operator()(Code bits, uint32_t) const {
+        const Code a = order.rank(bits), b = order.rank(scalar);
+        const uint32_t outcome = order.is_nan(bits) || order.is_nan(scalar) ? ROCPRIM_SHIM_UNORDERED
+                                 : a < b                                    ? ROCPRIM_SHIM_LESS
+                                 : a > b                                    ? ROCPRIM_SHIM_GREATER
+                                                                            : ROCPRIM_SHIM_EQUAL;
+        return outcome & passing;
     }
 };
 
-// Writes the outputs of one selected element. Doing this inside the vendor's kernel, through an iterator,
-// would save a pass over the indices, but nvcc then takes over ten minutes to compile it.
+template <class W>
+struct StartsRun {
+    using Code = kernels::CodeOf<W>;
+    struct Pair {
+        Code before, own;
+    };
+    const W* data;
+    // The bits that a zero may not have.
+    Code nonzero;
+
+    __device__ Pair load(uint32_t i) const { return {data[i - (i > 0)], data[i]}; }
+    __device__ bool operator()(Pair keys, uint32_t i) const {
+        return (i == 0) | ((keys.before != keys.own) & (((keys.before | keys.own) & nonzero) != 0));
+    }
+};
+
+// Writes the outputs of one selected element.
 struct Emit {
-    const uint32_t* selected;
-    const uint64_t* count;
-    // If not null, how many outputs come before these.
-    const uint64_t* skip;
     kernels::Mover payload;
     LoadLow tested;
     uint64_t minus_zero;
-    StoreLow keys, indices, lengths;
+    StoreLow keys, indices;
+    // If not null, the offsets of the runs.
+    uint32_t* offsets;
+    uint64_t* count;
 
-    __device__ void operator()(size_t to) const {
-        if (to >= *count) return;
-        const uint32_t from = selected[to];
-        payload(skip ? to + *skip : to, from);
+    __device__ void operator()(uint32_t to, uint32_t from) const {
+        payload(to, from);
         if (keys.data) keys(to, tested(from) == minus_zero ? 0 : tested(from));
         if (indices.data) indices(to, from);
-        if (lengths.data) lengths(to, selected[to + 1] - from);
+        if (offsets) offsets[to] = from;
+    }
+    __device__ void finish(uint32_t selected, uint32_t len) const {
+        *count = selected;
+        if (offsets) offsets[selected] = len;
     }
 };
 
-struct MarkEnd {
-    uint32_t* selected;
-    const uint64_t* count;
-    uint32_t len;
-    __device__ void operator()(size_t) const { selected[*count] = len; }
+struct WriteLengths {
+    static constexpr size_t most_blocks = 2048;
+    Segments runs;
+    StoreLow lengths;
+
+    __device__ void operator()() const {
+        const size_t count = runs.size();
+        for (size_t i = blockIdx.x * block_threads + threadIdx.x; i < count; i += gridDim.x * block_threads)
+            lengths(i, runs.end(i) - runs.begin(i));
+    }
 };
 
-// Writes the indices that pass, and then the length.
-void select_indices(Call& call, const Test& test, uint32_t* selected, uint64_t* count, size_t len) {
-    call.vendor([&](void* temp, size_t& bytes) {
-        return vendor::select(temp, bytes, generate<uint32_t>(kernels::Position{}), generate<uint8_t>(test),
-                              selected, count, len, call.stream());
+// False, with nothing done, for any other kind of selection.
+bool select_words_by_flags(Call& call, const rocprim_shim_select_args& args) {
+    constexpr uint32_t not_equal = ROCPRIM_SHIM_LESS | ROCPRIM_SHIM_GREATER | ROCPRIM_SHIM_UNORDERED;
+    const rocprim_shim_payload& payload = args.payload;
+    if (format_of(args.tested.type).size != 1 || args.passing != not_equal || args.scalar != 0 ||
+        args.partition || args.keys || args.indices.data || args.lengths.data || payload.size < 2 ||
+        kernels::Mover::of(payload).word != payload.size)
+        return false;
+    with_word(payload.size, [&](auto word) {
+        using W = decltype(word);
+        if constexpr (sizeof(W) > 1)
+            call.vendor([&](void* temp, size_t& bytes) {
+                return vendor::select(temp, bytes, static_cast<const W*>(payload.input),
+                                      static_cast<const uint8_t*>(args.tested.data),
+                                      static_cast<W*>(payload.output), args.count, args.tested.len,
+                                      call.stream());
+            });
     });
-    kernels::for_each(call, 1, MarkEnd{selected, count, uint32_t(len)});
+    return true;
 }
 
-// For a test of run starts, gives the runs. They lie in scratch.
-Segments select(Call& call, const rocprim_shim_select_args& args) {
+kernels::Marks mark(Call& call, const rocprim_shim_select_args& args) {
+    kernels::Marks marks = {nullptr, nullptr, uint32_t(args.tested.len)};
+    marks.words = call.take<uint32_t>(marks.tiles() * block_threads);
+    marks.counts = call.take<uint32_t>(marks.tiles());
+    with_word(format_of(args.tested.type).size, [&](auto word) {
+        using W = decltype(word);
+        using Code = kernels::CodeOf<W>;
+        const auto* data = static_cast<const W*>(args.tested.data);
+        const auto order = Order<Code>::of(args.tested.type, false);
+        if (args.passing == ROCPRIM_SHIM_RUN_START)
+            call.launch(marks.tiles(), kernels::Mark<StartsRun<W>>{marks, {data, Code(~order.sign)}});
+        else
+            call.launch(marks.tiles(),
+                        kernels::Mark<Compare<W>>{marks, {data, order, args.passing, Code(args.scalar)}});
+    });
+    sum_counts(call, marks.counts, marks.tiles());
+    return marks;
+}
+
+// With `as_runs`, it gives the stretches that the selected elements start. They lie in scratch.
+Segments select(Call& call, const rocprim_shim_select_args& args, bool as_runs) {
     const size_t len = args.tested.len;
+    const Segments none = Segments::rows(0, 0, 0);
     require(args.tested.type < type_count, "unknown element type");
     require(len <= segment_limit, "the input is too long to select from");
     require(
         args.passing < ROCPRIM_SHIM_RUN_START || (args.passing == ROCPRIM_SHIM_RUN_START && !args.partition),
         "no such test");
-    if (len == 0) return call.set(args.count, 0, sizeof *args.count), Segments::rows(0, 0, 0);
+    if (len == 0) return call.set(args.count, 0, sizeof *args.count), none;
+    if (select_words_by_flags(call, args)) return none;
 
+    const kernels::Marks marks = mark(call, args);
     const LoadLow tested{args.tested.data, format_of(args.tested.type).size};
-    Test test{
-        {tested, Order<uint64_t>::of(args.tested.type, false), ~uint64_t(0)}, args.passing, args.scalar};
-    uint32_t* selected = call.take<uint32_t>(len + 1);
     const auto payload = kernels::Mover::of(args.payload);
-    select_indices(call, test, selected, args.count, len);
-    if (args.payload.size || args.keys || args.indices.data || args.lengths.data)
-        kernels::for_each(call, len,
-                          Emit{selected,
-                               args.count,
-                               nullptr,
-                               payload,
-                               tested,
-                               test.ranks.order.sign,
-                               {args.keys, tested.size},
-                               kernels::store_integers(args.indices),
-                               kernels::store_integers(args.lengths)});
-    if (args.partition) {
-        uint64_t* rest = call.take<uint64_t>(1);
-        test.passing ^= ROCPRIM_SHIM_RUN_START - 1;
-        select_indices(call, test, selected, rest, len);
-        kernels::for_each(call, len, Emit{selected, rest, args.count, payload, {}, 0, {}, {}, {}});
-    }
-    return {{len, selected, selected + 1, 0, len, len, len}, args.count};
+    uint32_t* offsets = as_runs || args.lengths.data ? call.take<uint32_t>(len + 1) : nullptr;
+    const Emit emit = {payload,
+                       tested,
+                       Order<uint64_t>::of(args.tested.type, false).sign,
+                       {args.keys, tested.size},
+                       kernels::store_integers(args.indices),
+                       offsets,
+                       args.count};
+    call.launch(marks.tiles(), kernels::Compact<Emit>{marks, false, emit});
+    if (args.partition)
+        call.launch(marks.tiles(),
+                    kernels::Compact<Emit>{marks, true, {payload, {}, 0, {}, {}, nullptr, nullptr}});
+    if (!offsets) return none;
+    const Segments runs = {{len, offsets, offsets + 1, 0, len, len, len}, args.count};
+    if (args.lengths.data)
+        call.launch(lesser(divide_up(len, block_threads), WriteLengths::most_blocks),
+                    WriteLengths{runs, kernels::store_integers(args.lengths)});
+    return runs;
 }
 
 Segments runs_of(Call& call, rocprim_shim_numbers keys, const rocprim_shim_fold_args& args, void* unique_keys,
@@ -112,7 +163,7 @@ Segments runs_of(Call& call, rocprim_shim_numbers keys, const rocprim_shim_fold_
     require(!args.segments && args.len == keys.len, "the keys must match the input, with no segments");
     rocprim_shim_select_args runs = {};
     runs.tested = keys, runs.passing = ROCPRIM_SHIM_RUN_START, runs.keys = unique_keys, runs.count = count;
-    return select(call, runs);
+    return select(call, runs, true);
 }
 
 }  // namespace
@@ -122,7 +173,7 @@ using namespace rocprim_shim;
 
 rocprim_shim_status rocprim_shim_select(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         const rocprim_shim_select_args* args) {
-    return run(queue, scratch, [&](Call& call) { select(call, *args); });
+    return run(queue, scratch, [&](Call& call) { select(call, *args, false); });
 }
 
 rocprim_shim_status rocprim_shim_scan_by_key(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,

@@ -1,12 +1,19 @@
 // Streams and events.
+#include "algorithms.hpp"
 #include "rocprim_shim/runtime.h"
-#include "support/failure.hpp"
 
 using namespace rocprim_shim;
 
 namespace {
 GPU(Event_t) event_of(void* event) { return static_cast<GPU(Event_t)>(event); }
 }  // namespace
+
+bool rocprim_shim::is_capturing(GPU(Stream_t) stream) {
+    // The null stream cannot be captured.
+    GPU(StreamCaptureStatus) status = GPU(StreamCaptureStatusNone);
+    if (stream) check(GPU(StreamIsCapturing)(stream, &status));
+    return status != GPU(StreamCaptureStatusNone);
+}
 
 rocprim_shim_status rocprim_shim_stream_create(int32_t device, void** stream) {
     return on_device(device, [&] {
@@ -25,12 +32,7 @@ rocprim_shim_status rocprim_shim_stream_synchronize(rocprim_shim_queue queue) {
 }
 
 rocprim_shim_status rocprim_shim_stream_is_capturing(rocprim_shim_queue queue, int32_t* capturing) {
-    return on_device(queue.device, [&] {
-        // The null stream cannot be captured.
-        GPU(StreamCaptureStatus) status = GPU(StreamCaptureStatusNone);
-        if (queue.stream) check(GPU(StreamIsCapturing)(stream_of(queue), &status));
-        *capturing = status != GPU(StreamCaptureStatusNone);
-    });
+    return on_device(queue.device, [&] { *capturing = is_capturing(stream_of(queue)); });
 }
 
 rocprim_shim_status rocprim_shim_stream_wait_event(rocprim_shim_queue queue, void* event) {

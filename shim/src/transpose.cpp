@@ -58,6 +58,59 @@ struct Tiled : Words<W> {
     }
 };
 
+// The same for elements that are one word, side by side in their rows, with the index arithmetic that this
+// allows. All the loads of a tile are in flight at once.
+template <class W, unsigned Side>
+struct Dense {
+    rocprim_shim_transpose_args args;
+    uint32_t across, down;
+
+    static bool run(Call& call, const rocprim_shim_transpose_args& args) {
+        const size_t across = divide_up(args.columns, Side), down = divide_up(args.rows, Side);
+        const bool fits = across * down * args.batch <= max_blocks;
+        if (fits) call.launch(across * down * args.batch, Dense{args, uint32_t(across), uint32_t(down)});
+        return fits;
+    }
+
+    __device__ static char* corner(const rocprim_shim_matrices& m, uint32_t matrix, uint32_t row,
+                                   uint32_t column) {
+        return static_cast<char*>(m.data) + matrix * m.matrix_step + row * m.row_step + column * sizeof(W);
+    }
+
+    __device__ void operator()() const {
+        constexpr unsigned step = block_threads / Side, items = Side / step;
+        __shared__ W tile[Side][Side + 1];
+        const uint32_t band = blockIdx.x / down, matrix = band / across;
+        const uint32_t row = blockIdx.x % down * Side, column = band % across * Side;
+        const uint32_t rows = uint32_t(args.rows) - row, columns = uint32_t(args.columns) - column;
+        const unsigned x = threadIdx.x % Side, y = threadIdx.x / Side;
+        const char* from = corner(args.input, matrix, row + y, column + x);
+        W loaded[items] = {};
+#pragma unroll
+        for (unsigned k = 0; k < items; ++k)
+            if (y + k * step < rows && x < columns)
+                loaded[k] = *reinterpret_cast<const W*>(from + k * step * args.input.row_step);
+#pragma unroll
+        for (unsigned k = 0; k < items; ++k) tile[y + k * step][x] = loaded[k];
+        __syncthreads();
+        char* to = corner(args.output, matrix, column + y, row + x);
+#pragma unroll
+        for (unsigned k = 0; k < items; ++k)
+            if (y + k * step < columns && x < rows)
+                *reinterpret_cast<W*>(to + k * step * args.output.row_step) = tile[x][y + k * step];
+    }
+};
+
+// False, with nothing done, for any other layout.
+template <class W>
+bool transpose_dense(Call& call, const rocprim_shim_transpose_args& args) {
+    if (args.input.element_step != sizeof(W) || args.output.element_step != sizeof(W) ||
+        args.part_size * args.parts != sizeof(W))
+        return false;
+    return lesser(args.rows, args.columns) >= 8 * side ? Dense<W, 2 * side>::run(call, args)
+                                                       : Dense<W, side>::run(call, args);
+}
+
 // An element a thread, for matrices that would leave most of a tile empty.
 template <class W>
 struct Direct : Words<W> {
@@ -88,6 +141,7 @@ rocprim_shim_status rocprim_shim_transpose(rocprim_shim_queue queue, rocprim_shi
             using W = decltype(word);
             if (lesser(args->rows, args->columns) < side / 4 || args->rows * args->columns < side * side / 4)
                 return kernels::for_each(call, args->rows * args->columns * args->batch, Direct<W>{{*args}});
+            if (transpose_dense<W>(call, *args)) return;
             const size_t across = divide_up(args->columns, side), down = divide_up(args->rows, side);
             call.launch(lesser(across * down * args->batch, max_blocks), Tiled<W>{{*args}, across, down});
         });

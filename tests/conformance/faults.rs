@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use rocprim::op::{Max, Product, Sum};
-use rocprim::{Bins, Compare, DeviceVec, Error, Method, Segments, Stream};
+use rocprim::{Arithmetic, Bins, Compare, DeviceVec, Error, Method, Segments, Stream, f16};
 use rocprim_tests::emulator::Operation;
 use rocprim_tests::harness::{self, Suite, needs};
 
@@ -27,6 +27,21 @@ fn ragged(stream: &Stream) -> rocprim::Result<Segments> {
 const CALLS: &[(&str, Call)] = &[
     ("radix sort", |s, data| s.sort().method(Method::Radix).keys(data)),
     ("merge sort", |s, data| s.sort().method(Method::Merge).keys(data)),
+    ("network", |s, data| {
+        s.sort().method(Method::Network).bits(..9).within(&ragged(s)?).keys(data)
+    }),
+    ("counting", |s, data| {
+        let sorted = s.sort().method(Method::Counting).sorted_keys(&data.cast::<f16>()?)?;
+        sorted.cast().map(|sorted| *data = sorted)
+    }),
+    ("prefix", |s, data| {
+        let scale = s.filled(LEN, 0x9E37_79B9_7F4A_7C15u64)?;
+        let keys = s.apply(Arithmetic::Multiply).run(&s.iota(LEN)?, &scale)?;
+        s.sort().method(Method::Prefix).indices(&keys).map(|result| *data = result)
+    }),
+    ("selection", |s, data| {
+        s.sort().method(Method::Select).top(9, &*data).map(|(_, at)| *data = at)
+    }),
     ("argsort", |s, data| s.sort().indices(&*data).map(|result| *data = result)),
     ("wide values", |s, data| s.sort().pairs(data, &mut s.filled(LEN, [1u8, 2, 3])?)),
     ("spare buffers", |s, data| {
@@ -62,6 +77,9 @@ fn every_failure_is_an_error_and_leaks_nothing() -> Result<()> {
         (&t.stream, (0..LEN as u32).map(|i| (i * 7919 % 1000) | 1).collect());
     let fresh = || stream.trim().and(stream.upload(&input));
     for (name, call) in CALLS {
+        if let Err(Error::TypeNotBuilt { .. }) = call(stream, &mut fresh()?) {
+            continue;
+        }
         for operation in [Operation::Allocation, Operation::Copy, Operation::Launch] {
             let (mut data, before) = (fresh()?, operation.count());
             call(stream, &mut data)?;

@@ -10,6 +10,7 @@ mod histogram;
 mod huge;
 mod memory;
 mod order;
+mod paths;
 mod permute;
 mod refusals;
 mod reports;
@@ -32,6 +33,7 @@ fn main() -> std::process::ExitCode {
         huge::register,
         memory::register,
         order::register,
+        paths::register,
         permute::register,
         refusals::register,
         reports::register,

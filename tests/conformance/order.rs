@@ -35,27 +35,9 @@ fn top_is_the_start_of_the_stable_sort<K: Sample>(t: &mut Test) -> Result<()> {
         Layout::with_gaps(t, &[9, 300, 12], 4)?,
     ] {
         let case = Case::<K>::random(t, &layout, None);
-        let keys = Guarded::new(t, &case.keys)?;
         let shortest = layout.ranges.iter().map(|range| range.len()).min().unwrap_or(2);
         for kept in [0..0, 0..1, 0..shortest.min(50), 0..shortest, shortest / 2..shortest / 2 + 1] {
-            let picked = layout.ranges.iter().flat_map(|range| {
-                case.order[range.clone()][kept.clone()].iter().map(|&i| (i, range.start))
-            });
-            let (best, at): (Vec<K>, Vec<u32>) =
-                picked.map(|(i, begin)| (case.keys[i], (i - begin) as u32)).unzip();
-            let got = match kept.start {
-                0 => case.sort(t).top(kept.end, keys.view())?,
-                n => case.sort(t).nth(n, keys.view())?,
-            };
-            assert_same(&got.0.to_vec()?, &best, (&case, &kept));
-            assert_same(&got.1.to_vec()?, &at, (&case, &kept));
-            if kept == (0..1) {
-                let (mut values, mut indices) =
-                    (Guarded::output(t, at.len())?, Guarded::<i64>::output(t, at.len())?);
-                case.sort(t).top_into(1, keys.view(), values.view_mut(), indices.view_mut())?;
-                assert_same(&values.read()?, &best, &case);
-                assert!(indices.read()?.into_iter().eq(at.iter().map(|&i| i64::from(i))));
-            }
+            case.check_top(t, kept)?;
         }
     }
     Ok(())

@@ -35,7 +35,7 @@ pub fn register(suite: &mut Suite) {
     suite.add_for::<u32, _>(word_sized_values_need_no_alignment);
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     InPlace,
     Into,
@@ -43,7 +43,7 @@ pub enum Form {
     WithSpare,
 }
 
-const FORMS: [Form; 4] = [Form::InPlace, Form::Into, Form::Allocating, Form::WithSpare];
+pub const FORMS: [Form; 4] = [Form::InPlace, Form::Into, Form::Allocating, Form::WithSpare];
 const METHODS: [Method; 3] = [Method::Auto, Method::Radix, Method::Merge];
 
 /// Keys, options, and the right order.
@@ -80,6 +80,10 @@ impl<'a, K: Sample> Case<'a, K> {
             .map(|pattern| pattern.make::<K>(&mut t.rng, layout.len));
         let keys = a.into_iter().zip(b).map(|(a, b)| if t.rng.bool() { a } else { b }).collect();
         Self { method: METHODS[t.rng.usize(..3)], ..Self::new(keys, layout, t.rng.bool(), bits) }
+    }
+
+    pub fn by(self, method: Method) -> Self {
+        Self { method, ..self }
     }
 
     pub fn sort<'s>(&'s self, t: &'s Test) -> rocprim::Sort<'s> {
@@ -158,8 +162,32 @@ impl<'a, K: Sample> Case<'a, K> {
         Ok(())
     }
 
+    /// By `top` from position 0, and otherwise by `nth`.
+    pub fn check_top(&self, t: &mut Test, kept: Range<usize>) -> Result<()> {
+        let keys = Guarded::new(t, &self.keys)?;
+        let picked = self.layout.ranges.iter().flat_map(|range| {
+            self.order[range.clone()][kept.clone()].iter().map(|&i| (i, range.start))
+        });
+        let (best, at): (Vec<K>, Vec<u32>) =
+            picked.map(|(i, begin)| (self.keys[i], (i - begin) as u32)).unzip();
+        let got = match kept.start {
+            0 => self.sort(t).top(kept.end, keys.view())?,
+            n => self.sort(t).nth(n, keys.view())?,
+        };
+        assert_same(&got.0.to_vec()?, &best, (self, &kept));
+        assert_same(&got.1.to_vec()?, &at, (self, &kept));
+        if kept == (0..1) {
+            let (mut values, mut indices) =
+                (Guarded::output(t, at.len())?, Guarded::<i64>::output(t, at.len())?);
+            self.sort(t).top_into(1, keys.view(), values.view_mut(), indices.view_mut())?;
+            assert_same(&values.read()?, &best, self);
+            assert!(indices.read()?.into_iter().eq(at.iter().map(|&i| i64::from(i))));
+        }
+        Ok(())
+    }
+
     /// Keys, pairs of both word sizes, and indices.
-    fn check_all(&self, t: &mut Test, forms: &[Form]) -> Result<()> {
+    pub fn check_all(&self, t: &mut Test, forms: &[Form]) -> Result<()> {
         for &form in forms {
             self.check_keys(t, form)?;
             self.check_pairs::<u32>(t, form)?;
@@ -169,7 +197,7 @@ impl<'a, K: Sample> Case<'a, K> {
     }
 }
 
-fn any_form(t: &mut Test) -> Form {
+pub fn any_form(t: &mut Test) -> Form {
     FORMS[t.rng.usize(..FORMS.len())]
 }
 

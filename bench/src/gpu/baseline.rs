@@ -35,6 +35,8 @@ unsafe extern "C" {
     pub fn baseline_inclusive_sum(call: &mut Call) -> c_int;
     pub fn baseline_sum(call: &mut Call) -> c_int;
     pub fn baseline_argmax(call: &mut Call) -> c_int;
+    pub fn baseline_select(call: &mut Call) -> c_int;
+    pub fn baseline_sum_by_key(call: &mut Call) -> c_int;
 }
 
 /// A vendor call with its scratch allocated.

@@ -1,6 +1,7 @@
 //! Data that is made and compared on the device, by `baselines/data.cpp`.
 
 use std::ffi::c_void;
+use std::fmt;
 
 use anyhow::{Result, ensure};
 use rocprim::{DeviceSlice, DeviceVec, Element, Pod, Stream, bf16, f16};
@@ -30,7 +31,6 @@ samples!(u8 = 0, u16 = 0, u32 = 0, u64 = 0, i32 = 1, i64 = 1, f16 = 2, bf16 = 3,
 /// In the order of `Pattern` in `data.cpp`, and laid out as that with its parameter.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, u32)]
-#[allow(dead_code, reason = "the C++ side reads the parameters")]
 pub enum Pattern {
     /// This many low bits are random.
     Bits(u32),
@@ -45,10 +45,27 @@ pub enum Pattern {
     Ties(u32),
     /// This many distinct upper halves, over random lower ones.
     Prefixes(u32),
-    /// A quarter share their upper half.
-    LongRun,
+    /// One in this many share their upper half.
+    LongRun(u32),
     /// Runs of about this length.
     Runs(u32),
+}
+
+pub const HARD_PATTERNS: [Pattern; 4] =
+    [Pattern::Equal, Pattern::Sorted, Pattern::MostlyLowest, Pattern::Ties(5)];
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bits(bits) => write!(f, "{bits} bits"),
+            Self::MostlyLowest => write!(f, "mostly lowest"),
+            Self::Ties(count) => write!(f, "{count} values"),
+            Self::Prefixes(count) => write!(f, "{count} prefixes"),
+            Self::LongRun(share) => write!(f, "1/{share} in a run"),
+            Self::Runs(len) => write!(f, "runs of {len}"),
+            plain => f.write_str(&format!("{plain:?}").to_lowercase()),
+        }
+    }
 }
 
 #[repr(C)]

@@ -89,6 +89,17 @@ fn segmented(stream: &Stream, fold: Fold, shape: Shape, len: usize) -> Result<Op
     Ok(Some(Timing { ours_ms, baseline: "device copy".into(), baseline_ms, scratch: None }))
 }
 
+/// The sums are exact, so the other scan can check them.
+fn deterministic(stream: &Stream, len: usize) -> Result<Option<Timing>> {
+    let input = make::<f32>(stream, Pattern::Sparse, len, 1)?;
+    let (mut output, mut copy) = (stream.zeros::<f32>(len)?, stream.zeros::<f32>(len)?);
+    let mut ours = || Ok(stream.scan(Sum).deterministic().inclusive_into(&input, &mut output)?);
+    let [ours_ms, baseline_ms] =
+        time(stream, Clock::Device, [&mut ours, &mut || Ok(copy.copy_from(&input)?)])?;
+    ensure_same(&output, &stream.scan(Sum).inclusive(&input)?)?;
+    Ok(Some(Timing { ours_ms, baseline: "device copy".into(), baseline_ms, scratch: None }))
+}
+
 pub fn run(bench: &mut Bench<'_>) -> Result<()> {
     for power in [24, 28] {
         for_common_types!(vendor(bench, power));
@@ -101,5 +112,8 @@ pub fn run(bench: &mut Bench<'_>) -> Result<()> {
             })?;
         }
     }
-    Ok(())
+    let (len, size) = bench.len(28);
+    bench.case("bandwidth", &format!("deterministic scan f32 {size}"), |stream| {
+        deterministic(stream, len)
+    })
 }

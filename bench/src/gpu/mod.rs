@@ -1,14 +1,22 @@
 //! The cases that run on a GPU.
 
 mod baseline;
+mod blas;
 mod data;
 mod fold;
+mod scale;
+mod select;
 mod shapes;
 mod sort;
+mod sort_cases;
 mod timer;
+mod top;
+mod torch;
+mod transfer;
+mod transpose;
 
 use anyhow::Result;
-use rocprim::{Device, Stream};
+use rocprim::{Device, Method, Stream};
 
 use crate::report::{Report, Timing};
 
@@ -29,6 +37,7 @@ struct Bench<'a> {
     report: &'a mut Report,
     device: Device,
     shrink: u32,
+    method: Method,
 }
 
 impl Bench<'_> {
@@ -49,9 +58,15 @@ impl Bench<'_> {
     }
 }
 
-pub fn run(report: &mut Report, shrink: u32) -> Result<()> {
-    let mut bench = Bench { report, device: Device::gpu(0)?, shrink };
+pub fn run(report: &mut Report, shrink: u32, method: Method) -> Result<()> {
+    let mut bench = Bench { report, device: Device::gpu(0)?, shrink, method };
     eprintln!("{}", bench.device);
-    sort::run(&mut bench)?;
-    fold::run(&mut bench)
+    let mut torch = torch::Torch::default();
+    sort_cases::run(&mut bench)?;
+    fold::run(&mut bench)?;
+    select::run(&mut bench)?;
+    top::run(&mut bench, &mut torch)?;
+    transpose::run(&mut bench, &mut torch)?;
+    transfer::run(&mut bench)?;
+    scale::run(&mut bench)
 }

@@ -1,4 +1,4 @@
-//! Sorts. Both sides copy, so every repetition has unsorted input.
+//! Times a sort. Both sides copy, so every repetition has unsorted input.
 
 use anyhow::Result;
 use rocprim::{Method, Stream};
@@ -7,38 +7,40 @@ use super::baseline::{self, Baseline, Function};
 use super::data::{Pattern, Sample, ensure_same, make};
 use super::shapes::Shape;
 use super::timer::{Clock, versus};
-use super::{Bench, for_common_types};
 use crate::report::Timing;
 
-type Named = (&'static str, Function);
-const RADIX: Named = ("vendor radix sort", baseline::baseline_radix_sort);
-const MERGE: Named = ("vendor merge sort", baseline::baseline_merge_sort);
-const SEGMENTED_RADIX: Named =
+pub type Named = (&'static str, Function);
+pub const RADIX: Named = ("vendor radix sort", baseline::baseline_radix_sort);
+pub const MERGE: Named = ("vendor merge sort", baseline::baseline_merge_sort);
+pub const SEGMENTED_RADIX: Named =
     ("vendor segmented radix sort", baseline::baseline_segmented_radix_sort);
-#[allow(dead_code)]
-const SEGMENTED: Named = ("vendor segmented sort", baseline::baseline_segmented_sort);
+pub const SEGMENTED: Named = ("vendor segmented sort", baseline::baseline_segmented_sort);
 
 #[derive(Clone, Copy)]
-struct Case {
-    len: usize,
-    pattern: Pattern,
-    pairs: bool,
-    method: Method,
-    shape: Option<Shape>,
-    clock: Clock,
+pub struct Case {
+    pub len: usize,
+    pub pattern: Pattern,
+    pub pairs: bool,
+    pub method: Method,
+    pub shape: Option<Shape>,
+    pub clock: Clock,
 }
 
 impl Case {
-    fn new(len: usize, pattern: Pattern, pairs: bool) -> Self {
-        Self { len, pattern, pairs, method: Method::Auto, shape: None, clock: Clock::Device }
+    pub fn new(len: usize, pattern: Pattern, pairs: bool, method: Method) -> Self {
+        Self { len, pattern, pairs, method, shape: None, clock: Clock::Device }
     }
 
-    fn form(self) -> &'static str {
+    pub fn form(self) -> &'static str {
         if self.pairs { "pairs" } else { "keys" }
     }
 
     /// Against the quickest of the baselines.
-    fn measure<K: Sample>(self, stream: &Stream, baselines: &[Named]) -> Result<Option<Timing>> {
+    pub fn measure<K: Sample>(
+        self,
+        stream: &Stream,
+        baselines: &[Named],
+    ) -> Result<Option<Timing>> {
         let offsets = self.shape.map_or(vec![0, self.len as i32], |shape| shape.offsets(self.len));
         let segments = self.shape.map(|shape| shape.segments(stream, &offsets)).transpose()?;
         let (len, device_offsets) = (offsets[offsets.len() - 1] as usize, stream.upload(&offsets)?);
@@ -75,37 +77,4 @@ impl Case {
         }
         Ok(best)
     }
-}
-
-fn vendor<K: Sample>(bench: &mut Bench<'_>, power: u32) -> Result<()> {
-    let (len, size) = bench.len(power);
-    for (name, method, baseline) in
-        [("radix", Method::Radix, RADIX), ("merge", Method::Merge, MERGE)]
-    {
-        for pairs in [false, true] {
-            let case = Case { method, ..Case::new(len, K::RANDOM, pairs) };
-            let name = format!("{name} sort {} {} {size}", K::NAME, case.form());
-            bench.case("vendor", &name, |stream| case.measure::<K>(stream, &[baseline]))?;
-        }
-    }
-    Ok(())
-}
-
-fn vendor_segmented<K: Sample>(bench: &mut Bench<'_>) -> Result<()> {
-    let (len, size) = bench.len(28);
-    for shape in [Shape::Rows(4096), Shape::Rows(131_072)] {
-        let case =
-            Case { method: Method::Radix, shape: Some(shape), ..Case::new(len, K::RANDOM, true) };
-        let name = format!("segmented sort {} pairs {size}, {}", K::NAME, shape.name());
-        bench.case("vendor", &name, |stream| case.measure::<K>(stream, &[SEGMENTED_RADIX]))?;
-    }
-    Ok(())
-}
-
-pub fn run(bench: &mut Bench<'_>) -> Result<()> {
-    for power in [24, 28] {
-        for_common_types!(vendor(bench, power));
-    }
-    vendor_segmented::<u32>(bench)?;
-    vendor_segmented::<f32>(bench)
 }

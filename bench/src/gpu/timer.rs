@@ -19,6 +19,10 @@ pub enum Clock {
 
 pub type Timed<'a> = &'a mut dyn FnMut() -> Result<()>;
 
+pub fn evicted_bytes(stream: &Stream) -> Result<usize> {
+    Ok(stream.device().memory()?.map_or(0, |memory| memory.total / 128).min(512 << 20))
+}
+
 /// The median milliseconds of each call, after one warm-up.
 pub fn time<const N: usize>(
     stream: &Stream,
@@ -26,12 +30,8 @@ pub fn time<const N: usize>(
     mut calls: [Timed<'_>; N],
 ) -> Result<[f64; N]> {
     const BUDGET_MS: f64 = 60.0;
-    let memory = stream.device().memory()?.map_or(0, |memory| memory.total);
-    let mut evict = stream.zeros::<u8>(if clock == Clock::Device {
-        (memory / 128).min(512 << 20)
-    } else {
-        0
-    })?;
+    let mut evict =
+        stream.zeros::<u8>(if clock == Clock::Device { evicted_bytes(stream)? } else { 0 })?;
     let mut once = |call: &mut Timed<'_>| -> Result<f64> {
         if clock == Clock::Host {
             let start = Instant::now();

@@ -31,6 +31,9 @@ pub(crate) struct Summary {
     pub extent: usize,
 }
 
+/// How many entries each bin has, when a GPU bins segments by length.
+pub(crate) type Bins = rocprim_sys::rocprim_shim_bins;
+
 pub(crate) struct SortPlan {
     pub key: Type,
     pub method: Method,

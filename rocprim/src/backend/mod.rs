@@ -18,7 +18,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 pub(crate) use jobs::{
-    Column, FoldPlan, Function, ImportJob, Matrices, MergeJob, SelectJob, SortForm, SortPlan,
+    Bins, Column, FoldPlan, Function, ImportJob, Matrices, MergeJob, SelectJob, SortForm, SortPlan,
     Summary, Test, TransposeJob,
 };
 
@@ -117,7 +117,11 @@ pub(crate) trait Memory {
 
 pub(crate) trait Importing {
     /// The inner error is the first invalid segment.
-    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<Summary, usize>>;
+    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<(Summary, Bins), usize>>;
+    /// Writes the `u64` entries of the bins that the import gave, if it gave any.
+    fn bin_segments(&self, _segments: &Segments, _bins: Bins, _entries: SpanMut<'_>) -> Result<()> {
+        Ok(())
+    }
 }
 
 pub(crate) trait Sorting {

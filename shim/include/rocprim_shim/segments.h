@@ -1,4 +1,4 @@
-/* Checking segment offsets. */
+/* Checking segment offsets, and binning segments by length. */
 #ifndef ROCPRIM_SHIM_SEGMENTS_H
 #define ROCPRIM_SHIM_SEGMENTS_H
 
@@ -7,6 +7,21 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+#define ROCPRIM_SHIM_BINS 32
+
+/** The size of each part of a plan. */
+typedef struct rocprim_shim_bins {
+    uint32_t entries[ROCPRIM_SHIM_BINS];
+} rocprim_shim_bins;
+
+/** Segments with offsets, binned by length for sorting. */
+typedef struct rocprim_shim_plan {
+    /** From the segments' summary. */
+    rocprim_shim_bins bins;
+    /** Device memory, aligned, with 8 bytes for each entry of each bin. */
+    void* entries;
+} rocprim_shim_plan;
 
 typedef struct rocprim_shim_import_args {
     /** An integer type of 32 or 64 bits. */
@@ -29,12 +44,18 @@ typedef struct rocprim_shim_import_summary {
     uint32_t longest;
     uint32_t covered;
     uint32_t extent;
+    rocprim_shim_bins bins;
 } rocprim_shim_import_summary;
 
 /** Checks untrusted offsets and copies them to the form that the algorithms read. Waits. */
 rocprim_shim_status rocprim_shim_segments_import(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                                  const rocprim_shim_import_args* args,
                                                  rocprim_shim_import_summary* summary);
+
+/** Writes the plan's entries, for imported segments. */
+rocprim_shim_status rocprim_shim_segments_plan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                               const rocprim_shim_segments* segments,
+                                               const rocprim_shim_plan* plan);
 
 #ifdef __cplusplus
 }

@@ -2,15 +2,30 @@
 #ifndef ROCPRIM_SHIM_SORT_H
 #define ROCPRIM_SHIM_SORT_H
 
-#include "common.h"
+#include "segments.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/** One of `rocprim_shim_methods`. All give the same bytes. */
+/** One of `rocprim_shim_methods`. All give the same bytes. Where a method does not apply, a radix sort runs.
+ */
 typedef uint32_t rocprim_shim_method;
-enum rocprim_shim_methods { ROCPRIM_SHIM_AUTO = 0, ROCPRIM_SHIM_RADIX = 1, ROCPRIM_SHIM_MERGE = 2 };
+enum rocprim_shim_methods {
+    ROCPRIM_SHIM_AUTO = 0,
+    ROCPRIM_SHIM_RADIX = 1,
+    ROCPRIM_SHIM_MERGE = 2,
+    /** Sorting networks on tiles, and merges of those. Segments with offsets need a plan. */
+    ROCPRIM_SHIM_NETWORK = 3,
+    /** For 16-bit keys with no values. */
+    ROCPRIM_SHIM_COUNTING = 4,
+    /** For 64-bit keys: passes over only the bits that tell them apart. Waits, unless under graph capture. */
+    ROCPRIM_SHIM_PREFIX = 5,
+    /** A radix sort of each row in turn. */
+    ROCPRIM_SHIM_ROW_BY_ROW = 6,
+    /** For top-k: selects without sorting. Elsewhere it is `ROCPRIM_SHIM_AUTO`. */
+    ROCPRIM_SHIM_SELECT = 7
+};
 
 typedef struct rocprim_shim_sort_options {
     rocprim_shim_type key_type;
@@ -22,6 +37,8 @@ typedef struct rocprim_shim_sort_options {
     size_t len;
     /** Null to sort the whole. */
     const rocprim_shim_segments* segments;
+    /** Null, or the plan of those segments. */
+    const rocprim_shim_plan* plan;
 } rocprim_shim_sort_options;
 
 /** The keys or the values of a sort. */

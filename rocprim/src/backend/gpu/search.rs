@@ -11,12 +11,19 @@ use crate::{Result, Segments};
 
 impl Searching for GpuQueue {
     fn first_unsorted(&self, plan: &SortPlan, keys: Span<'_>) -> Result<Option<usize>> {
-        let (segments, mut first) = (segments::to_shim(&plan.segments), 0);
-        let options = sort::options(plan, &segments);
+        let mut first = 0;
         // SAFETY: the keys have been checked against the stream and the plan, and the shim is done
         // with `first` on return.
         self.run(|queue, scratch: &mut _| unsafe {
-            sys::rocprim_shim_first_unsorted(queue, scratch, &options, keys.address(), &mut first)
+            sort::with_options(plan, |options| {
+                sys::rocprim_shim_first_unsorted(
+                    queue,
+                    scratch,
+                    options,
+                    keys.address(),
+                    &mut first,
+                )
+            })
         })?;
         Ok(found(first))
     }
@@ -29,21 +36,21 @@ impl Searching for GpuQueue {
         upper: bool,
         positions: Results<'_>,
     ) -> Result<()> {
-        let (of_keys, of_needles) =
-            (segments::to_shim(&plan.segments), segments::to_shim(needles.1));
-        let (options, positions) = (sort::options(plan, &of_keys), positions.into());
+        let (of_needles, positions) = (segments::to_shim(needles.1), positions.into());
         // SAFETY: the spans have been checked against the stream and their segments.
         self.run(|queue, scratch: &mut _| unsafe {
-            sys::rocprim_shim_search(
-                queue,
-                scratch,
-                &options,
-                keys.address(),
-                needles.0.into(),
-                &of_needles,
-                upper.into(),
-                positions,
-            )
+            sort::with_options(plan, |options| {
+                sys::rocprim_shim_search(
+                    queue,
+                    scratch,
+                    options,
+                    keys.address(),
+                    needles.0.into(),
+                    &of_needles,
+                    upper.into(),
+                    positions,
+                )
+            })
         })
     }
 }

@@ -5,7 +5,8 @@ use std::ptr;
 use rocprim_sys as sys;
 
 use super::queue::GpuQueue;
-use crate::backend::{ImportJob, Importing, Summary};
+use crate::backend::{Bins, ImportJob, Importing, Summary};
+use crate::memory::SpanMut;
 use crate::segments::Bounds;
 use crate::{Result, Segments};
 
@@ -24,7 +25,7 @@ pub(super) fn to_shim(segments: &Segments) -> sys::rocprim_shim_segments {
 }
 
 impl Importing for GpuQueue {
-    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<Summary, usize>> {
+    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<(Summary, Bins), usize>> {
         let begins_out = job.output.address().cast::<u32>();
         let args = sys::rocprim_shim_import_args {
             type_: job.offset.tag,
@@ -43,11 +44,23 @@ impl Importing for GpuQueue {
         if found.first_invalid != u32::MAX {
             return Ok(Err(found.first_invalid as usize));
         }
-        Ok(Ok(Summary {
-            shortest: found.shortest as usize,
-            longest: found.longest as usize,
-            covered: found.covered as usize,
-            extent: found.extent as usize,
-        }))
+        Ok(Ok((
+            Summary {
+                shortest: found.shortest as usize,
+                longest: found.longest as usize,
+                covered: found.covered as usize,
+                extent: found.extent as usize,
+            },
+            found.bins,
+        )))
+    }
+
+    fn bin_segments(&self, segments: &Segments, bins: Bins, entries: SpanMut<'_>) -> Result<()> {
+        let (segments, plan) =
+            (to_shim(segments), sys::rocprim_shim_plan { bins, entries: entries.address() });
+        // SAFETY: the bins are those of these segments, and `entries` has room for them.
+        self.run(|queue, scratch: &mut _| unsafe {
+            sys::rocprim_shim_segments_plan(queue, scratch, &segments, &plan)
+        })
     }
 }

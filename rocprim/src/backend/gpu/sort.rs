@@ -14,23 +14,34 @@ use crate::element::Type;
 use crate::memory::{Span, SpanMut};
 use crate::{Method, Result};
 
-pub(super) fn options(
+/// Calls `call` with the options as the shim takes them.
+pub(super) fn with_options<R>(
     plan: &SortPlan,
-    segments: &sys::rocprim_shim_segments,
-) -> sys::rocprim_shim_sort_options {
-    sys::rocprim_shim_sort_options {
+    call: impl FnOnce(&sys::rocprim_shim_sort_options) -> R,
+) -> R {
+    let binned = plan.segments.binned().map(|(bins, entries)| sys::rocprim_shim_plan {
+        bins,
+        entries: entries.address().cast_mut(),
+    });
+    call(&sys::rocprim_shim_sort_options {
         key_type: plan.key.tag,
         method: match plan.method {
             Method::Auto => sys::ROCPRIM_SHIM_AUTO,
             Method::Radix => sys::ROCPRIM_SHIM_RADIX,
             Method::Merge => sys::ROCPRIM_SHIM_MERGE,
+            Method::Network => sys::ROCPRIM_SHIM_NETWORK,
+            Method::Counting => sys::ROCPRIM_SHIM_COUNTING,
+            Method::Prefix => sys::ROCPRIM_SHIM_PREFIX,
+            Method::RowByRow => sys::ROCPRIM_SHIM_ROW_BY_ROW,
+            Method::Select => sys::ROCPRIM_SHIM_SELECT,
         },
         descending: plan.descending.into(),
         begin_bit: plan.bits.start,
         end_bit: plan.bits.end,
         len: plan.len,
-        segments,
-    }
+        segments: &segments::to_shim(&plan.segments),
+        plan: binned.as_ref().map_or(ptr::null(), ptr::from_ref),
+    })
 }
 
 fn buffers(column: &Column<'_>) -> Buffers {
@@ -50,10 +61,11 @@ unsafe fn sort(
     values: Buffers,
     value_size: usize,
 ) -> impl Algorithm {
-    let segments = segments::to_shim(&plan.segments);
     // SAFETY: the caller vouches for the buffers, and the segments are valid for the plan's length.
     move |queue, scratch: &mut _| unsafe {
-        sys::rocprim_shim_sort(queue, scratch, &options(plan, &segments), keys, values, value_size)
+        with_options(plan, |options| {
+            sys::rocprim_shim_sort(queue, scratch, options, keys, values, value_size)
+        })
     }
 }
 
@@ -65,17 +77,11 @@ unsafe fn argsort(
     indices: *mut c_void,
     index: Type,
 ) -> impl Algorithm {
-    let segments = segments::to_shim(&plan.segments);
     // SAFETY: the caller vouches for the buffers, and the segments are valid for the plan's length.
     move |queue, scratch: &mut _| unsafe {
-        sys::rocprim_shim_argsort(
-            queue,
-            scratch,
-            &options(plan, &segments),
-            keys,
-            indices,
-            index.tag,
-        )
+        with_options(plan, |options| {
+            sys::rocprim_shim_argsort(queue, scratch, options, keys, indices, index.tag)
+        })
     }
 }
 

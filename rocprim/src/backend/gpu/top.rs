@@ -5,7 +5,7 @@ use std::ops::Range;
 use rocprim_sys as sys;
 
 use super::queue::{Algorithm, GpuQueue, placeholder};
-use super::{segments, sort};
+use super::sort::with_options;
 use crate::Result;
 use crate::backend::{SortPlan, Topping};
 use crate::memory::{Payload, Results};
@@ -18,19 +18,20 @@ unsafe fn top(
     keys: sys::rocprim_shim_payload,
     indices: sys::rocprim_shim_results,
 ) -> impl Algorithm {
-    let segments = segments::to_shim(&plan.segments);
     // SAFETY: the caller vouches for the buffers, and every segment reaches the end of `kept`.
     move |queue, scratch: &mut _| unsafe {
-        sys::rocprim_shim_top(
-            queue,
-            scratch,
-            &sort::options(plan, &segments),
-            keys.input,
-            kept.start,
-            kept.len(),
-            keys.output,
-            indices,
-        )
+        with_options(plan, |options| {
+            sys::rocprim_shim_top(
+                queue,
+                scratch,
+                options,
+                keys.input,
+                kept.start,
+                kept.len(),
+                keys.output,
+                indices,
+            )
+        })
     }
 }
 

@@ -1,0 +1,154 @@
+//! The sorts that are timed.
+
+use anyhow::Result;
+use rocprim::{Method, bf16, f16};
+
+use super::data::{HARD_PATTERNS, Pattern, Sample};
+use super::shapes::{SHAPES, Shape};
+use super::sort::{Case, MERGE, RADIX, SEGMENTED, SEGMENTED_RADIX};
+use super::timer::Clock;
+use super::{Bench, for_common_types};
+
+fn vendor<K: Sample>(bench: &mut Bench<'_>, power: u32) -> Result<()> {
+    let (len, size) = bench.len(power);
+    for (name, method, baseline) in
+        [("radix", Method::Radix, RADIX), ("merge", Method::Merge, MERGE)]
+    {
+        for pairs in [false, true] {
+            let case = Case::new(len, K::RANDOM, pairs, method);
+            let name = format!("{name} sort {} {} {size}", K::NAME, case.form());
+            bench.case("vendor", &name, |stream| case.measure::<K>(stream, &[baseline]))?;
+        }
+    }
+    Ok(())
+}
+
+fn vendor_segmented<K: Sample>(bench: &mut Bench<'_>) -> Result<()> {
+    let (len, size) = bench.len(28);
+    for shape in [Shape::Rows(4096), Shape::Rows(131_072)] {
+        let case = Case { shape: Some(shape), ..Case::new(len, K::RANDOM, true, Method::Radix) };
+        let name = format!("segmented sort {} pairs {size}, {}", K::NAME, shape.name());
+        bench.case("vendor", &name, |stream| case.measure::<K>(stream, &[SEGMENTED_RADIX]))?;
+    }
+    Ok(())
+}
+
+fn segmented<K: Sample>(
+    bench: &mut Bench<'_>,
+    group: &str,
+    shape: Shape,
+    pattern: Pattern,
+) -> Result<()> {
+    let case =
+        Case { shape: Some(shape), ..Case::new(bench.len(26).0, pattern, true, bench.method) };
+    // On short rows CUB's radix sort takes seconds, and the listed shapes show that it loses.
+    let hopeless = group == "sweep"
+        && matches!(shape, Shape::Rows(..1000))
+        && bench.device.backend() == rocprim::Backend::Cuda;
+    let baselines = if hopeless { &[SEGMENTED][..] } else { &[SEGMENTED, SEGMENTED_RADIX] };
+    let name = format!("{} pairs, {pattern}, {}", K::NAME, shape.name());
+    bench.case(group, &name, |stream| case.measure::<K>(stream, baselines))
+}
+
+fn whole<K: Sample>(
+    bench: &mut Bench<'_>,
+    group: &str,
+    power: u32,
+    pattern: Pattern,
+    pairs: bool,
+) -> Result<()> {
+    let (len, size) = bench.len(power);
+    let case = Case::new(len, pattern, pairs, bench.method);
+    let name = format!("{} {} {size}, {pattern}", K::NAME, case.form());
+    bench.case(group, &name, |stream| case.measure::<K>(stream, &[RADIX]))
+}
+
+fn small<K: Sample>(bench: &mut Bench<'_>, group: &str, len: usize, pairs: bool) -> Result<()> {
+    let case = Case { clock: Clock::Host, ..Case::new(len, K::RANDOM, pairs, bench.method) };
+    let name = format!("{} {} and wait, {len}", K::NAME, case.form());
+    bench.case(group, &name, |stream| case.measure::<K>(stream, &[RADIX]))
+}
+
+fn long(bench: &mut Bench<'_>, power: u32) -> Result<()> {
+    whole::<f16>(bench, "sort16", power, Pattern::Normal, false)?;
+    whole::<bf16>(bench, "sort16", power, Pattern::Normal, false)?;
+    whole::<u16>(bench, "sort16", power, u16::RANDOM, false)?;
+    for pairs in [false, true] {
+        for bits in [64, 32, 20] {
+            whole::<u64>(bench, "sort64", power, Pattern::Bits(bits), pairs)?;
+        }
+        whole::<f64>(bench, "sort64", power, Pattern::Normal, pairs)?;
+        for pattern in [
+            Pattern::Prefixes(16),
+            Pattern::Prefixes(1 << 20),
+            Pattern::LongRun(4),
+            Pattern::LongRun(4096),
+        ] {
+            whole::<u64>(bench, "sort64-hard", power, pattern, pairs)?;
+        }
+    }
+    Ok(())
+}
+
+/// Lengths between the listed ones, on both sides of each threshold, and awkward data.
+fn sweep(bench: &mut Bench<'_>) -> Result<()> {
+    let short = [2, 5, 9, 17, 24, 33, 36, 48, 65, 90, 112, 129, 300, 513, 1025, 2049, 3000];
+    let long = [4097, 5888, 8193, 20_000, 1 << 16, 1 << 18, 300_000, 1 << 19, 1 << 20, 1 << 21];
+    for len in short.into_iter().chain(long) {
+        segmented::<u32>(bench, "sweep", Shape::Rows(len), u32::RANDOM)?;
+    }
+    for (shortest, longest) in [(1, 8), (8, 36), (60, 112), (3000, 5800)] {
+        segmented::<u32>(bench, "sweep", Shape::Between(shortest, longest), u32::RANDOM)?;
+    }
+    for pattern in HARD_PATTERNS {
+        for len in [100, 4096, 131_072] {
+            segmented::<f32>(bench, "sweep", Shape::Rows(len), pattern)?;
+        }
+        whole::<f16>(bench, "sweep", 26, pattern, false)?;
+        whole::<u64>(bench, "sweep", 26, pattern, false)?;
+        whole::<f64>(bench, "sweep", 24, pattern, false)?;
+    }
+    for power in 21..=25 {
+        whole::<f16>(bench, "sweep", power, Pattern::Normal, false)?;
+        whole::<u16>(bench, "sweep", power, u16::RANDOM, false)?;
+        whole::<u64>(bench, "sweep", power, u64::RANDOM, false)?;
+    }
+    for len in [
+        100,
+        3000,
+        4096,
+        4800,
+        1 << 13,
+        1 << 14,
+        1 << 15,
+        1 << 16,
+        1 << 17,
+        1 << 18,
+        1 << 19,
+        1 << 20,
+    ] {
+        small::<f16>(bench, "sweep", len, false)?;
+        small::<u32>(bench, "sweep", len, true)?;
+        small::<u64>(bench, "sweep", len, true)?;
+    }
+    Ok(())
+}
+
+pub fn run(bench: &mut Bench<'_>) -> Result<()> {
+    for power in [24, 28] {
+        for_common_types!(vendor(bench, power));
+    }
+    vendor_segmented::<u32>(bench)?;
+    vendor_segmented::<f32>(bench)?;
+    for shape in SHAPES {
+        segmented::<u32>(bench, "segmented", shape, u32::RANDOM)?;
+        segmented::<f32>(bench, "segmented", shape, f32::RANDOM)?;
+    }
+    long(bench, 26)?;
+    long(bench, 28)?;
+    for power in 10..=18 {
+        small::<u32>(bench, "small", 1 << power, false)?;
+        small::<u64>(bench, "small", 1 << power, false)?;
+    }
+    sweep(bench)
+}

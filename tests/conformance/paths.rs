@@ -1,0 +1,249 @@
+//! The sorts and the top-k that are our own: each forced, on what would break it, and under `Auto` on
+//! both sides of each threshold.
+
+use anyhow::Result;
+use rocprim::{Method, bf16, f16};
+use rocprim_tests::emulator::Operation;
+use rocprim_tests::for_types;
+use rocprim_tests::harness::{Suite, Test, needs};
+use rocprim_tests::layouts::{Layout, assorted};
+use rocprim_tests::sample::{PATTERNS, Pattern, Sample};
+
+use crate::sort::{Case, FORMS, Form, any_form};
+
+pub fn register(suite: &mut Suite) {
+    for_types!(suite, [networks_sort_every_width_and_merge_depth, selection_is_exact_on_any_data]);
+    for_types!(
+        suite,
+        [i8, f16, u32, f64],
+        [
+            networks_sort_rows_on_both_sides_of_each_width,
+            own_methods_take_any_segments,
+            selection_reaches_each_number_of_tiers,
+            auto_agrees_on_both_sides_of_each_threshold,
+        ]
+    );
+    for_types!(suite, [u16, i16, f16, bf16], [counting_keeps_every_key_and_the_order_of_zeros]);
+    for_types!(suite, [u64, i64, f64], [prefixes_leave_runs_of_every_length]);
+    for_types!(suite, [u64, i64], [unused_bits_are_skipped_even_if_the_sample_misses_one]);
+    suite.add_for::<u64, _>(each_forced_method_takes_its_own_path);
+}
+
+fn forced<'a, K: Sample>(
+    t: &mut Test,
+    method: Method,
+    keys: Vec<K>,
+    layout: &'a Layout,
+) -> Case<'a, K> {
+    Case::new(keys, layout, t.rng.bool(), None).by(method)
+}
+
+fn networks_sort_every_width_and_merge_depth<K: Sample>(t: &mut Test) -> Result<()> {
+    let widths = 0..t.scaled(14, 14, 18);
+    let mut lengths: Vec<usize> = widths.flat_map(|bits| [1 << bits, (1 << bits) + 1]).collect();
+    lengths.extend((0..t.scaled(300, 300, 20_000)).map(|_| t.rng.usize(..40)));
+    t.rng.shuffle(&mut lengths);
+    let layout = Layout::with_gaps(t, &lengths, 3)?;
+    for round in 0..t.scaled(1, 1, 4) {
+        let bits = (!K::FLOAT && round % 2 == 1).then_some(3..K::BITS - 1);
+        let case = Case::<K>::random(t, &layout, bits).by(Method::Network);
+        let form = any_form(t);
+        case.check_pairs::<u32>(t, form)?;
+        if !t.is_emulator() {
+            case.check_all(t, &FORMS)?;
+        }
+    }
+    Ok(())
+}
+
+fn networks_sort_rows_on_both_sides_of_each_width<K: Sample>(t: &mut Test) -> Result<()> {
+    let edges = (1..t.scaled(13, 13, 16)).flat_map(|bits| [1 << bits, (1 << bits) + 1]);
+    for (len, pattern) in edges.chain([100, 6143, 20_481]).zip(PATTERNS.into_iter().cycle()) {
+        let (count, padding) = (t.scaled(2200, 9000, 50_000) / len + 1, t.rng.usize(..2));
+        let layout = Layout::strided(count, len, len + padding)?;
+        let keys = pattern.make::<K>(&mut t.rng, layout.len);
+        let (case, form) = (forced(t, Method::Network, keys, &layout), any_form(t));
+        match t.rng.u8(..3) {
+            0 => case.check_keys(t, form)?,
+            1 => case.check_pairs::<u32>(t, form)?,
+            _ => case.check_pairs::<u64>(t, form)?,
+        }
+    }
+    Ok(())
+}
+
+fn own_methods_take_any_segments<K: Sample>(t: &mut Test) -> Result<()> {
+    for layout in assorted(t, t.scaled(300, 9000, 9000))? {
+        for method in [Method::Network, Method::Counting, Method::Prefix, Method::RowByRow] {
+            let (case, form) = (Case::<K>::random(t, &layout, None).by(method), any_form(t));
+            case.check_pairs::<u32>(t, form)?;
+        }
+    }
+    Ok(())
+}
+
+/// A round is 2^15 keys, and a counter has 16 bits.
+fn counting_keeps_every_key_and_the_order_of_zeros<K: Sample>(t: &mut Test) -> Result<()> {
+    let long = t.scaled(70_000, 70_000, 20_000_000);
+    for (len, pattern) in [2, 9, 32_761, 32_768, 32_769, 5000].into_iter().zip(PATTERNS) {
+        let (layout, keys) = (Layout::whole(len), pattern.make::<K>(&mut t.rng, len));
+        let form = any_form(t);
+        forced(t, Method::Counting, keys, &layout).check_keys(t, form)?;
+    }
+    let layout = Layout::whole(long);
+    let zeros = [0, 0x8000];
+    for (choices, form) in [&zeros[..], &zeros[1..], &[1, 0x8001, 0x7FFF], &[0, 0, 0, 0x8000, 9]]
+        .into_iter()
+        .zip(FORMS)
+    {
+        let keys = (0..long).map(|_| K::of_bits(choices[t.rng.usize(..choices.len())])).collect();
+        forced(t, Method::Counting, keys, &layout).check_keys(t, form)?;
+    }
+    Ok(())
+}
+
+/// The runs are too few for the sample to be sure of meeting them. Up to 64 keys inside a tile of 2048
+/// are sorted where they lie, and the rest as segments.
+fn prefixes_leave_runs_of_every_length<K: Sample>(t: &mut Test) -> Result<()> {
+    let len = t.scaled(40_000, 40_000, 3_000_000);
+    let (layout, long) = (Layout::whole(len), t.scaled(130, 130, 4200));
+    for (runs, form) in
+        [(&[2, 3, 64, 65][..], Form::Into), (&[long], Form::InPlace), (&[len / 2], Form::Into)]
+    {
+        let mut keys: Vec<K> = (0..len).map(|_| K::of_bits(t.rng.u64(..))).collect();
+        let mut spoilt = keys.iter_mut();
+        for &run in runs {
+            let prefix = t.rng.u64(..) << 8;
+            spoilt.by_ref().take(run).for_each(|key| *key = K::of_bits(prefix | t.rng.u64(..256)));
+        }
+        // Both zeros, among the least numbers of both signs.
+        spoilt.take(20).for_each(|key| *key = K::of_bits(t.rng.u64(..2) << 63 | t.rng.u64(..2)));
+        t.rng.shuffle(&mut keys);
+        for descending in t.scaled(vec![form != Form::Into], vec![true], vec![false, true]) {
+            let case = Case::new(keys.clone(), &layout, descending, None).by(Method::Prefix);
+            case.check_pairs::<u32>(t, form)?;
+            if !t.is_emulator() {
+                case.check_all(t, &FORMS)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn unused_bits_are_skipped_even_if_the_sample_misses_one<K: Sample>(t: &mut Test) -> Result<()> {
+    let layout = Layout::whole(t.scaled(3000, 3000, 1_500_000));
+    for (varying, stray) in
+        [(0, 0), (0, 1 << 63), (0xFFFFF, 0), (0xFF << 56, 0), (0x3FF << 20, 1 << 45), (!0 >> 9, 0)]
+    {
+        let base = t.rng.u64(..);
+        let mut keys: Vec<K> =
+            (0..layout.len).map(|_| K::of_bits(base ^ t.rng.u64(..) & varying)).collect();
+        keys[layout.len - 1] = K::of_bits(base ^ stray);
+        let form = any_form(t);
+        forced(t, Method::Prefix, keys, &layout).check_pairs::<u64>(t, form)?;
+    }
+    Ok(())
+}
+
+fn selection_is_exact_on_any_data<K: Sample>(t: &mut Test) -> Result<()> {
+    let layouts = [Layout::strided(3, 2001, 2002)?, Layout::with_gaps(t, &[700, 40, 1500], 5)?];
+    for (pattern, layout) in PATTERNS.into_iter().zip(layouts.iter().cycle()) {
+        let keys = pattern.make::<K>(&mut t.rng, layout.len);
+        let case = forced(t, Method::Select, keys, layout);
+        for kept in [0..1, 0..30, 7..8] {
+            case.check_top(t, kept)?;
+        }
+    }
+    let bits = (!K::FLOAT).then_some(1..6);
+    Case::<K>::random(t, &layouts[0], bits).by(Method::Select).check_top(t, 0..9)
+}
+
+/// With a large k, equal or reversed keys overflow the list of candidates.
+fn selection_reaches_each_number_of_tiers<K: Sample>(t: &mut Test) -> Result<()> {
+    let all = [
+        (300_000, 3),
+        (20_000, 50),
+        (33_000, 1024),
+        (33_000, 1025),
+        (70_000, 2048),
+        (70_000, 2049),
+        (9_000_000, 100),
+    ];
+    for &(len, k) in t.scaled(&all[..3], &all[..4], &all) {
+        let layout = Layout::whole(len);
+        let few = [[Pattern::Equal, Pattern::Reversed, Pattern::Random][t.rng.usize(..3)]];
+        for pattern in t.scaled(&few[..], &few, &PATTERNS) {
+            let keys = pattern.make::<K>(&mut t.rng, len);
+            forced(t, Method::Select, keys, &layout).check_top(t, 0..k)?;
+        }
+    }
+    Ok(())
+}
+
+/// The lengths in both vendors' `thresholds.hpp`. The longest are compared with the vendor's sort.
+fn auto_agrees_on_both_sides_of_each_threshold<K: Sample>(t: &mut Test) -> Result<()> {
+    t.needs_gpu()?;
+    for len in [1023, 1024, 8191, 8192] {
+        let layout = Layout::rows(2, len)?;
+        Case::<K>::random(t, &layout, None).by(Method::Auto).check_top(t, 0..5)?;
+    }
+    let wholes = (12..=25).map(|power| (1, 1 << power));
+    let rows = [
+        (16, 1 << 16),
+        (17, 1 << 16),
+        (2, 1 << 21),
+        (2, 1 << 22),
+        (255, 1 << 15),
+        (256, 1 << 14),
+        (256, 1 << 15),
+        (256, 1 << 18),
+    ];
+    let shapes: Vec<(usize, usize)> =
+        t.scaled(vec![(1, 4096)], vec![], wholes.chain(rows).collect());
+    let most = shapes.iter().map(|(count, len)| count * (len + 1)).max().unwrap_or(0);
+    let keys = t.stream.upload(&Pattern::Random.make::<K>(&mut t.rng, most))?;
+    for (count, edge) in shapes {
+        for len in edge - 1..=edge + 1 {
+            let (rows, keys) = (rocprim::Segments::rows(count, len)?, keys.slice(..count * len));
+            let sort = t.stream.sort().within(&rows);
+            let [auto, radix] = [Method::Auto, Method::Radix]
+                .map(|method| sort.method(method).sorted_keys(keys)?.to_vec());
+            assert!(
+                bytemuck::cast_slice::<K, u8>(&auto?) == bytemuck::cast_slice::<K, u8>(&radix?),
+                "{count} x {len}"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// All give the same bytes, so only the work shows that a method ran.
+fn each_forced_method_takes_its_own_path(t: &mut Test) -> Result<()> {
+    needs(t.is_emulator(), "the emulator").and(t.needs::<u16>()).and(t.needs_cache())?;
+    let (mut wide, mut narrow) = (
+        t.stream.upload(&Pattern::Random.make::<u64>(&mut t.rng, 9000))?,
+        t.stream.zeros::<u16>(9000)?,
+    );
+    t.stream.reserve_scratch(1 << 22)?;
+    let count = |operation: Operation, call: &mut dyn FnMut() -> rocprim::Result<()>| {
+        let before = operation.count();
+        call().map(|()| operation.count() - before)
+    };
+    let by = |method| t.stream.sort().method(method);
+    // The sample, and the runs that are left.
+    assert_eq!(count(Operation::Wait, &mut || by(Method::Prefix).keys(&mut wide))?, 2);
+    // The tiles, and two merges of two kernels each.
+    assert_eq!(count(Operation::Launch, &mut || by(Method::Network).keys(&mut wide))?, 5);
+    // The count, its sums in two, and the output.
+    assert_eq!(count(Operation::Launch, &mut || by(Method::Counting).keys(&mut narrow))?, 4);
+    // Two tiers, and the descent.
+    assert_eq!(count(Operation::Launch, &mut || by(Method::Select).top(2, &wide).map(drop))?, 3);
+    let rows = rocprim::Segments::rows(9, 10)?;
+    assert_eq!(
+        count(Operation::Launch, &mut || by(Method::RowByRow)
+            .within(&rows)
+            .keys(wide.slice_mut(..90)))?,
+        9
+    );
+    Ok(())
+}
