@@ -37,8 +37,9 @@ pub enum Method {
     Prefix,
     /// A radix sort of each row in turn, for a few long rows.
     RowByRow,
-    /// For [`Sort::top`] and [`Sort::nth`]: selects without sorting, up to 2048 keys (1024 of 64
-    /// bits) from segments at least 4 to 32 times that long. Elsewhere it is [`Auto`](Self::Auto).
+    /// For [`Sort::top`] and [`Sort::nth`]: selects without sorting everything. It needs segments some
+    /// tens of times as long as k, of which none is 2³² keys or 64 times the mean. Elsewhere it is
+    /// [`Auto`](Self::Auto).
     Select,
 }
 

@@ -116,7 +116,7 @@ impl Sort<'_> {
     }
 
     /// The bytes of scratch that are enough for [`top_into`](Self::top_into) of `len` keys, and for
-    /// [`nth_into`](Self::nth_into) below `k`.
+    /// [`nth_into`](Self::nth_into) at `k - 1`.
     pub fn scratch_for_top<K: Element>(&self, k: usize, len: usize) -> Result<usize> {
         crate::memory::layout_of::<K>(len)?;
         self.stream.queue().top_scratch(&self.top_plan::<K, u64>(len, &(0..k))?.0, 0..k)

@@ -10,6 +10,9 @@ constexpr unsigned group_lanes = 32, block_groups = block_threads / group_lanes;
 __device__ inline unsigned lane() { return threadIdx.x % group_lanes; }
 __device__ inline unsigned group() { return threadIdx.x / group_lanes; }
 
+// Where word `i` lies in shared memory, so that a thread's run of 8 or 16 words meets no bank conflict.
+SHIM_FN constexpr unsigned spread(unsigned i) { return i + i / 32; }
+
 template <class T>
 __device__ T shuffle(const T& value, unsigned from) {
     struct Words {

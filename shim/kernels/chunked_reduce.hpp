@@ -18,10 +18,9 @@ struct ChunkedReduce {
         __shared__ unsigned long_count;
         const Fold& fold = chunks.fold;
         const Segments& segments = chunks.segments;
-        const size_t start = chunks.start(blockIdx.x), first = segments.first_reaching(start);
-        const size_t last = blockIdx.x == chunks.count
-                                ? segments.size()
-                                : segments.first_reaching(chunks.start(blockIdx.x + 1), first);
+        const size_t start = chunks.start(blockIdx.x), first = chunks.first_reaching(start);
+        const size_t last = blockIdx.x == chunks.count ? segments.size()
+                                                       : chunks.first_reaching(chunks.start(blockIdx.x + 1));
         if (first == last) return;
 
         unsigned width = 1;

@@ -51,7 +51,7 @@ struct ChunkedScan {
         const Fold& fold = chunks.fold;
         const size_t begin = chunks.start(blockIdx.x), end = chunks.start(blockIdx.x + 1);
         const bool gaps = chunks.segments.covered != chunks.segments.extent;
-        size_t segment = chunks.segments.first_reaching(begin + 1);
+        size_t segment = chunks.first_reaching(begin + 1);
         Run running = {block_reduce(chunks.share_of_tails(segment), fold), 0};
         A* const own = items + threadIdx.x * fold_items;
 
@@ -96,7 +96,10 @@ struct ChunkedScan {
 template <class Fold>
 void chunked_scan(Call& call, const Fold& fold, const Segments& segments, const void* initial) {
     if (segments.covered == 0) return;
-    const Chunks<Fold> chunks = reduce_tails(call, fold, segments);
+    // One block scans a few tiles in less time than a launch takes.
+    const Chunks<Fold> chunks = segments.extent <= 2 * fold_tile
+                                    ? Chunks<Fold>{fold, segments, 2 * fold_tile, 1, nullptr}
+                                    : reduce_tails(call, fold, segments);
     call.launch(chunks.count, ChunkedScan<Fold>{chunks, initial != nullptr,
                                                 initial ? fold.from_host(initial) : fold.identity()});
 }

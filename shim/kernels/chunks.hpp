@@ -5,6 +5,7 @@
 // No block waits for another, and the order of operations depends on the lengths alone.
 #pragma once
 #include "block.hpp"
+#include "kernel.hpp"
 #include "support/segments.hpp"
 
 namespace rocprim_shim::kernels {
@@ -31,7 +32,14 @@ __device__ auto fold_strided(const Fold& fold, size_t first, size_t end, unsigne
             for (unsigned k = 1; k < unroll; ++k) items[0] = fold(items[0], items[k]);
             total = fold(total, items[0]);
         }
-        for (; i < end; i += step) total = fold(total, load(i));
+        // The rest are loaded together too, since short segments have nothing else.
+        if (i >= end) return;
+        decltype(total) items[unroll - 1];
+#pragma unroll
+        for (unsigned k = 0; k < unroll - 1; ++k)
+            items[k] = i + k * step < end ? load(i + k * step) : fold.identity();
+#pragma unroll
+        for (unsigned k = 0; k < unroll - 1; ++k) total = fold(total, items[k]);
     });
     return total;
 }
@@ -47,6 +55,23 @@ struct Chunks {
     // Chunk `count` is empty, and starts where the data ends.
     __device__ size_t start(size_t chunk) const { return lesser(chunk * chunk_len, segments.extent); }
 
+    // As `segments.first_reaching`, in a few steps rather than dozens. Every thread of the block must call
+    // it.
+    __device__ size_t first_reaching(size_t position) const {
+        if (position == 0) return 0;
+        if (!segments.begins)
+            return position <= segments.longest ? 0 : divide_up(position - segments.longest, segments.stride);
+        // The answer is within `low..=high`, and each lane looks at the last of its part of the rest.
+        uint32_t low = 0, high = uint32_t(segments.size());
+        while (low < high) {
+            const uint32_t part = (high - low + group_lanes - 1) / group_lanes,
+                           last = low + (lane() + 1) * part - 1;
+            low += __popc(vendor::ballot(last < high && segments.ends[last] < position)) * part;
+            high = lesser(high, low + part - 1);
+        }
+        return low;
+    }
+
     // This thread's share of the tails that `segment`, which reaches this block's chunk, has before it.
     __device__ Accumulator share_of_tails(size_t segment) const {
         Accumulator total = fold.identity();
@@ -60,7 +85,7 @@ struct Chunks {
     // The first kernel.
     __device__ void operator()() const {
         const size_t end = start(blockIdx.x + 1);
-        const size_t begin = greater(segments.begin(segments.first_reaching(end)), start(blockIdx.x));
+        const size_t begin = greater(segments.begin(first_reaching(end)), start(blockIdx.x));
         const Accumulator tail =
             block_reduce(fold_strided(fold, begin + threadIdx.x, end, block_threads), fold);
         if (threadIdx.x == 0) tails[blockIdx.x] = tail;

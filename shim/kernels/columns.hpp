@@ -40,7 +40,7 @@ struct LoadRank {
         require_built(type);
         return {{keys, format_of(type).size}, Ranks<uint64_t>::of(type, descending, begin_bit, end_bit)};
     }
-    SHIM_FN uint64_t operator()(size_t i) const { return ranks(load(i)); }
+    SHIM_FN uint64_t operator()(size_t i) const { return ranks.exact(load(i)); }
 };
 
 inline StoreLow store_integers(rocprim_shim_results results) {

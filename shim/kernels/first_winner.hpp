@@ -1,6 +1,6 @@
 // Argmin and argmax of a whole array. Carrying a position with every element would cost more than reading it,
-// so a thread notes only which of its 16-byte loads held its best element, and looks into that one at the
-// end.
+// so the first kernel finds only which 16-byte load held the first winner, and the second looks into that
+// one.
 #pragma once
 #include "block.hpp"
 #include "folds.hpp"
@@ -9,63 +9,85 @@
 
 namespace rocprim_shim::kernels {
 
+inline long knob(const char* n, long d) {
+    const char* v = getenv(n);
+    return v ? atol(v) : d;
+}
 template <class Code, class W>
 struct FindWinner : Shape<6> {
     using Fold = FirstWinner<Code>;
     using Accumulator = typename Fold::Accumulator;
     static constexpr unsigned width = Vector<W>::width, unroll = 4, tile = unroll * block_threads;
-    // Twice as many as an H100 holds at once.
-    static constexpr size_t most_blocks = 2 * 132 * blocks;
+    // As many as an H100 holds at once.
+    static constexpr size_t most_blocks = 132 * blocks;
 
     Fold fold;
     Vectors<W> input;
+    // Their positions are those of vectors.
     Accumulator* partials;
 
-    __device__ void operator()() const {
+    __device__ W loser() const { return W(fold.extremum.codes.decode(fold.extremum.identity())); }
+    __device__ Code best_of(const Vector<W>& vector) const {
         const WinnerCodes<Code>& codes = fold.extremum.codes;
-        const size_t first = blockIdx.x * tile + threadIdx.x, count = input.count();
-        const W loser = W(codes.decode(codes.identity()));
-        Code best = codes.identity();
-        size_t best_vector = first;
-        for (size_t v = first; v < count; v += gridDim.x * tile) {
-            Vector<W> loaded[unroll];
-            input.load(loaded, v, block_threads, loser);
+        Code top = 0;
+        if (codes.order.sign) {
 #pragma unroll
-            for (unsigned k = 0; k < unroll; ++k) {
-                Code top = 0;
+            for (unsigned j = 0; j < width; ++j) top = greater(top, codes.rank(vector[j]));
+        } else {
 #pragma unroll
-                for (unsigned j = 0; j < width; ++j) top = greater(top, codes.rank(loaded[k][j]));
-                if (top > best) best = top, best_vector = v + k * block_threads;
+            for (unsigned j = 0; j < width; ++j) top = greater(top, Code(vector[j] ^ codes.order.flip));
+        }
+        return top;
+    }
+
+    __device__ void operator()() const {
+        const size_t count = input.count();
+        size_t v = blockIdx.x * tile + threadIdx.x, best_at = v < count ? v : SIZE_MAX;
+        Code best = fold.extremum.identity();
+        const auto consider = [&](const Vector<W>& vector, size_t at) {
+            const Code top = best_of(vector);
+            if (top > best) best = top, best_at = at;
+        };
+        for (; v < count; v += gridDim.x * tile) {
+            if (!input.holds_vectors(v, v + tile - block_threads)) {
+#pragma unroll 1
+                for (size_t at = v; at < v + tile; at += block_threads) consider(input.load(at, loser()), at);
+                continue;
             }
-        }
-        const Vector<W> holder = input.load(best_vector, loser);
-        Accumulator own = fold.identity();
+            Vector<W> loaded[unroll];
 #pragma unroll
-        for (unsigned j = width; j-- > 0;) {
-            const size_t position = best_vector * width + j, i = position - input.begin;
-            if (input.holds(position) && codes.rank(holder[j]) == best)
-                own = {best, uint32_t(i), uint32_t(i >> 32)};
+            for (unsigned k = 0; k < unroll; ++k) loaded[k] = input.vector(v + k * block_threads);
+#pragma unroll
+            for (unsigned k = 0; k < unroll; ++k) consider(loaded[k], v + k * block_threads);
         }
-        own = block_reduce(own, fold);
-        if (threadIdx.x == 0) partials[blockIdx.x] = own;
+        const Accumulator all =
+            block_reduce(Accumulator{best, uint32_t(best_at), uint32_t(best_at >> 32)}, fold);
+        if (threadIdx.x == 0) partials[blockIdx.x] = all;
     }
 };
 
-template <class Fold>
+template <class Code, class W>
 struct FinishWinner {
-    Fold fold;
-    const typename Fold::Accumulator* partials;
+    FindWinner<Code, W> find;
     unsigned count;
 
     __device__ void operator()() const {
-        auto own = fold.identity();
-#pragma unroll 8
-        for (unsigned i = threadIdx.x; i < count; i += block_threads) own = fold(own, partials[i]);
-        own = block_reduce(own, fold);
-        if (threadIdx.x == 0) fold.write_result(0, 0, own);
+        const FirstWinner<Code>& fold = find.fold;
+        auto best = fold.identity();
+#pragma unroll 4
+        for (unsigned i = threadIdx.x; i < count; i += block_threads) best = fold(best, find.partials[i]);
+        best = block_reduce(best, fold);
+        const size_t position = best.at() * find.width + threadIdx.x;
+        const bool inside = threadIdx.x < find.width && find.input.holds(position);
+        const W element = inside ? find.input.aligned[position] : W(0);
+        const uint32_t winners = vendor::ballot(inside && fold.extremum.codes.rank(element) == best.code);
+        if (threadIdx.x + 1 != unsigned(__ffs(winners))) return;
+        static_cast<W*>(fold.extremum.args.output)[0] = element;
+        fold.indices(0, position - find.input.begin);
     }
 };
 
+// There is at least one element.
 template <class Code>
 void first_winner(Call& call, const FirstWinner<Code>& fold) {
     with_word(fold.extremum.size, [&](auto word) {
@@ -73,10 +95,14 @@ void first_winner(Call& call, const FirstWinner<Code>& fold) {
         if constexpr (std::is_same_v<AccumulatorOf<W>, Code>) {
             using Find = FindWinner<Code, W>;
             const size_t len = fold.extremum.args.len;
-            const size_t blocks = lesser(len / (Find::width * Find::tile) + 1, Find::most_blocks);
-            auto* partials = call.take<typename Find::Accumulator>(blocks);
-            launch(call, blocks, Find{{}, fold, Vectors<W>::of(fold.extremum.args.input, len), partials});
-            call.launch(1, FinishWinner<FirstWinner<Code>>{fold, partials, unsigned(blocks)});
+            const size_t blocks =
+                lesser(len / (Find::width * Find::tile) + 1, size_t(knob("AB", Find::most_blocks)));
+            const Find find = {{},
+                               fold,
+                               Vectors<W>::of(fold.extremum.args.input, len),
+                               call.take<typename Find::Accumulator>(blocks)};
+            launch(call, blocks, find);
+            call.launch(1, FinishWinner<Code, W>{find, unsigned(blocks)});
         }
     });
 }

@@ -8,9 +8,6 @@ constexpr unsigned network_item_bits = 4, network_items = 1 << network_item_bits
 constexpr unsigned tile_bits = 12, tile_len = 1 << tile_bits;
 static_assert(tile_len == network_items * block_threads);
 
-// Where word `i` lies in shared memory, so that a thread's run of words meets no bank conflict.
-SHIM_FN constexpr unsigned spread(unsigned i) { return i + i / 32; }
-
 // Every exchange moves the lesser word down. So padding that starts in order at the end never moves.
 struct Network {
     uint32_t (&items)[network_items];
@@ -54,8 +51,8 @@ struct Network {
             for (unsigned j = 0; j < network_items / 2; ++j) {
                 const unsigned m = network_items - 1 - j;
                 const uint32_t a = theirs(Mirrored ? m : j), b = theirs(Mirrored ? j : m);
-                items[j] = upper ? max(items[j], a) : min(items[j], a);
-                items[m] = upper ? max(items[m], b) : min(items[m], b);
+                if ((a < items[j]) != upper) items[j] = a;
+                if ((b < items[m]) != upper) items[m] = b;
             }
         };
         if (distance < group_lanes) {

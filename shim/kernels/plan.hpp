@@ -1,6 +1,6 @@
 // Segments binned by length. Bin b holds those of at most 2^b elements and more than half that. One that fits
 // a tile has one entry; a longer one has an entry for each tile's worth, its pieces, one after another. The
-// entries of higher bins come first.
+// entries of higher bins come first. The lowest bin in use may also take those below it.
 #pragma once
 #include "network.hpp"
 #include "rocprim_shim/segments.h"
@@ -58,6 +58,10 @@ struct BinSegments {
         if (threadIdx.x < bin_count) places[threadIdx.x] = 0;
         __syncthreads();
         const uint32_t first = blockIdx.x * tile + threadIdx.x;
+        unsigned lowest = 0;
+#pragma unroll
+        for (unsigned bin = bin_count; bin-- > 0;) lowest = sizes.entries[bin] ? bin : lowest;
+        const auto bin_for = [&](uint32_t len) { return greater(bin_of(len), lowest); };
         uint32_t lens[items], place[items] = {};
 #pragma unroll
         for (unsigned k = 0; k < items; ++k) {
@@ -67,7 +71,7 @@ struct BinSegments {
         }
 #pragma unroll
         for (unsigned k = 0; k < items; ++k)
-            if (lens[k]) place[k] = atomicAdd(&places[bin_of(lens[k])], pieces_of(lens[k]));
+            if (lens[k]) place[k] = atomicAdd(&places[bin_for(lens[k])], pieces_of(lens[k]));
         __syncthreads();
         if (threadIdx.x < bin_count && places[threadIdx.x]) {
             uint32_t start = atomicAdd(&totals[threadIdx.x], places[threadIdx.x]);
@@ -82,7 +86,7 @@ struct BinSegments {
         for (unsigned k = 0; k < items; ++k) {
             if (!lens[k]) continue;
             const uint32_t i = first + k * block_threads;
-            Entry* own = entries + places[bin_of(lens[k])] + place[k];
+            Entry* own = entries + places[bin_for(lens[k])] + place[k];
             if (lens[k] <= tile_len)
                 *own = {begins[i], lens[k]};
             else

@@ -58,7 +58,7 @@ struct SortShortRuns : Shape<6> {
 #pragma unroll
         for (unsigned k = 0; k < items; ++k) loaded[k] = runs.keys[start + lesser(own(k), len - 1)];
 #pragma unroll
-        for (unsigned k = 0; k < items; ++k) ranks[own(k)] = runs.ranks(loaded[k]);
+        for (unsigned k = 0; k < items; ++k) ranks[own(k)] = runs.ranks.exact(loaded[k]);
         __syncthreads();
 
         uint32_t to[items];
@@ -88,7 +88,7 @@ struct FindRunEnd {
 
     __device__ void operator()(size_t slot) const {
         const uint32_t begin = runs.begins[slot];
-        const auto prefix_at = [&](size_t i) { return runs.prefix(runs.ranks(runs.keys[i])); };
+        const auto prefix_at = [&](size_t i) { return runs.prefix(runs.ranks.exact(runs.keys[i])); };
         size_t low = begin;
         if (begin != PrefixRuns::empty && (begin == 0 || prefix_at(begin - 1) != prefix_at(begin))) {
             const uint64_t prefix = prefix_at(begin);

@@ -34,12 +34,18 @@ struct Ranks {
     static Ranks of(Type type, bool descending, unsigned begin_bit = 0, unsigned end_bit = 64) {
         require(begin_bit <= end_bit && end_bit <= 64, "the bit range is outside the key");
         const auto below = [](unsigned bit) { return bit == 64 ? ~uint64_t(0) : (uint64_t(1) << bit) - 1; };
-        return {Order<Code>::of(type, descending), Code(below(end_bit) ^ below(begin_bit))};
+        const auto order = Order<Code>::of(type, descending);
+        return {order, Code((below(end_bit) ^ below(begin_bit)) & order.all)};
     }
     // For keys that are ranks already.
     SHIM_FN static Ranks unchanged() { return {{Code(~Code(0)), 0, 0, 0, 0}, Code(~Code(0))}; }
 
-    SHIM_FN Code operator()(Code bits) const { return order.rank(bits) & mask; }
+    // Order's own code, as the host and the vendors make it.
+    SHIM_FN Code exact(Code bits) const { return order.rank(bits) & mask; }
+    // In the same order, in fewer instructions: negating a float's magnitude ties its zeros too.
+    SHIM_FN Code operator()(Code bits) const {
+        return ((bits & order.sign ? order.sign - bits : bits) ^ order.flip) & mask;
+    }
     // A key that no other comes after.
     SHIM_FN Code last_key() const { return order.decode(order.all); }
 };

@@ -1,8 +1,8 @@
 // Sorts a tile in each block: some short segments of one bin, or a piece of a long one.
 //
-// The network sorts 32-bit words, each a digit of a key above the key's position. That is stable, so a few
-// passes from the lowest digit up sort keys of any width, at a cost that does not depend on the data. Two
-// such passes take fewer instructions than one on 64-bit words.
+// The network sorts 32-bit words, each 16 bits of a key above the key's place. That is stable, so passes from
+// the lowest digit up sort keys of any width, at a cost that does not depend on the data. Two such passes
+// take fewer instructions than one on 64-bit words.
 #pragma once
 #include "launch.hpp"
 #include "plan.hpp"
@@ -11,10 +11,17 @@
 
 namespace rocprim_shim::kernels {
 
+// Where in the data a thread's slots are. They are a block apart, so that access coalesces.
+struct Slots {
+    // An empty slot has the position of some other element of the tile, so that loads need no test.
+    uint32_t positions[network_items];
+    uint32_t filled;
+
+    __device__ bool has(unsigned k) const { return filled >> k & 1; }
+};
+
 // Each of its segments has 2^bits slots.
 struct Tile {
-    static constexpr uint32_t nowhere = ~0u;
-
     unsigned bits;
     uint32_t count;
     // If null, the segments are rows.
@@ -22,20 +29,34 @@ struct Tile {
     uint32_t begin, stride, len;
     unsigned merges;
 
-    // Where in the data each of this thread's slots is. They are a block apart, so that access coalesces.
-    __device__ void locate(uint32_t (&where)[network_items]) const {
-        const auto each = [&](auto segment_at) {
+    __device__ Slots own_slots() const {
+        const uint32_t mask = (1u << bits) - 1, segment = threadIdx.x >> bits, index = threadIdx.x & mask;
+        Slots slots = {};
+        // What k adds to those is the same in every thread.
+        const auto each = [&](auto locate) {
 #pragma unroll
             for (unsigned k = 0; k < network_items; ++k) {
-                const uint32_t slot = k * block_threads + threadIdx.x, index = slot & ((1u << bits) - 1);
-                const Entry segment = segment_at(slot >> bits);
-                where[k] = index < segment.second ? segment.first + index : nowhere;
+                uint32_t position;
+                const bool filled = locate(k * block_threads >> bits, k * block_threads & mask, position);
+                slots.positions[k] = filled ? position : begin;
+                if (filled) slots.filled |= 1u << k;
             }
         };
         if (entries)
-            each([&](uint32_t i) { return i < count ? entries[i] : Entry{}; });
+            each([&](uint32_t more_segments, uint32_t further, uint32_t& position) {
+                const Entry entry = entries[lesser(segment + more_segments, count - 1)];
+                position = entry.first + index + further;
+                return (segment + more_segments < count) & (index + further < entry.second);
+            });
         else
-            each([&](uint32_t i) { return Entry{begin + i * stride, i < count ? len : 0}; });
+            each([&, own = begin + segment * stride + index](uint32_t more_segments, uint32_t further,
+                                                             uint32_t& position) {
+                position = own + (more_segments * stride + further);
+                return (int(more_segments) < int(count - segment)) & (int(further) < int(len - index));
+            });
+        // Seeing through the mask, the compiler would keep its bits apart, and spill them.
+        slots.filled = vendor::shuffle(slots.filled, lane());
+        return slots;
     }
 };
 
@@ -67,112 +88,110 @@ struct Tiles {
             return {bits, count, nullptr, first * stride, stride, uint32_t(plan.segments.longest), 0};
         const Entry* entries = plan.entries + in.first_entry + first;
         if (count == 1) return {bits, 1, nullptr, entries->first, 0, entries->second, 0};
-        return {bits, count, entries, 0, 0, 1u << bits, 0};
+        return {bits, count, entries, entries->first, 0, 1u << bits, 0};
     }
 };
 
 // Values are absent, or words of 4 or 8 bytes.
 template <class Code>
-struct TileSort : Shape<(sizeof(Code) == 4 ? 3 : 2)> {
+struct TileSort : Shape<(sizeof(Code) == 4 ? 4 : 3)> {
     using Words = uint32_t[network_items];
+    using Shared = uint32_t[spread(tile_len)];
 
     Tiles tiles;
     Ranks<Code> ranks;
     unsigned begin_bit, end_bit;
     Column keys, values;
 
-    // A thread's slots when it meets global memory, and when it sorts.
-    __device__ static unsigned striped(unsigned k) { return spread(threadIdx.x) + spread(k * block_threads); }
-    __device__ static unsigned blocked(unsigned k) { return spread(threadIdx.x * network_items) + k; }
-
-    // Through shared memory: `write(k)` for each k, and then `read(k)`.
-    template <class Write, class Read>
-    __device__ static void pass_round(Write write, Read read) {
-#pragma unroll
-        for (unsigned k = 0; k < network_items; ++k) write(k);
-        __syncthreads();
-#pragma unroll
-        for (unsigned k = 0; k < network_items; ++k) read(k);
-        __syncthreads();
+    // A place is where a slot lies in shared memory, in bytes. These are a thread's places when it meets
+    // global memory, and when it sorts.
+    __device__ static unsigned striped(unsigned k) {
+        return 4 * (spread(threadIdx.x) + spread(k * block_threads));
+    }
+    __device__ static unsigned blocked(unsigned k) { return 4 * (spread(threadIdx.x * network_items) + k); }
+    __device__ static uint32_t& at(Shared& shared, unsigned place) {
+        return *reinterpret_cast<uint32_t*>(reinterpret_cast<char*>(shared) + place);
     }
 
-    // Sets `from` to where in shared memory the element of each striped slot comes from.
-    __device__ void find_order(const Tile& tile, const Code (&bits)[network_items], uint32_t* shared,
+    template <class F>
+    __device__ static void each(F f) {
+#pragma unroll
+        for (unsigned k = 0; k < network_items; ++k) f(k);
+    }
+
+    template <class W, class T>
+    __device__ static void load(const Column& column, const Slots& slots, T (&data)[network_items]) {
+        each([&](unsigned k) { data[k] = reinterpret_cast<const W*>(column.input)[slots.positions[k]]; });
+    }
+
+    // Sets `from` to the place that the element of each striped slot comes from.
+    __device__ void find_order(const Tile& tile, const Slots& slots, Shared& digits, Shared& spare,
                                Words& from) const {
-        const uint32_t mask = (1u << tile.bits) - 1, first = threadIdx.x * network_items;
         const bool busy = threadIdx.x / 64 * 64 * network_items < ((tile.count - 1) << tile.bits) + tile.len;
-#pragma unroll
-        for (unsigned k = 0; k < network_items; ++k) from[k] = blocked(k);
+        each([&](unsigned k) { from[k] = blocked(k); });
 #pragma unroll 1
-        for (unsigned shift = begin_bit; tile.bits && shift < end_bit; shift += 32 - tile.bits) {
-            Words items;
-            pass_round(
-                [&](unsigned k) { shared[striped(k)] = uint32_t(ranks(bits[k]) >> shift) << tile.bits; },
-                [&](unsigned k) { items[k] = shared[from[k]] | ((first + k) & mask); });
-            Network{items, shared, busy}.sort(tile.bits);
-            const auto source = [&](unsigned k) { return spread(((first + k) & ~mask) | (items[k] & mask)); };
-            if (shift == begin_bit) {
-#pragma unroll
-                for (unsigned k = 0; k < network_items; ++k) from[k] = source(k);
-            } else {
-                pass_round([&](unsigned k) { shared[blocked(k)] = from[k]; },
-                           [&](unsigned k) { from[k] = shared[source(k)]; });
+        for (unsigned shift = begin_bit; tile.bits && shift < end_bit; shift += 16) {
+            const bool is_low = (shift - begin_bit) % 32 == 0;
+            if (is_low) {
+                Code bits[network_items];
+                with_key_word<Code>(keys.size, [&](auto word) { load<decltype(word)>(keys, slots, bits); });
+                each([&](unsigned k) {
+                    at(digits, striped(k)) = uint32_t(ranks(bits[k]) >> shift) | (slots.has(k) ? 0 : ~0u);
+                });
+                __syncthreads();
             }
+            Words items;
+            const char* halves = reinterpret_cast<const char*>(digits) + (is_low ? 0 : 2);
+            each([&](unsigned k) {
+                items[k] = *reinterpret_cast<const uint16_t*>(halves + from[k]) * 0x10000u + blocked(k);
+            });
+            Network{items, spare, busy}.sort(tile.bits);
+            if (shift == begin_bit) {
+                each([&](unsigned k) { from[k] = items[k] & 0xFFFF; });
+                continue;
+            }
+            each([&](unsigned k) { at(spare, blocked(k)) = from[k]; });
+            __syncthreads();
+            each([&](unsigned k) { from[k] = at(spare, items[k] & 0xFFFF); });
+            __syncthreads();
         }
-        pass_round([&](unsigned k) { shared[blocked(k)] = from[k]; },
-                   [&](unsigned k) { from[k] = shared[striped(k)]; });
+        each([&](unsigned k) { at(spare, blocked(k)) = from[k]; });
+        __syncthreads();
+        each([&](unsigned k) { from[k] = at(spare, striped(k)); });
     }
 
-    template <class W, class T>
-    __device__ static void load(const Column& column, const Words& where, T (&data)[network_items],
-                                T padding) {
-#pragma unroll
-        for (unsigned k = 0; k < network_items; ++k)
-            data[k] =
-                where[k] == Tile::nowhere ? padding : reinterpret_cast<const W*>(column.input)[where[k]];
-    }
-
-    template <class T>
-    __device__ static void permute(T (&data)[network_items], uint32_t* shared, const Words& from) {
-        const auto write = [&](unsigned k) { shared[striped(k)] = uint32_t(data[k]); };
-        if constexpr (sizeof(T) == 4) {
-            pass_round(write, [&](unsigned k) { data[k] = shared[from[k]]; });
-        } else {
-            // Each round takes the low half out and puts the new one in at the top.
-            const auto read = [&](unsigned k) { data[k] = data[k] >> 32 | T(shared[from[k]]) << 32; };
-            pass_round(write, read);
-            pass_round(write, read);
+    // Moves a column through shared memory: `low` is free, and `high` is once every thread gets here.
+    template <class W>
+    __device__ static void move(const Column& column, unsigned merges, const Slots& slots, const Words& from,
+                                Shared& low, Shared& high) {
+        CodeOf<W> data[network_items];
+        load<W>(column, slots, data);
+        if constexpr (sizeof(W) == 8) {
+            __syncthreads();
+            each([&](unsigned k) { at(high, striped(k)) = uint32_t(data[k] >> 32); });
         }
-    }
-
-    template <class W, class T>
-    __device__ static void store(W* output, const Words& where, const T (&data)[network_items]) {
-#pragma unroll
-        for (unsigned k = 0; k < network_items; ++k)
-            if (where[k] != Tile::nowhere) output[where[k]] = W(data[k]);
+        each([&](unsigned k) { at(low, striped(k)) = uint32_t(data[k]); });
+        __syncthreads();
+        W* const output = column.before<W>(merges);
+        each([&](unsigned k) {
+            data[k] = at(low, from[k]);
+            if constexpr (sizeof(W) == 8) data[k] |= uint64_t(at(high, from[k])) << 32;
+            if (slots.has(k)) output[slots.positions[k]] = W(data[k]);
+        });
+        if constexpr (sizeof(W) == 8) __syncthreads();
     }
 
     __device__ void operator()() const {
-        __shared__ uint32_t shared[spread(tile_len)];
+        __shared__ Shared first, second;
         const Tile tile = tiles.own();
-        Words where, from;
-        Code bits[network_items];
-        tile.locate(where);
-        with_key_word<Code>(keys.size,
-                            [&](auto word) { load<decltype(word)>(keys, where, bits, ranks.last_key()); });
-        find_order(tile, bits, shared, from);
-
-        permute(bits, shared, from);
-        with_key_word<Code>(keys.size,
-                            [&](auto word) { store(keys.before<decltype(word)>(tile.merges), where, bits); });
-        const auto move_values = [&](auto word) {
-            decltype(word) data[network_items];
-            load<decltype(word)>(values, where, data, word);
-            permute(data, shared, from);
-            store(values.before<decltype(word)>(tile.merges), where, data);
-        };
-        if (values.size == 4) move_values(uint32_t{});
-        if (values.size == 8) move_values(uint64_t{});
+        const Slots slots = tile.own_slots();
+        Words from;
+        find_order(tile, slots, first, second, from);
+        with_key_word<Code>(keys.size, [&](auto word) {
+            move<decltype(word)>(keys, tile.merges, slots, from, first, second);
+        });
+        if (values.size == 4) move<uint32_t>(values, tile.merges, slots, from, second, first);
+        if (values.size == 8) move<uint64_t>(values, tile.merges, slots, from, second, first);
     }
 };
 

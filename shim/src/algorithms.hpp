@@ -1,15 +1,14 @@
 // The algorithms that others are built from.
 #pragma once
 #include "rocprim_shim/fold.h"
-#include "rocprim_shim/sort.h"
+#include "rocprim_shim/segments.h"
 #include "support/call.hpp"
 #include "support/segments.hpp"
 
 namespace rocprim_shim {
 
-// These use `segments` in place of those in `args`.
+// It uses `segments` in place of those in `args`.
 void scan(Call& call, const rocprim_shim_fold_args& args, const Segments& segments, const void* initial);
-void reduce(Call& call, const rocprim_shim_fold_args& args, const Segments& segments);
 
 // Replaces counts by their running sums, which wrap.
 void sum_counts(Call& call, uint32_t* counts, size_t len);
@@ -20,10 +19,5 @@ void fill_plan(Call& call, const Segments& segments, const rocprim_shim_plan& pl
 
 // Whether the stream is under graph capture, so that nothing may wait for it.
 bool is_capturing(GPU(Stream_t) stream);
-
-namespace sorting {
-void sort(Call& call, const rocprim_shim_sort_options& options, rocprim_shim_sort_buffers keys,
-          rocprim_shim_sort_buffers values, size_t value_size);
-}
 
 }  // namespace rocprim_shim

@@ -28,14 +28,12 @@ void arg_reduce(Call& call, const rocprim_shim_fold_args& args, void* indices, T
         using Code = decltype(code);
         const kernels::FirstWinner<Code> fold{kernels::Extremum<Code>::of(args),
                                               {indices, format_of(index_type).size}};
-        if (segments.is_whole(args.len))
+        if (segments.is_whole(args.len) && args.len > 0)
             kernels::first_winner(call, fold);
         else
             kernels::chunked_reduce(call, fold, segments);
     });
 }
-
-}  // namespace
 
 void reduce(Call& call, const rocprim_shim_fold_args& args, const Segments& segments) {
     check_types(args);
@@ -43,6 +41,7 @@ void reduce(Call& call, const rocprim_shim_fold_args& args, const Segments& segm
     with_fold(args, [&](auto fold) { kernels::chunked_reduce(call, fold, segments); });
 }
 
+}  // namespace
 }  // namespace rocprim_shim
 
 using namespace rocprim_shim;

@@ -53,6 +53,15 @@ struct Import {
     }
 };
 
+// Segments this short share their sectors of memory, which each of their bins would read and write again. So
+// those below the mean length are padded to it.
+void join_lowest_bins(Summary& summary, size_t count) {
+    constexpr unsigned highest = 3;
+    const auto mean = uint32_t(greater<size_t>(divide_up(summary.covered, count), 1));
+    for (unsigned bin = 0; bin < lesser(kernels::bin_of(mean), highest); ++bin)
+        summary.bins.entries[bin + 1] += std::exchange(summary.bins.entries[bin], 0);
+}
+
 void import_segments(Call& call, const rocprim_shim_import_args& args, Summary* result) {
     require_index_type(args.type);
     require(format_of(args.type).size >= 4, "offsets must have 32 or 64 bits");
@@ -64,6 +73,7 @@ void import_segments(Call& call, const rocprim_shim_import_args& args, Summary* 
                 Import{args, format_of(args.type).size == 8, summary});
     count_bins(call, args.begins_out, args.ends_out, args.count, reinterpret_cast<uint32_t*>(&summary->bins));
     call.copy_and_wait(result, summary, sizeof(Summary), GPU(MemcpyDeviceToHost));
+    if (!call.rehearsal()) join_lowest_bins(*result, args.count);
 }
 
 }  // namespace

@@ -1,18 +1,16 @@
 // Selection, and runs of equal keys. The vendor selects words by byte flags, and our kernels do the rest.
 //
-// Both vendors' partitions write the rejected elements backwards. Runs become segments for our own scan and
-// reduce: the vendors' by-key calls disagree on a run's key, and their float sums vary from run to run.
+// Both vendors' partitions write the rejected elements backwards.
 #include "rocprim_shim/select.h"
 
 #include "algorithms.hpp"
-#include "kernels/columns.hpp"
-#include "kernels/compact.hpp"
+#include "runs.hpp"
 #include "select.hpp"
 
 namespace rocprim_shim {
 namespace {
 
-using kernels::LoadLow, kernels::StoreLow;
+using kernels::StoreLow;
 
 template <class W>
 struct Compare {
@@ -22,8 +20,8 @@ struct Compare {
     uint32_t passing;
     Code scalar;
 
-    __device__ Code load(uint32_t i) const { return data[i]; }
-    __device__ bool operator()(Code bits, uint32_t) const {
+    __device__ Code load(size_t i, bool) const { return data[i]; }
+    __device__ bool operator()(Code bits, bool) const {
         const Code a = order.rank(bits), b = order.rank(scalar);
         const uint32_t outcome = order.is_nan(bits) || order.is_nan(scalar) ? ROCPRIM_SHIM_UNORDERED
                                  : a < b                                    ? ROCPRIM_SHIM_LESS
@@ -43,25 +41,24 @@ struct StartsRun {
     // The bits that a zero may not have.
     Code nonzero;
 
-    __device__ Pair load(uint32_t i) const { return {data[i - (i > 0)], data[i]}; }
-    __device__ bool operator()(Pair keys, uint32_t i) const {
-        return (i == 0) | ((keys.before != keys.own) & (((keys.before | keys.own) & nonzero) != 0));
+    __device__ Pair load(size_t i, bool is_first) const { return {data[i - !is_first], data[i]}; }
+    __device__ bool operator()(Pair keys, bool is_first) const {
+        return is_first | ((keys.before != keys.own) & (((keys.before | keys.own) & nonzero) != 0));
     }
 };
 
 // Writes the outputs of one selected element.
 struct Emit {
     kernels::Mover payload;
-    LoadLow tested;
-    uint64_t minus_zero;
-    StoreLow keys, indices;
+    kernels::RunKeys keys;
+    StoreLow indices;
     // If not null, the offsets of the runs.
     uint32_t* offsets;
     uint64_t* count;
 
     __device__ void operator()(uint32_t to, uint32_t from) const {
         payload(to, from);
-        if (keys.data) keys(to, tested(from) == minus_zero ? 0 : tested(from));
+        if (keys.output.data) keys(to, from);
         if (indices.data) indices(to, from);
         if (offsets) offsets[to] = from;
     }
@@ -82,6 +79,14 @@ struct WriteLengths {
             lengths(i, runs.end(i) - runs.begin(i));
     }
 };
+
+void check_test(const rocprim_shim_select_args& args) {
+    require(args.tested.type < type_count, "unknown element type");
+    require(args.tested.len <= segment_limit, "the input is too long to select from");
+    require(
+        args.passing < ROCPRIM_SHIM_RUN_START || (args.passing == ROCPRIM_SHIM_RUN_START && !args.partition),
+        "no such test");
+}
 
 // False, with nothing done, for any other kind of selection.
 bool select_words_by_flags(Call& call, const rocprim_shim_select_args& args) {
@@ -104,9 +109,12 @@ bool select_words_by_flags(Call& call, const rocprim_shim_select_args& args) {
     return true;
 }
 
+}  // namespace
+
 kernels::Marks mark(Call& call, const rocprim_shim_select_args& args) {
+    check_test(args);
     kernels::Marks marks = {nullptr, nullptr, uint32_t(args.tested.len)};
-    marks.words = call.take<uint32_t>(marks.tiles() * block_threads);
+    marks.words = call.take<uint16_t>(marks.tiles() * block_threads);
     marks.counts = call.take<uint32_t>(marks.tiles());
     with_word(format_of(args.tested.type).size, [&](auto word) {
         using W = decltype(word);
@@ -123,33 +131,21 @@ kernels::Marks mark(Call& call, const rocprim_shim_select_args& args) {
     return marks;
 }
 
-// With `as_runs`, it gives the stretches that the selected elements start. They lie in scratch.
 Segments select(Call& call, const rocprim_shim_select_args& args, bool as_runs) {
     const size_t len = args.tested.len;
     const Segments none = Segments::rows(0, 0, 0);
-    require(args.tested.type < type_count, "unknown element type");
-    require(len <= segment_limit, "the input is too long to select from");
-    require(
-        args.passing < ROCPRIM_SHIM_RUN_START || (args.passing == ROCPRIM_SHIM_RUN_START && !args.partition),
-        "no such test");
+    check_test(args);
     if (len == 0) return call.set(args.count, 0, sizeof *args.count), none;
     if (select_words_by_flags(call, args)) return none;
 
     const kernels::Marks marks = mark(call, args);
-    const LoadLow tested{args.tested.data, format_of(args.tested.type).size};
     const auto payload = kernels::Mover::of(args.payload);
     uint32_t* offsets = as_runs || args.lengths.data ? call.take<uint32_t>(len + 1) : nullptr;
-    const Emit emit = {payload,
-                       tested,
-                       Order<uint64_t>::of(args.tested.type, false).sign,
-                       {args.keys, tested.size},
-                       kernels::store_integers(args.indices),
-                       offsets,
-                       args.count};
+    const Emit emit = {payload, kernels::RunKeys::of(args.tested, args.keys),
+                       kernels::store_integers(args.indices), offsets, args.count};
     call.launch(marks.tiles(), kernels::Compact<Emit>{marks, false, emit});
     if (args.partition)
-        call.launch(marks.tiles(),
-                    kernels::Compact<Emit>{marks, true, {payload, {}, 0, {}, {}, nullptr, nullptr}});
+        call.launch(marks.tiles(), kernels::Compact<Emit>{marks, true, {payload, {}, {}, nullptr, nullptr}});
     if (!offsets) return none;
     const Segments runs = {{len, offsets, offsets + 1, 0, len, len, len}, args.count};
     if (args.lengths.data)
@@ -158,15 +154,6 @@ Segments select(Call& call, const rocprim_shim_select_args& args, bool as_runs) 
     return runs;
 }
 
-Segments runs_of(Call& call, rocprim_shim_numbers keys, const rocprim_shim_fold_args& args, void* unique_keys,
-                 uint64_t* count) {
-    require(!args.segments && args.len == keys.len, "the keys must match the input, with no segments");
-    rocprim_shim_select_args runs = {};
-    runs.tested = keys, runs.passing = ROCPRIM_SHIM_RUN_START, runs.keys = unique_keys, runs.count = count;
-    return select(call, runs, true);
-}
-
-}  // namespace
 }  // namespace rocprim_shim
 
 using namespace rocprim_shim;
@@ -174,19 +161,4 @@ using namespace rocprim_shim;
 rocprim_shim_status rocprim_shim_select(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         const rocprim_shim_select_args* args) {
     return run(queue, scratch, [&](Call& call) { select(call, *args, false); });
-}
-
-rocprim_shim_status rocprim_shim_scan_by_key(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                             rocprim_shim_numbers keys, const rocprim_shim_fold_args* args,
-                                             const void* initial) {
-    return run(queue, scratch, [&](Call& call) {
-        scan(call, *args, runs_of(call, keys, *args, nullptr, call.take<uint64_t>(1)), initial);
-    });
-}
-
-rocprim_shim_status rocprim_shim_reduce_by_key(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                               rocprim_shim_numbers keys, const rocprim_shim_fold_args* args,
-                                               void* unique_keys, uint64_t* count) {
-    return run(queue, scratch,
-               [&](Call& call) { reduce(call, *args, runs_of(call, keys, *args, unique_keys, count)); });
 }

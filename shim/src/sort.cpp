@@ -1,5 +1,4 @@
 // Sorts: chooses a path for the keys and the values. The paths are in sort/.
-#include "algorithms.hpp"
 #include "kernels/columns.hpp"
 #include "kernels/indices.hpp"
 #include "kernels/network.hpp"
@@ -50,8 +49,8 @@ void sort_row_by_row(Call& call, const Job& job) {
 
 rocprim_shim_method quickest_whole(const Job& job) {
     constexpr Thresholds t = vendor::thresholds;
-    if (job.len <= t.network_up_to) return ROCPRIM_SHIM_NETWORK;
-    if (job.len <= t.merge_up_to[__builtin_ctzll(job.keys.size)]) return ROCPRIM_SHIM_MERGE;
+    const auto merge = t.merge[__builtin_ctzll(job.keys.size)];
+    if (job.len > merge.above && job.len <= merge.up_to) return ROCPRIM_SHIM_MERGE;
     if (job.keys.size == 2 && job.len >= t.counting_from) return ROCPRIM_SHIM_COUNTING;
     if (job.keys.size == 8 && job.len >= t.unused_bits_from) return ROCPRIM_SHIM_PREFIX;
     return ROCPRIM_SHIM_RADIX;
@@ -64,10 +63,10 @@ rocprim_shim_method quickest_segmented(const Job& job) {
     // The vendor's sort passes over a segment once for each 6 bits, and ours once for each doubling of a
     // tile.
     const bool fewer_passes = mean > size_t(kernels::tile_len) << ((job.bits.end - job.bits.begin) / 6 + 1);
-    if (fewer_passes && all.covered / all.longest >= t.blocks_that_fill) return ROCPRIM_SHIM_RADIX;
+    const bool busy = all.covered / all.longest >= t.blocks_that_fill;
+    if (busy && (fewer_passes || !t.network_always)) return ROCPRIM_SHIM_RADIX;
     if (!all.begins && all.longest >= t.row_by_row_from) return ROCPRIM_SHIM_ROW_BY_ROW;
-    const bool by_network = all.count <= t.network_segments_up_to && mean >= t.network_mean_from;
-    return by_network ? ROCPRIM_SHIM_NETWORK : ROCPRIM_SHIM_RADIX;
+    return t.network_always || all.longest > t.network_above ? ROCPRIM_SHIM_NETWORK : ROCPRIM_SHIM_RADIX;
 }
 
 bool sort_by_merging(Call& call, const Job& job) {
@@ -93,6 +92,18 @@ bool sort_by_method(Call& call, const Job& job) {
     case ROCPRIM_SHIM_ROW_BY_ROW: return !job.segments.begins && (sort_row_by_row(call, job), true);
     default: return false;
     }
+}
+
+void sort_buffers(Call& call, const rocprim_shim_sort_options& options, rocprim_shim_sort_buffers keys,
+                  rocprim_shim_sort_buffers values, size_t value_size) {
+    Job job = Job::checked(options);
+    if (job.len == 0) return;
+    require(value_size == 0 || ((keys.input == keys.output) == (values.input == values.output) &&
+                                !keys.spare == !values.spare),
+            "keys and values must be sorted in the same form");
+    job.keys = Column::of(keys, format_of(job.key_type).size);
+    job.values = Column::of(values, value_size);
+    sort(call, job);
 }
 
 void argsort(Call& call, const rocprim_shim_sort_options& options, const void* keys, void* indices,
@@ -157,18 +168,6 @@ void sort(Call& call, Job job) {
     job.keys.spare || job.len > UINT32_MAX ? own_radix(call, job) : sort_by_index(call, job);
 }
 
-void sort(Call& call, const rocprim_shim_sort_options& options, rocprim_shim_sort_buffers keys,
-          rocprim_shim_sort_buffers values, size_t value_size) {
-    Job job = Job::checked(options);
-    if (job.len == 0) return;
-    require(value_size == 0 || ((keys.input == keys.output) == (values.input == values.output) &&
-                                !keys.spare == !values.spare),
-            "keys and values must be sorted in the same form");
-    job.keys = Column::of(keys, format_of(job.key_type).size);
-    job.values = Column::of(values, value_size);
-    sort(call, job);
-}
-
 }  // namespace rocprim_shim::sorting
 
 using namespace rocprim_shim;
@@ -178,7 +177,7 @@ rocprim_shim_status rocprim_shim_sort(rocprim_shim_queue queue, rocprim_shim_scr
                                       const rocprim_shim_sort_options* options,
                                       rocprim_shim_sort_buffers keys, rocprim_shim_sort_buffers values,
                                       size_t value_size) {
-    return run(queue, scratch, [&](Call& call) { sort(call, *options, keys, values, value_size); });
+    return run(queue, scratch, [&](Call& call) { sort_buffers(call, *options, keys, values, value_size); });
 }
 
 rocprim_shim_status rocprim_shim_argsort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,

@@ -20,6 +20,7 @@ pub fn register(suite: &mut Suite) {
             networks_sort_rows_on_both_sides_of_each_width,
             own_methods_take_any_segments,
             selection_reaches_each_number_of_tiers,
+            a_large_k_narrows_the_keys_first,
             auto_agrees_on_both_sides_of_each_threshold,
         ]
     );
@@ -58,8 +59,11 @@ fn networks_sort_every_width_and_merge_depth<K: Sample>(t: &mut Test) -> Result<
 
 fn networks_sort_rows_on_both_sides_of_each_width<K: Sample>(t: &mut Test) -> Result<()> {
     let edges = (1..t.scaled(13, 13, 16)).flat_map(|bits| [1 << bits, (1 << bits) + 1]);
-    for (len, pattern) in edges.chain([100, 6143, 20_481]).zip(PATTERNS.into_iter().cycle()) {
-        let (count, padding) = (t.scaled(2200, 9000, 50_000) / len + 1, t.rng.usize(..2));
+    for (len, pattern) in
+        edges.chain([18, 21, 22, 23, 100, 6143, 20_481]).zip(PATTERNS.into_iter().cycle())
+    {
+        let (count, padding) =
+            (t.scaled(2200, 9000, 50_000) / len + 1, t.rng.usize(..2) * usize::from(len > 22));
         let layout = Layout::strided(count, len, len + padding)?;
         let keys = pattern.make::<K>(&mut t.rng, layout.len);
         let (case, form) = (forced(t, Method::Network, keys, &layout), any_form(t));
@@ -180,6 +184,32 @@ fn selection_reaches_each_number_of_tiers<K: Sample>(t: &mut Test) -> Result<()>
     Ok(())
 }
 
+/// The short segment has fewer chunks than k.
+fn a_large_k_narrows_the_keys_first<K: Sample>(t: &mut Test) -> Result<()> {
+    let k = if K::BITS == 64 { 1025 } else { 2049 };
+    let ragged = Layout::with_gaps(t, &[k * 200, k + 1], 7)?;
+    let layouts = t.scaled(
+        vec![Layout::whole(k * 64)],
+        vec![],
+        vec![Layout::whole(k * 64), ragged, Layout::strided(3, 5_000_000, 5_000_001)?],
+    );
+    for (layout, pattern) in layouts
+        .iter()
+        .flat_map(|layout| PATTERNS.map(|pattern| (layout, pattern)))
+        .step_by(t.scaled(6, 1, 1))
+    {
+        if layout.len < 1 << 20 || pattern == Pattern::Special {
+            let keys = pattern.make::<K>(&mut t.rng, layout.len);
+            let case = forced(t, Method::Select, keys, layout);
+            case.check_top(t, 0..k)?;
+            if t.is_card() {
+                case.check_top(t, k..k + 1)?;
+            }
+        }
+    }
+    t.needs_gpu()
+}
+
 /// The lengths in both vendors' `thresholds.hpp`. The longest are compared with the vendor's sort.
 fn auto_agrees_on_both_sides_of_each_threshold<K: Sample>(t: &mut Test) -> Result<()> {
     t.needs_gpu()?;
@@ -187,10 +217,13 @@ fn auto_agrees_on_both_sides_of_each_threshold<K: Sample>(t: &mut Test) -> Resul
         let layout = Layout::rows(2, len)?;
         Case::<K>::random(t, &layout, None).by(Method::Auto).check_top(t, 0..5)?;
     }
-    let wholes = (12..=25).map(|power| (1, 1 << power));
+    let wholes = [2304, 4864, 12_288]
+        .into_iter()
+        .chain([17, 19, 23, 24, 25].map(|power| 1 << power))
+        .map(|len| (1, len));
     let rows = [
-        (16, 1 << 16),
-        (17, 1 << 16),
+        (31, 1 << 17),
+        (32, 1 << 17),
         (2, 1 << 21),
         (2, 1 << 22),
         (255, 1 << 15),
@@ -199,7 +232,7 @@ fn auto_agrees_on_both_sides_of_each_threshold<K: Sample>(t: &mut Test) -> Resul
         (256, 1 << 18),
     ];
     let shapes: Vec<(usize, usize)> =
-        t.scaled(vec![(1, 4096)], vec![], wholes.chain(rows).collect());
+        t.scaled(vec![(1, 2304)], vec![], wholes.chain(rows).collect());
     let most = shapes.iter().map(|(count, len)| count * (len + 1)).max().unwrap_or(0);
     let keys = t.stream.upload(&Pattern::Random.make::<K>(&mut t.rng, most))?;
     for (count, edge) in shapes {

@@ -92,7 +92,8 @@ fn long(bench: &mut Bench<'_>, power: u32) -> Result<()> {
 
 /// Lengths between the listed ones, on both sides of each threshold, and awkward data.
 fn sweep(bench: &mut Bench<'_>) -> Result<()> {
-    let short = [2, 5, 9, 17, 24, 33, 36, 48, 65, 90, 112, 129, 300, 513, 1025, 2049, 3000];
+    let short =
+        [2, 5, 9, 17, 19, 22, 23, 24, 33, 36, 48, 65, 90, 112, 129, 300, 513, 1025, 2049, 3000];
     let long = [4097, 5888, 8193, 20_000, 1 << 16, 1 << 18, 300_000, 1 << 19, 1 << 20, 1 << 21];
     for len in short.into_iter().chain(long) {
         segmented::<u32>(bench, "sweep", Shape::Rows(len), u32::RANDOM)?;

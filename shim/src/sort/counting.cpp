@@ -76,8 +76,9 @@ struct Count : Shape<3, 512, 1 << 16> {
             }
             __syncthreads();
             if (threadIdx.x == 0 && blockIdx.x % 2 == 0) {
-                tally.counts[patterns + round] = (words[0] & 0xFFFF) + (words[0] >> 16);
-                pass_on(0, words[0]), words[0] = 0;
+                const uint32_t zeros = quads[0][0];
+                tally.counts[patterns + round] = (zeros & 0xFFFF) + (zeros >> 16);
+                pass_on(0, zeros), quads[0].low -= zeros;
             }
             for (unsigned q = threadIdx.x; q < quad_count; q += threads) {
                 const Vector<uint32_t> quad = quads[q];
@@ -114,7 +115,7 @@ struct NoteSigns {
 };
 
 struct WriteOut {
-    static constexpr unsigned tile = 16 * block_threads;
+    static constexpr unsigned tile = 8 * block_threads;
 
     Tally tally;
     // The outputs of each code.

@@ -1,5 +1,6 @@
 // Our segmented merge sort: a network sorts tiles, and merges join the tiles of the long segments.
 #include "job.hpp"
+#include "kernels/row_count.hpp"
 #include "kernels/tile_merge.hpp"
 #include "kernels/tile_sort.hpp"
 
@@ -49,11 +50,24 @@ void merge_tiles(Call& call, const Job& job, const Plan& plan, const rocprim_shi
     }
 }
 
+// False, with nothing done, for any other segments.
+bool count_in_rows(Call& call, const Job& job) {
+    const Segments& rows = job.segments;
+    if (rows.begins || rows.has_gaps(job.len) || job.keys.size > 4 || rows.longest < CountInRows::shortest ||
+        rows.longest > CountInRows::longest)
+        return false;
+    const CountInRows count = {uint32_t(rows.longest), uint32_t(job.len), job.ranks<uint32_t>(), job.keys,
+                               job.values};
+    call.launch(divide_up(job.len, CountInRows::items * count.round_len()), count);
+    return true;
+}
+
 }  // namespace
 
 bool sort_by_network(Call& call, Job job) {
     const bool rows = !job.segments.begins;
     if (job.len > segment_limit || (!rows && !job.plan)) return false;
+    if (count_in_rows(call, job)) return true;
     const Plan plan = {job.segments, rows ? nullptr : static_cast<const Entry*>(job.plan->entries)};
     const rocprim_shim_bins bins = rows ? bins_of_rows(job.segments) : job.plan->bins;
     if (job.segments.has_gaps(job.len)) job.copy_input(call);

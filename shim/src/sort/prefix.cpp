@@ -40,13 +40,21 @@ struct Survey {
     }
 };
 
-// One key of each stretch, at a hashed place, so that no period in the data lines up with the sample.
+// Keys at distinct, scattered places. A sample spaced evenly would miss the runs in keys that are in order.
 struct LoadSample {
     const uint64_t* keys;
-    size_t stretch;
+    size_t len;
+
+    // Each step permutes the numbers of `bits` bits, so stepping until one is in range permutes the range.
     __device__ uint64_t operator()(size_t i) const {
-        const uint64_t mixed = (i + 1) * 0x9E3779B97F4A7C15;
-        return keys[i * stretch + ((mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9 >> 32) % stretch];
+        const unsigned bits = 64 - unsigned(__clzll(static_cast<long long>(len - 1)));
+        do {
+            for (unsigned round = 0; round < 3; ++round) {
+                i = (i * 0x9E3779B97F4A7C15 + 0xBF58476D1CE4E5B9) & (~uint64_t(0) >> (64 - bits));
+                i ^= i >> (bits + 1) / 2;
+            }
+        } while (i >= len);
+        return keys[i];
     }
 };
 
@@ -62,7 +70,8 @@ struct CountNeighbours {
         __syncthreads();
         const size_t i = blockIdx.x * block_threads + threadIdx.x + 1;
         if (i < len)
-            atomicAdd(&counts[64 - __clzll(static_cast<long long>(ranks(sorted[i - 1]) ^ ranks(sorted[i])))],
+            atomicAdd(&counts[64 - __clzll(static_cast<long long>(ranks.exact(sorted[i - 1]) ^
+                                                                  ranks.exact(sorted[i])))],
                       1u);
         __syncthreads();
         if (threadIdx.x < 65 && counts[threadIdx.x])
@@ -105,7 +114,7 @@ Choice choose_bits(Call& call, const Job& job, bool may_leave_runs) {
     uint64_t* sample = call.take<uint64_t>(len);
     Survey* on_device = call.take<Survey>(1);
     call.set(on_device, 0, sizeof(Survey));
-    map(call, len, LoadSample{keys, job.len / len}, StoreTo<uint64_t>{sample});
+    map(call, len, LoadSample{keys, job.len}, StoreTo<uint64_t>{sample});
     FindVarying::run(call, sample, len, on_device);
     if (may_leave_runs) {
         Job sampled = job.part(0, len);
