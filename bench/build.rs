@@ -7,26 +7,10 @@ use std::{env, fs, thread};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-fn compiler(platform: &str) -> Result<Command> {
+fn compiler() -> Result<Command> {
     let mut command = Command::new(env::var("DEP_ROCPRIM_SHIM_COMPILER")?);
     command.args(["-std=c++17", "-O3", "-DNDEBUG"]);
-    let targets = env::var("DEP_ROCPRIM_SHIM_TARGETS")?;
-    if platform == "rocm" {
-        command.args(["-x", "hip", "-fPIC", "-Ibaselines/amd"]);
-        command.args(targets.split(' ').map(|target| format!("--offload-arch={target}")));
-    } else {
-        command.args([
-            "-x",
-            "cu",
-            "-Xcompiler=-fPIC",
-            "-Xfatbin=-compress-all",
-            "-Ibaselines/nvidia",
-        ]);
-        let code = |target: &str| {
-            format!("-gencode=arch={},code={target}", target.replace("sm", "compute"))
-        };
-        command.args(targets.split(' ').map(code));
-    }
+    command.args(env::var("DEP_ROCPRIM_SHIM_FLAGS")?.split(' '));
     Ok(command)
 }
 
@@ -39,11 +23,11 @@ fn modified(path: &Path) -> Option<SystemTime> {
 }
 
 /// Cargo runs this script whenever the shim changes, so it keeps objects that are up to date.
-fn compile(platform: &str, source: &Path) -> Result<PathBuf> {
+fn compile(source: &Path) -> Result<PathBuf> {
     let object = Path::new(&env::var("OUT_DIR")?)
         .join(source.file_name().ok_or("no name")?)
         .with_extension("o");
-    let mut command = compiler(platform)?;
+    let mut command = compiler()?;
     command.arg("-c").arg(source).arg("-o").arg(&object);
     let (stamp, line) = (object.with_extension("command"), format!("{command:?}"));
     let inputs = [source, Path::new("baselines/call.hpp")];
@@ -71,7 +55,7 @@ fn main() -> Result<()> {
     sources.retain(|path| path.extension().is_some_and(|ending| ending == "cpp"));
     let objects = thread::scope(|scope| {
         let workers: Vec<_> =
-            sources.iter().map(|source| scope.spawn(|| compile(&platform, source))).collect();
+            sources.iter().map(|source| scope.spawn(|| compile(source))).collect();
         workers
             .into_iter()
             .map(|worker| worker.join().map_err(|_| "a worker panicked")?)

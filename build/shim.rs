@@ -1,6 +1,8 @@
 //! Builds the shim: chooses the toolchain, the targets and the types, compiles, and links.
 
 mod compile;
+mod prebuilt;
+mod runtime;
 mod settings;
 mod sources;
 mod toolchain;
@@ -62,6 +64,14 @@ pub fn build() -> Result<()> {
     if system != "linux" {
         return Err(format!("the GPU back ends build on Linux, not {system}: drop the feature to use the host back end").into());
     }
+    if let Some(folder) = variable("ROCPRIM_SHIM_LIB_DIR")? {
+        let platform = prebuilt::link(folder.as_ref())?;
+        let root = Toolchain::find(platform)
+            .map(|found| found.root)
+            .or_else(|_| runtime::root(platform))?;
+        runtime::link(platform, &root);
+        return Ok(());
+    }
     let types = match variable("ROCPRIM_TYPES")? {
         Some(text) => {
             settings::parse_types(&text).map_err(|why| format!("ROCPRIM_TYPES: {why}"))?
@@ -81,7 +91,7 @@ pub fn build() -> Result<()> {
     let units = sources::units(toolchain.platform, &targets, types)?;
     let objects = compile::compile(&toolchain, &targets, &units, &cache)?;
     cc::Build::new().objects(objects).try_compile("rocprim_shim")?;
-    toolchain.link();
+    runtime::link(toolchain.platform, &toolchain.root);
     toolchain.describe(&targets);
     Ok(())
 }

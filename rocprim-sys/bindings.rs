@@ -1,4 +1,5 @@
 pub const ROCPRIM_SHIM_SEGMENT_LIMIT: u32 = 2147418112;
+pub const ROCPRIM_SHIM_ABI_VERSION: u32 = 1;
 pub const ROCPRIM_SHIM_BINS: u32 = 32;
 #[doc = " What a call returns: one of `rocprim_shim_statuses`."]
 pub type rocprim_shim_status = u32;
@@ -532,6 +533,8 @@ unsafe extern "C" {
         payload: rocprim_shim_payload,
         len: usize,
     ) -> rocprim_shim_status;
+    #[doc = " The `ROCPRIM_SHIM_ABI_VERSION` that the library was built with."]
+    pub fn rocprim_shim_abi_version() -> u32;
     #[doc = " Never null; valid for the life of the program."]
     pub fn rocprim_shim_build() -> *const rocprim_shim_build_info;
     #[doc = " With no GPU or no driver, succeeds and gives 0. A GPU that cannot be opened is an error."]
@@ -573,7 +576,7 @@ unsafe extern "C" {
         device: i32,
         event: *mut ::core::ffi::c_void,
     ) -> rocprim_shim_status;
-    #[doc = " Waits."]
+    #[doc = " Waits, asleep."]
     pub fn rocprim_shim_event_synchronize(
         device: i32,
         event: *mut ::core::ffi::c_void,
@@ -616,7 +619,7 @@ unsafe extern "C" {
         bytes: usize,
         direction: rocprim_shim_direction,
     ) -> rocprim_shim_status;
-    #[doc = " Writes `len` copies of the `size` bytes at the host address `value`. Waits, unless all those bytes are\n equal, or `size` is 2, 4 or 8 and `to` is aligned to it."]
+    #[doc = " Writes `len` copies of the `size` bytes at the host address `value`, which it is done with on return."]
     pub fn rocprim_shim_fill(
         queue: rocprim_shim_queue,
         to: *mut ::core::ffi::c_void,

@@ -2,9 +2,10 @@
 //!
 //! Most programs want the safe `rocprim` crate. The header states each function's contract.
 //!
-//! A dependent's build script finds the header in the folder `DEP_ROCPRIM_SHIM_INCLUDE`. In a GPU
-//! build it also gets `DEP_ROCPRIM_SHIM_PLATFORM` (`rocm` or `cuda`), `DEP_ROCPRIM_SHIM_COMPILER` and
-//! `DEP_ROCPRIM_SHIM_TARGETS` (separated by spaces), for kernels of its own.
+//! A dependent's build script finds the header in the folder `DEP_ROCPRIM_SHIM_INCLUDE`. Where the
+//! shim is compiled it also gets, for kernels of its own, `DEP_ROCPRIM_SHIM_PLATFORM` (`rocm` or `cuda`),
+//! `DEP_ROCPRIM_SHIM_COMPILER`, and separated by spaces, `DEP_ROCPRIM_SHIM_TARGETS` and the
+//! `DEP_ROCPRIM_SHIM_FLAGS` that compile for them.
 //!
 //! | Feature | Effect |
 //! |---|---|

@@ -26,6 +26,8 @@ jobs:
       ROCPRIM_CI_CACHE: /var/cache/rocprim-ci
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # for the last release's tag
       - uses: mamba-org/setup-micromamba@v2
       - uses: actions/cache@v4
         with:

@@ -16,6 +16,14 @@ impl Platform {
         }
     }
 
+    /// The variables that name the install. The first that is set wins.
+    pub fn root_variables(self) -> &'static [&'static str] {
+        match self {
+            Self::Rocm => &["ROCM_PATH", "HIP_PATH"],
+            Self::Cuda => &["CUDA_HOME", "CUDA_PATH"],
+        }
+    }
+
     /// Every supported ROCm builds gfx90a, and sm_75's PTX runs on every GPU that CUDA 13 supports.
     pub fn default_target(self) -> &'static str {
         match self {

@@ -1,17 +1,17 @@
-//! Finds hipcc or nvcc, and knows how to call it and what to link.
+//! Finds hipcc or nvcc, and knows how to call it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::settings::{Platform, listed_targets};
-use super::variable;
+use super::{runtime, variable};
 use crate::Result;
 
 pub struct Toolchain {
     pub platform: Platform,
     compiler: PathBuf,
     /// The folder that holds `bin`, `include` and `lib`.
-    root: PathBuf,
+    pub root: PathBuf,
 }
 
 /// The compiler under the first of `variables` that is set. A wrong one is an error, not skipped.
@@ -34,13 +34,13 @@ fn installed(compiler: &str, folders: [&str; 2]) -> Option<PathBuf> {
 }
 
 fn find_hipcc() -> Result<PathBuf> {
-    named_by(&["ROCM_PATH", "HIP_PATH"], "hipcc")?
+    named_by(Platform::Rocm.root_variables(), "hipcc")?
         .or_else(|| installed("hipcc", ["/opt/rocm/bin", "/usr/bin"]))
         .ok_or_else(|| "hipcc was not found: install ROCm (Debian and Ubuntu: apt install hipcc librocprim-dev), or set ROCM_PATH".into())
 }
 
 fn find_nvcc() -> Result<PathBuf> {
-    if let Some(path) = named_by(&["CUDA_HOME", "CUDA_PATH"], "nvcc")? {
+    if let Some(path) = named_by(Platform::Cuda.root_variables(), "nvcc")? {
         return Ok(path);
     }
     if let Some(name) = variable("NVCC")? {
@@ -64,11 +64,6 @@ impl Toolchain {
         println!("cargo::rerun-if-changed={}", compiler.display());
         let root = compiler.ancestors().nth(2).unwrap_or(Path::new("/")).to_owned();
         Ok(Self { platform, compiler, root })
-    }
-
-    /// Debian and Fedora spread ROCm over `/usr`, where the compiler and the linker look by themselves.
-    fn is_system(&self) -> bool {
-        self.root == Path::new("/usr")
     }
 
     pub fn gpus_present(&self) -> Vec<String> {
@@ -103,7 +98,7 @@ impl Toolchain {
                 command.args(targets.iter().map(|target| format!("--offload-arch={target}")));
                 // Without these, hipcc may hand over to nvcc, and old ones go looking for a GPU.
                 command.env("HIP_PLATFORM", "amd").env("HCC_AMDGPU_TARGET", targets.join(","));
-                if self.is_system() {
+                if runtime::is_system(&self.root) {
                     // Told that ROCm is in /usr, Debian's hipcc loses its device libraries.
                     command.env_remove("ROCM_PATH").env_remove("HIP_PATH");
                 } else {
@@ -131,19 +126,15 @@ impl Toolchain {
         println!("cargo::metadata=platform={platform}");
         println!("cargo::metadata=compiler={}", self.compiler.display());
         println!("cargo::metadata=targets={}", targets.join(" "));
-    }
-
-    pub fn link(&self) {
-        let folders = ["lib64", "lib"].map(|name| self.root.join(name));
-        for folder in folders.iter().filter(|folder| folder.is_dir() && !self.is_system()) {
-            println!("cargo::rustc-link-search=native={}", folder.display());
-        }
-        let libraries: &[&str] = match self.platform {
-            Platform::Rocm => &["amdhip64", "stdc++"],
-            Platform::Cuda => &["static:-bundle=cudart_static", "stdc++", "dl", "rt", "pthread"],
+        let (common, each): (_, fn(&String) -> String) = match self.platform {
+            Platform::Rocm => ("-x hip -fPIC", |target| format!("--offload-arch={target}")),
+            Platform::Cuda => ("-x cu -Xcompiler=-fPIC -Xfatbin=-compress-all", |target| {
+                format!("-gencode=arch={0},code=[{target},{0}]", target.replace("sm", "compute"))
+            }),
         };
-        for library in libraries {
-            println!("cargo::rustc-link-lib={library}");
-        }
+        println!(
+            "cargo::metadata=flags={common} {}",
+            targets.iter().map(each).collect::<Vec<_>>().join(" ")
+        );
     }
 }

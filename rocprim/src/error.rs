@@ -135,9 +135,14 @@ pub enum Error {
         bytes: usize,
     },
 
-    /// The stream is being captured into a graph, which would outlive the memory that a call uses.
-    #[error("the stream is being captured into a graph: make this call outside the capture")]
-    Capturing,
+    /// The stream is being captured into a graph, and the call cannot be. The capture is unharmed. See
+    /// [`Stream::fix_scratch`](crate::Stream::fix_scratch).
+    #[error("the stream is being captured into a graph, and {why}")]
+    #[non_exhaustive]
+    Capturing {
+        /// The cause, and the remedy.
+        why: String,
+    },
 
     /// The GPU runtime failed. What the call's outputs hold is unspecified.
     #[error("the GPU runtime failed: {0}")]
@@ -145,6 +150,12 @@ pub enum Error {
 }
 
 impl Error {
+    /// Gives a refusal under capture a more exact cause.
+    #[allow(dead_code, reason = "only a GPU stream can be captured")]
+    pub(crate) fn when_capturing(self, why: impl FnOnce() -> String) -> Self {
+        if matches!(self, Self::Capturing { .. }) { Self::Capturing { why: why() } } else { self }
+    }
+
     pub(crate) fn check_len(
         (operand, len): (&'static str, usize),
         (other, expected): (&'static str, usize),

@@ -1,6 +1,9 @@
 //! Points in a stream's work.
 
+use std::ffi::c_void;
 use std::fmt;
+use std::pin::Pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::backend::Marker;
@@ -16,9 +19,22 @@ use crate::{Device, Result, Stream};
 /// println!("sorted in {:?}", stream.record()?.duration_since(&start)?);
 /// # Ok::<(), rocprim::Error>(())
 /// ```
+///
+/// It can be awaited on any executor. Until it is done, a pooled thread sleeps on it.
+///
+/// ```
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// # let mut keys = stream.upload(&[2.0f32, 1.0])?;
+/// pollster::block_on(async {
+///     stream.sort().keys(&mut keys)?;
+///     stream.record()?.await
+/// })?;
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+#[derive(Clone)]
 pub struct Event {
     device: Device,
-    marker: Box<dyn Marker>,
+    marker: Arc<dyn Marker>,
 }
 
 impl Stream {
@@ -27,7 +43,7 @@ impl Stream {
     /// # Errors
     /// [`Runtime`](crate::Error::Runtime) if the driver fails.
     pub fn record(&self) -> Result<Event> {
-        Ok(Event { device: self.device().clone(), marker: self.queue().record()? })
+        Ok(Event { device: self.device().clone(), marker: self.queue().record()?.into() })
     }
 
     /// Has this stream's later work run after `event`, which may be of any stream or device. Only a
@@ -41,6 +57,12 @@ impl Stream {
 }
 
 impl Event {
+    /// The `hipEvent_t` or `cudaEvent_t`, for another stream to wait on. Null for the host. It must not
+    /// be recorded again.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.marker.as_raw()
+    }
+
     /// Whether the work before the event is done.
     ///
     /// # Errors
@@ -67,6 +89,30 @@ impl Event {
         start.synchronize()?;
         self.synchronize()?;
         self.marker.since(&*start.marker)
+    }
+}
+
+impl IntoFuture for Event {
+    type Output = Result<()>;
+    type IntoFuture = Pin<Box<dyn Future<Output = Self::Output> + Send>>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        Box::pin(async move {
+            if self.is_done()? {
+                Ok(())
+            } else {
+                blocking::unblock(move || self.synchronize()).await
+            }
+        })
+    }
+}
+
+impl IntoFuture for &Event {
+    type Output = Result<()>;
+    type IntoFuture = <Event as IntoFuture>::IntoFuture;
+
+    fn into_future(self) -> Self::IntoFuture {
+        self.clone().into_future()
     }
 }
 

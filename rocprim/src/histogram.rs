@@ -4,12 +4,13 @@ mod even;
 
 use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
+use std::sync::Arc;
 
 use crate::backend::order::Order;
 use crate::memory::zeroed_vec;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Stream};
 
-/// The bins of a histogram of `T`, on one stream. Make them once and reuse them.
+/// The bins of a histogram of `T`, on one stream. Make them once and reuse them. A clone is cheap.
 ///
 /// A bin holds its lower edge and not its upper. The edges are exact: no sample is ever rounded into
 /// a neighbouring bin. The zeros are equal, and a NaN is in no bin.
@@ -25,11 +26,11 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Res
 /// assert_eq!(stream.histogram(&edges, &samples)?.to_vec()?, [2, 2]);
 /// # Ok::<(), rocprim::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Bins<T> {
     count: usize,
     /// The rank of the least value in each bin, less the empty bins at the end that have no such value.
-    starts: DeviceVec<u64>,
+    starts: Arc<DeviceVec<u64>>,
     /// The rank of the greatest value in the last.
     last: u64,
     sample: PhantomData<T>,
@@ -78,7 +79,7 @@ impl<T: Element> Bins<T> {
         let mut starts = zeroed_vec(count)?;
         let last = rank(high) - u64::from(!closed);
         let reaches = even::starts(low, high, closed, &mut starts);
-        let starts = stream.upload(&starts[..reaches])?;
+        let starts = stream.upload(&starts[..reaches])?.into();
         Ok(Self { starts, last, count, sample: PhantomData })
     }
 
@@ -99,7 +100,7 @@ impl<T: Element> Bins<T> {
         let mut starts = zeroed_vec(edges.partition_point(|edge| *edge < edges[count]))?;
         starts.iter_mut().zip(edges).for_each(|(start, &edge)| *start = rank(edge));
         let last = rank(edges[count]).saturating_sub(1);
-        Ok(Self { starts: stream.upload(&starts)?, last, count, sample: PhantomData })
+        Ok(Self { starts: stream.upload(&starts)?.into(), last, count, sample: PhantomData })
     }
 
     /// The number of bins, which is at least 1.

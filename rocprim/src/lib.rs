@@ -26,7 +26,9 @@
 //! | `cuda` | NVIDIA GPUs | CUB, built by nvcc |
 //! | always there | the CPU | Rust, on rayon |
 //!
-//! All three give the same bits, except for the rounding of float sums and products and the bits
+//! The features `hip-sys`, `cudarc` and `dlpack` take those crates' streams, buffers and tensors.
+//!
+//! All three back ends give the same bits, except for the rounding of float sums and products and the bits
 //! of a NaN that those make.
 //!
 //! # Design
@@ -34,7 +36,8 @@
 //! A [`Device`] makes [`Stream`]s, and a stream makes [`DeviceVec`]s. A buffer belongs to its
 //! stream, and all work on it is queued there. The borrow checker orders the calls and the stream
 //! runs them in that order, so a call returns as soon as its work is queued. It waits only where it
-//! returns a host value or its docs say so.
+//! returns a host value or its docs say so. It allocates only where it returns a new buffer, where its
+//! docs say so, or to grow the stream's [scratch](Stream::reserve_scratch).
 //!
 //! Bad input gives an [`Error`] that names the cause, and changes nothing.
 //!
@@ -61,6 +64,8 @@ mod elementwise;
 mod error;
 mod event;
 mod histogram;
+#[cfg(any(feature = "cudarc", feature = "dlpack", feature = "hip-sys"))]
+mod interop;
 mod memory;
 mod merge;
 pub mod op;
@@ -85,6 +90,8 @@ pub use error::{Error, Refused, Result};
 pub use event::Event;
 pub use half::{bf16, f16};
 pub use histogram::Bins;
+#[cfg(feature = "cudarc")]
+pub use interop::cudarc::CudarcBuffer;
 pub use memory::{Buffer, DeviceSlice, DeviceSliceMut, DeviceVec, PinnedVec, Transfer, storage};
 pub use merge::Merge;
 pub use num_complex::Complex;
@@ -97,7 +104,3 @@ pub use sort::{Method, Sort};
 pub use sort_by::SortByColumns;
 pub use stream::Stream;
 pub use transpose::Transpose;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct ReadmeExamples;

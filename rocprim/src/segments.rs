@@ -228,6 +228,11 @@ impl Segments {
         Ok(())
     }
 
+    /// The length of the shortest segment, which is the largest k for [`Sort::top`](crate::Sort::top).
+    pub fn shortest(&self) -> usize {
+        self.summary.shortest
+    }
+
     /// The length of the longest segment.
     pub fn longest(&self) -> usize {
         self.summary.longest

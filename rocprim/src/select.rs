@@ -42,7 +42,7 @@ impl Compare {
 ///
 /// A call that returns a new buffer waits, to learn its length. An `_into` twin does not: its output
 /// is as long as the input, and is written up to the number that passed, which goes to the one
-/// element of `count`. The scratch is about 4 bytes for each element.
+/// element of `count`. The scratch is about a bit for each element; for run lengths, 4 bytes.
 ///
 /// ```
 /// # use rocprim::Compare;

@@ -33,7 +33,8 @@ impl<K: Element> Column for DeviceSlice<'_, K> {
 /// given, then by the next, and so on. Each has its own type and direction, and the order of a
 /// [`Sort`].
 ///
-/// It costs a sort of pairs for each column, takes two columns' worth of buffers, and does not wait.
+/// It costs a sort of pairs for each column, and waits only where that does. It
+/// allocates two columns' worth of buffers, in its `_into` form too.
 ///
 /// ```
 /// # let stream = rocprim::Device::best()?.stream()?;

@@ -2,6 +2,8 @@
 
 use std::ffi::c_void;
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use crate::backend::{ForeignStream, Queue};
@@ -30,11 +32,15 @@ pub struct Stream(Arc<Inner>);
 struct Inner {
     device: Device,
     queue: Box<dyn Queue>,
+    /// For a stream of the caller's: what keeps it alive, if anything. It is dropped after the queue.
+    foreign: Option<Option<Owner>>,
 }
+
+type Owner = Arc<dyn Send + Sync>;
 
 impl Stream {
     pub(crate) fn new(device: Device, queue: Box<dyn Queue>) -> Self {
-        Self(Arc::new(Inner { device, queue }))
+        Self(Arc::new(Inner { device, queue, foreign: None }))
     }
 
     pub(crate) fn queue(&self) -> &dyn Queue {
@@ -52,9 +58,25 @@ impl Stream {
     /// [`InvalidArgument`](crate::Error::InvalidArgument) for the host device, and for the special
     /// per-thread and legacy handles, which do not name one stream in every thread and version.
     pub unsafe fn from_raw(device: &Device, handle: *mut c_void) -> Result<Self> {
+        // SAFETY: the caller promises it.
+        unsafe { Self::foreign(device, handle, None) }
+    }
+
+    /// # Safety
+    /// As for [`from_raw`](Self::from_raw), where `owner` is dropped last.
+    pub(crate) unsafe fn foreign(
+        device: &Device,
+        handle: *mut c_void,
+        owner: Option<Owner>,
+    ) -> Result<Self> {
         // SAFETY: the caller promises what `ForeignStream` requires.
-        let foreign = unsafe { ForeignStream::new(handle) };
-        Ok(Self::new(device.clone(), device.0.new_queue(Some(foreign))?))
+        let queue = device.0.new_queue(Some(unsafe { ForeignStream::new(handle) }))?;
+        Ok(Self(Arc::new(Inner { device: device.clone(), queue, foreign: Some(owner) })))
+    }
+
+    #[allow(dead_code, reason = "only the feature `dlpack` asks")]
+    pub(crate) fn is_foreign(&self) -> bool {
+        self.0.foreign.is_some()
     }
 
     /// The `hipStream_t` or `cudaStream_t`, on which to queue other work. Null for the host.
@@ -79,9 +101,32 @@ impl Stream {
     /// algorithm's builder can tell what it needs, as [`Sort::scratch_for_keys`](crate::Sort::scratch_for_keys) does.
     ///
     /// # Errors
-    /// [`OutOfMemory`](crate::Error::OutOfMemory).
+    /// [`OutOfMemory`](crate::Error::OutOfMemory), or [`TooLarge`](crate::Error::TooLarge) for more than
+    /// has been [fixed](Self::fix_scratch).
     pub fn reserve_scratch(&self, bytes: usize) -> Result<()> {
         self.queue().reserve_scratch(bytes)
+    }
+
+    /// Keeps the scratch as it is, at one address, for the life of the stream. From then on, calls that
+    /// neither allocate nor wait can be captured into a HIP or CUDA graph. Any other call, and one that
+    /// needs more scratch, is refused during a capture with [`Capturing`](crate::Error::Capturing).
+    ///
+    /// First [reserve](Self::reserve_scratch) enough; or reserve 0 bytes and make the calls once.
+    ///
+    /// Whoever launches the graph must do so in this stream's order, and keep this stream and every
+    /// buffer, [`Segments`](crate::Segments) and [`Bins`](crate::Bins) of the calls alive until it has run.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// stream.reserve_scratch(stream.sort().scratch_for_keys::<f32>(1000)?)?;
+    /// stream.fix_scratch()?;
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no scratch yet, and no room for any.
+    pub fn fix_scratch(&self) -> Result<()> {
+        self.queue().fix_scratch()
     }
 
     /// The size of the scratch that the stream holds.
@@ -100,7 +145,7 @@ impl Stream {
         self.queue().set_cache_limit(bytes);
     }
 
-    /// Frees the cache and the scratch. Waits, if there is any.
+    /// Frees the cache, and the scratch unless it is fixed. Waits, if there is any.
     ///
     /// # Errors
     /// [`Runtime`](crate::Error::Runtime) if queued work failed.
@@ -116,6 +161,16 @@ impl PartialEq for Stream {
 }
 
 impl Eq for Stream {}
+
+impl Hash for Stream {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.0).hash(state);
+    }
+}
+
+// A panic leaves no state of a stream's half-changed.
+impl UnwindSafe for Stream {}
+impl RefUnwindSafe for Stream {}
 
 impl fmt::Debug for Stream {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

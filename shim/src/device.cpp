@@ -51,6 +51,13 @@ void rocprim_shim::remember_failure(const char* why) noexcept {
     std::snprintf(last_failure, sizeof last_failure, "%s", why);
 }
 
+// build/shim/prebuilt.rs finds this in the library's bytes, since it cannot run code for another machine.
+extern const char rocprim_shim_stamp[];
+const char rocprim_shim_stamp[] =
+    "rocprim_shim ABI " SHIM_TEXT(ROCPRIM_SHIM_ABI_VERSION) " " SHIM_TEXT(GPU());
+
+uint32_t rocprim_shim_abi_version(void) { return ROCPRIM_SHIM_ABI_VERSION; }
+
 const char* rocprim_shim_last_error(void) { return last_failure; }
 
 const rocprim_shim_build_info* rocprim_shim_build(void) {

@@ -15,6 +15,19 @@ struct Constant {
     __device__ W operator()(size_t) const { return value; }
 };
 
+// Carries some bytes of the host's in its arguments, which need no wait and can be captured into a graph.
+struct WriteBytes {
+    static constexpr size_t most = 64;
+    char* to;
+    size_t len;
+    char bytes[most];
+    __device__ void operator()() const {
+#pragma unroll
+        for (unsigned i = 0; i < most; ++i)
+            if (threadIdx.x == 0 && i < len) to[i] = bytes[i];
+    }
+};
+
 void fill(Call& call, char* to, size_t len, const char* value, size_t size) {
     if (len == 0 || size == 0) return;
     if (std::equal(value + 1, value + size, value)) return call.set(to, uint8_t(*value), len * size);
@@ -24,7 +37,11 @@ void fill(Call& call, char* to, size_t len, const char* value, size_t size) {
             std::memcpy(&word, value, sizeof word);
             kernels::map(call, len, Constant<W>{word}, kernels::StoreTo<W>{reinterpret_cast<W*>(to)});
         });
-    call.copy_and_wait(to, value, size, GPU(MemcpyHostToDevice));
+    for (size_t done = 0; done < size; done += WriteBytes::most) {
+        WriteBytes write = {to + done, lesser(size - done, WriteBytes::most), {}};
+        std::memcpy(write.bytes, value + done, write.len);
+        call.launch(1, write);
+    }
     for (size_t done = 1; done < len; done *= 2)
         call.copy(to + done * size, to, lesser(done, len - done) * size);
 }

@@ -43,7 +43,7 @@ rocprim_shim_status rocprim_shim_stream_wait_event(rocprim_shim_queue queue, voi
 rocprim_shim_status rocprim_shim_event_record(rocprim_shim_queue queue, void** event) {
     return on_device(queue.device, [&] {
         GPU(Event_t) created;
-        check(GPU(EventCreate)(&created));
+        check(GPU(EventCreateWithFlags)(&created, GPU(EventBlockingSync)));
         const GPU(Error_t) error = GPU(EventRecord)(created, stream_of(queue));
         if (error != GPU(Success)) static_cast<void>(GPU(EventDestroy)(created));
         check(error);

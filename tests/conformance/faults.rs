@@ -1,4 +1,4 @@
-//! Each allocation, copy and launch fails in turn, on the emulator.
+//! Each allocation, copy and launch fails in turn, on the emulator; and a card is filled.
 
 use anyhow::Result;
 use rocprim::op::{Max, Product, Sum};
@@ -8,6 +8,7 @@ use rocprim_tests::harness::{self, Suite, needs};
 
 pub fn register(suite: &mut Suite) {
     suite.add_apart(every_failure_is_an_error_and_leaks_nothing, &[], 1);
+    suite.add_apart(a_full_card_gives_an_error_and_recovers, &[], 1);
     suite.add_apart(
         more_segments_than_a_launch_holds_are_split,
         &[("ROCPRIM_MEMORY_CACHE", "on")],
@@ -67,14 +68,46 @@ const CALLS: &[(&str, Call)] = &[
     }),
     ("scatter", |s, data| s.scatter(&s.iota(LEN)?, &s.reverse(&*data)?, data)),
     ("transpose", |s, data| s.transpose(50, 100).run(&*data).map(|result| *data = result)),
+    ("sorted keys", |s, data| {
+        s.sort().descending().sorted_keys(&*data).map(|sorted| *data = sorted)
+    }),
+    ("rows in turn", |s, data| {
+        s.sort().method(Method::RowByRow).bits(..8).within(&Segments::rows(2, LEN / 2)?).keys(data)
+    }),
+    ("sort by columns", |s, data| {
+        *data = s.sort_by_columns().descending(&*data).indices()?;
+        Ok(())
+    }),
+    ("nth", |s, data| s.sort().bits(..8).nth(LEN / 2, &*data).map(|(_, at)| *data = at)),
+    ("is sorted", |s, data| {
+        s.filled(1, s.sort().is_sorted(&*data)?.into()).map(|result| *data = result)
+    }),
+    ("segmented sum", |s, data| {
+        s.reduce(Sum).within(&ragged(s)?).run(&*data).map(|sums| *data = sums)
+    }),
+    ("whole argmax", |s, data| s.reduce(Max).arg(&*data).map(|(at, _)| *data = at)),
+    ("select by flags", |s, data| {
+        s.select(&data.cast::<u8>()?).run(&*data).map(|kept| *data = kept)
+    }),
+    ("unique by key", |s, data| s.unique_by_key(&*data, &*data).map(|(_, first)| *data = first)),
+    ("runs", |s, data| {
+        s.filled(1, Segments::from_runs(&*data)?.len() as u32).map(|count| *data = count)
+    }),
+    ("bincount", |s, data| s.bincount(&*data, 1000)?.cast().map(|counts| *data = counts)),
+    ("gather", |s, data| s.gather(&*data, &*data).map(|gathered| *data = gathered)),
+    ("differences", |s, data| s.adjacent_difference(&*data).map(|result| *data = result)),
+    ("exp", |s, data| s.exp(&data.cast::<f32>()?)?.cast().map(|result| *data = result)),
     ("pinned copy", |s, data| data.copy_to_pinned(s.device().pinned(LEN)?)?.wait().map(drop)),
 ];
+
+fn input() -> Vec<u32> {
+    (0..LEN as u32).map(|i| (i * 7919 % 1000) | 1).collect()
+}
 
 fn every_failure_is_an_error_and_leaks_nothing() -> Result<()> {
     let t = harness::test()?;
     needs(t.is_emulator(), "the emulator").and(t.needs::<u32>())?;
-    let (stream, input): (_, Vec<u32>) =
-        (&t.stream, (0..LEN as u32).map(|i| (i * 7919 % 1000) | 1).collect());
+    let (stream, input) = (&t.stream, input());
     let fresh = || stream.trim().and(stream.upload(&input));
     for (name, call) in CALLS {
         if let Err(Error::TypeNotBuilt { .. }) = call(stream, &mut fresh()?) {
@@ -106,6 +139,35 @@ fn every_failure_is_an_error_and_leaks_nothing() -> Result<()> {
     stream.trim()?;
     let memory = t.device().memory()?.expect("a GPU");
     assert_eq!(memory.free, memory.total);
+    Ok(())
+}
+
+fn a_full_card_gives_an_error_and_recovers() -> Result<()> {
+    let t = harness::test()?;
+    needs(t.is_card() && t.is_alone(), "a card, and ROCPRIM_TEST_ALONE").and(t.needs::<u32>())?;
+    let (stream, input) = (&t.stream, input());
+    let mut cases = Vec::new();
+    for (name, call) in CALLS.iter().filter(|(name, _)| *name != "pinned copy") {
+        let mut data = stream.upload(&input)?;
+        call(stream, &mut data)?;
+        cases.push((name, call, stream.upload(&input)?, data.to_vec()?));
+    }
+    stream.trim()?;
+    let mut ballast = Vec::new();
+    for bytes in (9..40).rev().map(|power| 1 << power) {
+        ballast.extend(std::iter::from_fn(|| stream.zeros::<u8>(bytes).ok()));
+    }
+    for (name, call, data, _) in &mut cases {
+        let result = call(stream, data);
+        assert!(matches!(result, Err(Error::OutOfMemory { .. })), "{name}: {result:?}");
+        assert_eq!(data.to_vec()?, input, "{name}");
+    }
+    // It stays in the cache, which running out must empty.
+    drop(ballast);
+    for (name, call, mut data, expected) in cases {
+        call(stream, &mut data)?;
+        assert_eq!(data.to_vec()?, expected, "{name}");
+    }
     Ok(())
 }
 

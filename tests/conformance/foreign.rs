@@ -46,9 +46,8 @@ fn bad_pointers_and_special_handles_are_refused(t: &mut Test) -> Result<()> {
 mod gpu {
     use std::ptr::null_mut;
 
-    use rocprim::Segments;
     use rocprim::op::Sum;
-    use rocprim_tests::harness::{self, needs};
+    use rocprim_tests::harness::needs;
     use rocprim_tests::runtime;
 
     use super::*;
@@ -59,7 +58,6 @@ mod gpu {
         suite.add_for::<u32, _>(a_stale_error_does_not_cut_a_call_short);
         suite.add_for::<u32, _>(each_call_selects_its_device_and_restores_the_threads);
         suite.add(host_memory_passed_as_device_memory_is_an_error);
-        suite.add_apart(a_capturing_stream_is_refused_and_the_capture_survives, &[], 1);
     }
 
     fn calls_work_on_the_callers_memory_and_stream(t: &mut Test) -> Result<()> {
@@ -120,35 +118,6 @@ mod gpu {
         // SAFETY: the emulator checks a copy's pointers before it uses them.
         let view = unsafe { DeviceSlice::from_raw(&t.stream, host.as_ptr(), 8) }?;
         assert_refused!(view.to_vec(), Runtime, "invalid value");
-        Ok(())
-    }
-
-    /// <https://github.com/ggml-org/llama.cpp/issues/21682>
-    fn a_capturing_stream_is_refused_and_the_capture_survives() -> Result<()> {
-        let t = harness::test()?;
-        t.needs::<f32>()?;
-        let (stream, rows, mut graph) = (&t.stream, Segments::rows(501, 2)?, null_mut());
-        let (mut keys, dropped) =
-            (stream.upload(&[2.0f32, 1.0].repeat(501))?, stream.zeros::<u8>(9)?);
-        // SAFETY: the stream is live.
-        let status =
-            unsafe { runtime::begin_capture(stream.as_raw(), runtime::CAPTURE_THIS_THREAD) };
-        assert_eq!(status, 0);
-        assert_refused!(stream.sort().within(&rows).keys(&mut keys), Capturing);
-        assert_refused!(keys.to_vec(), Capturing);
-        assert_refused!(keys.fill(0.0), Capturing);
-        assert_refused!(stream.zeros::<u8>(1), Capturing);
-        assert_refused!(stream.synchronize(), Capturing);
-        assert_refused!(stream.record(), Capturing);
-        assert_refused!(stream.trim(), Capturing);
-        drop(dropped);
-        // SAFETY: the stream is live, and the graph is the one just made.
-        unsafe {
-            assert_eq!(runtime::end_capture(stream.as_raw(), &mut graph), 0);
-            assert_eq!(runtime::destroy_graph(graph), 0);
-        }
-        stream.sort().within(&rows).keys(&mut keys)?;
-        assert_eq!(keys.to_vec()?, [1.0, 2.0].repeat(501));
         Ok(())
     }
 }

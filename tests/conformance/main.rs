@@ -1,11 +1,14 @@
 //! The conformance suite. It runs unchanged on whichever back end is built.
 
 mod buffers;
+mod cudarc;
 mod devices;
+mod dlpack;
 mod elementwise;
 mod faults;
 mod folds;
 mod foreign;
+mod graphs;
 mod histogram;
 mod huge;
 mod memory;
@@ -16,6 +19,7 @@ mod refusals;
 mod reports;
 mod segments;
 mod select;
+mod sequences;
 mod sort;
 mod streams;
 mod transpose;
@@ -24,11 +28,16 @@ fn main() -> std::process::ExitCode {
     let mut suite = rocprim_tests::harness::Suite::default();
     for register in [
         buffers::register,
+        #[cfg(feature = "cuda")]
+        cudarc::register,
         devices::register,
+        dlpack::register,
         elementwise::register,
         faults::register,
         folds::register,
         foreign::register,
+        #[cfg(any(feature = "rocm", feature = "cuda"))]
+        graphs::register,
         histogram::register,
         huge::register,
         memory::register,
@@ -39,6 +48,7 @@ fn main() -> std::process::ExitCode {
         reports::register,
         segments::register,
         select::register,
+        sequences::register,
         sort::register,
         streams::register,
         transpose::register,

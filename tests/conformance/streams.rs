@@ -3,6 +3,8 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use std::task::{Context, Waker};
+
 use anyhow::Result;
 use rayon::prelude::*;
 use rocprim::op::Sum;
@@ -11,6 +13,7 @@ use rocprim_tests::assert_refused;
 use rocprim_tests::harness::{Suite, Test};
 
 pub fn register(suite: &mut Suite) {
+    suite.add_for::<u32, _>(events_and_transfers_can_be_awaited);
     suite.add(each_stream_is_new_and_a_clone_is_the_same);
     suite.add_for::<u32, _>(a_moved_buffer_arrives_after_its_old_work);
     suite.add_for::<u32, _>(a_moved_buffer_is_not_reused_by_its_old_stream);
@@ -78,6 +81,27 @@ fn events_order_and_time_work(t: &mut Test) -> Result<()> {
     while !polled.is_done()? {
         thread::yield_now();
     }
+    Ok(())
+}
+
+fn events_and_transfers_can_be_awaited(t: &mut Test) -> Result<()> {
+    let len = t.scaled(3000, 3000, 1 << 26);
+    let mut keys = counting(&t.stream, len)?;
+    t.stream.sort().descending().keys(&mut keys)?;
+    let (event, mut polls) = (t.stream.record()?, 0);
+    let mut done = (&event).into_future();
+    pollster::block_on(std::future::poll_fn(|context| {
+        polls += 1;
+        done.as_mut().poll(context)
+    }))?;
+    assert!(event.is_done()? && polls <= 2, "it was polled {polls} times");
+
+    let transfer = keys.slice(len - 2..).copy_to_pinned(t.device().pinned(2)?)?.into_future();
+    let last =
+        std::thread::spawn(|| pollster::block_on(transfer)).join().expect("it does not panic")?;
+    assert_eq!(*last, keys.slice(len - 2..).to_vec()?);
+    // One that is dropped half-way does no harm.
+    let _ = t.stream.record()?.into_future().as_mut().poll(&mut Context::from_waker(Waker::noop()));
     Ok(())
 }
 

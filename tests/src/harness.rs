@@ -59,6 +59,11 @@ impl Test {
         self.is_gpu() && emulator::is_present()
     }
 
+    /// Whether nothing else uses the device's memory, in a test that runs in a process of its own.
+    pub fn is_alone(&self) -> bool {
+        self.is_emulator() || (self.is_card() && env::var_os("ROCPRIM_TEST_ALONE").is_some())
+    }
+
     /// Chooses by how fast the device is.
     pub fn scaled<T>(&self, emulator: T, host: T, card: T) -> T {
         match (self.is_gpu(), self.is_card()) {

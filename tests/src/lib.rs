@@ -5,6 +5,7 @@ pub mod emulator;
 pub mod guarded;
 pub mod harness;
 pub mod layouts;
+mod manual;
 pub mod oracle;
 pub mod runtime;
 pub mod sample;

@@ -15,6 +15,7 @@ use std::alloc::Layout;
 use std::any::Any;
 use std::ffi::c_void;
 use std::ops::Range;
+use std::panic::RefUnwindSafe;
 use std::time::Duration;
 
 pub(crate) use jobs::{
@@ -39,7 +40,7 @@ impl ForeignStream {
 }
 
 /// A device.
-pub(crate) trait Processor: Send + Sync {
+pub(crate) trait Processor: Send + Sync + RefUnwindSafe {
     fn index(&self) -> Option<usize>;
     fn name(&self) -> &str;
     fn architecture(&self) -> &str;
@@ -52,7 +53,10 @@ pub(crate) trait Processor: Send + Sync {
 }
 
 /// An event.
-pub(crate) trait Marker: Any + Send + Sync {
+pub(crate) trait Marker: Any + Send + Sync + RefUnwindSafe {
+    fn as_raw(&self) -> *mut c_void {
+        std::ptr::null_mut()
+    }
     fn is_done(&self) -> Result<bool>;
     fn synchronize(&self) -> Result<()>;
     /// Both are done, and of one device.
@@ -79,6 +83,10 @@ pub(crate) trait Queue:
 {
     fn as_raw(&self) -> *mut c_void;
     fn synchronize(&self) -> Result<()>;
+    #[allow(dead_code, reason = "only the feature `cudarc` asks")]
+    fn check_not_capturing(&self) -> Result<()> {
+        Ok(())
+    }
     fn record(&self) -> Result<Box<dyn Marker>>;
     fn wait_for(&self, marker: &dyn Marker) -> Result<()>;
 }
@@ -91,6 +99,9 @@ pub(crate) trait Memory {
     /// event that it waits for.
     fn release(&self, _block: Block) {}
     fn reserve_scratch(&self, _bytes: usize) -> Result<()> {
+        Ok(())
+    }
+    fn fix_scratch(&self) -> Result<()> {
         Ok(())
     }
     fn scratch_bytes(&self) -> usize {

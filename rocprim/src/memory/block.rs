@@ -1,6 +1,7 @@
 //! Untyped allocations.
 
 use std::alloc::{self, Layout};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::ptr::NonNull;
 
 use bytemuck::Pod;
@@ -63,7 +64,7 @@ pub(crate) struct Block {
     #[allow(dead_code, reason = "only the GPU back end reads it")]
     pub bytes: usize,
     #[expect(dead_code, reason = "held for its destructor")]
-    pub owner: Option<Box<dyn Send + Sync>>,
+    pub owner: Option<Box<dyn Send + Sync + UnwindSafe + RefUnwindSafe>>,
 }
 
 // SAFETY: it is the sole owner of plain bytes, and both runtimes' memory works from any thread.

@@ -48,7 +48,7 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
         queued.and(queue.synchronize())
     }
 
-    /// A new buffer on the same stream, with a copy of the elements.
+    /// A new buffer on the same stream, with a copy of the elements. It does not wait.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`].
@@ -70,7 +70,7 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         queued.and(stream.synchronize())
     }
 
-    /// Copies another buffer of the same stream to this one.
+    /// Copies another buffer of the same stream to this one. It does not wait.
     ///
     /// # Errors
     /// [`Error::LengthMismatch`] or [`Error::WrongStream`].
@@ -81,8 +81,7 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         stream.queue().copy(source.span_on(stream, "source")?, to)
     }
 
-    /// Sets every element to `value`. It does not wait for a number, nor for a value whose bytes are
-    /// all the same. For other values it may.
+    /// Sets every element to `value`. It does not wait.
     ///
     /// # Errors
     /// [`Error::Runtime`] if the driver fails.

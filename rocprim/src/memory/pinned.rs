@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::pin::Pin;
 use std::{fmt, mem, slice};
 
 use bytemuck::Pod;
@@ -74,13 +75,26 @@ impl<T: Pod> DerefMut for PinnedVec<T> {
     }
 }
 
+impl<T: Pod> AsRef<[T]> for PinnedVec<T> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T: Pod> AsMut<[T]> for PinnedVec<T> {
+    fn as_mut(&mut self) -> &mut [T] {
+        self
+    }
+}
+
 impl<T> fmt::Debug for PinnedVec<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("PinnedVec").field("len", &self.len).finish_non_exhaustive()
     }
 }
 
-/// A copy in progress, which holds its pinned buffer. Dropping it waits for the copy.
+/// A copy in progress, which holds its pinned buffer. Awaiting it gives the buffer back, as
+/// [`wait`](Self::wait) does. Dropping it waits for the copy.
 #[derive(Debug)]
 #[must_use = "dropping a transfer waits for it"]
 pub struct Transfer<T> {
@@ -126,6 +140,15 @@ impl<T> Transfer<T> {
     pub fn wait(mut self) -> Result<PinnedVec<T>> {
         self.done.synchronize()?;
         Ok(self.buffer.take().expect("only `wait` and `drop` take the buffer"))
+    }
+}
+
+impl<T: Send + 'static> IntoFuture for Transfer<T> {
+    type Output = Result<PinnedVec<T>>;
+    type IntoFuture = Pin<Box<dyn Future<Output = Self::Output> + Send>>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        Box::pin(async move { self.done.clone().await.and_then(|()| self.wait()) })
     }
 }
 

@@ -77,7 +77,7 @@ impl Stream {
         self.produce(data.len(), |buffer| buffer.copy_from_host(data))
     }
 
-    /// A new buffer of `len` zeros.
+    /// A new buffer of `len` zeros. It does not wait.
     ///
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory), or [`TooLarge`](crate::Error::TooLarge) past
@@ -86,7 +86,7 @@ impl Stream {
         self.filled(len, T::zeroed())
     }
 
-    /// A new buffer of `len` copies of `value`. Waits where [`fill`](super::Buffer::fill) does.
+    /// A new buffer of `len` copies of `value`. It does not wait.
     ///
     /// # Errors
     /// As for [`zeros`](Self::zeros).

@@ -10,6 +10,12 @@ extern "C" {
 
 /* ---- The build and its devices ---- */
 
+/** It rises with every release that adds to these headers. */
+#define ROCPRIM_SHIM_ABI_VERSION 1
+
+/** The `ROCPRIM_SHIM_ABI_VERSION` that the library was built with. */
+uint32_t rocprim_shim_abi_version(void);
+
 typedef struct rocprim_shim_build_info {
     /** "ROCm" or "CUDA". */
     const char* platform;
@@ -53,7 +59,7 @@ rocprim_shim_status rocprim_shim_stream_wait_event(rocprim_shim_queue queue, voi
 /** Makes a new event and records it. */
 rocprim_shim_status rocprim_shim_event_record(rocprim_shim_queue queue, void** event);
 rocprim_shim_status rocprim_shim_event_destroy(int32_t device, void* event);
-/** Waits. */
+/** Waits, asleep. */
 rocprim_shim_status rocprim_shim_event_synchronize(int32_t device, void* event);
 rocprim_shim_status rocprim_shim_event_query(int32_t device, void* event, int32_t* done);
 /** Both events must be complete. */
@@ -78,8 +84,7 @@ rocprim_shim_status rocprim_shim_free_pinned(int32_t device, void* pointer);
 /** Host memory must stay valid until the stream has passed the copy. */
 rocprim_shim_status rocprim_shim_copy(rocprim_shim_queue queue, void* to, const void* from, size_t bytes,
                                       rocprim_shim_direction direction);
-/** Writes `len` copies of the `size` bytes at the host address `value`. Waits, unless all those bytes are
- * equal, or `size` is 2, 4 or 8 and `to` is aligned to it. */
+/** Writes `len` copies of the `size` bytes at the host address `value`, which it is done with on return. */
 rocprim_shim_status rocprim_shim_fill(rocprim_shim_queue queue, void* to, size_t len, const void* value,
                                       size_t size);
 

@@ -153,6 +153,8 @@ hipError_t hipEventCreate(hipEvent_t* event) {
     return hipSuccess;
 }
 
+hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned) { return hipEventCreate(event); }
+
 hipError_t hipEventDestroy(hipEvent_t event) {
     const Lock held = lock();
     delete event;

@@ -38,6 +38,10 @@ impl GpuEvent {
 }
 
 impl Marker for GpuEvent {
+    fn as_raw(&self) -> *mut c_void {
+        self.handle
+    }
+
     fn is_done(&self) -> Result<bool> {
         let mut done = 0;
         // SAFETY: the event is live, and the call writes only `done`.

@@ -24,6 +24,11 @@ impl Memory for GpuQueue {
         self.pool.reserve_scratch(bytes)
     }
 
+    fn fix_scratch(&self) -> Result<()> {
+        let _turn = self.turn();
+        self.pool.fix_scratch()
+    }
+
     fn scratch_bytes(&self) -> usize {
         let _turn = self.turn();
         self.pool.scratch_bytes()
@@ -66,7 +71,7 @@ impl Memory for GpuQueue {
     }
 
     fn copy(&self, from: Span<'_>, to: SpanMut<'_>) -> Result<()> {
-        let (queue, direction) = (self.ready()?, sys::ROCPRIM_SHIM_DEVICE_TO_DEVICE);
+        let (queue, direction) = (self.ready_to_queue()?, sys::ROCPRIM_SHIM_DEVICE_TO_DEVICE);
         // SAFETY: both are of this stream and of one size, and their borrows keep them apart.
         check(unsafe {
             sys::rocprim_shim_copy(queue, to.address(), from.address(), from.bytes(), direction)
@@ -74,7 +79,7 @@ impl Memory for GpuQueue {
     }
 
     fn fill(&self, value: &[u8], to: SpanMut<'_>) -> Result<()> {
-        let (queue, len) = (self.ready()?, to.bytes() / value.len());
+        let (queue, len) = (self.ready_to_queue()?, to.bytes() / value.len());
         // SAFETY: `to` is of this stream and holds `len` values. The shim is done with `value` on return.
         check(unsafe {
             sys::rocprim_shim_fill(queue, to.address(), len, value.as_ptr().cast(), value.len())

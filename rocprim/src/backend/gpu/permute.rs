@@ -12,7 +12,7 @@ impl Permuting for GpuQueue {
     fn first_out_of_range(&self, indices: Numbers<'_>, len: usize) -> Result<Option<usize>> {
         let mut first = 0;
         // SAFETY: the indices are of this stream, and the shim is done with `first` on return.
-        self.run(|queue, scratch: &mut _| unsafe {
+        self.run_and_wait(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_first_out_of_range(queue, scratch, indices.into(), len, &mut first)
         })?;
         Ok(found(first))

@@ -39,6 +39,17 @@ fn size_class(bytes: usize) -> usize {
     bytes.checked_next_multiple_of(step).unwrap_or(bytes)
 }
 
+/// How long the scratch is kept.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Kept {
+    /// Until the device runs out.
+    #[default]
+    AsCache,
+    UntilTrimmed,
+    /// At one address, until the stream is closed.
+    Fixed,
+}
+
 #[derive(Default)]
 struct Idle {
     /// By size. No list is empty.
@@ -47,7 +58,7 @@ struct Idle {
     limit: usize,
     /// `None` too while a call is using it.
     scratch: Option<Block>,
-    scratch_is_reserved: bool,
+    scratch_kept: Kept,
 }
 
 impl Idle {
@@ -95,7 +106,8 @@ impl Pool {
         lock(&POOLS).retain(|pool| !ptr::eq(&**pool, self));
         // Nobody is left to hear of a failure. Under capture, the memory is leaked.
         let _ = self.stream.synchronize();
-        let _ = self.trim();
+        lock(&self.idle).scratch_kept = Kept::AsCache;
+        let _ = self.empty();
     }
 
     fn free(&self, blocks: Vec<Block>) -> Result<()> {
@@ -121,7 +133,7 @@ impl Pool {
     fn empty(&self) -> Result<()> {
         let mut idle = lock(&self.idle);
         let mut blocks = idle.shrink_to(0);
-        if !idle.scratch_is_reserved {
+        if idle.scratch_kept == Kept::AsCache {
             blocks.extend(idle.scratch.take());
         }
         drop(idle);
@@ -129,7 +141,9 @@ impl Pool {
     }
 
     pub(super) fn trim(&self) -> Result<()> {
-        lock(&self.idle).scratch_is_reserved = false;
+        if !self.scratch_is_fixed() {
+            lock(&self.idle).scratch_kept = Kept::AsCache;
+        }
         self.empty()
     }
 
@@ -197,7 +211,12 @@ impl Pool {
 
     pub(super) fn return_scratch(&self, block: Option<Block>) {
         let mut idle = lock(&self.idle);
-        let keep = self.caching || idle.scratch_is_reserved;
+        let keep = match idle.scratch_kept {
+            Kept::AsCache => self.caching,
+            Kept::UntilTrimmed => true,
+            // A call that needed more was lent another block.
+            Kept::Fixed => idle.scratch.is_none(),
+        };
         let unwanted = if keep { mem::replace(&mut idle.scratch, block) } else { block };
         drop(idle);
         if let Some(block) = unwanted {
@@ -207,10 +226,30 @@ impl Pool {
 
     /// The caller holds the queue's turn.
     pub(super) fn reserve_scratch(&self, bytes: usize) -> Result<()> {
+        if self.scratch_is_fixed() {
+            let limit = self.scratch_bytes() as u128;
+            return Error::check_limit(
+                "the size to reserve, now that the scratch is fixed,",
+                bytes as u128,
+                limit,
+            );
+        }
         let block = self.take_scratch(bytes)?;
-        lock(&self.idle).scratch_is_reserved = true;
+        lock(&self.idle).scratch_kept = Kept::UntilTrimmed;
         self.return_scratch(block);
         Ok(())
+    }
+
+    /// The caller holds the queue's turn.
+    pub(super) fn fix_scratch(&self) -> Result<()> {
+        // Every algorithm wants some.
+        self.reserve_scratch(1)?;
+        lock(&self.idle).scratch_kept = Kept::Fixed;
+        Ok(())
+    }
+
+    pub(super) fn scratch_is_fixed(&self) -> bool {
+        lock(&self.idle).scratch_kept == Kept::Fixed
     }
 
     pub(super) fn scratch_bytes(&self) -> usize {

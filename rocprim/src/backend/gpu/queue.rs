@@ -48,7 +48,14 @@ impl RawStream {
         let mut capturing = 0;
         // SAFETY: the stream is live, and the call writes only `capturing`.
         check(unsafe { sys::rocprim_shim_stream_is_capturing(self.queue, &mut capturing) })?;
-        if capturing == 0 { Ok(self.queue) } else { Err(Error::Capturing) }
+        if capturing == 0 {
+            Ok(self.queue)
+        } else {
+            Err(Error::Capturing {
+                why: "this call waits, allocates or leaves the stream: make it outside the capture"
+                    .into(),
+            })
+        }
     }
 
     pub(super) fn synchronize(&self) -> Result<()> {
@@ -95,13 +102,37 @@ impl GpuQueue {
         self.pool.stream.ready()
     }
 
+    /// The stream, for work that neither waits nor allocates. With fixed scratch, that may be captured.
+    pub(super) fn ready_to_queue(&self) -> Result<sys::rocprim_shim_queue> {
+        if self.pool.scratch_is_fixed() {
+            return Ok(self.pool.stream.queue);
+        }
+        self.ready().map_err(|error| {
+            error.when_capturing(|| {
+                "a graph would outlive its scratch: call `fix_scratch` first".into()
+            })
+        })
+    }
+
+    /// As [`run`](Self::run), for an algorithm that waits.
+    pub(super) fn run_and_wait(&self, algorithm: impl Algorithm) -> Result<()> {
+        self.ready().and_then(|_| self.run(algorithm))
+    }
+
     /// Calls `algorithm` with the live stream and valid scratch, and again with more if it asks.
     pub(super) fn run(&self, mut algorithm: impl Algorithm) -> Result<()> {
         let _turn = self.turn();
-        let queue = self.ready()?;
+        let queue = self.ready_to_queue()?;
         let mut needed = 0;
         loop {
-            let block = self.pool.take_scratch(needed)?;
+            let too_small = || {
+                format!(
+                    "this call needs {needed} bytes of scratch but {} are fixed: reserve more before `fix_scratch`",
+                    self.pool.scratch_bytes()
+                )
+            };
+            let block =
+                self.pool.take_scratch(needed).map_err(|error| error.when_capturing(too_small))?;
             let mut scratch =
                 block.as_ref().map_or_else(Default::default, |block| sys::rocprim_shim_scratch {
                     data: block.address.as_ptr().cast(),
@@ -140,6 +171,10 @@ impl Queue for GpuQueue {
 
     fn synchronize(&self) -> Result<()> {
         self.pool.stream.synchronize()
+    }
+
+    fn check_not_capturing(&self) -> Result<()> {
+        self.ready().map(drop)
     }
 
     fn record(&self) -> Result<Box<dyn Marker>> {

@@ -14,7 +14,7 @@ impl Searching for GpuQueue {
         let mut first = 0;
         // SAFETY: the keys have been checked against the stream and the plan, and the shim is done
         // with `first` on return.
-        self.run(|queue, scratch: &mut _| unsafe {
+        self.run_and_wait(|queue, scratch: &mut _| unsafe {
             sort::with_options(plan, |options| {
                 sys::rocprim_shim_first_unsorted(
                     queue,

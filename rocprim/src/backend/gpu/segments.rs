@@ -38,7 +38,7 @@ impl Importing for GpuQueue {
         let mut found = sys::rocprim_shim_import_summary::default();
         // SAFETY: each buffer is of this stream and holds `count` offsets, and the shim is done
         // with `found` on return.
-        self.run(|queue, scratch: &mut _| unsafe {
+        self.run_and_wait(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_segments_import(queue, scratch, &args, &mut found)
         })?;
         if found.first_invalid != u32::MAX {

@@ -46,6 +46,7 @@ using hipGraphExec_t = struct ihipGraph*;
 #define hipStreamLegacy ((hipStream_t)1)
 #define hipStreamPerThread ((hipStream_t)2)
 #define hipHostMallocPortable 1
+#define hipEventBlockingSync 1
 
 // The layout and the enumerators of these two are not HIP's.
 struct hipDeviceProp_t {
@@ -78,6 +79,7 @@ int hipGetStreamDeviceId(hipStream_t);
 hipError_t hipStreamGetDevice(hipStream_t, hipDevice_t* id);
 
 hipError_t hipEventCreate(hipEvent_t*);
+hipError_t hipEventCreateWithFlags(hipEvent_t*, unsigned flags);
 hipError_t hipEventDestroy(hipEvent_t);
 hipError_t hipEventRecord(hipEvent_t, hipStream_t = nullptr);
 hipError_t hipEventQuery(hipEvent_t);

@@ -1,0 +1,44 @@
+//! Links a shim that was built earlier.
+
+use std::fs;
+use std::path::Path;
+
+use super::settings::Platform;
+use crate::Result;
+
+const HEADER: &str = include_str!("../../shim/include/rocprim_shim/runtime.h");
+
+/// The two words after `key`, up to a space or the end of a line or a C string.
+fn words_after<'a>(text: &'a str, key: &str) -> Option<(&'a str, &'a str)> {
+    let mut words = text.split_once(key)?.1.split([' ', '\n', '\0']);
+    Some((words.next()?, words.next()?))
+}
+
+/// Checks the stamp that `shim/src/device.cpp` leaves in the library, and gives its platform.
+pub fn link(folder: &Path) -> Result<Platform> {
+    let file = folder.join("librocprim_shim.a");
+    let refuse = |why: String| format!("ROCPRIM_SHIM_LIB_DIR: {} {why}", file.display());
+    if folder.is_relative() {
+        return Err("ROCPRIM_SHIM_LIB_DIR must be an absolute path".into());
+    }
+    println!("cargo::rerun-if-changed={}", file.display());
+    let bytes = fs::read(&file).map_err(|error| refuse(format!("cannot be read: {error}")))?;
+    let text = String::from_utf8_lossy(&bytes);
+    let (found, runtime) = words_after(&text, "rocprim_shim ABI ")
+        .ok_or_else(|| refuse("is not a build of the shim".into()))?;
+    let (wanted, _) = words_after(HEADER, "#define ROCPRIM_SHIM_ABI_VERSION ")
+        .ok_or("the header has no ABI version")?;
+    if found != wanted {
+        return Err(refuse(format!("has ABI version {found} but this crate needs {wanted}: rebuild it, or unset the variable")).into());
+    }
+    let (platform, feature, is_on) = match runtime {
+        "hip" => (Platform::Rocm, "rocm", cfg!(feature = "rocm")),
+        _ => (Platform::Cuda, "cuda", cfg!(feature = "cuda")),
+    };
+    if !is_on {
+        return Err(refuse(format!("is for the feature `{feature}`, which is off")).into());
+    }
+    println!("cargo::rustc-link-search=native={}", folder.display());
+    println!("cargo::rustc-link-lib=static=rocprim_shim");
+    Ok(platform)
+}

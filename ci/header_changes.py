@@ -1,0 +1,37 @@
+"""Fails if a declaration of a release's C header is changed or gone, or if one is added under its ABI version.
+
+usage: header_changes.py OLD_INCLUDE_FOLDER NEW_INCLUDE_FOLDER
+"""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+VERSION = "# define ROCPRIM_SHIM_ABI_VERSION "
+DECLARATION = re.compile(r"#[^\n]*|(?:[^#;{]|\{[^}]*\})+;")
+
+
+def declarations(folder: str) -> set[str]:
+    """Each macro, type, function and enumerator, as its tokens. An enumerator stands alone, so that more can come."""
+    command = ["cc", "-E", "-P", "-dD", "-x", "c", str(Path(folder, "rocprim_shim.h"))]
+    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    found = set()
+    for declaration in DECLARATION.findall(text):
+        tokens = " ".join(re.findall(r"\w+|\S", declaration))
+        if "rocprim_shim" in tokens.lower():
+            enum = re.fullmatch(r"enum \w+ \{ (.*) \} ;", tokens)
+            found.update(enum[1].split(" , ") if enum else [tokens])
+    return found
+
+
+def faults(old: set[str], new: set[str]) -> list[str]:
+    versions = {item for item in old | new if item.startswith(VERSION)}
+    found = [f"changed or gone: {item}" for item in sorted(old - new - versions)]
+    if len(versions) < 2:
+        found += [f"added without raising ROCPRIM_SHIM_ABI_VERSION: {item}" for item in sorted(new - old)]
+    return found
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(faults(declarations(sys.argv[1]), declarations(sys.argv[2]))) or None)

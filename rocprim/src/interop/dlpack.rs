@@ -1,0 +1,216 @@
+//! DLPack tensors, as `dlpark` holds them.
+
+use std::ptr;
+
+use dlpark::ffi::{DLDataType, DLDataTypeCode, DLDevice, DLDeviceType, DLTensor};
+use dlpark::{DlpackFlags, Managed, ManagedTensorBase};
+
+use crate::element::{Kind, Type};
+use crate::{
+    Backend, Device, DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Refused, Result,
+    Stream,
+};
+
+fn data_type(element: Type) -> DLDataType {
+    let code = match element.kind {
+        Kind::Unsigned => DLDataTypeCode::UINT,
+        Kind::Signed => DLDataTypeCode::INT,
+        Kind::Float(7) => DLDataTypeCode::BFLOAT,
+        Kind::Float(_) => DLDataTypeCode::FLOAT,
+    };
+    DLDataType::scalar(code, element.bits() as u8)
+}
+
+fn type_name(DLDataType { code, bits, lanes }: DLDataType) -> String {
+    let name = match code {
+        DLDataTypeCode::UINT => format!("u{bits}"),
+        DLDataTypeCode::INT => format!("i{bits}"),
+        DLDataTypeCode::FLOAT => format!("f{bits}"),
+        DLDataTypeCode::BFLOAT => format!("bf{bits}"),
+        DLDataTypeCode::COMPLEX => format!("complex{bits}"),
+        DLDataTypeCode::BOOL => "bool".into(),
+        DLDataTypeCode(code) => format!("{bits}-bit elements of type code {code}"),
+    };
+    if lanes == 1 { name } else { format!("{name} in {lanes} lanes") }
+}
+
+fn place(device: &Device) -> DLDevice {
+    let device_type = match device.backend() {
+        Backend::Host => DLDeviceType::CPU,
+        Backend::Rocm => DLDeviceType::ROCM,
+        Backend::Cuda => DLDeviceType::CUDA,
+    };
+    DLDevice { device_type, device_id: device.index().unwrap_or(0) as i32 }
+}
+
+fn place_name(DLDevice { device_type, device_id }: DLDevice) -> String {
+    match device_type {
+        DLDeviceType::CPU => "a tensor on the host".into(),
+        DLDeviceType::ROCM => format!("a tensor on ROCm GPU {device_id}"),
+        DLDeviceType::CUDA => format!("a tensor on CUDA GPU {device_id}"),
+        DLDeviceType(code) => format!("a tensor on DLPack device type {code}"),
+    }
+}
+
+/// The number of elements, and the strides that lay them out by rows.
+fn row_major(shape: &[i64]) -> Result<(i64, Vec<i64>)> {
+    let (mut len, mut strides) = (1i64, vec![0; shape.len()]);
+    for (stride, &extent) in strides.iter_mut().zip(shape).rev() {
+        *stride = len;
+        let overflow =
+            || Error::InvalidArgument(format!("the shape {shape:?} is negative or overflows"));
+        len = len.checked_mul(extent).filter(|_| extent >= 0).ok_or_else(overflow)?;
+    }
+    Ok((len, strides))
+}
+
+/// The address and the length, once the type, the device and the strides are found right.
+fn elements<T: Element>(
+    stream: &Stream,
+    tensor: &Managed<impl ManagedTensorBase>,
+) -> Result<(*mut T, usize)> {
+    let checked = tensor
+        .validate()
+        .map_err(|why| Error::InvalidArgument(format!("the tensor is malformed: {why}")))?;
+    // SAFETY: only its plain fields are read.
+    let &DLTensor { data, device, dtype, byte_offset, .. } = unsafe { tensor.tensor() };
+    if dtype != data_type(T::TYPE) {
+        return Err(Error::InvalidArgument(format!(
+            "the tensor holds {}, not {}",
+            type_name(dtype),
+            T::TYPE.name
+        )));
+    }
+    if device != place(stream.device()) {
+        return Err(Error::WrongDevice {
+            first: stream.device().to_string(),
+            second: place_name(device),
+        });
+    }
+    let (shape, (len, expected)) = (checked.shape(), row_major(checked.shape())?);
+    // A stride that is never taken may be anything.
+    let differs = |strides: &&[i64]| {
+        (0..shape.len()).any(|i| len > 0 && shape[i] > 1 && strides[i] != expected[i])
+    };
+    if let Some(strides) = checked.strides().filter(differs) {
+        return Err(Error::InvalidArgument(format!(
+            "the tensor has the strides {strides:?}, and the shape {shape:?} needs {expected:?}: make it contiguous"
+        )));
+    }
+    Ok((data.wrapping_byte_add(byte_offset as usize).cast(), len as usize))
+}
+
+impl<'a, T: Element> DeviceSlice<'a, T> {
+    /// A view of a contiguous tensor of any shape, row after row. With the feature `dlpack`.
+    ///
+    /// # Safety
+    /// The tensor describes its memory truly, and that memory is as `from_raw` requires: DLPack has no
+    /// way to keep a tensor alive until queued work is done, or to order its other users.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] for another element type or strides with gaps, and
+    /// [`Error::WrongDevice`]. Each names what it found.
+    pub unsafe fn from_dlpack(
+        stream: &'a Stream,
+        tensor: &'a Managed<impl ManagedTensorBase>,
+    ) -> Result<Self> {
+        let (address, len) = elements(stream, tensor)?;
+        // SAFETY: the caller promises it.
+        unsafe { Self::from_raw(stream, address, len) }
+    }
+}
+
+impl<'a, T: Element> DeviceSliceMut<'a, T> {
+    /// A mutable view of a contiguous tensor of any shape, row after row. With the feature `dlpack`.
+    ///
+    /// # Safety
+    /// As for a shared view's `from_dlpack`.
+    ///
+    /// # Errors
+    /// As for a shared view's, and [`Error::InvalidArgument`] for a read-only tensor.
+    pub unsafe fn from_dlpack(
+        stream: &'a Stream,
+        tensor: &'a mut Managed<impl ManagedTensorBase>,
+    ) -> Result<Self> {
+        if tensor.flags().contains(DlpackFlags::READ_ONLY) {
+            return Err(Error::InvalidArgument("the tensor is read-only".into()));
+        }
+        let (address, len) = elements(stream, tensor)?;
+        // SAFETY: the caller promises it.
+        unsafe { Self::from_raw(stream, address, len) }
+    }
+}
+
+/// What an exported tensor owns.
+struct Exported<T> {
+    buffer: DeviceVec<T>,
+    shape: Vec<i64>,
+    strides: Vec<i64>,
+}
+
+/// # Safety
+/// `tensor` is from `into_dlpack`, and is not used again.
+unsafe extern "C" fn delete<T, M: ManagedTensorBase>(tensor: *mut M) {
+    // SAFETY: both were boxes of these types.
+    drop(unsafe { Box::from_raw(Box::from_raw(tensor).manager_ctx().cast::<Exported<T>>()) });
+}
+
+impl<T: Element> DeviceVec<T> {
+    /// Hands the memory over as a tensor of this shape: a `dlpark::versioned::Dlpack` or a
+    /// `dlpark::legacy::Dlpack`. With the feature `dlpack`.
+    ///
+    /// It waits for the buffer's work, unless the stream is one of the caller's, which is taken to be
+    /// the consumer's. Deleting the tensor drops the buffer, so by then the consumer's work on it must
+    /// be done, or queued on that stream.
+    ///
+    /// ```
+    /// # use rocprim::DeviceSlice;
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let tensor: dlpark::versioned::Dlpack = stream.iota::<f32>(6)?.into_dlpack(&[2, 3])?;
+    /// // SAFETY: nothing else uses the tensor, and it outlives the sum, which waits.
+    /// assert_eq!(stream.sum(unsafe { DeviceSlice::<f32>::from_dlpack(&stream, &tensor) }?)?, 15.0);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::LengthMismatch`] if the shape has another number of elements, along with the buffer.
+    #[expect(clippy::result_large_err, reason = "the error holds the buffer")]
+    pub fn into_dlpack<M: ManagedTensorBase>(
+        self,
+        shape: &[usize],
+    ) -> Result<Managed<M>, Refused<Self>> {
+        let shape: Vec<i64> = shape.iter().map(|&extent| extent as i64).collect();
+        let prepare = || {
+            Error::check_limit("the number of dimensions", shape.len() as u128, i32::MAX as u128)?;
+            let (len, strides) = row_major(&shape)?;
+            Error::check_len(("the shape", len as usize), ("the buffer", self.len()))?;
+            if !self.stream().is_foreign() {
+                self.stream().synchronize()?;
+            }
+            Ok(strides)
+        };
+        let strides = match prepare() {
+            Ok(strides) => strides,
+            Err(error) => return Err(Refused { error, buffer: self }),
+        };
+        let mut owned = Box::new(Exported { buffer: self, shape, strides });
+        let tensor = DLTensor {
+            data: if owned.buffer.is_empty() {
+                ptr::null_mut()
+            } else {
+                owned.buffer.as_mut_ptr().cast()
+            },
+            device: place(owned.buffer.stream().device()),
+            ndim: owned.shape.len() as i32,
+            dtype: data_type(T::TYPE),
+            shape: owned.shape.as_mut_ptr(),
+            strides: owned.strides.as_mut_ptr(),
+            byte_offset: 0,
+        };
+        let managed =
+            Box::new(M::from_parts(tensor, Box::into_raw(owned).cast(), Some(delete::<T, M>)));
+        // SAFETY: it is initialised, and its deleter frees all that it points to.
+        Ok(unsafe { Managed::from_raw(Box::into_raw(managed)) }
+            .expect("it is of dlpark's own version"))
+    }
+}

@@ -1,0 +1,66 @@
+//! The handle types of `hip-sys`. None of its functions is called: its Rust enums date from ROCm 5.4,
+//! so a newer runtime's return value can be undefined behaviour through it.
+
+use hip_sys::hiprt::{hipDeviceptr_t, hipStream_t};
+
+use crate::storage::StorageMut;
+use crate::{Backend, Buffer, Device, DeviceSlice, DeviceSliceMut, Pod, Result, Stream};
+
+/// With the feature `hip-sys`. Each gives [`WrongDevice`](crate::Error::WrongDevice) unless the device
+/// is an AMD GPU.
+impl Stream {
+    /// As [`from_raw`](Self::from_raw).
+    ///
+    /// # Safety
+    /// As for [`from_raw`](Self::from_raw).
+    pub unsafe fn from_hip(device: &Device, handle: hipStream_t) -> Result<Self> {
+        device.check_backend(Backend::Rocm)?;
+        // SAFETY: the caller promises it.
+        unsafe { Self::from_raw(device, handle.cast()) }
+    }
+
+    /// As [`as_raw`](Self::as_raw).
+    pub fn as_hip(&self) -> Result<hipStream_t> {
+        self.device().check_backend(Backend::Rocm).map(|()| self.as_raw().cast())
+    }
+}
+
+impl<'a, T: Pod> DeviceSlice<'a, T> {
+    /// As `from_raw`, for an AMD GPU, with the feature `hip-sys`.
+    ///
+    /// # Safety
+    /// As for `from_raw`.
+    pub unsafe fn from_hip(
+        stream: &'a Stream,
+        address: hipDeviceptr_t,
+        len: usize,
+    ) -> Result<Self> {
+        stream.device().check_backend(Backend::Rocm)?;
+        // SAFETY: the caller promises it.
+        unsafe { Self::from_raw(stream, address.cast(), len) }
+    }
+}
+
+impl<'a, T: Pod> DeviceSliceMut<'a, T> {
+    /// As `from_raw`, for an AMD GPU, with the feature `hip-sys`.
+    ///
+    /// # Safety
+    /// As for `from_raw`.
+    pub unsafe fn from_hip(
+        stream: &'a Stream,
+        address: hipDeviceptr_t,
+        len: usize,
+    ) -> Result<Self> {
+        stream.device().check_backend(Backend::Rocm)?;
+        // SAFETY: the caller promises it.
+        unsafe { Self::from_raw(stream, address.cast(), len) }
+    }
+}
+
+impl<T: Pod, S: StorageMut> Buffer<T, S> {
+    /// As [`as_mut_ptr`](Self::as_mut_ptr), for an AMD GPU, with the feature `hip-sys`.
+    pub fn as_hip(&mut self) -> Result<hipDeviceptr_t> {
+        self.stream().device().check_backend(Backend::Rocm)?;
+        Ok(self.as_mut_ptr().cast())
+    }
+}

@@ -1,0 +1,55 @@
+//! cudarc's streams and buffers.
+#![cfg(feature = "cuda")]
+
+use ::cudarc::driver::CudaContext;
+use anyhow::Result;
+use rocprim::{Device, Stream};
+use rocprim_tests::assert_refused;
+use rocprim_tests::harness::{Suite, Test};
+
+pub fn register(suite: &mut Suite) {
+    suite.add_for::<u32, _>(work_is_ordered_with_any_of_their_streams);
+    suite.add_for::<u32, _>(a_stream_keeps_theirs_alive);
+    suite.add(another_device_or_context_is_refused);
+}
+
+/// Each side's work takes long enough for a missing event to show.
+fn work_is_ordered_with_any_of_their_streams(t: &mut Test) -> Result<()> {
+    const LEN: usize = 1 << 25;
+    let context = CudaContext::new(0)?;
+    for theirs in [context.default_stream(), context.per_thread_stream(), context.new_stream()?] {
+        let source = theirs.clone_htod(&(0..LEN as u32).rev().collect::<Vec<_>>())?;
+        let (mut keys, mut sorted) =
+            (theirs.alloc_zeros::<u32>(LEN)?, theirs.alloc_zeros::<u32>(LEN + 1)?);
+        theirs.memcpy_dtod(&source, &mut keys)?;
+        t.stream.with_cudarc(&keys, |keys| {
+            t.stream.with_cudarc_mut(&mut sorted.slice_mut(1..), |sorted| {
+                t.stream.sort().keys_into(keys, sorted)
+            })
+        })?;
+        drop(keys);
+        assert_eq!(theirs.clone_dtoh(&sorted.slice(LEN - 1..))?, [LEN as u32 - 2, LEN as u32 - 1]);
+    }
+    Ok(())
+}
+
+fn a_stream_keeps_theirs_alive(_: &mut Test) -> Result<()> {
+    let stream = Stream::from_cudarc(&CudaContext::new(0)?.new_stream()?)?;
+    assert_eq!(stream.sort().indices(&stream.upload(&[5u32, 4])?)?.to_vec()?, [1, 0]);
+    Ok(())
+}
+
+fn another_device_or_context_is_refused(t: &mut Test) -> Result<()> {
+    let context = CudaContext::new(0)?;
+    let keys = context.default_stream().alloc_zeros::<u32>(1)?;
+    assert_refused!(Device::host().stream()?.with_cudarc(&keys, |_| Ok(())), WrongDevice, "CUDA");
+    assert_refused!(
+        Stream::from_cudarc(&context.per_thread_stream()),
+        InvalidArgument,
+        "per-thread"
+    );
+    let apart = CudaContext::new_non_primary(0, 0)?.default_stream().alloc_zeros::<u32>(1)?;
+    assert_refused!(t.stream.with_cudarc(&apart, |_| Ok(())), InvalidArgument, "primary");
+    drop(apart);
+    Ok(context.bind_to_thread()?)
+}

@@ -1,0 +1,100 @@
+//! DLPack tensors, in and out.
+
+use anyhow::Result;
+use dlpark::ffi::{DLDataTypeCode, DLDeviceType, DLTensor};
+use dlpark::{DlpackFlags, legacy, versioned};
+use rocprim::{Backend, DeviceSlice, DeviceSliceMut, bf16, f16};
+use rocprim_tests::harness::{Suite, Test};
+use rocprim_tests::sample::{Sample, assert_same, noise};
+use rocprim_tests::{assert_refused, for_types};
+
+pub fn register(suite: &mut Suite) {
+    for_types!(suite, [a_tensor_comes_back_with_no_copy]);
+    suite.add(an_export_describes_itself_as_others_expect);
+    suite.add(a_wrong_type_device_or_stride_is_named);
+    suite.add(deleting_a_tensor_releases_its_buffer);
+}
+
+fn a_tensor_comes_back_with_no_copy<T: Sample>(t: &mut Test) -> Result<()> {
+    for shape in [&[][..], &[0, 3], &[6], &[2, 1, 3]] {
+        let mut data = noise::<T>(&mut t.rng, shape.iter().product());
+        let buffer = t.stream.upload(&data)?;
+        let (address, mut tensor): (_, legacy::Dlpack) =
+            (buffer.as_ptr(), buffer.into_dlpack(shape)?);
+        // SAFETY: nothing else uses the tensor, and it outlives the read, which waits.
+        let mut view = unsafe { DeviceSliceMut::<T>::from_dlpack(&t.stream, &mut tensor) }?;
+        t.stream.sort().keys(&mut view)?;
+        data.sort_by(T::order);
+        assert_same(&view.to_vec()?, &data, shape);
+        assert_eq!(view.as_ptr(), address);
+    }
+    Ok(())
+}
+
+fn an_export_describes_itself_as_others_expect(t: &mut Test) -> Result<()> {
+    let tensor: versioned::Dlpack = t.stream.zeros::<bf16>(24)?.into_dlpack(&[2, 3, 4])?;
+    let view = tensor.validate_export()?;
+    assert_eq!((view.shape(), view.strides()), (&[2, 3, 4][..], Some(&[12, 4, 1][..])));
+    let device = match t.device().backend() {
+        Backend::Host => 1,
+        Backend::Cuda => 2,
+        _ => 10,
+    };
+    assert_eq!(
+        (view.device().device_type.0, view.dtype().code.0, view.dtype().bits),
+        (device, 4, 16)
+    );
+    Ok(())
+}
+
+fn a_wrong_type_device_or_stride_is_named(t: &mut Test) -> Result<()> {
+    let export =
+        |shape: &[usize]| t.stream.iota::<f16>(6)?.into_dlpack(shape).map_err(rocprim::Error::from);
+    // SAFETY: a change leaves the tensor within its memory, and the read waits.
+    let import = |shape: &[usize], change: unsafe fn(&mut DLTensor)| unsafe {
+        let tensor: versioned::Dlpack = export(shape)?;
+        change(&mut (*tensor.as_ptr()).dl_tensor);
+        DeviceSlice::<f16>::from_dlpack(&t.stream, &tensor)?.to_vec()
+    };
+    assert_refused!(export(&[2, 2]), LengthMismatch, "the shape has 4");
+    assert_refused!(export(&[usize::MAX, 0]), InvalidArgument, "overflows");
+    assert_refused!(
+        import(&[6], |t| t.dtype.code = DLDataTypeCode::BFLOAT),
+        InvalidArgument,
+        "bf16, not f16"
+    );
+    assert_refused!(
+        import(&[6], |t| t.device.device_type = DLDeviceType::METAL),
+        WrongDevice,
+        "type 8"
+    );
+    assert_refused!(import(&[6], |t| t.device.device_id = 5), WrongDevice);
+    // SAFETY: each tensor has those dimensions, and each change is as `import` needs.
+    unsafe {
+        assert_refused!(
+            import(&[2, 3], |t| *t.strides.cast() = [1i64, 2]),
+            InvalidArgument,
+            "[1, 2]",
+            "[3, 1]"
+        );
+        assert_eq!(import(&[1, 6], |t| *t.strides = 99)?.len(), 6);
+        assert_eq!(import(&[6], |t| (*t.shape, t.byte_offset) = (1, 10))?, [f16::from_f32(5.0)]);
+        let mut tensor: versioned::Dlpack = export(&[6])?;
+        *tensor.flags_mut() = DlpackFlags::READ_ONLY;
+        assert_refused!(
+            DeviceSliceMut::<f16>::from_dlpack(&t.stream, &mut tensor),
+            InvalidArgument,
+            "read-only"
+        );
+    }
+    Ok(())
+}
+
+fn deleting_a_tensor_releases_its_buffer(t: &mut Test) -> Result<()> {
+    t.needs_cache()?;
+    let tensor: versioned::Dlpack = t.stream.zeros::<u8>(4096)?.into_dlpack(&[4096])?;
+    assert_eq!(t.stream.cached_bytes(), 0);
+    std::thread::spawn(|| drop(tensor)).join().expect("it does not panic");
+    assert_eq!(t.stream.cached_bytes(), 4096);
+    Ok(())
+}

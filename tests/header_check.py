@@ -1,0 +1,46 @@
+"""Checks ci/header_changes.py on altered copies of the C header."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+RAISED = (r"(ABI_VERSION )(\d+)", r"\g<1>9\2")
+ADDED = (r"(ROCPRIM_SHIM_MAX = 3)", r"\1, ROCPRIM_SHIM_XOR = 99")
+
+
+def complaints(*changes):
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "shim/include", folder, dirs_exist_ok=True)
+        for header in Path(folder).rglob("*.h"):
+            for pattern, replacement in changes:
+                header.write_text(re.sub(pattern, replacement, header.read_text()))
+        command = [sys.executable, ROOT / "ci/header_changes.py", ROOT / "shim/include", folder]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert bool(result.returncode) == bool(result.stderr)
+    return result.stderr
+
+
+class Changes(unittest.TestCase):
+    def test_comments_and_spacing_are_free(self):
+        self.assertEqual(complaints((r";", " /* new */\n;")), "")
+
+    def test_an_addition_needs_a_new_version(self):
+        self.assertIn("without raising", complaints(ADDED))
+        self.assertEqual(complaints(ADDED, RAISED), "")
+
+    def test_a_changed_field_value_or_function_is_a_break(self):
+        for change, name in [
+            (("uint32_t end_bit;", "uint64_t end_bit;"), "rocprim_shim_sort_options"),
+            (("ROCPRIM_SHIM_MERGE = 2", "ROCPRIM_SHIM_MERGE = 20"), "ROCPRIM_SHIM_MERGE"),
+            ((r"rocprim_shim_free\(", "rocprim_shim_release("), "rocprim_shim_free"),
+            (("2147418112", "5"), "SEGMENT_LIMIT"),
+        ]:
+            self.assertRegex(complaints(change, RAISED), f"changed or gone: .*{name}")
+
+
+unittest.main()
