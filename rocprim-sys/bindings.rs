@@ -1,6 +1,6 @@
 pub const ROCPRIM_SHIM_SEGMENT_LIMIT: u32 = 2147418112;
 pub const ROCPRIM_SHIM_ABI_VERSION: u32 = 1;
-pub const ROCPRIM_SHIM_BINS: u32 = 32;
+pub const ROCPRIM_SHIM_PLAN_BINS: u32 = 32;
 #[doc = " What a call returns: one of `rocprim_shim_statuses`."]
 pub type rocprim_shim_status = u32;
 pub const ROCPRIM_SHIM_OK: rocprim_shim_statuses = 0;
@@ -141,18 +141,18 @@ impl Default for rocprim_shim_payload {
 }
 #[doc = " One of `rocprim_shim_functions`. The last two are for floats."]
 pub type rocprim_shim_function = u32;
-pub const ROCPRIM_SHIM_ADD: rocprim_shim_functions = 0;
-pub const ROCPRIM_SHIM_SUBTRACT: rocprim_shim_functions = 1;
-pub const ROCPRIM_SHIM_MULTIPLY: rocprim_shim_functions = 2;
-pub const ROCPRIM_SHIM_DIVIDE: rocprim_shim_functions = 3;
-pub const ROCPRIM_SHIM_EXP: rocprim_shim_functions = 4;
+pub const ROCPRIM_SHIM_FUNCTION_ADD: rocprim_shim_functions = 0;
+pub const ROCPRIM_SHIM_FUNCTION_SUBTRACT: rocprim_shim_functions = 1;
+pub const ROCPRIM_SHIM_FUNCTION_MULTIPLY: rocprim_shim_functions = 2;
+pub const ROCPRIM_SHIM_FUNCTION_DIVIDE: rocprim_shim_functions = 3;
+pub const ROCPRIM_SHIM_FUNCTION_EXP: rocprim_shim_functions = 4;
 pub type rocprim_shim_functions = u32;
 #[doc = " One of `rocprim_shim_operators`."]
 pub type rocprim_shim_operator = u32;
-pub const ROCPRIM_SHIM_SUM: rocprim_shim_operators = 0;
-pub const ROCPRIM_SHIM_PRODUCT: rocprim_shim_operators = 1;
-pub const ROCPRIM_SHIM_MIN: rocprim_shim_operators = 2;
-pub const ROCPRIM_SHIM_MAX: rocprim_shim_operators = 3;
+pub const ROCPRIM_SHIM_OP_SUM: rocprim_shim_operators = 0;
+pub const ROCPRIM_SHIM_OP_PRODUCT: rocprim_shim_operators = 1;
+pub const ROCPRIM_SHIM_OP_MIN: rocprim_shim_operators = 2;
+pub const ROCPRIM_SHIM_OP_MAX: rocprim_shim_operators = 3;
 pub type rocprim_shim_operators = u32;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -241,10 +241,10 @@ pub const ROCPRIM_SHIM_HOST_TO_DEVICE: rocprim_shim_directions = 0;
 pub const ROCPRIM_SHIM_DEVICE_TO_HOST: rocprim_shim_directions = 1;
 pub const ROCPRIM_SHIM_DEVICE_TO_DEVICE: rocprim_shim_directions = 2;
 pub type rocprim_shim_directions = u32;
-#[doc = " The size of each part of a plan."]
+#[doc = " The size of each part of a plan. What the parts are may change."]
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
-pub struct rocprim_shim_bins {
+pub struct rocprim_shim_plan_sizes {
     pub entries: [u32; 32usize],
 }
 #[doc = " Segments with offsets, binned by length for sorting."]
@@ -252,7 +252,7 @@ pub struct rocprim_shim_bins {
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_plan {
     #[doc = " From the segments' summary."]
-    pub bins: rocprim_shim_bins,
+    pub bins: rocprim_shim_plan_sizes,
     #[doc = " Device memory, aligned, with 8 bytes for each entry of each bin."]
     pub entries: *mut ::core::ffi::c_void,
 }
@@ -297,23 +297,23 @@ pub struct rocprim_shim_import_summary {
     pub longest: u32,
     pub covered: u32,
     pub extent: u32,
-    pub bins: rocprim_shim_bins,
+    pub bins: rocprim_shim_plan_sizes,
 }
 #[doc = " One of `rocprim_shim_methods`. All give the same bytes. Where a method does not apply, a radix sort runs."]
 pub type rocprim_shim_method = u32;
-pub const ROCPRIM_SHIM_AUTO: rocprim_shim_methods = 0;
-pub const ROCPRIM_SHIM_RADIX: rocprim_shim_methods = 1;
-pub const ROCPRIM_SHIM_MERGE: rocprim_shim_methods = 2;
+pub const ROCPRIM_SHIM_METHOD_AUTO: rocprim_shim_methods = 0;
+pub const ROCPRIM_SHIM_METHOD_RADIX: rocprim_shim_methods = 1;
+pub const ROCPRIM_SHIM_METHOD_MERGE: rocprim_shim_methods = 2;
 #[doc = " Sorting networks on tiles, and merges of those. Segments with offsets need a plan."]
-pub const ROCPRIM_SHIM_NETWORK: rocprim_shim_methods = 3;
+pub const ROCPRIM_SHIM_METHOD_NETWORK: rocprim_shim_methods = 3;
 #[doc = " For 16-bit keys with no values."]
-pub const ROCPRIM_SHIM_COUNTING: rocprim_shim_methods = 4;
+pub const ROCPRIM_SHIM_METHOD_COUNTING: rocprim_shim_methods = 4;
 #[doc = " For 64-bit keys: passes over only the bits that tell them apart. Waits, unless under graph capture."]
-pub const ROCPRIM_SHIM_PREFIX: rocprim_shim_methods = 5;
+pub const ROCPRIM_SHIM_METHOD_PREFIX: rocprim_shim_methods = 5;
 #[doc = " A radix sort of each row in turn."]
-pub const ROCPRIM_SHIM_ROW_BY_ROW: rocprim_shim_methods = 6;
-#[doc = " For top-k: selects without sorting. Elsewhere it is `ROCPRIM_SHIM_AUTO`."]
-pub const ROCPRIM_SHIM_SELECT: rocprim_shim_methods = 7;
+pub const ROCPRIM_SHIM_METHOD_ROW_BY_ROW: rocprim_shim_methods = 6;
+#[doc = " For top-k: selects without sorting. Elsewhere it is `ROCPRIM_SHIM_METHOD_AUTO`."]
+pub const ROCPRIM_SHIM_METHOD_SELECT: rocprim_shim_methods = 7;
 pub type rocprim_shim_methods = u32;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -641,7 +641,7 @@ unsafe extern "C" {
         segments: *const rocprim_shim_segments,
         plan: *const rocprim_shim_plan,
     ) -> rocprim_shim_status;
-    #[doc = " A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0."]
+    #[doc = " A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0.\n\n Unless under graph capture, it may wait: for 64-bit keys, where the method is or becomes\n `ROCPRIM_SHIM_METHOD_PREFIX`; and from ROCm 6.2 on, within segments."]
     pub fn rocprim_shim_sort(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
@@ -650,7 +650,7 @@ unsafe extern "C" {
         values: rocprim_shim_sort_buffers,
         value_size: usize,
     ) -> rocprim_shim_status;
-    #[doc = " Writes the indices, from the start of each segment, that would sort the keys. The segments must cover the\n keys, and every index must fit the integer type `index_type`."]
+    #[doc = " Writes the indices, from the start of each segment, that would sort the keys. The segments must cover the\n keys, and every index must fit the integer type `index_type`. Waits where a sort does."]
     pub fn rocprim_shim_argsort(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
@@ -700,7 +700,7 @@ unsafe extern "C" {
         unique_keys: *mut ::core::ffi::c_void,
         count: *mut u64,
     ) -> rocprim_shim_status;
-    #[doc = " For each segment, the `count` keys from position `first` of its stable sort, and their indices in the\n segment. No segment may be shorter than `first + count`."]
+    #[doc = " For each segment, the `count` keys from position `first` of its stable sort, and their indices in the\n segment. No segment may be shorter than `first + count`. May wait where a sort does."]
     pub fn rocprim_shim_top(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
@@ -711,6 +711,7 @@ unsafe extern "C" {
         best: *mut ::core::ffi::c_void,
         indices: rocprim_shim_results,
     ) -> rocprim_shim_status;
+    #[doc = " Moves element (r, c) of each input matrix to (c, r) of its output matrix. No two outputs may overlap."]
     pub fn rocprim_shim_transpose(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,

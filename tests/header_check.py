@@ -10,7 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 RAISED = (r"(ABI_VERSION )(\d+)", r"\g<1>9\2")
-ADDED = (r"(ROCPRIM_SHIM_MAX = 3)", r"\1, ROCPRIM_SHIM_XOR = 99")
+ADDED = (r"(ROCPRIM_SHIM_OP_MAX = 3)", r"\1, ROCPRIM_SHIM_XOR = 99")
 
 
 def complaints(*changes):
@@ -36,7 +36,10 @@ class Changes(unittest.TestCase):
     def test_a_changed_field_value_or_function_is_a_break(self):
         for change, name in [
             (("uint32_t end_bit;", "uint64_t end_bit;"), "rocprim_shim_sort_options"),
-            (("ROCPRIM_SHIM_MERGE = 2", "ROCPRIM_SHIM_MERGE = 20"), "ROCPRIM_SHIM_MERGE"),
+            (
+                ("ROCPRIM_SHIM_METHOD_MERGE = 2", "ROCPRIM_SHIM_METHOD_MERGE = 20"),
+                "ROCPRIM_SHIM_METHOD_MERGE",
+            ),
             ((r"rocprim_shim_free\(", "rocprim_shim_release("), "rocprim_shim_free"),
             (("2147418112", "5"), "SEGMENT_LIMIT"),
         ]:

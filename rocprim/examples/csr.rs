@@ -22,10 +22,10 @@ fn to_csr(
     // A cell's key has the row in its upper half and the column in its lower.
     let (shift, upper) = (stream.apply(Arithmetic::Multiply), stream.upload(&[1u64 << 32])?);
     let mut cells = shift.run(&rows.cast()?, &upper)?;
-    stream.apply(Arithmetic::Add).in_place(&mut cells, &columns.cast()?)?;
+    stream.apply(Arithmetic::Add).run_in_place(&mut cells, &columns.cast()?)?;
 
     stream.sort().pairs(&mut cells, &mut values)?;
-    let (cells, values) = stream.reduce(Sum).by_key(&cells, &values)?;
+    let (cells, values) = stream.reduce(Sum).run_by_key(&cells, &values)?;
     let offsets =
         stream.search().lower_bound(&cells, &shift.run(&stream.iota(side + 1)?, &upper)?)?;
     Ok((offsets, cells.cast()?, values))

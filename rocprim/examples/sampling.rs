@@ -32,10 +32,10 @@ fn sample(
     // The softmax of those, as a running total.
     let mut scores = scores.cast::<f32>()?;
     let peaks = stream.reduce(Max).within(&best).run(&scores)?;
-    stream.apply(Arithmetic::Subtract).within(&best).in_place(&mut scores, &peaks)?;
+    stream.apply(Arithmetic::Subtract).within(&best).run_in_place(&mut scores, &peaks)?;
     let mut mass = stream.scan(Sum).within(&best).inclusive(&stream.exp(&scores)?)?;
     let totals = stream.reduce(Max).within(&best).run(&mass)?;
-    stream.apply(Arithmetic::Divide).within(&best).in_place(&mut mass, &totals)?;
+    stream.apply(Arithmetic::Divide).within(&best).run_in_place(&mut mass, &totals)?;
 
     let search = stream.search().within(&best, &one_each).assume_sorted();
     let starts = stream.scan(Sum).exclusive(&stream.filled(count, K as u32)?, 0)?;

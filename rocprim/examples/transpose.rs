@@ -29,12 +29,12 @@ fn main() -> Result<()> {
         .transpose(ROWS, COLUMNS)
         .batch(batch)
         .input_leading_dimension(LEADING)
-        .input_stride(STRIDE);
+        .input_batch_stride(STRIDE);
     let home = stream
         .transpose(COLUMNS, ROWS)
         .batch(batch)
         .output_leading_dimension(LEADING)
-        .output_stride(STRIDE);
+        .output_batch_stride(STRIDE);
     let start = stream.record()?;
     let (re, im) = there.output_leading_dimension(PLANAR_LEADING).to_planar(&input)?;
     home.input_leading_dimension(PLANAR_LEADING).to_interleaved_into((&re, &im), &mut back)?;

@@ -8,7 +8,8 @@ use half::{bf16, f16};
 use crate::{Error, Result};
 
 /// A type that can be a key or a number: `u8`, `i8`, `u16`, `i16`, `u32`, `i32`, `u64`, `i64`,
-/// [`f16`](struct@f16), [`bf16`], `f32` or `f64`.
+/// [`f16`](struct@f16), [`bf16`], `f32` or `f64`. It is sealed, as are all of this crate's traits, and
+/// what its hidden supertrait holds is not part of the API.
 pub trait Element: sealed::Number + Pod + Default + Debug + PartialOrd + Send + Sync {}
 
 /// An integer [`Element`], which can hold indices.
@@ -34,12 +35,13 @@ pub(crate) mod sealed {
     /// An element type as a value, which is how the back ends get it.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Type {
-        pub tag: rocprim_sys::rocprim_shim_type,
-        pub name: &'static str,
-        pub size: usize,
-        pub kind: Kind,
+        pub(crate) tag: rocprim_sys::rocprim_shim_type,
+        pub(crate) name: &'static str,
+        pub(crate) size: usize,
+        pub(crate) kind: Kind,
     }
 
+    #[doc(hidden)]
     pub trait Number: Sized {
         const TYPE: Type;
         /// The bits, with the sign extended for a signed integer.

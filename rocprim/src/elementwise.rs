@@ -132,7 +132,7 @@ impl<'a> Apply<'a> {
     }
 
     /// Replaces the left operand with the results.
-    pub fn in_place<'l, 'r, T: Element>(
+    pub fn run_in_place<'l, 'r, T: Element>(
         &self,
         left: impl Into<DeviceSliceMut<'l, T>>,
         right: impl Into<DeviceSlice<'r, T>>,

@@ -184,6 +184,7 @@ impl Error {
 /// `?` turns it into an [`Error`].
 #[derive(Debug, thiserror::Error)]
 #[error("{error}")]
+#[non_exhaustive]
 pub struct Refused<B> {
     /// Why the call failed.
     pub error: Error,

@@ -19,11 +19,11 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Res
 /// # use rocprim::Bins;
 /// # let stream = rocprim::Device::best()?.stream()?;
 /// let samples = stream.upload(&[0.0f32, 0.3, 0.5, 1.0, 7.0])?;
-/// assert_eq!(stream.histogram(&Bins::even(&stream, 0.0..1.0, 2)?, &samples)?.to_vec()?, [2, 1]);
-/// assert_eq!(stream.histogram(&Bins::even(&stream, 0.0..=1.0, 2)?, &samples)?.to_vec()?, [2, 2]);
+/// assert_eq!(stream.histogram(&samples, &Bins::even(&stream, 0.0..1.0, 2)?)?.to_vec()?, [2, 1]);
+/// assert_eq!(stream.histogram(&samples, &Bins::even(&stream, 0.0..=1.0, 2)?)?.to_vec()?, [2, 2]);
 ///
 /// let edges = Bins::from_edges(&stream, &[0.25, 1.0, f32::INFINITY])?;
-/// assert_eq!(stream.histogram(&edges, &samples)?.to_vec()?, [2, 2]);
+/// assert_eq!(stream.histogram(&samples, &edges)?.to_vec()?, [2, 2]);
 /// # Ok::<(), rocprim::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -115,17 +115,17 @@ impl Stream {
     /// How many samples are in each bin. Those in none are not counted. It does not wait.
     pub fn histogram<'s, T: Element>(
         &self,
-        bins: &Bins<T>,
         samples: impl Into<DeviceSlice<'s, T>>,
+        bins: &Bins<T>,
     ) -> Result<DeviceVec<u64>> {
-        self.produce(bins.count, |counts| self.histogram_into(bins, samples, counts))
+        self.produce(bins.count, |counts| self.histogram_into(samples, bins, counts))
     }
 
     /// As [`histogram`](Self::histogram), overwriting a buffer.
     pub fn histogram_into<'s, 'c, T: Element>(
         &self,
-        bins: &Bins<T>,
         samples: impl Into<DeviceSlice<'s, T>>,
+        bins: &Bins<T>,
         counts: impl Into<DeviceSliceMut<'c, u64>>,
     ) -> Result<()> {
         let (samples, mut counts) = (samples.into(), counts.into());

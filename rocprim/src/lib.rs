@@ -29,14 +29,14 @@
 //! The features `hip-sys`, `cudarc` and `dlpack` take those crates' streams, buffers and tensors.
 //!
 //! All three back ends give the same bits, except for the rounding of float sums and products and the bits
-//! of a NaN that those make.
+//! of a NaN that those make, and the last bits of [`exp`](Stream::exp).
 //!
 //! # Design
 //!
 //! A [`Device`] makes [`Stream`]s, and a stream makes [`DeviceVec`]s. A buffer belongs to its
 //! stream, and all work on it is queued there. The borrow checker orders the calls and the stream
 //! runs them in that order, so a call returns as soon as its work is queued. It waits only where it
-//! returns a host value or its docs say so. It allocates only where it returns a new buffer, where its
+//! returns a host value or its docs say so. It allocates only where it returns a new buffer or a reduction's host value, where its
 //! docs say so, or to grow the stream's [scratch](Stream::reserve_scratch).
 //!
 //! Bad input gives an [`Error`] that names the cause, and changes nothing.
@@ -83,12 +83,18 @@ mod top;
 mod transpose;
 
 pub use bytemuck::Pod;
+#[cfg(feature = "cudarc")]
+pub use cudarc;
 pub use device::{Backend, BuildInfo, Device, MemoryInfo};
+#[cfg(feature = "dlpack")]
+pub use dlpark;
 pub use element::{Element, Float, Integer, Offset};
 pub use elementwise::{Apply, Arithmetic};
 pub use error::{Error, Refused, Result};
 pub use event::Event;
 pub use half::{bf16, f16};
+#[cfg(feature = "hip-sys")]
+pub use hip_sys;
 pub use histogram::Bins;
 #[cfg(feature = "cudarc")]
 pub use interop::cudarc::CudarcBuffer;

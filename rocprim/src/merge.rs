@@ -56,7 +56,7 @@ impl Merge<'_> {
         sort.check_sorted(second, "second")
     }
 
-    /// The merged keys, in a new buffer.
+    /// The merged keys, in a new buffer. Waits.
     pub fn keys<'a, 'b, K: Element>(
         &self,
         first: impl Into<DeviceSlice<'a, K>>,
@@ -66,7 +66,7 @@ impl Merge<'_> {
         self.stream.produce(first.len() + second.len(), |keys| self.keys_into(first, second, keys))
     }
 
-    /// Writes the merged keys to a buffer.
+    /// Writes the merged keys to a buffer. Waits.
     pub fn keys_into<'a, 'b, 'o, K: Element>(
         &self,
         first: impl Into<DeviceSlice<'a, K>>,
@@ -97,7 +97,7 @@ impl Merge<'_> {
         unsafe { self.pairs_into_unchecked((first, &a?), (second, &b?), (merged, &mut all?)) }
     }
 
-    /// The merged keys and their values, in new buffers. Each input is its keys and its values.
+    /// The merged keys and their values, in new buffers. Each input is its keys and its values. Waits.
     pub fn pairs<'a, 'b, 'c, 'd, K: Element, V: Pod>(
         &self,
         first: (impl Into<DeviceSlice<'a, K>>, impl Into<DeviceSlice<'b, V>>),
@@ -108,7 +108,7 @@ impl Merge<'_> {
         self.stream.produce_two(len, |keys, values| self.pairs_into(first, second, (keys, values)))
     }
 
-    /// Writes the merged keys and their values to buffers.
+    /// Writes the merged keys and their values to buffers. Waits.
     pub fn pairs_into<'a, 'b, 'c, 'd, 'e, 'f, K: Element, V: Pod>(
         &self,
         first: (impl Into<DeviceSlice<'a, K>>, impl Into<DeviceSlice<'b, V>>),

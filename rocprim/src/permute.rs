@@ -25,7 +25,10 @@ impl Stream {
         }
     }
 
-    /// `data[indices[i]]` for each `i`.
+    /// `data[indices[i]]` for each `i`. Waits.
+    ///
+    /// Indices from a call within segments count from their segment's start: first add
+    /// [`Segments::begins`](crate::Segments::begins) to them.
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;
@@ -42,7 +45,7 @@ impl Stream {
         self.produce(indices.len(), |output| self.gather_into(data, indices, output))
     }
 
-    /// Sets `output[i]` to `data[indices[i]]`.
+    /// Sets `output[i]` to `data[indices[i]]`. Waits.
     pub fn gather_into<'d, 'i, 'o, T: Pod, I: Integer>(
         &self,
         data: impl Into<DeviceSlice<'d, T>>,
@@ -73,7 +76,7 @@ impl Stream {
     }
 
     /// Sets `output[indices[i]]` to `data[i]`, and leaves the rest of `output` as it is. Of repeated
-    /// indices the last wins, as in a loop. It takes up to 8 bytes of scratch for each index.
+    /// indices the last wins, as in a loop. It takes up to 8 bytes of scratch for each index. Waits.
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;

@@ -98,7 +98,7 @@ impl<'a, O> Reduce<'a, O> {
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;
     /// let (keys, values) = (stream.upload(&[7u32, 7, 2])?, stream.upload(&[0.5f32, 1.0, 4.0])?);
-    /// let (keys, sums) = stream.reduce(rocprim::op::Sum).by_key(&keys, &values)?;
+    /// let (keys, sums) = stream.reduce(rocprim::op::Sum).run_by_key(&keys, &values)?;
     /// assert_eq!((keys.to_vec()?, sums.to_vec()?), (vec![7, 2], vec![1.5, 4.0]));
     /// # Ok::<(), rocprim::Error>(())
     /// ```
@@ -106,7 +106,7 @@ impl<'a, O> Reduce<'a, O> {
     /// # Errors
     /// Also [`Error::TooLarge`] past [`Segments::LIMIT`] keys, and [`Error::InvalidArgument`] within
     /// segments.
-    pub fn by_key<'k, 'i, K: Element, T: Element>(
+    pub fn run_by_key<'k, 'i, K: Element, T: Element>(
         &self,
         keys: impl Into<DeviceSlice<'k, K>>,
         input: impl Into<DeviceSlice<'i, T>>,
@@ -116,14 +116,14 @@ impl<'a, O> Reduce<'a, O> {
     {
         let keys = keys.into();
         self.stream.produce_two_counted(keys.len(), |unique, output, count| {
-            self.by_key_into(keys, input, unique, output, count)
+            self.run_by_key_into(keys, input, unique, output, count)
         })
     }
 
-    /// As [`by_key`](Self::by_key), with no wait. The outputs are as long as the keys, and are written
-    /// up to the number of runs, which goes to the one element of `count`. It takes 4 more bytes of
+    /// As [`run_by_key`](Self::run_by_key), with no wait. The outputs are as long as the keys, and are written
+    /// up to the number of runs, which goes to the one element of `count`. It takes about a bit of
     /// scratch for each key.
-    pub fn by_key_into<'k, 'i, 'u, 'o, 'c, K: Element, T: Element>(
+    pub fn run_by_key_into<'k, 'i, 'u, 'o, 'c, K: Element, T: Element>(
         &self,
         keys: impl Into<DeviceSlice<'k, K>>,
         input: impl Into<DeviceSlice<'i, T>>,
@@ -151,7 +151,7 @@ impl<'a, O> Reduce<'a, O> {
         )
     }
 
-    /// The bytes of scratch that any reduction of `len` elements needs, for
+    /// The bytes of scratch that any reduction of `len` elements needs, except one by key, for
     /// [`Stream::reserve_scratch`].
     pub fn scratch_for<T: Element>(&self, len: usize) -> Result<usize>
     where
@@ -175,7 +175,8 @@ impl<O: Extremum> Reduce<'_, O> {
     }
 
     /// Argmin or argmax: the index of each segment's first winning element, counting from the
-    /// segment's start, and that element with its bits unchanged.
+    /// segment's start, and that element with its bits unchanged. The index comes first, as from
+    /// [`Stream::argmax`]; [`Sort::top`](crate::Sort::top) puts it last.
     ///
     /// A NaN wins, and the two zeros tie. An empty segment gives the operator's identity and an
     /// index with every bit set: `u32::MAX` here, and -1 in a signed type.
@@ -226,27 +227,27 @@ impl Stream {
         Reduce { stream: self, segments: None, op: PhantomData }
     }
 
-    /// The sum: 0 if there are no elements. Integers wrap; see [`Sum::widen`].
+    /// The sum: 0 if there are no elements. Integers wrap; see [`Sum::widen`]. Waits.
     pub fn sum<'i, T: Element>(&self, input: impl Into<DeviceSlice<'i, T>>) -> Result<T> {
         self.reduce(Sum).run(input)?.read(0)
     }
 
-    /// The product: 1 if there are no elements. Integers wrap.
+    /// The product: 1 if there are no elements. Integers wrap. Waits.
     pub fn product<'i, T: Element>(&self, input: impl Into<DeviceSlice<'i, T>>) -> Result<T> {
         self.reduce(Product).run(input)?.read(0)
     }
 
-    /// The least element, if there is one. A NaN wins.
+    /// The least element, if there is one. A NaN wins. Waits.
     pub fn min<'i, T: Element>(&self, input: impl Into<DeviceSlice<'i, T>>) -> Result<Option<T>> {
         self.extreme(Min, input.into())
     }
 
-    /// The greatest element, if there is one. A NaN wins.
+    /// The greatest element, if there is one. A NaN wins. Waits.
     pub fn max<'i, T: Element>(&self, input: impl Into<DeviceSlice<'i, T>>) -> Result<Option<T>> {
         self.extreme(Max, input.into())
     }
 
-    /// The first least element and its index. A NaN wins, and the two zeros tie.
+    /// The first least element and its index. A NaN wins, and the two zeros tie. Waits.
     pub fn argmin<'i, T: Element>(
         &self,
         input: impl Into<DeviceSlice<'i, T>>,
@@ -254,7 +255,7 @@ impl Stream {
         self.first_extreme(Min, input.into())
     }
 
-    /// The first greatest element and its index. A NaN wins, and the two zeros tie.
+    /// The first greatest element and its index. A NaN wins, and the two zeros tie. Waits.
     pub fn argmax<'i, T: Element>(
         &self,
         input: impl Into<DeviceSlice<'i, T>>,

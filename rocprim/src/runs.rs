@@ -23,7 +23,7 @@ impl Stream {
         })
     }
 
-    /// The key of each run.
+    /// The key of each run. Waits.
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;
@@ -51,7 +51,7 @@ impl Stream {
         self.queue().select(self.runs(&keys.into(), &mut unique_keys.into(), &mut count.into())?)
     }
 
-    /// The key and the first value of each run.
+    /// The key and the first value of each run. Waits.
     pub fn unique_by_key<'k, 'v, K: Element, V: Pod>(
         &self,
         keys: impl Into<DeviceSlice<'k, K>>,
@@ -82,7 +82,7 @@ impl Stream {
         })
     }
 
-    /// Run-length encoding: the key and the length of each run.
+    /// Run-length encoding: the key and the length of each run. Waits.
     pub fn run_lengths<'k, K: Element>(
         &self,
         keys: impl Into<DeviceSlice<'k, K>>,

@@ -26,7 +26,8 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Result, Segm
 ///
 /// # Errors
 /// Any call may give [`Error::LengthMismatch`], [`Error::WrongStream`], [`Error::InvalidSegments`]
-/// if the segments do not fit the input, [`Error::TypeNotBuilt`] or [`Error::OutOfMemory`].
+/// if the segments do not fit the input, [`Error::InvalidArgument`] with both segments and keys,
+/// [`Error::TooLarge`] for too many keys, [`Error::TypeNotBuilt`] or [`Error::OutOfMemory`].
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a scan does nothing until it is given an input"]
 pub struct Scan<'a, O> {

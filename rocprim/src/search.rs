@@ -117,7 +117,8 @@ impl<'a> Search<'a> {
         stream.queue().search(&plan, keys.span_on(stream, "keys")?, needles, upper, positions)
     }
 
-    /// For each needle, the first position at which it could be inserted in order.
+    /// For each needle, the first position at which it could be inserted in order. Waits, unless
+    /// told to [`assume_sorted`](Self::assume_sorted).
     pub fn lower_bound<'k, 'n, K: Element>(
         &self,
         keys: impl Into<DeviceSlice<'k, K>>,
@@ -139,7 +140,8 @@ impl<'a> Search<'a> {
         self.run(false, keys.into(), needles.into(), positions.into())
     }
 
-    /// For each needle, the last position at which it could be inserted in order.
+    /// For each needle, the last position at which it could be inserted in order. Waits, unless
+    /// told to [`assume_sorted`](Self::assume_sorted).
     pub fn upper_bound<'k, 'n, K: Element>(
         &self,
         keys: impl Into<DeviceSlice<'k, K>>,

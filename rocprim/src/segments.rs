@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::backend::{Bins, ImportJob, Summary};
+use crate::backend::{ImportJob, PlanSizes, Summary};
 use crate::element::Kind;
 use crate::memory::Span;
-use crate::{DeviceSlice, DeviceVec, Error, Offset, Result, Stream};
+use crate::{Arithmetic, DeviceSlice, DeviceVec, Error, Integer, Offset, Result, Stream};
 
 /// Ordered, disjoint ranges of a buffer, which an algorithm treats one by one.
 ///
@@ -39,7 +39,7 @@ enum Layout {
     Offsets {
         /// The first `count` are the begins, and the last `count` the ends.
         offsets: Arc<DeviceVec<u32>>,
-        binned: Option<Arc<(Bins, DeviceVec<u64>)>>,
+        binned: Option<Arc<(PlanSizes, DeviceVec<u64>)>>,
     },
 }
 
@@ -162,7 +162,7 @@ impl Segments {
     ) -> Result<Self> {
         let (stream, count) = (begins.stream(), begins.len());
         check_count(count)?;
-        let (mut summary, mut bins) = (Summary::default(), Bins::default());
+        let (mut summary, mut bins) = (Summary::default(), PlanSizes::default());
         let offsets = stream.produce(stored, |offsets| {
             let job = ImportJob {
                 offset: O::TYPE,
@@ -204,7 +204,7 @@ impl Segments {
     }
 
     #[allow(dead_code, reason = "only the GPU back end bins segments")]
-    pub(crate) fn binned(&self) -> Option<(Bins, Span<'_>)> {
+    pub(crate) fn binned(&self) -> Option<(PlanSizes, Span<'_>)> {
         let Layout::Offsets { binned: Some(binned), .. } = &self.layout else { return None };
         Some((binned.0, binned.1.span()))
     }
@@ -236,6 +236,38 @@ impl Segments {
     /// The length of the longest segment.
     pub fn longest(&self) -> usize {
         self.summary.longest
+    }
+
+    /// Where each segment begins, in a new buffer. It does not wait. Adding these to indices that count
+    /// from a segment's start makes them count from the buffer's:
+    ///
+    /// ```
+    /// # use rocprim::{Arithmetic, Segments};
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let (keys, rows) = (stream.upload(&[2u32, 1, 9, 8])?, Segments::rows(2, 2)?);
+    /// let mut order = stream.sort().within(&rows).indices(&keys)?;
+    /// stream.apply(Arithmetic::Add).within(&rows).run_in_place(&mut order, &rows.begins(&stream)?)?;
+    /// assert_eq!(stream.gather(&keys, &order)?.to_vec()?, [1, 2, 8, 9]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`] if `I` does not hold the end of the last segment, [`Error::WrongStream`] or
+    /// [`Error::OutOfMemory`].
+    pub fn begins<I: Integer>(&self, stream: &Stream) -> Result<DeviceVec<I>> {
+        I::TYPE.check_holds(self.summary.extent)?;
+        match &self.layout {
+            Layout::Offsets { offsets, .. } => {
+                offsets.span_on(stream, "segments")?;
+                offsets.slice(..self.count).cast()
+            }
+            Layout::Rows { stride, .. } => {
+                let (mut begins, stride) =
+                    (stream.iota::<u64>(self.count)?, stream.filled(1, *stride as u64)?);
+                stream.apply(Arithmetic::Multiply).run_in_place(&mut begins, &stride)?;
+                begins.cast()
+            }
+        }
     }
 
     pub(crate) fn bounds(&self) -> Bounds<'_> {

@@ -9,6 +9,7 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Pod
 /// A comparison of each element with a scalar, as Rust's operators make it: the zeros are equal, and
 /// a NaN passes only `NotEqual`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Compare {
     /// `element < scalar`
     Less,
@@ -107,7 +108,7 @@ impl Select<'_> {
         stream.queue().select(SelectJob { partition, payload, ..job })
     }
 
-    /// The selected elements of `data`.
+    /// The selected elements of `data`. Waits.
     pub fn run<'d, T: Pod>(&self, data: impl Into<DeviceSlice<'d, T>>) -> Result<DeviceVec<T>> {
         self.stream.produce_counted(self.len, |output, count| self.run_into(data, output, count))
     }
@@ -122,7 +123,7 @@ impl Select<'_> {
         self.move_data(false, data.into(), output.into(), count.into())
     }
 
-    /// The selected elements of `data` and then the others, each in order; and how many were selected.
+    /// The selected elements of `data` and then the others, each in order; and how many were selected. Waits.
     pub fn partition<'d, T: Pod>(
         &self,
         data: impl Into<DeviceSlice<'d, T>>,
@@ -145,7 +146,7 @@ impl Select<'_> {
         self.move_data(true, data.into(), output.into(), count.into())
     }
 
-    /// The indices of the selected elements.
+    /// The indices of the selected elements. Waits.
     pub fn indices(&self) -> Result<DeviceVec<u32>> {
         self.stream.produce_counted(self.len, |indices, count| self.indices_into(indices, count))
     }

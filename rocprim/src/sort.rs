@@ -12,7 +12,8 @@ use crate::{
 /// How to sort. Every method gives the same bytes, and the host has only one.
 ///
 /// [`Auto`](Self::Auto) chooses among the others. Name one to time it, or to rule out a wait. Where
-/// a method does not apply, [`Radix`](Self::Radix) runs.
+/// a method does not apply, [`Radix`](Self::Radix) runs. All but `Radix` and `Merge` are hints:
+/// where they apply may change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
@@ -27,7 +28,7 @@ pub enum Method {
     /// The vendor's merge sort. It does not apply within segments, with a bit range, with a spare
     /// buffer, past [`Segments::LIMIT`] elements, or before ROCm 6.3, whose merge sort can fault.
     Merge,
-    /// Sorting networks on tiles of 4096 keys, and merges of the tiles of longer segments. It suits
+    /// Sorting networks on tiles of keys, and merges of the tiles of longer segments. It suits
     /// short inputs and segments of mixed lengths.
     Network,
     /// Counts 16-bit keys, of a whole buffer with no values and no bit range.
@@ -53,8 +54,8 @@ pub enum Method {
 /// Values are any [`Pod`] type. Those of 4 bytes, and of 8 with keys of `u32`, `i32`, `u64` or
 /// `i64`, move with the keys. Others are moved once, after an index has been sorted.
 ///
-/// The scratch is about the size of the data. Two sorts may wait: one of 2²⁴ or more 64-bit keys,
-/// unless it names a [`Method`] other than `Prefix`; and from ROCm 6.2 on, rocPRIM's sort within
+/// The scratch is about the size of the data. Two sorts may wait: one of 64-bit keys under
+/// [`Method::Prefix`], which is the choice from 2²⁴ keys; and from ROCm 6.2 on, rocPRIM's sort within
 /// segments. Under graph capture neither does.
 ///
 /// ```
@@ -241,7 +242,7 @@ impl Sort<'_> {
         self.run::<K, ()>(Operands::copying(keys.into(), sorted_keys.into()), None)
     }
 
-    /// The sorted keys, in a new buffer.
+    /// As [`keys_into`](Self::keys_into), to a new buffer.
     pub fn sorted_keys<'k, K: Element>(
         &self,
         keys: impl Into<DeviceSlice<'k, K>>,
@@ -280,7 +281,7 @@ impl Sort<'_> {
         self.run(Operands::copying(keys.into(), sorted_keys.into()), Some(values))
     }
 
-    /// The sorted keys and their values, in new buffers.
+    /// As [`pairs_into`](Self::pairs_into), to new buffers.
     pub fn sorted_pairs<'k, 'v, K: Element, V: Pod>(
         &self,
         keys: impl Into<DeviceSlice<'k, K>>,
@@ -361,7 +362,7 @@ impl Sort<'_> {
 
     /// Enough for [`pairs_with_spare`](Self::pairs_with_spare); or with `V` as `()`, for
     /// [`keys_with_spare`](Self::keys_with_spare).
-    pub fn scratch_with_spare<K: Element, V: Pod>(&self, len: usize) -> Result<usize> {
+    pub fn scratch_for_spare<K: Element, V: Pod>(&self, len: usize) -> Result<usize> {
         self.scratch::<K>(len, &[SortForm::WithSpare], Layout::new::<V>())
     }
 

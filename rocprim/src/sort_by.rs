@@ -1,32 +1,30 @@
 //! Argsort by several columns.
 
-use std::fmt;
-
+use crate::memory::{Held, Payload};
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Sort, Stream,
 };
 
-/// A column of any type.
-trait Column: Sync {
-    fn len(&self) -> usize;
-    /// Sorts `order`, which is a permutation of the rows, stably by this column.
-    fn refine(&self, sort: Sort<'_>, order: &mut DeviceVec<u32>) -> Result<()>;
+/// A column of any type. It has no destructor, so its borrow ends with its last use.
+#[derive(Clone, Copy, Debug)]
+struct Column<'a> {
+    keys: Held<'a>,
+    len: usize,
+    sort: Sort<'a>,
+    refine: fn(Column<'_>, &mut DeviceVec<u32>) -> Result<()>,
 }
 
-impl<K: Element> Column for DeviceSlice<'_, K> {
-    fn len(&self) -> usize {
-        Self::len(self)
-    }
-
-    fn refine(&self, sort: Sort<'_>, order: &mut DeviceVec<u32>) -> Result<()> {
-        let stream = sort.stream;
-        self.span_on(stream, "a column")?;
+/// Sorts `order`, which is a permutation of the rows, stably by a column of `K`.
+fn refine<K: Element>(column: Column<'_>, order: &mut DeviceVec<u32>) -> Result<()> {
+    let stream = column.sort.stream;
+    let input = column.keys.on(stream, "a column")?.span;
+    let mut keys = stream.produce::<K>(order.len(), |keys| {
+        let payload =
+            Payload { input, output: keys.span_mut_on(stream, "keys")?, size: size_of::<K>() };
         // SAFETY: a permutation of the rows is within the column.
-        let mut keys = stream.produce(order.len(), |keys| unsafe {
-            stream.gather_into_unchecked(*self, &*order, keys)
-        })?;
-        sort.pairs(&mut keys, order)
-    }
+        unsafe { stream.queue().gather(order.numbers_on(stream, "order")?, payload) }
+    })?;
+    column.sort.pairs(&mut keys, order)
 }
 
 /// A stable argsort of rows, made by [`Stream::sort_by_columns`]. It orders by the first column
@@ -47,10 +45,11 @@ impl<K: Element> Column for DeviceSlice<'_, K> {
 /// # Errors
 /// Those listed on [`Sort`], [`Error::InvalidArgument`] with no column, and [`Error::TooLarge`] past
 /// 2³² rows or if an index would not fit.
+#[derive(Clone, Debug)]
 #[must_use = "a sort does nothing until its indices are asked for"]
 pub struct SortByColumns<'a> {
     stream: &'a Stream,
-    columns: Vec<(Box<dyn Column + Send + 'a>, Sort<'a>)>,
+    columns: Vec<Column<'a>>,
 }
 
 impl Stream {
@@ -62,16 +61,26 @@ impl Stream {
 
 /// The errors are listed on [`SortByColumns`].
 impl<'a> SortByColumns<'a> {
-    /// Breaks the ties that are left by this column, least first.
-    pub fn ascending<K: Element>(mut self, column: impl Into<DeviceSlice<'a, K>>) -> Self {
-        self.columns.push((Box::new(column.into()), self.stream.sort()));
+    fn then<K: Element>(mut self, keys: DeviceSlice<'a, K>, sort: Sort<'a>) -> Self {
+        self.columns.push(Column {
+            keys: Held::new(keys),
+            len: keys.len(),
+            sort,
+            refine: refine::<K>,
+        });
         self
     }
 
+    /// Breaks the ties that are left by this column, least first.
+    pub fn ascending<K: Element>(self, column: impl Into<DeviceSlice<'a, K>>) -> Self {
+        let sort = self.stream.sort();
+        self.then(column.into(), sort)
+    }
+
     /// Breaks the ties that are left by this column, greatest first.
-    pub fn descending<K: Element>(mut self, column: impl Into<DeviceSlice<'a, K>>) -> Self {
-        self.columns.push((Box::new(column.into()), self.stream.sort().descending()));
-        self
+    pub fn descending<K: Element>(self, column: impl Into<DeviceSlice<'a, K>>) -> Self {
+        let sort = self.stream.sort().descending();
+        self.then(column.into(), sort)
     }
 
     fn rows(&self) -> Result<usize> {
@@ -80,9 +89,9 @@ impl<'a> SortByColumns<'a> {
                 "there is no column to sort by: add one with `ascending` or `descending`".into(),
             )
         };
-        let rows = self.columns.first().ok_or_else(none)?.0.len();
-        for (column, _) in &self.columns {
-            Error::check_len(("a later column", column.len()), ("the first", rows))?;
+        let rows = self.columns.first().ok_or_else(none)?.len;
+        for column in &self.columns {
+            Error::check_len(("a later column", column.len), ("the first", rows))?;
         }
         Ok(rows)
     }
@@ -90,8 +99,8 @@ impl<'a> SortByColumns<'a> {
     /// The row that comes at each place.
     pub fn indices(&self) -> Result<DeviceVec<u32>> {
         let mut order = self.stream.iota(self.rows()?)?;
-        for (column, sort) in self.columns.iter().rev() {
-            column.refine(*sort, &mut order)?;
+        for &column in self.columns.iter().rev() {
+            (column.refine)(column, &mut order)?;
         }
         Ok(order)
     }
@@ -105,13 +114,5 @@ impl<'a> SortByColumns<'a> {
         I::TYPE.check_holds(rows.saturating_sub(1))?;
         indices.results_on(self.stream, "indices", ("a column", rows))?;
         self.indices()?.cast_into(indices)
-    }
-}
-
-impl fmt::Debug for SortByColumns<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SortByColumns")
-            .field("columns", &self.columns.len())
-            .finish_non_exhaustive()
     }
 }

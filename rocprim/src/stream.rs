@@ -97,8 +97,9 @@ impl Stream {
         self.queue().synchronize()
     }
 
-    /// Makes the scratch at least `bytes` long, and keeps it until [`trim`](Self::trim). Each
-    /// algorithm's builder can tell what it needs, as [`Sort::scratch_for_keys`](crate::Sort::scratch_for_keys) does.
+    /// Makes the scratch at least `bytes` long, and keeps it until [`trim`](Self::trim). Sorts, scans
+    /// and reductions can tell what they need, as [`Sort::scratch_for_keys`](crate::Sort::scratch_for_keys)
+    /// does. For any other call, reserve 0 bytes and make it once.
     ///
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory), or [`TooLarge`](crate::Error::TooLarge) for more than
@@ -111,21 +112,27 @@ impl Stream {
     /// neither allocate nor wait can be captured into a HIP or CUDA graph. Any other call, and one that
     /// needs more scratch, is refused during a capture with [`Capturing`](crate::Error::Capturing).
     ///
-    /// First [reserve](Self::reserve_scratch) enough; or reserve 0 bytes and make the calls once.
+    /// Other streams then no longer empty this one's cache when they run out of memory.
     ///
-    /// Whoever launches the graph must do so in this stream's order, and keep this stream and every
-    /// buffer, [`Segments`](crate::Segments) and [`Bins`](crate::Bins) of the calls alive until it has run.
+    /// First [reserve](Self::reserve_scratch) enough; or reserve 0 bytes and make the calls once.
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;
     /// stream.reserve_scratch(stream.sort().scratch_for_keys::<f32>(1000)?)?;
-    /// stream.fix_scratch()?;
+    /// // SAFETY: no graph is launched.
+    /// unsafe { stream.fix_scratch() }?;
     /// # Ok::<(), rocprim::Error>(())
     /// ```
     ///
+    /// # Safety
+    /// Each launch of a graph that holds this stream's calls counts as making those calls again. So it
+    /// is queued on this stream, and not while another thread is in a call on it. The stream, and every
+    /// buffer, [`Segments`](crate::Segments) and [`Bins`](crate::Bins) of the calls, is still alive and
+    /// of this stream, and could be borrowed as it was. An `_unchecked` call's promise still holds.
+    ///
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no scratch yet, and no room for any.
-    pub fn fix_scratch(&self) -> Result<()> {
+    pub unsafe fn fix_scratch(&self) -> Result<()> {
         self.queue().fix_scratch()
     }
 

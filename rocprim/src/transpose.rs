@@ -119,7 +119,7 @@ impl Transpose<'_> {
     }
 
     /// The distance from one input matrix to the next. They may overlap.
-    pub fn input_stride(self, elements: usize) -> Self {
+    pub fn input_batch_stride(self, elements: usize) -> Self {
         Self { input: Side { stride: Some(elements), ..self.input }, ..self }
     }
 
@@ -130,7 +130,7 @@ impl Transpose<'_> {
 
     /// The distance from one output matrix to the next. They lie one after another, or side by side
     /// within the leading dimension.
-    pub fn output_stride(self, elements: usize) -> Self {
+    pub fn output_batch_stride(self, elements: usize) -> Self {
         Self { output: Side { stride: Some(elements), ..self.output }, ..self }
     }
 }

@@ -2,7 +2,8 @@
  *
  * Every function that can fail returns a status and lets no exception out. One that takes a device or a
  * queue selects that device, clears a stale runtime error, and restores the thread's device on return.
- * Work is queued; a function waits only where it says so. The others can be captured into a graph.
+ * Work is queued; a function waits only where it says so. A copy, a fill or an algorithm that does not wait
+ * can be captured into a graph, whose launches then need its scratch.
  *
  * Pointers and lengths are trusted. Each buffer must be device memory of the stated length, aligned for its
  * type, and stay valid until the stream has passed the call. Buffers must not overlap unless stated. */

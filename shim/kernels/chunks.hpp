@@ -4,8 +4,7 @@
 //
 // No block waits for another, and the order of operations depends on the lengths alone.
 #pragma once
-#include "block.hpp"
-#include "kernel.hpp"
+#include "group_search.hpp"
 #include "support/segments.hpp"
 
 namespace rocprim_shim::kernels {
@@ -55,21 +54,13 @@ struct Chunks {
     // Chunk `count` is empty, and starts where the data ends.
     __device__ size_t start(size_t chunk) const { return lesser(chunk * chunk_len, segments.extent); }
 
-    // As `segments.first_reaching`, in a few steps rather than dozens. Every thread of the block must call
+    // As `segments.first_reaching`, but quicker. Every thread of the block must call
     // it.
     __device__ size_t first_reaching(size_t position) const {
         if (position == 0) return 0;
         if (!segments.begins)
             return position <= segments.longest ? 0 : divide_up(position - segments.longest, segments.stride);
-        // The answer is within `low..=high`, and each lane looks at the last of its part of the rest.
-        uint32_t low = 0, high = uint32_t(segments.size());
-        while (low < high) {
-            const uint32_t part = (high - low + group_lanes - 1) / group_lanes,
-                           last = low + (lane() + 1) * part - 1;
-            low += __popc(vendor::ballot(last < high && segments.ends[last] < position)) * part;
-            high = lesser(high, low + part - 1);
-        }
-        return low;
+        return group_first_reaching(segments.ends, uint32_t(segments.size()), position);
     }
 
     // This thread's share of the tails that `segment`, which reaches this block's chunk, has before it.

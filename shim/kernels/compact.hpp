@@ -53,6 +53,11 @@ struct Mark {
     }
 };
 
+// Writes where in the tile each of this thread's marks is.
+__device__ inline void list_marks(uint32_t word, uint16_t* list) {
+    for (; word; word &= word - 1) *list++ = uint16_t(threadIdx.x * mark_items + __ffs(word) - 1);
+}
+
 // Copies the key of a run, with +0 for a run of zeros.
 struct RunKeys {
     LoadLow input;
@@ -63,9 +68,9 @@ struct RunKeys {
         const size_t size = format_of(keys.type).size;
         return {{keys.data, size}, {output, size}, Order<uint64_t>::of(keys.type, false).sign};
     }
-    __device__ void operator()(uint32_t run, uint32_t start) const {
+    __device__ uint64_t load(uint32_t start) const {
         const uint64_t key = input(start);
-        output(run, key == minus_zero ? 0 : key);
+        return key == minus_zero ? 0 : key;
     }
 };
 
@@ -86,8 +91,7 @@ struct Compact {
             word = ~word & ((1u << lesser(left, uint32_t(mark_items))) - 1);
             to = marks.counts[gridDim.x - 1] + start - to;
         }
-        uint32_t at = block_exclusive_scan(uint32_t(__popc(word)), count, Add{});
-        for (; word; word &= word - 1) chosen[at++] = uint16_t(first + __ffs(word) - 1);
+        list_marks(word, chosen + block_exclusive_scan(uint32_t(__popc(word)), count, Add{}));
         __syncthreads();
         for (uint32_t i = threadIdx.x; i < count; i += block_threads) emit(to + i, start + chosen[i]);
         if (!rest && threadIdx.x == 0 && blockIdx.x + 1 == gridDim.x) emit.finish(to + count, marks.len);

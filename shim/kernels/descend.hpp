@@ -1,12 +1,13 @@
 // Finds the k first keys of a segment from its tiers of minima.
 #pragma once
+#include "columns.hpp"
 #include "launch.hpp"
-#include "map.hpp"
 #include "tiers.hpp"
 
 namespace rocprim_shim::kernels {
 
-// A block for each segment walks down the tiers.
+// A block for each segment walks down the tiers. It runs once, from a cold cache, so its time goes with the
+// size of its code: the element size is run-time data wherever it can be.
 template <class Code, unsigned Threads = block_threads>
 struct Descend : Shape<1, Threads> {
     struct alignas(2 * sizeof(Code)) Candidate {
@@ -24,6 +25,11 @@ struct Descend : Shape<1, Threads> {
     uint32_t first, k;
     StoreLow best, indices;
 
+    // Whether the block fills the top tier itself, which spares a launch.
+    SHIM_FN bool fills_top() const {
+        return tiers.top > 1 && tiers.spans(tiers.top - 1) <= Threads / group_lanes;
+    }
+
     // A few lanes count the candidates before each one. That is far quicker than a network's many barriers.
     static constexpr unsigned counted_len = 256, counting_lanes = Threads / counted_len;
     __device__ static void sort_by_counting(Candidate* list, uint32_t len) {
@@ -31,7 +37,7 @@ struct Descend : Shape<1, Threads> {
         const Candidate own = list[lesser(i, len - 1)];
         uint32_t before = 0;
         if (i < len) {
-#pragma unroll 8
+#pragma unroll 4
             for (uint32_t other = part; other < len; other += counting_lanes) before += list[other] < own;
         }
         before = lanes_reduce(before, counting_lanes, Add{});
@@ -45,6 +51,7 @@ struct Descend : Shape<1, Threads> {
         if (len <= counted_len) return sort_by_counting(list, len);
         for (uint32_t half = 1; half < len; half *= 2) {
             for (uint32_t distance = half; distance > 0; distance /= 2) {
+#pragma unroll 1
                 for (uint32_t pair = threadIdx.x;; pair += Threads) {
                     const uint32_t low = pair + (pair & -distance);
                     const uint32_t high = low ^ (distance == half ? 2 * half - 1 : distance);
@@ -59,22 +66,27 @@ struct Descend : Shape<1, Threads> {
     }
 
     // Lists what is not after `limit` among `count` elements, which `position_of` numbers.
-    template <class Elements, class Position>
-    __device__ static void filter(const Elements& elements, const Ranks<Code>& ranks, uint32_t count,
+    template <class Position>
+    __device__ static void filter(const typename Tiers<Code>::View& tier, uint32_t count,
                                   Position position_of, Candidate limit, Candidate* list, uint32_t* found) {
-        constexpr unsigned batch = 8;
+        constexpr unsigned batch = 4;
+#pragma unroll 1
         for (uint32_t start = threadIdx.x; start < count; start += batch * Threads) {
             uint32_t at[batch];
             Code loaded[batch];
 #pragma unroll
-            for (unsigned j = 0; j < batch; ++j) {
+            for (unsigned j = 0; j < batch; ++j)
                 at[j] = start + j * Threads < count ? position_of(start + j * Threads) : ~0u;
-                loaded[j] = elements.holds(at[j]) ? elements.aligned[at[j]] : 0;
-            }
+            with_key_word<Code>(tier.size, [&](auto word) {
+#pragma unroll
+                for (unsigned j = 0; j < batch; ++j)
+                    loaded[j] = static_cast<const decltype(word)*>(
+                        tier.aligned)[tier.holds(at[j]) ? at[j] : tier.begin];
+            });
 #pragma unroll
             for (unsigned j = 0; j < batch; ++j) {
-                const Candidate candidate = {at[j], ranks(loaded[j])};
-                if (!elements.holds(at[j]) || limit < candidate) continue;
+                const Candidate candidate = {at[j], tier.ranks(loaded[j])};
+                if (!tier.holds(at[j]) || limit < candidate) continue;
                 const uint32_t slot = atomicAdd(found, 1u);
                 if (slot < capacity) list[slot] = candidate;
             }
@@ -87,7 +99,11 @@ struct Descend : Shape<1, Threads> {
         const size_t segment = blockIdx.x;
         Candidate limit = {~0u, Code(~Code(0))};
         uint32_t kept = 0;
+        if (fills_top()) tiers.template take_minima<Code>(segment, tiers.top - 1, group(), false);
+        typename Tiers<Code>::View view = {};
+#pragma unroll 1
         for (unsigned tier = tiers.top + 1; tier-- > 0;) {
+            view = tiers.view(segment, tier);
             const bool is_top = tier == tiers.top;
             const unsigned bits = is_top ? 0 : tiers.shift(tier + 1) - tiers.shift(tier);
             const uint32_t in_chunk = (1u << bits) - 1;
@@ -101,10 +117,7 @@ struct Descend : Shape<1, Threads> {
             do {
                 if (threadIdx.x == 0) found = 0;
                 __syncthreads();
-                tiers.read(segment, tier, [&](auto elements, Ranks<Code> ranks) {
-                    filter(elements, ranks, is_top ? uint32_t(elements.end) : kept << bits, position_of,
-                           limit, list, &found);
-                });
+                filter(view, is_top ? view.end : kept << bits, position_of, limit, list, &found);
                 __syncthreads();
                 passed = found;
                 // A few chunks too many cost less than a sort.
@@ -114,16 +127,15 @@ struct Descend : Shape<1, Threads> {
                 __syncthreads();
             } while (passed > capacity);
             kept = in_order ? lesser(passed, k) : passed;
+#pragma unroll 1
             for (uint32_t i = threadIdx.x; i < kept; i += Threads) chunks[i] = list[i].at;
         }
-        with_key_word<Code>(tiers.key_size, [&](auto word) {
-            const auto keys = tiers.template keys_of<decltype(word)>(segment);
-            for (uint32_t i = first + threadIdx.x; i < k; i += Threads) {
-                const size_t to = segment * (k - first) + i - first;
-                best(to, keys.aligned[list[i].at]);
-                indices(to, list[i].at - keys.begin);
-            }
-        });
+#pragma unroll 1
+        for (uint32_t i = first + threadIdx.x; i < k; i += Threads) {
+            const size_t to = segment * (k - first) + i - first;
+            best(to, LoadLow{view.aligned, view.size}(list[i].at));
+            indices(to, list[i].at - view.begin);
+        }
     }
 };
 

@@ -5,21 +5,19 @@
 #include "block.hpp"
 #include "folds.hpp"
 #include "launch.hpp"
+#include "ranks.hpp"
 #include "vectors.hpp"
 
 namespace rocprim_shim::kernels {
 
-inline long knob(const char* n, long d) {
-    const char* v = getenv(n);
-    return v ? atol(v) : d;
-}
 template <class Code, class W>
-struct FindWinner : Shape<6> {
+struct FindWinner : Shape<4> {
     using Fold = FirstWinner<Code>;
     using Accumulator = typename Fold::Accumulator;
     static constexpr unsigned width = Vector<W>::width, unroll = 4, tile = unroll * block_threads;
-    // As many as an H100 holds at once.
-    static constexpr size_t most_blocks = 132 * blocks;
+    // Four for each multiprocessor of an H100. More are slower there up to 2^24 elements, and no quicker
+    // after.
+    static constexpr size_t most_blocks = 528;
 
     Fold fold;
     Vectors<W> input;
@@ -28,22 +26,25 @@ struct FindWinner : Shape<6> {
 
     __device__ W loser() const { return W(fold.extremum.codes.decode(fold.extremum.identity())); }
     __device__ Code best_of(const Vector<W>& vector) const {
-        const WinnerCodes<Code>& codes = fold.extremum.codes;
-        Code top = 0;
-        if (codes.order.sign) {
+        const Order<Code>& order = fold.extremum.codes.order;
+        Code top = 0, magnitude = 0;
+        if (order.sign) {
 #pragma unroll
-            for (unsigned j = 0; j < width; ++j) top = greater(top, codes.rank(vector[j]));
+            for (unsigned j = 0; j < width; ++j) {
+                top = greater(top, Ranks<Code>{order, sizeof(W) < 4 ? order.all : Code(~Code(0))}(vector[j]));
+                magnitude = greater(magnitude, Code(vector[j] & order.magnitude));
+            }
         } else {
 #pragma unroll
-            for (unsigned j = 0; j < width; ++j) top = greater(top, Code(vector[j] ^ codes.order.flip));
+            for (unsigned j = 0; j < width; ++j) top = greater(top, Code(vector[j] ^ order.flip));
         }
-        return top;
+        return order.is_nan(magnitude) ? order.all : top;
     }
 
     __device__ void operator()() const {
         const size_t count = input.count();
         size_t v = blockIdx.x * tile + threadIdx.x, best_at = v < count ? v : SIZE_MAX;
-        Code best = fold.extremum.identity();
+        Code best = 0;
         const auto consider = [&](const Vector<W>& vector, size_t at) {
             const Code top = best_of(vector);
             if (top > best) best = top, best_at = at;
@@ -80,7 +81,8 @@ struct FinishWinner {
         const size_t position = best.at() * find.width + threadIdx.x;
         const bool inside = threadIdx.x < find.width && find.input.holds(position);
         const W element = inside ? find.input.aligned[position] : W(0);
-        const uint32_t winners = vendor::ballot(inside && fold.extremum.codes.rank(element) == best.code);
+        const uint32_t winners =
+            vendor::ballot(inside && find.best_of(Vector<W>::filled(element)) == best.code);
         if (threadIdx.x + 1 != unsigned(__ffs(winners))) return;
         static_cast<W*>(fold.extremum.args.output)[0] = element;
         fold.indices(0, position - find.input.begin);
@@ -95,8 +97,7 @@ void first_winner(Call& call, const FirstWinner<Code>& fold) {
         if constexpr (std::is_same_v<AccumulatorOf<W>, Code>) {
             using Find = FindWinner<Code, W>;
             const size_t len = fold.extremum.args.len;
-            const size_t blocks =
-                lesser(len / (Find::width * Find::tile) + 1, size_t(knob("AB", Find::most_blocks)));
+            const size_t blocks = lesser(len / (Find::width * Find::tile) + 1, Find::most_blocks);
             const Find find = {{},
                                fold,
                                Vectors<W>::of(fold.extremum.args.input, len),

@@ -68,7 +68,7 @@ struct WinnerCodes {
     Order<Code> order;
 
     static WinnerCodes of(const rocprim_shim_fold_args& args) {
-        return {Order<Code>::of(args.input_type, args.op == ROCPRIM_SHIM_MIN)};
+        return {Order<Code>::of(args.input_type, args.op == ROCPRIM_SHIM_OP_MIN)};
     }
     SHIM_FN Code encode(Code bits) const { return order.is_nan(bits) ? order.all : order.encode(bits); }
     SHIM_FN Code rank(Code bits) const { return order.is_nan(bits) ? order.all : order.rank(bits); }

@@ -8,7 +8,7 @@
 
 namespace rocprim_shim::kernels {
 
-constexpr unsigned bin_count = ROCPRIM_SHIM_BINS;
+constexpr unsigned bin_count = ROCPRIM_SHIM_PLAN_BINS;
 
 // `len` is not 0.
 SHIM_FN unsigned bin_of(uint32_t len) { return len == 1 ? 0 : 32 - unsigned(__builtin_clz(len - 1)); }
@@ -50,7 +50,7 @@ struct BinSegments {
     const uint32_t *begins, *ends;
     uint32_t count;
     uint32_t* totals;
-    rocprim_shim_bins sizes;
+    rocprim_shim_plan_sizes sizes;
     Entry* entries;
 
     __device__ void operator()() const {

@@ -64,21 +64,32 @@ struct ReduceInTiles : Shape<(sizeof(typename Fold::Accumulator) == 4 ? 6 : 4)> 
         const Since earlier = block_exclusive_scan(own, all, [&](Since a, Since b) {
             return Since{b.marks ? b.total : fold(a.total, b.total), a.marks + b.marks};
         });
-        // Each mark ends the run before it.
+        // Each element is replaced by the fold before it, so each mark finds there the run that it ends.
         A total = earlier.total;
-        uint32_t mark = earlier.marks;
 #pragma unroll
         for (unsigned k = 0; k < mark_items; ++k) {
-            if (word >> k & 1) shared[mark] = total, starts[mark++] = uint16_t(first + k);
+            shared[spread(first) + k] = total;
             total = word >> k & 1 ? items[k] : fold(total, items[k]);
         }
+        list_marks(word, starts + earlier.marks);
         __syncthreads();
 
-        for (uint32_t i = threadIdx.x; i < all.marks; i += block_threads) {
-            keys(before + i, start + starts[i]);
-            if (i > 0) fold.write_result(before + i - 1, 0, shared[i]);
+        constexpr unsigned batch = 4;
+        for (uint32_t i = threadIdx.x; i < all.marks; i += batch * block_threads) {
+            uint64_t loaded[batch];
+#pragma unroll
+            for (unsigned k = 0; k < batch; ++k)
+                if (i + k * block_threads < all.marks)
+                    loaded[k] = keys.load(start + starts[i + k * block_threads]);
+#pragma unroll
+            for (unsigned k = 0; k < batch; ++k)
+                if (i + k * block_threads < all.marks) keys.output(before + i + k * block_threads, loaded[k]);
         }
-        if (threadIdx.x == 0) runs.heads[blockIdx.x] = shared[0], runs.tails[blockIdx.x] = all.total;
+        for (uint32_t i = threadIdx.x + 1; i < all.marks; i += block_threads)
+            fold.write_result(before + i - 1, 0, shared[spread(starts[i])]);
+        if (threadIdx.x != 0) return;
+        runs.tails[blockIdx.x] = all.total;
+        if (all.marks) runs.heads[blockIdx.x] = shared[spread(starts[0])];
     }
 };
 

@@ -26,7 +26,7 @@ struct Tiers {
 
     // An element of `tier` stands for 2^shift keys.
     SHIM_FN unsigned shift(unsigned tier) const { return tier == top ? top_shift : tier * chunk_bits; }
-    size_t element_size(unsigned tier) const { return tier ? sizeof(Code) : key_size; }
+    SHIM_FN size_t element_size(unsigned tier) const { return tier ? sizeof(Code) : key_size; }
     // Room for `tier` of any segment at any alignment, in whole vectors.
     SHIM_FN size_t room(unsigned tier) const { return ((segments.longest + 16) >> shift(tier)) / 4 * 4 + 4; }
     SHIM_FN size_t start(unsigned tier) const {
@@ -35,33 +35,70 @@ struct Tiers {
         return sum;
     }
 
-    template <class W>
-    __device__ Vectors<W> keys_of(size_t segment) const {
-        const size_t begin = segments.begin(segment);
-        return Vectors<W>::of(keys + begin * sizeof(W), segments.end(segment) - begin);
-    }
+    // A tier's elements, at the positions `begin..end` from an aligned address.
+    struct View {
+        const void* aligned;
+        size_t size;
+        uint32_t begin, end;
+        Ranks<Code> ranks;
+
+        __device__ bool holds(uint32_t position) const { return position >= begin && position < end; }
+    };
+
     __device__ Code* minima_of(size_t segment, unsigned tier) const {
         return minima + segment * start(top + 1) + start(tier);
     }
 
-    // Calls `f` with a tier's elements and the way to rank them.
-    template <class F>
-    __device__ void read(size_t segment, unsigned tier, F f) const {
-        size_t end = 0;
-        with_key_word<Code>(key_size, [&](auto word) { end = keys_of<decltype(word)>(segment).end; });
-        if (tier > 0)
-            f(Vectors<Code>{minima_of(segment, tier), 0, ((end - 1) >> shift(tier)) + 1},
-              Ranks<Code>::unchanged());
-        else
-            with_key_word<Code>(key_size, [&](auto word) { f(keys_of<decltype(word)>(segment), ranks); });
+    __device__ View view(size_t segment, unsigned tier) const {
+        const char* data = keys + segments.begin(segment) * key_size;
+        const uint32_t bytes = reinterpret_cast<uintptr_t>(data) % 16,
+                       begin = bytes >> (__ffs(unsigned(key_size)) - 1);
+        const uint32_t end = begin + uint32_t(segments.end(segment) - segments.begin(segment));
+        if (tier == 0) return {data - bytes, key_size, begin, end, ranks};
+        return {minima_of(segment, tier), sizeof(Code), 0, ((end - 1) >> shift(tier)) + 1,
+                Ranks<Code>::unchanged()};
+    }
+
+    static constexpr unsigned batch = 4, span_bytes = 16 * batch * group_lanes;
+    SHIM_FN size_t spans(unsigned tier) const {
+        return divide_up(room(tier) * element_size(tier), span_bytes);
+    }
+
+    // A group of lanes writes the minima of a span of `tier`, whose elements are `W`, to the tier above.
+    // Every thread of the block must call it.
+    template <class W>
+    __device__ void take_minima(size_t segment, unsigned tier, uint32_t span, bool idle) const {
+        constexpr unsigned width = Vector<W>::width;
+        const View below = view(segment, tier);
+        const unsigned bits = shift(tier + 1) - shift(tier), lanes = (1u << bits) / width;
+        const size_t first = size_t(span) * batch * group_lanes + lane();
+        const Vectors<W> elements = {static_cast<W*>(const_cast<void*>(below.aligned)), below.begin,
+                                     idle ? 0 : below.end};
+        Vector<W> loaded[batch];
+        elements.load(loaded, first, group_lanes, W(below.ranks.last_key()));
+        Code least[batch];
+#pragma unroll
+        for (unsigned k = 0; k < batch; ++k) {
+            least[k] = below.ranks(loaded[k][0]);
+#pragma unroll
+            for (unsigned j = 1; j < width; ++j) least[k] = lesser(least[k], below.ranks(loaded[k][j]));
+        }
+#pragma unroll 1
+        for (unsigned distance = 1; distance < lanes; distance *= 2) {
+#pragma unroll
+            for (Code& own : least) own = lesser(own, shuffle(own, lane() ^ distance));
+        }
+        Code* const above = minima_of(segment, tier + 1);
+#pragma unroll
+        for (unsigned k = 0; k < batch; ++k) {
+            const size_t position = (first + k * group_lanes) * width;
+            if ((lane() & (lanes - 1)) == 0 && position < elements.end) above[position >> bits] = least[k];
+        }
     }
 };
 
-// Writes the tier above `tier`. Each group of lanes takes a span of one segment.
-template <class Code>
+template <class Code, class W>
 struct TakeMinima {
-    static constexpr unsigned batch = 4, span_vectors = batch * group_lanes;
-
     Tiers<Code> tiers;
     unsigned tier;
     uint32_t spans_in_segment;
@@ -69,41 +106,18 @@ struct TakeMinima {
     __device__ void operator()() const {
         const uint32_t span = blockIdx.x * block_groups + group(), segment = span / spans_in_segment;
         const bool idle = segment >= tiers.segments.count;
-        const size_t first = size_t(span % spans_in_segment) * span_vectors + lane();
-        Code* const minima = tiers.minima_of(segment, tier + 1);
-        tiers.read(idle ? 0 : segment, tier, [&](auto elements, Ranks<Code> ranks) {
-            using W = std::remove_pointer_t<decltype(elements.aligned)>;
-            constexpr unsigned width = Vector<W>::width;
-            const unsigned bits = tiers.shift(tier + 1) - tiers.shift(tier), lanes = (1u << bits) / width;
-            if (idle) elements.end = 0;
-            Vector<W> loaded[batch];
-            elements.load(loaded, first, group_lanes, W(ranks.last_key()));
-            Code least[batch];
-#pragma unroll
-            for (unsigned k = 0; k < batch; ++k) {
-                least[k] = ranks(loaded[k][0]);
-#pragma unroll
-                for (unsigned j = 1; j < width; ++j) least[k] = lesser(least[k], ranks(loaded[k][j]));
-            }
-#pragma unroll
-            for (unsigned k = 0; k < batch; ++k) {
-                const Code all = lanes_reduce(least[k], lanes, [](Code a, Code b) { return lesser(a, b); });
-                const size_t position = (first + k * group_lanes) * width;
-                if ((lane() & (lanes - 1)) == 0 && position < elements.end) minima[position >> bits] = all;
-            }
-        });
+        tiers.template take_minima<W>(idle ? 0 : segment, tier, span % spans_in_segment, idle);
     }
 };
 
-// Fills every tier.
+// Fills the tiers from 1 to `last`.
 template <class Code>
-void take_minima(Call& call, const Tiers<Code>& tiers) {
-    for (unsigned tier = 0; tier < tiers.top; ++tier) {
-        const size_t spans =
-            divide_up(tiers.room(tier) * tiers.element_size(tier), 16 * TakeMinima<Code>::span_vectors);
-        call.launch(divide_up(tiers.segments.count * spans, block_groups),
-                    TakeMinima<Code>{tiers, tier, uint32_t(spans)});
-    }
+void take_minima(Call& call, const Tiers<Code>& tiers, unsigned last) {
+    for (unsigned tier = 0; tier < last; ++tier)
+        with_key_word<Code>(tiers.element_size(tier), [&](auto word) {
+            call.launch(divide_up(tiers.segments.count * tiers.spans(tier), block_groups),
+                        TakeMinima<Code, decltype(word)>{tiers, tier, uint32_t(tiers.spans(tier))});
+        });
 }
 
 }  // namespace rocprim_shim::kernels

@@ -13,7 +13,7 @@ void scan(Call& call, const rocprim_shim_fold_args& args, const Segments& segmen
 // Replaces counts by their running sums, which wrap.
 void sum_counts(Call& call, uint32_t* counts, size_t len);
 
-// Writes a rocprim_shim_bins on the device.
+// Writes a rocprim_shim_plan_sizes on the device.
 void count_bins(Call& call, const uint32_t* begins, const uint32_t* ends, size_t count, uint32_t* bins);
 void fill_plan(Call& call, const Segments& segments, const rocprim_shim_plan& plan);
 

@@ -80,13 +80,15 @@ struct Apply {
 
     template <class T>
     __device__ T ring(T a, T b) const {
-        return function == ROCPRIM_SHIM_ADD ? a + b : function == ROCPRIM_SHIM_SUBTRACT ? a - b : a * b;
+        return function == ROCPRIM_SHIM_FUNCTION_ADD        ? a + b
+               : function == ROCPRIM_SHIM_FUNCTION_SUBTRACT ? a - b
+                                                            : a * b;
     }
     template <class T>
     __device__ T field(T a, T b) const {
-        return function == ROCPRIM_SHIM_EXP      ? std::exp(a)
-               : function == ROCPRIM_SHIM_DIVIDE ? a / b
-                                                 : ring(a, b);
+        return function == ROCPRIM_SHIM_FUNCTION_EXP      ? std::exp(a)
+               : function == ROCPRIM_SHIM_FUNCTION_DIVIDE ? a / b
+                                                          : ring(a, b);
     }
 
     __device__ uint64_t operator()(size_t i) {
@@ -95,7 +97,7 @@ struct Apply {
             segment = segments.first_reaching(i + 1, segment);
             if (segment == segments.count || i < segments.begin(segment)) return a;
         }
-        const uint64_t b = function == ROCPRIM_SHIM_EXP ? 0 : right(by_segment ? segment : i);
+        const uint64_t b = function == ROCPRIM_SHIM_FUNCTION_EXP ? 0 : right(by_segment ? segment : i);
         if (!is_float) return ring(a, b);
         const double x = floats.value(a), y = floats.value(b);
         return floats.nearest(left.size == 8 ? field(x, y) : field(float(x), float(y)));
@@ -128,7 +130,7 @@ rocprim_shim_status rocprim_shim_apply(rocprim_shim_queue queue, rocprim_shim_sc
         require(left.type < type_count, "unknown element type");
         const Format format = format_of(left.type);
         const bool is_float = format.kind == Kind::Float;
-        require(function <= (is_float ? ROCPRIM_SHIM_EXP : ROCPRIM_SHIM_MULTIPLY),
+        require(function <= (is_float ? ROCPRIM_SHIM_FUNCTION_EXP : ROCPRIM_SHIM_FUNCTION_MULTIPLY),
                 "no such function of this type");
         kernels::map(call, left.len,
                      Apply{function,

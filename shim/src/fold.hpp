@@ -10,7 +10,7 @@
 namespace rocprim_shim {
 
 inline bool is_extremum(const rocprim_shim_fold_args& args) {
-    return args.op == ROCPRIM_SHIM_MIN || args.op == ROCPRIM_SHIM_MAX;
+    return args.op == ROCPRIM_SHIM_OP_MIN || args.op == ROCPRIM_SHIM_OP_MAX;
 }
 
 // Whether every value of `from` is a value of `to`.
@@ -20,7 +20,7 @@ constexpr bool widens(Format from, Format to) {
 }
 
 inline void check_types(const rocprim_shim_fold_args& args) {
-    require(args.op <= ROCPRIM_SHIM_MAX, "unknown operator");
+    require(args.op <= ROCPRIM_SHIM_OP_MAX, "unknown operator");
     require_built(args.input_type);
     require_built(args.output_type);
     require(args.input_type == args.output_type ||
@@ -45,7 +45,7 @@ void with_fold(const rocprim_shim_fold_args& args, F f) {
         using T = decltype(element);
         using A = kernels::AccumulatorOf<T>;
         if constexpr (is_built(kind_of<T>, sizeof(T))) {
-            if (args.op == ROCPRIM_SHIM_SUM)
+            if (args.op == ROCPRIM_SHIM_OP_SUM)
                 f(kernels::Arithmetic<A, false>{args});
             else
                 f(kernels::Arithmetic<A, true>{args});
@@ -92,7 +92,7 @@ bool with_vendor_fold(const rocprim_shim_fold_args& args, const Segments& segmen
             using S = std::conditional_t<std::is_integral_v<T>, W, T>;
             using A = std::conditional_t<std::is_integral_v<T>, W, kernels::AccumulatorOf<T>>;
             using Codes = kernels::WinnerCodes<W>;
-            if (args.op == ROCPRIM_SHIM_SUM)
+            if (args.op == ROCPRIM_SHIM_OP_SUM)
                 done = f(VendorFold<typename Convert<S, A>::Stored, A, Convert<S, A>, vendor::Plus<A>>{});
             if (!is_extremum(args)) return;
             const Codes codes = Codes::of(args);

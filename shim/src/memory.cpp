@@ -51,6 +51,7 @@ void fill(Call& call, char* to, size_t len, const char* value, size_t size) {
 rocprim_shim_status rocprim_shim_malloc(int32_t device, size_t bytes, void** pointer) {
     return on_device(device, [&] {
         require(bytes != 0, "cannot allocate 0 bytes");
+        const vendor::LastingContext context(device);
         check(GPU(Malloc)(pointer, bytes));
     });
 }
@@ -62,6 +63,7 @@ rocprim_shim_status rocprim_shim_free(int32_t device, void* pointer) {
 rocprim_shim_status rocprim_shim_malloc_pinned(int32_t device, size_t bytes, void** pointer) {
     return on_device(device, [&] {
         require(bytes != 0, "cannot allocate 0 bytes");
+        const vendor::LastingContext context(device);
         check(vendor::malloc_pinned(pointer, bytes));
     });
 }

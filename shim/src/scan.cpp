@@ -71,7 +71,7 @@ void scan(Call& call, const rocprim_shim_fold_args& args, const Segments& segmen
 
 void sum_counts(Call& call, uint32_t* counts, size_t len) {
     const rocprim_shim_fold_args args = {
-        ROCPRIM_SHIM_SUM, ROCPRIM_SHIM_U32, ROCPRIM_SHIM_U32, 0, counts, counts, len, nullptr};
+        ROCPRIM_SHIM_OP_SUM, ROCPRIM_SHIM_U32, ROCPRIM_SHIM_U32, 0, counts, counts, len, nullptr};
     kernels::chunked_scan(call, kernels::Arithmetic<uint32_t, false>{args}, Segments::of(nullptr, len),
                           nullptr);
 }

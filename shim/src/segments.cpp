@@ -79,7 +79,7 @@ void import_segments(Call& call, const rocprim_shim_import_args& args, Summary* 
 }  // namespace
 
 void count_bins(Call& call, const uint32_t* begins, const uint32_t* ends, size_t count, uint32_t* bins) {
-    call.set(bins, 0, sizeof(rocprim_shim_bins));
+    call.set(bins, 0, sizeof(rocprim_shim_plan_sizes));
     call.launch(divide_up(count, BinSegments::tile),
                 BinSegments{begins, ends, uint32_t(count), bins, {}, nullptr});
 }
@@ -87,7 +87,7 @@ void count_bins(Call& call, const uint32_t* begins, const uint32_t* ends, size_t
 void fill_plan(Call& call, const Segments& segments, const rocprim_shim_plan& plan) {
     require(segments.begins, "rows have no plan");
     uint32_t* filled = call.take<uint32_t>(kernels::bin_count);
-    call.set(filled, 0, sizeof(rocprim_shim_bins));
+    call.set(filled, 0, sizeof(rocprim_shim_plan_sizes));
     call.launch(divide_up(segments.count, BinSegments::tile),
                 BinSegments{segments.begins, segments.ends, uint32_t(segments.count), filled, plan.bins,
                             static_cast<kernels::Entry*>(plan.entries)});

@@ -58,7 +58,7 @@ struct Emit {
 
     __device__ void operator()(uint32_t to, uint32_t from) const {
         payload(to, from);
-        if (keys.output.data) keys(to, from);
+        if (keys.output.data) keys.output(to, keys.load(from));
         if (indices.data) indices(to, from);
         if (offsets) offsets[to] = from;
     }

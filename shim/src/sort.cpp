@@ -42,7 +42,7 @@ void sort_row_by_row(Call& call, const Job& job) {
     for (size_t row = 0; row < job.segments.count; ++row) {
         const Call::Scope scope(call);
         Job part = job.part(job.segments.begin(row), job.segments.end(row));
-        part.method = ROCPRIM_SHIM_RADIX;
+        part.method = ROCPRIM_SHIM_METHOD_RADIX;
         sort(call, part);
     }
 }
@@ -50,10 +50,10 @@ void sort_row_by_row(Call& call, const Job& job) {
 rocprim_shim_method quickest_whole(const Job& job) {
     constexpr Thresholds t = vendor::thresholds;
     const auto merge = t.merge[__builtin_ctzll(job.keys.size)];
-    if (job.len > merge.above && job.len <= merge.up_to) return ROCPRIM_SHIM_MERGE;
-    if (job.keys.size == 2 && job.len >= t.counting_from) return ROCPRIM_SHIM_COUNTING;
-    if (job.keys.size == 8 && job.len >= t.unused_bits_from) return ROCPRIM_SHIM_PREFIX;
-    return ROCPRIM_SHIM_RADIX;
+    if (job.len > merge.above && job.len <= merge.up_to) return ROCPRIM_SHIM_METHOD_MERGE;
+    if (job.keys.size == 2 && job.len >= t.counting_from) return ROCPRIM_SHIM_METHOD_COUNTING;
+    if (job.keys.size == 8 && job.len >= t.unused_bits_from) return ROCPRIM_SHIM_METHOD_PREFIX;
+    return ROCPRIM_SHIM_METHOD_RADIX;
 }
 
 rocprim_shim_method quickest_segmented(const Job& job) {
@@ -64,9 +64,10 @@ rocprim_shim_method quickest_segmented(const Job& job) {
     // tile.
     const bool fewer_passes = mean > size_t(kernels::tile_len) << ((job.bits.end - job.bits.begin) / 6 + 1);
     const bool busy = all.covered / all.longest >= t.blocks_that_fill;
-    if (busy && (fewer_passes || !t.network_always)) return ROCPRIM_SHIM_RADIX;
-    if (!all.begins && all.longest >= t.row_by_row_from) return ROCPRIM_SHIM_ROW_BY_ROW;
-    return t.network_always || all.longest > t.network_above ? ROCPRIM_SHIM_NETWORK : ROCPRIM_SHIM_RADIX;
+    if (busy && (fewer_passes || !t.network_always)) return ROCPRIM_SHIM_METHOD_RADIX;
+    if (!all.begins && all.longest >= t.row_by_row_from) return ROCPRIM_SHIM_METHOD_ROW_BY_ROW;
+    return t.network_always || all.longest > t.network_above ? ROCPRIM_SHIM_METHOD_NETWORK
+                                                             : ROCPRIM_SHIM_METHOD_RADIX;
 }
 
 bool sort_by_merging(Call& call, const Job& job) {
@@ -82,14 +83,14 @@ bool sort_by_merging(Call& call, const Job& job) {
 
 // False, with nothing done, if the job is left to a radix sort.
 bool sort_by_method(Call& call, const Job& job) {
-    const bool automatic = job.method == ROCPRIM_SHIM_AUTO || job.method == ROCPRIM_SHIM_SELECT;
+    const bool automatic = job.method == ROCPRIM_SHIM_METHOD_AUTO || job.method == ROCPRIM_SHIM_METHOD_SELECT;
     switch (!automatic ? job.method : job.whole() ? quickest_whole(job) : quickest_segmented(job)) {
-    case ROCPRIM_SHIM_MERGE: return sort_by_merging(call, job);
-    case ROCPRIM_SHIM_NETWORK: return sort_by_network(call, job);
-    case ROCPRIM_SHIM_COUNTING: return sort_by_counting(call, job);
-    case ROCPRIM_SHIM_PREFIX:
+    case ROCPRIM_SHIM_METHOD_MERGE: return sort_by_merging(call, job);
+    case ROCPRIM_SHIM_METHOD_NETWORK: return sort_by_network(call, job);
+    case ROCPRIM_SHIM_METHOD_COUNTING: return sort_by_counting(call, job);
+    case ROCPRIM_SHIM_METHOD_PREFIX:
         return sort_by_prefix(call, job, !automatic || job.len >= vendor::thresholds.prefix_from);
-    case ROCPRIM_SHIM_ROW_BY_ROW: return !job.segments.begins && (sort_row_by_row(call, job), true);
+    case ROCPRIM_SHIM_METHOD_ROW_BY_ROW: return !job.segments.begins && (sort_row_by_row(call, job), true);
     default: return false;
     }
 }
@@ -132,7 +133,7 @@ void argsort(Call& call, const rocprim_shim_sort_options& options, const void* k
 
 Job Job::checked(const rocprim_shim_sort_options& options) {
     require_built(options.key_type);
-    require(options.method <= ROCPRIM_SHIM_SELECT, "unknown sort method");
+    require(options.method <= ROCPRIM_SHIM_METHOD_SELECT, "unknown sort method");
     const Format key = format_of(options.key_type);
     require(options.begin_bit <= options.end_bit && options.end_bit <= 8 * key.size,
             "the bit range is outside the key");

@@ -1,5 +1,6 @@
 // Streams and events.
 #include "algorithms.hpp"
+#include "devices.hpp"
 #include "rocprim_shim/runtime.h"
 
 using namespace rocprim_shim;
@@ -17,6 +18,7 @@ bool rocprim_shim::is_capturing(GPU(Stream_t) stream) {
 
 rocprim_shim_status rocprim_shim_stream_create(int32_t device, void** stream) {
     return on_device(device, [&] {
+        const vendor::LastingContext context(device);
         GPU(Stream_t) created;
         check(GPU(StreamCreateWithFlags)(&created, GPU(StreamNonBlocking)));
         *stream = created;
@@ -55,8 +57,9 @@ rocprim_shim_status rocprim_shim_event_destroy(int32_t device, void* event) {
     return on_device(device, [&] { check(GPU(EventDestroy)(event_of(event))); });
 }
 
-rocprim_shim_status rocprim_shim_event_synchronize(int32_t device, void* event) {
-    return on_device(device, [&] { check(GPU(EventSynchronize)(event_of(event))); });
+rocprim_shim_status rocprim_shim_event_synchronize(int32_t, void* event) {
+    // An event knows its device. On a thread that only waits, restoring GPU 0 would make CUDA open that one.
+    return guarded([&] { check(GPU(EventSynchronize)(event_of(event))); });
 }
 
 rocprim_shim_status rocprim_shim_event_query(int32_t device, void* event, int32_t* done) {

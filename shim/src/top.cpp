@@ -46,9 +46,9 @@ void top(Call& call, const Job& job) {
     const Segments& segments = job.order.segments;
     if (job.first == job.k || segments.count == 0) return;
     const Call::Scope scope(call);
-    const bool forced = job.order.method == ROCPRIM_SHIM_SELECT;
+    const bool forced = job.order.method == ROCPRIM_SHIM_METHOD_SELECT;
     if (job.suits_tiers() &&
-        (forced || (job.order.method == ROCPRIM_SHIM_AUTO && segments.longest >= t.select_from))) {
+        (forced || (job.order.method == ROCPRIM_SHIM_METHOD_AUTO && segments.longest >= t.select_from))) {
         if (top_by_descent(call, job)) return;
         if ((forced || segments.covered >= t.narrow_from) && top_by_narrowing(call, job)) return;
     }

@@ -1,4 +1,4 @@
-// Where ROCPRIM_SHIM_AUTO leaves the vendor's radix sort. Each vendor's thresholds.hpp has the values.
+// Where ROCPRIM_SHIM_METHOD_AUTO leaves the vendor's radix sort. Each vendor's thresholds.hpp has the values.
 #pragma once
 #include <cstddef>
 #include <cstdint>

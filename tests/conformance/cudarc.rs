@@ -11,6 +11,8 @@ pub fn register(suite: &mut Suite) {
     suite.add_for::<u32, _>(work_is_ordered_with_any_of_their_streams);
     suite.add_for::<u32, _>(a_stream_keeps_theirs_alive);
     suite.add(another_device_or_context_is_refused);
+    suite.add_apart(what_is_made_under_another_context_outlives_it, &[], 1);
+    suite.add_apart(a_loan_does_not_spoil_their_capture, &[], 1);
 }
 
 /// Each side's work takes long enough for a missing event to show.
@@ -34,7 +36,8 @@ fn work_is_ordered_with_any_of_their_streams(t: &mut Test) -> Result<()> {
 }
 
 fn a_stream_keeps_theirs_alive(_: &mut Test) -> Result<()> {
-    let stream = Stream::from_cudarc(&CudaContext::new(0)?.new_stream()?)?;
+    // SAFETY: nothing captures it.
+    let stream = unsafe { Stream::from_cudarc(&CudaContext::new(0)?.new_stream()?) }?;
     assert_eq!(stream.sort().indices(&stream.upload(&[5u32, 4])?)?.to_vec()?, [1, 0]);
     Ok(())
 }
@@ -43,13 +46,32 @@ fn another_device_or_context_is_refused(t: &mut Test) -> Result<()> {
     let context = CudaContext::new(0)?;
     let keys = context.default_stream().alloc_zeros::<u32>(1)?;
     assert_refused!(Device::host().stream()?.with_cudarc(&keys, |_| Ok(())), WrongDevice, "CUDA");
-    assert_refused!(
-        Stream::from_cudarc(&context.per_thread_stream()),
-        InvalidArgument,
-        "per-thread"
-    );
+    // SAFETY: it is refused.
+    let per_thread = unsafe { Stream::from_cudarc(&context.per_thread_stream()) };
+    assert_refused!(per_thread, InvalidArgument, "per-thread");
     let apart = CudaContext::new_non_primary(0, 0)?.default_stream().alloc_zeros::<u32>(1)?;
     assert_refused!(t.stream.with_cudarc(&apart, |_| Ok(())), InvalidArgument, "primary");
     drop(apart);
     Ok(context.bind_to_thread()?)
+}
+
+fn what_is_made_under_another_context_outlives_it() -> Result<()> {
+    let apart = CudaContext::new_non_primary(0, 0)?;
+    let device = Device::gpu(0)?;
+    let (stream, mut host) = (device.stream()?, device.pinned::<u8>(1 << 20)?);
+    drop(apart);
+    CudaContext::new(0)?.bind_to_thread()?;
+    host.fill(7);
+    assert_eq!(stream.upload(&host)?.read(99)?, 7);
+    Ok(())
+}
+
+fn a_loan_does_not_spoil_their_capture() -> Result<()> {
+    use ::cudarc::driver::sys::{CUgraphInstantiate_flags as Flags, CUstreamCaptureMode as Mode};
+    let (ours, theirs) = (Device::gpu(0)?.stream()?, CudaContext::new(0)?.new_stream()?);
+    let keys = theirs.alloc_zeros::<u32>(1)?;
+    theirs.begin_capture(Mode::CU_STREAM_CAPTURE_MODE_THREAD_LOCAL)?;
+    assert_refused!(ours.with_cudarc(&keys, |_| Ok(())), Capturing, "events");
+    theirs.end_capture(Flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH)?;
+    Ok(())
 }

@@ -152,7 +152,7 @@ fn arithmetic_wraps_or_rounds_once<T: Sample>(t: &mut Test) -> Result<()> {
         }
         apply
             .within(layout.segments.as_ref().expect("it has gaps"))
-            .in_place(a.view_mut(), b.view().slice(..4))?;
+            .run_in_place(a.view_mut(), b.view().slice(..4))?;
         assert_same(&a.read()?, &expected, (op, &layout));
     }
     Ok(())
@@ -183,8 +183,12 @@ fn bad_operands_are_refused(t: &mut Test) -> Result<()> {
     let (stream, mut four, two) = (&t.stream, t.stream.filled(4, 7i32)?, t.stream.zeros::<i32>(2)?);
     let (add, rows) = (stream.apply(Arithmetic::Add), Segments::rows(4, 1)?);
     assert_refused!(stream.apply(Arithmetic::Divide).run(&two, &two), InvalidArgument, "i32");
-    assert_refused!(add.in_place(&mut four, &two), LengthMismatch, "right has 2");
-    assert_refused!(add.within(&rows).in_place(&mut four, &two), LengthMismatch, "segments has 4");
+    assert_refused!(add.run_in_place(&mut four, &two), LengthMismatch, "right has 2");
+    assert_refused!(
+        add.within(&rows).run_in_place(&mut four, &two),
+        LengthMismatch,
+        "segments has 4"
+    );
     assert_refused!(add.run_into(&two, &two, &mut four), LengthMismatch, "output");
     assert_refused!(two.cast_into(&mut four), LengthMismatch);
     assert_refused!(stream.adjacent_difference_into(&two, &mut four), LengthMismatch);

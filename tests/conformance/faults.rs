@@ -59,12 +59,14 @@ const CALLS: &[(&str, Call)] = &[
         s.select_where(&*data, Compare::Less, 500).partition(&*data).map(|(all, _)| *data = all)
     }),
     ("run lengths", |s, data| s.run_lengths(&*data).map(|(_, lengths)| *data = lengths)),
-    ("reduce by key", |s, data| s.reduce(Sum).by_key(&*data, &*data).map(|(_, sums)| *data = sums)),
+    ("reduce by key", |s, data| {
+        s.reduce(Sum).run_by_key(&*data, &*data).map(|(_, sums)| *data = sums)
+    }),
     ("scan by key", |s, data| s.scan(Sum).by_key(&s.zeros::<u32>(LEN)?).inclusive_in_place(data)),
     ("merge", |s, data| s.merge().keys(&s.iota(700)?, &s.iota(900)?).map(|merged| *data = merged)),
     ("search", |s, data| s.search().lower_bound(&s.iota(700)?, &*data).map(|at| *data = at)),
     ("histogram", |s, data| {
-        s.histogram(&Bins::even(s, 0..900, 7)?, &*data)?.cast().map(|counts| *data = counts)
+        s.histogram(&*data, &Bins::even(s, 0..900, 7)?)?.cast().map(|counts| *data = counts)
     }),
     ("scatter", |s, data| s.scatter(&s.iota(LEN)?, &s.reverse(&*data)?, data)),
     ("transpose", |s, data| s.transpose(50, 100).run(&*data).map(|result| *data = result)),

@@ -21,6 +21,11 @@ pub fn register(suite: &mut Suite) {
     suite.add_apart(fixed_scratch_outlasts_trims_and_larger_calls, &[], 1);
 }
 
+fn fix_scratch(stream: &rocprim::Stream) -> rocprim::Result<()> {
+    // SAFETY: only `Graph::launch` launches a graph, and its callers promise what this needs.
+    unsafe { stream.fix_scratch() }
+}
+
 fn top_k_sort_and_scan_replay_on_new_data() -> Result<()> {
     let mut t = harness::test()?;
     t.needs::<f32>().and(t.needs::<u32>())?;
@@ -36,7 +41,7 @@ fn top_k_sort_and_scan_replay_on_new_data() -> Result<()> {
         scan.scratch_for::<u32>(at.len())?,
     ];
     needs.into_iter().try_for_each(|bytes| stream.reserve_scratch(bytes))?;
-    stream.fix_scratch()?;
+    fix_scratch(&stream)?;
     let graph = Graph::capture(&stream, || {
         sort.top_into(k, &logits, &mut best, &mut at)?;
         sort.keys_into(&logits, &mut sorted)?;
@@ -75,7 +80,7 @@ fn sorts_that_would_wait_take_another_path() -> Result<()> {
     for sort in [segmented, prefix] {
         stream.reserve_scratch(sort.scratch_for_keys::<u64>(ragged.len)?)?;
     }
-    stream.fix_scratch()?;
+    fix_scratch(&stream)?;
     let graph = Graph::capture(&stream, || {
         segmented.keys_into(&keys, &mut within).and(prefix.keys_into(&keys, &mut whole))
     })?;
@@ -102,17 +107,17 @@ fn the_toolbox_replays_after_a_warm_up() -> Result<()> {
     let mut calls = |data: &rocprim::DeviceVec<u32>| {
         s.transpose(2, 2).run_into(data, &mut a)?;
         s.sort().keys(&mut a)?;
-        s.reduce(Sum).by_key_into(&a, &a, &mut b, &mut c, &mut count)?;
+        s.reduce(Sum).run_by_key_into(&a, &a, &mut b, &mut c, &mut count)?;
         s.select_where(data, Compare::Less, 6).partition_into(data, &mut b, &mut count)?;
         s.search().assume_sorted().lower_bound_into(&a, data, &mut c)?;
-        s.apply(Arithmetic::Add).in_place(&mut b, &c)?;
+        s.apply(Arithmetic::Add).run_in_place(&mut b, &c)?;
         s.reduce(Max).arg_into(data, c.slice_mut(..1), a.slice_mut(..1))?;
-        s.histogram_into(&bins, data, &mut counts)?;
+        s.histogram_into(data, &bins, &mut counts)?;
         s.reverse_in_place(&mut b)?;
         a.slice_mut(1..2).copy_from(c.slice(..1))?;
         odd.fill([1, 2, 3])
     };
-    s.reserve_scratch(0).and_then(|()| calls(&data)).and_then(|()| s.fix_scratch())?;
+    s.reserve_scratch(0).and_then(|()| calls(&data)).and_then(|()| fix_scratch(s))?;
     let graph = Graph::capture(s, || calls(&data))?;
     data.copy_from_host(&[5, 9, 5, 1])?;
     odd.fill([0; 3])?;
@@ -131,7 +136,7 @@ fn without_fixed_scratch_every_call_is_refused() -> Result<()> {
     Graph::capture(stream, || {
         assert_refused!(stream.sort().keys(&mut keys), Capturing, "fix_scratch");
         assert_refused!(keys.fill(0.0), Capturing, "fix_scratch");
-        assert_refused!(stream.fix_scratch().and(keys.fill(0.0)), Capturing);
+        assert_refused!(fix_scratch(stream).and(keys.fill(0.0)), Capturing);
         Ok(())
     })?;
     assert_eq!(keys.to_vec()?, [2.0, 1.0]);
@@ -145,7 +150,7 @@ fn calls_that_wait_or_allocate_are_refused() -> Result<()> {
     let (mut keys, mut out, mut long) =
         (s.upload(&[1u32, 0])?, s.zeros::<u32>(2)?, s.zeros::<u32>(99_999)?);
     let (moved, dropped, event) = (s.zeros::<u8>(1)?, s.zeros::<u8>(9)?, other.record()?);
-    s.fix_scratch()?;
+    fix_scratch(s)?;
     let mut kept = None;
     let graph = Graph::capture(s, || {
         assert_refused!(s.sort().keys(&mut long), Capturing, "bytes of scratch");
@@ -178,7 +183,7 @@ fn fixed_scratch_outlasts_trims_and_larger_calls() -> Result<()> {
     t.needs::<u32>()?;
     let (stream, mut keys) = (&t.stream, t.stream.zeros::<u32>(3)?);
     stream.reserve_scratch(stream.sort().scratch_for_keys::<u32>(3)?)?;
-    stream.fix_scratch()?;
+    fix_scratch(stream)?;
     let (graph, fixed) =
         (Graph::capture(stream, || stream.sort().keys(&mut keys))?, stream.scratch_bytes());
     let long = stream.sort().descending().indices(&stream.iota::<u32>(9000)?)?;

@@ -57,7 +57,7 @@ fn even_bins_are_exact<T: Sample>(t: &mut Test) -> Result<()> {
             };
             let (input, mut counts) =
                 (Guarded::new(t, &samples)?, Guarded::output(t, bins.count())?);
-            t.stream.histogram_into(&bins, input.view(), counts.view_mut())?;
+            t.stream.histogram_into(input.view(), &bins, counts.view_mut())?;
             assert!(
                 counts.read()? == expected,
                 "{count} bins from {low:?} to {high:?}, closed {closed}"
@@ -82,7 +82,7 @@ fn given_edges_hold_their_lower_end<T: Sample>(t: &mut Test) -> Result<()> {
             |edge: &[T]| samples.iter().filter(|&&x| edge[0] <= x && x < edge[1]).count() as u64;
         let counts = t
             .stream
-            .histogram(&Bins::from_edges(&t.stream, &edges)?, &t.stream.upload(&samples)?)?;
+            .histogram(&t.stream.upload(&samples)?, &Bins::from_edges(&t.stream, &edges)?)?;
         assert_eq!(counts.to_vec()?, edges.windows(2).map(inside).collect::<Vec<_>>(), "{edges:?}");
     }
     Ok(())
@@ -117,7 +117,7 @@ fn reported_edge_cases_land_in_the_right_bin(t: &mut Test) -> Result<()> {
         t.needs::<T>()?;
         let counts = t
             .stream
-            .histogram(&Bins::even(&t.stream, range, count)?, &t.stream.upload(&[sample])?)?
+            .histogram(&t.stream.upload(&[sample])?, &Bins::even(&t.stream, range, count)?)?
             .to_vec()?;
         assert_eq!(counts.iter().sum::<u64>(), 1);
         Ok(counts.iter().take_while(|&&count| count == 0).count())
@@ -156,13 +156,13 @@ fn bad_bins_are_refused(t: &mut Test) -> Result<()> {
     assert_refused!(Bins::from_edges(stream, &[0.0, f32::NAN]), InvalidArgument, "edge 1");
     let mut counts = stream.filled(3, 7u64)?;
     assert_refused!(
-        stream.histogram_into(&Bins::even(stream, 0.0..1.0, 2)?, &samples, &mut counts),
+        stream.histogram_into(&samples, &Bins::even(stream, 0.0..1.0, 2)?, &mut counts),
         LengthMismatch
     );
     assert_refused!(
         stream.histogram_into(
-            &Bins::even(&t.device().stream()?, 0.0..1.0, 3)?,
             &samples,
+            &Bins::even(&t.device().stream()?, 0.0..1.0, 3)?,
             &mut counts
         ),
         WrongStream,

@@ -129,7 +129,7 @@ fn the_scratch_asked_for_is_enough(t: &mut Test) -> Result<()> {
         })?;
         fits(sort.scratch_for_pairs::<u32, u32>(len)?, &mut || sort.pairs(&mut a, &mut b))?;
         fits(sort.scratch_for_pairs::<u32, [u8; 12]>(len)?, &mut || sort.pairs(&mut a, &mut wide))?;
-        fits(sort.scratch_with_spare::<u32, ()>(len)?, &mut || {
+        fits(sort.scratch_for_spare::<u32, ()>(len)?, &mut || {
             sort.keys_with_spare(&mut a, &mut b)
         })?;
         fits(sort.scratch_for_indices::<u32, i64>(len)?, &mut || {
@@ -156,10 +156,10 @@ fn a_spare_buffer_replaces_the_scratch(t: &mut Test) -> Result<()> {
     {
         assert!(sort.scratch_for_keys::<u32>(len)? >= 4 * len);
         for bytes in [
-            sort.scratch_with_spare::<u32, ()>(len)?,
-            sort.scratch_with_spare::<u32, u8>(len)?,
-            sort.scratch_with_spare::<u32, u64>(len)?,
-            sort.scratch_with_spare::<u32, [u32; 5]>(len)?,
+            sort.scratch_for_spare::<u32, ()>(len)?,
+            sort.scratch_for_spare::<u32, u8>(len)?,
+            sort.scratch_for_spare::<u32, u64>(len)?,
+            sort.scratch_for_spare::<u32, [u32; 5]>(len)?,
         ] {
             assert!(bytes < 4 * len / 3, "{bytes}");
         }

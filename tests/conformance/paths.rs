@@ -269,8 +269,8 @@ fn each_forced_method_takes_its_own_path(t: &mut Test) -> Result<()> {
     assert_eq!(count(Operation::Launch, &mut || by(Method::Network).keys(&mut wide))?, 5);
     // The count, its sums in two, and the output.
     assert_eq!(count(Operation::Launch, &mut || by(Method::Counting).keys(&mut narrow))?, 4);
-    // Two tiers, and the descent.
-    assert_eq!(count(Operation::Launch, &mut || by(Method::Select).top(2, &wide).map(drop))?, 3);
+    // A tier, and the descent.
+    assert_eq!(count(Operation::Launch, &mut || by(Method::Select).top(2, &wide).map(drop))?, 2);
     let rows = rocprim::Segments::rows(9, 10)?;
     assert_eq!(
         count(Operation::Launch, &mut || by(Method::RowByRow)

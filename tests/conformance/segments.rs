@@ -7,6 +7,7 @@ use rocprim_tests::assert_refused;
 use rocprim_tests::harness::{Suite, Test};
 
 pub fn register(suite: &mut Suite) {
+    suite.add(segments_tell_where_they_begin);
     suite.add_for::<u32, _>(offsets_of_any_type_on_either_side_agree);
     suite.add_for::<u32, _>(segments_keep_their_own_copy_of_the_offsets);
     suite.add_for::<u32, _>(segments_must_fit_the_data);
@@ -139,5 +140,17 @@ fn rows_past_the_limits_are_refused(_: &mut Test) -> Result<()> {
     assert_refused!(Segments::strided_rows(3, 1, usize::MAX), TooLarge);
     assert_refused!(Segments::strided_rows(2, 5, 4), InvalidSegments, "overlap");
     assert_eq!(Segments::rows(Segments::LIMIT, 3)?.len(), Segments::LIMIT);
+    Ok(())
+}
+
+fn segments_tell_where_they_begin(t: &mut Test) -> Result<()> {
+    for layout in rocprim_tests::layouts::assorted(t, 50)? {
+        let begins = layout.segments.as_ref().expect("segments").begins::<i64>(&t.stream)?;
+        assert!(
+            begins.to_vec()?.into_iter().eq(layout.ranges.iter().map(|range| range.start as i64)),
+            "{layout:?}"
+        );
+    }
+    assert_refused!(Segments::rows(2, 200)?.begins::<u8>(&t.stream), TooLarge);
     Ok(())
 }

@@ -121,11 +121,11 @@ fn folds_restart_at_each_key<T: Sample>(t: &mut Test) -> Result<()> {
         let reduced = |op: Op| {
             runs.ranges.iter().map(|run| op.reduce(&values[run.clone()])).collect::<Vec<T>>()
         };
-        let (unique, sums) = stream.reduce(Sum).by_key(input.view(), data.view())?;
+        let (unique, sums) = stream.reduce(Sum).run_by_key(input.view(), data.view())?;
         assert_same(&unique.to_vec()?, &run_keys(&keys, &runs), &runs);
         assert_same(&sums.to_vec()?, &reduced(Op::Sum), &runs);
         assert_same(
-            &stream.reduce(Max).by_key(input.view(), data.view())?.1.to_vec()?,
+            &stream.reduce(Max).run_by_key(input.view(), data.view())?.1.to_vec()?,
             &reduced(Op::Max),
             &runs,
         );
@@ -171,7 +171,7 @@ fn deterministic_sums_repeat_their_bits(t: &mut Test) -> Result<()> {
     let data: Vec<f64> = (0..len).map(|_| t.rng.f64() - 0.5).collect();
     let (keys, tenths, ones) =
         (stream.zeros::<f64>(65_536)?, stream.filled(65_536, 0.1f64)?, stream.filled(65_536, 1.0)?);
-    let sum = |values| stream.reduce(Sum).deterministic().by_key(&keys, values)?.1.read(0);
+    let sum = |values| stream.reduce(Sum).deterministic().run_by_key(&keys, values)?.1.read(0);
     let input = stream.upload(&data)?;
     let scan = || stream.scan(Sum).deterministic().inclusive(&input)?.to_vec();
     let first = (sum(&tenths)?, scan()?);
@@ -211,9 +211,9 @@ fn bad_input_is_refused(t: &mut Test) -> Result<()> {
     );
     assert_refused!(stream.unique_by_key(&keys, short), LengthMismatch, "values");
     assert_refused!(stream.run_lengths(&other), WrongStream);
-    assert_refused!(stream.reduce(Sum).by_key(&keys, short), LengthMismatch, "input has 299");
+    assert_refused!(stream.reduce(Sum).run_by_key(&keys, short), LengthMismatch, "input has 299");
     assert_refused!(
-        stream.reduce(Sum).within(&rows).by_key(&keys, &keys),
+        stream.reduce(Sum).within(&rows).run_by_key(&keys, &keys),
         InvalidArgument,
         "not both"
     );

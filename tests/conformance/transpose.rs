@@ -42,8 +42,8 @@ impl Shape {
     fn on(self, stream: &Stream) -> Transpose<'_> {
         let transpose = stream.transpose(self.size[1], self.size[2]).batch(self.size[0]);
         let transpose =
-            transpose.input_leading_dimension(self.input[0]).input_stride(self.input[1]);
-        transpose.output_leading_dimension(self.output[0]).output_stride(self.output[1])
+            transpose.input_leading_dimension(self.input[0]).input_batch_stride(self.input[1]);
+        transpose.output_leading_dimension(self.output[0]).output_batch_stride(self.output[1])
     }
 
     /// Where each element comes from and goes.
@@ -154,20 +154,20 @@ fn bad_layouts_are_named(t: &mut Test) -> Result<()> {
             "input layout has a leading dimension of 2, less than a row of 3",
         ),
         (two.output_leading_dimension(1), "output layout has a leading dimension of 1"),
-        (two.input_stride(7), "input layout needs 13 elements but its buffer has 12"),
-        (two.output_stride(5), "stride of 5, at which its matrices overlap"),
-        (two.output_stride(usize::MAX), "output layout needs"),
+        (two.input_batch_stride(7), "input layout needs 13 elements but its buffer has 12"),
+        (two.output_batch_stride(5), "stride of 5, at which its matrices overlap"),
+        (two.output_batch_stride(usize::MAX), "output layout needs"),
         (stream.transpose(usize::MAX, usize::MAX).batch(usize::MAX), "input layout needs"),
     ] {
         assert_refused!(transpose.run_into(&input, &mut output), InvalidArgument, text);
     }
-    assert_refused!(two.output_stride(usize::MAX).run(&input), InvalidArgument, "overflows");
+    assert_refused!(two.output_batch_stride(usize::MAX).run(&input), InvalidArgument, "overflows");
     assert_refused!(stream.transpose(1 << 20, 1 << 20).run(&input), InvalidArgument, "has 12");
     assert_refused!(two.planar((&input, input.slice(1..))), InvalidArgument, "has 11");
     assert_refused!(t.device().stream()?.transpose(2, 3).run(&input), WrongStream);
     assert_eq!(output.to_vec()?, [0.0; 12]);
     // Side by side is no overlap.
-    two.output_leading_dimension(4).output_stride(2).run_into(&input, &mut output)?;
+    two.output_leading_dimension(4).output_batch_stride(2).run_into(&input, &mut output)?;
     assert_eq!(output.to_vec()?, [0, 3, 6, 9, 1, 4, 7, 10, 2, 5, 8, 11].map(|x| x as f32));
     Ok(())
 }

@@ -49,7 +49,7 @@ fn sum_by_key<T: Sample>(stream: &Stream, len: usize, runs: Pattern) -> Result<O
     };
     let Some(mut baseline) = baseline? else { return Ok(None) };
     let call =
-        || stream.reduce(Sum).by_key_into(&keys, &input, &mut ours.1, &mut ours.0, &mut ours.2);
+        || stream.reduce(Sum).run_by_key_into(&keys, &input, &mut ours.1, &mut ours.0, &mut ours.2);
     let timing = versus(stream, Clock::Device, call, &mut baseline)?;
     ensure_same(&ours.0, &theirs.0).and(ensure_same(&ours.1, &theirs.1))?;
     ensure_same(&ours.2, &theirs.2)?;

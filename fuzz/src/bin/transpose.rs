@@ -23,10 +23,10 @@ libfuzzer_sys::fuzz_target!(|input: ([(u8, u8); 7], [u8; 3])| {
     }
     (from[1], to[1]) = (rows as u128 * from[0], columns as u128 * to[0]);
     if given & 4 != 0 {
-        (transpose, from[1]) = (transpose.input_stride(input_stride), input_stride as u128);
+        (transpose, from[1]) = (transpose.input_batch_stride(input_stride), input_stride as u128);
     }
     if given & 8 != 0 {
-        (transpose, to[1]) = (transpose.output_stride(output_stride), output_stride as u128);
+        (transpose, to[1]) = (transpose.output_batch_stride(output_stride), output_stride as u128);
     }
 
     let data: Vec<u16> = (1..=input_len as u16).collect();

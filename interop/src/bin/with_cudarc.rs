@@ -2,14 +2,14 @@
 
 use anyhow::{Result, ensure};
 use cudarc::driver::CudaContext;
-use rocprim::Stream;
+use rocprim::Device;
 
 fn main() -> Result<()> {
     let theirs = CudaContext::new(0)?.new_stream()?;
     let mut scores = theirs.clone_htod(&[0.5f32, 2.0, -1.0])?;
     let mut ids = theirs.clone_htod(&[10u32, 11, 12])?;
 
-    let stream = Stream::from_cudarc(&theirs)?;
+    let stream = Device::gpu(0)?.stream()?;
     stream.with_cudarc_mut(&mut scores, |scores| {
         stream.with_cudarc_mut(&mut ids, |ids| stream.sort().descending().pairs(scores, ids))
     })?;

@@ -22,7 +22,7 @@ fn main() -> Result<()> {
 
         let stream = Stream::from_hip(&device, handle)?;
         let mut keys = DeviceSliceMut::<u32>::from_hip(&stream, memory, 3)?;
-        check(hiprt::hipMemsetAsync(keys.as_hip()?, 7, 1, stream.as_hip()?))?;
+        check(hiprt::hipMemsetAsync(keys.as_hip_mut()?, 7, 1, stream.as_hip()?))?;
         stream.sort().keys(&mut keys)?;
         ensure!(keys.to_vec()? == [0, 0, 7], "the result is wrong");
 

@@ -32,7 +32,7 @@ pub(crate) struct Summary {
 }
 
 /// How many entries each bin has, when a GPU bins segments by length.
-pub(crate) type Bins = rocprim_sys::rocprim_shim_bins;
+pub(crate) type PlanSizes = rocprim_sys::rocprim_shim_plan_sizes;
 
 pub(crate) struct SortPlan {
     pub key: Type,

@@ -19,8 +19,8 @@ use std::panic::RefUnwindSafe;
 use std::time::Duration;
 
 pub(crate) use jobs::{
-    Bins, Column, FoldPlan, Function, ImportJob, Matrices, MergeJob, SelectJob, SortForm, SortPlan,
-    Summary, Test, TransposeJob,
+    Column, FoldPlan, Function, ImportJob, Matrices, MergeJob, PlanSizes, SelectJob, SortForm,
+    SortPlan, Summary, Test, TransposeJob,
 };
 
 use crate::element::Type;
@@ -128,9 +128,14 @@ pub(crate) trait Memory {
 
 pub(crate) trait Importing {
     /// The inner error is the first invalid segment.
-    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<(Summary, Bins), usize>>;
+    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<(Summary, PlanSizes), usize>>;
     /// Writes the `u64` entries of the bins that the import gave, if it gave any.
-    fn bin_segments(&self, _segments: &Segments, _bins: Bins, _entries: SpanMut<'_>) -> Result<()> {
+    fn bin_segments(
+        &self,
+        _segments: &Segments,
+        _bins: PlanSizes,
+        _entries: SpanMut<'_>,
+    ) -> Result<()> {
         Ok(())
     }
 }

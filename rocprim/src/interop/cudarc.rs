@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use cudarc::driver::sys::CUevent_wait_flags::CU_EVENT_WAIT_DEFAULT;
+use cudarc::driver::sys::CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_NONE;
 use cudarc::driver::{
     CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DriverError, result,
 };
@@ -46,7 +47,8 @@ struct Loan<'a> {
 }
 
 impl<'a> Loan<'a> {
-    fn begin(ours: &'a Stream, theirs: &'a CudaStream) -> Result<Self> {
+    /// It comes before cudarc is asked for the address, which queues waits on `theirs`.
+    fn check(ours: &Stream, theirs: &CudaStream) -> Result<()> {
         ours.device().check_backend(Backend::Cuda)?;
         let index = index_of(theirs)?;
         if ours.device().index() != Some(index) {
@@ -55,10 +57,25 @@ impl<'a> Loan<'a> {
                 second: format!("GPU {index}"),
             });
         }
+        let apart = theirs.cu_stream().cast() != ours.as_raw();
+        if apart {
+            ours.queue().check_not_capturing()?;
+        }
+        let needs_events = apart || theirs.context().is_managing_stream_synchronization();
+        if needs_events && theirs.capture_status().map_err(failed)? != CU_STREAM_CAPTURE_STATUS_NONE
+        {
+            let why = "lending a buffer would need events: use its own stream, with cudarc's event tracking off";
+            return Err(Error::Capturing { why: why.into() });
+        }
+        Ok(())
+    }
+
+    fn begin(ours: &'a Stream, theirs: &'a CudaStream) -> Result<Self> {
+        // cudarc keeps the failure of those waits for later.
+        theirs.context().check_err().map_err(failed)?;
         if theirs.cu_stream().cast() == ours.as_raw() {
             return Ok(Self { ours, theirs: None });
         }
-        ours.queue().check_not_capturing()?;
         let event = theirs.record_event(None).map_err(failed)?;
         // SAFETY: the stream and the event are live, and the recording made their context current.
         unsafe {
@@ -106,7 +123,7 @@ impl Drop for Loan<'_> {
 ///
 /// let theirs = CudaContext::new(0)?.new_stream()?;
 /// let mut keys = theirs.clone_htod(&[3.0f32, 1.0, 2.0])?;
-/// let stream = rocprim::Stream::from_cudarc(&theirs)?;
+/// let stream = rocprim::Device::gpu(0)?.stream()?;
 /// stream.with_cudarc_mut(&mut keys, |keys| stream.sort().keys(keys))?;
 /// assert_eq!(theirs.clone_dtoh(&keys)?, [1.0, 2.0, 3.0]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -114,14 +131,18 @@ impl Drop for Loan<'_> {
 ///
 /// # Errors
 /// [`Error::WrongDevice`]; [`Error::InvalidArgument`] for a context that is not its device's primary
-/// one; [`Error::Capturing`] for a buffer of another stream during a capture; the closure's own.
+/// one; [`Error::Capturing`] where that would need an event during a capture; the closure's own.
 impl Stream {
-    /// Works on a cudarc stream, which it keeps alive. The per-thread stream is refused: use any other
-    /// stream for its buffers.
-    pub fn from_cudarc(stream: &Arc<CudaStream>) -> Result<Self> {
+    /// Works on a cudarc stream, which it keeps alive. That spares the events, and allows a capture. The
+    /// per-thread stream is refused: use any other stream for its buffers, on their thread.
+    ///
+    /// # Safety
+    /// No graph capture begins on it during a call, or in the closure of a loan. cudarc can begin one
+    /// safely, after which this crate could not wait for the work that it had queued.
+    pub unsafe fn from_cudarc(stream: &Arc<CudaStream>) -> Result<Self> {
         let device = Device::gpu(index_of(stream)?)?;
         device.check_backend(Backend::Cuda)?;
-        // SAFETY: the handle is of that device, and lives as long as its owner.
+        // SAFETY: the handle is of that device, and lives as long as its owner. The caller promises the rest.
         unsafe { Self::foreign(&device, stream.cu_stream().cast(), Some(stream.clone())) }
     }
 
@@ -131,6 +152,7 @@ impl Stream {
         buffer: &impl CudarcBuffer<T>,
         calls: impl FnOnce(DeviceSlice<'_, T>) -> Result<R>,
     ) -> Result<R> {
+        Loan::check(self, buffer.stream())?;
         let (address, _read) = buffer.device_ptr(buffer.stream());
         let _loan = Loan::begin(self, buffer.stream())?;
         // SAFETY: the buffer is initialised and borrowed, and the loan orders every use of it.
@@ -151,6 +173,7 @@ impl Stream {
         calls: impl FnOnce(DeviceSliceMut<'_, T>) -> Result<R>,
     ) -> Result<R> {
         let (theirs, len) = (buffer.stream().clone(), buffer.len());
+        Loan::check(self, &theirs)?;
         let (address, _written) = buffer.device_ptr_mut(&theirs);
         let _loan = Loan::begin(self, &theirs)?;
         // SAFETY: the buffer is initialised and borrowed exclusively, and the loan orders every use of it.

@@ -3,7 +3,7 @@
 
 use hip_sys::hiprt::{hipDeviceptr_t, hipStream_t};
 
-use crate::storage::StorageMut;
+use crate::storage::{Storage, StorageMut};
 use crate::{Backend, Buffer, Device, DeviceSlice, DeviceSliceMut, Pod, Result, Stream};
 
 /// With the feature `hip-sys`. Each gives [`WrongDevice`](crate::Error::WrongDevice) unless the device
@@ -57,9 +57,17 @@ impl<'a, T: Pod> DeviceSliceMut<'a, T> {
     }
 }
 
+impl<T: Pod, S: Storage> Buffer<T, S> {
+    /// As [`as_ptr`](Self::as_ptr), for an AMD GPU, with the feature `hip-sys`. It is only for reading.
+    pub fn as_hip(&self) -> Result<hipDeviceptr_t> {
+        self.stream().device().check_backend(Backend::Rocm)?;
+        Ok(self.as_ptr().cast_mut().cast())
+    }
+}
+
 impl<T: Pod, S: StorageMut> Buffer<T, S> {
     /// As [`as_mut_ptr`](Self::as_mut_ptr), for an AMD GPU, with the feature `hip-sys`.
-    pub fn as_hip(&mut self) -> Result<hipDeviceptr_t> {
+    pub fn as_hip_mut(&mut self) -> Result<hipDeviceptr_t> {
         self.stream().device().check_backend(Backend::Rocm)?;
         Ok(self.as_mut_ptr().cast())
     }

@@ -44,6 +44,7 @@ use crate::{Device, Error, Event, Refused, Result, Stream};
 pub struct PinnedVec<T> {
     block: Block,
     len: usize,
+    capacity: usize,
     elements: PhantomData<T>,
 }
 
@@ -54,7 +55,27 @@ impl Device {
     /// [`Error::OutOfMemory`], or [`Error::TooLarge`] past `isize::MAX` bytes.
     pub fn pinned<T: Pod>(&self, len: usize) -> Result<PinnedVec<T>> {
         let block = self.0.allocate_pinned(layout_of::<T>(len)?)?;
-        Ok(PinnedVec { block, len, elements: PhantomData })
+        Ok(PinnedVec { block, len, capacity: len, elements: PhantomData })
+    }
+}
+
+impl<T> PinnedVec<T> {
+    /// Uses only the first `len` of the elements that it was made with, for a shorter copy. The others
+    /// keep their values, and come back if it grows again.
+    ///
+    /// ```
+    /// let mut host = rocprim::Device::best()?.pinned::<u8>(9)?;
+    /// host.set_len(2)?;
+    /// assert!(host.len() == 2 && host.set_len(9).is_ok() && host.set_len(10).is_err());
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`] past the length that it was made with.
+    pub fn set_len(&mut self, len: usize) -> Result<()> {
+        Error::check_limit("the pinned buffer's length", len as u128, self.capacity as u128)?;
+        self.len = len;
+        Ok(())
     }
 }
 
@@ -62,7 +83,7 @@ impl<T: Pod> Deref for PinnedVec<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        // SAFETY: the block is initialised host memory with the layout of `len` elements, and a
+        // SAFETY: the block is initialised host memory with room for `len` elements, and a
         // buffer that a copy is using is out of reach inside a `Transfer`.
         unsafe { slice::from_raw_parts(self.block.address.as_ptr().cast(), self.len) }
     }

@@ -130,6 +130,18 @@ fn foreign<T: Pod, S>(address: *mut T, len: usize, storage: S) -> Result<Buffer<
 }
 
 impl<'a, T: Pod> DeviceSlice<'a, T> {
+    /// As [`try_slice`](Self::try_slice), but the result borrows the data and not this view.
+    ///
+    /// ```
+    /// let data = rocprim::Device::best()?.stream()?.upload(b"abcde")?;
+    /// let middle = data.slice(1..).into_slice(..3)?;
+    /// assert_eq!(middle.to_vec()?, b"bcd");
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    pub fn into_slice(self, range: impl RangeBounds<usize>) -> Result<Self> {
+        self.view(range, self.storage)
+    }
+
     /// A view of the caller's memory, for calls on `stream`.
     ///
     /// # Safety
@@ -146,6 +158,11 @@ impl<'a, T: Pod> DeviceSlice<'a, T> {
 }
 
 impl<'a, T: Pod> DeviceSliceMut<'a, T> {
+    /// As [`try_slice_mut`](Self::try_slice_mut), but the result borrows the data and not this view.
+    pub fn into_slice(self, range: impl RangeBounds<usize>) -> Result<Self> {
+        self.view(range, Exclusive(self.storage.0, PhantomData))
+    }
+
     /// A mutable view of the caller's memory, for calls on `stream`.
     ///
     /// # Safety

@@ -16,11 +16,11 @@ rocprim_shim_status rocprim_shim_cast(rocprim_shim_queue queue, rocprim_shim_scr
 /** One of `rocprim_shim_functions`. The last two are for floats. */
 typedef uint32_t rocprim_shim_function;
 enum rocprim_shim_functions {
-    ROCPRIM_SHIM_ADD = 0,
-    ROCPRIM_SHIM_SUBTRACT = 1,
-    ROCPRIM_SHIM_MULTIPLY = 2,
-    ROCPRIM_SHIM_DIVIDE = 3,
-    ROCPRIM_SHIM_EXP = 4
+    ROCPRIM_SHIM_FUNCTION_ADD = 0,
+    ROCPRIM_SHIM_FUNCTION_SUBTRACT = 1,
+    ROCPRIM_SHIM_FUNCTION_MULTIPLY = 2,
+    ROCPRIM_SHIM_FUNCTION_DIVIDE = 3,
+    ROCPRIM_SHIM_FUNCTION_EXP = 4
 };
 
 /** `output[i] = f(left[i], right[i])`; or with segments, `f(left[i], right[segment])`, and `left[i]` outside

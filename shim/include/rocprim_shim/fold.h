@@ -11,10 +11,10 @@ extern "C" {
 /** One of `rocprim_shim_operators`. */
 typedef uint32_t rocprim_shim_operator;
 enum rocprim_shim_operators {
-    ROCPRIM_SHIM_SUM = 0,
-    ROCPRIM_SHIM_PRODUCT = 1,
-    ROCPRIM_SHIM_MIN = 2,
-    ROCPRIM_SHIM_MAX = 3
+    ROCPRIM_SHIM_OP_SUM = 0,
+    ROCPRIM_SHIM_OP_PRODUCT = 1,
+    ROCPRIM_SHIM_OP_MIN = 2,
+    ROCPRIM_SHIM_OP_MAX = 3
 };
 
 typedef struct rocprim_shim_fold_args {

@@ -8,17 +8,17 @@
 extern "C" {
 #endif
 
-#define ROCPRIM_SHIM_BINS 32
+#define ROCPRIM_SHIM_PLAN_BINS 32
 
-/** The size of each part of a plan. */
-typedef struct rocprim_shim_bins {
-    uint32_t entries[ROCPRIM_SHIM_BINS];
-} rocprim_shim_bins;
+/** The size of each part of a plan. What the parts are may change. */
+typedef struct rocprim_shim_plan_sizes {
+    uint32_t entries[ROCPRIM_SHIM_PLAN_BINS];
+} rocprim_shim_plan_sizes;
 
 /** Segments with offsets, binned by length for sorting. */
 typedef struct rocprim_shim_plan {
     /** From the segments' summary. */
-    rocprim_shim_bins bins;
+    rocprim_shim_plan_sizes bins;
     /** Device memory, aligned, with 8 bytes for each entry of each bin. */
     void* entries;
 } rocprim_shim_plan;
@@ -44,7 +44,7 @@ typedef struct rocprim_shim_import_summary {
     uint32_t longest;
     uint32_t covered;
     uint32_t extent;
-    rocprim_shim_bins bins;
+    rocprim_shim_plan_sizes bins;
 } rocprim_shim_import_summary;
 
 /** Checks untrusted offsets and copies them to the form that the algorithms read. Waits. */

@@ -12,19 +12,19 @@ extern "C" {
  */
 typedef uint32_t rocprim_shim_method;
 enum rocprim_shim_methods {
-    ROCPRIM_SHIM_AUTO = 0,
-    ROCPRIM_SHIM_RADIX = 1,
-    ROCPRIM_SHIM_MERGE = 2,
+    ROCPRIM_SHIM_METHOD_AUTO = 0,
+    ROCPRIM_SHIM_METHOD_RADIX = 1,
+    ROCPRIM_SHIM_METHOD_MERGE = 2,
     /** Sorting networks on tiles, and merges of those. Segments with offsets need a plan. */
-    ROCPRIM_SHIM_NETWORK = 3,
+    ROCPRIM_SHIM_METHOD_NETWORK = 3,
     /** For 16-bit keys with no values. */
-    ROCPRIM_SHIM_COUNTING = 4,
+    ROCPRIM_SHIM_METHOD_COUNTING = 4,
     /** For 64-bit keys: passes over only the bits that tell them apart. Waits, unless under graph capture. */
-    ROCPRIM_SHIM_PREFIX = 5,
+    ROCPRIM_SHIM_METHOD_PREFIX = 5,
     /** A radix sort of each row in turn. */
-    ROCPRIM_SHIM_ROW_BY_ROW = 6,
-    /** For top-k: selects without sorting. Elsewhere it is `ROCPRIM_SHIM_AUTO`. */
-    ROCPRIM_SHIM_SELECT = 7
+    ROCPRIM_SHIM_METHOD_ROW_BY_ROW = 6,
+    /** For top-k: selects without sorting. Elsewhere it is `ROCPRIM_SHIM_METHOD_AUTO`. */
+    ROCPRIM_SHIM_METHOD_SELECT = 7
 };
 
 typedef struct rocprim_shim_sort_options {
@@ -51,14 +51,17 @@ typedef struct rocprim_shim_sort_buffers {
     void* spare;
 } rocprim_shim_sort_buffers;
 
-/** A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0. */
+/** A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0.
+ *
+ * Unless under graph capture, it may wait: for 64-bit keys, where the method is or becomes
+ * `ROCPRIM_SHIM_METHOD_PREFIX`; and from ROCm 6.2 on, within segments. */
 rocprim_shim_status rocprim_shim_sort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                       const rocprim_shim_sort_options* options,
                                       rocprim_shim_sort_buffers keys, rocprim_shim_sort_buffers values,
                                       size_t value_size);
 
 /** Writes the indices, from the start of each segment, that would sort the keys. The segments must cover the
- * keys, and every index must fit the integer type `index_type`. */
+ * keys, and every index must fit the integer type `index_type`. Waits where a sort does. */
 rocprim_shim_status rocprim_shim_argsort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                          const rocprim_shim_sort_options* options, const void* keys,
                                          void* indices, rocprim_shim_type index_type);

@@ -31,6 +31,7 @@ typedef struct rocprim_shim_transpose_args {
     rocprim_shim_matrices output;
 } rocprim_shim_transpose_args;
 
+/** Moves element (r, c) of each input matrix to (c, r) of its output matrix. No two outputs may overlap. */
 rocprim_shim_status rocprim_shim_transpose(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                            const rocprim_shim_transpose_args* args);
 

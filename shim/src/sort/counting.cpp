@@ -1,7 +1,7 @@
 // Sorts 16-bit keys with no values: counts each of the 65,536 patterns, and writes the counts out again.
 // A float's two zeros tie, so where both occur their signs are carried over in order.
 #include "job.hpp"
-#include "kernels/block.hpp"
+#include "kernels/group_search.hpp"
 #include "kernels/launch.hpp"
 #include "kernels/vectors.hpp"
 #include "src/algorithms.hpp"
@@ -115,30 +115,39 @@ struct NoteSigns {
 };
 
 struct WriteOut {
-    static constexpr unsigned tile = 8 * block_threads;
+    static constexpr unsigned tile = 16 * block_threads;
 
     Tally tally;
-    // The outputs of each code.
-    Segments codes;
     Keys keys;
+
+    // The code of output `i`, which is not before `code`. Most are in that or the next few.
+    __device__ uint32_t code_of(uint32_t i, uint32_t code) const {
+        for (unsigned step = 0; step < 4; ++step, ++code)
+            if (tally.counts[code] > i) return code;
+        return uint32_t(
+            Segments{{patterns, nullptr, tally.counts, 0, 0, 0, 0}}.first_reaching(i + size_t(1), code));
+    }
 
     __device__ void operator()() const {
         const bool both_zeros = tally.has_both_zeros();
-        const auto has_sign_noted = [&](size_t code) { return both_zeros && code - Tally::zero < 2; };
-        const size_t end = lesser((blockIdx.x + size_t(1)) * tile, keys.count());
-        size_t code = 0;
-        for (size_t v = size_t(blockIdx.x) * tile + threadIdx.x; v < end; v += block_threads) {
-            const size_t first = greater(v * Keys::width, keys.begin) - keys.begin;
-            code = codes.first_reaching(first + 1, code);
-            if (keys.holds_vectors(v, v) && codes.end(code) >= first + Keys::width && !has_sign_noted(code)) {
-                keys.vector(v) = Vector<uint16_t>::filled(uint16_t(tally.order.decode(uint32_t(code))));
+        const auto has_sign_noted = [&](uint32_t code) { return both_zeros && code - Tally::zero < 2; };
+        const auto output_at = [&](size_t v) {
+            return uint32_t(lesser(greater(v * Keys::width, keys.begin), keys.end) - keys.begin);
+        };
+        const size_t start = size_t(blockIdx.x) * tile, end = lesser(start + tile, keys.count());
+        uint32_t code = group_first_reaching(tally.counts, patterns, output_at(start) + size_t(1));
+        for (size_t v = start + threadIdx.x; v < end; v += block_threads) {
+            const uint32_t first = output_at(v), last = output_at(v + 1);
+            code = code_of(first, code);
+            if (last - first == Keys::width && tally.counts[code] >= last && !has_sign_noted(code)) {
+                keys.vector(v) = Vector<uint16_t>::filled(uint16_t(tally.order.decode(code)));
                 continue;
             }
-            for (size_t i = first; i + keys.begin < lesser((v + 1) * Keys::width, keys.end); ++i) {
-                code = codes.first_reaching(i + 1, code);
+            for (uint32_t i = first; i < last; ++i) {
+                code = code_of(i, code);
                 keys.aligned[i + keys.begin] =
                     uint16_t(has_sign_noted(code) ? tally.signs[i - tally.counts[Tally::zero - 1]] << 8
-                                                  : tally.order.decode(uint32_t(code)));
+                                                  : tally.order.decode(code));
             }
         }
     }
@@ -160,8 +169,7 @@ bool sort_by_counting(Call& call, const Job& job) {
     launch(call, lesser(2 * rounds, Count::most_blocks), Count{{}, tally, input, uint32_t(rounds)});
     sum_counts(call, tally.counts, patterns + rounds);
     if (tally.order.sign) call.launch(rounds, NoteSigns{tally, input});
-    const Segments codes = {{patterns, nullptr, tally.counts, 0, job.len, job.len, job.len}};
-    call.launch(divide_up(output.count(), WriteOut::tile), WriteOut{tally, codes, output});
+    call.launch(divide_up(output.count(), WriteOut::tile), WriteOut{tally, output});
     return true;
 }
 

@@ -9,22 +9,22 @@ namespace {
 
 using namespace kernels;
 
-rocprim_shim_bins bins_of_rows(const Segments& rows) {
-    rocprim_shim_bins bins = {};
+rocprim_shim_plan_sizes bins_of_rows(const Segments& rows) {
+    rocprim_shim_plan_sizes bins = {};
     const auto len = uint32_t(rows.longest);
     bins.entries[bin_of(len)] = uint32_t(rows.count) * pieces_of(len);
     return bins;
 }
 
 // The entries of the segments longer than 2^bin.
-uint32_t entries_above(const rocprim_shim_bins& bins, unsigned bin) {
+uint32_t entries_above(const rocprim_shim_plan_sizes& bins, unsigned bin) {
     uint32_t entries = 0;
     while (++bin < bin_count) entries += bins.entries[bin];
     return entries;
 }
 
 template <class Code>
-void sort_tiles(Call& call, const Job& job, const Plan& plan, const rocprim_shim_bins& bins) {
+void sort_tiles(Call& call, const Job& job, const Plan& plan, const rocprim_shim_plan_sizes& bins) {
     Tiles tiles = {plan, {}};
     uint32_t blocks = entries_above(bins, tile_bits);
     for (unsigned bin = tile_bits + 1; bin-- > 0;) {
@@ -38,7 +38,7 @@ void sort_tiles(Call& call, const Job& job, const Plan& plan, const rocprim_shim
 }
 
 template <class Code>
-void merge_tiles(Call& call, const Job& job, const Plan& plan, const rocprim_shim_bins& bins) {
+void merge_tiles(Call& call, const Job& job, const Plan& plan, const rocprim_shim_plan_sizes& bins) {
     const auto tiles_in = [&](unsigned pass) {
         return entries_above(bins, tile_bits + pass) * merge_tiles_in_piece;
     };
@@ -69,7 +69,7 @@ bool sort_by_network(Call& call, Job job) {
     if (job.len > segment_limit || (!rows && !job.plan)) return false;
     if (count_in_rows(call, job)) return true;
     const Plan plan = {job.segments, rows ? nullptr : static_cast<const Entry*>(job.plan->entries)};
-    const rocprim_shim_bins bins = rows ? bins_of_rows(job.segments) : job.plan->bins;
+    const rocprim_shim_plan_sizes bins = rows ? bins_of_rows(job.segments) : job.plan->bins;
     if (job.segments.has_gaps(job.len)) job.copy_input(call);
     if (entries_above(bins, tile_bits))
         for (Column* column : {&job.keys, &job.values})

@@ -118,7 +118,7 @@ Choice choose_bits(Call& call, const Job& job, bool may_leave_runs) {
     FindVarying::run(call, sample, len, on_device);
     if (may_leave_runs) {
         Job sampled = job.part(0, len);
-        sampled.method = ROCPRIM_SHIM_MERGE, sampled.keys = Column::of({sample, sample, nullptr}, 8),
+        sampled.method = ROCPRIM_SHIM_METHOD_MERGE, sampled.keys = Column::of({sample, sample, nullptr}, 8),
         sampled.values = {};
         sort(call, sampled);
         call.launch(divide_up(len, block_threads),

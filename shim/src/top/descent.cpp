@@ -30,9 +30,9 @@ bool descend(Call& call, const Job& job) {
     if (tiers.top == 0 || !job.saves_with(minima * sizeof(Code))) return false;
 
     tiers.minima = call.take<Code>(minima);
-    take_minima(call, tiers);
     const auto run = [&](auto kernel) {
         kernel = {{}, tiers, uint32_t(job.first), uint32_t(job.k), {job.best, job.key_size()}, job.indices};
+        take_minima(call, tiers, tiers.top - kernel.fills_top());
         launch(call, count, kernel);
     };
     count <= few_segments ? run(Descend<Code, 1024>{}) : run(Descend<Code>{});

@@ -22,9 +22,7 @@ struct Candidates {
     // The index in its segment of a candidate. Only the last ones can be past the end.
     __device__ size_t index(size_t segment, size_t candidate) const {
         const uint32_t* own = chunks + segment * k;
-        const size_t before =
-            reinterpret_cast<uintptr_t>(tiers.keys + tiers.segments.begin(segment) * tiers.key_size) % 16 /
-            tiers.key_size;
+        const size_t before = tiers.view(segment, 0).begin;
         if (own[0] == 0) candidate += before;
         return candidate >> bits < k
                    ? (size_t(own[candidate >> bits]) << bits) + candidate % chunk_len - before
@@ -56,9 +54,9 @@ struct LoadIndex {
 // An ascending sort of `count` rows of unsigned words.
 sorting::Job rows_of(Type type, size_t count, size_t len) {
     const auto bits = unsigned(8 * format_of(type).size);
-    return {
-        type, ROCPRIM_SHIM_AUTO, false, {0, bits}, count * len, Segments::rows(count, len, len), nullptr, {},
-        {}};
+    return {type,        ROCPRIM_SHIM_METHOD_AUTO,        false,   {0, bits},
+            count * len, Segments::rows(count, len, len), nullptr, {},
+            {}};
 }
 
 template <class Code>
@@ -68,14 +66,16 @@ bool narrow(Call& call, const Job& job) {
     tiers.top = 1, tiers.top_shift = tiers.chunk_bits;
     const size_t count = tiers.segments.count, k = job.k, room = tiers.room(1),
                  row_len = k << tiers.chunk_bits;
-    if (!is_built(ROCPRIM_SHIM_U32) || !is_built(code_type) || !job.saves_with(count * (room * sizeof(Code) + row_len * (job.key_size() + 4)))) return false;
+    if (!is_built(ROCPRIM_SHIM_U32) || !is_built(code_type) ||
+        !job.saves_with(count * (room * sizeof(Code) + row_len * (job.key_size() + 4))))
+        return false;
 
     uint32_t* chunks = call.take<uint32_t>(count * k);
     {
         const Call::Scope scope(call);
         tiers.minima = call.take<Code>(count * room);
         call.set(tiers.minima, 0xFF, count * room * sizeof(Code));
-        take_minima(call, tiers);
+        take_minima(call, tiers, 1);
         top(call,
             {rows_of(code_type, count, room), tiers.minima, 0, k, call.take<Code>(count * k), {chunks, 4}});
         sorting::Job in_order = rows_of(ROCPRIM_SHIM_U32, count, k);

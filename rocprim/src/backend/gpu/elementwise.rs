@@ -35,13 +35,13 @@ impl Mapping for GpuQueue {
         output: Results<'_>,
     ) -> Result<()> {
         let (function, right, segments) = match function {
-            Function::Exp => (sys::ROCPRIM_SHIM_EXP, ptr::null(), None),
+            Function::Exp => (sys::ROCPRIM_SHIM_FUNCTION_EXP, ptr::null(), None),
             Function::Arithmetic(op, right, segments) => {
                 let function = match op {
-                    Arithmetic::Add => sys::ROCPRIM_SHIM_ADD,
-                    Arithmetic::Subtract => sys::ROCPRIM_SHIM_SUBTRACT,
-                    Arithmetic::Multiply => sys::ROCPRIM_SHIM_MULTIPLY,
-                    Arithmetic::Divide => sys::ROCPRIM_SHIM_DIVIDE,
+                    Arithmetic::Add => sys::ROCPRIM_SHIM_FUNCTION_ADD,
+                    Arithmetic::Subtract => sys::ROCPRIM_SHIM_FUNCTION_SUBTRACT,
+                    Arithmetic::Multiply => sys::ROCPRIM_SHIM_FUNCTION_MULTIPLY,
+                    Arithmetic::Divide => sys::ROCPRIM_SHIM_FUNCTION_DIVIDE,
                 };
                 (function, right.address(), segments.map(segments::to_shim))
             }

@@ -158,8 +158,11 @@ impl Pool {
     fn on_each_pool_of_the_device(&self, free: fn(&Self) -> Result<()>) {
         for pool in lock(&POOLS).iter().filter(|pool| pool.stream.device() == self.stream.device())
         {
-            // A failure of a stream's work shows again at its next wait.
-            let _ = free(pool);
+            // A wait from here could meet the start of another's capture, and spoil it.
+            if ptr::eq(&**pool, self) || !pool.scratch_is_fixed() {
+                // A failure of a stream's work shows again at its next wait.
+                let _ = free(pool);
+            }
         }
     }
 

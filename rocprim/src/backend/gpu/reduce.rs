@@ -21,10 +21,10 @@ pub(super) fn fold_args(
 ) -> sys::rocprim_shim_fold_args {
     sys::rocprim_shim_fold_args {
         op: match plan.op {
-            Op::Sum => sys::ROCPRIM_SHIM_SUM,
-            Op::Product => sys::ROCPRIM_SHIM_PRODUCT,
-            Op::Min => sys::ROCPRIM_SHIM_MIN,
-            Op::Max => sys::ROCPRIM_SHIM_MAX,
+            Op::Sum => sys::ROCPRIM_SHIM_OP_SUM,
+            Op::Product => sys::ROCPRIM_SHIM_OP_PRODUCT,
+            Op::Min => sys::ROCPRIM_SHIM_OP_MIN,
+            Op::Max => sys::ROCPRIM_SHIM_OP_MAX,
         },
         input_type: plan.input.tag,
         output_type: plan.output.tag,

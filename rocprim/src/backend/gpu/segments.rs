@@ -5,7 +5,7 @@ use std::ptr;
 use rocprim_sys as sys;
 
 use super::queue::GpuQueue;
-use crate::backend::{Bins, ImportJob, Importing, Summary};
+use crate::backend::{ImportJob, Importing, PlanSizes, Summary};
 use crate::memory::SpanMut;
 use crate::segments::Bounds;
 use crate::{Result, Segments};
@@ -25,7 +25,7 @@ pub(super) fn to_shim(segments: &Segments) -> sys::rocprim_shim_segments {
 }
 
 impl Importing for GpuQueue {
-    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<(Summary, Bins), usize>> {
+    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<(Summary, PlanSizes), usize>> {
         let begins_out = job.output.address().cast::<u32>();
         let args = sys::rocprim_shim_import_args {
             type_: job.offset.tag,
@@ -55,7 +55,12 @@ impl Importing for GpuQueue {
         )))
     }
 
-    fn bin_segments(&self, segments: &Segments, bins: Bins, entries: SpanMut<'_>) -> Result<()> {
+    fn bin_segments(
+        &self,
+        segments: &Segments,
+        bins: PlanSizes,
+        entries: SpanMut<'_>,
+    ) -> Result<()> {
         let (segments, plan) =
             (to_shim(segments), sys::rocprim_shim_plan { bins, entries: entries.address() });
         // SAFETY: the bins are those of these segments, and `entries` has room for them.

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::{GRAIN, Host};
-use crate::backend::{Bins, ImportJob, Importing, Summary};
+use crate::backend::{ImportJob, Importing, PlanSizes, Summary};
 use crate::segments::Bounds;
 use crate::{Result, Segments};
 
 impl Importing for Host {
-    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<(Summary, Bins), usize>> {
+    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<(Summary, PlanSizes), usize>> {
         // Read as unsigned, a negative offset is past the limit.
         let offset = |offsets: crate::memory::Span<'_>, i: usize| match job.offset.size {
             4 => u64::from(offsets.host::<u32>()[i]),
@@ -31,7 +31,7 @@ impl Importing for Host {
                 extent: end as usize,
             };
         }
-        Ok(Ok((summary, Bins::default())))
+        Ok(Ok((summary, PlanSizes::default())))
     }
 }
 
