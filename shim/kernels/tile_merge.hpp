@@ -98,8 +98,10 @@ struct MergeTiles : Shape<(sizeof(Code) == 4 ? 6 : 4)> {
 #pragma unroll
         for (unsigned k = 0; k < merge_items; ++k) {
             const bool second = b < in.len && (a >= in.first_len || rank_b < rank_a);
-            from[k] = second ? b++ : a++;
-            (second ? rank_b : rank_a) = rank(from[k] + 1);
+            from[k] = second ? b : a;
+            a += !second, b += second;
+            const Code next = rank(from[k] + 1);
+            rank_a = second ? rank_a : next, rank_b = second ? next : rank_b;
         }
         __syncthreads();
 #pragma unroll

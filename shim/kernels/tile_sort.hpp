@@ -60,21 +60,29 @@ struct Tile {
     }
 };
 
-// Which blocks take which entries. All the long segments are one class, after a class for each short bin.
+// Which blocks take which entries. The pieces of the long segments come first, and then a class for each
+// short bin, from the highest down.
 struct Tiles {
     static constexpr unsigned long_class = tile_bits + 1;
     struct Class {
-        uint32_t first_block, first_entry, entries;
+        uint32_t first_block, first_entry, end_entry;
     };
     Plan plan;
-    Class classes[long_class + 1];
+    Class classes[long_class];
 
     __device__ Tile own() const {
         unsigned bits = long_class;
-        Class in = classes[long_class];
+        Class in = {};
+        // Every field rises as the classes go down. Choosing a whole class would have the compiler of
+        // ROCm 5.3 copy them all to private memory.
 #pragma unroll
-        for (int c = tile_bits; c >= 0; --c)
-            if (blockIdx.x >= classes[c].first_block) bits = unsigned(c), in = classes[c];
+        for (const Class& other : classes) {
+            const uint32_t reached = blockIdx.x >= other.first_block ? ~0u : 0;
+            bits -= reached & 1;
+            in = {greater(in.first_block, other.first_block & reached),
+                  greater(in.first_entry, other.first_entry & reached),
+                  greater(in.end_entry, other.end_entry & reached)};
+        }
         const uint32_t block = blockIdx.x - in.first_block;
         if (bits == long_class) {
             const Piece piece = plan.piece(block);
@@ -82,7 +90,7 @@ struct Tiles {
             return {bin_of(len), 1, nullptr, piece.begin + piece.offset, 0, len, piece.merges()};
         }
         const uint32_t most = tile_len >> bits, first = block * most,
-                       count = lesser(in.entries - first, most);
+                       count = lesser(in.end_entry - in.first_entry - first, most);
         const uint32_t stride = uint32_t(plan.segments.stride);
         if (!plan.entries)
             return {bits, count, nullptr, first * stride, stride, uint32_t(plan.segments.longest), 0};

@@ -28,7 +28,7 @@ void sort_tiles(Call& call, const Job& job, const Plan& plan, const rocprim_shim
     Tiles tiles = {plan, {}};
     uint32_t blocks = entries_above(bins, tile_bits);
     for (unsigned bin = tile_bits + 1; bin-- > 0;) {
-        tiles.classes[bin] = {blocks, entries_above(bins, bin), bins.entries[bin]};
+        tiles.classes[bin] = {blocks, entries_above(bins, bin), entries_above(bins, bin) + bins.entries[bin]};
         // In place, segments of one element need nothing.
         if (bin > 0 || job.keys.input != job.keys.output)
             blocks += uint32_t(divide_up(bins.entries[bin], tile_len >> bin));
