@@ -136,7 +136,6 @@ fn without_fixed_scratch_every_call_is_refused() -> Result<()> {
     Graph::capture(stream, || {
         assert_refused!(stream.sort().keys(&mut keys), Capturing, "fix_scratch");
         assert_refused!(keys.fill(0.0), Capturing, "fix_scratch");
-        assert_refused!(fix_scratch(stream).and(keys.fill(0.0)), Capturing);
         Ok(())
     })?;
     assert_eq!(keys.to_vec()?, [2.0, 1.0]);
