@@ -1,4 +1,4 @@
-"""Fails if a declaration of a release's C header is changed or gone, or if one is added under its ABI version.
+"""Fails if a released C declaration is changed or gone, or if one is added under the same ABI version.
 
 usage: header_changes.py OLD_INCLUDE_FOLDER NEW_INCLUDE_FOLDER
 """
@@ -13,7 +13,7 @@ DECLARATION = re.compile(r"#[^\n]*|(?:[^#;{]|\{[^}]*\})+;")
 
 
 def declarations(folder: str) -> set[str]:
-    """Each macro, type, function and enumerator, as its tokens. An enumerator stands alone, so that more can come."""
+    """Each macro, type, function and enumerator, as its tokens."""
     command = ["cc", "-E", "-P", "-dD", "-x", "c", str(Path(folder, "rocprim_shim.h"))]
     text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     found = set()
