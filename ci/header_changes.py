@@ -16,7 +16,7 @@ def declarations(folder: str) -> set[str]:
     """Each macro, type, function and enumerator, as its tokens."""
     command = ["cc", "-E", "-P", "-dD", "-x", "c", str(Path(folder, "rocprim_shim.h"))]
     text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    found = set()
+    found: set[str] = set()
     for declaration in DECLARATION.findall(text):
         tokens = " ".join(re.findall(r"\w+|\S", declaration))
         if "rocprim_shim" in tokens.lower():

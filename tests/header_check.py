@@ -27,7 +27,7 @@ def complaints(*changes):
 
 class Changes(unittest.TestCase):
     def test_comments_and_spacing_are_free(self):
-        self.assertEqual(complaints((r";", " /* new */\n;")), "")
+        self.assertEqual(complaints((r"\);\n", " /* new */\n);\n")), "")
 
     def test_an_addition_needs_a_new_version(self):
         self.assertIn("without raising", complaints(ADDED))
