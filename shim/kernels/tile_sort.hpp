@@ -60,41 +60,38 @@ struct Tile {
     }
 };
 
-// Which blocks take which entries. The pieces of the long segments come first, and then a class for each
-// short bin, from the highest down.
+// Which blocks take which entries. There is a class for each short bin, and the highest is for the pieces of
+// the long segments. Higher classes come first.
 struct Tiles {
     static constexpr unsigned long_class = tile_bits + 1;
     struct Class {
-        uint32_t first_block, first_entry, end_entry;
+        uint32_t blocks, entries;
     };
     Plan plan;
-    Class classes[long_class];
+    Class classes[long_class + 1];
 
     __device__ Tile own() const {
         unsigned bits = long_class;
-        Class in = {};
-        // Every field rises as the classes go down. Choosing a whole class would have the compiler of
-        // ROCm 5.3 copy them all to private memory.
+        uint32_t block = blockIdx.x, first_entry = 0, end_entry = 0, reached = ~0u;
+        // Sums and masks stay in nvcc's uniform registers, and out of private memory on ROCm 5.3.
 #pragma unroll
-        for (const Class& other : classes) {
-            const uint32_t reached = blockIdx.x >= other.first_block ? ~0u : 0;
-            bits -= reached & 1;
-            in = {greater(in.first_block, other.first_block & reached),
-                  greater(in.first_entry, other.first_entry & reached),
-                  greater(in.end_entry, other.end_entry & reached)};
+        for (int c = long_class; c >= 0; --c) {
+            end_entry += classes[c].entries & reached;
+            reached = block >= classes[c].blocks ? reached : 0;
+            block -= classes[c].blocks & reached, first_entry += classes[c].entries & reached,
+                bits += reached;
         }
-        const uint32_t block = blockIdx.x - in.first_block;
         if (bits == long_class) {
             const Piece piece = plan.piece(block);
             const uint32_t len = lesser(piece.len - piece.offset, uint32_t(tile_len));
             return {bin_of(len), 1, nullptr, piece.begin + piece.offset, 0, len, piece.merges()};
         }
         const uint32_t most = tile_len >> bits, first = block * most,
-                       count = lesser(in.end_entry - in.first_entry - first, most);
+                       count = lesser(end_entry - first_entry - first, most);
         const uint32_t stride = uint32_t(plan.segments.stride);
         if (!plan.entries)
             return {bits, count, nullptr, first * stride, stride, uint32_t(plan.segments.longest), 0};
-        const Entry* entries = plan.entries + in.first_entry + first;
+        const Entry* entries = plan.entries + first_entry + first;
         if (count == 1) return {bits, 1, nullptr, entries->first, 0, entries->second, 0};
         return {bits, count, entries, entries->first, 0, 1u << bits, 0};
     }

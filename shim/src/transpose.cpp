@@ -3,6 +3,7 @@
 #include "rocprim_shim/transpose.h"
 
 #include "kernels/columns.hpp"
+#include "kernels/launch.hpp"
 
 using namespace rocprim_shim;
 
@@ -61,14 +62,17 @@ struct Tiled : Words<W> {
 // The same for elements that are one word, side by side in their rows, with the index arithmetic that this
 // allows. All the loads of a tile are in flight at once.
 template <class W, unsigned Side>
-struct Dense {
+struct Dense : kernels::Shape<192 / Side, 8 * Side> {
+    static constexpr unsigned step = 8, items = Side / step;
     rocprim_shim_transpose_args args;
     uint32_t across, down;
 
     static bool run(Call& call, const rocprim_shim_transpose_args& args) {
         const size_t across = divide_up(args.columns, Side), down = divide_up(args.rows, Side);
-        const bool fits = across * down * args.batch <= max_blocks;
-        if (fits) call.launch(across * down * args.batch, Dense{args, uint32_t(across), uint32_t(down)});
+        const bool fits = across * down * args.batch <= max_blocks / 2;
+        if (fits)
+            kernels::launch(call, across * down * args.batch,
+                            Dense{{}, args, uint32_t(across), uint32_t(down)});
         return fits;
     }
 
@@ -78,7 +82,6 @@ struct Dense {
     }
 
     __device__ void operator()() const {
-        constexpr unsigned step = block_threads / Side, items = Side / step;
         __shared__ W tile[Side][Side + 1];
         const uint32_t band = blockIdx.x / down, matrix = band / across;
         const uint32_t row = blockIdx.x % down * Side, column = band % across * Side;
@@ -93,11 +96,14 @@ struct Dense {
 #pragma unroll
         for (unsigned k = 0; k < items; ++k) tile[y + k * step][x] = loaded[k];
         __syncthreads();
-        char* to = corner(args.output, matrix, column + y, row + x);
+        char* to = corner(args.output, matrix, column + y, row);
 #pragma unroll
-        for (unsigned k = 0; k < items; ++k)
-            if (y + k * step < columns && x < rows)
-                *reinterpret_cast<W*>(to + k * step * args.output.row_step) = tile[x][y + k * step];
+        for (unsigned k = 0; k < items; ++k) {
+            W* const line = reinterpret_cast<W*>(to + k * step * args.output.row_step);
+            // The lanes turn with the row's alignment, so that two groups never share a sector of it.
+            const unsigned at = (x - unsigned(reinterpret_cast<uintptr_t>(line) % 128 / sizeof(W))) % Side;
+            if (y + k * step < columns && at < rows) line[at] = tile[at][y + k * step];
+        }
     }
 };
 

@@ -77,7 +77,8 @@ fn any_shape_leaves_its_padding<T: Pod + Debug>(t: &mut Test) -> Result<()> {
         [3, 7, 90],
         [1, 8, 32],
         [3, 33, 65],
-        [1, 257, 130],
+        [1, 257, 255],
+        [2, 256, 301],
         [70_000, 2, 3],
         many,
     ] {

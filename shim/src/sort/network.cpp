@@ -27,11 +27,11 @@ template <class Code>
 void sort_tiles(Call& call, const Job& job, const Plan& plan, const rocprim_shim_plan_sizes& bins) {
     Tiles tiles = {plan, {}};
     uint32_t blocks = entries_above(bins, tile_bits);
-    for (unsigned bin = tile_bits + 1; bin-- > 0;) {
-        tiles.classes[bin] = {blocks, entries_above(bins, bin), entries_above(bins, bin) + bins.entries[bin]};
-        // In place, segments of one element need nothing.
-        if (bin > 0 || job.keys.input != job.keys.output)
-            blocks += uint32_t(divide_up(bins.entries[bin], tile_len >> bin));
+    tiles.classes[Tiles::long_class] = {blocks, blocks};
+    // In place, segments of one element need nothing.
+    for (unsigned bin = job.keys.input == job.keys.output; bin <= tile_bits; ++bin) {
+        tiles.classes[bin] = {uint32_t(divide_up(bins.entries[bin], tile_len >> bin)), bins.entries[bin]};
+        blocks += tiles.classes[bin].blocks;
     }
     launch(call, blocks,
            TileSort<Code>{{}, tiles, job.ranks<Code>(), job.bits.begin, job.bits.end, job.keys, job.values});
