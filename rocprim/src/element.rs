@@ -83,8 +83,11 @@ impl Type {
             Kind::Float(fraction) => 2 << fraction,
             _ => self.mask() >> u32::from(self.kind == Kind::Signed),
         };
-        let what = format_args!("the largest index needed of the type {}", self.name);
-        Error::check_limit(what, index as u128, max.into())
+        Error::check_limit(
+            format_args!("the largest index needed of the type {}", self.name),
+            index as u128,
+            max.into(),
+        )
     }
 }
 
