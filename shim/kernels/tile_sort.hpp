@@ -29,9 +29,10 @@ struct Tile {
     uint32_t begin, stride, len;
     unsigned merges;
 
-    __device__ Slots own_slots() const {
+    // Returned by value, they would stay in private memory on ROCm 6.4.
+    __device__ void find_own(Slots& slots) const {
         const uint32_t mask = (1u << bits) - 1, segment = threadIdx.x >> bits, index = threadIdx.x & mask;
-        Slots slots = {};
+        slots = {};
         // What k adds to those is the same in every thread.
         const auto each = [&](auto locate) {
 #pragma unroll
@@ -56,7 +57,6 @@ struct Tile {
             });
         // Seeing through the mask, the compiler would keep its bits apart, and spill them.
         slots.filled = vendor::shuffle(slots.filled, lane());
-        return slots;
     }
 };
 
@@ -189,7 +189,8 @@ struct TileSort : Shape<(sizeof(Code) == 4 ? 4 : 3)> {
     __device__ void operator()() const {
         __shared__ Shared first, second;
         const Tile tile = tiles.own();
-        const Slots slots = tile.own_slots();
+        Slots slots;
+        tile.find_own(slots);
         Words from;
         find_order(tile, slots, first, second, from);
         with_key_word<Code>(keys.size, [&](auto word) {
