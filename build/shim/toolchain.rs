@@ -95,6 +95,8 @@ impl Toolchain {
         match self.platform {
             Platform::Rocm => {
                 command.args(["-x", "hip", "-fPIC", "-Wall", "-Wextra"]);
+                // For gfx8 the default is to flush, and results would differ from other devices'.
+                command.arg("-fno-gpu-flush-denormals-to-zero");
                 command.args(targets.iter().map(|target| format!("--offload-arch={target}")));
                 // Without these, hipcc may hand over to nvcc, and old ones go looking for a GPU.
                 command.env("HIP_PLATFORM", "amd").env("HCC_AMDGPU_TARGET", targets.join(","));

@@ -16,6 +16,11 @@ bool rocprim_shim::is_capturing(GPU(Stream_t) stream) {
     return status != GPU(StreamCaptureStatusNone);
 }
 
+void rocprim_shim::require_sound_capture(GPU(Stream_t) stream) {
+    const char* defect = vendor::capture_defect();
+    if (defect && is_capturing(stream)) throw Failure(ROCPRIM_SHIM_RUNTIME_ERROR, defect);
+}
+
 rocprim_shim_status rocprim_shim_stream_create(int32_t device, void** stream) {
     return on_device(device, [&] {
         const vendor::LastingContext context(device);

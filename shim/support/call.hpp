@@ -15,6 +15,9 @@ __global__ void __launch_bounds__(block_threads) run_kernel(const Body body) {
     body();
 }
 
+// Fails if the stream is under graph capture and this runtime would replay the graph wrongly.
+void require_sound_capture(GPU(Stream_t) stream);
+
 // An algorithm runs twice: first as a rehearsal, in which nothing is queued and scratch is only counted, and
 // then for real. So its scratch size is worked out by the code that uses it.
 class Call {
@@ -34,6 +37,7 @@ public:
 
     static Call to_rehearse(GPU(Stream_t) stream) { return {stream, rehearsal_scratch, true}; }
     static Call with_scratch(GPU(Stream_t) stream, void* scratch) {
+        require_sound_capture(stream);
         return {stream, reinterpret_cast<uintptr_t>(scratch), false};
     }
     static Call without_scratch(GPU(Stream_t) stream) { return with_scratch(stream, nullptr); }
