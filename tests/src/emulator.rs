@@ -25,6 +25,8 @@ pub enum Operation {
     Copy,
     Launch,
     Wait,
+    /// Of free memory.
+    MemoryQuery,
 }
 
 impl Operation {

@@ -1,6 +1,8 @@
 // The devices and the last error.
 #include <algorithm>
 #include <cstdio>
+#include <sstream>
+#include <string>
 #include <utility>
 
 #include "runtime.h"
@@ -16,6 +18,17 @@ const char* setting(const char* name, const char* otherwise) {
 
 const int device_count = std::clamp(std::atoi(setting("SIMT_DEVICES", "2")), 0, simt::max_devices);
 bool exists(int device) { return device >= 0 && device < device_count; }
+
+// SIMT_GPU lists the architectures by device. Its last entry stands for the rest.
+std::string architecture(int device) {
+    std::istringstream list(setting("SIMT_GPU", SIMT_WAVE == 64 ? SIMT_ARCH ":sramecc+:xnack-" : SIMT_ARCH));
+    std::string name;
+    for (int i = 0; i <= device && !list.eof(); ++i) std::getline(list, name, ',');
+    // Programs are compiled for SIMT_ARCH, which a test cannot know.
+    return name == "built" ? SIMT_ARCH : name;
+}
+
+bool has_code(int device) { return architecture(device).rfind(SIMT_ARCH, 0) == 0; }
 }  // namespace
 
 simt::Lock simt::lock() {
@@ -28,6 +41,13 @@ int simt::current_device() { return current; }
 hipError_t simt::fail(hipError_t error) { return last_error = error; }
 
 hipError_t hipGetLastError() { return std::exchange(last_error, hipSuccess); }
+
+hipError_t hipRuntimeGetVersion(int* version) {
+    int major = HIP_VERSION_MAJOR, minor = HIP_VERSION_MINOR, patch = 0;
+    std::sscanf(setting("SIMT_RUNTIME_VERSION", ""), "%d.%d.%d", &major, &minor, &patch);
+    *version = major * 10'000'000 + minor * 100'000 + patch;
+    return hipSuccess;
+}
 
 hipError_t hipGetDeviceCount(int* count) {
     *count = device_count;
@@ -47,10 +67,11 @@ hipError_t hipSetDevice(int id) {
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* p, int id) {
     if (!exists(id)) return simt::fail(hipErrorInvalidDevice);
-    *p = {"", "", SIMT_WAVE == 64 ? 910 : 1030, 1, SIMT_WAVE, 4, simt::max_threads, 65536};
+    *p = {"", "", SIMT_WAVE == 64 ? 910 : 1030, 1, SIMT_WAVE, 4, simt::max_threads, 65536, 0, 0};
+    p->totalGlobalMem = simt::device_bytes;
+    p->integrated = id == std::atoi(setting("SIMT_INTEGRATED", "-1"));
     std::snprintf(p->name, sizeof p->name, "SIMT emulator %d", id);
-    std::snprintf(p->gcnArchName, sizeof p->gcnArchName, "%s",
-                  setting("SIMT_GPU", SIMT_WAVE == 64 ? SIMT_ARCH ":sramecc+:xnack-" : SIMT_ARCH));
+    std::snprintf(p->gcnArchName, sizeof p->gcnArchName, "%s", architecture(id).c_str());
     return hipSuccess;
 }
 
@@ -63,12 +84,21 @@ hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int
     return hipSuccess;
 }
 
+hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, const void*) {
+    const int first_needed = std::getenv("SIMT_LOADER_STOPS") ? 0 : current;
+    for (int device = first_needed; device <= current; ++device)
+        if (!has_code(device)) return simt::fail(hipErrorInvalidDeviceFunction);
+    attributes->maxThreadsPerBlock = simt::max_threads;
+    return hipSuccess;
+}
+
 const char* hipGetErrorString(hipError_t error) {
     switch (error) {
     case hipSuccess: return "success";
     case hipErrorInvalidValue: return "invalid value";
     case hipErrorOutOfMemory: return "out of device memory";
     case hipErrorInvalidConfiguration: return "invalid launch shape";
+    case hipErrorInvalidDeviceFunction: return "no code for the device";
     case hipErrorNoDevice: return "no device";
     case hipErrorInvalidDevice: return "no such device";
     case hipErrorInvalidHandle: return "invalid handle, or one of another device";

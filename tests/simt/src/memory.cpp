@@ -14,7 +14,7 @@ extern "C" __attribute__((weak)) void __asan_poison_memory_region(const volatile
 extern "C" __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void*, size_t);
 
 namespace {
-constexpr size_t page = 4096, guard = 1 << 20, device_bytes = size_t(4) << 30;
+constexpr size_t page = 4096, guard = 1 << 20;
 constexpr char junk = char(0xCD);
 constexpr int pinned = -2;
 
@@ -120,6 +120,7 @@ hipError_t hipHostFree(void* p) { return release(p, true); }
 
 hipError_t hipMemGetInfo(size_t* free, size_t* total) {
     const Lock held = lock();
+    if (should_fail(MemoryQuery)) return fail(hipErrorInvalidValue);
     *total = device_bytes, *free = device_bytes - bytes_in(current_device());
     return hipSuccess;
 }

@@ -8,6 +8,7 @@
 namespace simt {
 
 constexpr int max_threads = 1024, max_devices = 2;
+constexpr size_t device_bytes = size_t(4) << 30;
 
 // Held by every call that touches shared state, and so while a kernel runs: `__shared__` is static storage.
 using Lock = std::unique_lock<std::recursive_mutex>;
@@ -19,7 +20,7 @@ int current_device();
 hipError_t fail(hipError_t error);
 
 // faults.cpp
-enum Operation { Allocation, Copy, Launch, Wait, operation_count };
+enum Operation { Allocation, Copy, Launch, Wait, MemoryQuery, operation_count };
 // Counts the operation, and says whether a test asked for it to fail.
 bool should_fail(Operation operation);
 

@@ -10,6 +10,7 @@ enum hipError_t {
     hipErrorOutOfMemory = 2,
     hipErrorMemoryAllocation = 2,
     hipErrorInvalidConfiguration = 9,
+    hipErrorInvalidDeviceFunction = 98,
     hipErrorNoDevice = 100,
     hipErrorInvalidDevice = 101,
     hipErrorInvalidHandle = 400,
@@ -48,11 +49,15 @@ using hipGraphExec_t = struct ihipGraph*;
 #define hipHostMallocPortable 1
 #define hipEventBlockingSync 1
 
-// The layout and the enumerators of these two are not HIP's.
+// The layout and the enumerators of these three are not HIP's.
 struct hipDeviceProp_t {
     char name[256], gcnArchName[256];
     int gcnArch, asicRevision, warpSize, multiProcessorCount, maxThreadsPerBlock;
-    size_t sharedMemPerBlock;
+    size_t sharedMemPerBlock, totalGlobalMem;
+    int integrated;
+};
+struct hipFuncAttributes {
+    int maxThreadsPerBlock;
 };
 enum hipDeviceAttribute_t {
     hipDeviceAttributeMultiprocessorCount,
@@ -63,6 +68,7 @@ enum hipDeviceAttribute_t {
 extern "C" {
 hipError_t hipGetLastError();
 const char* hipGetErrorString(hipError_t);
+hipError_t hipRuntimeGetVersion(int* version);
 
 hipError_t hipGetDeviceCount(int* count);
 hipError_t hipGetDevice(int* id);
@@ -70,6 +76,7 @@ hipError_t hipSetDevice(int id);
 hipError_t hipGetDeviceProperties(hipDeviceProp_t*, int id);
 hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t, int id);
 hipError_t hipDeviceSynchronize();
+hipError_t hipFuncGetAttributes(hipFuncAttributes*, const void* kernel);
 
 hipError_t hipStreamCreateWithFlags(hipStream_t*, unsigned flags);
 hipError_t hipStreamDestroy(hipStream_t);

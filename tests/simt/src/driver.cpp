@@ -1,0 +1,35 @@
+// The kernel driver's files. A program finds these functions before the C library's, so it sees the files
+// under SIMT_DRIVER, and never those of a real card.
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+namespace {
+std::string redirected(std::string_view path) {
+    for (const char* prefix : {"/dev/kfd", "/dev/dri", "/sys/class/kfd"}) {
+        if (path.rfind(prefix, 0) != 0) continue;
+        const char* root = std::getenv("SIMT_DRIVER");
+        // No file has the empty path.
+        return root ? root + std::string(path) : "";
+    }
+    return std::string(path);
+}
+
+template <class Function>
+Function* from_libc(const char* name) {
+    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+}  // namespace
+
+extern "C" int access(const char* path, int mode) noexcept {
+    return from_libc<int(const char*, int)>("access")(redirected(path).c_str(), mode);
+}
+
+// std::ifstream opens its file with this.
+extern "C" FILE* fopen64(const char* path, const char* mode) {
+    return from_libc<FILE*(const char*, const char*)>("fopen64")(redirected(path).c_str(), mode);
+}
