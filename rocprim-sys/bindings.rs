@@ -1,5 +1,5 @@
 pub const ROCPRIM_SHIM_SEGMENT_LIMIT: u32 = 2147418112;
-pub const ROCPRIM_SHIM_ABI_VERSION: u32 = 1;
+pub const ROCPRIM_SHIM_ABI_VERSION: u32 = 2;
 pub const ROCPRIM_SHIM_PLAN_BINS: u32 = 32;
 #[doc = " What a call returns: one of `rocprim_shim_statuses`."]
 pub type rocprim_shim_status = u32;
@@ -539,6 +539,8 @@ unsafe extern "C" {
     pub fn rocprim_shim_build() -> *const rocprim_shim_build_info;
     #[doc = " With no GPU or no driver, succeeds and gives 0. A GPU that cannot be opened is an error."]
     pub fn rocprim_shim_device_count(count: *mut i32) -> rocprim_shim_status;
+    #[doc = " The first discrete GPU that this build holds code for, or else 0. Call it once a GPU has been counted."]
+    pub fn rocprim_shim_device_best(device: *mut i32) -> rocprim_shim_status;
     pub fn rocprim_shim_device_describe(
         device: i32,
         info: *mut rocprim_shim_device_info,
@@ -550,6 +552,8 @@ unsafe extern "C" {
         free_bytes: *mut usize,
         total_bytes: *mut usize,
     ) -> rocprim_shim_status;
+    #[doc = " It works even where the driver will not say how much is free."]
+    pub fn rocprim_shim_device_total_memory(device: i32, bytes: *mut usize) -> rocprim_shim_status;
     #[doc = " The new stream does not synchronise with the null stream."]
     pub fn rocprim_shim_stream_create(
         device: i32,

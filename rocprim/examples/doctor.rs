@@ -124,9 +124,12 @@ fn check_type<T: Element>(
 }
 
 fn check_device(report: &mut Report, device: &Device, len: usize) -> Result<()> {
-    let memory =
-        device.memory()?.map(|m| format!(", {} of {} MiB free", m.free >> 20, m.total >> 20));
-    report.line(format!("{device}{}; {len} elements", memory.unwrap_or_default()));
+    let memory = match device.memory() {
+        Ok(Some(memory)) => format!(", {} of {} MiB free", memory.free >> 20, memory.total >> 20),
+        Ok(None) => String::new(),
+        Err(error) => format!(", free memory unknown: {error}"),
+    };
+    report.line(format!("{device}{memory}; {len} elements"));
     let (stream, mut rng) = (device.stream()?, fastrand::Rng::with_seed(1));
     let numbers: Vec<u8> = (0..len).map(|i| rng.u8(..=(55 + 200 * i / len) as u8)).collect();
 

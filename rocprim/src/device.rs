@@ -66,12 +66,16 @@ pub struct MemoryInfo {
 pub struct Device(pub(crate) Arc<dyn Processor>);
 
 impl Device {
-    /// GPU 0, or the host if no GPU back end is built in or no GPU is present.
+    /// The first discrete GPU that the build holds code for, or else GPU 0. It is the host if no GPU
+    /// back end is built in or no GPU is present.
     ///
     /// # Errors
     /// A GPU that is present but unusable is an error, as for [`Device::gpu`].
     pub fn best() -> Result<Self> {
-        if Self::gpu_count()? == 0 { Ok(Self::host()) } else { Self::gpu(0) }
+        match backend::gpu::best_index()? {
+            Some(index) => Self::gpu(index),
+            None => Ok(Self::host()),
+        }
     }
 
     /// The GPU with this index.
@@ -91,7 +95,8 @@ impl Device {
     /// The number of GPUs: 0 with no driver or no GPU back end.
     ///
     /// # Errors
-    /// [`Error::Runtime`] if there is a driver that cannot be used.
+    /// [`Error::Runtime`] if there is a driver that cannot be used, or it has a GPU that the runtime
+    /// cannot open.
     pub fn gpu_count() -> Result<usize> {
         backend::gpu::count()
     }

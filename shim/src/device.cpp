@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "devices.hpp"
+#include "loader.hpp"
 #include "rocprim_shim/runtime.h"
 #include "support/types.hpp"
 
@@ -34,15 +35,70 @@ vendor::DeviceProperties properties_of(int device) {
     return properties;
 }
 
-void require_code_for(const std::string& architecture) {
+// The architecture of each GPU, by index.
+using Gpus = std::vector<std::string>;
+
+Gpus visible_gpus() {
+    Gpus gpus;
+    const int count = vendor::device_count();
+    for (int device = 0; device < count; ++device)
+        gpus.push_back(vendor::architecture(properties_of(device)));
+    return gpus;
+}
+
+std::vector<std::string> target_list() {
     std::vector<std::string> targets;
     std::istringstream list(built_targets());
     for (std::string target; std::getline(list, target, ' ');) targets.push_back(target);
-    if (!vendor::runs_on(targets, architecture))
-        throw Failure(ROCPRIM_SHIM_NO_CODE, "this build holds code for " + built_targets() +
-                                                " but the GPU is " + architecture + ": rebuild with " +
-                                                vendor::target_variable + "=" +
-                                                vendor::target_for(architecture));
+    return targets;
+}
+
+bool has_code_for(const std::string& architecture) { return vendor::runs_on(target_list(), architecture); }
+
+std::string with_commas(const std::vector<std::string>& words) {
+    std::string text;
+    for (const std::string& word : words) text += (text.empty() ? "" : ",") + word;
+    return text;
+}
+
+// What to do about the GPU `lacking`, which has no code. It keeps the other GPUs working.
+std::string remedy(const Gpus& gpus, const std::string& lacking) {
+    std::vector<std::string> targets;
+    std::vector<std::string> indices_with_code;
+    for (size_t index = 0; index < gpus.size(); ++index) {
+        const std::string target = vendor::target_for(gpus[index]);
+        if (std::count(targets.begin(), targets.end(), target) == 0) targets.push_back(target);
+        if (has_code_for(gpus[index])) indices_with_code.push_back(std::to_string(index));
+    }
+    const std::string rebuild =
+        std::string("rebuild with ") + vendor::target_variable + "=" + with_commas(targets);
+    if (indices_with_code.empty()) {
+        const std::string setting = vendor::override_for(target_list(), lacking);
+        return setting.empty() ? rebuild : rebuild + ", or run with " + setting;
+    }
+    // Such a variable has renumbered the GPUs, so our indices would mislead.
+    if (const char* variable = vendor::visibility_variable_in_use())
+        return rebuild + ", or take that GPU out of " + variable;
+    return rebuild + ", or hide that GPU with " + vendor::visibility_variable + "=" +
+           with_commas(indices_with_code);
+}
+
+void require_code_for(const std::string& architecture, const Gpus& gpus) {
+    if (has_code_for(architecture)) return;
+    throw Failure(ROCPRIM_SHIM_NO_CODE, "this build holds code for " + built_targets() + " but the GPU is " +
+                                            architecture + ": " + remedy(gpus, architecture));
+}
+
+// Fails if another GPU, which has no code, kept the runtime from loading the code for `device`.
+rocprim_shim_status check_loaded(int device, const Gpus& gpus) {
+    const auto lacking = std::find_if_not(gpus.begin(), gpus.end(), has_code_for);
+    if (lacking == gpus.end()) return ROCPRIM_SHIM_OK;
+    return on_device(device, [&] {
+        if (vendor::has_loaded_code()) return;
+        throw Failure(ROCPRIM_SHIM_NO_CODE, "the runtime loaded no code for GPU " + std::to_string(device) +
+                                                ", because this build holds none for the " + *lacking +
+                                                " beside it: " + remedy(gpus, *lacking));
+    });
 }
 
 }  // namespace
@@ -73,9 +129,20 @@ const rocprim_shim_build_info* rocprim_shim_build(void) {
 
 rocprim_shim_status rocprim_shim_device_count(int32_t* count) {
     return guarded([&] {
-        for (const std::string& architecture : vendor::architectures_required_at_start())
-            require_code_for(architecture);
+        const Gpus required = vendor::architectures_required_at_start();
+        for (const std::string& architecture : required) require_code_for(architecture, required);
         *count = vendor::device_count();
+    });
+}
+
+rocprim_shim_status rocprim_shim_device_best(int32_t* device) {
+    return guarded([&] {
+        const int count = vendor::device_count();
+        for (*device = 0; *device < count; ++*device) {
+            const vendor::DeviceProperties properties = properties_of(*device);
+            if (!vendor::is_integrated(properties) && has_code_for(vendor::architecture(properties))) return;
+        }
+        *device = 0;
     });
 }
 
@@ -89,9 +156,18 @@ rocprim_shim_status rocprim_shim_device_describe(int32_t device, rocprim_shim_de
 }
 
 rocprim_shim_status rocprim_shim_device_check(int32_t device) {
-    return guarded([&] { require_code_for(vendor::architecture(properties_of(device))); });
+    Gpus gpus;
+    const rocprim_shim_status status = guarded([&] {
+        gpus = visible_gpus();
+        require_code_for(vendor::architecture(properties_of(device)), gpus);
+    });
+    return status == ROCPRIM_SHIM_OK ? check_loaded(device, gpus) : status;
 }
 
 rocprim_shim_status rocprim_shim_device_memory(int32_t device, size_t* free_bytes, size_t* total_bytes) {
     return on_device(device, [&] { check(GPU(MemGetInfo)(free_bytes, total_bytes)); });
+}
+
+rocprim_shim_status rocprim_shim_device_total_memory(int32_t device, size_t* bytes) {
+    return guarded([&] { *bytes = properties_of(device).totalGlobalMem; });
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rocprim::op::{Max, Sum};
 use rocprim::{Arithmetic, Bins, Compare, Method, Segments};
 use rocprim_tests::assert_refused;
-use rocprim_tests::harness::{self, Suite};
+use rocprim_tests::harness::{self, Suite, needs};
 use rocprim_tests::layouts::{Layout, mixed_lengths};
 use rocprim_tests::oracle::{gather, sort_order};
 use rocprim_tests::runtime::Graph;
@@ -19,6 +19,17 @@ pub fn register(suite: &mut Suite) {
     suite.add_apart(without_fixed_scratch_every_call_is_refused, &[], 1);
     suite.add_apart(calls_that_wait_or_allocate_are_refused, &[], 1);
     suite.add_apart(fixed_scratch_outlasts_trims_and_larger_calls, &[], 1);
+    suite.add_apart(rocm_7_0_refuses_a_capture, &[("SIMT_RUNTIME_VERSION", "7.0.51831")], 1);
+    suite.add_apart(rocm_7_1_allows_a_capture, &[("SIMT_RUNTIME_VERSION", "7.1.25424")], 1);
+    suite.add_apart(rocm_10_0_allows_a_capture, &[("SIMT_RUNTIME_VERSION", "10.0.0")], 1);
+}
+
+/// Skips the test on ROCm 7.0, where the crate refuses a capture.
+fn capturing_test() -> Result<harness::Test> {
+    let build = rocprim::BuildInfo::get().expect("a GPU build");
+    let is_refused = build.backend == rocprim::Backend::Rocm && build.platform_version == "7.0";
+    needs(!is_refused, "a ROCm other than 7.0")?;
+    harness::test()
 }
 
 fn fix_scratch(stream: &rocprim::Stream) -> rocprim::Result<()> {
@@ -27,7 +38,7 @@ fn fix_scratch(stream: &rocprim::Stream) -> rocprim::Result<()> {
 }
 
 fn top_k_sort_and_scan_replay_on_new_data() -> Result<()> {
-    let mut t = harness::test()?;
+    let mut t = capturing_test()?;
     t.needs::<f32>().and(t.needs::<u32>())?;
     let (count, len, k) = t.scaled((2, 8200, 5), (0, 0, 0), (8, 128_256, 50));
     let (stream, layout) = (t.stream.clone(), Layout::rows(count, len)?);
@@ -68,7 +79,7 @@ fn top_k_sort_and_scan_replay_on_new_data() -> Result<()> {
 
 /// rocPRIM's segmented sort waits when it groups 3000 segments: <https://github.com/ggml-org/llama.cpp/issues/21682>
 fn sorts_that_would_wait_take_another_path() -> Result<()> {
-    let mut t = harness::test()?;
+    let mut t = capturing_test()?;
     t.needs::<u64>()?;
     let lengths = mixed_lengths(&mut t, 3100, 5000);
     let (stream, ragged) = (t.stream.clone(), Layout::of_lengths(&t, &lengths)?);
@@ -99,7 +110,7 @@ fn sorts_that_would_wait_take_another_path() -> Result<()> {
 }
 
 fn the_toolbox_replays_after_a_warm_up() -> Result<()> {
-    let t = harness::test()?;
+    let t = capturing_test()?;
     t.needs::<u32>()?;
     let (s, bins) = (&t.stream, Bins::even(&t.stream, 0..12u32, 2)?);
     let [mut data, mut a, mut b, mut c] = [(); 4].map(|()| s.zeros::<u32>(4).expect("a buffer"));
@@ -129,7 +140,7 @@ fn the_toolbox_replays_after_a_warm_up() -> Result<()> {
 }
 
 fn without_fixed_scratch_every_call_is_refused() -> Result<()> {
-    let t = harness::test()?;
+    let t = capturing_test()?;
     t.needs::<f32>()?;
     let (stream, mut keys) = (&t.stream, t.stream.upload(&[2.0f32, 1.0])?);
     stream.reserve_scratch(1 << 20)?;
@@ -143,7 +154,7 @@ fn without_fixed_scratch_every_call_is_refused() -> Result<()> {
 }
 
 fn calls_that_wait_or_allocate_are_refused() -> Result<()> {
-    let t = harness::test()?;
+    let t = capturing_test()?;
     t.needs::<u32>()?;
     let (s, other, pinned) = (&t.stream, t.device().stream()?, t.device().pinned::<u32>(2)?);
     let (mut keys, mut out, mut long) =
@@ -178,7 +189,7 @@ fn calls_that_wait_or_allocate_are_refused() -> Result<()> {
 }
 
 fn fixed_scratch_outlasts_trims_and_larger_calls() -> Result<()> {
-    let t = harness::test()?;
+    let t = capturing_test()?;
     t.needs::<u32>()?;
     let (stream, mut keys) = (&t.stream, t.stream.zeros::<u32>(3)?);
     stream.reserve_scratch(stream.sort().scratch_for_keys::<u32>(3)?)?;
@@ -193,5 +204,40 @@ fn fixed_scratch_outlasts_trims_and_larger_calls() -> Result<()> {
     // SAFETY: the keys are alive, and the read below waits.
     unsafe { graph.launch() };
     assert_eq!(keys.to_vec()?, [1, 2, 3]);
+    Ok(())
+}
+
+/// Sorts outside a capture, and then tries to capture that sort and replay it.
+fn replay_a_sort_on_the_emulator() -> Result<rocprim::Result<Vec<u32>>> {
+    let t = harness::test()?;
+    needs(t.is_emulator(), "the emulator")?;
+    t.needs::<u32>()?;
+    let (stream, mut keys) = (&t.stream, t.stream.upload(&[2u32, 3, 1])?);
+    stream.reserve_scratch(0)?;
+    stream.sort().keys(&mut keys)?;
+    assert_eq!(keys.to_vec()?, [1, 2, 3]);
+    fix_scratch(stream)?;
+    keys.copy_from_host(&[6, 4, 5])?;
+    Ok(Graph::capture(stream, || stream.sort().keys(&mut keys)).and_then(|graph| {
+        // SAFETY: the keys are alive, and the read below waits.
+        unsafe { graph.launch() };
+        keys.to_vec()
+    }))
+}
+
+/// <https://github.com/pytorch/pytorch/pull/197377>
+fn rocm_7_0_refuses_a_capture() -> Result<()> {
+    let replayed = replay_a_sort_on_the_emulator()?;
+    assert_refused!(replayed, Runtime, "ROCm 7.0", "upgrade to ROCm 7.1");
+    Ok(())
+}
+
+fn rocm_7_1_allows_a_capture() -> Result<()> {
+    assert_eq!(replay_a_sort_on_the_emulator()??, [4, 5, 6]);
+    Ok(())
+}
+
+fn rocm_10_0_allows_a_capture() -> Result<()> {
+    assert_eq!(replay_a_sort_on_the_emulator()??, [4, 5, 6]);
     Ok(())
 }

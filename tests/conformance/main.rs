@@ -4,6 +4,7 @@ mod buffers;
 mod cudarc;
 mod devices;
 mod dlpack;
+mod driver;
 mod elementwise;
 mod faults;
 mod folds;
@@ -32,6 +33,7 @@ fn main() -> std::process::ExitCode {
         cudarc::register,
         devices::register,
         dlpack::register,
+        driver::register,
         elementwise::register,
         faults::register,
         folds::register,

@@ -13,6 +13,10 @@ pub(crate) fn count() -> Result<usize> {
     Ok(0)
 }
 
+pub(crate) fn best_index() -> Result<Option<usize>> {
+    Ok(None)
+}
+
 pub(crate) fn open(_index: usize) -> Result<Arc<dyn Processor>> {
     Err(Error::NoGpuBackend)
 }

@@ -11,7 +11,7 @@ extern "C" {
 /* ---- The build and its devices ---- */
 
 /** It rises with every release that adds to these headers. */
-#define ROCPRIM_SHIM_ABI_VERSION 1
+#define ROCPRIM_SHIM_ABI_VERSION 2
 
 /** The `ROCPRIM_SHIM_ABI_VERSION` that the library was built with. */
 uint32_t rocprim_shim_abi_version(void);
@@ -40,10 +40,14 @@ typedef struct rocprim_shim_device_info {
 const rocprim_shim_build_info* rocprim_shim_build(void);
 /** With no GPU or no driver, succeeds and gives 0. A GPU that cannot be opened is an error. */
 rocprim_shim_status rocprim_shim_device_count(int32_t* count);
+/** The first discrete GPU that this build holds code for, or else 0. Call it once a GPU has been counted. */
+rocprim_shim_status rocprim_shim_device_best(int32_t* device);
 rocprim_shim_status rocprim_shim_device_describe(int32_t device, rocprim_shim_device_info* info);
 /** `ROCPRIM_SHIM_NO_CODE` unless this build can run on the device. Call it before any algorithm. */
 rocprim_shim_status rocprim_shim_device_check(int32_t device);
 rocprim_shim_status rocprim_shim_device_memory(int32_t device, size_t* free_bytes, size_t* total_bytes);
+/** It works even where the driver will not say how much is free. */
+rocprim_shim_status rocprim_shim_device_total_memory(int32_t device, size_t* bytes);
 
 /* ---- Streams and events ---- */
 

@@ -44,6 +44,17 @@ pub(crate) fn count() -> Result<usize> {
     Ok(count as usize)
 }
 
+/// `None` with no GPU.
+pub(crate) fn best_index() -> Result<Option<usize>> {
+    if count()? == 0 {
+        return Ok(None);
+    }
+    let mut index = 0;
+    // SAFETY: it writes only `index`.
+    check(unsafe { sys::rocprim_shim_device_best(&mut index) })?;
+    Ok(Some(index as usize))
+}
+
 pub(crate) fn open(index: usize) -> Result<Arc<dyn Processor>> {
     let count = count()?;
     if index >= count {
@@ -67,7 +78,14 @@ struct Gpu {
     backend: Backend,
 }
 
-pub(super) fn memory(device: i32) -> Result<MemoryInfo> {
+pub(super) fn total_memory(device: i32) -> Result<usize> {
+    let mut bytes = 0;
+    // SAFETY: it writes only `bytes`.
+    check(unsafe { sys::rocprim_shim_device_total_memory(device, &mut bytes) })?;
+    Ok(bytes)
+}
+
+fn memory(device: i32) -> Result<MemoryInfo> {
     let (mut free, mut total) = (0, 0);
     // SAFETY: it writes only the two sizes.
     check(unsafe { sys::rocprim_shim_device_memory(device, &mut free, &mut total) })?;

@@ -24,7 +24,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rocprim_sys as sys;
 
-pub(crate) use device::{build_info, count, open};
+pub(crate) use device::{best_index, build_info, count, open};
 
 use crate::{Error, Result};
 

@@ -96,7 +96,7 @@ pub(super) struct Pool {
 
 impl Pool {
     pub(super) fn open(stream: RawStream) -> Result<Arc<Self>> {
-        let idle = Idle { limit: device::memory(stream.device())?.total / 4, ..Idle::default() };
+        let idle = Idle { limit: device::total_memory(stream.device())? / 4, ..Idle::default() };
         let pool = Arc::new(Self { stream, caching: cache_setting()?, idle: Mutex::new(idle) });
         lock(&POOLS).push(pool.clone());
         Ok(pool)

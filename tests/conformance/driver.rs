@@ -1,0 +1,91 @@
+//! What is said when the HIP runtime counts no GPU, by what the kernel driver shows. Each test lays out
+//! the driver's files for the emulator.
+
+use std::{env, fs};
+
+use anyhow::Result;
+use rocprim::{Backend, Device};
+use rocprim_tests::harness::{Suite, needs};
+use rocprim_tests::{assert_refused, emulator};
+use tempfile::TempDir;
+
+const KFD: &str = "dev/kfd";
+const RENDER_NODE: &str = "dev/dri/renderD128";
+/// What the driver says of a gfx90a or a gfx1030. Old runtimes are checked for code for it first.
+const VERSIONS: [(&str, u32); 2] = [("gfx90a", 90010), ("gfx1030", 100300)];
+
+pub fn register(suite: &mut Suite) {
+    const NONE: (&str, &str) = ("SIMT_DEVICES", "0");
+    suite.add_apart(a_gpu_that_the_runtime_rejects_is_an_error, &[NONE], 1);
+    suite.add_apart(a_chosen_gpu_is_not_hidden, &[NONE, ("HIP_VISIBLE_DEVICES", "0")], 1);
+    suite.add_apart(a_hidden_gpu_leaves_the_host, &[NONE, ("HIP_VISIBLE_DEVICES", "-1")], 1);
+    suite.add_apart(a_missing_device_file_is_named, &[NONE], 1);
+    suite.add_apart(a_container_given_no_gpu_has_the_host, &[NONE], 1);
+}
+
+struct Machine {
+    _root: TempDir,
+    gpu: &'static str,
+}
+
+/// A machine whose driver lists a CPU and a GPU, and which has these device files.
+fn machine(device_files: &[&str]) -> Result<Machine> {
+    needs(emulator::is_present(), "the emulator")?;
+    let targets = rocprim::BuildInfo::get().expect("a GPU build").targets;
+    let is_built = |(name, _): &(&str, u32)| targets[0] == *name;
+    let (gpu, version) = VERSIONS.into_iter().find(is_built).expect("an emulated target");
+    let root = TempDir::new()?;
+    let write = |path: &str, text: &str| {
+        let file = root.path().join(path);
+        fs::create_dir_all(file.parent().expect("a folder"))?;
+        fs::write(file, text)
+    };
+    for (node, (version, minor)) in [(0, 0), (version, 128)].into_iter().enumerate() {
+        write(
+            &format!("sys/class/kfd/kfd/topology/nodes/{node}/properties"),
+            &format!("simd_count 4\ngfx_target_version {version}\ndrm_render_minor {minor}\n"),
+        )?;
+    }
+    for path in device_files {
+        write(path, "")?;
+    }
+    // SAFETY: the test has the process to itself, and no other thread reads the environment.
+    unsafe { env::set_var("SIMT_DRIVER", root.path()) };
+    Ok(Machine { _root: root, gpu })
+}
+
+fn a_gpu_that_the_runtime_rejects_is_an_error() -> Result<()> {
+    let machine = machine(&[KFD, RENDER_NODE])?;
+    assert_refused!(Device::best(), Runtime, machine.gpu, "HIP_VISIBLE_DEVICES=-1");
+    Ok(())
+}
+
+fn a_chosen_gpu_is_not_hidden() -> Result<()> {
+    let machine = machine(&[KFD, RENDER_NODE])?;
+    assert_refused!(Device::best(), Runtime, machine.gpu);
+    Ok(())
+}
+
+fn a_hidden_gpu_leaves_the_host() -> Result<()> {
+    let _machine = machine(&[KFD, RENDER_NODE])?;
+    assert_eq!(Device::best()?.backend(), Backend::Host);
+    Ok(())
+}
+
+fn a_missing_device_file_is_named() -> Result<()> {
+    for (present, message) in [
+        (&[KFD][..], "/dev/dri is missing"),
+        (&[RENDER_NODE], "/dev/kfd is missing"),
+        (&[KFD, "dev/dri/renderD129"], "/dev/dri/renderD128 is missing"),
+    ] {
+        let _machine = machine(present)?;
+        assert_refused!(Device::best(), Runtime, message, "--device /dev/kfd --device /dev/dri");
+    }
+    Ok(())
+}
+
+fn a_container_given_no_gpu_has_the_host() -> Result<()> {
+    let _machine = machine(&[])?;
+    assert_eq!(Device::best()?.backend(), Backend::Host);
+    Ok(())
+}
