@@ -11,6 +11,9 @@ fn compiler() -> Result<Command> {
     let mut command = Command::new(env::var("DEP_ROCPRIM_SHIM_COMPILER")?);
     command.args(["-std=c++17", "-O3", "-DNDEBUG"]);
     command.args(env::var("DEP_ROCPRIM_SHIM_FLAGS")?.split(' '));
+    for folder in env::var_os("DEP_ROCPRIM_SHIM_VENDOR_INCLUDE").iter().flat_map(env::split_paths) {
+        command.arg("-isystem").arg(folder);
+    }
     Ok(command)
 }
 
@@ -45,6 +48,9 @@ fn compile(source: &Path) -> Result<PathBuf> {
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=baselines");
     println!("cargo::rustc-check-cfg=cfg(gpu)");
+    if let Ok(folder) = env::var("DEP_ROCPRIM_RPATH") {
+        println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}");
+    }
     // The shim is not built then, which lets a linter see the GPU cases with no toolchain.
     if env::var_os("DOCS_RS").is_some() {
         println!("cargo::rustc-cfg=gpu");

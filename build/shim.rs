@@ -1,10 +1,13 @@
 //! Builds the shim: chooses the toolchain, the targets and the types, compiles, and links.
 
 mod compile;
+mod install;
 mod prebuilt;
+mod probe;
 mod runtime;
 mod settings;
 mod sources;
+mod targets;
 mod toolchain;
 
 use std::env;
@@ -39,26 +42,6 @@ fn choose_toolchain() -> Result<Toolchain> {
     })
 }
 
-fn choose_targets(toolchain: &Toolchain) -> Result<Vec<String>> {
-    let platform = toolchain.platform;
-    for name in platform.target_variables() {
-        if let Some(text) = variable(name)? {
-            let present = || toolchain.gpus_present();
-            return Ok(settings::parse_targets(platform, &text, present)
-                .map_err(|why| format!("{name}: {why}"))?);
-        }
-    }
-    let present = toolchain.gpus_present();
-    if !present.is_empty() {
-        return Ok(present);
-    }
-    let (target, name) = (platform.default_target(), platform.target_variables()[0]);
-    println!(
-        "cargo::warning=no GPU was found, so this build is for {target}: set {name} to choose"
-    );
-    Ok(vec![target.to_owned()])
-}
-
 pub fn build() -> Result<()> {
     let system = env::var("CARGO_CFG_TARGET_OS")?;
     if system != "linux" {
@@ -66,10 +49,7 @@ pub fn build() -> Result<()> {
     }
     if let Some(folder) = variable("ROCPRIM_SHIM_LIB_DIR")? {
         let platform = prebuilt::link(folder.as_ref())?;
-        let root = Toolchain::find(platform)
-            .map(|found| found.root)
-            .or_else(|_| runtime::root(platform))?;
-        runtime::link(platform, &root);
+        runtime::link(platform, &runtime::prefixes(platform)?);
         return Ok(());
     }
     let types = match variable("ROCPRIM_TYPES")? {
@@ -79,7 +59,9 @@ pub fn build() -> Result<()> {
         None => settings::ALL_TYPES,
     };
     let toolchain = choose_toolchain()?;
-    let targets = choose_targets(&toolchain)?;
+    let (platform, prefixes) = (toolchain.platform, &toolchain.install.prefixes);
+    let targets = targets::choose(&toolchain)?;
+    runtime::check(platform, prefixes)?;
     let cache = match variable("ROCPRIM_OBJECT_CACHE")? {
         Some(folder) => PathBuf::from(folder),
         None => PathBuf::from(env::var("OUT_DIR")?).join("objects"),
@@ -88,10 +70,9 @@ pub fn build() -> Result<()> {
         return Err("ROCPRIM_OBJECT_CACHE must be an absolute path".into());
     }
 
-    let units = sources::units(toolchain.platform, &targets, types)?;
+    let units = sources::units(platform, &targets.names, types)?;
     let objects = compile::compile(&toolchain, &targets, &units, &cache)?;
     cc::Build::new().objects(objects).try_compile("rocprim_shim")?;
-    runtime::link(toolchain.platform, &toolchain.root);
-    toolchain.describe(&targets);
-    Ok(())
+    runtime::link(platform, prefixes);
+    toolchain.describe(&targets.names)
 }

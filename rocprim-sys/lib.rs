@@ -5,7 +5,9 @@
 //! A dependent's build script finds the header in the folder `DEP_ROCPRIM_SHIM_INCLUDE`. Where the
 //! shim is compiled it also gets, for kernels of its own, `DEP_ROCPRIM_SHIM_PLATFORM` (`rocm` or `cuda`),
 //! `DEP_ROCPRIM_SHIM_COMPILER`, and separated by spaces, `DEP_ROCPRIM_SHIM_TARGETS` and the
-//! `DEP_ROCPRIM_SHIM_FLAGS` that compile for them.
+//! `DEP_ROCPRIM_SHIM_FLAGS` that compile for them. If ROCm is outside `/usr`, then
+//! `DEP_ROCPRIM_SHIM_VENDOR_INCLUDE` lists the folders of its headers, as `PATH` would, and
+//! `DEP_ROCPRIM_SHIM_RPATH` is the folder of its runtime, for a program's rpath.
 //!
 //! | Feature | Effect |
 //! |---|---|

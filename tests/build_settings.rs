@@ -5,10 +5,12 @@
 mod settings;
 
 use settings::Platform::{self, Cuda, Rocm};
-use settings::{TYPE_NAMES, listed_targets, parse_platform, parse_targets, parse_types};
+use settings::{
+    TYPE_NAMES, all_targets, listed_targets, parse_platform, parse_targets, parse_types,
+};
 
 fn targets(platform: Platform, text: &str) -> Result<String, String> {
-    parse_targets(platform, text, Vec::new).map(|targets| targets.join(" "))
+    parse_targets(platform, text, Vec::new).map(|groups| all_targets(&groups).join(" "))
 }
 
 #[test]
@@ -23,6 +25,18 @@ fn amd_targets_take_any_separator_and_case() {
         assert_eq!(targets(Rocm, text).as_deref(), Ok("gfx90a gfx1100"), "{text:?}");
     }
     assert_eq!(targets(Rocm, "gfx90a:XNACK-:sramecc+").as_deref(), Ok("gfx90a:sramecc+:xnack-"));
+}
+
+#[test]
+fn a_generic_target_stands_for_each_gpu_of_its_family() {
+    for text in ["gfx12-generic", "GFX12_Generic", "gfx1201; gfx12-generic"] {
+        assert_eq!(targets(Rocm, text).as_deref(), Ok("gfx1200 gfx1201"), "{text:?}");
+    }
+    assert_eq!(
+        targets(Rocm, "gfx9-4-generic:xnack-").as_deref(),
+        Ok("gfx942:xnack- gfx950:xnack-")
+    );
+    assert_eq!(parse_targets(Rocm, "gfx11-generic gfx90a", Vec::new).unwrap().len(), 2);
 }
 
 #[test]
@@ -42,6 +56,9 @@ fn a_word_that_is_no_target_is_named() {
         (Rocm, "90"),
         (Rocm, "gfx90a:xnack"),
         (Rocm, "gfx90a$(id)"),
+        (Rocm, "gfx7-generic"),
+        (Rocm, "gfx11-generic:fast"),
+        (Cuda, "gfx11-generic"),
         (Cuda, "gfx90a"),
         (Cuda, "9"),
         (Cuda, "8.66"),
@@ -56,7 +73,8 @@ fn a_word_that_is_no_target_is_named() {
 #[test]
 fn native_means_the_gpus_present() {
     let present = || listed_targets(Rocm, "gfx000\ngfx1100\ngfx1100\n");
-    assert_eq!(parse_targets(Rocm, "Native,gfx90a", present).unwrap(), ["gfx90a", "gfx1100"]);
+    let groups = parse_targets(Rocm, "Native,gfx90a", present).unwrap();
+    assert_eq!(all_targets(&groups), ["gfx90a", "gfx1100"]);
     assert!(targets(Cuda, "native").unwrap_err().contains("none was found"));
 }
 

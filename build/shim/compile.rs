@@ -7,37 +7,15 @@ use std::process::{self, Command, Output};
 use std::sync::Mutex;
 use std::{env, thread};
 
-use super::sources::{Unit, include_folders};
+use super::probe::explain_broken;
+use super::sources::{self, Unit};
+use super::targets::Targets;
 use super::toolchain::Toolchain;
 use crate::Result;
 
-fn run(command: &mut Command) -> Result<Output> {
+pub fn run(command: &mut Command) -> Result<Output> {
     let program = Path::new(command.get_program()).display().to_string();
     Ok(command.output().map_err(|error| format!("{program} could not be run: {error}"))?)
-}
-
-/// Checks the headers and one target quickly. Gives the line that holds the library's version.
-fn probe(toolchain: &Toolchain, target: &String) -> Result<String> {
-    let header = Path::new(include_folders(toolchain.platform)[0]).join("probe.hpp");
-    let output = run(toolchain.command(std::slice::from_ref(target)).arg("-E").arg(header))?;
-    if output.status.success() {
-        let text = String::from_utf8_lossy(&output.stdout);
-        return Ok(text.lines().filter(|line| line.contains("library_version =")).collect());
-    }
-    let log = String::from_utf8_lossy(&output.stderr);
-    if let Some((_, ours)) = log.split_once("rocprim-shim: ") {
-        return Err(ours.split('"').next().unwrap_or(ours).into());
-    }
-    let number = target.trim_start_matches("sm_");
-    let first = log.lines().find(|line| line.contains("error") || line.contains("fatal"));
-    let first = first.unwrap_or(log.trim());
-    let variable = toolchain.platform.target_variables()[0];
-    Err(if first.contains(number) {
-        format!("this compiler does not know the GPU target {target}: correct {variable}, or install a release that supports it")
-    } else {
-        format!("the GPU compiler does not work; check its install. It says: {first}")
-    }
-    .into())
 }
 
 fn compile_unit(
@@ -83,14 +61,12 @@ fn compile_unit(
 
 pub fn compile(
     toolchain: &Toolchain,
-    targets: &[String],
+    targets: &Targets,
     units: &[Unit],
     cache: &Path,
 ) -> Result<Vec<PathBuf>> {
-    let mut compiler = String::new();
-    for target in targets {
-        compiler += &probe(toolchain, target)?;
-    }
+    let mut compiler = targets.library_versions.clone();
+    let targets = &targets.names;
     compiler += &String::from_utf8_lossy(&run(toolchain.command(targets).arg("--version"))?.stdout);
     // The compilers add these to their flags.
     for name in
@@ -99,6 +75,12 @@ pub fn compile(
         compiler += &format!("{:?}", super::variable(name)?);
     }
     fs::create_dir_all(cache).map_err(|error| format!("{}: {error}", cache.display()))?;
+
+    // The probe only preprocesses. A missing assembler or linker would show minutes into the first unit.
+    let trial = sources::trial_unit(toolchain.platform)?;
+    if let Err(error) = compile_unit(toolchain.command(targets), &compiler, &trial, cache) {
+        return Err(explain_broken(toolchain, &error.to_string()).into());
+    }
 
     let queue = Mutex::new(units.iter());
     let next = || queue.lock().ok()?.next();

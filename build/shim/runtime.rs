@@ -1,36 +1,104 @@
-//! Links the GPU runtime that the shim calls.
+//! Links the GPU runtime that the shim calls, and lets a program find it when it starts.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
 
+use super::install::{self, INSTALL_ROCM, Install};
 use super::settings::Platform;
-use super::variable;
 use crate::Result;
 
-/// Where an install with no compiler is.
-pub fn root(platform: Platform) -> Result<PathBuf> {
-    for name in platform.root_variables() {
-        if let Some(root) = variable(name)? {
-            return Ok(root.into());
-        }
+/// Where the runtime is, even in an install with no compiler.
+pub fn prefixes(platform: Platform) -> Result<Vec<PathBuf>> {
+    if let Ok(install) = Install::find(platform) {
+        return Ok(install.prefixes);
     }
-    Ok(if platform == Platform::Rocm { "/opt/rocm" } else { "/usr/local/cuda" }.into())
+    let usual = if platform == Platform::Rocm { "/opt/rocm" } else { "/usr/local/cuda" };
+    Ok(vec![install::named_prefix(platform)?.map_or(usual.into(), |(_, prefix)| prefix)])
 }
 
-/// Debian and Fedora spread ROCm over `/usr`, where the compiler and the linker look by themselves.
-pub fn is_system(root: &Path) -> bool {
-    root == Path::new("/usr")
+fn library_folders(prefixes: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    prefixes
+        .iter()
+        .filter(|prefix| !install::is_system(prefix))
+        .flat_map(|prefix| ["lib64", "lib"].map(|name| prefix.join(name)))
+        .filter(|folder| folder.is_dir())
 }
 
-pub fn link(platform: Platform, root: &Path) {
-    let folders = ["lib64", "lib"].map(|name| root.join(name));
-    for folder in folders.iter().filter(|folder| folder.is_dir() && !is_system(root)) {
-        println!("cargo::rustc-link-search=native={}", folder.display());
-    }
-    let libraries: &[&str] = match platform {
+fn libraries(platform: Platform) -> &'static [&'static str] {
+    match platform {
         Platform::Rocm => &["amdhip64", "stdc++"],
         Platform::Cuda => &["static:-bundle=cudart_static", "stdc++", "dl", "rt", "pthread"],
+    }
+}
+
+/// What the linker says when it links an empty program to the runtime. It runs as it will for the real
+/// program, so it finds whatever `LIBRARY_PATH` or `RUSTFLAGS` add.
+fn trial_link(platform: Platform, prefixes: &[PathBuf]) -> Result<String> {
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+    let source = folder.join("trial_link.rs");
+    fs::write(&source, "fn main() {}")?;
+    let mut command = Command::new(env::var("RUSTC")?);
+    command.arg(source).arg("--out-dir").arg(folder);
+    command.args(["--cap-lints=allow", "--target", &env::var("TARGET")?]);
+    command.args(env::var("CARGO_ENCODED_RUSTFLAGS")?.split_terminator('\x1f'));
+    if let Ok(linker) = env::var("RUSTC_LINKER") {
+        command.arg(format!("-Clinker={linker}"));
+    }
+    for folder in library_folders(prefixes) {
+        command.arg(format!("-Lnative={}", folder.display()));
+    }
+    command.args(libraries(platform).iter().map(|library| format!("-l{library}")));
+    Ok(String::from_utf8_lossy(&command.output()?.stderr).into_owned())
+}
+
+/// Finds a missing library now, and not after the whole shim has been compiled.
+pub fn check(platform: Platform, prefixes: &[PathBuf]) -> Result<()> {
+    let log = trial_link(platform, prefixes)?;
+    // In the words of GNU ld and gold, of lld, and of mold.
+    let is_missing = |name: &str| {
+        ["cannot find -l", "unable to find library -l", "library not found: "]
+            .iter()
+            .any(|words| log.contains(&format!("{words}{name}")))
     };
-    for library in libraries {
+    let (prefix, variable) = (prefixes[0].display(), platform.root_variables()[0]);
+    let missing = |file: &str, remedy: &str| {
+        Err(format!(
+            "{file} is not in {prefix}, nor known to the linker: set {variable} to the install that has it, or {remedy}"
+        )
+        .into())
+    };
+    if is_missing("amdhip64") {
+        return missing("libamdhip64.so", INSTALL_ROCM);
+    }
+    if is_missing("cudart_static") {
+        return missing("libcudart_static.a", "install the CUDA toolkit's cuda-cudart-dev package");
+    }
+    if is_missing("stdc++") {
+        return Err("the linker cannot find libstdc++: run `apt install g++`".into());
+    }
+    Ok(())
+}
+
+/// The folder of the HIP runtime, unless it is the system's. AMD's packages do not tell the loader of it.
+fn rpath(prefixes: &[PathBuf]) -> Option<PathBuf> {
+    let folder = library_folders(prefixes).find(|folder| folder.join("libamdhip64.so").exists())?;
+    // An upgrade removes the folder of this version, and keeps this link to it.
+    let lasting = Path::new("/opt/rocm/lib");
+    let is_same = lasting.canonicalize().ok() == folder.canonicalize().ok();
+    Some(if is_same { lasting.to_owned() } else { folder })
+}
+
+pub fn link(platform: Platform, prefixes: &[PathBuf]) {
+    for folder in library_folders(prefixes) {
+        println!("cargo::rustc-link-search=native={}", folder.display());
+    }
+    for library in libraries(platform) {
         println!("cargo::rustc-link-lib={library}");
+    }
+    if let (Platform::Rocm, Some(folder)) = (platform, rpath(prefixes)) {
+        // Cargo gives a link argument only to this package's programs, so dependents get the folder.
+        println!("cargo::rustc-link-arg=-Wl,-rpath,{}", folder.display());
+        println!("cargo::metadata=rpath={}", folder.display());
     }
 }

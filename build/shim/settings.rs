@@ -38,6 +38,10 @@ pub const TYPE_NAMES: [&str; 12] =
     ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f16", "bf16", "f32", "f64"];
 pub const ALL_TYPES: u32 = (1 << TYPE_NAMES.len()) - 1;
 
+/// What one word of a list stands for: a target, a family, or the GPUs present. The build leaves out those
+/// that the toolchain does not support, and fails if that is all of them.
+pub type TargetGroup = Vec<String>;
+
 fn words(text: &str) -> Vec<String> {
     text.split(|c: char| c.is_whitespace() || ",;\"'[]".contains(c))
         .filter(|word| !word.is_empty())
@@ -85,6 +89,26 @@ fn amd_target(word: &str) -> Option<String> {
     valid.then(|| features.iter().fold(format!("gfx{number}"), |name, f| name + ":" + f))
 }
 
+/// The GPUs of each of LLVM's generic targets.
+const FAMILIES: [(&str, &str); 6] = [
+    ("gfx9-generic", "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c"),
+    ("gfx9-4-generic", "gfx942 gfx950"),
+    ("gfx10-1-generic", "gfx1010 gfx1011 gfx1012 gfx1013"),
+    ("gfx10-3-generic", "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036"),
+    ("gfx11-generic", "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153"),
+    ("gfx12-generic", "gfx1200 gfx1201"),
+];
+
+/// The targets that a generic one stands for, each with its features.
+///
+/// Generic code itself would be wrong. rocPRIM's host code picks a kernel by the name of the GPU, and its
+/// device code is tuned by the name of the target. In ROCm 7.2, where the two differ, the kernel is empty.
+fn amd_family(word: &str) -> Option<TargetGroup> {
+    let (name, features) = word.split_at(word.find(':').unwrap_or(word.len()));
+    let (_, members) = FAMILIES.iter().find(|(family, _)| *family == name.replace('_', "-"))?;
+    members.split(' ').map(|member| amd_target(&format!("{member}{features}"))).collect()
+}
+
 /// Such as `90`, `9.0`, `sm_90`, `90-real`, `9.0+ptx` or `90a`, all of which mean `sm_90` here.
 fn nvidia_target(mut word: &str) -> Option<String> {
     for prefix in ["sm_", "sm", "compute_"] {
@@ -115,6 +139,11 @@ fn in_order(mut targets: Vec<String>) -> Vec<String> {
     targets
 }
 
+/// Oldest first, each once.
+pub fn all_targets(groups: &[TargetGroup]) -> Vec<String> {
+    in_order(groups.concat())
+}
+
 /// The targets in the output of a program that lists GPUs.
 pub fn listed_targets(platform: Platform, output: &str) -> Vec<String> {
     in_order(words(output).iter().filter_map(|word| target(platform, word)).collect())
@@ -125,12 +154,12 @@ pub fn parse_targets(
     platform: Platform,
     text: &str,
     present: impl Fn() -> Vec<String>,
-) -> Result<Vec<String>, String> {
+) -> Result<Vec<TargetGroup>, String> {
     let example = match platform {
         Platform::Rocm => "gfx90a or gfx1100",
         Platform::Cuda => "86 or 90",
     };
-    let mut targets = Vec::new();
+    let mut groups = Vec::new();
     for word in words(text) {
         if word == "native" {
             let found = present();
@@ -139,14 +168,16 @@ pub fn parse_targets(
                     "`native` needs a GPU and none was found: name a target such as {example}"
                 ));
             }
-            targets.extend(found);
+            groups.push(found);
+        } else if let (Platform::Rocm, Some(family)) = (platform, amd_family(&word)) {
+            groups.push(family);
         } else {
             let unknown = || format!("{word:?} is not a GPU target: name one such as {example}");
-            targets.push(target(platform, &word).ok_or_else(unknown)?);
+            groups.push(vec![target(platform, &word).ok_or_else(unknown)?]);
         }
     }
-    if targets.is_empty() {
+    if groups.is_empty() {
         return Err(format!("no target is named: name one such as {example}"));
     }
-    Ok(in_order(targets))
+    Ok(groups)
 }

@@ -57,6 +57,14 @@ fn read_with_includes(
     Ok(())
 }
 
+/// One small kernel, to try the compiler on.
+pub fn trial_unit(platform: Platform) -> Result<Unit> {
+    let source = PathBuf::from("shim/trial.cpp");
+    let mut texts = BTreeMap::new();
+    read_with_includes(platform, &source, &mut texts)?;
+    Ok(Unit { source, defines: Vec::new(), texts })
+}
+
 /// The slowest come first, so that a parallel build does not end on one of them.
 pub fn units(platform: Platform, targets: &[String], types: u32) -> Result<Vec<Unit>> {
     let mut sources = Vec::new();

@@ -5,12 +5,13 @@
 #[path = "../../../build/shim/settings.rs"]
 mod settings;
 
-use settings::{Platform, parse_targets};
+use settings::{Platform, all_targets, parse_targets};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for platform in [Platform::Rocm, Platform::Cuda] {
         let parse = |text: &str| {
-            parse_targets(platform, text, || vec![platform.default_target().into()]).ok()
+            let groups = parse_targets(platform, text, || vec![platform.default_target().into()]);
+            groups.ok().map(|groups| all_targets(&groups))
         };
         let targets = parse(text);
         assert_eq!(parse(&format!(" {};\r\n", text.to_ascii_uppercase())), targets);
