@@ -8,12 +8,16 @@ using Stream = hipStream_t;
 using Stream = cudaStream_t;
 #endif
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
 namespace bench {
 
-constexpr unsigned blocks = 1024, threads = 256;
+constexpr unsigned threads = 256;
+
+// At least one, and no more than have work.
+unsigned blocks_for(size_t len) { return unsigned(std::min<size_t>(len / threads + 1, 1024)); }
 
 // As in src/gpu/data.rs.
 enum Pattern : uint32_t { Bits, Normal, Sparse, Equal, Sorted, MostlyLowest, Ties, Prefixes, LongRun, Runs };
@@ -70,7 +74,7 @@ __device__ uint64_t element(const Recipe& r, size_t i) {
 }
 
 __global__ void fill(Recipe r) {
-    for (size_t i = blockIdx.x * threads + threadIdx.x; i < r.len; i += blocks * threads) {
+    for (size_t i = blockIdx.x * threads + threadIdx.x; i < r.len; i += gridDim.x * threads) {
         const uint64_t bits = element(r, i);
         if (r.size == 1) static_cast<uint8_t*>(r.data)[i] = uint8_t(bits);
         if (r.size == 2) static_cast<uint16_t*>(r.data)[i] = uint16_t(bits);
@@ -80,7 +84,7 @@ __global__ void fill(Recipe r) {
 }
 
 __global__ void compare(const uint8_t* a, const uint8_t* b, size_t bytes, uint32_t* different) {
-    for (size_t i = blockIdx.x * threads + threadIdx.x; i < bytes; i += blocks * threads)
+    for (size_t i = blockIdx.x * threads + threadIdx.x; i < bytes; i += gridDim.x * threads)
         if (a[i] != b[i]) *different = 1;
 }
 
@@ -89,10 +93,10 @@ __global__ void compare(const uint8_t* a, const uint8_t* b, size_t bytes, uint32
 using namespace bench;
 
 extern "C" void bench_fill(const Recipe* recipe, void* stream) {
-    fill<<<blocks, threads, 0, Stream(stream)>>>(*recipe);
+    fill<<<blocks_for(recipe->len), threads, 0, Stream(stream)>>>(*recipe);
 }
 
 extern "C" void bench_compare(const uint8_t* a, const uint8_t* b, size_t bytes, uint32_t* different,
                               void* stream) {
-    compare<<<blocks, threads, 0, Stream(stream)>>>(a, b, bytes, different);
+    compare<<<blocks_for(bytes), threads, 0, Stream(stream)>>>(a, b, bytes, different);
 }

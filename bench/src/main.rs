@@ -25,7 +25,29 @@ struct Arguments {
     /// Force this method wherever a case would leave the choice to the crate.
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = method)]
     method: Method,
+    /// Only check that it all works: run one small case for each baseline, once. The times mean nothing.
+    #[arg(long, conflicts_with_all = ["filters", "shrink"])]
+    smoke: bool,
 }
+
+/// What `--smoke` runs. The lengths are those that `SMOKE_SHRINK` leaves.
+const SMOKE_CASES: [&str; 14] = [
+    "vendor radix sort u32 pairs 2^14",
+    "vendor merge sort u32 keys 2^14",
+    "vendor segmented sort u32 pairs 2^14, rows of 4096",
+    "vendor scan u32 2^14",
+    "vendor reduce u32 2^14",
+    "vendor argmax u32 2^14",
+    "vendor select u32 2^14",
+    "vendor reduce by key u32 2^14",
+    "bandwidth scan u32, rows of 100",
+    "small u32 keys and wait, 1024",
+    "topk top 50 of 1 x 4096 f32",
+    "transpose f32 64 x 64",
+    "transfer upload u32",
+    "host sort u32",
+];
+const SMOKE_SHRINK: u32 = 14;
 
 fn method(text: &str) -> Result<Method, String> {
     use Method::{Auto, Counting, Merge, Network, Prefix, Radix, RowByRow, Select};
@@ -37,7 +59,13 @@ fn method(text: &str) -> Result<Method, String> {
 }
 
 fn main() -> Result<()> {
-    let arguments = Arguments::parse();
+    let mut arguments = Arguments::parse();
+    if arguments.smoke {
+        arguments.filters = SMOKE_CASES.map(String::from).into();
+        arguments.shrink = SMOKE_SHRINK;
+        #[cfg(gpu)]
+        gpu::run_each_call_once();
+    }
     let mut report = report::Report::new(&arguments.filters, arguments.json.as_deref())?;
     #[cfg(gpu)]
     gpu::run(&mut report, arguments.shrink, arguments.method)?;

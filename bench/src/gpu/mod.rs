@@ -19,6 +19,7 @@ use anyhow::Result;
 use rocprim::{Device, Method, Stream};
 
 use crate::report::{Report, Timing};
+pub use timer::run_each_call_once;
 
 /// Runs `$case::<T>` with each of the common element types.
 macro_rules! for_common_types {

@@ -1,5 +1,6 @@
 //! Times calls in turn, so that a drifting clock treats them alike.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -19,7 +20,17 @@ pub enum Clock {
 
 pub type Timed<'a> = &'a mut dyn FnMut() -> Result<()>;
 
+static ONCE: AtomicBool = AtomicBool::new(false);
+
+/// From now on there is no warm-up, no eviction and no repetition.
+pub fn run_each_call_once() {
+    ONCE.store(true, Relaxed);
+}
+
 pub fn evicted_bytes(stream: &Stream) -> Result<usize> {
+    if ONCE.load(Relaxed) {
+        return Ok(0);
+    }
     Ok(stream.device().memory()?.map_or(0, |memory| memory.total / 128).min(512 << 20))
 }
 
@@ -44,8 +55,12 @@ pub fn time<const N: usize>(
         call()?;
         Ok(stream.record()?.duration_since(&start)?.as_secs_f64() * 1e3)
     };
-    for call in &mut calls {
-        once(call)?;
+    let mut first = [0.0; N];
+    for (call, ms) in calls.iter_mut().zip(&mut first) {
+        *ms = once(call)?;
+    }
+    if ONCE.load(Relaxed) {
+        return Ok(first);
     }
     let most = if clock == Clock::Host { 301 } else { 31 };
     let mut samples = [const { Vec::<f64>::new() }; N];
