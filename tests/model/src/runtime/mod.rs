@@ -1,0 +1,9 @@
+//! Where the model meets ROCr, the runtime beneath HIP.
+
+mod hook;
+mod interpose;
+mod kernels;
+pub mod library;
+mod polling;
+mod queue;
+mod signal;

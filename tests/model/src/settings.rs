@@ -1,0 +1,57 @@
+//! The variables that control the model.
+
+use std::env;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result, bail};
+
+/// A generation of the instruction set.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Generation {
+    Gfx9,
+    Gfx11,
+    Gfx12,
+}
+
+impl Generation {
+    pub fn of(gpu: &str) -> Result<Self> {
+        Ok(match gpu {
+            "gfx942" | "gfx950" => Self::Gfx9,
+            "gfx1100" => Self::Gfx11,
+            "gfx1201" => Self::Gfx12,
+            _ => bail!("{gpu:?} is not modelled: choose gfx942, gfx950, gfx1100 or gfx1201"),
+        })
+    }
+}
+
+pub struct Settings {
+    pub gpu: String,
+    pub generation: Generation,
+    /// Shuffles the order of waves and workgroups.
+    pub seed: Option<u64>,
+    /// The file that gets a line for each launch.
+    pub report: Option<PathBuf>,
+}
+
+pub static SETTINGS: LazyLock<Settings> =
+    LazyLock::new(|| read().unwrap_or_else(|why| crate::stop(why)));
+
+/// Blank is the same as unset.
+fn variable(name: &str) -> Option<String> {
+    let text = env::var_os(name)?.to_string_lossy().trim().to_owned();
+    (!text.is_empty()).then_some(text)
+}
+
+fn read() -> Result<Settings> {
+    let gpu = variable("MODEL_GPU").context("MODEL_GPU is unset: start with tests/model/run")?;
+    let parse_seed = |text: String| {
+        text.parse().with_context(|| format!("MODEL_SEED is {text:?}: set it to a whole number"))
+    };
+    Ok(Settings {
+        generation: Generation::of(&gpu)?,
+        gpu,
+        seed: variable("MODEL_SEED").map(parse_seed).transpose()?,
+        report: variable("MODEL_REPORT").map(PathBuf::from),
+    })
+}
