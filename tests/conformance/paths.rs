@@ -50,7 +50,7 @@ fn networks_sort_every_width_and_merge_depth<K: Sample>(t: &mut Test) -> Result<
         let case = Case::<K>::random(t, &layout, bits).by(Method::Network);
         let form = any_form(t);
         case.check_pairs::<u32>(t, form)?;
-        if !t.is_emulator() {
+        if !t.is_simulated() {
             case.check_all(t, &FORMS)?;
         }
     }
@@ -126,7 +126,7 @@ fn prefixes_leave_runs_of_every_length<K: Sample>(t: &mut Test) -> Result<()> {
         for descending in t.scaled(vec![form != Form::Into], vec![true], vec![false, true]) {
             let case = Case::new(keys.clone(), &layout, descending, None).by(Method::Prefix);
             case.check_pairs::<u32>(t, form)?;
-            if !t.is_emulator() {
+            if !t.is_simulated() {
                 case.check_all(t, &FORMS)?;
             }
         }

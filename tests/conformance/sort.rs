@@ -299,8 +299,8 @@ fn segment_lengths_around_each_change_of_algorithm<K: Sample>(t: &mut Test) -> R
 fn thousands_of_mixed_and_empty_segments<K: Sample>(t: &mut Test) -> Result<()> {
     let mut lengths =
         mixed_lengths(t, t.scaled(3100, 10_000, 50_000), t.scaled(900, 40_000, 200_000));
-    if t.is_emulator() {
-        // Where each segment takes a block, an empty one is all that the emulator does quickly.
+    if t.is_simulated() {
+        // Where each segment takes a block, an empty one is all that a CPU simulates quickly.
         lengths.iter_mut().filter(|len| **len < 12 && t.rng.u8(..) > 8).for_each(|len| *len = 0);
     }
     for layout in [Layout::of_lengths(t, &lengths)?, Layout::with_gaps(t, &lengths, 5)?] {
@@ -308,7 +308,7 @@ fn thousands_of_mixed_and_empty_segments<K: Sample>(t: &mut Test) -> Result<()> 
         for method in [Method::Auto, Method::Radix] {
             case.method = method;
             let form = any_form(t);
-            if t.is_emulator() {
+            if t.is_simulated() {
                 case.check_pairs::<u32>(t, form)?
             } else {
                 case.check_all(t, &[form])?

@@ -4,13 +4,13 @@ use std::ffi::{CStr, c_int, c_void};
 use std::mem::transmute;
 
 #[cfg(target_os = "linux")]
-fn symbol(name: &CStr) -> *mut c_void {
+pub(crate) fn symbol(name: &CStr) -> *mut c_void {
     // SAFETY: the name is a C string.
     unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn symbol(_name: &CStr) -> *mut c_void {
+pub(crate) fn symbol(_name: &CStr) -> *mut c_void {
     std::ptr::null_mut()
 }
 

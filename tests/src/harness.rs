@@ -8,7 +8,7 @@ use fastrand::Rng;
 use libtest_mimic::{Arguments, Completion, Trial};
 use rocprim::{Backend, Device, Element, Stream};
 
-use crate::emulator;
+use crate::{emulator, model};
 
 /// Set in a process that was started to run one test.
 const CHILD: &str = "ROCPRIM_TEST_CHILD";
@@ -35,6 +35,11 @@ pub fn device() -> rocprim::Result<Device> {
     if cfg!(any(feature = "rocm", feature = "cuda")) { Device::gpu(0) } else { Ok(Device::host()) }
 }
 
+/// Whether a CPU stands in for the GPU: the emulator, or the model.
+fn is_simulated() -> bool {
+    emulator::is_present() || model::is_present()
+}
+
 /// What a test starts with.
 pub struct Test {
     pub stream: Stream,
@@ -52,7 +57,11 @@ impl Test {
     }
 
     pub fn is_card(&self) -> bool {
-        self.is_gpu() && !emulator::is_present()
+        self.is_gpu() && !is_simulated()
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.is_gpu() && is_simulated()
     }
 
     pub fn is_emulator(&self) -> bool {
@@ -61,13 +70,13 @@ impl Test {
 
     /// Whether nothing else uses the device's memory, in a test that runs in a process of its own.
     pub fn is_alone(&self) -> bool {
-        self.is_emulator() || (self.is_card() && env::var_os("ROCPRIM_TEST_ALONE").is_some())
+        self.is_simulated() || (self.is_card() && env::var_os("ROCPRIM_TEST_ALONE").is_some())
     }
 
     /// Chooses by how fast the device is.
-    pub fn scaled<T>(&self, emulator: T, host: T, card: T) -> T {
+    pub fn scaled<T>(&self, simulated: T, host: T, card: T) -> T {
         match (self.is_gpu(), self.is_card()) {
-            (true, false) => emulator,
+            (true, false) => simulated,
             (false, _) => host,
             (true, true) => card,
         }
@@ -136,8 +145,8 @@ impl Suite {
     }
 
     fn add_named(&mut self, name: &str, test: Box<Body>) {
-        // The emulator runs one kernel at a time in a process, and aborts it on a fault.
-        let apart = emulator::is_present() && env::var_os(CHILD).is_none();
+        // A simulated GPU runs one kernel at a time in a process, and ends that on a fault.
+        let apart = is_simulated() && env::var_os(CHILD).is_none();
         self.push(name, move |name| {
             if apart { run_in_children(name, &[], 1) } else { test(&mut start(name)?) }
         });

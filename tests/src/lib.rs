@@ -6,6 +6,7 @@ pub mod guarded;
 pub mod harness;
 pub mod layouts;
 mod manual;
+pub mod model;
 pub mod oracle;
 pub mod runtime;
 pub mod sample;

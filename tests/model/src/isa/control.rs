@@ -21,6 +21,7 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "s_barrier_signal" if is_workgroups() => on_registers(|_| {}),
         "s_barrier_wait" if is_workgroups() => stop(Status::AtBarrier),
         "s_trap" => on_memory(|_, _| bail!("the kernel trapped")),
+        "s_code_end" | "v_illegal" => on_memory(|_, _| bail!("the wave ran into padding")),
 
         "s_branch" => branch(s, |_| true),
         "s_cbranch_scc0" => branch(s, |wave| !wave.scc),

@@ -8,7 +8,7 @@ use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::queue::{self, QueueInfo};
-use super::{polling, signal};
+use super::{opening, polling, signal};
 use crate::memory::global;
 
 /// There is one GPU, so its state is in statics and its handle means nothing.
@@ -54,10 +54,12 @@ pub fn has_been_used() -> bool {
 
 #[unsafe(no_mangle)]
 extern "C" fn get_hsakmt_model_functions() -> &'static Functions {
+    opening::set(true);
     &FUNCTIONS
 }
 
 extern "C" fn create() -> Model {
+    opening::set(false);
     if !CREATED.swap(true, Ordering::Relaxed) {
         queue::start_serving();
     }

@@ -4,6 +4,7 @@ mod hook;
 mod interpose;
 mod kernels;
 pub mod library;
+mod opening;
 mod polling;
 mod queue;
 mod signal;

@@ -11,6 +11,9 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
     match s.name {
         "v_add_u32" | "v_add_nc_u32" if s.take_flag("clamp") => binary(s, u32::saturating_add),
         "v_sub_u32" | "v_sub_nc_u32" if s.take_flag("clamp") => binary(s, u32::saturating_sub),
+        "v_subrev_u32" | "v_subrev_nc_u32" if s.take_flag("clamp") => {
+            binary(s, |a, b: u32| b.saturating_sub(a))
+        }
         "v_sub_u16" | "v_sub_nc_u16" if s.take_flag("clamp") => binary(s, u16::saturating_sub),
         "v_add_u32" | "v_add_nc_u32" => binary(s, u32::wrapping_add),
         "v_sub_u32" | "v_sub_nc_u32" => binary(s, u32::wrapping_sub),
