@@ -1,7 +1,8 @@
-//! Sorts, argsorts, scans or reduces a NumPy `.npy` file, whole or by row.
+//! Sorts, scans or reduces a NumPy `.npy` file, or takes its top-k, whole or by row.
 //!
 //! ```text
 //! cargo run --release --example npy -- argsort --rows --descending logits.npy order.npy
+//! cargo run --release --example npy -- top -k 50 --rows logits.npy best.npy
 //! ```
 
 use std::fmt::Debug;
@@ -16,12 +17,16 @@ use npyz::{
     AutoSerialize, DType, Deserialize, NpyFile, Order, TypeChar, WriteOptions, WriterBuilder,
 };
 use rocprim::op::{Extremum, Max, Min, Operator, Product, Sum};
-use rocprim::{Device, DeviceVec, Element, Segments, f16};
+use rocprim::{Device, DeviceVec, Element, Method, Segments, Sort, f16};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Action {
     Sort,
     Argsort,
+    /// The k greatest, the greatest first.
+    Top,
+    /// The indices of those.
+    Argtop,
     Scan,
     Reduce,
 }
@@ -36,7 +41,16 @@ enum Op {
     Argmax,
 }
 
-/// Sorts, argsorts, scans or reduces a NumPy .npy file of integers or floats.
+/// Takes a method's name in any letter case, and with any separators.
+fn method(text: &str) -> Result<Method, String> {
+    use Method::{Auto, Counting, Merge, Network, Prefix, Radix, RowByRow, Select};
+    let all = [Auto, Radix, Merge, Network, Counting, Prefix, RowByRow, Select];
+    let letters: String = text.chars().filter(char::is_ascii_alphanumeric).collect();
+    let is_named = |method: &Method| format!("{method:?}").eq_ignore_ascii_case(&letters);
+    all.into_iter().find(is_named).ok_or_else(|| format!("the methods are {all:?}"))
+}
+
+/// Sorts, scans or reduces a NumPy .npy file of integers or floats, or takes its top-k.
 #[derive(Parser)]
 struct Arguments {
     #[arg(ignore_case = true)]
@@ -50,6 +64,12 @@ struct Arguments {
     /// Sort the greatest first.
     #[arg(long)]
     descending: bool,
+    /// How many `top` and `argtop` take.
+    #[arg(short)]
+    k: Option<usize>,
+    /// How to sort or select, such as radix or network. Each gives the same result. [default: auto]
+    #[arg(long, value_parser = method)]
+    method: Option<Method>,
     /// The operator of a scan or a reduction. Results have the input's type. [default: sum]
     #[arg(long, ignore_case = true)]
     op: Option<Op>,
@@ -74,13 +94,23 @@ struct Job<'a, T> {
     arguments: &'a Arguments,
     data: DeviceVec<T>,
     segments: Segments,
-    /// The shape with a result for each element, and with one for each segment.
-    shapes: [Vec<usize>; 2],
+    /// The shape of the array of segments.
+    outer_shape: Vec<usize>,
+    segment_len: usize,
 }
 
 impl<T: Number> Job<'_, T> {
+    fn result_shape(&self) -> Vec<usize> {
+        let last_axis = match self.arguments.action {
+            Action::Reduce => None,
+            Action::Top | Action::Argtop => self.arguments.k,
+            Action::Sort | Action::Argsort | Action::Scan => Some(self.segment_len),
+        };
+        self.outer_shape.iter().copied().chain(last_axis).collect()
+    }
+
     fn finish<R: Number + Debug>(&self, result: &DeviceVec<R>) -> Result<()> {
-        let shape = &self.shapes[usize::from(self.arguments.action == Action::Reduce)];
+        let shape = self.result_shape();
         let Some(path) = &self.arguments.output else {
             let start = result.slice(..result.len().min(10)).to_vec()?;
             println!("shape {shape:?}, starting {start:?}");
@@ -120,10 +150,23 @@ impl<T: Number> Job<'_, T> {
         self.finish(&indices)
     }
 
+    fn sort(&self) -> Sort<'_> {
+        let method = self.arguments.method.unwrap_or_default();
+        self.data.stream().sort().within(&self.segments).method(method)
+    }
+
+    fn top(&self) -> Result<()> {
+        let k = self.arguments.k.context("`top` and `argtop` need -k")?;
+        ensure!(k <= self.segment_len, "-k is {k}, but there are {} to take from", self.segment_len);
+        let (stream, count) = (self.data.stream(), self.segments.len() * k);
+        let (mut best, mut indices) = (stream.zeros(count)?, stream.zeros::<i64>(count)?);
+        self.sort().descending().top_into(k, &self.data, &mut best, &mut indices)?;
+        if self.arguments.action == Action::Top { self.finish(&best) } else { self.finish(&indices) }
+    }
+
     fn run(&self) -> Result<()> {
         let stream = self.data.stream();
-        let sort = stream.sort().within(&self.segments);
-        let sort = if self.arguments.descending { sort.descending() } else { sort };
+        let sort = if self.arguments.descending { self.sort().descending() } else { self.sort() };
         match (self.arguments.action, self.arguments.op.unwrap_or(Op::Sum)) {
             (Action::Sort, _) => self.finish(&sort.sorted_keys(&self.data)?),
             (Action::Argsort, _) => {
@@ -131,6 +174,7 @@ impl<T: Number> Job<'_, T> {
                 sort.indices_into(&self.data, &mut indices)?;
                 self.finish(&indices)
             }
+            (Action::Top | Action::Argtop, _) => self.top(),
             (_, Op::Sum) => self.fold(Sum),
             (_, Op::Product) => self.fold(Product),
             (_, Op::Min) => self.fold(Min),
@@ -154,21 +198,25 @@ fn process<T: Number>(arguments: &Arguments, file: NpyFile<&[u8]>) -> Result<()>
     if order == Order::Fortran {
         data = row_major(&data, &shape);
     }
-    let (segments, shapes) = match shape.split_last().filter(|_| arguments.rows) {
-        Some((&len, outer)) => {
-            (Segments::rows(outer.iter().product(), len)?, [shape.clone(), outer.to_vec()])
-        }
-        None => (Segments::rows(1, data.len())?, [vec![data.len()], vec![]]),
+    let (segment_len, outer_shape) = match shape.split_last().filter(|_| arguments.rows) {
+        Some((&len, outer)) => (len, outer.to_vec()),
+        None => (data.len(), Vec::new()),
     };
+    let segments = Segments::rows(outer_shape.iter().product(), segment_len)?;
     let device = Device::best()?;
     eprintln!("{shape:?} on {device}");
-    Job { arguments, data: device.stream()?.upload(&data)?, segments, shapes }.run()
+    let data = device.stream()?.upload(&data)?;
+    Job { arguments, data, segments, outer_shape, segment_len }.run()
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
     let sorting = matches!(arguments.action, Action::Sort | Action::Argsort);
     ensure!(sorting || !arguments.descending, "--descending goes with `sort` and `argsort`");
-    ensure!(!sorting || arguments.op.is_none(), "--op goes with `scan` and `reduce`");
+    let selecting = matches!(arguments.action, Action::Top | Action::Argtop);
+    let folding = !sorting && !selecting;
+    ensure!(selecting || arguments.k.is_none(), "-k goes with `top` and `argtop`");
+    ensure!(!folding || arguments.method.is_none(), "--method does not go with `scan` or `reduce`");
+    ensure!(folding || arguments.op.is_none(), "--op goes with `scan` and `reduce`");
     let bytes = fs::read(&arguments.input).context("cannot read it")?;
     ensure!(!bytes.starts_with(b"PK"), "it is an .npz archive: save the one array with numpy.save");
     let file = NpyFile::new(&bytes[..]).context("it is not a valid .npy file")?;
