@@ -1,5 +1,6 @@
 # Rust, hipcc and rocPRIM. By default it runs the suite: on the card if ci/image or you pass one in, and otherwise
-# on the emulator. BASE may be one of AMD's images, such as rocm/dev-ubuntu-24.04:7.2.
+# on the model or the emulator. BASE may be one of AMD's images, such as rocm/dev-ubuntu-24.04:7.2. The model needs
+# ROCm 7.2, which the default base does not have.
 ARG BASE=debian:12
 ARG RUST=rust:1-slim-bookworm
 FROM ${RUST} AS rust

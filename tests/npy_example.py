@@ -1,28 +1,36 @@
 """Checks the `npy` example against NumPy, on files as NumPy saves them.
 
-usage: npy_example.py PROGRAM [TABLE.npy]
+usage: npy_example.py [--table TABLE.npy] COMMAND...
 
-With a table, it checks instead that its sorts equal `torch.sort(stable=True)` on the GPU.
+With a table of floats that has no NaN, it checks that file instead: its sorts and its top-k under every
+method against NumPy's, and its sorts against `torch.sort(stable=True)` on the GPU.
 """
 
+import argparse
+import importlib.util
+import itertools
 import subprocess
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 
 import numpy as np
 
-PROGRAM, TABLE = (*sys.argv[1:], None)[:2]
+METHODS = ["Auto", "Radix", "Merge", "Network", "Counting", "Prefix", "RowByRow", "Select"]
+
+parser = argparse.ArgumentParser()
+parser.add_argument("--table")
+parser.add_argument("command", nargs=argparse.REMAINDER)
+ARGUMENTS = parser.parse_args()
 
 
-class NpyExample(unittest.TestCase):
+class Case(unittest.TestCase):
     def setUp(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.input, self.output = folder / "in put.npy", folder / "out.npy"
 
     def start(self, words):
-        command = [PROGRAM, *words.split(), self.input, self.output]
+        command = [*ARGUMENTS.command, *words.split(), self.input, self.output]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
     def check(self, array, words, expected):
@@ -31,6 +39,21 @@ class NpyExample(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
         got = np.load(self.output)
         self.assertEqual((got.shape, got.tobytes()), (expected.shape, expected.tobytes()), words)
+        return done.stderr.strip()
+
+    def check_ranking(self, table, method, k):
+        """Sorts and top-k, whole and by row. Returns the example's line about the device."""
+        for rows, array in [("", table.ravel()), ("--rows", table)]:
+            order = np.argsort(array, kind="stable")
+            best = np.argsort(-array, kind="stable")[..., :k]
+            for action, expected in [
+                ("sort", np.take_along_axis(array, order, -1)),
+                ("argsort", order),
+                (f"top -k {k}", np.take_along_axis(array, best, -1)),
+                (f"argtop -k {k}", best),
+            ]:
+                device = self.check(table, f"{action} {rows} --method {method}", expected)
+        return device
 
     def refused(self, words, text):
         done = self.start(words)
@@ -38,6 +61,8 @@ class NpyExample(unittest.TestCase):
         self.assertIn(text, done.stderr)
         self.assertFalse(self.output.exists())
 
+
+class MadeUpFiles(Case):
     def test_every_dtype_layout_and_byte_order(self):
         for dtype in ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8"]:
             a = np.random.default_rng(1).integers(0, 9, (2, 3, 7)).astype(dtype)
@@ -47,6 +72,24 @@ class NpyExample(unittest.TestCase):
                 self.check(saved, "scan --rows", np.cumsum(a, -1, dtype))
                 self.check(saved, "reduce --op MAX", a.max())
                 self.check(saved, "reduce --rows --op argmin", a.argmin(-1))
+
+    def test_every_method_however_it_is_typed(self):
+        table = np.random.default_rng(1).integers(-9, 9, (2, 3, 40)).astype("f2")
+        for method in [*METHODS, "row-by-row", "RADIX"]:
+            self.check_ranking(table, method, 5)
+
+    def test_top_k_of_none_and_of_all(self):
+        for k in [0, 3]:
+            self.check_ranking(np.float32([[1, 3, 2], [0, -0.0, 0]]), "auto", k)
+
+    def test_an_option_that_does_not_fit_says_why(self):
+        np.save(self.input, np.zeros((2, 3)))
+        self.refused("top", "need -k")
+        self.refused("top -k 4 --rows", "-k is 4, but there are 3")
+        self.refused("top -k 1 --descending", "--descending goes with")
+        self.refused("sort -k 1", "-k goes with")
+        self.refused("sort --op max", "--op goes with")
+        self.refused("scan --method radix", "--method does not go with")
 
     def test_scalars_and_empty_arrays(self):
         self.check(np.float32(3), "sort", np.float32([3]))
@@ -68,18 +111,24 @@ class NpyExample(unittest.TestCase):
         self.input.write_text("1,2,3\n")
         self.refused("sort", "not a valid .npy")
 
-    @unittest.skipUnless(TABLE, "needs a table, PyTorch and a GPU")
+
+class Table(Case):
+    def test_every_method_equals_numpy(self):
+        table = np.load(ARGUMENTS.table)
+        for method in METHODS:
+            print(f"{method}, {table.dtype}: {self.check_ranking(table, method, 50)}", flush=True)
+
+    @unittest.skipUnless(importlib.util.find_spec("torch"), "needs PyTorch and a GPU")
     def test_sorts_equal_pytorchs(self):
         import torch
 
-        table = np.load(TABLE)
-        for rows in [False, True]:
-            for descending in [False, True]:
-                tensor = torch.from_numpy(table if rows else table.ravel()).cuda()
-                values, indices = torch.sort(tensor, stable=True, descending=descending)
-                options = " --rows" * rows + " --descending" * descending
-                self.check(table, "sort" + options, values.cpu().numpy())
-                self.check(table, "argsort" + options, indices.cpu().numpy())
+        table = np.load(ARGUMENTS.table)
+        for rows, descending in itertools.product([False, True], repeat=2):
+            tensor = torch.from_numpy(table if rows else table.ravel()).cuda()
+            values, indices = torch.sort(tensor, stable=True, descending=descending)
+            options = " --rows" * rows + " --descending" * descending
+            self.check(table, "sort" + options, values.cpu().numpy())
+            self.check(table, "argsort" + options, indices.cpu().numpy())
 
 
-unittest.main(argv=[sys.argv[0], *(["-k", "pytorch"] if TABLE else [])], verbosity=2)
+unittest.main(argv=[parser.prog, "Table" if ARGUMENTS.table else "MadeUpFiles"], verbosity=2)

@@ -27,7 +27,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # for the last release's tag
+          fetch-depth: 0 # for the commit in ci/released
       - uses: mamba-org/setup-micromamba@v2
       - uses: actions/cache@v4
         with:

@@ -34,9 +34,10 @@ missing_rocm_packages() {
     fi
 }
 
-# Whether the HIP runtime counts a GPU. No device file tells that: WSL has no /dev/kfd.
+# has_amd_gpu [WRAPPER...]: whether the HIP runtime counts a GPU, in a program that WRAPPER starts. No device file
+# tells that: WSL has no /dev/kfd.
 has_amd_gpu() {
-    LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$(rocm_prefix "")/lib python3 -c '
+    LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$(rocm_prefix "")/lib "$@" python3 -c '
 import ctypes, sys
 count = ctypes.c_int()
 try:

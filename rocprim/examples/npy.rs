@@ -157,11 +157,19 @@ impl<T: Number> Job<'_, T> {
 
     fn top(&self) -> Result<()> {
         let k = self.arguments.k.context("`top` and `argtop` need -k")?;
-        ensure!(k <= self.segment_len, "-k is {k}, but there are {} to take from", self.segment_len);
+        ensure!(
+            k <= self.segment_len,
+            "-k is {k}, but there are {} to take from",
+            self.segment_len
+        );
         let (stream, count) = (self.data.stream(), self.segments.len() * k);
         let (mut best, mut indices) = (stream.zeros(count)?, stream.zeros::<i64>(count)?);
         self.sort().descending().top_into(k, &self.data, &mut best, &mut indices)?;
-        if self.arguments.action == Action::Top { self.finish(&best) } else { self.finish(&indices) }
+        if self.arguments.action == Action::Top {
+            self.finish(&best)
+        } else {
+            self.finish(&indices)
+        }
     }
 
     fn run(&self) -> Result<()> {

@@ -11,10 +11,10 @@ use crate::isa::value::{Value, constant};
 use crate::settings::Generation;
 use crate::wave::{LANES, Lanes, Wave, join, lanes};
 
-/// On gfx9, these 16-bit instructions leave the other half of their register, and the rest clear it.
-/// Later GPUs always leave it.
-const GFX9_KEEPS_OTHER_HALF: [&str; 7] =
-    ["v_mad_u16", "v_fma_f16", "v_div_fixup_f16", "v_min3_", "v_max3_", "v_med3_", "v_bitop3_b16"];
+/// On gfx9, these 16-bit instructions leave the high half of their register when they write the low
+/// one, and the rest clear it. Later GPUs always leave it.
+const GFX9_KEEPS_OTHER_HALF: [&str; 6] =
+    ["v_mad_u16", "v_fma_f16", "v_min3_", "v_max3_", "v_med3_", "v_bitop3_b16"];
 
 /// The number of a vector register that is used whole.
 pub fn vgpr(s: &Syntax<'_>, index: usize) -> Result<usize> {
@@ -103,7 +103,7 @@ impl<T: Value> Destination<T> {
             Some("UNUSED_PAD") => false,
             Some("UNUSED_PRESERVE") => true,
             Some(other) => bail!("`dst_unused:{other}` is unknown"),
-            None if s.generation == Generation::Gfx9 => {
+            None if s.generation == Generation::Gfx9 && field == Some(Field::LOW_HALF) => {
                 GFX9_KEEPS_OTHER_HALF.iter().any(|start| s.name.starts_with(start))
             }
             None => true,
