@@ -96,6 +96,23 @@ class MadeUpFiles(Case):
         self.check(np.zeros((0, 4), "f4"), "sort --rows", np.zeros((0, 4), "f4"))
         self.check(np.zeros((2, 0), "f4"), "reduce --rows", np.zeros(2, "f4"))
 
+    def test_nothing_has_no_least_or_greatest(self):
+        for shape, rows in [((0,), ""), ((2, 0), "--rows"), ((0, 0), "--rows")]:
+            np.save(self.input, np.zeros(shape))
+            for op in ["min", "max", "argmin", "argmax"]:
+                self.refused(f"reduce --op {op} {rows}", "no least or greatest")
+        self.check(np.zeros((0, 4)), "reduce --op max --rows", np.zeros(0))
+        self.check(np.zeros(0), "scan --op max", np.zeros(0))
+
+    def test_a_shape_that_overflows_is_refused(self):
+        for shape in [(2**63 + 1, 2), (2**32, 2**32), (2**62, 4, 0)]:
+            for is_fortran in [False, True]:
+                with self.input.open("wb") as file:
+                    header = {"descr": "<u1", "fortran_order": is_fortran, "shape": shape}
+                    np.lib.format.write_array_header_1_0(file, header)
+                    file.write(b"ab")
+                self.refused("sort", "too large")
+
     def test_a_file_it_cannot_take_says_why(self):
         self.refused("sort", "cannot read it")
         for dtype in ["?", "c8", "U3", "O", "i4,f4", "M8[s]"]:

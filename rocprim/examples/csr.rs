@@ -40,10 +40,15 @@ fn main() -> Result<()> {
     let values: Vec<f32> = (0..count).map(|_| f32::from(rng.i8(..)) / 4.0).collect();
 
     let stream = Device::best()?.stream()?;
-    let triples = (stream.upload(&rows)?, stream.upload(&columns)?, stream.upload(&values)?);
-    let start = stream.record()?;
-    let csr = to_csr(&stream, side as usize, triples)?;
-    let took = stream.record()?.duration_since(&start)?;
+    let timed = || -> Result<_> {
+        let triples = (stream.upload(&rows)?, stream.upload(&columns)?, stream.upload(&values)?);
+        let start = stream.record()?;
+        let csr = to_csr(&stream, side as usize, triples)?;
+        Ok((csr, stream.record()?.duration_since(&start)?))
+    };
+    // The first run also loads kernels and allocates.
+    timed()?;
+    let (csr, took) = timed()?;
 
     let mut sorted: Vec<_> = rows.into_iter().zip(columns).zip(values).collect();
     sorted.sort_unstable_by_key(|triple| triple.0);

@@ -20,14 +20,19 @@ fn main() -> Result<()> {
     let amounts: Vec<i32> = (0..count).map(|_| rng.i32(..)).collect();
 
     let stream = Device::best()?.stream()?;
-    let mut table = (stream.upload(&keys)?, stream.upload(&amounts)?);
-    let start = stream.record()?;
-    stream.sort().pairs(&mut table.0, &mut table.1)?;
-    let (names, counts) = stream.run_lengths(&table.0)?;
-    let groups = Segments::from_runs(&table.0)?;
-    let sums = stream.reduce(Sum.widen::<i64>()).within(&groups).run(&table.1)?;
-    let peaks = stream.reduce(Max).within(&groups).run(&table.1)?;
-    let took = stream.record()?.duration_since(&start)?;
+    let timed = || -> Result<_> {
+        let mut table = (stream.upload(&keys)?, stream.upload(&amounts)?);
+        let start = stream.record()?;
+        stream.sort().pairs(&mut table.0, &mut table.1)?;
+        let (names, counts) = stream.run_lengths(&table.0)?;
+        let groups = Segments::from_runs(&table.0)?;
+        let sums = stream.reduce(Sum.widen::<i64>()).within(&groups).run(&table.1)?;
+        let peaks = stream.reduce(Max).within(&groups).run(&table.1)?;
+        Ok((names, counts, sums, peaks, stream.record()?.duration_since(&start)?))
+    };
+    // The first run also loads kernels and allocates.
+    timed()?;
+    let (names, counts, sums, peaks, took) = timed()?;
 
     let mut totals = vec![(0i64, (0u32, i32::MIN)); distinct];
     for (&key, &amount) in keys.iter().zip(&amounts) {
@@ -39,7 +44,7 @@ fn main() -> Result<()> {
     ensure!(names.to_vec()?.into_iter().zip(columns).eq(expected), "the groups differ");
     println!(
         "{count} rows to {} groups in {took:?} on {}; all match the host",
-        groups.len(),
+        names.len(),
         stream.device()
     );
     Ok(())

@@ -136,10 +136,6 @@ impl<T: Number> Job<'_, T> {
 
     fn position(&self, op: impl Operator<T> + Extremum) -> Result<()> {
         ensure!(self.arguments.action == Action::Reduce, "argmin and argmax go with `reduce`");
-        ensure!(
-            self.segments.is_empty() || self.segments.longest() > 0,
-            "an empty row has no argmin or argmax"
-        );
         let (stream, count) = (self.data.stream(), self.segments.len());
         let (mut indices, mut winners) = (stream.zeros::<i64>(count)?, stream.zeros(count)?);
         stream.reduce(op).within(&self.segments).arg_into(
@@ -173,9 +169,13 @@ impl<T: Number> Job<'_, T> {
     }
 
     fn run(&self) -> Result<()> {
+        let op = self.arguments.op.unwrap_or(Op::Sum);
+        let picks_one =
+            self.arguments.action == Action::Reduce && !matches!(op, Op::Sum | Op::Product);
+        ensure!(!picks_one || self.segment_len > 0, "there is no least or greatest of no elements");
         let stream = self.data.stream();
         let sort = if self.arguments.descending { self.sort().descending() } else { self.sort() };
-        match (self.arguments.action, self.arguments.op.unwrap_or(Op::Sum)) {
+        match (self.arguments.action, op) {
             (Action::Sort, _) => self.finish(&sort.sorted_keys(&self.data)?),
             (Action::Argsort, _) => {
                 let mut indices = stream.zeros::<i64>(self.data.len())?;
@@ -196,6 +196,13 @@ impl<T: Number> Job<'_, T> {
 fn process<T: Number>(arguments: &Arguments, file: NpyFile<&[u8]>) -> Result<()> {
     let (shape, order): (Vec<usize>, _) =
         (file.shape().iter().map(|&len| len as usize).collect(), file.order());
+    // As in NumPy, an axis of no length does not excuse the others.
+    let mut lengths = shape.iter().map(|&len| len.max(1));
+    let bytes = lengths.try_fold(size_of::<T>(), usize::checked_mul);
+    ensure!(
+        bytes.is_some_and(|bytes| isize::try_from(bytes).is_ok()),
+        "its shape {shape:?} is too large"
+    );
     // Grown as it is read, since a damaged header may claim any length.
     let mut data = Vec::new();
     for element in file.data::<T>()? {

@@ -55,6 +55,8 @@ fn main() -> Result<()> {
 
     let stream = Device::best()?.stream()?;
     let inputs = (stream.upload(&logits)?, stream.upload(&draws)?);
+    // The first run also loads kernels and allocates.
+    sample(&stream, &inputs.0, &inputs.1)?;
     let start = stream.record()?;
     let [tokens, last, picked] = sample(&stream, &inputs.0, &inputs.1)?;
     let took = stream.record()?.duration_since(&start)?;

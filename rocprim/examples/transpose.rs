@@ -35,9 +35,15 @@ fn main() -> Result<()> {
         .batch(batch)
         .output_leading_dimension(LEADING)
         .output_batch_stride(STRIDE);
+    let mut round_trip = || -> Result<_> {
+        let (re, im) = there.output_leading_dimension(PLANAR_LEADING).to_planar(&input)?;
+        home.input_leading_dimension(PLANAR_LEADING).to_interleaved_into((&re, &im), &mut back)?;
+        Ok((re, im))
+    };
+    // The first run also loads kernels and allocates.
+    round_trip()?;
     let start = stream.record()?;
-    let (re, im) = there.output_leading_dimension(PLANAR_LEADING).to_planar(&input)?;
-    home.input_leading_dimension(PLANAR_LEADING).to_interleaved_into((&re, &im), &mut back)?;
+    let (re, im) = round_trip()?;
     let took = stream.record()?.duration_since(&start)?;
 
     let (re, im, back) = (re.to_vec()?, im.to_vec()?, back.to_vec()?);
