@@ -560,8 +560,10 @@ unsafe extern "C" {
         stream: *mut *mut ::core::ffi::c_void,
     ) -> rocprim_shim_status;
     pub fn rocprim_shim_stream_destroy(queue: rocprim_shim_queue) -> rocprim_shim_status;
-    #[doc = " Waits."]
+    #[doc = " Waits. Even after a failure, the stream is no longer running the work that was queued before."]
     pub fn rocprim_shim_stream_synchronize(queue: rocprim_shim_queue) -> rocprim_shim_status;
+    #[doc = " Waits for every stream of the device."]
+    pub fn rocprim_shim_device_synchronize(device: i32) -> rocprim_shim_status;
     pub fn rocprim_shim_stream_is_capturing(
         queue: rocprim_shim_queue,
         capturing: *mut i32,
@@ -571,7 +573,7 @@ unsafe extern "C" {
         queue: rocprim_shim_queue,
         event: *mut ::core::ffi::c_void,
     ) -> rocprim_shim_status;
-    #[doc = " Makes a new event and records it."]
+    #[doc = " Makes a new event and records it. The stream must outlive every use of the event."]
     pub fn rocprim_shim_event_record(
         queue: rocprim_shim_queue,
         event: *mut *mut ::core::ffi::c_void,
@@ -663,6 +665,24 @@ unsafe extern "C" {
         indices: *mut ::core::ffi::c_void,
         index_type: rocprim_shim_type,
     ) -> rocprim_shim_status;
+    #[doc = " The method that `rocprim_shim_sort` takes with these arguments, outside a graph capture. It is\n `ROCPRIM_SHIM_METHOD_AUTO` if there is nothing to sort. Nothing is queued, and no buffer is touched."]
+    pub fn rocprim_shim_sort_method(
+        queue: rocprim_shim_queue,
+        options: *const rocprim_shim_sort_options,
+        keys: rocprim_shim_sort_buffers,
+        values: rocprim_shim_sort_buffers,
+        value_size: usize,
+        method: *mut rocprim_shim_method,
+    ) -> rocprim_shim_status;
+    #[doc = " The same for `rocprim_shim_argsort`."]
+    pub fn rocprim_shim_argsort_method(
+        queue: rocprim_shim_queue,
+        options: *const rocprim_shim_sort_options,
+        keys: *const ::core::ffi::c_void,
+        indices: *mut ::core::ffi::c_void,
+        index_type: rocprim_shim_type,
+        method: *mut rocprim_shim_method,
+    ) -> rocprim_shim_status;
     #[doc = " Sets the host's `first` to the first index whose key sorts before the one before it in its segment, or to\n `SIZE_MAX`. Waits."]
     pub fn rocprim_shim_first_unsorted(
         queue: rocprim_shim_queue,
@@ -714,6 +734,14 @@ unsafe extern "C" {
         count: usize,
         best: *mut ::core::ffi::c_void,
         indices: rocprim_shim_results,
+    ) -> rocprim_shim_status;
+    #[doc = " As `rocprim_shim_sort_method`, for `rocprim_shim_top`: `ROCPRIM_SHIM_METHOD_SELECT`, or the method of the\n sort that it comes down to."]
+    pub fn rocprim_shim_top_method(
+        queue: rocprim_shim_queue,
+        options: *const rocprim_shim_sort_options,
+        first: usize,
+        count: usize,
+        method: *mut rocprim_shim_method,
     ) -> rocprim_shim_status;
     #[doc = " Moves element (r, c) of each input matrix to (c, r) of its output matrix. No two outputs may overlap."]
     pub fn rocprim_shim_transpose(

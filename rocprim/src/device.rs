@@ -137,6 +137,11 @@ impl Device {
         self.0.memory()
     }
 
+    /// The sum of [`Stream::cached_bytes`] over this process's streams on the device.
+    pub fn cached_bytes(&self) -> usize {
+        self.0.cached_bytes()
+    }
+
     /// Whether `T` can be a key or a number here. It can unless `ROCPRIM_TYPES` left it out.
     pub fn supports<T: Element>(&self) -> bool {
         self.0.supports(T::TYPE)

@@ -11,7 +11,7 @@ use crate::{
 impl<T: Element, S: Storage> Buffer<T, S> {
     /// The elements as another type, converted as by `as`: integers wrap, floats saturate to
     /// integers with NaN as 0, and anything rounds once to the nearest float. A NaN becomes the new
-    /// type's `NAN`.
+    /// type's `NAN`. A cast to the same type is a copy, which keeps every bit.
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;

@@ -2,11 +2,13 @@
 
 use std::ffi::c_void;
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::backend::Marker;
+use crate::stream::Owner;
 use crate::{Device, Result, Stream};
 
 /// The point that a stream's queue had reached when [`Stream::record`] was called.
@@ -35,7 +37,13 @@ use crate::{Device, Result, Stream};
 pub struct Event {
     device: Device,
     marker: Arc<dyn Marker>,
+    /// What keeps a stream of the caller's alive. It is dropped after the marker.
+    _owner: Option<Owner>,
 }
+
+// The owner is only held, so a panic cannot leave it half-changed.
+impl UnwindSafe for Event {}
+impl RefUnwindSafe for Event {}
 
 impl Stream {
     /// Marks the end of the work queued so far.
@@ -43,7 +51,8 @@ impl Stream {
     /// # Errors
     /// [`Runtime`](crate::Error::Runtime) if the driver fails.
     pub fn record(&self) -> Result<Event> {
-        Ok(Event { device: self.device().clone(), marker: self.queue().record()?.into() })
+        let marker = self.queue().record()?.into();
+        Ok(Event { device: self.device().clone(), marker, _owner: self.owner() })
     }
 
     /// Has this stream's later work run after `event`, which may be of any stream or device. Only a

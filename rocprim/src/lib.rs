@@ -78,6 +78,7 @@ mod segments;
 mod select;
 mod sort;
 mod sort_by;
+mod sort_method;
 mod stream;
 mod top;
 mod transpose;

@@ -41,7 +41,8 @@ impl Compare {
 /// A choice of elements by a test on one buffer, which can be applied to any buffer of that length.
 /// [`Stream::select`] and [`Stream::select_where`] make one. What is kept keeps its order.
 ///
-/// A call that returns a new buffer waits, to learn its length. An `_into` twin does not: its output
+/// A call that returns a new buffer waits, to learn its length. The buffer holds at most four times
+/// its size in memory, or 512 bytes. An `_into` twin does not wait: its output
 /// is as long as the input, and is written up to the number that passed, which goes to the one
 /// element of `count`. The scratch is about a bit for each element; for run lengths, 4 bytes.
 ///

@@ -13,7 +13,7 @@ use crate::{
 ///
 /// [`Auto`](Self::Auto) chooses among the others. Name one to time it, or to rule out a wait. Where
 /// a method does not apply, [`Radix`](Self::Radix) runs. All but `Radix` and `Merge` are hints:
-/// where they apply may change.
+/// where they apply may change. [`Sort::method_for_keys`] and its kin tell which one a call takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
@@ -151,7 +151,7 @@ impl<'a> Sort<'a> {
         })
     }
 
-    fn index_plan<K: Element, I: Integer>(&self, len: usize) -> Result<SortPlan> {
+    pub(crate) fn index_plan<K: Element, I: Integer>(&self, len: usize) -> Result<SortPlan> {
         let plan = self.plan::<K>(len)?;
         plan.segments.check_cover("keys", len)?;
         I::TYPE.check_holds(plan.segments.longest().saturating_sub(1))?;

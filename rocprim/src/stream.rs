@@ -21,6 +21,11 @@ use crate::{Device, Result};
 /// drop does not wait. Cached memory is freed by [`trim`](Self::trim), by the device's next new
 /// allocation once the cache is over its [limit](Self::set_cache_limit), and when the device runs out.
 ///
+/// The caches of a device's streams together stay within four times the most memory that has been
+/// live on it at once, in buffers and scratch, since the last [`trim`](Self::trim). Once they reach
+/// that, a buffer may take a block of up to twice its size, or another stream's after an event, and a
+/// new allocation frees others. `docs/concepts.md` has the details.
+///
 /// With `ROCPRIM_MEMORY_CACHE=off`, every buffer and each call's scratch is an allocation of its
 /// exact size, freed as soon as the stream is done with it. That is slow, and lets a memory checker
 /// see everything.
@@ -36,7 +41,7 @@ struct Inner {
     foreign: Option<Option<Owner>>,
 }
 
-type Owner = Arc<dyn Send + Sync>;
+pub(crate) type Owner = Arc<dyn Send + Sync>;
 
 impl Stream {
     pub(crate) fn new(device: Device, queue: Box<dyn Queue>) -> Self {
@@ -52,7 +57,8 @@ impl Stream {
     ///
     /// # Safety
     /// `handle` is a stream of `device`, and stays one until this `Stream`, its clones and
-    /// everything made on it are dropped. No other thread begins a graph capture on it during a call.
+    /// everything made on it, events too, are dropped. No other thread begins a graph capture on it
+    /// during a call.
     ///
     /// # Errors
     /// [`InvalidArgument`](crate::Error::InvalidArgument) for the host device, and for the special
@@ -72,6 +78,10 @@ impl Stream {
         // SAFETY: the caller promises what `ForeignStream` requires.
         let queue = device.0.new_queue(Some(unsafe { ForeignStream::new(handle) }))?;
         Ok(Self(Arc::new(Inner { device: device.clone(), queue, foreign: Some(owner) })))
+    }
+
+    pub(crate) fn owner(&self) -> Option<Owner> {
+        self.0.foreign.clone().flatten()
     }
 
     #[allow(dead_code, reason = "only the feature `dlpack` asks")]
@@ -112,7 +122,7 @@ impl Stream {
     /// neither allocate nor wait can be captured into a HIP or CUDA graph. Any other call, and one that
     /// needs more scratch, is refused during a capture with [`Capturing`](crate::Error::Capturing).
     ///
-    /// Other streams then no longer empty this one's cache when they run out of memory.
+    /// Other streams then no longer free or take what is in this one's cache.
     ///
     /// First [reserve](Self::reserve_scratch) enough; or reserve 0 bytes and make the calls once.
     ///
@@ -152,7 +162,8 @@ impl Stream {
         self.queue().set_cache_limit(bytes);
     }
 
-    /// Frees the cache, and the scratch unless it is fixed. Waits, if there is any.
+    /// Frees the cache, and the scratch unless it is fixed. Waits, if there is any. The device forgets how
+    /// much was live before, so its caches are bounded by what is live from now on.
     ///
     /// # Errors
     /// [`Runtime`](crate::Error::Runtime) if queued work failed.

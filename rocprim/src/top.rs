@@ -11,7 +11,7 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Res
 /// and an index that would not fit is [`Error::TooLarge`].
 impl Sort<'_> {
     /// The plan, and the number of results.
-    fn top_plan<K: Element, I: Integer>(
+    pub(crate) fn top_plan<K: Element, I: Integer>(
         &self,
         len: usize,
         kept: &Range<usize>,

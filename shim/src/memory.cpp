@@ -1,6 +1,7 @@
 // Allocation, copies and fills.
 #include <algorithm>
 
+#include "context.hpp"
 #include "devices.hpp"
 #include "kernels/map.hpp"
 #include "rocprim_shim/runtime.h"

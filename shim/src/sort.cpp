@@ -9,35 +9,42 @@ namespace rocprim_shim::sorting {
 namespace {
 
 // Sorts an index along with the keys, and then moves each value once.
-void sort_by_index(Call& call, Job job) {
+rocprim_shim_method sort_by_index(Call& call, Job job) {
     const Column values = job.values;
     const bool in_place = job.keys.input == job.keys.output;
     uint32_t* sorted = call.take<uint32_t>(job.len);
+    rocprim_shim_method method = no_method;
     {
         const Call::Scope scope(call);
         uint32_t* unsorted = in_place ? sorted : call.take<uint32_t>(job.len);
         kernels::number_elements(call, Segments::of(nullptr, job.len), unsorted, 4);
         job.values = Column::of({unsorted, sorted, nullptr}, 4);
-        sort(call, job);
+        method = sort(call, job);
     }
     char* gathered = in_place ? call.take(job.len, values.size) : values.output;
     kernels::gather(call, gathered, values.input, values.size, sorted, job.len);
     call.copy(values.output, gathered, job.len * values.size);
+    return method;
 }
 
-// The vendors' segmented sorts have 32-bit offsets, so longer data goes in batches of rows.
-void sort_in_batches(Call& call, const Job& job) {
+// The vendors' segmented sorts have 32-bit offsets, so longer data goes in batches of rows. The method is
+// that of the first batch.
+rocprim_shim_method sort_in_batches(Call& call, const Job& job) {
     const Segments& all = job.segments;
     const size_t batch = greater<size_t>(segment_limit / all.stride, 1);
+    rocprim_shim_method first_method = no_method;
     for (size_t row = 0; row < all.count; row += batch) {
         const Call::Scope scope(call);
         Job part = job.part(row * all.stride, lesser((row + batch) * all.stride, job.len));
         part.segments = Segments::rows(lesser(all.count - row, batch), all.longest, all.stride);
-        sort(call, part);
+        const rocprim_shim_method method = sort(call, part);
+        if (row == 0) first_method = method;
     }
+    return first_method;
 }
 
-void sort_row_by_row(Call& call, const Job& job) {
+bool sort_row_by_row(Call& call, const Job& job) {
+    if (job.segments.begins) return false;
     if (job.segments.has_gaps(job.len)) job.copy_input(call);
     for (size_t row = 0; row < job.segments.count; ++row) {
         const Call::Scope scope(call);
@@ -45,6 +52,7 @@ void sort_row_by_row(Call& call, const Job& job) {
         part.method = ROCPRIM_SHIM_METHOD_RADIX;
         sort(call, part);
     }
+    return true;
 }
 
 rocprim_shim_method quickest_whole(const Job& job) {
@@ -81,39 +89,48 @@ bool sort_by_merging(Call& call, const Job& job) {
     return true;
 }
 
+bool is_automatic(const Job& job) {
+    return job.method == ROCPRIM_SHIM_METHOD_AUTO || job.method == ROCPRIM_SHIM_METHOD_SELECT;
+}
+
+rocprim_shim_method wanted_method(const Job& job) {
+    if (!is_automatic(job)) return job.method;
+    return job.whole() ? quickest_whole(job) : quickest_segmented(job);
+}
+
 // False, with nothing done, if the job is left to a radix sort.
-bool sort_by_method(Call& call, const Job& job) {
-    const bool automatic = job.method == ROCPRIM_SHIM_METHOD_AUTO || job.method == ROCPRIM_SHIM_METHOD_SELECT;
-    switch (!automatic ? job.method : job.whole() ? quickest_whole(job) : quickest_segmented(job)) {
+bool sort_by_method(Call& call, const Job& job, rocprim_shim_method method) {
+    switch (method) {
     case ROCPRIM_SHIM_METHOD_MERGE: return sort_by_merging(call, job);
     case ROCPRIM_SHIM_METHOD_NETWORK: return sort_by_network(call, job);
     case ROCPRIM_SHIM_METHOD_COUNTING: return sort_by_counting(call, job);
     case ROCPRIM_SHIM_METHOD_PREFIX:
-        return sort_by_prefix(call, job, !automatic || job.len >= vendor::thresholds.prefix_from);
-    case ROCPRIM_SHIM_METHOD_ROW_BY_ROW: return !job.segments.begins && (sort_row_by_row(call, job), true);
+        return sort_by_prefix(call, job, !is_automatic(job) || job.len >= vendor::thresholds.prefix_from);
+    case ROCPRIM_SHIM_METHOD_ROW_BY_ROW: return sort_row_by_row(call, job);
     default: return false;
     }
 }
 
-void sort_buffers(Call& call, const rocprim_shim_sort_options& options, rocprim_shim_sort_buffers keys,
-                  rocprim_shim_sort_buffers values, size_t value_size) {
+rocprim_shim_method sort_buffers(Call& call, const rocprim_shim_sort_options& options,
+                                 rocprim_shim_sort_buffers keys, rocprim_shim_sort_buffers values,
+                                 size_t value_size) {
     Job job = Job::checked(options);
-    if (job.len == 0) return;
+    if (job.len == 0) return no_method;
     require(value_size == 0 || ((keys.input == keys.output) == (values.input == values.output) &&
                                 !keys.spare == !values.spare),
             "keys and values must be sorted in the same form");
     job.keys = Column::of(keys, format_of(job.key_type).size);
     job.values = Column::of(values, value_size);
-    sort(call, job);
+    return sort(call, job);
 }
 
-void argsort(Call& call, const rocprim_shim_sort_options& options, const void* keys, void* indices,
-             Type index_type) {
+rocprim_shim_method argsort(Call& call, const rocprim_shim_sort_options& options, const void* keys,
+                            void* indices, Type index_type) {
     Job job = Job::checked(options);
     require_index_type(index_type);
     require(!job.segments.has_gaps(job.len), "the segments must cover the keys");
     const size_t key_size = format_of(job.key_type).size, index_size = format_of(index_type).size;
-    if (job.len == 0) return;
+    if (job.len == 0) return no_method;
     // Sorting 4-byte indices and converting them is quicker than sorting 8-byte ones.
     const size_t size = job.segments.longest - 1 > UINT32_MAX ? 8 : 4;
     void* sorted = size == index_size ? indices : call.take(job.len, size);
@@ -124,9 +141,10 @@ void argsort(Call& call, const rocprim_shim_sort_options& options, const void* k
     kernels::number_elements(call, job.segments, unsorted, size);
     job.keys = Column::of({keys, sorted_keys, nullptr}, key_size);
     job.values = Column::of({unsorted, sorted, nullptr}, size);
-    sort(call, job);
+    const rocprim_shim_method method = sort(call, job);
     if (size != index_size)
         kernels::map(call, job.len, kernels::LoadLow{sorted, size}, kernels::StoreLow{indices, index_size});
+    return method;
 }
 
 }  // namespace
@@ -150,8 +168,11 @@ Job Job::checked(const rocprim_shim_sort_options& options) {
             {}};
 }
 
-void sort(Call& call, Job job) {
-    if (job.segments.longest <= 1 || job.bits.begin == job.bits.end) return job.copy_input(call);
+rocprim_shim_method sort(Call& call, Job job) {
+    if (job.segments.longest <= 1 || job.bits.begin == job.bits.end) {
+        job.copy_input(call);
+        return no_method;
+    }
     if (job.segments.extent < job.len) {
         job.part(job.segments.extent, job.len).copy_input(call);
         job.len = job.segments.extent;
@@ -162,11 +183,16 @@ void sort(Call& call, Job job) {
     const bool is_word = values.size == 0 ||
                          (values.size >= 4 && kernels::widest_word(values.size, values.input, values.output,
                                                                    values.spare) == values.size);
-    if (is_word && sort_by_method(call, job)) return;
+    const rocprim_shim_method wanted = wanted_method(job);
+    if (is_word && sort_by_method(call, job, wanted)) return wanted;
     const Cell base = job.cell().base();
     if (is_word && (job.whole() ? has_base_cell(base) : has_segmented_cell(base)))
-        return vendor_radix(call, job);
-    job.keys.spare || job.len > UINT32_MAX ? own_radix(call, job) : sort_by_index(call, job);
+        vendor_radix(call, job);
+    else if (job.keys.spare || job.len > UINT32_MAX)
+        own_radix(call, job);
+    else
+        return sort_by_index(call, job);
+    return ROCPRIM_SHIM_METHOD_RADIX;
 }
 
 }  // namespace rocprim_shim::sorting
@@ -185,4 +211,19 @@ rocprim_shim_status rocprim_shim_argsort(rocprim_shim_queue queue, rocprim_shim_
                                          const rocprim_shim_sort_options* options, const void* keys,
                                          void* indices, rocprim_shim_type index_type) {
     return run(queue, scratch, [&](Call& call) { argsort(call, *options, keys, indices, index_type); });
+}
+
+rocprim_shim_status rocprim_shim_sort_method(rocprim_shim_queue queue,
+                                             const rocprim_shim_sort_options* options,
+                                             rocprim_shim_sort_buffers keys, rocprim_shim_sort_buffers values,
+                                             size_t value_size, rocprim_shim_method* method) {
+    return rehearse(queue,
+                    [&](Call& call) { *method = sort_buffers(call, *options, keys, values, value_size); });
+}
+
+rocprim_shim_status rocprim_shim_argsort_method(rocprim_shim_queue queue,
+                                                const rocprim_shim_sort_options* options, const void* keys,
+                                                void* indices, rocprim_shim_type index_type,
+                                                rocprim_shim_method* method) {
+    return rehearse(queue, [&](Call& call) { *method = argsort(call, *options, keys, indices, index_type); });
 }

@@ -1,7 +1,10 @@
 // Streams and events.
 #include "algorithms.hpp"
+#include "context.hpp"
 #include "devices.hpp"
+#include "events.hpp"
 #include "rocprim_shim/runtime.h"
+#include "support/polling.hpp"
 
 using namespace rocprim_shim;
 
@@ -21,6 +24,15 @@ void rocprim_shim::require_sound_capture(GPU(Stream_t) stream) {
     if (defect && is_capturing(stream)) throw Failure(ROCPRIM_SHIM_RUNTIME_ERROR, defect);
 }
 
+GPU(Error_t) rocprim_shim::wait_for_stream(GPU(Stream_t) stream) {
+    const GPU(Error_t) error = GPU(StreamSynchronize)(stream);
+    if (error == GPU(Success)) return error;
+    // The caller is about to let go of host memory that a copy may still be using. A stream that answers with
+    // an error here too has failed, and runs nothing.
+    static_cast<void>(poll_until_ready([stream] { return GPU(StreamQuery)(stream); }));
+    return error;
+}
+
 rocprim_shim_status rocprim_shim_stream_create(int32_t device, void** stream) {
     return on_device(device, [&] {
         const vendor::LastingContext context(device);
@@ -35,7 +47,11 @@ rocprim_shim_status rocprim_shim_stream_destroy(rocprim_shim_queue queue) {
 }
 
 rocprim_shim_status rocprim_shim_stream_synchronize(rocprim_shim_queue queue) {
-    return on_device(queue.device, [&] { check(GPU(StreamSynchronize)(stream_of(queue))); });
+    return on_device(queue.device, [&] { check(wait_for_stream(stream_of(queue))); });
+}
+
+rocprim_shim_status rocprim_shim_device_synchronize(int32_t device) {
+    return on_device(device, [&] { check(GPU(DeviceSynchronize)()); });
 }
 
 rocprim_shim_status rocprim_shim_stream_is_capturing(rocprim_shim_queue queue, int32_t* capturing) {
@@ -62,9 +78,8 @@ rocprim_shim_status rocprim_shim_event_destroy(int32_t device, void* event) {
     return on_device(device, [&] { check(GPU(EventDestroy)(event_of(event))); });
 }
 
-rocprim_shim_status rocprim_shim_event_synchronize(int32_t, void* event) {
-    // An event knows its device. On a thread that only waits, restoring GPU 0 would make CUDA open that one.
-    return guarded([&] { check(GPU(EventSynchronize)(event_of(event))); });
+rocprim_shim_status rocprim_shim_event_synchronize(int32_t device, void* event) {
+    return on_device(device, [&] { check(vendor::wait_for_event(event_of(event))); });
 }
 
 rocprim_shim_status rocprim_shim_event_query(int32_t device, void* event, int32_t* done) {

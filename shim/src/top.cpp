@@ -20,7 +20,7 @@ struct Keep {
     }
 };
 
-void top_by_sorting(Call& call, const Job& job) {
+rocprim_shim_method top_by_sorting(Call& call, const Job& job) {
     sorting::Job order = job.order;
     const size_t len = order.len, key_size = job.key_size(), index_size = len > UINT32_MAX ? 8 : 4;
     void *keys = call.take(len, key_size), *indices = call.take(len, index_size);
@@ -28,7 +28,7 @@ void top_by_sorting(Call& call, const Job& job) {
     kernels::map(call, len, kernels::Position{}, kernels::StoreLow{indices, index_size});
     order.keys = kernels::Column::of({keys, keys, nullptr}, key_size);
     order.values = kernels::Column::of({indices, indices, nullptr}, index_size);
-    sort(call, order);
+    const rocprim_shim_method method = sort(call, order);
     const size_t count = job.k - job.first;
     kernels::for_each(call, order.segments.count * count,
                       Keep{order.segments,
@@ -37,22 +37,24 @@ void top_by_sorting(Call& call, const Job& job) {
                            kernels::Mover::of({keys, job.best, key_size}),
                            {indices, index_size},
                            job.indices});
+    return method;
 }
 
 }  // namespace
 
-void top(Call& call, const Job& job) {
+rocprim_shim_method top(Call& call, const Job& job) {
     constexpr Thresholds t = vendor::thresholds;
     const Segments& segments = job.order.segments;
-    if (job.first == job.k || segments.count == 0) return;
+    if (job.first == job.k || segments.count == 0) return sorting::no_method;
     const Call::Scope scope(call);
     const bool forced = job.order.method == ROCPRIM_SHIM_METHOD_SELECT;
     if (job.suits_tiers() &&
         (forced || (job.order.method == ROCPRIM_SHIM_METHOD_AUTO && segments.longest >= t.select_from))) {
-        if (top_by_descent(call, job)) return;
-        if ((forced || segments.covered >= t.narrow_from) && top_by_narrowing(call, job)) return;
+        if (top_by_descent(call, job)) return ROCPRIM_SHIM_METHOD_SELECT;
+        if ((forced || segments.covered >= t.narrow_from) && top_by_narrowing(call, job))
+            return ROCPRIM_SHIM_METHOD_SELECT;
     }
-    top_by_sorting(call, job);
+    return top_by_sorting(call, job);
 }
 
 }  // namespace rocprim_shim::topping
@@ -65,5 +67,14 @@ rocprim_shim_status rocprim_shim_top(rocprim_shim_queue queue, rocprim_shim_scra
     return run(queue, scratch, [&](Call& call) {
         topping::top(call, {sorting::Job::checked(*options), keys, first, first + count, best,
                             kernels::store_integers(indices)});
+    });
+}
+
+rocprim_shim_status rocprim_shim_top_method(rocprim_shim_queue queue,
+                                            const rocprim_shim_sort_options* options, size_t first,
+                                            size_t count, rocprim_shim_method* method) {
+    return rehearse(queue, [&](Call& call) {
+        *method = topping::top(
+            call, {sorting::Job::checked(*options), nullptr, first, first + count, nullptr, {nullptr, 4}});
     });
 }

@@ -18,6 +18,9 @@ __global__ void __launch_bounds__(block_threads) run_kernel(const Body body) {
 // Fails if the stream is under graph capture and this runtime would replay the graph wrongly.
 void require_sound_capture(GPU(Stream_t) stream);
 
+// When this returns, the stream is no longer running the work that was queued before, even if it fails.
+GPU(Error_t) wait_for_stream(GPU(Stream_t) stream);
+
 // An algorithm runs twice: first as a rehearsal, in which nothing is queued and scratch is only counted, and
 // then for real. So its scratch size is worked out by the code that uses it.
 class Call {
@@ -35,12 +38,12 @@ public:
         size_t used_;
     };
 
-    static Call to_rehearse(GPU(Stream_t) stream) { return {stream, rehearsal_scratch, true}; }
-    static Call with_scratch(GPU(Stream_t) stream, void* scratch) {
+    static Call to_rehearse(GPU(Stream_t) stream) { return {stream, rehearsal_scratch, SIZE_MAX, true}; }
+    static Call with_scratch(GPU(Stream_t) stream, void* scratch, size_t bytes) {
         require_sound_capture(stream);
-        return {stream, reinterpret_cast<uintptr_t>(scratch), false};
+        return {stream, reinterpret_cast<uintptr_t>(scratch), bytes, false};
     }
-    static Call without_scratch(GPU(Stream_t) stream) { return with_scratch(stream, nullptr); }
+    static Call without_scratch(GPU(Stream_t) stream) { return with_scratch(stream, nullptr, 0); }
 
     GPU(Stream_t) stream() const { return stream_; }
     bool rehearsal() const { return rehearsal_; }
@@ -53,6 +56,9 @@ public:
         if (size && count > (size_t(PTRDIFF_MAX) - start) / size)
             throw Failure(ROCPRIM_SHIM_OUT_OF_MEMORY, "the scratch would not fit the address space");
         used_ = start + greater<size_t>(count * size, 1);
+        if (used_ > capacity_)
+            throw Failure(ROCPRIM_SHIM_RUNTIME_ERROR,
+                          "the call wants more scratch than it counted beforehand: please report this bug");
         peak_ = greater(peak_, used_);
         return reinterpret_cast<T*>(scratch_ + start);
     }
@@ -90,7 +96,7 @@ public:
     void copy_and_wait(void* to, const void* from, size_t bytes, GPU(MemcpyKind) kind) {
         if (rehearsal()) return;
         const GPU(Error_t) copied = GPU(MemcpyAsync)(to, from, bytes, kind, stream_);
-        const GPU(Error_t) waited = GPU(StreamSynchronize)(stream_);
+        const GPU(Error_t) waited = wait_for_stream(stream_);
         check(copied);
         check(waited);
     }
@@ -99,11 +105,12 @@ private:
     // An address that no buffer has, since the paths taken depend on which buffers are the same.
     static constexpr uintptr_t rehearsal_scratch = uintptr_t(1) << 63;
 
-    Call(GPU(Stream_t) stream, uintptr_t scratch, bool rehearsal)
-        : stream_(stream), scratch_(scratch), rehearsal_(rehearsal) {}
+    Call(GPU(Stream_t) stream, uintptr_t scratch, size_t capacity, bool rehearsal)
+        : stream_(stream), scratch_(scratch), capacity_(capacity), rehearsal_(rehearsal) {}
 
     GPU(Stream_t) stream_;
     uintptr_t scratch_;
+    size_t capacity_;
     bool rehearsal_;
     size_t used_ = 0, peak_ = 1;
 };
@@ -121,10 +128,19 @@ rocprim_shim_status run(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
         if (!enough) return remember_failure("more scratch is needed");
         require(reinterpret_cast<uintptr_t>(scratch->data) % Call::alignment == 0,
                 "scratch must be aligned to 256 bytes");
-        Call call = Call::with_scratch(stream_of(queue), scratch->data);
+        Call call = Call::with_scratch(stream_of(queue), scratch->data, scratch->needed);
         algorithm(call);
     });
     return status == ROCPRIM_SHIM_OK && !enough ? rocprim_shim_status(ROCPRIM_SHIM_NEEDS_SCRATCH) : status;
+}
+
+// The body of an entry point that only asks what `algorithm` would do.
+template <class Algorithm>
+rocprim_shim_status rehearse(rocprim_shim_queue queue, Algorithm algorithm) noexcept {
+    return on_device(queue.device, [&] {
+        Call rehearsal = Call::to_rehearse(stream_of(queue));
+        algorithm(rehearsal);
+    });
 }
 
 }  // namespace rocprim_shim

@@ -43,24 +43,26 @@ rocprim_shim_status guarded(Body body) noexcept {
     }
 }
 
-// Runs `body` with `device` current and no stale error pending.
+// While it lives, `device` is current, no stale error is pending, and the capture of another stream does not
+// stand in the way of a wait or an allocation.
+class ThreadState {
+public:
+    explicit ThreadState(int device);
+    ThreadState(const ThreadState&) = delete;
+    ~ThreadState();
+
+private:
+    // Negative if the device was current already.
+    int previous_device_ = -1;
+    void* previous_context_ = nullptr;
+    GPU(StreamCaptureMode) capture_mode_;
+    bool is_relaxed_;
+};
+
 template <class Body>
 rocprim_shim_status on_device(int device, Body body) noexcept {
-    struct Restore {
-        int device = -1;
-        ~Restore() {
-            if (device >= 0) static_cast<void>(GPU(SetDevice)(device));
-        }
-    };
     return guarded([&] {
-        static_cast<void>(GPU(GetLastError)());
-        Restore restore;
-        int current = 0;
-        check(GPU(GetDevice)(&current));
-        if (current != device) {
-            check(GPU(SetDevice)(device));
-            restore.device = current;
-        }
+        const ThreadState state(device);
         body();
     });
 }

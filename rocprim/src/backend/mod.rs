@@ -25,7 +25,7 @@ pub(crate) use jobs::{
 
 use crate::element::Type;
 use crate::memory::{Block, Numbers, Payload, Results, Span, SpanMut};
-use crate::{Backend, MemoryInfo, Result, Segments};
+use crate::{Backend, MemoryInfo, Method, Result, Segments};
 
 /// A stream handle that is valid, and of the device it is given to, for as long as a queue uses it.
 #[allow(dead_code, reason = "only the GPU back end reads it")]
@@ -46,6 +46,9 @@ pub(crate) trait Processor: Send + Sync + RefUnwindSafe {
     fn architecture(&self) -> &str;
     fn backend(&self) -> Backend;
     fn memory(&self) -> Result<Option<MemoryInfo>>;
+    fn cached_bytes(&self) -> usize {
+        0
+    }
     fn supports(&self, element: Type) -> bool;
     fn new_queue(&self, foreign: Option<ForeignStream>) -> Result<Box<dyn Queue>>;
     /// Zeroed host memory, which the block frees when dropped.
@@ -153,6 +156,14 @@ pub(crate) trait Sorting {
     fn sort_scratch(&self, _plan: &SortPlan, _form: SortForm, _value: Layout) -> Result<usize> {
         Ok(0)
     }
+    fn sort_method(
+        &self,
+        _plan: &SortPlan,
+        _form: SortForm,
+        _value: Layout,
+    ) -> Result<Option<Method>> {
+        Ok(None)
+    }
 }
 
 pub(crate) trait Scanning {
@@ -204,6 +215,9 @@ pub(crate) trait Topping {
     ) -> Result<()>;
     fn top_scratch(&self, _plan: &SortPlan, _kept: Range<usize>) -> Result<usize> {
         Ok(0)
+    }
+    fn top_method(&self, _plan: &SortPlan, _kept: Range<usize>) -> Result<Option<Method>> {
+        Ok(None)
     }
 }
 

@@ -107,7 +107,7 @@ impl<'a> Loan<'a> {
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
         if self.theirs.is_some_and(|theirs| self.hand_back(theirs).is_err()) {
-            // A stream that cannot be waited for runs nothing.
+            // After a wait our work is not running, even if the wait fails.
             let _ = self.ours.synchronize();
         }
     }

@@ -160,8 +160,9 @@ impl<T: Element> DeviceVec<T> {
     /// `dlpark::legacy::Dlpack`. With the feature `dlpack`.
     ///
     /// It waits for the buffer's work, unless the stream is one of the caller's, which is taken to be
-    /// the consumer's. Deleting the tensor drops the buffer, so by then the consumer's work on it must
-    /// be done, or queued on that stream.
+    /// the consumer's. Deleting the tensor drops the buffer, and does not wait. With a stream of the
+    /// caller's, the consumer's work must by then be done, or queued on that stream. With any other it
+    /// may be queued anywhere: the allocation that reuses or frees the memory first waits for the device.
     ///
     /// ```
     /// # use rocprim::DeviceSlice;
@@ -176,7 +177,7 @@ impl<T: Element> DeviceVec<T> {
     /// [`Error::LengthMismatch`] if the shape has another number of elements, along with the buffer.
     #[expect(clippy::result_large_err, reason = "the error holds the buffer")]
     pub fn into_dlpack<M: ManagedTensorBase>(
-        self,
+        mut self,
         shape: &[usize],
     ) -> Result<Managed<M>, Refused<Self>> {
         let shape: Vec<i64> = shape.iter().map(|&extent| extent as i64).collect();
@@ -193,6 +194,9 @@ impl<T: Element> DeviceVec<T> {
             Ok(strides) => strides,
             Err(error) => return Err(Refused { error, buffer: self }),
         };
+        if !self.stream().is_foreign() {
+            self.mark_exported();
+        }
         let mut owned = Box::new(Exported { buffer: self, shape, strides });
         let tensor = DLTensor {
             data: if owned.buffer.is_empty() {

@@ -59,12 +59,23 @@ impl Drop for Heap {
 
 /// The right to use an allocation. Dropping it frees whatever its `owner` frees; a block of device
 /// memory has none, and must be handed back to a queue.
+#[allow(dead_code, reason = "the host back end reads only the address")]
 pub(crate) struct Block {
     pub address: NonNull<u8>,
-    #[allow(dead_code, reason = "only the GPU back end reads it")]
     pub bytes: usize,
-    #[expect(dead_code, reason = "held for its destructor")]
-    pub owner: Option<Box<dyn Send + Sync + UnwindSafe + RefUnwindSafe>>,
+    /// The size that its present user wanted, which is less if it stands in for a smaller block.
+    pub asked_for: usize,
+    /// Another library has had it, and may have work on it queued on any stream.
+    pub is_exported: bool,
+    pub owner: Option<Owner>,
+}
+
+type Owner = Box<dyn Send + Sync + UnwindSafe + RefUnwindSafe>;
+
+impl Block {
+    pub(crate) fn new(address: NonNull<u8>, bytes: usize, owner: Option<Owner>) -> Self {
+        Self { address, bytes, asked_for: bytes, is_exported: false, owner }
+    }
 }
 
 // SAFETY: it is the sole owner of plain bytes, and both runtimes' memory works from any thread.
@@ -74,6 +85,6 @@ unsafe impl Sync for Block {}
 
 impl From<Heap> for Block {
     fn from(heap: Heap) -> Self {
-        Self { address: heap.address, bytes: heap.layout.size(), owner: Some(Box::new(heap)) }
+        Self::new(heap.address, heap.layout.size(), Some(Box::new(heap)))
     }
 }

@@ -140,7 +140,7 @@ impl<T: Pod> Transfer<T> {
         match copy(&mut buffer).and_then(|()| stream.record()) {
             Ok(done) => Ok(Self { buffer: Some(buffer), done }),
             Err(error) => {
-                // The copy may be queued. A stream that cannot be waited for runs nothing.
+                // The copy may be queued. After a wait it is not running, even if the wait fails.
                 let _ = stream.synchronize();
                 Err(Refused { error, buffer })
             }

@@ -8,6 +8,12 @@ use super::storage::Owned;
 use super::{DeviceVec, layout_of};
 use crate::{Refused, Result, Stream};
 
+/// A result that fills less than this share of its block moves to a smaller one. The copy then costs
+/// little beside the pass that made the result.
+const LEAST_SHARE_FILLED: usize = 4;
+/// No block of a GPU's cache is smaller.
+const SMALLEST_BLOCK: usize = 512;
+
 impl Stream {
     /// A new buffer, which `write` must fill completely if it succeeds: a GPU's block may hold
     /// another buffer's old contents.
@@ -49,11 +55,9 @@ impl Stream {
         room: usize,
         write: impl FnOnce(&mut DeviceVec<T>, &mut DeviceVec<u64>) -> Result<()>,
     ) -> Result<DeviceVec<T>> {
-        self.produce(room, |buffer| {
-            let count = self.counted(|count| write(buffer, count))?;
-            buffer.truncate(count);
-            Ok(())
-        })
+        let mut buffer = self.produce(room, |_| Ok(()))?;
+        let count = self.counted(|count| write(&mut buffer, count))?;
+        buffer.fitted_to(count)
     }
 
     /// As [`produce_counted`](Self::produce_counted), for two buffers.
@@ -65,8 +69,7 @@ impl Stream {
         let mut first = self.produce(room, |_| Ok(()))?;
         let second =
             self.produce_counted(room, |second, count| write(&mut first, second, count))?;
-        first.truncate(second.len());
-        Ok((first, second))
+        Ok((first.fitted_to(second.len())?, second))
     }
 
     /// A new buffer with a copy of `data`. Waits.
@@ -115,6 +118,22 @@ impl<T: Pod> DeviceVec<T> {
         }
         self.storage.stream = stream.clone();
         Ok(self)
+    }
+
+    /// The first `len` elements, in memory that is in proportion to them.
+    fn fitted_to(mut self, len: usize) -> Result<Self> {
+        self.truncate(len);
+        let held = self.storage.block.as_ref().map_or(0, |block| block.bytes);
+        let is_roomy = held > SMALLEST_BLOCK && held / LEAST_SHARE_FILLED > len * size_of::<T>();
+        if is_roomy { self.to_device_vec() } else { Ok(self) }
+    }
+
+    /// Keeps the memory from being reused, once dropped, until the whole device is past its last use.
+    #[allow(dead_code, reason = "only the feature `dlpack` exports")]
+    pub(crate) fn mark_exported(&mut self) {
+        if let Some(block) = &mut self.storage.block {
+            block.is_exported = true;
+        }
     }
 
     /// Shortens the buffer to at most `len` elements. It keeps its memory.

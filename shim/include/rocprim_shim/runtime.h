@@ -54,13 +54,15 @@ rocprim_shim_status rocprim_shim_device_total_memory(int32_t device, size_t* byt
 /** The new stream does not synchronise with the null stream. */
 rocprim_shim_status rocprim_shim_stream_create(int32_t device, void** stream);
 rocprim_shim_status rocprim_shim_stream_destroy(rocprim_shim_queue queue);
-/** Waits. */
+/** Waits. Even after a failure, the stream is no longer running the work that was queued before. */
 rocprim_shim_status rocprim_shim_stream_synchronize(rocprim_shim_queue queue);
+/** Waits for every stream of the device. */
+rocprim_shim_status rocprim_shim_device_synchronize(int32_t device);
 rocprim_shim_status rocprim_shim_stream_is_capturing(rocprim_shim_queue queue, int32_t* capturing);
 /** Later work on the stream runs after the event. */
 rocprim_shim_status rocprim_shim_stream_wait_event(rocprim_shim_queue queue, void* event);
 
-/** Makes a new event and records it. */
+/** Makes a new event and records it. The stream must outlive every use of the event. */
 rocprim_shim_status rocprim_shim_event_record(rocprim_shim_queue queue, void** event);
 rocprim_shim_status rocprim_shim_event_destroy(int32_t device, void* event);
 /** Waits, asleep. */

@@ -66,6 +66,19 @@ rocprim_shim_status rocprim_shim_argsort(rocprim_shim_queue queue, rocprim_shim_
                                          const rocprim_shim_sort_options* options, const void* keys,
                                          void* indices, rocprim_shim_type index_type);
 
+/** The method that `rocprim_shim_sort` takes with these arguments, outside a graph capture. It is
+ * `ROCPRIM_SHIM_METHOD_AUTO` if there is nothing to sort. Nothing is queued, and no buffer is touched. */
+rocprim_shim_status rocprim_shim_sort_method(rocprim_shim_queue queue,
+                                             const rocprim_shim_sort_options* options,
+                                             rocprim_shim_sort_buffers keys, rocprim_shim_sort_buffers values,
+                                             size_t value_size, rocprim_shim_method* method);
+
+/** The same for `rocprim_shim_argsort`. */
+rocprim_shim_status rocprim_shim_argsort_method(rocprim_shim_queue queue,
+                                                const rocprim_shim_sort_options* options, const void* keys,
+                                                void* indices, rocprim_shim_type index_type,
+                                                rocprim_shim_method* method);
+
 #ifdef __cplusplus
 }
 #endif

@@ -44,8 +44,11 @@ struct Job {
     }
 };
 
-// Chooses a path.
-void sort(Call& call, Job job);
+// What a job with nothing to sort gives as its method.
+constexpr rocprim_shim_method no_method = ROCPRIM_SHIM_METHOD_AUTO;
+
+// Chooses a path, and returns the method that it took.
+rocprim_shim_method sort(Call& call, Job job);
 
 // radix.cpp. The vendor's takes a job whose base cell exists, and ours any.
 void vendor_radix(Call& call, Job job);

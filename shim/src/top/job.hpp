@@ -32,8 +32,8 @@ struct Job {
     bool saves_with(size_t bytes) const { return bytes <= order.len * (key_size() + 4); }
 };
 
-// Chooses a path.
-void top(Call& call, const Job& job);
+// Chooses a path, and returns the method that it took.
+rocprim_shim_method top(Call& call, const Job& job);
 
 // Each returns false, with nothing done, for a job that it cannot take. Each is a file of this folder.
 bool top_by_descent(Call& call, const Job& job);

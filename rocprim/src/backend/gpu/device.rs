@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use rocprim_sys as sys;
 
+use super::pool::{self, Pool};
 use super::queue::GpuQueue;
+use super::stream::RawStream;
 use super::{check, check_allocation, string};
 use crate::backend::{ForeignStream, Processor, Queue};
 use crate::element::Type;
@@ -78,7 +80,7 @@ struct Gpu {
     backend: Backend,
 }
 
-pub(super) fn total_memory(device: i32) -> Result<usize> {
+fn total_memory(device: i32) -> Result<usize> {
     let mut bytes = 0;
     // SAFETY: it writes only `bytes`.
     check(unsafe { sys::rocprim_shim_device_total_memory(device, &mut bytes) })?;
@@ -113,12 +115,17 @@ impl Processor for Gpu {
         memory(self.index).map(Some)
     }
 
+    fn cached_bytes(&self) -> usize {
+        pool::cached_bytes(self.index)
+    }
+
     fn supports(&self, element: Type) -> bool {
         build().types >> element.tag & 1 == 1
     }
 
     fn new_queue(&self, foreign: Option<ForeignStream>) -> Result<Box<dyn Queue>> {
-        Ok(Box::new(GpuQueue::new(self.index, foreign)?))
+        let pool = Pool::open(RawStream::new(self.index, foreign)?, total_memory(self.index)?)?;
+        Ok(Box::new(GpuQueue::new(pool)))
     }
 
     fn allocate_pinned(&self, layout: Layout) -> Result<Block> {
@@ -134,7 +141,7 @@ impl Processor for Gpu {
         );
         // SAFETY: that is a new allocation of `bytes` bytes of host memory.
         unsafe { address.write_bytes(0, bytes) };
-        Ok(Block { address, bytes, owner: Some(Box::new(owner)) })
+        Ok(Block::new(address, bytes, Some(Box::new(owner))))
     }
 }
 

@@ -3,18 +3,21 @@
 use std::any::Any;
 use std::ffi::c_void;
 use std::ptr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rocprim_sys as sys;
 
 use super::check;
+use super::stream::RawStream;
 use crate::Result;
 use crate::backend::Marker;
 
 /// An event, which was recorded once, when it was made.
 pub(super) struct GpuEvent {
-    device: i32,
-    pub handle: *mut c_void,
+    handle: *mut c_void,
+    /// HIP looks at an event's stream whenever the event is used, so that must not be destroyed first.
+    stream: Arc<RawStream>,
 }
 
 // SAFETY: the runtimes' events work from any thread.
@@ -23,13 +26,17 @@ unsafe impl Send for GpuEvent {}
 unsafe impl Sync for GpuEvent {}
 
 impl GpuEvent {
-    /// # Safety
-    /// `queue` is a live stream.
-    pub(super) unsafe fn record(queue: sys::rocprim_shim_queue) -> Result<Self> {
+    pub(super) fn record(stream: &Arc<RawStream>) -> Result<Self> {
         let mut handle = ptr::null_mut();
         // SAFETY: the stream is live, and the call writes only `handle`.
-        check(unsafe { sys::rocprim_shim_event_record(queue, &mut handle) })?;
-        Ok(Self { device: queue.device, handle })
+        check(unsafe { sys::rocprim_shim_event_record(stream.ready()?, &mut handle) })?;
+        Ok(Self { handle, stream: stream.clone() })
+    }
+
+    /// Has the later work of `waiter` run after this event.
+    pub(super) fn hold_back(&self, waiter: &RawStream) -> Result<()> {
+        // SAFETY: the stream and the event are live.
+        check(unsafe { sys::rocprim_shim_stream_wait_event(waiter.ready()?, self.handle) })
     }
 
     pub(super) fn of(marker: &dyn Marker) -> Option<&Self> {
@@ -45,13 +52,15 @@ impl Marker for GpuEvent {
     fn is_done(&self) -> Result<bool> {
         let mut done = 0;
         // SAFETY: the event is live, and the call writes only `done`.
-        check(unsafe { sys::rocprim_shim_event_query(self.device, self.handle, &mut done) })?;
+        check(unsafe {
+            sys::rocprim_shim_event_query(self.stream.device(), self.handle, &mut done)
+        })?;
         Ok(done != 0)
     }
 
     fn synchronize(&self) -> Result<()> {
         // SAFETY: the event is live.
-        check(unsafe { sys::rocprim_shim_event_synchronize(self.device, self.handle) })
+        check(unsafe { sys::rocprim_shim_event_synchronize(self.stream.device(), self.handle) })
     }
 
     fn since(&self, start: &dyn Marker) -> Result<Duration> {
@@ -60,7 +69,7 @@ impl Marker for GpuEvent {
         // SAFETY: both events are live, and the call writes only `milliseconds`.
         check(unsafe {
             sys::rocprim_shim_event_elapsed(
-                self.device,
+                self.stream.device(),
                 start.handle,
                 self.handle,
                 &mut milliseconds,
@@ -73,6 +82,6 @@ impl Marker for GpuEvent {
 impl Drop for GpuEvent {
     fn drop(&mut self) {
         // SAFETY: this owns the event. The runtime keeps it for streams that still wait on it.
-        unsafe { sys::rocprim_shim_event_destroy(self.device, self.handle) };
+        unsafe { sys::rocprim_shim_event_destroy(self.stream.device(), self.handle) };
     }
 }

@@ -5,6 +5,7 @@ use std::alloc::Layout;
 use rocprim_sys as sys;
 
 use super::check;
+use super::pool::Fit;
 use super::queue::GpuQueue;
 use crate::Result;
 use crate::backend::Memory;
@@ -12,7 +13,7 @@ use crate::memory::{Block, Span, SpanMut};
 
 impl Memory for GpuQueue {
     fn allocate(&self, layout: Layout) -> Result<Block> {
-        self.pool.allocate(layout.size())
+        self.pool.allocate(layout.size(), Fit::Loose)
     }
 
     fn release(&self, block: Block) {
@@ -20,31 +21,29 @@ impl Memory for GpuQueue {
     }
 
     fn reserve_scratch(&self, bytes: usize) -> Result<()> {
-        let _turn = self.turn();
-        self.pool.reserve_scratch(bytes)
+        self.turn().reserve(&self.pool, bytes)
     }
 
     fn fix_scratch(&self) -> Result<()> {
-        let _turn = self.turn();
-        self.pool.fix_scratch()
+        self.keep_scratch_fixed()
     }
 
     fn scratch_bytes(&self) -> usize {
-        let _turn = self.turn();
-        self.pool.scratch_bytes()
+        self.turn().bytes(&self.pool)
     }
 
     fn cached_bytes(&self) -> usize {
-        self.pool.cached_bytes()
+        self.pool.cache.bytes()
     }
 
     fn set_cache_limit(&self, bytes: usize) {
-        self.pool.set_limit(bytes);
+        self.pool.cache.set_limit(bytes);
     }
 
     fn trim(&self) -> Result<()> {
-        let _turn = self.turn();
+        let mut scratch = self.turn();
         self.ready()?;
+        scratch.trim(&self.pool);
         self.pool.trim()
     }
 

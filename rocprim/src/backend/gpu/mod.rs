@@ -1,10 +1,13 @@
 //! The GPU back end: calls to the shim, which is the same C interface on either vendor.
 
 mod arguments;
+mod budget;
+mod cache;
 mod device;
 mod elementwise;
 mod event;
 mod histogram;
+mod idle;
 mod memory;
 mod merge;
 mod permute;
@@ -12,10 +15,12 @@ mod pool;
 mod queue;
 mod reduce;
 mod scan;
+mod scratch;
 mod search;
 mod segments;
 mod select;
 mod sort;
+mod stream;
 mod top;
 mod transpose;
 

@@ -1,26 +1,37 @@
-//! A stream's idle memory: dropped buffers and the scratch.
-//!
-//! Work that used an idle block may still be queued. Reuse on the same stream is safe at once,
-//! since it is queued behind that work. Freeing waits for the stream first.
-//!
-//! The locks nest in this order: a queue's turn, [`POOLS`], a pool's `idle`. Nothing is called while
-//! `idle` is held.
+//! Where a stream gets device memory: its own cache, another stream's, or the driver.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::ptr::{self, NonNull};
 use std::sync::{Arc, Mutex};
-use std::{env, mem};
 
 use rocprim_sys as sys;
 
-use super::queue::RawStream;
-use super::{check, check_allocation, device, lock};
+use super::budget::{Budget, size_to_evict};
+use super::cache::Cache;
+use super::idle::size_class;
+use super::stream::RawStream;
+use super::{check_allocation, lock};
 use crate::memory::Block;
 use crate::{Error, Result};
 
-/// The pool of every live stream, for emptying when a device runs out. It is held throughout that,
-/// so that a stream of the caller's is not used after its last handle has been dropped.
-static POOLS: Mutex<Vec<Arc<Pool>>> = Mutex::new(Vec::new());
+/// What the streams of one device share.
+#[derive(Default)]
+struct Shared {
+    budget: Arc<Mutex<Budget>>,
+    caches: Vec<Arc<Cache>>,
+}
+
+/// By device. It is held only to read or change the lists, so one busy stream holds up no other.
+static DEVICES: Mutex<BTreeMap<i32, Shared>> = Mutex::new(BTreeMap::new());
+
+fn caches_of(device: i32) -> Vec<Arc<Cache>> {
+    lock(&DEVICES).get(&device).map(|shared| shared.caches.clone()).unwrap_or_default()
+}
+
+pub(super) fn cached_bytes(device: i32) -> usize {
+    caches_of(device).iter().map(|cache| cache.bytes()).sum()
+}
 
 fn cache_setting() -> Result<bool> {
     let text = env::var_os("ROCPRIM_MEMORY_CACHE").unwrap_or_default();
@@ -33,237 +44,142 @@ fn cache_setting() -> Result<bool> {
     }
 }
 
-/// Rounds up by at most 1/32, so that buffers of nearly one size share blocks.
-fn size_class(bytes: usize) -> usize {
-    let step = (1usize << bytes.max(1).ilog2() >> 5).max(512);
-    bytes.checked_next_multiple_of(step).unwrap_or(bytes)
-}
-
-/// How long the scratch is kept.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Kept {
-    /// Until the device runs out.
-    #[default]
-    AsCache,
-    UntilTrimmed,
-    /// At one address, until the stream is closed.
-    Fixed,
-}
-
-#[derive(Default)]
-struct Idle {
-    /// By size. No list is empty.
-    blocks: BTreeMap<usize, Vec<Block>>,
-    bytes: usize,
-    limit: usize,
-    /// `None` too while a call is using it.
-    scratch: Option<Block>,
-    scratch_kept: Kept,
-}
-
-impl Idle {
-    fn push(&mut self, block: Block) {
-        self.bytes += block.bytes;
-        self.blocks.entry(block.bytes).or_default().push(block);
-    }
-
-    fn pop(&mut self, bytes: usize) -> Option<Block> {
-        let list = self.blocks.get_mut(&bytes)?;
-        let block = list.pop();
-        if list.is_empty() {
-            self.blocks.remove(&bytes);
-        }
-        self.bytes -= bytes;
-        block
-    }
-
-    /// Removes the largest blocks until at most `limit` bytes are left.
-    fn shrink_to(&mut self, limit: usize) -> Vec<Block> {
-        let mut removed = Vec::new();
-        while let Some((&largest, _)) = self.blocks.last_key_value().filter(|_| self.bytes > limit)
-        {
-            removed.extend(self.pop(largest));
-        }
-        removed
-    }
+/// Whether a block may be larger than its size class.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fit {
+    Exact,
+    Loose,
 }
 
 pub(super) struct Pool {
-    pub stream: RawStream,
-    caching: bool,
-    idle: Mutex<Idle>,
+    pub cache: Arc<Cache>,
+    pub is_caching: bool,
+    budget: Arc<Mutex<Budget>>,
 }
 
 impl Pool {
-    pub(super) fn open(stream: RawStream) -> Result<Arc<Self>> {
-        let idle = Idle { limit: device::total_memory(stream.device())? / 4, ..Idle::default() };
-        let pool = Arc::new(Self { stream, caching: cache_setting()?, idle: Mutex::new(idle) });
-        lock(&POOLS).push(pool.clone());
-        Ok(pool)
+    pub(super) fn open(stream: RawStream, total_memory: usize) -> Result<Self> {
+        let is_caching = cache_setting()?;
+        let mut devices = lock(&DEVICES);
+        let shared = devices.entry(stream.device()).or_default();
+        let cache = Arc::new(Cache::new(stream, shared.budget.clone(), total_memory / 4));
+        shared.caches.push(cache.clone());
+        Ok(Self { cache, is_caching, budget: shared.budget.clone() })
     }
 
-    pub(super) fn close(&self) {
-        lock(&POOLS).retain(|pool| !ptr::eq(&**pool, self));
-        // Nobody is left to hear of a failure. Under capture, the memory is leaked.
-        let _ = self.stream.synchronize();
-        lock(&self.idle).scratch_kept = Kept::AsCache;
-        let _ = self.empty();
+    pub(super) fn stream(&self) -> &Arc<RawStream> {
+        &self.cache.stream
     }
 
-    fn free(&self, blocks: Vec<Block>) -> Result<()> {
-        if blocks.is_empty() {
-            return Ok(());
+    fn caches(&self) -> Vec<Arc<Cache>> {
+        caches_of(self.stream().device())
+    }
+
+    fn on_each_cache(&self, free: fn(&Cache) -> Result<()>) {
+        for cache in self.caches() {
+            // A failure of a stream's work shows again at its next wait.
+            let _ = cache.visit(&self.cache, || free(&cache));
         }
-        // If the wait fails, work on the blocks may be pending: keep them.
-        if let Err(error) = self.stream.synchronize() {
-            let mut idle = lock(&self.idle);
-            blocks.into_iter().for_each(|block| idle.push(block));
-            return Err(error);
+    }
+
+    pub(super) fn allocate(&self, wanted: usize, fit: Fit) -> Result<Block> {
+        self.stream().ready()?;
+        let bytes = if self.is_caching { size_class(wanted) } else { wanted };
+        if let Some(block) = self.reuse(bytes, fit) {
+            lock(&self.budget).add_live(bytes);
+            return Ok(Block { asked_for: bytes, ..block });
         }
-        let free = |block: Block| {
-            // SAFETY: the block is an allocation of this device, and all work on it is done.
-            check(unsafe {
-                sys::rocprim_shim_free(self.stream.device(), block.address.as_ptr().cast())
-            })
-        };
-        blocks.into_iter().map(free).fold(Ok(()), Result::and)
-    }
-
-    /// Frees the cache, and the scratch unless it is reserved.
-    fn empty(&self) -> Result<()> {
-        let mut idle = lock(&self.idle);
-        let mut blocks = idle.shrink_to(0);
-        if idle.scratch_kept == Kept::AsCache {
-            blocks.extend(idle.scratch.take());
-        }
-        drop(idle);
-        self.free(blocks)
-    }
-
-    pub(super) fn trim(&self) -> Result<()> {
-        if !self.scratch_is_fixed() {
-            lock(&self.idle).scratch_kept = Kept::AsCache;
-        }
-        self.empty()
-    }
-
-    fn shrink(&self) -> Result<()> {
-        let mut idle = lock(&self.idle);
-        let limit = idle.limit;
-        let excess = idle.shrink_to(limit);
-        drop(idle);
-        self.free(excess)
-    }
-
-    fn on_each_pool_of_the_device(&self, free: fn(&Self) -> Result<()>) {
-        for pool in lock(&POOLS).iter().filter(|pool| pool.stream.device() == self.stream.device())
-        {
-            // A wait from here could meet the start of another's capture, and spoil it.
-            if ptr::eq(&**pool, self) || !pool.scratch_is_fixed() {
-                // A failure of a stream's work shows again at its next wait.
-                let _ = free(pool);
+        // Buffers that move between streams pile up where nothing misses, so a miss looks at them all.
+        self.on_each_cache(Cache::shrink);
+        let block = match self.allocate_new(bytes) {
+            Err(Error::OutOfMemory { .. }) => {
+                self.on_each_cache(Cache::empty);
+                self.allocate_new(bytes).or_else(|_| self.allocate_new(wanted))
             }
-        }
+            result => result,
+        }?;
+        self.keep_to_budget(block.bytes);
+        Ok(block)
+    }
+
+    fn reuse(&self, bytes: usize, fit: Fit) -> Option<Block> {
+        let after_reclaiming = || {
+            self.cache.reclaim_exported().ok()?;
+            self.cache.pop(bytes)
+        };
+        let stand_in = || {
+            let is_allowed = fit == Fit::Loose && self.is_caching;
+            if !is_allowed || !lock(&self.budget).wants_stand_in(bytes) {
+                return None;
+            }
+            let take_from = |cache: &Arc<Cache>| {
+                cache.visit(&self.cache, || cache.hand_over(bytes, self.stream()))?
+            };
+            take_from(&self.cache).or_else(|| self.caches().iter().find_map(take_from))
+        };
+        self.cache.pop(bytes).or_else(after_reclaiming).or_else(stand_in)
     }
 
     fn allocate_new(&self, bytes: usize) -> Result<Block> {
         let mut address = ptr::null_mut();
         // SAFETY: it writes only `address`.
-        let status = unsafe { sys::rocprim_shim_malloc(self.stream.device(), bytes, &mut address) };
+        let status =
+            unsafe { sys::rocprim_shim_malloc(self.stream().device(), bytes, &mut address) };
         check_allocation(status, bytes)?;
         let address = NonNull::new(address.cast()).ok_or(Error::OutOfMemory { bytes })?;
-        Ok(Block { address, bytes, owner: None })
+        let mut budget = lock(&self.budget);
+        budget.add_live(bytes);
+        budget.add_held(bytes);
+        Ok(Block::new(address, bytes, None))
     }
 
-    pub(super) fn allocate(&self, wanted: usize) -> Result<Block> {
-        self.stream.ready()?;
-        let bytes = if self.caching { size_class(wanted) } else { wanted };
-        if let Some(block) = lock(&self.idle).pop(bytes) {
-            return Ok(block);
-        }
-        // Buffers that move between streams pile up where nothing misses, so a miss looks at them all.
-        self.on_each_pool_of_the_device(Self::shrink);
-        match self.allocate_new(bytes) {
-            Err(Error::OutOfMemory { .. }) => {
-                self.on_each_pool_of_the_device(Self::empty);
-                self.allocate_new(bytes).or_else(|_| self.allocate_new(wanted))
+    /// Frees idle blocks of any stream, until the device is within its budget or has none to free.
+    fn keep_to_budget(&self, new_size: usize) {
+        let mut caches = self.caches();
+        while lock(&self.budget).is_exceeded() {
+            let sizes_in = |cache: &Arc<Cache>| cache.visit(&self.cache, || cache.sizes());
+            let sizes: Vec<Vec<usize>> =
+                caches.iter().map(|cache| sizes_in(cache).unwrap_or_default()).collect();
+            let Some(size) = size_to_evict(&sizes.concat(), new_size) else { return };
+            let holder = sizes.iter().position(|own| own.contains(&size)).expect("it is listed");
+            let cache = &caches[holder];
+            let evict = || cache.free(cache.pop(size).into_iter().collect());
+            if !matches!(cache.visit(&self.cache, evict), Some(Ok(()))) {
+                // A failure of that stream's work shows again at its next wait.
+                caches.swap_remove(holder);
             }
-            result => result,
         }
     }
 
     pub(super) fn release(&self, block: Block) {
-        if self.caching {
-            lock(&self.idle).push(block);
-        } else {
+        lock(&self.budget).remove_live(block.asked_for);
+        self.cache.push(block);
+        if !self.is_caching {
             // A failure of the stream's work shows again at its next call.
-            let _ = self.free(vec![block]);
+            let _ = self.cache.empty();
         }
     }
 
-    /// The scratch, grown to at least `bytes`. The caller holds the queue's turn until it has
-    /// handed it back.
-    pub(super) fn take_scratch(&self, bytes: usize) -> Result<Option<Block>> {
-        let mut idle = lock(&self.idle);
-        if idle.scratch.as_ref().map_or(0, |block| block.bytes) >= bytes {
-            return Ok(idle.scratch.take());
+    pub(super) fn trim(&self) -> Result<()> {
+        let emptied = self.cache.empty();
+        lock(&self.budget).restart();
+        emptied
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        // The stream may be the caller's, which is not ours to use after this.
+        self.cache.shut_out_visitors();
+        // Nobody is left to hear of a failure. Under capture, the memory is leaked.
+        let _ = self.stream().synchronize();
+        let _ = self.cache.empty();
+        lock(&self.budget).remove_held(self.cache.bytes());
+        let mut devices = lock(&DEVICES);
+        let caches = &mut devices.entry(self.stream().device()).or_default().caches;
+        caches.retain(|cache| !Arc::ptr_eq(cache, &self.cache));
+        if caches.is_empty() {
+            lock(&self.budget).restart();
         }
-        drop(idle);
-        self.allocate(bytes).map(Some)
-    }
-
-    pub(super) fn return_scratch(&self, block: Option<Block>) {
-        let mut idle = lock(&self.idle);
-        let keep = match idle.scratch_kept {
-            Kept::AsCache => self.caching,
-            Kept::UntilTrimmed => true,
-            // A call that needed more was lent another block.
-            Kept::Fixed => idle.scratch.is_none(),
-        };
-        let unwanted = if keep { mem::replace(&mut idle.scratch, block) } else { block };
-        drop(idle);
-        if let Some(block) = unwanted {
-            self.release(block);
-        }
-    }
-
-    /// The caller holds the queue's turn.
-    pub(super) fn reserve_scratch(&self, bytes: usize) -> Result<()> {
-        if self.scratch_is_fixed() {
-            let limit = self.scratch_bytes() as u128;
-            return Error::check_limit(
-                "the size to reserve, now that the scratch is fixed,",
-                bytes as u128,
-                limit,
-            );
-        }
-        let block = self.take_scratch(bytes)?;
-        lock(&self.idle).scratch_kept = Kept::UntilTrimmed;
-        self.return_scratch(block);
-        Ok(())
-    }
-
-    /// The caller holds the queue's turn.
-    pub(super) fn fix_scratch(&self) -> Result<()> {
-        // Every algorithm wants some.
-        self.reserve_scratch(1)?;
-        lock(&self.idle).scratch_kept = Kept::Fixed;
-        Ok(())
-    }
-
-    pub(super) fn scratch_is_fixed(&self) -> bool {
-        lock(&self.idle).scratch_kept == Kept::Fixed
-    }
-
-    pub(super) fn scratch_bytes(&self) -> usize {
-        lock(&self.idle).scratch.as_ref().map_or(0, |block| block.bytes)
-    }
-
-    pub(super) fn cached_bytes(&self) -> usize {
-        lock(&self.idle).bytes
-    }
-
-    pub(super) fn set_limit(&self, bytes: usize) {
-        lock(&self.idle).limit = bytes;
     }
 }

@@ -8,11 +8,40 @@ use rocprim_sys as sys;
 use sys::rocprim_shim_sort_buffers as Buffers;
 
 use super::queue::{Algorithm, GpuQueue, placeholder};
-use super::segments;
+use super::{check_allocation, segments};
 use crate::backend::{Column, SortForm, SortPlan, Sorting};
 use crate::element::Type;
 use crate::memory::{Span, SpanMut};
 use crate::{Method, Result};
+
+const METHODS: [(Method, sys::rocprim_shim_method); 8] = [
+    (Method::Auto, sys::ROCPRIM_SHIM_METHOD_AUTO),
+    (Method::Radix, sys::ROCPRIM_SHIM_METHOD_RADIX),
+    (Method::Merge, sys::ROCPRIM_SHIM_METHOD_MERGE),
+    (Method::Network, sys::ROCPRIM_SHIM_METHOD_NETWORK),
+    (Method::Counting, sys::ROCPRIM_SHIM_METHOD_COUNTING),
+    (Method::Prefix, sys::ROCPRIM_SHIM_METHOD_PREFIX),
+    (Method::RowByRow, sys::ROCPRIM_SHIM_METHOD_ROW_BY_ROW),
+    (Method::Select, sys::ROCPRIM_SHIM_METHOD_SELECT),
+];
+
+fn method_tag(method: Method) -> sys::rocprim_shim_method {
+    METHODS.iter().find(|(listed, _)| *listed == method).expect("every method is listed").1
+}
+
+/// The answer of one of the shim's queries, which says `Auto` if there is nothing to sort.
+pub(super) fn ask_method(
+    plan: &SortPlan,
+    ask: impl FnOnce(
+        &sys::rocprim_shim_sort_options,
+        &mut sys::rocprim_shim_method,
+    ) -> sys::rocprim_shim_status,
+) -> Result<Option<Method>> {
+    let mut answer = sys::ROCPRIM_SHIM_METHOD_AUTO;
+    check_allocation(with_options(plan, |options| ask(options, &mut answer)), usize::MAX)?;
+    let method = METHODS.iter().find(|(_, tag)| *tag == answer).map(|(method, _)| *method);
+    Ok(method.filter(|&method| method != Method::Auto))
+}
 
 /// Calls `call` with the options as the shim takes them.
 pub(super) fn with_options<R>(
@@ -25,16 +54,7 @@ pub(super) fn with_options<R>(
     });
     call(&sys::rocprim_shim_sort_options {
         key_type: plan.key.tag,
-        method: match plan.method {
-            Method::Auto => sys::ROCPRIM_SHIM_METHOD_AUTO,
-            Method::Radix => sys::ROCPRIM_SHIM_METHOD_RADIX,
-            Method::Merge => sys::ROCPRIM_SHIM_METHOD_MERGE,
-            Method::Network => sys::ROCPRIM_SHIM_METHOD_NETWORK,
-            Method::Counting => sys::ROCPRIM_SHIM_METHOD_COUNTING,
-            Method::Prefix => sys::ROCPRIM_SHIM_METHOD_PREFIX,
-            Method::RowByRow => sys::ROCPRIM_SHIM_METHOD_ROW_BY_ROW,
-            Method::Select => sys::ROCPRIM_SHIM_METHOD_SELECT,
-        },
+        method: method_tag(plan.method),
         descending: plan.descending.into(),
         begin_bit: plan.bits.start,
         end_bit: plan.bits.end,
@@ -50,6 +70,16 @@ fn buffers(column: &Column<'_>) -> Buffers {
         input: column.input.map_or(output, Span::address),
         output,
         spare: column.spare.as_ref().map_or(ptr::null_mut(), SpanMut::address),
+    }
+}
+
+/// The buffers of a sort that is not run, as the placeholders from `first`.
+fn imagine(form: SortForm, first: usize, align: usize) -> Buffers {
+    let (data, other) = (placeholder(first, align), placeholder(first + 1, align));
+    match form {
+        SortForm::Copying => Buffers { input: other, output: data, spare: ptr::null_mut() },
+        SortForm::WithSpare => Buffers { input: data, output: data, spare: other },
+        _ => Buffers { input: data, output: data, spare: ptr::null_mut() },
     }
 }
 
@@ -110,19 +140,44 @@ impl Sorting for GpuQueue {
             return self
                 .measure(unsafe { argsort(plan, placeholder(0, 8), placeholder(1, 8), index) });
         }
-        let imagine = |first: usize, align: usize| {
-            let (data, other) = (placeholder(first, align), placeholder(first + 1, align));
-            match form {
-                SortForm::Copying => Buffers { input: other, output: data, spare: ptr::null_mut() },
-                SortForm::WithSpare => Buffers { input: data, output: data, spare: other },
-                _ => Buffers { input: data, output: data, spare: ptr::null_mut() },
-            }
-        };
         // Values take another path when they happen to be aligned beyond their type's need.
         let [least, most] = [value.align(), 256].map(|align| {
             // SAFETY: it is only measured.
-            self.measure(unsafe { sort(plan, imagine(0, 8), imagine(2, align), value.size()) })
+            self.measure(unsafe {
+                sort(plan, imagine(form, 0, 8), imagine(form, 2, align), value.size())
+            })
         });
         Ok(least?.max(most?))
+    }
+
+    fn sort_method(
+        &self,
+        plan: &SortPlan,
+        form: SortForm,
+        value: Layout,
+    ) -> Result<Option<Method>> {
+        let (queue, keys, values) =
+            (self.stream().queue, imagine(form, 0, 256), imagine(form, 2, 256));
+        // SAFETY: the stream is live, and these touch no buffer.
+        ask_method(plan, |options, method| unsafe {
+            match form {
+                SortForm::Indices(index) => sys::rocprim_shim_argsort_method(
+                    queue,
+                    options,
+                    keys.input,
+                    values.output,
+                    index.tag,
+                    method,
+                ),
+                _ => sys::rocprim_shim_sort_method(
+                    queue,
+                    options,
+                    keys,
+                    values,
+                    value.size(),
+                    method,
+                ),
+            }
+        })
     }
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use rocprim_sys as sys;
 
 use super::queue::{Algorithm, GpuQueue, placeholder};
-use super::sort::with_options;
-use crate::Result;
+use super::sort::{ask_method, with_options};
 use crate::backend::{SortPlan, Topping};
 use crate::memory::{Payload, Results};
+use crate::{Method, Result};
 
 /// # Safety
 /// The result is only measured, or the buffers are of the queue's stream and fit the plan.
@@ -57,5 +57,18 @@ impl Topping for GpuQueue {
             sys::rocprim_shim_results { data: placeholder(2, 8), type_: sys::ROCPRIM_SHIM_U64 };
         // SAFETY: it is only measured.
         self.measure(unsafe { top(plan, kept, keys, indices) })
+    }
+
+    fn top_method(&self, plan: &SortPlan, kept: Range<usize>) -> Result<Option<Method>> {
+        // SAFETY: the stream is live, and the call writes only `method`.
+        ask_method(plan, |options, method| unsafe {
+            sys::rocprim_shim_top_method(
+                self.stream().queue,
+                options,
+                kept.start,
+                kept.len(),
+                method,
+            )
+        })
     }
 }

@@ -88,9 +88,14 @@ impl<'a> Ranges<'a> {
         }
     }
 
-    /// Calls `work` with each segment's range and its part of `data`.
+    /// The number of segments, or 0 for empty rows. Those take no memory, so there can be billions.
+    pub(super) fn count_to_visit(self) -> usize {
+        if self.offsets.is_empty() && self.len == 0 { 0 } else { self.count }
+    }
+
+    /// Calls `work` with each segment's range and its part of `data`. It may skip empty ones.
     pub(super) fn for_each<S: Split>(self, data: S, work: impl Fn(Range<usize>, S) + Sync) {
-        self.visit(0..self.count, 0, data, &work);
+        self.visit(0..self.count_to_visit(), 0, data, &work);
     }
 
     /// `data` starts at the element `start`.

@@ -2,12 +2,83 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::segments::Ranges;
 use super::sort::ranking;
-use super::{Host, integer_writer, mover, with_word};
-use crate::Result;
+use super::{GRAIN, Host, with_word};
 use crate::backend::{SortPlan, Topping};
+use crate::element::sealed::Number;
 use crate::memory::{Payload, Results, zeroed_vec};
+use crate::{Integer, Result};
+
+/// A key's rank and its index in its segment.
+type Candidate = [u64; 2];
+
+/// With less room than this, a small k would spend its time starting selections.
+const LEAST_ROOM: usize = 1024;
+/// Segments differ in length, so each thread gets several groups of them.
+const GROUPS_FOR_EACH_THREAD: usize = 4;
+
+/// The positions `kept` of the stable sort of `ranks`. Whenever `room` fills up, it keeps the best
+/// `kept.end`. So `room` holds them all, or at least twice that many.
+fn select<'a>(
+    ranks: impl Iterator<Item = u64>,
+    kept: &Range<usize>,
+    room: &'a mut [Candidate],
+) -> &'a [Candidate] {
+    let last = kept.end - 1;
+    let mut filled = 0;
+    let mut worst_kept = [u64::MAX; 2];
+    for (rank, index) in ranks.zip(0..) {
+        if [rank, index] > worst_kept {
+            continue;
+        }
+        if filled == room.len() {
+            worst_kept = *room.select_nth_unstable(last).1;
+            filled = kept.end;
+        }
+        room[filled] = [rank, index];
+        filled += 1;
+    }
+    let (before, ..) = room[..filled].select_nth_unstable(last);
+    if kept.len() > 1 {
+        before.sort_unstable();
+    }
+    &room[kept.clone()]
+}
+
+fn top<W: Integer>(
+    plan: &SortPlan,
+    kept: Range<usize>,
+    keys: Payload<'_>,
+    indices: Results<'_>,
+) -> Result<()> {
+    let (ranges, rank) = (Ranges::new(&plan.segments), ranking::<W>(plan));
+    let most_groups = GROUPS_FOR_EACH_THREAD * rayon::current_num_threads();
+    let group_len = ranges.count().div_ceil(most_groups.min(plan.len.div_ceil(GRAIN)));
+    let room_len = (2 * kept.end).max(LEAST_ROOM).min(plan.segments.longest());
+    // Allocate before anything is written.
+    let mut rooms = zeroed_vec::<Candidate>(ranges.count().div_ceil(group_len) * room_len)?;
+
+    let (input, index_size) = (keys.input.host::<W>(), indices.element.size);
+    let best = keys.output.host::<W>().par_chunks_mut(group_len * kept.len());
+    let indices = indices.span.host::<u8>().par_chunks_mut(group_len * kept.len() * index_size);
+    let groups = best.zip(indices).zip(rooms.par_chunks_mut(room_len)).enumerate();
+    groups.for_each(|(group, ((best, indices), room))| {
+        let segments = group * group_len..ranges.count().min((group + 1) * group_len);
+        let mut results = best.iter_mut().zip(indices.chunks_mut(index_size));
+        for segment in segments {
+            let keys = &input[ranges.get(segment)];
+            let winners = select(keys.iter().map(|&key| rank(key)), &kept, room);
+            for (&[_, from], (key, index)) in winners.iter().zip(&mut results) {
+                *key = keys[from as usize];
+                with_word!(index_size, I => index.copy_from_slice(&I::from_word(from).to_ne_bytes()));
+            }
+        }
+    });
+    Ok(())
+}
 
 impl Topping for Host {
     fn top(
@@ -17,29 +88,9 @@ impl Topping for Host {
         keys: Payload<'_>,
         indices: Results<'_>,
     ) -> Result<()> {
-        if kept.is_empty() {
+        if kept.is_empty() || plan.segments.is_empty() {
             return Ok(());
         }
-        let (ranges, mut order) = (Ranges::new(&plan.segments), zeroed_vec::<[u64; 2]>(plan.len)?);
-        with_word!(plan.key.size, W => {
-            let (rank, keys) = (ranking::<W>(plan), keys.input.host::<W>());
-            ranges.for_each(&mut order[..], |range, part| {
-                part.iter_mut().zip(range).for_each(|(item, i)| *item = [rank(keys[i]), i as u64]);
-                let before = part.select_nth_unstable(kept.end - 1).0;
-                if kept.len() > 1 {
-                    before.sort_unstable();
-                }
-            });
-        });
-        let (mut move_key, mut write_index) = (mover(keys), integer_writer(indices));
-        for segment in 0..ranges.count() {
-            let begin = ranges.get(segment).start;
-            for (&[_, from], to) in order[begin..][kept.clone()].iter().zip(segment * kept.len()..)
-            {
-                move_key(to, from as usize);
-                write_index(to, from - begin as u64);
-            }
-        }
-        Ok(())
+        with_word!(plan.key.size, W => top::<W>(plan, kept, keys, indices))
     }
 }
