@@ -1,0 +1,197 @@
+//! Each algorithm, with random options. All give the same bytes on every back end.
+
+use anyhow::Result;
+use rocprim::op::{Max, Min, Product, Sum};
+use rocprim::{Arithmetic, Bins, Compare, DeviceVec, Method};
+use rocprim_tests::sample::{Pattern, Sample, noise};
+
+use crate::case::{Call, Draw, read, read_both};
+
+pub fn any<T: Sample>(draw: &mut Draw) -> Result<Call> {
+    draw.note(format_args!("{}", std::any::type_name::<T>()));
+    // Sorts have the most paths, so they get the most cases.
+    let families = [
+        sort::<T>,
+        sort::<T>,
+        sort::<T>,
+        sort::<T>,
+        fold::<T>,
+        fold::<T>,
+        by_key::<T>,
+        select::<T>,
+        sorted_input::<T>,
+        count::<T>,
+        movement::<T>,
+        elementwise::<T>,
+    ];
+    families[draw.rng.usize(..families.len())](draw)
+}
+
+fn sort<T: Sample>(draw: &mut Draw) -> Result<Call> {
+    let method = draw.method();
+    // That method takes several launches for each row.
+    let segments = draw.segments(if method == Method::RowByRow { 16 } else { usize::MAX })?;
+    let (keys, stream, len) = (draw.awkward::<T>()?, draw.stream.clone(), draw.len);
+    let direction = draw.choose(&["ascending", "descending"]);
+    let has_bits = !T::FLOAT && draw.rng.u8(..5) == 0;
+    let mut ends = [(); 2].map(|()| draw.rng.u32(..=T::BITS));
+    ends.sort_unstable();
+    let bits = has_bits.then_some(ends[0]..ends[1]);
+    let k = draw.up_to(segments.shortest());
+    draw.note(format_args!("bits {bits:?}, k {k}"));
+    let form = draw.choose(&[
+        "keys",
+        "in place",
+        "spare",
+        "pairs",
+        "wide pairs",
+        "indices",
+        "top",
+        "nth",
+        "is sorted",
+    ]);
+    let wide = stream
+        .upload(&noise::<[u8; 6]>(&mut draw.rng, if form == "wide pairs" { len } else { 0 }))?;
+    Ok(Box::new(move || {
+        let sort = stream.sort().method(method).within(&segments);
+        let sort = if direction == "descending" { sort.descending() } else { sort };
+        let sort = bits.clone().map_or(sort, |bits| sort.bits(bits));
+        match form {
+            "in place" => {
+                let mut copy = keys.to_device_vec()?;
+                sort.keys(&mut copy).and_then(|()| read(copy))
+            }
+            "spare" => {
+                let mut copy = keys.to_device_vec()?;
+                sort.keys_with_spare(&mut copy, &mut stream.zeros(len)?).and_then(|()| read(copy))
+            }
+            "pairs" => read_both(sort.sorted_pairs(&keys, &stream.iota::<u64>(len)?)?),
+            "wide pairs" => read_both(sort.sorted_pairs(&keys, &wide)?),
+            "indices" => read(sort.indices(&keys)?),
+            "top" => read_both(sort.top(k, &keys)?),
+            "nth" if k > 0 => read_both(sort.nth(k - 1, &keys)?),
+            "is sorted" => Ok(vec![sort.is_sorted(&keys)?.into()]),
+            _ => read(sort.sorted_keys(&keys)?),
+        }
+    }))
+}
+
+fn fold<T: Sample>(draw: &mut Draw) -> Result<Call> {
+    let (segments, stream) = (draw.segments(usize::MAX)?, draw.stream.clone());
+    let form = draw.choose(&[
+        "sum",
+        "running sum",
+        "exclusive sum",
+        "deterministic sum",
+        "product",
+        "min",
+        "running max",
+        "argmin",
+        "argmax",
+    ]);
+    let data = if form.ends_with("sum") { draw.addends::<T>() } else { draw.awkward() }?;
+    Ok(Box::new(move || {
+        let sums = stream.scan(Sum).within(&segments);
+        match form {
+            "sum" => read(stream.reduce(Sum).within(&segments).run(&data)?),
+            "running sum" => read(sums.inclusive(&data)?),
+            "exclusive sum" => read(sums.exclusive(&data, T::of_int(1))?),
+            "deterministic sum" => read(sums.deterministic().inclusive(&data)?),
+            // A product of floats rounds.
+            "product" if !T::FLOAT => {
+                read(stream.scan(Product).within(&segments).inclusive(&data)?)
+            }
+            "running max" => read(stream.scan(Max).within(&segments).inclusive(&data)?),
+            "argmin" => read_both(stream.reduce(Min).within(&segments).arg(&data)?),
+            "argmax" => read_both(stream.reduce(Max).within(&segments).arg(&data)?),
+            _ => read(stream.reduce(Min).within(&segments).run(&data)?),
+        }
+    }))
+}
+
+fn by_key<T: Sample>(draw: &mut Draw) -> Result<Call> {
+    let form = draw.choose(&["sum by key", "scan by key", "unique by key", "sort by columns"]);
+    let (keys, data, stream) = (draw.runs()?, draw.addends::<T>()?, draw.stream.clone());
+    Ok(Box::new(move || match form {
+        "sum by key" => read_both(stream.reduce(Sum).run_by_key(&keys, &data)?),
+        "scan by key" => read(stream.scan(Sum).by_key(&keys).inclusive(&data)?),
+        "unique by key" => read_both(stream.unique_by_key(&keys, &data)?),
+        _ => read(stream.sort_by_columns().descending(&keys).ascending(&data).indices()?),
+    }))
+}
+
+fn select<T: Sample>(draw: &mut Draw) -> Result<Call> {
+    let form = draw.choose(&["select", "flags", "partition", "positions", "unique", "run lengths"]);
+    let compare = draw.choose(&[Compare::Less, Compare::Equal, Compare::GreaterOrEqual]);
+    let (data, flags, stream) = (draw.awkward::<T>()?, draw.awkward::<u8>()?, draw.stream.clone());
+    Ok(Box::new(move || {
+        let test = stream.select_where(&data, compare, T::of_int(1));
+        match form {
+            "select" => read(test.run(&data)?),
+            "flags" => read(stream.select(&flags).run(&data)?),
+            "partition" => read(test.partition(&data)?.0),
+            "positions" => read(test.indices()?),
+            "unique" => read(stream.unique(&data)?),
+            _ => read_both(stream.run_lengths(&data)?),
+        }
+    }))
+}
+
+fn sorted_input<T: Sample>(draw: &mut Draw) -> Result<Call> {
+    let form = draw.choose(&["merge", "lower bound", "upper bound"]);
+    let (stream, other_len) = (draw.stream.clone(), draw.up_to(draw.len));
+    let first = stream.sort().sorted_keys(&draw.awkward::<T>()?)?;
+    let second = draw.data::<T>(Pattern::Sorted, other_len)?;
+    Ok(Box::new(move || match form {
+        "merge" => read(stream.merge().keys(&first, &second)?),
+        "lower bound" => read(stream.search().lower_bound(&first, &second)?),
+        _ => read(stream.search().upper_bound(&second, &first)?),
+    }))
+}
+
+fn indices_below(draw: &mut Draw, end: usize) -> Result<DeviceVec<u32>> {
+    let indices: Vec<u32> = (0..draw.len).map(|_| draw.rng.u32(..end as u32)).collect();
+    Ok(draw.stream.upload(&indices)?)
+}
+
+fn count<T: Sample>(draw: &mut Draw) -> Result<Call> {
+    let (stream, count) = (draw.stream.clone(), draw.up_to(draw.len) + 1);
+    draw.note(format_args!("{count} bins"));
+    if draw.choose(&["histogram", "bincount"]) == "bincount" {
+        let samples = indices_below(draw, count)?;
+        return Ok(Box::new(move || read(stream.bincount(&samples, count)?)));
+    }
+    let bins = Bins::even(&stream, T::of_int(0)..T::of_int(100), count)?;
+    let samples = draw.awkward::<T>()?;
+    Ok(Box::new(move || read(stream.histogram(&samples, &bins)?)))
+}
+
+fn movement<T: Sample>(draw: &mut Draw) -> Result<Call> {
+    let form = draw.choose(&["gather", "scatter", "reverse", "transpose"]);
+    let rows = draw.up_to(draw.len).max(1);
+    draw.len -= draw.len % rows;
+    let (stream, len) = (draw.stream.clone(), draw.len);
+    let (data, indices) = (draw.awkward::<T>()?, indices_below(draw, len)?);
+    Ok(Box::new(move || match form {
+        "gather" => read(stream.gather(&data, &indices)?),
+        "scatter" => {
+            let mut output = stream.zeros(len)?;
+            stream.scatter(&data, &indices, &mut output).and_then(|()| read(output))
+        }
+        "reverse" => read(stream.reverse(&data)?),
+        _ => read(stream.transpose(rows, len / rows).run(&data)?),
+    }))
+}
+
+fn elementwise<T: Sample>(draw: &mut Draw) -> Result<Call> {
+    let form = draw.choose(&["cast", "multiply", "differences", "exp"]);
+    let (stream, data) = (draw.stream.clone(), draw.awkward::<T>()?);
+    let small = draw.data::<f32>(Pattern::Ties, draw.len)?;
+    Ok(Box::new(move || match form {
+        "cast" => read_both((data.cast::<f32>()?, data.cast::<i16>()?)),
+        "multiply" => read(stream.apply(Arithmetic::Multiply).run(&data, &data)?),
+        "differences" => read(stream.adjacent_difference(&data)?),
+        // Its last bits differ between back ends.
+        _ => read(stream.exp(&small)?.cast::<u8>()?),
+    }))
+}
