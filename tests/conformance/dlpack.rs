@@ -13,6 +13,7 @@ pub fn register(suite: &mut Suite) {
     suite.add(an_export_describes_itself_as_others_expect);
     suite.add(a_wrong_type_device_or_stride_is_named);
     suite.add(deleting_a_tensor_releases_its_buffer);
+    suite.add(a_deleted_tensor_is_not_reused_under_its_consumer);
 }
 
 fn a_tensor_comes_back_with_no_copy<T: Sample>(t: &mut Test) -> Result<()> {
@@ -96,5 +97,27 @@ fn deleting_a_tensor_releases_its_buffer(t: &mut Test) -> Result<()> {
     assert_eq!(t.stream.cached_bytes(), 0);
     std::thread::spawn(|| drop(tensor)).join().expect("it does not panic");
     assert_eq!(t.stream.cached_bytes(), 4096);
+    Ok(())
+}
+
+/// As PyTorch does, the consumer deletes the tensor with its work still queued.
+fn a_deleted_tensor_is_not_reused_under_its_consumer(t: &mut Test) -> Result<()> {
+    t.needs_gpu()?;
+    let (consumer, len) = (t.device().stream()?, t.scaled(4096, 0, 1 << 26));
+    for is_trimmed in [false, true] {
+        let tensor: versioned::Dlpack = t.stream.filled(len, 1u8)?.into_dlpack(&[len])?;
+        let mut copy = consumer.zeros::<u8>(len)?;
+        // SAFETY: `into_dlpack` keeps the memory until work that was queued before the deletion is done.
+        let view = unsafe { DeviceSlice::<u8>::from_dlpack(&consumer, &tensor) }?;
+        for _ in 0..t.scaled(1, 0, 100) {
+            copy.copy_from(view)?;
+        }
+        drop(tensor);
+        if is_trimmed {
+            t.stream.trim()?;
+        }
+        assert_eq!(t.stream.filled(len, 2u8)?.read(0)?, 2);
+        assert_eq!(copy.read(len - 1)?, 1);
+    }
     Ok(())
 }

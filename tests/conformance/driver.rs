@@ -6,7 +6,7 @@ use std::{env, fs};
 use anyhow::Result;
 use rocprim::{Backend, Device};
 use rocprim_tests::harness::{Suite, needs};
-use rocprim_tests::{assert_refused, emulator};
+use rocprim_tests::{assert_refused, emulator, vendor};
 use tempfile::TempDir;
 
 const KFD: &str = "dev/kfd";
@@ -21,6 +21,7 @@ pub fn register(suite: &mut Suite) {
     suite.add_apart(a_hidden_gpu_leaves_the_host, &[NONE, ("HIP_VISIBLE_DEVICES", "-1")], 1);
     suite.add_apart(a_missing_device_file_is_named, &[NONE], 1);
     suite.add_apart(a_container_given_no_gpu_has_the_host, &[NONE], 1);
+    suite.add_apart(an_old_runtime_is_not_started_beside_a_gpu_with_no_code, &[], 1);
 }
 
 struct Machine {
@@ -33,7 +34,10 @@ fn machine(device_files: &[&str]) -> Result<Machine> {
     needs(emulator::is_present(), "the emulator")?;
     let targets = rocprim::BuildInfo::get().expect("a GPU build").targets;
     let is_built = |(name, _): &(&str, u32)| targets[0] == *name;
-    let (gpu, version) = VERSIONS.into_iter().find(is_built).expect("an emulated target");
+    machine_with(VERSIONS.into_iter().find(is_built).expect("an emulated target"), device_files)
+}
+
+fn machine_with((gpu, version): (&'static str, u32), device_files: &[&str]) -> Result<Machine> {
     let root = TempDir::new()?;
     let write = |path: &str, text: &str| {
         let file = root.path().join(path);
@@ -87,5 +91,14 @@ fn a_missing_device_file_is_named() -> Result<()> {
 fn a_container_given_no_gpu_has_the_host() -> Result<()> {
     let _machine = machine(&[])?;
     assert_eq!(Device::best()?.backend(), Backend::Host);
+    Ok(())
+}
+
+/// The real one would abort the process.
+fn an_old_runtime_is_not_started_beside_a_gpu_with_no_code() -> Result<()> {
+    let is_old = vendor::is_rocprim_before([2, 13]);
+    needs(emulator::is_present() && is_old, "the emulator, with HIP before 5.6")?;
+    let _machine = machine_with(("gfx908", 90008), &[KFD, RENDER_NODE])?;
+    assert_refused!(Device::gpu_count(), UnsupportedGpu, "GPU_TARGETS=gfx908");
     Ok(())
 }

@@ -5,7 +5,7 @@ use rocprim::{Arithmetic, Float, Segments, bf16, f16};
 use rocprim_tests::guarded::Guarded;
 use rocprim_tests::harness::{Suite, Test};
 use rocprim_tests::layouts::Layout;
-use rocprim_tests::sample::{Pattern, Sample, assert_same};
+use rocprim_tests::sample::{Pattern, Sample, assert_same, specials};
 use rocprim_tests::{assert_refused, for_types};
 
 pub fn register(suite: &mut Suite) {
@@ -13,7 +13,11 @@ pub fn register(suite: &mut Suite) {
         suite,
         [casts_are_rusts_as, arithmetic_wraps_or_rounds_once, iota_counts_as_far_as_it_is_exact]
     );
-    for_types!(suite, [f16, bf16, f32, f64], [exp_is_within_a_few_bits]);
+    for_types!(
+        suite,
+        [f16, bf16, f32, f64],
+        [exp_is_within_a_few_bits, a_cast_to_the_same_type_keeps_every_bit]
+    );
     suite.add(sixteen_bit_floats_round_once);
     suite.add(bad_operands_are_refused);
 }
@@ -194,5 +198,11 @@ fn bad_operands_are_refused(t: &mut Test) -> Result<()> {
     assert_refused!(stream.adjacent_difference_into(&two, &mut four), LengthMismatch);
     assert_refused!(t.device().stream()?.iota_into(&mut four), WrongStream);
     assert_eq!(four.to_vec()?, [7; 4]);
+    Ok(())
+}
+
+fn a_cast_to_the_same_type_keeps_every_bit<T: Sample>(t: &mut Test) -> Result<()> {
+    let data = specials::<T>();
+    assert_same(&t.stream.upload(&data)?.cast::<T>()?.to_vec()?, &data, "the copy");
     Ok(())
 }

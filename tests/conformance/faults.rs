@@ -1,4 +1,4 @@
-//! Each allocation, copy and launch fails in turn, on the emulator; and a card is filled.
+//! Each allocation, copy, launch and wait fails in turn, on the emulator; and a card is filled.
 
 use anyhow::Result;
 use rocprim::op::{Max, Product, Sum};
@@ -115,7 +115,9 @@ fn every_failure_is_an_error_and_leaks_nothing() -> Result<()> {
         if let Err(Error::TypeNotBuilt { .. }) = call(stream, &mut fresh()?) {
             continue;
         }
-        for operation in [Operation::Allocation, Operation::Copy, Operation::Launch] {
+        for operation in
+            [Operation::Allocation, Operation::Copy, Operation::Launch, Operation::Wait]
+        {
             let (mut data, before) = (fresh()?, operation.count());
             call(stream, &mut data)?;
             let (steps, expected) = (operation.count() - before, data.to_vec()?);
@@ -129,6 +131,10 @@ fn every_failure_is_an_error_and_leaks_nothing() -> Result<()> {
                 if operation == Operation::Allocation {
                     assert!(matches!(result, Err(Error::OutOfMemory { .. })), "{case}");
                     assert_eq!(data.to_vec()?, input, "{case}");
+                } else if operation == Operation::Wait && result.is_ok() {
+                    // It was a wait to free memory, which is then kept.
+                    assert_eq!(data.to_vec()?, expected, "{case}");
+                    data.copy_from_host(&input)?;
                 } else {
                     assert!(matches!(result, Err(Error::Runtime(_))), "{case}");
                     data.copy_from_host(&input)?;

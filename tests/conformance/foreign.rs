@@ -57,6 +57,8 @@ mod gpu {
         suite.add_for::<u32, _>(the_null_stream_works);
         suite.add_for::<u32, _>(a_stale_error_does_not_cut_a_call_short);
         suite.add_for::<u32, _>(each_call_selects_its_device_and_restores_the_threads);
+        #[cfg(feature = "cuda")]
+        suite.add_apart(a_call_opens_no_other_gpu, &[], 1);
         suite.add(host_memory_passed_as_device_memory_is_an_error);
     }
 
@@ -110,6 +112,19 @@ mod gpu {
         assert_refused!(second.sum(&data), WrongStream);
         assert_refused!(data.into_stream(&second), WrongDevice, "GPU 0", "GPU 1");
         Ok(second.wait_for(&t.stream.record()?)?)
+    }
+
+    #[cfg(feature = "cuda")]
+    fn a_call_opens_no_other_gpu() -> Result<()> {
+        needs(Device::gpu_count()? > 1, "two GPUs")?;
+        let stream = Device::gpu(1)?.stream()?;
+        assert_eq!(stream.upload(&[1u8])?.to_vec()?, [1]);
+        let (mut flags, mut is_open) = (0, 0);
+        // SAFETY: it writes only those two.
+        unsafe { cudarc::driver::sys::cuDevicePrimaryCtxGetState(0, &mut flags, &mut is_open) }
+            .result()?;
+        assert_eq!(is_open, 0);
+        Ok(())
     }
 
     fn host_memory_passed_as_device_memory_is_an_error(t: &mut Test) -> Result<()> {

@@ -25,7 +25,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// Skips the test on ROCm 7.0, where the crate refuses a capture.
-fn capturing_test() -> Result<harness::Test> {
+pub fn capturing_test() -> Result<harness::Test> {
     let build = rocprim::BuildInfo::get().expect("a GPU build");
     let is_refused = build.backend == rocprim::Backend::Rocm && build.platform_version == "7.0";
     needs(!is_refused, "a ROCm other than 7.0")?;

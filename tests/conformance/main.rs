@@ -1,5 +1,6 @@
 //! The conformance suite. It runs unchanged on whichever back end is built.
 
+mod budget;
 mod buffers;
 mod cudarc;
 mod devices;
@@ -10,9 +11,11 @@ mod faults;
 mod folds;
 mod foreign;
 mod graphs;
+mod guards;
 mod histogram;
 mod huge;
 mod memory;
+mod methods;
 mod order;
 mod paths;
 mod permute;
@@ -24,10 +27,12 @@ mod sequences;
 mod sort;
 mod streams;
 mod transpose;
+mod waits;
 
 fn main() -> std::process::ExitCode {
     let mut suite = rocprim_tests::harness::Suite::default();
     for register in [
+        budget::register,
         buffers::register,
         #[cfg(feature = "cuda")]
         cudarc::register,
@@ -40,9 +45,11 @@ fn main() -> std::process::ExitCode {
         foreign::register,
         #[cfg(any(feature = "rocm", feature = "cuda"))]
         graphs::register,
+        guards::register,
         histogram::register,
         huge::register,
         memory::register,
+        methods::register,
         order::register,
         paths::register,
         permute::register,
@@ -54,6 +61,8 @@ fn main() -> std::process::ExitCode {
         sort::register,
         streams::register,
         transpose::register,
+        #[cfg(any(feature = "rocm", feature = "cuda"))]
+        waits::register,
     ] {
         register(&mut suite);
     }

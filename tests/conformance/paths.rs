@@ -1,5 +1,4 @@
-//! The sorts and the top-k that are our own: each forced, on what would break it, and under `Auto` on
-//! both sides of each threshold.
+//! The sorts and the top-k that are our own: each forced, on what would break it.
 
 use anyhow::Result;
 use rocprim::{Method, bf16, f16};
@@ -21,7 +20,6 @@ pub fn register(suite: &mut Suite) {
             own_methods_take_any_segments,
             selection_reaches_each_number_of_tiers,
             a_large_k_narrows_the_keys_first,
-            auto_agrees_on_both_sides_of_each_threshold,
         ]
     );
     for_types!(suite, [u16, i16, f16, bf16], [counting_keeps_every_key_and_the_order_of_zeros]);
@@ -39,6 +37,11 @@ fn forced<'a, K: Sample>(
     Case::new(keys, layout, t.rng.bool(), None).by(method)
 }
 
+#[track_caller]
+fn assert_takes(t: &Test, taken: Option<Method>, expected: Method) {
+    assert_eq!(taken, t.is_gpu().then_some(expected));
+}
+
 fn networks_sort_every_width_and_merge_depth<K: Sample>(t: &mut Test) -> Result<()> {
     let widths = 0..t.scaled(14, 14, 18);
     let mut lengths: Vec<usize> = widths.flat_map(|bits| [1 << bits, (1 << bits) + 1]).collect();
@@ -48,6 +51,7 @@ fn networks_sort_every_width_and_merge_depth<K: Sample>(t: &mut Test) -> Result<
     for round in 0..t.scaled(1, 1, 4) {
         let bits = (!K::FLOAT && round % 2 == 1).then_some(3..K::BITS - 1);
         let case = Case::<K>::random(t, &layout, bits).by(Method::Network);
+        assert_takes(t, case.sort(t).method_for_pairs::<K, u32>(layout.len)?, Method::Network);
         let form = any_form(t);
         case.check_pairs::<u32>(t, form)?;
         if !t.is_simulated() {
@@ -101,7 +105,9 @@ fn counting_keeps_every_key_and_the_order_of_zeros<K: Sample>(t: &mut Test) -> R
         .zip(FORMS)
     {
         let keys = (0..long).map(|_| K::of_bits(choices[t.rng.usize(..choices.len())])).collect();
-        forced(t, Method::Counting, keys, &layout).check_keys(t, form)?;
+        let case = forced(t, Method::Counting, keys, &layout);
+        assert_takes(t, case.sort(t).method_for_keys::<K>(long)?, Method::Counting);
+        case.check_keys(t, form)?;
     }
     Ok(())
 }
@@ -144,7 +150,9 @@ fn unused_bits_are_skipped_even_if_the_sample_misses_one<K: Sample>(t: &mut Test
             (0..layout.len).map(|_| K::of_bits(base ^ t.rng.u64(..) & varying)).collect();
         keys[layout.len - 1] = K::of_bits(base ^ stray);
         let form = any_form(t);
-        forced(t, Method::Prefix, keys, &layout).check_pairs::<u64>(t, form)?;
+        let case = forced(t, Method::Prefix, keys, &layout);
+        assert_takes(t, case.sort(t).method_for_pairs::<K, u64>(layout.len)?, Method::Prefix);
+        case.check_pairs::<u64>(t, form)?;
     }
     Ok(())
 }
@@ -178,7 +186,12 @@ fn selection_reaches_each_number_of_tiers<K: Sample>(t: &mut Test) -> Result<()>
         let few = [[Pattern::Equal, Pattern::Reversed, Pattern::Random][t.rng.usize(..3)]];
         for pattern in t.scaled(&few[..], &few, &PATTERNS) {
             let keys = pattern.make::<K>(&mut t.rng, len);
-            forced(t, Method::Select, keys, &layout).check_top(t, 0..k)?;
+            let case = forced(t, Method::Select, keys, &layout);
+            // The largest k are past shared memory, and too dense to narrow.
+            if k <= 1024 {
+                assert_takes(t, case.sort(t).method_for_top::<K>(k, len)?, Method::Select);
+            }
+            case.check_top(t, 0..k)?;
         }
     }
     Ok(())
@@ -186,6 +199,8 @@ fn selection_reaches_each_number_of_tiers<K: Sample>(t: &mut Test) -> Result<()>
 
 /// The short segment has fewer chunks than k.
 fn a_large_k_narrows_the_keys_first<K: Sample>(t: &mut Test) -> Result<()> {
+    // It selects among the chunks' codes, and sorts their positions.
+    t.needs::<u32>().and(if K::BITS == 64 { t.needs::<u64>() } else { Ok(()) })?;
     let k = if K::BITS == 64 { 1025 } else { 2049 };
     let ragged = Layout::with_gaps(t, &[k * 200, k + 1], 7)?;
     let layouts = t.scaled(
@@ -201,6 +216,7 @@ fn a_large_k_narrows_the_keys_first<K: Sample>(t: &mut Test) -> Result<()> {
         if layout.len < 1 << 20 || pattern == Pattern::Special {
             let keys = pattern.make::<K>(&mut t.rng, layout.len);
             let case = forced(t, Method::Select, keys, layout);
+            assert_takes(t, case.sort(t).method_for_top::<K>(k, layout.len)?, Method::Select);
             case.check_top(t, 0..k)?;
             if t.is_card() {
                 case.check_top(t, k..k + 1)?;
@@ -208,46 +224,6 @@ fn a_large_k_narrows_the_keys_first<K: Sample>(t: &mut Test) -> Result<()> {
         }
     }
     t.needs_gpu()
-}
-
-/// The lengths in both vendors' `thresholds.hpp`. The longest are compared with the vendor's sort.
-fn auto_agrees_on_both_sides_of_each_threshold<K: Sample>(t: &mut Test) -> Result<()> {
-    t.needs_gpu()?;
-    for len in [1023, 1024, 8191, 8192] {
-        let layout = Layout::rows(2, len)?;
-        Case::<K>::random(t, &layout, None).by(Method::Auto).check_top(t, 0..5)?;
-    }
-    let wholes = [2304, 4864, 12_288]
-        .into_iter()
-        .chain([17, 19, 23, 24, 25].map(|power| 1 << power))
-        .map(|len| (1, len));
-    let rows = [
-        (31, 1 << 17),
-        (32, 1 << 17),
-        (2, 1 << 21),
-        (2, 1 << 22),
-        (255, 1 << 15),
-        (256, 1 << 14),
-        (256, 1 << 15),
-        (256, 1 << 18),
-    ];
-    let shapes: Vec<(usize, usize)> =
-        t.scaled(vec![(1, 2304)], vec![], wholes.chain(rows).collect());
-    let most = shapes.iter().map(|(count, len)| count * (len + 1)).max().unwrap_or(0);
-    let keys = t.stream.upload(&Pattern::Random.make::<K>(&mut t.rng, most))?;
-    for (count, edge) in shapes {
-        for len in edge - 1..=edge + 1 {
-            let (rows, keys) = (rocprim::Segments::rows(count, len)?, keys.slice(..count * len));
-            let sort = t.stream.sort().within(&rows);
-            let [auto, radix] = [Method::Auto, Method::Radix]
-                .map(|method| sort.method(method).sorted_keys(keys)?.to_vec());
-            assert!(
-                bytemuck::cast_slice::<K, u8>(&auto?) == bytemuck::cast_slice::<K, u8>(&radix?),
-                "{count} x {len}"
-            );
-        }
-    }
-    Ok(())
 }
 
 /// All give the same bytes, so only the work shows that a method ran.

@@ -7,6 +7,7 @@ use rocprim_tests::assert_refused;
 use rocprim_tests::harness::{Suite, Test};
 
 pub fn register(suite: &mut Suite) {
+    suite.add_for::<u32, _>(billions_of_empty_rows_are_no_work);
     suite.add(segments_tell_where_they_begin);
     suite.add_for::<u32, _>(offsets_of_any_type_on_either_side_agree);
     suite.add_for::<u32, _>(segments_keep_their_own_copy_of_the_offsets);
@@ -152,5 +153,22 @@ fn segments_tell_where_they_begin(t: &mut Test) -> Result<()> {
         );
     }
     assert_refused!(Segments::rows(2, 200)?.begins::<u8>(&t.stream), TooLarge);
+    Ok(())
+}
+
+/// Visiting each would take the host minutes, and a simulated GPU days.
+fn billions_of_empty_rows_are_no_work(t: &mut Test) -> Result<()> {
+    let (s, rows) = (&t.stream, Segments::rows(Segments::LIMIT, 0)?);
+    let [mut keys, mut other] = [s.zeros::<u32>(0)?, s.zeros(0)?];
+    let sort = s.sort().within(&rows);
+    for _ in 0..20 {
+        sort.keys(&mut keys)?;
+        sort.pairs(&mut keys, &mut other)?;
+        sort.keys_with_spare(&mut keys, &mut other)?;
+        s.scan(rocprim::op::Sum).within(&rows).inclusive_in_place(&mut keys)?;
+        assert!(sort.is_sorted(&keys)? && sort.indices(&keys)?.is_empty());
+        assert!(sort.top(0, &keys)?.0.is_empty());
+        assert!(s.search().within(&rows, &rows).lower_bound(&keys, &other)?.is_empty());
+    }
     Ok(())
 }

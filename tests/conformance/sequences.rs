@@ -106,7 +106,7 @@ impl World {
     }
 
     fn run(&self, seed: u64, steps: usize) -> Result<()> {
-        let (mut rng, mut held) = (Rng::with_seed(seed), Vec::<Pair>::new());
+        let (mut rng, mut held) = (Rng::with_seed(seed ^ harness::seed()), Vec::<Pair>::new());
         let mut own = self.streams[0].device().stream()?;
         for _ in 0..steps {
             let stream = self.streams.get(rng.usize(..=self.streams.len())).unwrap_or(&own);

@@ -18,6 +18,7 @@ pub fn register(suite: &mut Suite) {
     suite.add_for::<u32, _>(a_moved_buffer_arrives_after_its_old_work);
     suite.add_for::<u32, _>(a_moved_buffer_is_not_reused_by_its_old_stream);
     suite.add_for::<u32, _>(a_buffer_outlives_its_stream_handle);
+    suite.add_for::<u32, _>(events_and_transfers_outlive_their_stream);
     suite.add_for::<u32, _>(events_order_and_time_work);
     suite.add_for::<u32, _>(threads_can_share_a_stream);
     suite.add_for::<u32, _>(calls_work_from_inside_rayon);
@@ -61,6 +62,19 @@ fn a_buffer_outlives_its_stream_handle(t: &mut Test) -> Result<()> {
     assert_eq!(data.read(999)?, 1000);
     // The old stream's last handle goes here, with its scratch in use by queued work.
     assert_eq!(counting(&t.device().stream()?, 9000)?.into_stream(&t.stream)?.read(8999)?, 9000);
+    Ok(())
+}
+
+fn events_and_transfers_outlive_their_stream(t: &mut Test) -> Result<()> {
+    let stream = t.device().stream()?;
+    let start = stream.record()?;
+    let transfer = counting(&stream, 3)?.copy_to_pinned(t.device().pinned(3)?)?;
+    let end = stream.record()?;
+    drop(stream);
+    t.stream.wait_for(&end)?;
+    end.duration_since(&start)?;
+    assert!(end.is_done()?);
+    assert_eq!(*transfer.wait()?, [1, 2, 3]);
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! The controls of `simt/`, if the program is linked to it.
 
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::transmute;
 
 #[cfg(target_os = "linux")]
@@ -16,6 +16,14 @@ pub(crate) fn symbol(_name: &CStr) -> *mut c_void {
 
 pub fn is_present() -> bool {
     !symbol(c"simt_fail").is_null()
+}
+
+/// How often this thread has launched a kernel whose name holds `text`.
+pub fn kernel_launches(text: &CStr) -> u64 {
+    assert!(is_present());
+    type Count = unsafe extern "C" fn(*const c_char) -> u64;
+    // SAFETY: that is the function's signature, and it takes a C string.
+    unsafe { transmute::<*mut c_void, Count>(symbol(c"simt_count_kernels"))(text.as_ptr()) }
 }
 
 /// What the emulator counts, for each thread. Copies include fills by the runtime.

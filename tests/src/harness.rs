@@ -1,17 +1,17 @@
 //! Runs tests on the back end that is built, and reports one that cannot run as ignored.
 
-use std::process::{Command, ExitCode, Stdio};
+use std::process::ExitCode;
 use std::{env, fmt};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use fastrand::Rng;
 use libtest_mimic::{Arguments, Completion, Trial};
 use rocprim::{Backend, Device, Element, Stream};
 
+use crate::children::{CHILD, run_in_children};
 use crate::{emulator, model};
 
-/// Set in a process that was started to run one test.
-const CHILD: &str = "ROCPRIM_TEST_CHILD";
+const SEED: &str = "ROCPRIM_TEST_SEED";
 
 /// The error that ends a test which cannot run here.
 #[derive(Debug)]
@@ -100,28 +100,21 @@ impl Test {
     }
 }
 
-fn start(name: &str) -> Result<Test> {
-    let seed =
-        name.bytes().fold(0u64, |seed, byte| seed.wrapping_mul(131).wrapping_add(byte.into()));
-    Ok(Test { stream: device()?.stream()?, rng: Rng::with_seed(seed) })
+/// `ROCPRIM_TEST_SEED`, or else 0. Each test's data comes from this and its name.
+pub fn seed() -> u64 {
+    let text = env::var(SEED).unwrap_or_default();
+    match text.trim() {
+        "" => 0,
+        text => {
+            text.parse().unwrap_or_else(|_| panic!("{SEED} is {text:?}: set it to a whole number"))
+        }
+    }
 }
 
-/// Runs the test `name` in `copies` processes at once.
-fn run_in_children(name: &str, variables: &[(&str, &str)], copies: usize) -> Result<()> {
-    let mut command = Command::new(env::current_exe()?);
-    command.args(["--exact", name]).env(CHILD, "1").envs(variables.iter().copied());
-    command.stdout(Stdio::piped()).stderr(Stdio::piped());
-    let children: Vec<_> = (0..copies).map(|_| command.spawn()).collect::<Result<_, _>>()?;
-    for child in children {
-        let output = child.wait_with_output()?;
-        let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        ensure!(output.status.success(), "{}\n{log}", output.status);
-        if let Some((_, why)) = log.split_once("ignored (") {
-            return Err(Skip(why.split(")\n").next().unwrap_or(why).into()).into());
-        }
-        ensure!(log.contains(" 1 passed"), "the test did not run:\n{log}");
-    }
-    Ok(())
+fn start(name: &str) -> Result<Test> {
+    let own =
+        name.bytes().fold(0u64, |seed, byte| seed.wrapping_mul(131).wrapping_add(byte.into()));
+    Ok(Test { stream: device()?.stream()?, rng: Rng::with_seed(own ^ seed()) })
 }
 
 type Body = dyn Fn(&mut Test) -> Result<()> + Send;
@@ -180,13 +173,18 @@ impl Suite {
     }
 
     pub fn run(self) -> ExitCode {
-        if env::var_os(CHILD).is_none() {
+        let (seed, is_parent) = (seed(), env::var_os(CHILD).is_none());
+        if is_parent {
             eprintln!(
                 "device: {}",
                 device().map_or_else(|error| error.to_string(), |device| device.to_string())
             );
         }
-        libtest_mimic::run(&Arguments::from_args(), self.0).exit_code()
+        let conclusion = libtest_mimic::run(&Arguments::from_args(), self.0);
+        if is_parent && conclusion.has_failed() {
+            eprintln!("To repeat this run, set {SEED}={seed}.");
+        }
+        conclusion.exit_code()
     }
 }
 

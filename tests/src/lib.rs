@@ -1,6 +1,7 @@
 //! What the conformance suite is made of. The oracle is `std` on host vectors, and shares no code
 //! with a back end.
 
+mod children;
 pub mod emulator;
 pub mod guarded;
 pub mod harness;
@@ -10,3 +11,4 @@ pub mod model;
 pub mod oracle;
 pub mod runtime;
 pub mod sample;
+pub mod vendor;

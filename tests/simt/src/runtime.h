@@ -23,10 +23,11 @@ hipError_t fail(hipError_t error);
 enum Operation { Allocation, Copy, Launch, Wait, MemoryQuery, operation_count };
 // Counts the operation, and says whether a test asked for it to fail.
 bool should_fail(Operation operation);
+void note_launch(const char* kernel);
 
 // streams.cpp
 hipError_t enqueue(hipStream_t stream, std::function<void()> work);
-// Spoils the captures that this thread began, and says whether there were any.
+// Spoils the captures that forbid this thread to wait or allocate, and says whether there were any.
 bool spoils_capture();
 
 // memory.cpp

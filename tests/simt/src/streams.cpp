@@ -22,7 +22,10 @@ struct ihipStream_t {
     uint64_t finished = 0;
     hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
     std::thread::id capturer = {};
+    bool is_capture_global = false;
     ihipGraph captured = {};
+    bool polled = false;
+    bool destroyed = false;
 
     uint64_t queued() const { return finished + pending.size(); }
     void run_until(uint64_t count) {
@@ -62,6 +65,13 @@ StreamPointer find(hipStream_t handle) {
     return stream;
 }
 
+thread_local hipStreamCaptureMode capture_mode = hipStreamCaptureModeGlobal;
+
+// HIP follows an event's pointer to its stream.
+void require_live_stream(hipEvent_t event) {
+    if (event->stream && event->stream->destroyed) fatal("an event is used after its stream was destroyed");
+}
+
 hipError_t spoil(ihipStream_t& stream) {
     stream.capture = hipStreamCaptureStatusInvalidated;
     return fail(hipErrorStreamCaptureUnsupported);
@@ -82,14 +92,18 @@ hipError_t simt::enqueue(hipStream_t handle, std::function<void()> work) {
 }
 
 bool simt::spoils_capture() {
+    if (capture_mode == hipStreamCaptureModeRelaxed) return false;
     bool any = false;
-    for (const auto& [_, stream] : streams)
-        if (stream->capture && stream->capturer == std::this_thread::get_id()) any = spoil(*stream);
+    for (const auto& [_, stream] : streams) {
+        const bool applies = stream->is_capture_global || stream->capturer == std::this_thread::get_id();
+        if (stream->capture && applies) any = spoil(*stream);
+    }
     return any;
 }
 
 void simt::launch(const char* name, Shape shape, std::function<void()> kernel) {
     if (shape.wave != wave_size) fatal("this program was compiled for the other wave size; rebuild it");
+    note_launch(name);
     const dim3 grid = shape.grid, block = shape.block;
     const uint64_t threads = uint64_t(block.x) * block.y * block.z;
     if (!threads || threads > max_threads || !grid.x || !grid.y || !grid.z || shape.lds_bytes > 65536 ||
@@ -113,6 +127,7 @@ hipError_t hipStreamDestroy(hipStream_t handle) {
     const Lock held = lock();
     const StreamPointer stream = find(handle);
     stream->run_until(stream->queued());
+    stream->destroyed = true;
     return streams.erase(handle) ? hipSuccess : fail(hipErrorInvalidHandle);
 }
 
@@ -120,9 +135,26 @@ hipError_t hipStreamSynchronize(hipStream_t handle) {
     const Lock held = lock();
     const StreamPointer stream = find(handle);
     if (stream->capture) return spoil(*stream);
-    should_fail(Wait);
+    if (spoils_capture()) return hipErrorStreamCaptureUnsupported;
+    if (should_fail(Wait)) return fail(hipErrorUnknown);
     stream->run_until(stream->queued());
     return hipSuccess;
+}
+
+// Not ready the first time, and ready the next, since polling must end.
+hipError_t hipStreamQuery(hipStream_t handle) {
+    const Lock held = lock();
+    const StreamPointer stream = find(handle);
+    if (stream->capture) return spoil(*stream);
+    if (spoils_capture()) return hipErrorStreamCaptureUnsupported;
+    if (stream->polled) stream->run_until(stream->queued());
+    stream->polled = !stream->pending.empty();
+    return stream->polled ? fail(hipErrorNotReady) : hipSuccess;
+}
+
+hipError_t hipStreamAddCallback(hipStream_t handle, void (*callback)(hipStream_t, hipError_t, void*),
+                                void* data, unsigned) {
+    return enqueue(handle, [=] { callback(handle, hipSuccess, data); });
 }
 
 hipError_t hipDeviceSynchronize() {
@@ -145,6 +177,7 @@ hipError_t hipStreamGetDevice(hipStream_t handle, hipDevice_t* id) {
 
 hipError_t hipStreamWaitEvent(hipStream_t handle, hipEvent_t event, unsigned) {
     const Lock held = lock();
+    require_live_stream(event);
     return enqueue(handle, [recorded = *event] { recorded.complete(); });
 }
 
@@ -173,24 +206,34 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t handle) {
 
 hipError_t hipEventSynchronize(hipEvent_t event) {
     const Lock held = lock();
-    should_fail(Wait);
+    require_live_stream(event);
+    if (spoils_capture()) return hipErrorStreamCaptureUnsupported;
+    if (should_fail(Wait)) return fail(hipErrorUnknown);
     event->complete();
     return hipSuccess;
 }
 
-// Not ready the first time, and ready the next, since polling must end.
+// As for a stream. The query that runs the work counts as a wait.
 hipError_t hipEventQuery(hipEvent_t event) {
     const Lock held = lock();
-    if (event->polled) event->complete();
+    require_live_stream(event);
+    if (event->polled && !event->done()) return hipEventSynchronize(event);
     event->polled = true;
     return event->done() ? hipSuccess : fail(hipErrorNotReady);
 }
 
 hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t end) {
     const Lock held = lock();
+    require_live_stream(start);
+    require_live_stream(end);
     if (!start->stream || !end->stream || start->device != end->device) return fail(hipErrorInvalidHandle);
     if (!start->done() || !end->done()) return fail(hipErrorNotReady);
     *milliseconds = std::chrono::duration<float, std::milli>(*end->time - *start->time).count();
+    return hipSuccess;
+}
+
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode* mode) {
+    std::swap(*mode, capture_mode);
     return hipSuccess;
 }
 
@@ -200,11 +243,12 @@ hipError_t hipStreamIsCapturing(hipStream_t handle, hipStreamCaptureStatus* stat
     return hipSuccess;
 }
 
-hipError_t hipStreamBeginCapture(hipStream_t handle, hipStreamCaptureMode) {
+hipError_t hipStreamBeginCapture(hipStream_t handle, hipStreamCaptureMode mode) {
     const Lock held = lock();
     const StreamPointer stream = find(handle);
     if (!handle || stream->capture) return fail(hipErrorStreamCaptureUnsupported);
     stream->capture = hipStreamCaptureStatusActive, stream->capturer = std::this_thread::get_id();
+    stream->is_capture_global = mode == hipStreamCaptureModeGlobal;
     return hipSuccess;
 }
 

@@ -80,6 +80,9 @@ hipError_t hipFuncGetAttributes(hipFuncAttributes*, const void* kernel);
 
 hipError_t hipStreamCreateWithFlags(hipStream_t*, unsigned flags);
 hipError_t hipStreamDestroy(hipStream_t);
+hipError_t hipStreamQuery(hipStream_t);
+hipError_t hipStreamAddCallback(hipStream_t, void (*callback)(hipStream_t, hipError_t, void*), void* data,
+                                unsigned flags);
 hipError_t hipStreamSynchronize(hipStream_t);
 hipError_t hipStreamWaitEvent(hipStream_t, hipEvent_t, unsigned flags);
 int hipGetStreamDeviceId(hipStream_t);
@@ -93,6 +96,7 @@ hipError_t hipEventQuery(hipEvent_t);
 hipError_t hipEventSynchronize(hipEvent_t);
 hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t end);
 
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode* mode);
 hipError_t hipStreamIsCapturing(hipStream_t, hipStreamCaptureStatus*);
 hipError_t hipStreamBeginCapture(hipStream_t, hipStreamCaptureMode);
 hipError_t hipStreamEndCapture(hipStream_t, hipGraph_t*);

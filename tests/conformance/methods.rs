@@ -1,0 +1,205 @@
+//! Which method a sort takes: when one is named, and under `Auto` on both sides of each threshold.
+
+use std::env;
+
+use Method::{Auto, Counting, Merge, Network, Prefix, Radix, RowByRow, Select};
+use anyhow::Result;
+use rayon::prelude::*;
+use rocprim::{Backend, Method, Segments, f16};
+use rocprim_tests::harness::{Suite, Test, needs};
+use rocprim_tests::sample::{Pattern, Sample, assert_same};
+use rocprim_tests::{assert_refused, for_types, vendor};
+
+pub fn register(suite: &mut Suite) {
+    for_types!(
+        suite,
+        [i8, f16, u32, u64],
+        [
+            auto_changes_method_at_each_threshold,
+            auto_agrees_around_each_short_threshold,
+            auto_agrees_around_each_long_threshold,
+        ]
+    );
+    suite.add_for::<u32, _>(a_named_method_runs_only_where_it_applies);
+    suite.add_for::<u32, _>(no_method_runs_on_the_host_or_with_nothing_to_sort);
+}
+
+/// A call on `rows` rows of `len` keys: the top `k` of each, or with no `k`, a sort.
+#[derive(Clone, Copy, Debug)]
+struct Shape {
+    rows: usize,
+    len: usize,
+    k: Option<usize>,
+}
+
+/// Two shapes that differ by one, and the method that `Auto` takes for each.
+type Threshold = [(Shape, Method); 2];
+
+fn sort_of(rows: usize, len: usize) -> Shape {
+    Shape { rows, len, k: None }
+}
+
+fn top_of(k: usize, len: usize) -> Shape {
+    Shape { rows: 1, len, k: Some(k) }
+}
+
+fn at_length(shape: Shape, below: Method, from: Method) -> Threshold {
+    [(Shape { len: shape.len - 1, ..shape }, below), (shape, from)]
+}
+
+fn at_rows(shape: Shape, below: Method, from: Method) -> Threshold {
+    [(Shape { rows: shape.rows - 1, ..shape }, below), (shape, from)]
+}
+
+/// A k too large for shared memory.
+const LARGE_K: usize = 2049;
+
+/// As in `shim/vendor/amd/thresholds.hpp`, for keys of `size` bytes.
+fn amd_thresholds(size: usize) -> Vec<Threshold> {
+    let mut all = vec![at_length(top_of(5, 8192), Radix, Select)];
+    match size {
+        2 => all.push(at_length(sort_of(1, 1 << 24), Radix, Counting)),
+        4 => all.extend([
+            at_length(sort_of(2, (1 << 17) + 1), Radix, Network),
+            at_rows(sort_of(32, (1 << 17) + 1), Network, Radix),
+            at_length(sort_of(2, 1 << 22), Network, RowByRow),
+            at_length(top_of(LARGE_K, 1 << 24), Radix, Select),
+        ]),
+        8 => all.push(at_length(sort_of(1, 1 << 25), Radix, Prefix)),
+        _ => {}
+    }
+    all
+}
+
+/// As in `shim/vendor/nvidia/thresholds.hpp`.
+fn nvidia_thresholds(size: usize) -> Vec<Threshold> {
+    let merges_between = |above: usize, up_to: usize| {
+        [
+            at_length(sort_of(1, above + 1), Radix, Merge),
+            at_length(sort_of(1, up_to + 1), Merge, Radix),
+        ]
+    };
+    let mut all = vec![at_length(top_of(5, 1024), Radix, Select)];
+    match size {
+        2 => {
+            all.extend(merges_between(4864, 12_288));
+            all.push(at_length(sort_of(1, 1 << 23), Radix, Counting));
+        }
+        4 => {
+            all.extend(merges_between(4864, 1 << 17));
+            all.extend([
+                at_length(sort_of(256, (1 << 18) + 1), Network, Radix),
+                at_rows(sort_of(256, (1 << 18) + 1), Network, Radix),
+                at_length(sort_of(2, 1 << 21), Network, RowByRow),
+                at_length(top_of(LARGE_K, 1 << 22), Radix, Select),
+            ]);
+        }
+        8 => {
+            all.extend(merges_between(2304, 1 << 19));
+            all.push(at_length(sort_of(1, 1 << 24), Radix, Prefix));
+        }
+        _ => {}
+    }
+    all
+}
+
+/// Both sides of each threshold of this device's vendor.
+fn sides<K>(t: &Test) -> Result<Vec<(Shape, Method)>> {
+    t.needs_gpu()?;
+    let is_amd = t.device().backend() == Backend::Rocm;
+    let thresholds = if is_amd { amd_thresholds } else { nvidia_thresholds };
+    Ok(thresholds(size_of::<K>()).concat())
+}
+
+fn auto_changes_method_at_each_threshold<K: Sample>(t: &mut Test) -> Result<()> {
+    for (shape, expected) in sides::<K>(t)? {
+        let (rows, len) = (Segments::rows(shape.rows, shape.len)?, shape.rows * shape.len);
+        let sort = t.stream.sort().within(&rows);
+        let taken = match shape.k {
+            Some(k) => sort.method_for_top::<K>(k, len)?,
+            None => sort.method_for_keys::<K>(len)?,
+        };
+        assert_eq!(taken, Some(expected), "{shape:?}");
+    }
+    Ok(())
+}
+
+/// Sorts of more keys than this take a CPU minutes to simulate.
+const SHORT: usize = 300_000;
+
+fn agrees<K: Sample>(t: &mut Test, is_wanted: fn(usize) -> bool) -> Result<()> {
+    let mut shapes = sides::<K>(t)?;
+    shapes.retain(|(shape, _)| is_wanted(shape.rows * shape.len));
+    needs(!shapes.is_empty(), "such a threshold for this type")?;
+    for (shape, _) in shapes {
+        let data = Pattern::Random.make::<K>(&mut t.rng, shape.rows * shape.len);
+        let (keys, rows) = (t.stream.upload(&data)?, Segments::rows(shape.rows, shape.len)?);
+        let sort = t.stream.sort().within(&rows);
+        let result = match shape.k {
+            Some(k) => sort.top(k, &keys)?.0,
+            None => sort.sorted_keys(&keys)?,
+        };
+        let mut expected = data;
+        expected.par_chunks_mut(shape.len).for_each(|row| row.par_sort_by(K::order));
+        expected.truncate(shape.k.unwrap_or(usize::MAX));
+        assert_same(&result.to_vec()?, &expected, shape);
+    }
+    Ok(())
+}
+
+fn auto_agrees_around_each_short_threshold<K: Sample>(t: &mut Test) -> Result<()> {
+    agrees::<K>(t, |len| len <= SHORT)
+}
+
+fn auto_agrees_around_each_long_threshold<K: Sample>(t: &mut Test) -> Result<()> {
+    needs(
+        t.is_card() || env::var_os("ROCPRIM_TEST_LONG").is_some(),
+        "a card, or ROCPRIM_TEST_LONG",
+    )?;
+    agrees::<K>(t, |len| len > SHORT)
+}
+
+fn a_named_method_runs_only_where_it_applies(t: &mut Test) -> Result<()> {
+    t.needs_gpu()?;
+    let (len, by) = (9000, |method| t.stream.sort().method(method));
+    let rows = Segments::rows(3, len / 3)?;
+    let ragged = Segments::from_offsets(&t.stream, &[0, 5, len])?;
+    // rocPRIM's merge sort can fault before 3.3.
+    let merge = if vendor::is_rocprim_before([3, 3]) { Radix } else { Merge };
+    let answers = [
+        (by(Radix).method_for_keys::<u32>(len), Radix),
+        (by(Merge).method_for_keys::<u32>(len), merge),
+        (by(Merge).method_for_pairs::<u32, [u8; 3]>(len), merge),
+        (by(Merge).method_for_indices::<u32, i64>(len), merge),
+        (by(Merge).method_for_top::<u32>(5, len), merge),
+        (by(Merge).method_for_spare::<u32, ()>(len), Radix),
+        (by(Merge).bits(..8).method_for_keys::<u32>(len), Radix),
+        (by(Merge).within(&rows).method_for_keys::<u32>(len), Radix),
+        (by(Network).within(&ragged).method_for_pairs::<u32, u64>(len), Network),
+        (by(Network).method_for_spare::<u32, u8>(len), Radix),
+        (by(Counting).method_for_keys::<u32>(len), Radix),
+        (by(Prefix).method_for_keys::<u32>(len), Radix),
+        (by(RowByRow).within(&rows).method_for_keys::<u32>(len), RowByRow),
+        (by(RowByRow).within(&ragged).method_for_keys::<u32>(len), Radix),
+        (by(Select).method_for_top::<u32>(5, len), Select),
+        (by(Select).method_for_top::<u32>(100, 100), Radix),
+    ];
+    for (row, (taken, expected)) in answers.into_iter().enumerate() {
+        assert_eq!(taken?, Some(expected), "row {row}");
+    }
+    assert_eq!(by(Select).method_for_keys::<u32>(len)?, by(Auto).method_for_keys::<u32>(len)?);
+    Ok(())
+}
+
+fn no_method_runs_on_the_host_or_with_nothing_to_sort(t: &mut Test) -> Result<()> {
+    let sort = t.stream.sort();
+    assert_eq!(sort.method_for_keys::<u32>(100)?.is_some(), t.is_gpu());
+    assert_eq!(sort.method_for_keys::<u32>(0)?, None);
+    assert_eq!(sort.method_for_indices::<u32, u32>(1)?, None);
+    assert_eq!(sort.bits(3..3).method_for_keys::<u32>(100)?, None);
+    assert_eq!(sort.method_for_top::<u32>(0, 100)?, None);
+    assert_refused!(sort.method_for_top::<u32>(9, 5), InvalidArgument, "only 5");
+    assert_refused!(sort.method_for_keys::<u32>(usize::MAX), TooLarge);
+    assert_refused!(sort.method_for_indices::<u32, u8>(300), TooLarge);
+    Ok(())
+}
