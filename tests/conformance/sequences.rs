@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use fastrand::Rng;
 use rayon::prelude::*;
 use rocprim::op::Sum;
@@ -174,12 +174,16 @@ fn eight_threads_agree_and_give_their_memory_back() -> Result<()> {
         })?;
         world.finish()
     };
-    // The runtime keeps the memory of each kernel that it has loaded.
     round(|t| t.scaled(10, 10, 1000))?;
-    let before = harness::device()?.memory()?;
-    round(|t| t.scaled(60, 500, if t.is_alone() { 12_500 } else { 500 }))?;
-    if harness::test()?.is_alone() {
-        assert_eq!(harness::device()?.memory()?, before);
+    // The runtime keeps memory for each kernel and queue that it first uses. A leak grows in every round.
+    let mut seen = Vec::new();
+    for _ in 0..5 {
+        let before = harness::device()?.memory()?;
+        round(|t| t.scaled(60, 500, if t.is_alone() { 12_500 } else { 500 }))?;
+        if !harness::test()?.is_alone() || harness::device()?.memory()? == before {
+            return Ok(());
+        }
+        seen.push(before);
     }
-    Ok(())
+    bail!("the free memory changed in every round: {seen:?}")
 }

@@ -28,12 +28,13 @@ fn other_streams_work_during_a_capture() -> Result<()> {
     let work = || -> rocprim::Result<()> {
         let buffer = other.upload(&[1u8, 2, 3])?;
         assert_eq!(buffer.to_vec()?, [1, 2, 3]);
-        other.record()?.synchronize()
+        drop((buffer, t.device().pinned::<u8>(1)?));
+        other.record()?.synchronize()?;
+        other.trim()
     };
     let on_another_thread =
         || thread::scope(|scope| scope.spawn(work).join().expect("it does not panic"));
     for mode in [CaptureMode::ThisThread, CaptureMode::Global] {
-        other.trim()?;
         Graph::capture_in(mode, &t.stream, || work().and_then(|()| on_another_thread()))?;
     }
     Ok(())

@@ -42,7 +42,8 @@ use crate::{Device, Error, Event, Refused, Result, Stream};
 ///
 /// Making and dropping one are slow, and may wait for the device. Keep and reuse it.
 pub struct PinnedVec<T> {
-    block: Block,
+    /// Boxed, to keep small the errors that hand the buffer back.
+    block: Box<Block>,
     len: usize,
     capacity: usize,
     elements: PhantomData<T>,
@@ -54,7 +55,7 @@ impl Device {
     /// # Errors
     /// [`Error::OutOfMemory`], or [`Error::TooLarge`] past `isize::MAX` bytes.
     pub fn pinned<T: Pod>(&self, len: usize) -> Result<PinnedVec<T>> {
-        let block = self.0.allocate_pinned(layout_of::<T>(len)?)?;
+        let block = Box::new(self.0.allocate_pinned(layout_of::<T>(len)?)?);
         Ok(PinnedVec { block, len, capacity: len, elements: PhantomData })
     }
 }

@@ -8,7 +8,7 @@ use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::queue::{self, QueueInfo};
-use super::{opening, polling, signal};
+use super::{opening, polling};
 use crate::memory::global;
 
 /// There is one GPU, so its state is in statics and its handle means nothing.
@@ -28,7 +28,7 @@ struct Functions {
     /// Two functions that ROCr no longer calls.
     unused: [usize; 2],
     register_queue: extern "C" fn(Model, &QueueInfo) -> Queue,
-    set_set_event: extern "C" fn(Model, signal::SetEvent, *mut c_void),
+    set_set_event: extern "C" fn(Model, *const c_void, *mut c_void),
     destroy_queue: extern "C" fn(Model, Queue),
 }
 
@@ -86,9 +86,8 @@ extern "C" fn register_queue(_: Model, info: &QueueInfo) -> Queue {
     ptr::without_provenance_mut(info.ring as usize)
 }
 
-extern "C" fn set_set_event(_: Model, set_event: signal::SetEvent, data: *mut c_void) {
-    signal::connect(set_event, data);
-}
+/// The model sets no event. Nothing sleeps on one, as [`polling`] explains.
+extern "C" fn set_set_event(_: Model, _function: *const c_void, _data: *mut c_void) {}
 
 extern "C" fn destroy_queue(_: Model, queue: Queue) {
     queue::remove(queue.addr() as u64);

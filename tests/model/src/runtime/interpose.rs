@@ -32,9 +32,10 @@ type Allocate = unsafe extern "C" fn(Handle, usize, u32, *mut *mut u8) -> Status
 macro_rules! rocr {
     ($name:literal: $type:ty) => {{
         const ROCR: &CStr = c"libhsa-runtime64.so.1";
-        // SAFETY: the types are those of ROCr's headers.
-        static FUNCTION: LazyLock<$type> =
-            LazyLock::new(|| unsafe { library::function(ROCR, $name) });
+        static FUNCTION: LazyLock<$type> = LazyLock::new(|| {
+            // SAFETY: the types are those of ROCr's headers.
+            unsafe { library::function(ROCR, $name) }
+        });
         *FUNCTION
     }};
 }
@@ -54,6 +55,13 @@ extern "C" fn hsa_init() -> Status {
         );
     }
     status
+}
+
+/// HIP calls this as the process ends. ROCr's own destroys events that another of its threads may be
+/// about to set. A driver ignores that, but the hook aborts.
+#[unsafe(no_mangle)]
+extern "C" fn hsa_shut_down() -> Status {
+    SUCCESS
 }
 
 #[unsafe(no_mangle)]

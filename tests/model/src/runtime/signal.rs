@@ -1,22 +1,11 @@
 //! HSA signals: the counters through which the GPU and the host wait for each other.
 
-use std::ffi::c_void;
-use std::ptr;
-use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64, Ordering};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicI64, AtomicU64, Ordering};
 use std::time::Instant;
 
 use super::polling;
 use crate::memory::global;
-
-/// ROCr's function that wakes the threads waiting for an event.
-pub type SetEvent = unsafe extern "C" fn(*mut c_void, u32);
-
-static SET_EVENT: OnceLock<(SetEvent, usize)> = OnceLock::new();
-
-pub fn connect(set_event: SetEvent, data: *mut c_void) {
-    SET_EVENT.get_or_init(|| (set_event, data.expose_provenance()));
-}
 
 /// Nanoseconds of the host's time. They order events, and say nothing of a GPU's speed.
 pub fn now() -> u64 {
@@ -30,10 +19,7 @@ pub fn now() -> u64 {
 pub struct Signal {
     kind: AtomicI64,
     value: AtomicI64,
-    /// 0 unless the signal has an event.
-    event_mailbox: AtomicU64,
-    event_id: AtomicU32,
-    reserved: AtomicU32,
+    event: [AtomicU64; 2],
     start_time: AtomicU64,
     end_time: AtomicU64,
 }
@@ -60,13 +46,7 @@ impl Signal {
         self.start_time.store(start_time, Ordering::Relaxed);
         self.end_time.store(now(), Ordering::Relaxed);
         // The host may destroy the signal as soon as its value falls.
-        let has_event = self.event_mailbox.load(Ordering::Relaxed) != 0;
-        let event = self.event_id.load(Ordering::Relaxed);
         self.value.fetch_sub(1, Ordering::AcqRel);
-        if let (true, Some(&(set_event, data))) = (has_event, SET_EVENT.get()) {
-            // SAFETY: ROCr gave the function, its argument and the event.
-            unsafe { set_event(ptr::with_exposed_provenance_mut(data), event) };
-        }
         polling::wake_all();
     }
 }

@@ -121,6 +121,7 @@ fn unscaled_fma<T: Divided>(a: T, b: T, estimate: T) -> T {
 fn fix_up<T: Divided>(quotient: T, denominator: T, numerator: T) -> T {
     let (n, d) = (numerator.widen(), denominator.widen());
     let underflow_gap = -(T::BIAS + T::FRACTION_BITS as i32);
+    let underflows = numerator.exponent() - denominator.exponent() < underflow_gap;
     let magnitude = if numerator.is_a_nan() {
         return numerator.quieted();
     } else if denominator.is_a_nan() {
@@ -129,9 +130,7 @@ fn fix_up<T: Divided>(quotient: T, denominator: T, numerator: T) -> T {
         return T::narrow(f64::NAN).with_sign(true);
     } else if d == 0.0 || n.is_infinite() {
         T::narrow(f64::INFINITY)
-    } else if d.is_infinite() || n == 0.0 {
-        T::default()
-    } else if numerator.exponent() - denominator.exponent() < underflow_gap {
+    } else if d.is_infinite() || n == 0.0 || underflows {
         T::default()
     } else if quotient.exponent() == T::TOP_EXPONENT {
         // The pseudocode tests the denominator here, which cannot have that exponent by now.

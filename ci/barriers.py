@@ -1,0 +1,135 @@
+"""Removes each barrier of our kernels in turn, and expects the model to report a race in LDS.
+
+usage: ci/with model-gfx942 python3 ci/barriers.py [PATTERN], for only the files whose path matches.
+
+The suite is built once, in a copy whose barriers each follow a no-op that holds their number. A mutant is that
+program with the barriers of one number overwritten.
+"""
+
+import json
+import os
+import re
+import shutil
+import struct
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+COPY = ROOT / "target" / "barriers"
+BARRIER = "__syncthreads()"
+TYPES = "f16,u32,u64"
+RACE = "a race in LDS"
+
+# The encodings on gfx942. The compiler's own no-ops have small operands.
+S_NOP, S_BARRIER = 0xBF800000, 0xBF8A0000
+FIRST_MARK = 0x7000
+
+NETWORKS = ["paths::networks_sort_every_width_and_merge_depth<u32>", "paths::own_methods_take_any_segments<u64>"]
+SELECTIONS = ["paths::selection_is_exact_on_any_data<u32>", "paths::selection_reaches_each_number_of_tiers<u32>"]
+PREFIXES = ["paths::prefixes_leave_runs_of_every_length<u64>"]
+FOLDS = ["folds::chunks_of_several_tiles<u32>", "folds::every_kind_of_segments<u32>"]
+SPARE_SORTS = ["sort::values_of_any_size_follow_their_keys"]
+
+# For each file, filters for the tests that should notice, in the order in which they are tried.
+TESTS = {
+    "kernels/block.hpp": SELECTIONS + SPARE_SORTS,
+    "kernels/chunked_reduce.hpp": FOLDS,
+    "kernels/chunked_scan.hpp": FOLDS,
+    "kernels/compact.hpp": ["select::any_nonzero_flag_selects"],
+    "kernels/descend.hpp": SELECTIONS,
+    "kernels/digit_sort.hpp": SPARE_SORTS,
+    "kernels/network.hpp": NETWORKS + SELECTIONS,
+    "kernels/plan.hpp": NETWORKS + PREFIXES,
+    "kernels/prefix_runs.hpp": PREFIXES,
+    "kernels/row_count.hpp": ["paths::networks_sort_rows_on_both_sides_of_each_width"],
+    "kernels/run_reduce.hpp": ["select::folds_restart_at_each_key<u32>"],
+    "kernels/tile_merge.hpp": NETWORKS,
+    "kernels/tile_sort.hpp": NETWORKS,
+    "src/histogram.cpp": ["histogram::bincount_counts_each_value"],
+    "src/sort/counting.cpp": ["paths::counting_keeps_every_key_and_the_order_of_zeros<f16>"],
+    "src/sort/prefix.cpp": PREFIXES,
+    "src/transpose.cpp": ["transpose::any_shape_leaves_its_padding"],
+}
+
+
+@dataclass(frozen=True)
+class Site:
+    file: str
+    line: int
+    mark: int
+
+
+def copy_with_marks() -> list[Site]:
+    """Copies the tracked files, and numbers the barriers there."""
+    shutil.rmtree(COPY, ignore_errors=True)
+    sites: list[Site] = []
+    for name in subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines():
+        copied = COPY / name
+        copied.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(ROOT / name, copied, follow_symlinks=False)
+        if name.startswith("shim/") and BARRIER in copied.read_text():
+            lines = copied.read_text().splitlines(keepends=True)
+            for index, line in enumerate(lines):
+                if BARRIER in line:
+                    site = Site(name.removeprefix("shim/"), index + 1, FIRST_MARK + len(sites))
+                    lines[index] = line.replace(BARRIER, marked_barrier(site))
+                    sites.append(site)
+            copied.write_text("".join(lines))
+    return sites
+
+
+def marked_barrier(site: Site) -> str:
+    release = '__builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");'
+    barrier = f'asm volatile("s_nop {site.mark}\\n s_barrier" ::: "memory");'
+    acquire = '__builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");'
+    return f"do {{ {release} {barrier} {acquire} }} while (false)"
+
+
+def build_suite() -> Path:
+    command = ["cargo", "test", "--features=rocm", "--test=conformance", "--no-run"]
+    settings = {"ROCPRIM_TYPES": TYPES, "CARGO_TARGET_DIR": f"{COPY}-build", "CARGO_PROFILE_DEV_OPT_LEVEL": "0"}
+    output = subprocess.check_output(
+        [*command, "--message-format=json-render-diagnostics"], cwd=COPY, env=os.environ | settings, text=True
+    )
+    (program,) = filter(None, (json.loads(line).get("executable") for line in output.splitlines()))
+    return Path(program)
+
+
+def write_mutant(suite: Path, site: Site) -> Path:
+    code = suite.read_bytes()
+    marked = struct.pack("<II", S_NOP + site.mark, S_BARRIER)
+    if marked not in code:
+        sys.exit(f"the barrier at {site.file}:{site.line} is not in the program")
+    mutant = COPY / "mutant"
+    mutant.write_bytes(code.replace(marked, struct.pack("<II", S_NOP, S_NOP)))
+    mutant.chmod(0o755)
+    return mutant
+
+
+def first_test_to_race(mutant: Path, filters: list[str]) -> str | None:
+    for text in filters:
+        listed = subprocess.run([mutant, "--list", text], capture_output=True, text=True, check=True)
+        for test in re.findall(r"^(.*): test$", listed.stdout, re.MULTILINE):
+            done = subprocess.run([mutant, "--exact", test], capture_output=True, text=True, check=False)
+            if RACE in done.stdout:
+                return str(test)
+    return None
+
+
+def main() -> None:
+    pattern = sys.argv[1] if len(sys.argv) > 1 else ""
+    sites = [site for site in copy_with_marks() if re.search(pattern, site.file)]
+    suite = build_suite()
+    missed = 0
+    for site in sites:
+        test = first_test_to_race(write_mutant(suite, site), TESTS[site.file])
+        print(f"{site.file}:{site.line}: " + (f"caught by {test}" if test else "NOT CAUGHT"), flush=True)
+        missed += test is None
+    if missed:
+        sys.exit(f"{missed} of {len(sites)} barriers can be removed unnoticed")
+
+
+if __name__ == "__main__":
+    main()
