@@ -5,7 +5,7 @@ use rocprim::op::{Max, Min, Product, Sum};
 use rocprim::{Arithmetic, Bins, Compare, DeviceVec, Method};
 use rocprim_tests::sample::{Pattern, Sample, noise};
 
-use crate::case::{Call, Draw, read, read_both};
+use crate::case::{Call, Draw, both, one};
 
 pub fn any<T: Sample>(draw: &mut Draw) -> Result<Call> {
     draw.note(format_args!("{}", std::any::type_name::<T>()));
@@ -59,19 +59,19 @@ fn sort<T: Sample>(draw: &mut Draw) -> Result<Call> {
         match form {
             "in place" => {
                 let mut copy = keys.to_device_vec()?;
-                sort.keys(&mut copy).and_then(|()| read(copy))
+                sort.keys(&mut copy).and_then(|()| one(copy))
             }
             "spare" => {
                 let mut copy = keys.to_device_vec()?;
-                sort.keys_with_spare(&mut copy, &mut stream.zeros(len)?).and_then(|()| read(copy))
+                sort.keys_with_spare(&mut copy, &mut stream.zeros(len)?).and_then(|()| one(copy))
             }
-            "pairs" => read_both(sort.sorted_pairs(&keys, &stream.iota::<u64>(len)?)?),
-            "wide pairs" => read_both(sort.sorted_pairs(&keys, &wide)?),
-            "indices" => read(sort.indices(&keys)?),
-            "top" => read_both(sort.top(k, &keys)?),
-            "nth" if k > 0 => read_both(sort.nth(k - 1, &keys)?),
-            "is sorted" => Ok(vec![sort.is_sorted(&keys)?.into()]),
-            _ => read(sort.sorted_keys(&keys)?),
+            "pairs" => both(sort.sorted_pairs(&keys, &stream.iota::<u64>(len)?)?),
+            "wide pairs" => both(sort.sorted_pairs(&keys, &wide)?),
+            "indices" => one(sort.indices(&keys)?),
+            "top" => both(sort.top(k, &keys)?),
+            "nth" if k > 0 => both(sort.nth(k - 1, &keys)?),
+            "is sorted" => one(stream.filled(1, u8::from(sort.is_sorted(&keys)?))?),
+            _ => one(sort.sorted_keys(&keys)?),
         }
     }))
 }
@@ -93,18 +93,18 @@ fn fold<T: Sample>(draw: &mut Draw) -> Result<Call> {
     Ok(Box::new(move || {
         let sums = stream.scan(Sum).within(&segments);
         match form {
-            "sum" => read(stream.reduce(Sum).within(&segments).run(&data)?),
-            "running sum" => read(sums.inclusive(&data)?),
-            "exclusive sum" => read(sums.exclusive(&data, T::of_int(1))?),
-            "deterministic sum" => read(sums.deterministic().inclusive(&data)?),
+            "sum" => one(stream.reduce(Sum).within(&segments).run(&data)?),
+            "running sum" => one(sums.inclusive(&data)?),
+            "exclusive sum" => one(sums.exclusive(&data, T::of_int(1))?),
+            "deterministic sum" => one(sums.deterministic().inclusive(&data)?),
             // A product of floats rounds.
             "product" if !T::FLOAT => {
-                read(stream.scan(Product).within(&segments).inclusive(&data)?)
+                one(stream.scan(Product).within(&segments).inclusive(&data)?)
             }
-            "running max" => read(stream.scan(Max).within(&segments).inclusive(&data)?),
-            "argmin" => read_both(stream.reduce(Min).within(&segments).arg(&data)?),
-            "argmax" => read_both(stream.reduce(Max).within(&segments).arg(&data)?),
-            _ => read(stream.reduce(Min).within(&segments).run(&data)?),
+            "running max" => one(stream.scan(Max).within(&segments).inclusive(&data)?),
+            "argmin" => both(stream.reduce(Min).within(&segments).arg(&data)?),
+            "argmax" => both(stream.reduce(Max).within(&segments).arg(&data)?),
+            _ => one(stream.reduce(Min).within(&segments).run(&data)?),
         }
     }))
 }
@@ -113,10 +113,10 @@ fn by_key<T: Sample>(draw: &mut Draw) -> Result<Call> {
     let form = draw.choose(&["sum by key", "scan by key", "unique by key", "sort by columns"]);
     let (keys, data, stream) = (draw.runs()?, draw.addends::<T>()?, draw.stream.clone());
     Ok(Box::new(move || match form {
-        "sum by key" => read_both(stream.reduce(Sum).run_by_key(&keys, &data)?),
-        "scan by key" => read(stream.scan(Sum).by_key(&keys).inclusive(&data)?),
-        "unique by key" => read_both(stream.unique_by_key(&keys, &data)?),
-        _ => read(stream.sort_by_columns().descending(&keys).ascending(&data).indices()?),
+        "sum by key" => both(stream.reduce(Sum).run_by_key(&keys, &data)?),
+        "scan by key" => one(stream.scan(Sum).by_key(&keys).inclusive(&data)?),
+        "unique by key" => both(stream.unique_by_key(&keys, &data)?),
+        _ => one(stream.sort_by_columns().descending(&keys).ascending(&data).indices()?),
     }))
 }
 
@@ -127,12 +127,12 @@ fn select<T: Sample>(draw: &mut Draw) -> Result<Call> {
     Ok(Box::new(move || {
         let test = stream.select_where(&data, compare, T::of_int(1));
         match form {
-            "select" => read(test.run(&data)?),
-            "flags" => read(stream.select(&flags).run(&data)?),
-            "partition" => read(test.partition(&data)?.0),
-            "positions" => read(test.indices()?),
-            "unique" => read(stream.unique(&data)?),
-            _ => read_both(stream.run_lengths(&data)?),
+            "select" => one(test.run(&data)?),
+            "flags" => one(stream.select(&flags).run(&data)?),
+            "partition" => one(test.partition(&data)?.0),
+            "positions" => one(test.indices()?),
+            "unique" => one(stream.unique(&data)?),
+            _ => both(stream.run_lengths(&data)?),
         }
     }))
 }
@@ -143,9 +143,9 @@ fn sorted_input<T: Sample>(draw: &mut Draw) -> Result<Call> {
     let first = stream.sort().sorted_keys(&draw.awkward::<T>()?)?;
     let second = draw.data::<T>(Pattern::Sorted, other_len)?;
     Ok(Box::new(move || match form {
-        "merge" => read(stream.merge().keys(&first, &second)?),
-        "lower bound" => read(stream.search().lower_bound(&first, &second)?),
-        _ => read(stream.search().upper_bound(&second, &first)?),
+        "merge" => one(stream.merge().keys(&first, &second)?),
+        "lower bound" => one(stream.search().lower_bound(&first, &second)?),
+        _ => one(stream.search().upper_bound(&second, &first)?),
     }))
 }
 
@@ -159,11 +159,11 @@ fn count<T: Sample>(draw: &mut Draw) -> Result<Call> {
     draw.note(format_args!("{count} bins"));
     if draw.choose(&["histogram", "bincount"]) == "bincount" {
         let samples = indices_below(draw, count)?;
-        return Ok(Box::new(move || read(stream.bincount(&samples, count)?)));
+        return Ok(Box::new(move || one(stream.bincount(&samples, count)?)));
     }
     let bins = Bins::even(&stream, T::of_int(0)..T::of_int(100), count)?;
     let samples = draw.awkward::<T>()?;
-    Ok(Box::new(move || read(stream.histogram(&samples, &bins)?)))
+    Ok(Box::new(move || one(stream.histogram(&samples, &bins)?)))
 }
 
 fn movement<T: Sample>(draw: &mut Draw) -> Result<Call> {
@@ -173,13 +173,13 @@ fn movement<T: Sample>(draw: &mut Draw) -> Result<Call> {
     let (stream, len) = (draw.stream.clone(), draw.len);
     let (data, indices) = (draw.awkward::<T>()?, indices_below(draw, len)?);
     Ok(Box::new(move || match form {
-        "gather" => read(stream.gather(&data, &indices)?),
+        "gather" => one(stream.gather(&data, &indices)?),
         "scatter" => {
             let mut output = stream.zeros(len)?;
-            stream.scatter(&data, &indices, &mut output).and_then(|()| read(output))
+            stream.scatter(&data, &indices, &mut output).and_then(|()| one(output))
         }
-        "reverse" => read(stream.reverse(&data)?),
-        _ => read(stream.transpose(rows, len / rows).run(&data)?),
+        "reverse" => one(stream.reverse(&data)?),
+        _ => one(stream.transpose(rows, len / rows).run(&data)?),
     }))
 }
 
@@ -188,10 +188,10 @@ fn elementwise<T: Sample>(draw: &mut Draw) -> Result<Call> {
     let (stream, data) = (draw.stream.clone(), draw.awkward::<T>()?);
     let small = draw.data::<f32>(Pattern::Ties, draw.len)?;
     Ok(Box::new(move || match form {
-        "cast" => read_both((data.cast::<f32>()?, data.cast::<i16>()?)),
-        "multiply" => read(stream.apply(Arithmetic::Multiply).run(&data, &data)?),
-        "differences" => read(stream.adjacent_difference(&data)?),
+        "cast" => both((data.cast::<f32>()?, data.cast::<i16>()?)),
+        "multiply" => one(stream.apply(Arithmetic::Multiply).run(&data, &data)?),
+        "differences" => one(stream.adjacent_difference(&data)?),
         // Its last bits differ between back ends.
-        _ => read(stream.exp(&small)?.cast::<u8>()?),
+        _ => one(stream.exp(&small)?.cast::<u8>()?),
     }))
 }

@@ -6,11 +6,10 @@ use rocprim::{DeviceVec, Method, Pod, Segments, Stream, bf16, f16};
 use rocprim_tests::sample::{PATTERNS, Pattern, Sample};
 
 use crate::calls;
+use crate::checksum::Outputs;
 
-/// The bytes of a call's results, one after another.
-pub type Outcome = Vec<u8>;
 /// Makes the call, and may be repeated.
-pub type Call = Box<dyn Fn() -> rocprim::Result<Outcome>>;
+pub type Call = Box<dyn Fn() -> rocprim::Result<Outputs>>;
 
 pub struct Case {
     /// Its type, length, algorithm and options.
@@ -108,19 +107,12 @@ impl Draw {
     }
 }
 
-/// Reads a result, and spoils it, so that a later call cannot pass by finding it in a reused block.
-pub fn read<T: Pod>(mut result: DeviceVec<T>) -> rocprim::Result<Outcome> {
-    let elements = result.to_vec()?;
-    let mut junk = T::zeroed();
-    bytemuck::bytes_of_mut(&mut junk).fill(0xA5);
-    result.fill(junk)?;
-    Ok(bytemuck::cast_slice(&elements).to_vec())
+pub fn one<T: Pod>(result: DeviceVec<T>) -> rocprim::Result<Outputs> {
+    Ok(vec![Box::new(result)])
 }
 
-pub fn read_both<A: Pod, B: Pod>(
-    results: (DeviceVec<A>, DeviceVec<B>),
-) -> rocprim::Result<Outcome> {
-    Ok([read(results.0)?, read(results.1)?].concat())
+pub fn both<A: Pod, B: Pod>(results: (DeviceVec<A>, DeviceVec<B>)) -> rocprim::Result<Outputs> {
+    Ok(vec![Box::new(results.0), Box::new(results.1)])
 }
 
 /// From 0 to 2 to the power `most_bits`. Its number of bits is bell-shaped, about half of that, with a

@@ -1,21 +1,23 @@
-//! Makes random calls on many threads and streams for a long time, and checks every result, byte for
-//! byte, against the host back end's. It also checks that the memory in use stays level.
+//! Makes random calls on many threads and streams for a long time, and checks every result against
+//! the host back end's. It also checks that the memory in use stays level.
 
 mod calls;
 mod case;
+mod checksum;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::thread;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use fastrand::Rng;
 use rocprim::{Device, Error, Stream};
 use rocprim_tests::harness;
 
-use case::{Case, Outcome};
+use case::{Call, Case};
+use checksum::Checksum;
 
 #[derive(Parser)]
 struct Arguments {
@@ -29,7 +31,7 @@ struct Arguments {
     #[arg(long, default_value_t = 24, value_parser = clap::value_parser!(u32).range(..=28))]
     bits: u32,
     /// How often a case is called, on average, among others. Its answer is worked out once.
-    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..))]
     repeats: u32,
     /// Chooses each thread's cases and their order.
     #[arg(long, default_value_t = 1)]
@@ -46,10 +48,23 @@ const OPEN_CASES: usize = 4;
 /// The runtime keeps memory for each kernel that it loads, and a rare kernel may come late.
 const RUNTIME_GROWTH: usize = 64 << 20;
 
-struct Known {
-    seed: u64,
-    case: Case,
-    expected: Outcome,
+struct OpenCase {
+    /// What it is, and how to replay it.
+    label: String,
+    call: Call,
+    checksum: Checksum,
+}
+
+impl OpenCase {
+    fn call(&mut self) -> Result<()> {
+        let added =
+            (self.call)().map_err(Into::into).and_then(|outputs| self.checksum.add(outputs));
+        added.with_context(|| self.label.clone())
+    }
+
+    fn verify(&self) -> Result<()> {
+        self.checksum.verify().with_context(|| self.label.clone())
+    }
 }
 
 struct Soak {
@@ -66,72 +81,58 @@ fn is_type_not_built(error: &anyhow::Error) -> bool {
 }
 
 impl Soak {
-    fn replay(&self, seed: u64) -> String {
-        format!("replay it with --bits {} --case {seed}", self.arguments.bits)
-    }
-
-    fn check(&self, known: &Known) -> Result<()> {
-        let compare = || {
-            let (got, expected) = ((known.case.call)()?, &known.expected);
-            if got != *expected {
-                let at = got.iter().zip(expected).take_while(|(a, b)| a == b).count();
-                bail!(
-                    "byte {at} of {} differs from the host's {} bytes",
-                    got.len(),
-                    expected.len()
-                );
-            }
-            Ok(())
-        };
-        compare()
-            .with_context(|| format!("{}: {}", known.case.description, self.replay(known.seed)))
-    }
-
-    /// A new case, whose first call has been checked.
-    fn open_case(&self, rng: &mut Rng, stream: &Stream) -> Result<Known> {
+    /// A new case, whose first call has been verified.
+    fn open_case(&self, rng: &mut Rng, stream: &Stream) -> Result<OpenCase> {
         loop {
             let (seed, bits) = (self.arguments.case.unwrap_or(rng.u64(..)), self.arguments.bits);
-            let open = || -> Result<Known> {
-                let expected = (Case::new(seed, bits, &self.host)?.call)()?;
-                Ok(Known { seed, case: Case::new(seed, bits, stream)?, expected })
+            let replay = format!("replay it with --bits {bits} --case {seed}");
+            let open = || -> Result<OpenCase> {
+                let checksum = Checksum::new(stream, (Case::new(seed, bits, &self.host)?.call)()?)?;
+                let Case { description, call } = Case::new(seed, bits, stream)?;
+                Ok(OpenCase { label: format!("{description}: {replay}"), call, checksum })
             };
-            let known = open().with_context(|| self.replay(seed));
-            match known.and_then(|known| self.check(&known).map(|()| known)) {
+            let verified = open().context(replay.clone()).and_then(|mut case| {
+                case.call()?;
+                case.verify()?;
+                Ok(case)
+            });
+            match verified {
                 Err(error) if is_type_not_built(&error) && self.arguments.case.is_none() => {}
                 result => return result,
             }
         }
     }
 
-    fn work(&self, mut rng: Rng, streams: [&Stream; 2], calls: u64) -> Result<()> {
-        let mut open: Vec<Known> = Vec::new();
-        for _ in 0..calls {
+    /// Makes calls until all the threads together have made `end`.
+    fn work(&self, mut rng: Rng, streams: [&Stream; 2], end: u64) -> Result<()> {
+        let claim = |made: u64| (made < end).then_some(made + 1);
+        let mut open: Vec<OpenCase> = Vec::new();
+        while self.calls.fetch_update(Relaxed, Relaxed, claim).is_ok() {
             if open.len() == OPEN_CASES && rng.u32(..self.arguments.repeats) == 0 {
-                open.swap_remove(rng.usize(..OPEN_CASES));
+                open.swap_remove(rng.usize(..OPEN_CASES)).verify()?;
             }
             if open.len() == OPEN_CASES {
-                self.check(&open[rng.usize(..OPEN_CASES)])?;
+                open[rng.usize(..OPEN_CASES)].call()?;
             } else {
                 let stream = streams[usize::from(rng.u8(..16) == 0)];
                 open.push(self.open_case(&mut rng, stream)?);
                 self.cases.fetch_add(1, Relaxed);
                 self.most_cached.fetch_max(self.device.cached_bytes(), Relaxed);
             }
-            self.calls.fetch_add(1, Relaxed);
         }
-        Ok(())
+        open.iter().try_for_each(OpenCase::verify)
     }
 
     /// The last of `streams` is the shared one.
     fn round(&self, rng: &mut Rng, streams: &[Stream]) -> Result<()> {
         let (shared, own) = streams.split_last().expect("there are streams");
-        let calls = self.arguments.calls.div_ceil(ROUNDS * own.len() as u64);
+        let end = self.calls.load(Relaxed) + self.arguments.calls.div_ceil(ROUNDS);
         thread::scope(|scope| {
             let spawn = |stream| {
                 let rng = rng.fork();
                 // After a crash every thread fails, and the first to do so is the one to read.
                 let print = |error: &anyhow::Error| eprintln!("soak: {error:#}");
-                scope.spawn(move || self.work(rng, [stream, shared], calls).inspect_err(print))
+                scope.spawn(move || self.work(rng, [stream, shared], end).inspect_err(print))
             };
             let threads: Vec<_> = own.iter().map(spawn).collect();
             let passed = threads.into_iter().all(|thread| matches!(thread.join(), Ok(Ok(()))));
