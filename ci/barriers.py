@@ -2,8 +2,8 @@
 
 usage: ci/with model-gfx942 python3 ci/barriers.py [PATTERN], for only the files whose path matches.
 
-The suite is built once, in a copy whose barriers each follow a no-op that holds their number. A mutant is that
-program with the barriers of one number overwritten.
+The suite is built once, in a copy whose barriers each follow a no-op that holds their number. A mutant is
+that program with the barriers of one number overwritten.
 """
 
 import json
@@ -26,8 +26,14 @@ RACE = "a race in LDS"
 S_NOP, S_BARRIER = 0xBF800000, 0xBF8A0000
 FIRST_MARK = 0x7000
 
-NETWORKS = ["paths::networks_sort_every_width_and_merge_depth<u32>", "paths::own_methods_take_any_segments<u64>"]
-SELECTIONS = ["paths::selection_is_exact_on_any_data<u32>", "paths::selection_reaches_each_number_of_tiers<u32>"]
+NETWORKS = [
+    "paths::networks_sort_every_width_and_merge_depth<u32>",
+    "paths::own_methods_take_any_segments<u64>",
+]
+SELECTIONS = [
+    "paths::selection_is_exact_on_any_data<u32>",
+    "paths::selection_reaches_each_number_of_tiers<u32>",
+]
 PREFIXES = ["paths::prefixes_leave_runs_of_every_length<u64>"]
 FOLDS = ["folds::chunks_of_several_tiles<u32>", "folds::every_kind_of_segments<u32>"]
 SPARE_SORTS = ["sort::values_of_any_size_follow_their_keys"]
@@ -89,7 +95,11 @@ def marked_barrier(site: Site) -> str:
 
 def build_suite() -> Path:
     command = ["cargo", "test", "--features=rocm", "--test=conformance", "--no-run"]
-    settings = {"ROCPRIM_TYPES": TYPES, "CARGO_TARGET_DIR": f"{COPY}-build", "CARGO_PROFILE_DEV_OPT_LEVEL": "0"}
+    settings = {
+        "ROCPRIM_TYPES": TYPES,
+        "CARGO_TARGET_DIR": f"{COPY}-build",
+        "CARGO_PROFILE_DEV_OPT_LEVEL": "0",
+    }
     output = subprocess.check_output(
         [*command, "--message-format=json-render-diagnostics"], cwd=COPY, env=os.environ | settings, text=True
     )

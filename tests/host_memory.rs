@@ -41,6 +41,7 @@ fn a_short_result_needs_little_memory() -> rocprim::Result<()> {
     MOST_IN_USE.store(before, Relaxed);
     for sort in [stream.sort(), stream.sort().descending(), stream.sort().within(&rows)] {
         sort.top(50, &keys)?;
+        sort.nth(LEN / 8, &keys)?;
     }
     assert!(MOST_IN_USE.load(Relaxed) - before < LEN / 16);
 

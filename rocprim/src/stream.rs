@@ -22,9 +22,9 @@ use crate::{Device, Result};
 /// allocation once the cache is over its [limit](Self::set_cache_limit), and when the device runs out.
 ///
 /// The caches of a device's streams together stay within four times the most memory that has been
-/// live on it at once, in buffers and scratch, since the last [`trim`](Self::trim). Once they reach
-/// that, a buffer may take a block of up to twice its size, or another stream's after an event, and a
-/// new allocation frees others. `docs/concepts.md` has the details.
+/// live on it at once, in buffers and scratch. Once they reach that, a buffer may take a block of up to
+/// twice its size, or another stream's after an event, and a new allocation frees others.
+/// `docs/concepts.md` has the details.
 ///
 /// With `ROCPRIM_MEMORY_CACHE=off`, every buffer and each call's scratch is an allocation of its
 /// exact size, freed as soon as the stream is done with it. That is slow, and lets a memory checker
@@ -157,13 +157,14 @@ impl Stream {
     }
 
     /// Sets the size that the cache shrinks to when any stream of the device finds nothing to reuse.
-    /// It starts at a quarter of the device's memory.
+    /// It starts at a quarter of the device's memory. Once it is set, this limit alone applies to the
+    /// cache, and not the bound by what has been live.
     pub fn set_cache_limit(&self, bytes: usize) {
         self.queue().set_cache_limit(bytes);
     }
 
-    /// Frees the cache, and the scratch unless it is fixed. Waits, if there is any. The device forgets how
-    /// much was live before, so its caches are bounded by what is live from now on.
+    /// Frees the cache, and the scratch unless it is fixed. Waits, if there is any. The device then
+    /// forgets how much was live before, but for what its other streams have cached.
     ///
     /// # Errors
     /// [`Runtime`](crate::Error::Runtime) if queued work failed.

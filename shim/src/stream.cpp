@@ -51,7 +51,10 @@ rocprim_shim_status rocprim_shim_stream_synchronize(rocprim_shim_queue queue) {
 }
 
 rocprim_shim_status rocprim_shim_device_synchronize(int32_t device) {
-    return on_device(device, [&] { check(GPU(DeviceSynchronize)()); });
+    return on_device(device, [&] {
+        const vendor::LastingContext context(device);
+        check(GPU(DeviceSynchronize)());
+    });
 }
 
 rocprim_shim_status rocprim_shim_stream_is_capturing(rocprim_shim_queue queue, int32_t* capturing) {

@@ -14,11 +14,21 @@ pub fn register(suite: &mut Suite) {
     suite.add_apart(a_loop_that_holds_similar_sizes_allocates_only_once, ON, 1);
     suite.add_apart(a_block_changes_streams_after_its_old_work, ON, 1);
     suite.add_apart(trimming_forgets_an_old_peak, ON, 1);
+    suite.add_apart(trimming_spares_the_caches_of_other_streams, ON, 1);
+    suite.add_apart(a_chosen_limit_takes_the_place_of_the_bound, ON, 1);
+    suite.add_apart(a_loop_beside_a_fixed_stream_allocates_only_once, ON, 1);
+    suite.add_apart(a_loop_over_the_callers_streams_allocates_only_once, ON, 1);
+    suite.add_apart(a_short_result_stays_put_if_there_is_no_memory, ON, 1);
 }
 
 fn gpu_test() -> Result<Test> {
     let t = harness::test()?;
     t.needs_gpu().map(|()| t)
+}
+
+fn emulator_test() -> Result<Test> {
+    let t = harness::test()?;
+    needs(t.is_emulator(), "the emulator").map(|()| t)
 }
 
 fn streams(t: &Test, count: usize) -> Result<Vec<Stream>> {
@@ -91,8 +101,7 @@ fn settles(round: impl Fn() -> rocprim::Result<()>) -> Result<()> {
 
 /// One buffer is live at a time, and their sum is far over the budget.
 fn a_loop_over_many_sizes_and_streams_allocates_only_once() -> Result<()> {
-    let mut t = harness::test()?;
-    needs(t.is_emulator(), "the emulator")?;
+    let mut t = emulator_test()?;
     let rising: Vec<usize> = (1..=70).map(|step| 200 * step * step).collect();
     let mut shuffled = rising.clone();
     t.rng.shuffle(&mut shuffled);
@@ -109,9 +118,10 @@ fn a_loop_over_many_sizes_and_streams_allocates_only_once() -> Result<()> {
 
 /// If `a` took the block of `b` in the second round, then `b` would take the one that `c` needs.
 fn a_loop_that_holds_similar_sizes_allocates_only_once() -> Result<()> {
-    let t = harness::test()?;
-    needs(t.is_emulator(), "the emulator")?;
+    let t = emulator_test()?;
     let buffer = |kib: usize| t.stream.zeros::<u8>(kib << 10);
+    // These meet the bound, which must not affect larger sizes.
+    (9..=16).try_for_each(|kib| buffer(kib).map(drop))?;
     settles(|| {
         buffer(120)?;
         let (a, _b) = (buffer(70)?, buffer(80)?);
@@ -147,5 +157,58 @@ fn trimming_forgets_an_old_peak() -> Result<()> {
         t.stream.zeros::<u8>(kib << 10)?;
     }
     assert!(t.stream.cached_bytes() <= 4 * rounded(100 << 10));
+    Ok(())
+}
+
+fn trimming_spares_the_caches_of_other_streams() -> Result<()> {
+    let t = gpu_test()?;
+    let other = t.device().stream()?;
+    other.zeros::<u8>(1 << 20)?;
+    t.stream.trim()?;
+    t.stream.zeros::<u8>(1)?;
+    assert_eq!(other.cached_bytes(), 1 << 20);
+    Ok(())
+}
+
+fn a_chosen_limit_takes_the_place_of_the_bound() -> Result<()> {
+    let t = gpu_test()?;
+    t.stream.set_cache_limit(usize::MAX);
+    for kib in 1..=20 {
+        t.stream.zeros::<u8>(kib << 10)?;
+    }
+    t.device().stream()?.zeros::<u8>(20 << 10)?;
+    assert_eq!(t.stream.cached_bytes(), (1..=20).sum::<usize>() << 10);
+    Ok(())
+}
+
+fn a_loop_beside_a_fixed_stream_allocates_only_once() -> Result<()> {
+    let t = emulator_test()?;
+    let fixed = t.device().stream()?;
+    // SAFETY: no graph is launched.
+    unsafe { fixed.fix_scratch() }?;
+    for kib in [64, 62, 60, 58] {
+        fixed.zeros::<u8>(kib << 10)?;
+    }
+    settles(|| [64, 16].into_iter().try_for_each(|kib| t.stream.zeros::<u8>(kib << 10).map(drop)))
+}
+
+fn a_loop_over_the_callers_streams_allocates_only_once() -> Result<()> {
+    let t = emulator_test()?;
+    let owners = streams(&t, 6)?;
+    // SAFETY: each owner outlives the stream that is made of it.
+    let borrow = |owner: &Stream| unsafe { Stream::from_raw(t.device(), owner.as_raw()) };
+    let borrowed = owners.iter().map(borrow).collect::<rocprim::Result<Vec<_>>>()?;
+    settles(|| borrowed.iter().try_for_each(|stream| stream.zeros::<u8>(50_000).map(drop)))
+}
+
+fn a_short_result_stays_put_if_there_is_no_memory() -> Result<()> {
+    let t = emulator_test()?;
+    t.needs::<u32>()?;
+    let keys = t.stream.iota::<u32>(20_000)?;
+    let first = |count: u32| t.stream.select_where(&keys, Compare::Less, count).run(&keys);
+    // This leaves all that a call needs in the cache, but for the shorter block.
+    first(20_000)?;
+    Operation::Allocation.fail(0, u64::MAX);
+    assert!(first(2000)?.to_vec()?.into_iter().eq(0..2000));
     Ok(())
 }

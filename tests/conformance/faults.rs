@@ -128,13 +128,13 @@ fn every_failure_is_an_error_and_leaks_nothing() -> Result<()> {
                 let result = call(stream, &mut data);
                 operation.fail(0, 0);
                 let case = format!("{name}, {operation:?} {step}: {result:?}");
-                if operation == Operation::Allocation {
-                    assert!(matches!(result, Err(Error::OutOfMemory { .. })), "{case}");
-                    assert_eq!(data.to_vec()?, input, "{case}");
-                } else if operation == Operation::Wait && result.is_ok() {
-                    // It was a wait to free memory, which is then kept.
+                if matches!(operation, Operation::Allocation | Operation::Wait) && result.is_ok() {
+                    // It was only to give memory back, which is then kept.
                     assert_eq!(data.to_vec()?, expected, "{case}");
                     data.copy_from_host(&input)?;
+                } else if operation == Operation::Allocation {
+                    assert!(matches!(result, Err(Error::OutOfMemory { .. })), "{case}");
+                    assert_eq!(data.to_vec()?, input, "{case}");
                 } else {
                     assert!(matches!(result, Err(Error::Runtime(_))), "{case}");
                     data.copy_from_host(&input)?;

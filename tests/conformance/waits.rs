@@ -19,6 +19,7 @@ pub fn register(suite: &mut Suite) {
         &[("ROCPRIM_MEMORY_CACHE", "on")],
         1,
     );
+    suite.add_apart(a_full_device_waits_for_a_free_under_way, &[("ROCPRIM_MEMORY_CACHE", "on")], 1);
     suite.add(a_copy_is_over_even_if_its_wait_fails);
 }
 
@@ -94,5 +95,25 @@ fn a_busy_stream_does_not_stall_other_allocations() -> Result<()> {
         bystander.reserve_scratch(8192)?;
         gate.open();
         Ok(evicting.join().expect("it does not panic")?)
+    })
+}
+
+fn a_full_device_waits_for_a_free_under_way() -> Result<()> {
+    let t = real_runtime_test()?;
+    needs(t.is_alone(), "the model, or ROCPRIM_TEST_ALONE")?;
+    let over_half = t.device().memory()?.expect("a GPU").free / 5 * 3;
+    let (busy, latecomer) = (&t.stream, t.device().stream()?);
+    // Scratch is not filled, which spares the model minutes.
+    busy.reserve_scratch(over_half)?;
+    let gate = Gate::close(busy);
+    thread::scope(|scope| {
+        let trimming = scope.spawn(|| busy.trim());
+        // Nothing shows when a thread has begun to wait. If the second has not, this only tests less.
+        thread::sleep(Duration::from_secs(1));
+        let allocating = scope.spawn(|| latecomer.reserve_scratch(over_half));
+        thread::sleep(Duration::from_millis(200));
+        gate.open();
+        trimming.join().expect("it does not panic")?;
+        Ok(allocating.join().expect("it does not panic")?)
     })
 }

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use super::storage::Owned;
 use super::{DeviceVec, layout_of};
-use crate::{Refused, Result, Stream};
+use crate::{Error, Refused, Result, Stream};
 
 /// A result that fills less than this share of its block moves to a smaller one. The copy then costs
 /// little beside the pass that made the result.
@@ -120,12 +120,18 @@ impl<T: Pod> DeviceVec<T> {
         Ok(self)
     }
 
-    /// The first `len` elements, in memory that is in proportion to them.
+    /// The first `len` elements, in memory that is in proportion to them if there is any to move to.
     fn fitted_to(mut self, len: usize) -> Result<Self> {
         self.truncate(len);
         let held = self.storage.block.as_ref().map_or(0, |block| block.bytes);
         let is_roomy = held > SMALLEST_BLOCK && held / LEAST_SHARE_FILLED > len * size_of::<T>();
-        if is_roomy { self.to_device_vec() } else { Ok(self) }
+        if !is_roomy {
+            return Ok(self);
+        }
+        match self.to_device_vec() {
+            Err(Error::OutOfMemory { .. }) => Ok(self),
+            moved => moved,
+        }
     }
 
     /// Keeps the memory from being reused, once dropped, until the whole device is past its last use.

@@ -72,7 +72,8 @@ void compare(const char* name, Expression expression) {
     const Buffer<T> device_a(a);
     const Buffer<T> device_b(b);
     const Buffer<Result> device_results(cases);
-    evaluate<<<cases / threads, threads>>>(device_a.data(), device_b.data(), device_results.data(), expression);
+    evaluate<<<cases / threads, threads>>>(device_a.data(), device_b.data(), device_results.data(),
+                                           expression);
     const std::vector<Result> results = device_results.to_host();
     for (size_t i = 0; i < cases; ++i) {
         const Result expected = expression(a[i], b[i]);
@@ -83,7 +84,8 @@ void compare(const char* name, Expression expression) {
     }
 }
 
-#define COMPARE(T, expression) compare<T>(#T ": " #expression, [](T a, [[maybe_unused]] T b) { return expression; })
+#define COMPARE(T, expression) \
+    compare<T>(#T ": " #expression, [](T a, [[maybe_unused]] T b) { return expression; })
 
 // C++ leaves the conversion undefined outside the integer's range.
 template <class Integer, class Float>

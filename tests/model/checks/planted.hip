@@ -37,7 +37,8 @@ __device__ void barrier_unless(bool is_left_out) {
     if (!is_left_out) __syncthreads();
 }
 
-// Each step touches words that another wave touched in the step before. `missing` is the barrier to leave out.
+// Each step touches words that another wave touched in the step before. `missing` is the barrier to leave
+// out.
 __global__ void exchange(long missing, uint32_t* out) {
     __shared__ uint32_t words[threads];
     const unsigned mine = threadIdx.x;

@@ -43,7 +43,9 @@ void reduce(size_t len) {
     const std::vector<uint32_t> words = random_words(len);
     const Buffer<double> in({words.begin(), words.end()});
     const Buffer<double> out(1);
-    run([&](void* scratch, size_t& bytes) { return rocprim::reduce(scratch, bytes, in.data(), out.data(), len); });
+    run([&](void* scratch, size_t& bytes) {
+        return rocprim::reduce(scratch, bytes, in.data(), out.data(), len);
+    });
     require(out.to_host()[0] == std::accumulate(words.begin(), words.end(), 0.0), "the sum");
 }
 

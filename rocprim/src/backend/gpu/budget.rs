@@ -1,7 +1,8 @@
 //! How much of a device's memory its streams may hold together.
 //!
 //! Memory is live while it is a buffer or a stream's scratch. The streams hold that and their caches,
-//! and the sum stays within a multiple of the most that has been live at once.
+//! and the sum stays within a multiple of the most that has been live at once. `exempt` is the size of
+//! the caches that the stream which asks may not shrink. Those do not count.
 
 use super::idle::largest_stand_in;
 
@@ -16,9 +17,13 @@ pub(super) struct Budget {
     most_live: usize,
     /// Every block that is not on its way to being freed.
     held: usize,
-    /// Whether the limit has been met. Before that, a request takes only a block of its own size, so
-    /// that each round of a loop finds the blocks that the first round made.
-    is_tight: bool,
+    /// The octaves of sizes that have met the limit, a bit for each. In the others a request takes only
+    /// a block of its own size, so that each round of a loop finds the blocks that the first round made.
+    tight_octaves: u64,
+}
+
+fn octave_bit(bytes: usize) -> u64 {
+    1 << largest_stand_in(bytes).ilog2()
 }
 
 impl Budget {
@@ -33,29 +38,34 @@ impl Budget {
 
     pub(super) fn add_held(&mut self, bytes: usize) {
         self.held += bytes;
-        self.is_tight |= self.is_exceeded();
     }
 
     pub(super) fn remove_held(&mut self, bytes: usize) {
         self.held -= bytes;
     }
 
-    pub(super) fn is_exceeded(&self) -> bool {
-        self.held > self.most_live * HELD_FOR_EACH_LIVE_BYTE
+    pub(super) fn is_exceeded(&self, exempt: usize) -> bool {
+        self.held.saturating_sub(exempt) > self.most_live * HELD_FOR_EACH_LIVE_BYTE
+    }
+
+    pub(super) fn mark_tight(&mut self, bytes: usize) {
+        self.tight_octaves |= octave_bit(bytes);
     }
 
     /// Whether a request should take a larger block, or another stream's, rather than a new one.
-    pub(super) fn wants_stand_in(&mut self, bytes: usize) -> bool {
+    pub(super) fn wants_stand_in(&mut self, bytes: usize, exempt: usize) -> bool {
         let most_live = self.most_live.max(self.live.saturating_add(bytes));
         let limit = most_live.saturating_mul(HELD_FOR_EACH_LIVE_BYTE);
-        self.is_tight |= self.held.saturating_add(bytes) > limit;
-        self.is_tight
+        if self.held.saturating_sub(exempt).saturating_add(bytes) > limit {
+            self.mark_tight(bytes);
+        }
+        self.tight_octaves & octave_bit(bytes) != 0
     }
 
-    /// Forgets what was live before now.
+    /// Forgets what was live before now, but for what other streams still have cached of it.
     pub(super) fn restart(&mut self) {
-        self.most_live = self.live;
-        self.is_tight = false;
+        self.most_live = self.most_live.min(self.held).max(self.live);
+        self.tight_octaves = 0;
     }
 }
 

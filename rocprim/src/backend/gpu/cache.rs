@@ -4,8 +4,8 @@
 //! it is queued behind that work. Another stream waits for an event first, and freeing waits for the
 //! stream.
 //!
-//! The locks nest in this order: a queue's turn, one cache's `is_open`, and then `contents` or the
-//! budget. Nothing is called while either of the last two is held.
+//! The locks nest in this order: a queue's turn, one cache's `is_open` and `freeing`, and then
+//! `contents` or the budget. Nothing is called while either of the last two is held.
 
 use std::mem;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
@@ -26,6 +26,8 @@ struct Contents {
     /// Blocks that another library had, and may still be using on any stream.
     exported: Vec<Block>,
     limit: usize,
+    /// The user has set the limit, which then takes the place of the device's budget.
+    is_limit_chosen: bool,
     /// The stream's scratch, between calls, if it may be freed when the device runs out.
     loose_scratch: Option<Block>,
 }
@@ -36,6 +38,8 @@ pub(super) struct Cache {
     contents: Mutex<Contents>,
     /// Whether other streams may use `stream`. They hold this for reading while they do.
     is_open: RwLock<bool>,
+    /// Held while blocks are out of `contents` for a wait, so that [`Self::empty`] does not miss them.
+    freeing: Mutex<()>,
 }
 
 impl Cache {
@@ -45,6 +49,7 @@ impl Cache {
             budget,
             contents: Mutex::new(Contents { limit, ..Contents::default() }),
             is_open: RwLock::new(true),
+            freeing: Mutex::default(),
         }
     }
 
@@ -73,7 +78,14 @@ impl Cache {
     }
 
     pub(super) fn set_limit(&self, bytes: usize) {
-        lock(&self.contents).limit = bytes;
+        let mut contents = lock(&self.contents);
+        contents.limit = bytes;
+        contents.is_limit_chosen = true;
+    }
+
+    /// Whether the stream whose cache is `visitor` may take or free its blocks to keep to the budget.
+    pub(super) fn yields_to(&self, visitor: &Self) -> bool {
+        self.visit(visitor, || !lock(&self.contents).is_limit_chosen) == Some(true)
     }
 
     pub(super) fn push(&self, block: Block) {
@@ -88,12 +100,13 @@ impl Cache {
     /// A block of `bytes` or somewhat more, which later work on `taker` can use.
     pub(super) fn hand_over(&self, bytes: usize, taker: &Arc<RawStream>) -> Option<Block> {
         let is_own = Arc::ptr_eq(&self.stream, taker);
-        // Its owner may begin to capture a stream that is not ours, and an event would join that.
-        if !is_own && !self.stream.is_owned() {
-            return None;
-        }
         let block = lock(&self.contents).idle.pop_stand_in(bytes)?;
-        let order = || GpuEvent::record(&self.stream)?.hold_back(taker);
+        let order = || {
+            let event = GpuEvent::record(&self.stream)?;
+            // If the stream's owner has just begun to capture it, the taker would join that capture.
+            self.stream.ready()?;
+            event.hold_back(taker)
+        };
         if is_own || order().is_ok() {
             return Some(block);
         }
@@ -103,10 +116,11 @@ impl Cache {
 
     /// Makes the exported blocks idle. If there are any, it waits for the whole device.
     pub(super) fn reclaim_exported(&self) -> Result<()> {
-        let blocks = mem::take(&mut lock(&self.contents).exported);
-        if blocks.is_empty() {
+        if lock(&self.contents).exported.is_empty() {
             return Ok(());
         }
+        let _freeing = lock(&self.freeing);
+        let blocks = mem::take(&mut lock(&self.contents).exported);
         let waited = self.stream.ready().and_then(|queue| {
             // SAFETY: it has no precondition.
             check(unsafe { sys::rocprim_shim_device_synchronize(queue.device) })
@@ -117,8 +131,10 @@ impl Cache {
         waited
     }
 
-    /// Frees blocks of this cache's. Any that it cannot free are cached again.
-    pub(super) fn free(&self, blocks: Vec<Block>) -> Result<()> {
+    /// Frees the idle blocks that `remove` takes out. Any that it cannot free are cached again.
+    fn free(&self, remove: impl FnOnce(&mut IdleBlocks) -> Vec<Block>) -> Result<()> {
+        let _freeing = lock(&self.freeing);
+        let blocks = remove(&mut lock(&self.contents).idle);
         if blocks.is_empty() {
             return Ok(());
         }
@@ -141,16 +157,20 @@ impl Cache {
         result
     }
 
+    /// Frees one idle block of that size, if there is one.
+    pub(super) fn evict(&self, bytes: usize) -> Result<()> {
+        self.free(|idle| idle.pop(bytes).into_iter().collect())
+    }
+
     fn shrink_to(&self, limit: usize) -> Result<()> {
         let reclaimed = self.reclaim_exported();
-        let excess = lock(&self.contents).idle.shrink_to(limit);
-        self.free(excess).and(reclaimed)
+        self.free(|idle| idle.shrink_to(limit)).and(reclaimed)
     }
 
     /// Frees what is over the stream's own limit.
     pub(super) fn shrink(&self) -> Result<()> {
         let limit = lock(&self.contents).limit;
-        self.shrink_to(limit)
+        if self.bytes() > limit { self.shrink_to(limit) } else { Ok(()) }
     }
 
     /// Frees every block, and the loose scratch.

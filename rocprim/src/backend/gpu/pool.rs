@@ -102,22 +102,34 @@ impl Pool {
         Ok(block)
     }
 
+    /// The caches that this stream may shrink for the budget, and the size of all the others.
+    fn yielding_caches(&self) -> (Vec<Arc<Cache>>, usize) {
+        let (yielding, exempt): (Vec<_>, Vec<_>) =
+            self.caches().into_iter().partition(|cache| cache.yields_to(&self.cache));
+        (yielding, exempt.iter().map(|cache| cache.bytes()).sum())
+    }
+
     fn reuse(&self, bytes: usize, fit: Fit) -> Option<Block> {
         let after_reclaiming = || {
             self.cache.reclaim_exported().ok()?;
             self.cache.pop(bytes)
         };
-        let stand_in = || {
-            let is_allowed = fit == Fit::Loose && self.is_caching;
-            if !is_allowed || !lock(&self.budget).wants_stand_in(bytes) {
-                return None;
-            }
-            let take_from = |cache: &Arc<Cache>| {
-                cache.visit(&self.cache, || cache.hand_over(bytes, self.stream()))?
-            };
-            take_from(&self.cache).or_else(|| self.caches().iter().find_map(take_from))
-        };
+        let stand_in = || if fit == Fit::Loose { self.stand_in(bytes) } else { None };
         self.cache.pop(bytes).or_else(after_reclaiming).or_else(stand_in)
+    }
+
+    fn stand_in(&self, bytes: usize) -> Option<Block> {
+        if !self.is_caching || !self.cache.yields_to(&self.cache) {
+            return None;
+        }
+        let (caches, exempt) = self.yielding_caches();
+        if !lock(&self.budget).wants_stand_in(bytes, exempt) {
+            return None;
+        }
+        let take_from = |cache: &Arc<Cache>| {
+            cache.visit(&self.cache, || cache.hand_over(bytes, self.stream()))?
+        };
+        take_from(&self.cache).or_else(|| caches.iter().find_map(take_from))
     }
 
     fn allocate_new(&self, bytes: usize) -> Result<Block> {
@@ -135,16 +147,19 @@ impl Pool {
 
     /// Frees idle blocks of any stream, until the device is within its budget or has none to free.
     fn keep_to_budget(&self, new_size: usize) {
-        let mut caches = self.caches();
-        while lock(&self.budget).is_exceeded() {
-            let sizes_in = |cache: &Arc<Cache>| cache.visit(&self.cache, || cache.sizes());
+        let (mut caches, exempt) = self.yielding_caches();
+        while lock(&self.budget).is_exceeded(exempt) {
+            let sizes_in = |cache: &Arc<Cache>| {
+                cache.visit(&self.cache, || cache.reclaim_exported())?.ok()?;
+                Some(cache.sizes())
+            };
             let sizes: Vec<Vec<usize>> =
                 caches.iter().map(|cache| sizes_in(cache).unwrap_or_default()).collect();
             let Some(size) = size_to_evict(&sizes.concat(), new_size) else { return };
+            lock(&self.budget).mark_tight(size);
             let holder = sizes.iter().position(|own| own.contains(&size)).expect("it is listed");
             let cache = &caches[holder];
-            let evict = || cache.free(cache.pop(size).into_iter().collect());
-            if !matches!(cache.visit(&self.cache, evict), Some(Ok(()))) {
+            if !matches!(cache.visit(&self.cache, || cache.evict(size)), Some(Ok(()))) {
                 // A failure of that stream's work shows again at its next wait.
                 caches.swap_remove(holder);
             }

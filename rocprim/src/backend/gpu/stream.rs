@@ -39,10 +39,6 @@ impl RawStream {
         self.queue.device
     }
 
-    pub(super) fn is_owned(&self) -> bool {
-        self.owned
-    }
-
     /// The stream, unless it is under capture.
     pub(super) fn ready(&self) -> Result<sys::rocprim_shim_queue> {
         let mut capturing = 0;

@@ -48,6 +48,26 @@ fn select<'a>(
     &room[kept.clone()]
 }
 
+/// The index of the element at `position` in the stable sort of `ranks`, which have `bytes` bytes. It is a
+/// radix select, which takes no memory.
+fn nth(ranks: impl Iterator<Item = u64> + Clone, bytes: usize, mut position: usize) -> u64 {
+    let mut prefix = 0;
+    for shift in (0..8 * bytes).step_by(8).rev() {
+        let mut counts = [0usize; 256];
+        for high in ranks.clone().map(|rank| rank >> shift).filter(|high| high >> 8 == prefix) {
+            counts[usize::from(high as u8)] += 1;
+        }
+        let mut digit = 0;
+        while position >= counts[digit] {
+            position -= counts[digit];
+            digit += 1;
+        }
+        prefix = prefix << 8 | digit as u64;
+    }
+    let mut ties = ranks.zip(0..).filter(|&(rank, _)| rank == prefix);
+    ties.nth(position).expect("they were counted").1
+}
+
 fn top<W: Integer>(
     plan: &SortPlan,
     kept: Range<usize>,
@@ -57,7 +77,9 @@ fn top<W: Integer>(
     let (ranges, rank) = (Ranges::new(&plan.segments), ranking::<W>(plan));
     let most_groups = GROUPS_FOR_EACH_THREAD * rayon::current_num_threads();
     let group_len = ranges.count().div_ceil(most_groups.min(plan.len.div_ceil(GRAIN)));
-    let room_len = (2 * kept.end).max(LEAST_ROOM).min(plan.segments.longest());
+    let is_one_far_key = kept.len() == 1 && 2 * kept.end > LEAST_ROOM;
+    let room_len = if is_one_far_key { 1 } else { (2 * kept.end).max(LEAST_ROOM) };
+    let room_len = room_len.min(plan.segments.longest());
     // Allocate before anything is written.
     let mut rooms = zeroed_vec::<Candidate>(ranges.count().div_ceil(group_len) * room_len)?;
 
@@ -70,7 +92,12 @@ fn top<W: Integer>(
         let mut results = best.iter_mut().zip(indices.chunks_mut(index_size));
         for segment in segments {
             let keys = &input[ranges.get(segment)];
-            let winners = select(keys.iter().map(|&key| rank(key)), &kept, room);
+            let ranks = keys.iter().map(|&key| rank(key));
+            let winners = if is_one_far_key {
+                &[[0, nth(ranks, size_of::<W>(), kept.start)]]
+            } else {
+                select(ranks, &kept, room)
+            };
             for (&[_, from], (key, index)) in winners.iter().zip(&mut results) {
                 *key = keys[from as usize];
                 with_word!(index_size, I => index.copy_from_slice(&I::from_word(from).to_ne_bytes()));
