@@ -35,7 +35,7 @@ fn a_short_result_needs_little_memory() -> rocprim::Result<()> {
     const LEN: usize = 16 << 20;
     let stream = Device::host().stream()?;
     // This also starts rayon's threads.
-    let keys = stream.sort().sorted_keys(&stream.iota::<u8>(LEN)?)?;
+    let keys = stream.sort().sorted_keys(&stream.iota::<u32>(LEN)?.cast::<u8>()?)?;
     let rows = Segments::rows(4, LEN / 4)?;
     let before = IN_USE.load(Relaxed);
     MOST_IN_USE.store(before, Relaxed);
