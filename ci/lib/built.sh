@@ -3,10 +3,11 @@
 
 # with_no_warnings COMMAND...: runs a command of Cargo's, which must not print a warning.
 with_no_warnings() {
-    local log
-    log=$("$@" 2>&1 | tee /dev/fd/3) || return
-    ! grep -q '^warning' <<<"$log" || die "the build gave warnings"
-} 3>&1
+    local log=$CARGO_TARGET_DIR/with-no-warnings.log
+    mkdir -p "$CARGO_TARGET_DIR"
+    "$@" 2>&1 | tee "$log" || return
+    ! grep -q '^warning' "$log" || die "the build gave warnings"
+}
 
 # check_doctor_with_no_gpu TOOLCHAIN
 check_doctor_with_no_gpu() {
