@@ -1,4 +1,6 @@
-"""Removes each barrier of our kernels in turn, and expects the model to report a race in LDS.
+"""Removes each barrier of our kernels in turn, and expects a test to fail on the model.
+
+Most fail by the model's report of a race in LDS. Some go out of bounds, or give a wrong result, before that.
 
 usage: ci/with model-gfx942 python3 ci/barriers.py [PATTERN], for only the files whose path matches.
 
@@ -29,21 +31,27 @@ FIRST_MARK = 0x7000
 NETWORKS = [
     "paths::networks_sort_every_width_and_merge_depth<u32>",
     "paths::own_methods_take_any_segments<u64>",
+    "paths::networks_sort_every_width_and_merge_depth<u64>",
 ]
 SELECTIONS = [
     "paths::selection_is_exact_on_any_data<u32>",
-    "paths::selection_reaches_each_number_of_tiers<u32>",
+    "paths::selection_reaches_each_number_of_tiers",
 ]
 PREFIXES = ["paths::prefixes_leave_runs_of_every_length<u64>"]
-FOLDS = ["folds::chunks_of_several_tiles<u32>", "folds::every_kind_of_segments<u32>"]
+FOLDS = [
+    "folds::chunks_of_several_tiles<u32>",
+    "folds::every_kind_of_segments<u32>",
+    "folds::thousands_of_mixed_and_empty_segments<u32>",
+]
+COUNTS = ["paths::counting_keeps_every_key_and_the_order_of_zeros<f16>"]
 SPARE_SORTS = ["sort::values_of_any_size_follow_their_keys"]
 
 # For each file, filters for the tests that should notice, in the order in which they are tried.
 TESTS = {
-    "kernels/block.hpp": SELECTIONS + SPARE_SORTS,
+    "kernels/block.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS,
     "kernels/chunked_reduce.hpp": FOLDS,
     "kernels/chunked_scan.hpp": FOLDS,
-    "kernels/compact.hpp": ["select::any_nonzero_flag_selects"],
+    "kernels/compact.hpp": ["select::comparisons_are_rusts<u32>"],
     "kernels/descend.hpp": SELECTIONS,
     "kernels/digit_sort.hpp": SPARE_SORTS,
     "kernels/network.hpp": NETWORKS + SELECTIONS,
@@ -54,9 +62,16 @@ TESTS = {
     "kernels/tile_merge.hpp": NETWORKS,
     "kernels/tile_sort.hpp": NETWORKS,
     "src/histogram.cpp": ["histogram::bincount_counts_each_value"],
-    "src/sort/counting.cpp": ["paths::counting_keeps_every_key_and_the_order_of_zeros<f16>"],
+    "src/sort/counting.cpp": COUNTS,
     "src/sort/prefix.cpp": PREFIXES,
     "src/transpose.cpp": ["transpose::any_shape_leaves_its_padding"],
+}
+
+# Barriers whose loss no test can see on a wave of 64, by file and place among that file's barriers.
+EXCEPTIONS = {
+    ("kernels/digit_sort.hpp", 2): "the barriers of the next scan order the same accesses",
+    ("kernels/digit_sort.hpp", 3): "it orders 16 lanes of one wave",
+    ("kernels/digit_sort.hpp", 4): "the barriers of the next scan order the same accesses",
 }
 
 
@@ -64,6 +79,7 @@ TESTS = {
 class Site:
     file: str
     line: int
+    place: int  # among the file's barriers, from 1
     mark: int
 
 
@@ -77,11 +93,11 @@ def copy_with_marks() -> list[Site]:
         shutil.copy2(ROOT / name, copied, follow_symlinks=False)
         if name.startswith("shim/") and BARRIER in copied.read_text():
             lines = copied.read_text().splitlines(keepends=True)
-            for index, line in enumerate(lines):
-                if BARRIER in line:
-                    site = Site(name.removeprefix("shim/"), index + 1, FIRST_MARK + len(sites))
-                    lines[index] = line.replace(BARRIER, marked_barrier(site))
-                    sites.append(site)
+            indices = [index for index, line in enumerate(lines) if BARRIER in line]
+            for place, index in enumerate(indices, 1):
+                site = Site(name.removeprefix("shim/"), index + 1, place, FIRST_MARK + len(sites))
+                lines[index] = lines[index].replace(BARRIER, marked_barrier(site))
+                sites.append(site)
             copied.write_text("".join(lines))
     return sites
 
@@ -107,6 +123,11 @@ def build_suite() -> Path:
     return Path(program)
 
 
+def require_passes(suite: Path, filters: set[str]) -> None:
+    """A test that fails anyway would seem to catch every mutant."""
+    subprocess.run([suite, "--quiet", *filters], check=True)
+
+
 def write_mutant(suite: Path, site: Site) -> Path:
     code = suite.read_bytes()
     marked = struct.pack("<II", S_NOP + site.mark, S_BARRIER)
@@ -118,13 +139,14 @@ def write_mutant(suite: Path, site: Site) -> Path:
     return mutant
 
 
-def first_test_to_race(mutant: Path, filters: list[str]) -> str | None:
+def first_failure(mutant: Path, filters: list[str]) -> str | None:
+    """Says which test failed, and whether by a race."""
     for text in filters:
         listed = subprocess.run([mutant, "--list", text], capture_output=True, text=True, check=True)
         for test in re.findall(r"^(.*): test$", listed.stdout, re.MULTILINE):
             done = subprocess.run([mutant, "--exact", test], capture_output=True, text=True, check=False)
-            if RACE in done.stdout:
-                return str(test)
+            if done.returncode != 0:
+                return f"{RACE if RACE in done.stdout else 'another failure'}, in {test}"
     return None
 
 
@@ -132,11 +154,17 @@ def main() -> None:
     pattern = sys.argv[1] if len(sys.argv) > 1 else ""
     sites = [site for site in copy_with_marks() if re.search(pattern, site.file)]
     suite = build_suite()
+    require_passes(suite, {text for site in sites for text in TESTS[site.file]})
     missed = 0
     for site in sites:
-        test = first_test_to_race(write_mutant(suite, site), TESTS[site.file])
-        print(f"{site.file}:{site.line}: " + (f"caught by {test}" if test else "NOT CAUGHT"), flush=True)
-        missed += test is None
+        if reason := EXCEPTIONS.get((site.file, site.place)):
+            outcome = f"skipped, since {reason}"
+        elif failure := first_failure(write_mutant(suite, site), TESTS[site.file]):
+            outcome = failure
+        else:
+            outcome = "NOT CAUGHT"
+            missed += 1
+        print(f"{site.file}:{site.line}: {outcome}", flush=True)
     if missed:
         sys.exit(f"{missed} of {len(sites)} barriers can be removed unnoticed")
 

@@ -100,10 +100,9 @@ fn counting_keeps_every_key_and_the_order_of_zeros<K: Sample>(t: &mut Test) -> R
     }
     let layout = Layout::whole(long);
     let zeros = [0, 0x8000];
-    for (choices, form) in [&zeros[..], &zeros[1..], &[1, 0x8001, 0x7FFF], &[0, 0, 0, 0x8000, 9]]
-        .into_iter()
-        .zip(FORMS)
-    {
+    // The last fills a counter far from that of the zeros.
+    let kinds = [&zeros[..], &zeros[1..], &[1, 0x8001, 0x7FFF], &[0, 0, 0, 0x8000, 9], &[0x3C00]];
+    for (choices, form) in kinds.into_iter().zip(FORMS.into_iter().cycle()) {
         let keys = (0..long).map(|_| K::of_bits(choices[t.rng.usize(..choices.len())])).collect();
         let case = forced(t, Method::Counting, keys, &layout);
         assert_takes(t, case.sort(t).method_for_keys::<K>(long)?, Method::Counting);
@@ -170,7 +169,8 @@ fn selection_is_exact_on_any_data<K: Sample>(t: &mut Test) -> Result<()> {
     Case::<K>::random(t, &layouts[0], bits).by(Method::Select).check_top(t, 0..9)
 }
 
-/// With a large k, equal or reversed keys overflow the list of candidates.
+/// With a large k, equal or reversed keys overflow the list of candidates. Random keys let a middle tier
+/// go unsorted.
 fn selection_reaches_each_number_of_tiers<K: Sample>(t: &mut Test) -> Result<()> {
     let all = [
         (300_000, 3),
@@ -183,7 +183,7 @@ fn selection_reaches_each_number_of_tiers<K: Sample>(t: &mut Test) -> Result<()>
     ];
     for &(len, k) in t.scaled(&all[..3], &all[..4], &all) {
         let layout = Layout::whole(len);
-        let few = [[Pattern::Equal, Pattern::Reversed, Pattern::Random][t.rng.usize(..3)]];
+        let few = [Pattern::Random, [Pattern::Equal, Pattern::Reversed][t.rng.usize(..2)]];
         for pattern in t.scaled(&few[..], &few, &PATTERNS) {
             let keys = pattern.make::<K>(&mut t.rng, len);
             let case = forced(t, Method::Select, keys, &layout);
