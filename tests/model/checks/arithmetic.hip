@@ -95,6 +95,18 @@ __host__ __device__ Integer truncated(Float value) {
     return value > least && value < greatest ? Integer(value) : 0;
 }
 
+struct Parts {
+    double mantissa;
+    int exponent;
+};
+
+// The exponent of an infinity or a NaN is not specified.
+__host__ __device__ Parts parts_of(double value) {
+    int exponent = 0;
+    const double mantissa = std::frexp(value, &exponent);
+    return {mantissa, std::isfinite(value) ? exponent : 0};
+}
+
 // To round a half's sum or product to a float first does not change the outcome.
 void compare_halves() {
     COMPARE(Half, Half(a + b));
@@ -142,6 +154,9 @@ int main() {
     compare_floats<double>();
     COMPARE(float, double(a));
     COMPARE(double, float(a));
+    COMPARE(double, std::sqrt(a));
+    COMPARE(double, parts_of(a).mantissa);
+    COMPARE(double, parts_of(a).exponent);
     compare_integers<int32_t>();
     compare_integers<uint32_t>();
     compare_integers<int64_t>();

@@ -114,6 +114,16 @@ impl Float for f64 {
     }
 }
 
+/// As C's `frexp`. An infinity or a NaN is its own mantissa, with an exponent of 0.
+pub fn mantissa_and_exponent(value: f64) -> (f64, i32) {
+    if value == 0.0 || !value.is_finite() {
+        return (value, 0);
+    }
+    let lift = if value.is_denormal() { f64::FRACTION_BITS as i32 } else { 0 };
+    let exponent = value.scaled(lift).exponent() - lift - f64::BIAS + 1;
+    (value.scaled(-exponent), exponent)
+}
+
 /// The lesser, with -0 below +0. A NaN loses to a number.
 pub fn min_number<T: Float>(a: T, b: T) -> T {
     choose(a, b, a < b || (a == b && a.has_sign()))

@@ -7,14 +7,19 @@ use half::f16;
 use super::{binary, ternary, unary};
 use crate::decode::syntax::Syntax;
 use crate::isa::Decoded;
-use crate::isa::float::{Float, approximation, max_number, min_number, unless_signalling};
+use crate::isa::float::{
+    Float, approximation, mantissa_and_exponent, max_number, min_number, unless_signalling,
+};
 
 pub fn decode(s: &Syntax<'_>) -> Decoded {
     match s.name {
         "v_rcp_f32" | "v_rcp_iflag_f32" => unary(s, approximation(f64::recip)),
         "v_exp_f32" => unary(s, approximation(f64::exp2)),
-        // Hardware gives about half of the bits, and compilers refine them.
+        // Hardware gives about half of the bits of these two, and compilers refine them.
         "v_rcp_f64" => unary(s, f64::recip),
+        "v_rsq_f64" => unary(s, |a: f64| a.sqrt().recip()),
+        "v_frexp_mant_f64" => unary(s, |a| mantissa_and_exponent(a).0),
+        "v_frexp_exp_i32_f64" => unary(s, |a| mantissa_and_exponent(a).1),
         "v_ldexp_f32" => binary(s, f32::scaled),
         "v_ldexp_f64" => binary(s, f64::scaled),
         name => match name.rsplit_once('_') {
