@@ -46,7 +46,11 @@ def run(torch: Any, case: dict[str, Any]) -> float:
 
 
 def main() -> None:
-    torch = importlib.import_module("torch")
+    try:
+        torch = importlib.import_module("torch")
+    except ImportError as error:
+        print(error, flush=True)
+        return
     print("ready" if torch.cuda.is_available() else "PyTorch sees no GPU", flush=True)
     for line in sys.stdin:
         print(run(torch, json.loads(line)), flush=True)
