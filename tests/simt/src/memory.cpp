@@ -73,6 +73,16 @@ hipError_t release(void* p, bool is_pinned) {
     free_guarded(p);
     return hipSuccess;
 }
+
+hipError_t check_copy(void* to, const void* from, size_t bytes, hipMemcpyKind kind) {
+    const Lock held = lock();
+    if (!placed(to, bytes, kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToDevice) ||
+        !placed(from, bytes, kind == hipMemcpyDeviceToHost || kind == hipMemcpyDeviceToDevice))
+        return fail(hipErrorInvalidValue);
+    const char *a = static_cast<const char*>(to), *b = static_cast<const char*>(from);
+    if (a < b + bytes && b < a + bytes) fatal("a copy between ranges that overlap");
+    return should_fail(Copy) ? fail(hipErrorUnknown) : hipSuccess;
+}
 }  // namespace
 
 void simt::check_canaries() {
@@ -129,20 +139,20 @@ hipError_t hipMemGetInfo(size_t* free, size_t* total) {
 // any.
 hipError_t hipMemcpyAsync(void* to, const void* from, size_t bytes, hipMemcpyKind kind, hipStream_t stream) {
     if (!bytes) return hipSuccess;
-    const Lock held = lock();
-    if (!placed(to, bytes, kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToDevice) ||
-        !placed(from, bytes, kind == hipMemcpyDeviceToHost || kind == hipMemcpyDeviceToDevice))
-        return fail(hipErrorInvalidValue);
-    const char *a = static_cast<const char*>(to), *b = static_cast<const char*>(from);
-    if (a < b + bytes && b < a + bytes) fatal("a copy between ranges that overlap");
-    if (should_fail(Copy)) return fail(hipErrorUnknown);
+    if (const hipError_t error = check_copy(to, from, bytes, kind)) return error;
     return enqueue(stream, [=] { std::memcpy(to, from, bytes); });
 }
 
+// HIP fails only before it queues this copy. rocPRIM relies on that, and frees the destination after an
+// error.
 hipError_t hipMemcpyWithStream(void* to, const void* from, size_t bytes, hipMemcpyKind kind,
                                hipStream_t stream) {
-    const hipError_t error = hipMemcpyAsync(to, from, bytes, kind, stream);
-    return error ? error : hipStreamSynchronize(stream);
+    if (!bytes) return hipSuccess;
+    const Lock held = lock();
+    if (const hipError_t error = check_copy(to, from, bytes, kind)) return error;
+    if (const hipError_t error = hipStreamSynchronize(stream)) return error;
+    std::memcpy(to, from, bytes);
+    return hipSuccess;
 }
 
 hipError_t hipMemcpy(void* to, const void* from, size_t bytes, hipMemcpyKind kind) {
