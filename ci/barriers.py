@@ -125,7 +125,8 @@ def build_suite() -> Path:
 
 def require_passes(suite: Path, filters: set[str]) -> None:
     """A test that fails anyway would seem to catch every mutant."""
-    subprocess.run([suite, "--quiet", *filters], check=True)
+    for text in sorted(filters):
+        subprocess.run([suite, "--quiet", text], check=True)
 
 
 def write_mutant(suite: Path, site: Site) -> Path:

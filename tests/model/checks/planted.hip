@@ -56,6 +56,14 @@ __global__ void exchange(long missing, uint32_t* out) {
     out[mine] += words[0];
 }
 
+// It has the name of the one kernel whose waves may all write the same word.
+__global__ void radix_sort_onesweep_iteration(bool is_barrier_missing, uint32_t value, uint32_t* out) {
+    __shared__ uint32_t word;
+    word = value;
+    barrier_unless(is_barrier_missing);
+    out[threadIdx.x] = word;
+}
+
 // The first lane of each wave records its wave's number, in the order in which they get there.
 __global__ void record_order(uint32_t* count, uint32_t* order) {
     if (threadIdx.x % warpSize != 0) return;
@@ -93,7 +101,10 @@ int main(int count, char** arguments) {
         {"write", [&] { write_byte<<<1, 1>>>(bytes.data(), number); }},
         {"read", [&] { read_byte<<<1, 1>>>(bytes.data(), number, bytes.data()); }},
         {"freed",
-         [] {
+         [&] {
+             // The runtime allocates at the first launch, and could be given the freed address.
+             write_byte<<<1, 1>>>(bytes.data(), 0);
+             check(hipDeviceSynchronize());
              uint8_t* const freed = Buffer<uint8_t>(buffer_bytes).data();
              write_byte<<<1, 1>>>(freed, 0);
          }},
@@ -106,6 +117,11 @@ int main(int count, char** arguments) {
              print_zeros(words);
          }},
         {"exchange", [&] { exchange<<<1, threads>>>(number, words.data()); }},
+        {"spare-slot",
+         [&] {
+             radix_sort_onesweep_iteration<<<1, threads>>>(number == 1, 0, words.data());
+             print_zeros(words);
+         }},
         {"order-of-waves", [&] { print_order(number, true); }},
         {"order-of-workgroups", [&] { print_order(number, false); }},
         {"sine", [&] { take_sine<<<1, 1>>>(reinterpret_cast<float*>(words.data())); }},

@@ -94,6 +94,10 @@ class Faults(Case):
             for barrier in range(1, 6):
                 self.stops(["exchange", barrier], ["a race in LDS", "kernel exchange("], MODEL_SEED=seed)
 
+    def test_the_spare_slot_of_rocprims_sort_cannot_be_read(self):
+        self.assertEqual(self.output("planted", "spare-slot", 0), "0")
+        self.stops(["spare-slot", 1], ["a race in LDS"])
+
     def test_an_unknown_instruction_is_named(self):
         self.stops(["sine"], ["lacks the instruction `v_sin_f32", "kernel take_sine("])
 

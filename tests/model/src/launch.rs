@@ -9,6 +9,8 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use crate::memory::global;
+use crate::memory::lds::ClashingWrites;
+use crate::runtime::kernels;
 use crate::settings::{Generation, SETTINGS};
 use crate::wave::{EXEC, Status, TTMP, Wave, lanes};
 
@@ -53,6 +55,7 @@ const WORK_ITEM_ID_BITS: u32 = 10;
 
 pub struct Launch {
     pub packet: DispatchPacket,
+    pub clashing_writes: ClashingWrites,
     descriptor: Descriptor,
     /// The registers from `s0`, which are the same in every wave.
     user_sgprs: Vec<u32>,
@@ -80,7 +83,12 @@ impl Launch {
                 user_sgprs.extend(&[value as u32, (value >> 32) as u32, 0, 0][..registers]);
             }
         }
-        Ok(Self { packet, descriptor, user_sgprs })
+        Ok(Self {
+            packet,
+            clashing_writes: clashing_writes_in(packet.kernel),
+            descriptor,
+            user_sgprs,
+        })
     }
 
     pub fn entry(&self) -> u64 {
@@ -156,6 +164,15 @@ impl Launch {
         for (register, axis) in (first..).zip(wanted) {
             wave.sgprs[register] = workgroup[axis];
         }
+    }
+}
+
+/// Except on CDNA 3, rocPRIM's radix sort saves a branch by sending unwanted items to one spare slot.
+fn clashing_writes_in(kernel: u64) -> ClashingWrites {
+    if kernels::symbol_contains(kernel, "radix_sort_onesweep_iteration") {
+        ClashingWrites::LeaveNoise
+    } else {
+        ClashingWrites::AreARace
     }
 }
 

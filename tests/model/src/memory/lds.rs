@@ -27,9 +27,19 @@ const SEVERAL: Toucher = u8::MAX;
 
 const ACCESSES: [Access; 3] = [Access::Read, Access::Write, Access::Atomic];
 
+/// What happens when two waves write the same byte with no barrier between.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum ClashingWrites {
+    #[default]
+    AreARace,
+    /// For a kernel that does it on purpose, to a byte that it never reads.
+    LeaveNoise,
+}
+
 #[derive(Default)]
 pub struct Lds {
     data: Vec<u8>,
+    clashing_writes: ClashingWrites,
     /// For each kind of access, a toucher for each byte.
     touchers: [Vec<Toucher>; ACCESSES.len()],
     /// For each kind of access, the end of the bytes that have a toucher.
@@ -38,8 +48,9 @@ pub struct Lds {
 
 impl Lds {
     /// Makes it a new workgroup's: `size` bytes of noise.
-    pub fn reset(&mut self, size: usize, noise: &mut Rng) {
+    pub fn reset(&mut self, size: usize, clashing_writes: ClashingWrites, noise: &mut Rng) {
         self.pass_barrier();
+        self.clashing_writes = clashing_writes;
         self.data.clear();
         self.data.extend(&NOISE[noise.usize(..NOISE_BYTES - size)..][..size]);
         for touchers in &mut self.touchers {
@@ -48,9 +59,23 @@ impl Lds {
     }
 
     pub fn pass_barrier(&mut self) {
+        if self.clashing_writes == ClashingWrites::LeaveNoise {
+            self.spoil_clashing_writes();
+        }
         for (touchers, end) in self.touchers.iter_mut().zip(&mut self.touched_below) {
             touchers[..*end].fill(NOBODY);
             *end = 0;
+        }
+    }
+
+    fn spoil_clashing_writes(&mut self) {
+        let writes = Access::Write as usize;
+        for (offset, &writer) in
+            self.touchers[writes][..self.touched_below[writes]].iter().enumerate()
+        {
+            if writer == SEVERAL {
+                self.data[offset] = NOISE[offset];
+            }
         }
     }
 
@@ -65,8 +90,10 @@ impl Lds {
             return Err(self.out_of_range(offset, N, access));
         }
         let me = wave + 1;
+        let conflicts_with_its_kind =
+            access == Access::Write && self.clashing_writes == ClashingWrites::AreARace;
         for earlier in ACCESSES {
-            let conflicts = earlier != access || access == Access::Write;
+            let conflicts = earlier != access || conflicts_with_its_kind;
             let touchers = at::<N>(&mut self.touchers[earlier as usize], offset);
             if conflicts && *touchers != [NOBODY; N] && *touchers != [me; N] {
                 check_race(touchers, offset, me, earlier, access)?;

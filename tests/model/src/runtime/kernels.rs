@@ -20,6 +20,11 @@ pub fn add(descriptor: u64, symbol: &[u8]) {
     SYMBOLS.lock().unwrap().insert(descriptor, symbol);
 }
 
+pub fn symbol_contains(descriptor: u64, text: &str) -> bool {
+    let symbols = SYMBOLS.lock().unwrap();
+    symbols.get(&descriptor).is_some_and(|symbol| symbol.to_string_lossy().contains(text))
+}
+
 pub fn name(descriptor: u64) -> String {
     // The copy kernels that ROCr loads for itself have no symbols.
     let Some(symbol) = SYMBOLS.lock().unwrap().get(&descriptor).cloned() else {

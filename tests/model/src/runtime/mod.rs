@@ -2,7 +2,7 @@
 
 mod hook;
 mod interpose;
-mod kernels;
+pub mod kernels;
 pub mod library;
 mod opening;
 mod polling;
