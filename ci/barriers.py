@@ -33,6 +33,7 @@ NETWORKS = [
     "paths::own_methods_take_any_segments<u64>",
     "paths::networks_sort_every_width_and_merge_depth<u64>",
 ]
+ROWS = ["paths::networks_sort_rows_on_both_sides_of_each_width"]
 SELECTIONS = [
     "paths::selection_is_exact_on_any_data<u32>",
     "paths::selection_reaches_each_number_of_tiers",
@@ -57,10 +58,10 @@ TESTS = {
     "kernels/network.hpp": NETWORKS + SELECTIONS,
     "kernels/plan.hpp": NETWORKS + PREFIXES,
     "kernels/prefix_runs.hpp": PREFIXES,
-    "kernels/row_count.hpp": ["paths::networks_sort_rows_on_both_sides_of_each_width"],
+    "kernels/row_count.hpp": ROWS,
     "kernels/run_reduce.hpp": ["select::folds_restart_at_each_key<u32>"],
     "kernels/tile_merge.hpp": NETWORKS,
-    "kernels/tile_sort.hpp": NETWORKS,
+    "kernels/tile_sort.hpp": NETWORKS + ROWS,
     "src/histogram.cpp": ["histogram::bincount_counts_each_value"],
     "src/sort/counting.cpp": COUNTS,
     "src/sort/prefix.cpp": PREFIXES,
