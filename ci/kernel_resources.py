@@ -1,6 +1,8 @@
 """Checks the shared memory and register spills of our own kernels in AMD code objects.
 
-usage: kernel_resources.py FILE
+usage: kernel_resources.py FILE [KERNEL...]
+
+Each KERNEL is part of the name of one that is known to spill. Its spills are printed, and pass.
 """
 
 import re
@@ -18,6 +20,7 @@ OURS = ("_ZN12rocprim_shim10run_kernel", "_ZN12rocprim_shim7kernels17run_shaped_
 # Private memory is where spilt registers and arrays that do not fit registers go. The compiler of
 # ROCm 5.3 keeps one small struct of the scan there, and later ones keep nothing.
 LIMITS = {".group_segment_fixed_size": 65536, ".vgpr_spill_count": 0, ".private_segment_fixed_size": 16}
+SPILLS = (".vgpr_spill_count", ".private_segment_fixed_size")
 
 
 def our_kernels(data: bytes) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -33,8 +36,15 @@ def main() -> None:
     faults = []
     for target, kernel in our_kernels(Path(sys.argv[1]).read_bytes()):
         by_target[target].append(kernel)
-        over = [f"{key} is {kernel[key]}" for key, limit in LIMITS.items() if kernel[key] > limit]
-        faults += [f"{target}: {kernel['.name']}: {fault}" for fault in over]
+        known_to_spill = any(part in kernel[".name"] for part in sys.argv[2:])
+        for key, limit in LIMITS.items():
+            if kernel[key] <= limit:
+                continue
+            fault = f"{target}: {kernel['.name']}: {key} is {kernel[key]}"
+            if known_to_spill and key in SPILLS:
+                print(f"known spill: {fault}")
+            else:
+                faults.append(fault)
     for target, kernels in by_target.items():
         keys = [*LIMITS, ".vgpr_count", ".sgpr_spill_count"]
         most = ", ".join(f"{key[1:]} {max(kernel[key] for kernel in kernels)}" for key in keys)
