@@ -131,7 +131,7 @@ fn every_failure_is_an_error_and_leaks_nothing() -> Result<()> {
                 if matches!(operation, Operation::Allocation | Operation::Wait) && result.is_ok() {
                     // It was only to give memory back, which is then kept.
                     assert_eq!(data.to_vec()?, expected, "{case}");
-                    data.copy_from_host(&input)?;
+                    data = stream.upload(&input)?;
                 } else if operation == Operation::Allocation {
                     assert!(matches!(result, Err(Error::OutOfMemory { .. })), "{case}");
                     assert_eq!(data.to_vec()?, input, "{case}");
