@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rocprim::op::{Max, Product, Sum};
 use rocprim::{Arithmetic, Bins, Compare, DeviceVec, Error, Method, Segments, Stream, f16};
-use rocprim_tests::emulator::Operation;
+use rocprim_tests::emulator::{Operation, allowing_leaks};
 use rocprim_tests::harness::{self, Suite, needs};
 
 pub fn register(suite: &mut Suite) {
@@ -125,7 +125,12 @@ fn every_failure_is_an_error_and_leaks_nothing() -> Result<()> {
             for step in 0..steps {
                 let mut data = fresh()?;
                 operation.fail(step, u64::MAX);
-                let result = call(stream, &mut data);
+                // A transfer that cannot be waited for leaks its buffer, which the copy may still use.
+                let result = if *name == "pinned copy" && operation == Operation::Wait {
+                    allowing_leaks(|| call(stream, &mut data))
+                } else {
+                    call(stream, &mut data)
+                };
                 operation.fail(0, 0);
                 let case = format!("{name}, {operation:?} {step}: {result:?}");
                 if matches!(operation, Operation::Allocation | Operation::Wait) && result.is_ok() {

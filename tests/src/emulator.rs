@@ -26,6 +26,21 @@ pub fn kernel_launches(text: &CStr) -> u64 {
     unsafe { transmute::<*mut c_void, Count>(symbol(c"simt_count_kernels"))(text.as_ptr()) }
 }
 
+/// Runs `work`. Under AddressSanitizer, what it allocates on this thread is not reported if it leaks.
+pub fn allowing_leaks<T>(work: impl FnOnce() -> T) -> T {
+    let call_if_linked = |name| {
+        // SAFETY: that is the signature of both functions, and a null pointer is `None`.
+        let function = unsafe { transmute::<*mut c_void, Option<extern "C" fn()>>(symbol(name)) };
+        if let Some(function) = function {
+            function();
+        }
+    };
+    call_if_linked(c"__lsan_disable");
+    let result = work();
+    call_if_linked(c"__lsan_enable");
+    result
+}
+
 /// What the emulator counts, for each thread. Copies include fills by the runtime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
