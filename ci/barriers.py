@@ -20,6 +20,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 COPY = ROOT / "target" / "barriers"
+KERNELS = "shim/device/"
 BARRIER = "__syncthreads()"
 TYPES = "f16,u32,u64"
 RACE = "a race in LDS"
@@ -36,7 +37,7 @@ NETWORKS = [
 ROWS = ["paths::networks_sort_rows_on_both_sides_of_each_width"]
 SELECTIONS = [
     "paths::selection_is_exact_on_any_data<u32>",
-    "paths::selection_reaches_each_number_of_tiers",
+    "paths::selection_reaches_each_number_of_levels",
 ]
 PREFIXES = ["paths::prefixes_leave_runs_of_every_length<u64>"]
 FOLDS = [
@@ -49,30 +50,31 @@ SPARE_SORTS = ["sort::values_of_any_size_follow_their_keys"]
 
 # For each file, filters for the tests that should notice, in the order in which they are tried.
 TESTS = {
-    "kernels/block.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS,
-    "kernels/chunked_reduce.hpp": FOLDS,
-    "kernels/chunked_scan.hpp": FOLDS,
-    "kernels/compact.hpp": ["select::comparisons_are_rusts<u32>"],
-    "kernels/descend.hpp": SELECTIONS,
-    "kernels/digit_sort.hpp": SPARE_SORTS,
-    "kernels/network.hpp": NETWORKS + SELECTIONS,
-    "kernels/plan.hpp": NETWORKS + PREFIXES,
-    "kernels/prefix_runs.hpp": PREFIXES,
-    "kernels/row_count.hpp": ROWS,
-    "kernels/run_reduce.hpp": ["select::folds_restart_at_each_key<u32>"],
-    "kernels/tile_merge.hpp": NETWORKS,
-    "kernels/tile_sort.hpp": NETWORKS + ROWS,
-    "src/histogram.cpp": ["histogram::bincount_counts_each_value"],
-    "src/sort/counting.cpp": COUNTS,
-    "src/sort/prefix.cpp": PREFIXES,
-    "src/transpose.cpp": ["transpose::any_shape_leaves_its_padding"],
+    "core/block.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS,
+    "fold/chunked_reduce.hpp": FOLDS,
+    "fold/chunked_scan.hpp": FOLDS,
+    "fold/histogram.hpp": ["histogram::bincount_counts_each_value"],
+    "fold/reduce_by_key.hpp": ["select::folds_restart_at_each_key<u32>"],
+    "move/transpose.hpp": ["transpose::any_shape_leaves_its_padding"],
+    "select/compact.hpp": ["select::comparisons_are_rusts<u32>"],
+    "sort/bin_segments.hpp": NETWORKS + PREFIXES,
+    "sort/counting.hpp": COUNTS,
+    "sort/network.hpp": NETWORKS + SELECTIONS,
+    "sort/prefix_runs.hpp": PREFIXES,
+    "sort/prefix_survey.hpp": PREFIXES,
+    "sort/radix_pass.hpp": SPARE_SORTS,
+    "sort/rank_sort.hpp": ROWS,
+    "sort/tile_merge.hpp": NETWORKS,
+    "sort/tile_sort.hpp": NETWORKS + ROWS,
+    "top/candidates.hpp": SELECTIONS,
+    "top/descend.hpp": SELECTIONS,
 }
 
 # Barriers whose loss no test can see on a wave of 64, by file and place among that file's barriers.
 EXCEPTIONS = {
-    ("kernels/digit_sort.hpp", 2): "the barriers of the next scan order the same accesses",
-    ("kernels/digit_sort.hpp", 3): "it orders 16 lanes of one wave",
-    ("kernels/digit_sort.hpp", 4): "the barriers of the next scan order the same accesses",
+    ("sort/radix_pass.hpp", 1): "it orders 16 lanes of one wave",
+    ("sort/radix_pass.hpp", 2): "the barriers of the next scan order the same accesses",
+    ("sort/radix_pass.hpp", 4): "the barriers of the next scan order the same accesses",
 }
 
 
@@ -92,11 +94,11 @@ def copy_with_marks() -> list[Site]:
         copied = COPY / name
         copied.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(ROOT / name, copied, follow_symlinks=False)
-        if name.startswith("shim/") and BARRIER in copied.read_text():
+        if name.startswith(KERNELS) and BARRIER in copied.read_text():
             lines = copied.read_text().splitlines(keepends=True)
             indices = [index for index, line in enumerate(lines) if BARRIER in line]
             for place, index in enumerate(indices, 1):
-                site = Site(name.removeprefix("shim/"), index + 1, place, FIRST_MARK + len(sites))
+                site = Site(name.removeprefix(KERNELS), index + 1, place, FIRST_MARK + len(sites))
                 lines[index] = lines[index].replace(BARRIER, marked_barrier(site))
                 sites.append(site)
             copied.write_text("".join(lines))

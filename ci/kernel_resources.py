@@ -1,8 +1,6 @@
 """Checks the shared memory and register spills of our own kernels in AMD code objects.
 
-usage: kernel_resources.py FILE [KERNEL...]
-
-Each KERNEL is part of the name of one that is known to spill. Its spills are printed, and pass.
+usage: kernel_resources.py FILE
 """
 
 import re
@@ -16,11 +14,10 @@ import msgpack
 
 # The size, type and owner of the ELF note that describes a code object's kernels.
 NOTE = re.compile(rb"\x07\0\0\0(.{4})\x20\0\0\0AMDGPU\0\0", re.DOTALL)
-OURS = ("_ZN12rocprim_shim10run_kernel", "_ZN12rocprim_shim7kernels17run_shaped_kernel")
+OURS = "_ZN12rocprim_shim10run_kernel"
 # Private memory is where spilt registers and arrays that do not fit registers go. The compiler of
 # ROCm 5.3 keeps one small struct of the scan there, and later ones keep nothing.
 LIMITS = {".group_segment_fixed_size": 65536, ".vgpr_spill_count": 0, ".private_segment_fixed_size": 16}
-SPILLS = (".vgpr_spill_count", ".private_segment_fixed_size")
 
 
 def our_kernels(data: bytes) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -36,15 +33,8 @@ def main() -> None:
     faults = []
     for target, kernel in our_kernels(Path(sys.argv[1]).read_bytes()):
         by_target[target].append(kernel)
-        known_to_spill = any(part in kernel[".name"] for part in sys.argv[2:])
-        for key, limit in LIMITS.items():
-            if kernel[key] <= limit:
-                continue
-            fault = f"{target}: {kernel['.name']}: {key} is {kernel[key]}"
-            if known_to_spill and key in SPILLS:
-                print(f"known spill: {fault}")
-            else:
-                faults.append(fault)
+        over = [f"{key} is {kernel[key]}" for key, limit in LIMITS.items() if kernel[key] > limit]
+        faults += [f"{target}: {kernel['.name']}: {fault}" for fault in over]
     for target, kernels in by_target.items():
         keys = [*LIMITS, ".vgpr_count", ".sgpr_spill_count"]
         most = ", ".join(f"{key[1:]} {max(kernel[key] for kernel in kernels)}" for key in keys)

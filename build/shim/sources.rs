@@ -68,7 +68,9 @@ pub fn trial_unit(platform: Platform) -> Result<Unit> {
 /// The slowest come first, so that a parallel build does not end on one of them.
 pub fn units(platform: Platform, targets: &[String], types: u32) -> Result<Vec<Unit>> {
     let mut sources = Vec::new();
-    find_sources(Path::new("shim/src"), &mut sources)?;
+    for folder in ["shim/host", "shim/src"] {
+        find_sources(Path::new(folder), &mut sources)?;
+    }
     let is_sized = |source: &Path| source.to_string_lossy().ends_with(SIZED);
     sources.sort_by_key(|source| (!is_sized(source), source.clone()));
 

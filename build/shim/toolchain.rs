@@ -57,7 +57,7 @@ impl Toolchain {
         );
         match self.platform {
             Platform::Rocm => {
-                command.args(["-x", "hip", "-fPIC", "-Wall", "-Wextra"]);
+                command.args(["-x", "hip", "-fPIC", "-Wall", "-Wextra", "-Wcomma"]);
                 // For gfx8 the default is to flush, and results would differ from other devices'.
                 command.arg("-fno-gpu-flush-denormals-to-zero");
                 command.args(targets.iter().map(|target| format!("--offload-arch={target}")));

@@ -19,13 +19,10 @@ check_doctor_with_no_gpu() {
     fi
 }
 
-# check_kernel_resources TOOLCHAIN: for the AMD shim that was built last.
+# For the AMD shim that was built last.
 check_kernel_resources() {
-    local shim known_to_spill=()
-    if [ "$1" = rocm-5.7 ]; then
-        known_to_spill=(PlaceBySearch) # docs/support.md states it.
-    fi
+    local shim
     shim=$(find "$CARGO_TARGET_DIR" -name librocprim_shim.a -printf '%T@ %p\n' | sort -n | tail -1 | cut -d' ' -f2-)
     use_python_tools
-    python3 ci/kernel_resources.py "$shim" "${known_to_spill[@]}"
+    python3 ci/kernel_resources.py "$shim"
 }

@@ -1,6 +1,6 @@
 //! Conversions and arithmetic on each element: the steps between the other algorithms.
 
-use crate::backend::Function;
+use crate::backend::jobs::{ApplyJob, CastJob, Function};
 use crate::storage::Storage;
 use crate::{
     Buffer, DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Float, Result, Segments, Stream,
@@ -29,7 +29,7 @@ impl<T: Element, S: Storage> Buffer<T, S> {
     ) -> Result<()> {
         let (stream, mut output) = (self.stream(), output.into());
         let output = output.results_on(stream, "output", ("the buffer", self.len()))?;
-        stream.queue().cast(Some(self.numbers_on(stream, "the buffer")?), output)
+        stream.run(CastJob { input: Some(self.numbers_on(stream, "the buffer")?), output })
     }
 }
 
@@ -100,15 +100,15 @@ impl<'a> Apply<'a> {
             ("right", right.len()),
             segments.map_or(("left", len), |all| ("the list of segments", all.len())),
         )?;
-        stream.queue().apply(
-            Function::Arithmetic(self.op, right.span_on(stream, "right")?, segments),
-            left.as_ref().map(|left| left.span_on(stream, "left")).transpose()?,
-            output.results_on(
+        stream.run(ApplyJob {
+            function: Function::Arithmetic(self.op, right.span_on(stream, "right")?, segments),
+            left: left.as_ref().map(|left| left.span_on(stream, "left")).transpose()?,
+            output: output.results_on(
                 stream,
                 if left.is_some() { "output" } else { "left" },
                 ("left", len),
             )?,
-        )
+        })
     }
 
     /// The results, in a new buffer.
@@ -172,7 +172,10 @@ impl Stream {
         let mut output = output.into();
         let len = output.len();
         T::TYPE.check_holds(len.saturating_sub(1))?;
-        self.queue().cast(None, output.results_on(self, "output", ("itself", len))?)
+        self.run(CastJob {
+            input: None,
+            output: output.results_on(self, "output", ("itself", len))?,
+        })
     }
 
     /// e to the power of each element. The last bits differ between back ends.
@@ -195,7 +198,11 @@ impl Stream {
     ) -> Result<()> {
         let (input, mut output) = (input.into(), output.into());
         let output = output.results_on(self, "output", ("input", input.len()))?;
-        self.queue().apply(Function::Exp, Some(input.span_on(self, "input")?), output)
+        self.run(ApplyJob {
+            function: Function::Exp,
+            left: Some(input.span_on(self, "input")?),
+            output,
+        })
     }
 
     /// The first element, and then each one less the one before, as [`Arithmetic::Subtract`] gives it.

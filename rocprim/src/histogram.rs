@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
+use crate::backend::jobs::HistogramJob;
 use crate::backend::order::Order;
 use crate::memory::zeroed_vec;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Stream};
@@ -133,11 +134,11 @@ impl Stream {
         counts.results_on(self, "counts", ("the histogram", bins.count))?;
         let (mut used, mut empty) = counts.split_at_mut(bins.starts.len());
         let starts = Some((bins.starts.span_on(self, "bins")?, bins.last));
-        self.queue().histogram(
-            samples.numbers_on(self, "samples")?,
-            starts,
-            used.span_mut_on(self, "counts")?,
-        )?;
+        self.run(HistogramJob {
+            samples: samples.numbers_on(self, "samples")?,
+            bins: starts,
+            counts: used.span_mut_on(self, "counts")?,
+        })?;
         empty.fill(0)
     }
 
@@ -168,10 +169,10 @@ impl Stream {
         let (samples, mut counts) = (samples.into(), counts.into());
         self.device().check_supports::<I>()?;
         self.check_indices(samples, "samples", counts.len())?;
-        self.queue().histogram(
-            samples.numbers_on(self, "samples")?,
-            None,
-            counts.span_mut_on(self, "counts")?,
-        )
+        self.run(HistogramJob {
+            samples: samples.numbers_on(self, "samples")?,
+            bins: None,
+            counts: counts.span_mut_on(self, "counts")?,
+        })
     }
 }

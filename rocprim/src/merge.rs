@@ -1,6 +1,6 @@
 //! Merging sorted buffers.
 
-use crate::backend::MergeJob;
+use crate::backend::jobs::{MergeJob, Promise};
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Pod, Result, Stream};
 
 /// A stable merge of two sorted buffers, made by [`Stream::merge`]. The order is a
@@ -149,8 +149,9 @@ impl Merge<'_> {
             keys,
             values: values.span_mut_on(stream, "the merged values")?,
             value_size: size_of::<V>(),
+            // SAFETY: the caller promises the order.
+            inputs_are_sorted: unsafe { Promise::new() },
         };
-        // SAFETY: the caller promises the order.
-        unsafe { stream.queue().merge(job) }
+        stream.run(job)
     }
 }

@@ -1,5 +1,6 @@
 //! Gather, scatter and reverse.
 
+use crate::backend::jobs::{FirstOutOfRangeJob, GatherJob, Promise, ReverseJob, ScatterJob};
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Error, Integer, Pod, Result, Stream};
 
 /// Moving elements of any type. Any call may give [`Error::LengthMismatch`], [`Error::WrongStream`] or
@@ -14,7 +15,7 @@ impl Stream {
         operand: &'static str,
         len: usize,
     ) -> Result<()> {
-        match self.queue().first_out_of_range(indices.numbers_on(self, operand)?, len)? {
+        match self.run(FirstOutOfRangeJob { indices: indices.numbers_on(self, operand)?, len })? {
             Some(at) => Err(Error::BadIndex {
                 operand,
                 at,
@@ -71,8 +72,10 @@ impl Stream {
         let (data, indices, mut output) = (data.into(), indices.into(), output.into());
         Error::check_len(("output", output.len()), ("indices", indices.len()))?;
         let payload = data.payload_on(self, &mut output, ["data", "output"])?;
+        let indices = indices.numbers_on(self, "indices")?;
         // SAFETY: the caller promises the range.
-        unsafe { self.queue().gather(indices.numbers_on(self, "indices")?, payload) }
+        let indices_are_within_input = unsafe { Promise::new() };
+        self.run(GatherJob { indices, payload, indices_are_within_input })
     }
 
     /// Sets `output[indices[i]]` to `data[i]`, and leaves the rest of `output` as it is. Of repeated
@@ -114,8 +117,10 @@ impl Stream {
         Error::check_len(("data", data.len()), ("indices", indices.len()))?;
         Error::check_narrow("the number of indices to scatter", indices.len())?;
         let payload = data.payload_on(self, &mut output, ["data", "output"])?;
+        let indices = indices.numbers_on(self, "indices")?;
         // SAFETY: the caller promises the range.
-        unsafe { self.queue().scatter(indices.numbers_on(self, "indices")?, payload) }
+        let indices_are_within_output = unsafe { Promise::new() };
+        self.run(ScatterJob { indices, payload, indices_are_within_output })
     }
 
     /// The elements, last first.
@@ -142,7 +147,11 @@ impl Stream {
         if moved.size == 0 {
             Ok(())
         } else {
-            self.queue().reverse(Some(moved.input), moved.output, moved.size)
+            self.run(ReverseJob {
+                input: Some(moved.input),
+                output: moved.output,
+                size: moved.size,
+            })
         }
     }
 
@@ -153,6 +162,10 @@ impl Stream {
     ) -> Result<()> {
         let mut data = data.into();
         let data = data.span_mut_on(self, "data")?;
-        if size_of::<T>() == 0 { Ok(()) } else { self.queue().reverse(None, data, size_of::<T>()) }
+        if size_of::<T>() == 0 {
+            Ok(())
+        } else {
+            self.run(ReverseJob { input: None, output: data, size: size_of::<T>() })
+        }
     }
 }

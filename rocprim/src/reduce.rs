@@ -2,7 +2,8 @@
 
 use std::marker::PhantomData;
 
-use crate::backend::FoldPlan;
+use crate::backend::jobs::{ArgReduceJob, ReduceByKeyJob, ReduceJob, ReduceScratchQuery};
+use crate::backend::plans::FoldPlan;
 use crate::op::{Extremum, Max, Min, Operator, Product, Sum};
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Segments, Stream,
@@ -79,11 +80,11 @@ impl<'a, O> Reduce<'a, O> {
         let (stream, input, mut output) = (self.stream, input.into(), output.into());
         let plan = self.plan(input.len())?;
         Error::check_len(("output", output.len()), ("the result", plan.segments.len()))?;
-        stream.queue().reduce(
-            &plan,
-            input.span_on(stream, "input")?,
-            output.span_mut_on(stream, "output")?,
-        )
+        stream.run(ReduceJob {
+            plan,
+            input: input.span_on(stream, "input")?,
+            output: output.span_mut_on(stream, "output")?,
+        })
     }
 
     /// Asks for float results with the same bits on every run on one device. Every reduction has
@@ -138,17 +139,17 @@ impl<'a, O> Reduce<'a, O> {
         let (mut unique_keys, mut output, mut count) =
             (unique_keys.into(), output.into(), count.into());
         let room = ("keys", keys.len());
-        stream.queue().reduce_by_key(
-            &self.plan(input.len())?.by_key(
+        stream.run(ReduceByKeyJob {
+            plan: self.plan(input.len())?.by_key(
                 stream,
                 keys.numbers_on(stream, "keys")?,
                 self.segments,
             )?,
-            input.span_on(stream, "input")?,
-            unique_keys.results_on(stream, "unique_keys", room)?.span,
-            output.results_on(stream, "output", room)?.span,
-            count.results_on(stream, "count", ("a count", 1))?.span,
-        )
+            input: input.span_on(stream, "input")?,
+            unique_keys: unique_keys.results_on(stream, "unique_keys", room)?.span,
+            output: output.results_on(stream, "output", room)?.span,
+            count: count.results_on(stream, "count", ("a count", 1))?.span,
+        })
     }
 
     /// The bytes of scratch that any reduction of `len` elements needs, except one by key, for
@@ -157,7 +158,7 @@ impl<'a, O> Reduce<'a, O> {
     where
         O: Operator<T>,
     {
-        self.stream.queue().reduce_scratch(&self.plan(len)?)
+        self.stream.run_if_gpu(ReduceScratchQuery(self.plan(len)?))
     }
 }
 
@@ -208,15 +209,15 @@ impl<O: Extremum> Reduce<'_, O> {
         let (stream, input) = (self.stream, input.into());
         let (mut indices, mut winners) = (indices.into(), winners.into());
         let plan = self.arg_plan::<T, I>(input.len())?;
-        Error::check_len(("indices", indices.len()), ("the result", plan.segments.len()))?;
-        Error::check_len(("winners", winners.len()), ("the result", plan.segments.len()))?;
-        stream.queue().arg_reduce(
-            &plan,
-            input.span_on(stream, "input")?,
-            winners.span_mut_on(stream, "winners")?,
-            indices.span_mut_on(stream, "indices")?,
-            I::TYPE,
-        )
+        let result = ("the result", plan.segments.len());
+        Error::check_len(("indices", indices.len()), result)?;
+        Error::check_len(("winners", winners.len()), result)?;
+        stream.run(ArgReduceJob {
+            plan,
+            input: input.span_on(stream, "input")?,
+            winners: winners.span_mut_on(stream, "winners")?,
+            indices: indices.results_on(stream, "indices", result)?,
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Runs of equal keys.
 
-use crate::backend::{SelectJob, Test};
+use crate::backend::jobs::{SelectJob, Test};
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Pod, Result, Segments, Stream,
 };
@@ -48,7 +48,7 @@ impl Stream {
         unique_keys: impl Into<DeviceSliceMut<'u, K>>,
         count: impl Into<DeviceSliceMut<'c, u64>>,
     ) -> Result<()> {
-        self.queue().select(self.runs(&keys.into(), &mut unique_keys.into(), &mut count.into())?)
+        self.run(self.runs(&keys.into(), &mut unique_keys.into(), &mut count.into())?)
     }
 
     /// The key and the first value of each run. Waits.
@@ -76,7 +76,7 @@ impl Stream {
         Error::check_len(("values", values.len()), ("keys", keys.len()))?;
         Error::check_len(("first_values", first.len()), ("keys", keys.len()))?;
         let payload = Some(values.payload_on(self, &mut first, ["values", "first_values"])?);
-        self.queue().select(SelectJob {
+        self.run(SelectJob {
             payload,
             ..self.runs(&keys, &mut unique_keys.into(), &mut count.into())?
         })
@@ -104,7 +104,7 @@ impl Stream {
         let (keys, mut lengths) = (keys.into(), lengths.into());
         I::TYPE.check_holds(keys.len())?;
         let lengths = Some(lengths.results_on(self, "lengths", ("keys", keys.len()))?);
-        self.queue().select(SelectJob {
+        self.run(SelectJob {
             lengths,
             ..self.runs(&keys, &mut unique_keys.into(), &mut count.into())?
         })
@@ -138,7 +138,7 @@ impl Segments {
                     &mut count,
                 )?;
                 let indices = Some(starts.results_on(stream, "starts", ("keys", len))?);
-                stream.queue().select(SelectJob { indices, ..job })
+                stream.run(SelectJob { indices, ..job })
             })?;
             offsets.truncate(runs + 1);
             offsets.slice_mut(runs..).fill(len as u32)

@@ -2,7 +2,8 @@
 
 use std::marker::PhantomData;
 
-use crate::backend::FoldPlan;
+use crate::backend::jobs::{ScanJob, ScanScratchQuery};
+use crate::backend::plans::FoldPlan;
 use crate::memory::Held;
 use crate::op::Operator;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Result, Segments, Stream};
@@ -106,12 +107,12 @@ impl<'a, O> Scan<'a, O> {
     {
         let (stream, len) = (self.stream, input.map_or(output.len(), |input| input.len()));
         Error::check_len(("output", output.len()), ("input", len))?;
-        stream.queue().scan(
-            &self.plan(len)?,
-            input.as_ref().map(|input| input.span_on(stream, "input")).transpose()?,
-            output.span_mut_on(stream, if input.is_some() { "output" } else { "data" })?,
-            initial.as_ref().map(bytemuck::bytes_of),
-        )
+        stream.run(ScanJob {
+            plan: self.plan(len)?,
+            input: input.as_ref().map(|input| input.span_on(stream, "input")).transpose()?,
+            output: output.span_mut_on(stream, if input.is_some() { "output" } else { "data" })?,
+            initial: initial.as_ref().map(bytemuck::bytes_of),
+        })
     }
 
     /// The inclusive scan, in a new buffer.
@@ -192,6 +193,6 @@ impl<'a, O> Scan<'a, O> {
     where
         O: Operator<T>,
     {
-        self.stream.queue().scan_scratch(&self.plan(len)?)
+        self.stream.run_if_gpu(ScanScratchQuery(self.plan(len)?))
     }
 }

@@ -1,5 +1,6 @@
 //! Order checks and binary search.
 
+use crate::backend::jobs::{FirstUnsortedJob, SearchJob};
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Segments, Sort, Stream,
 };
@@ -10,9 +11,10 @@ impl Sort<'_> {
         keys: DeviceSlice<'_, K>,
         operand: &'static str,
     ) -> Result<Option<usize>> {
-        self.stream
-            .queue()
-            .first_unsorted(&self.plan::<K>(keys.len())?, keys.span_on(self.stream, operand)?)
+        self.stream.run(FirstUnsortedJob {
+            plan: self.plan::<K>(keys.len())?,
+            keys: keys.span_on(self.stream, operand)?,
+        })
     }
 
     pub(crate) fn check_sorted<K: Element>(
@@ -110,11 +112,18 @@ impl<'a> Search<'a> {
         }
         I::TYPE.check_holds(plan.segments.longest())?;
         let positions = positions.results_on(stream, "positions", ("needles", needles.len()))?;
-        let needles = (needles.numbers_on(stream, "needles")?, &segments);
+        let needles = needles.numbers_on(stream, "needles")?;
         if self.check {
             self.order.check_sorted(keys, "keys")?;
         }
-        stream.queue().search(&plan, keys.span_on(stream, "keys")?, needles, upper, positions)
+        stream.run(SearchJob {
+            plan,
+            keys: keys.span_on(stream, "keys")?,
+            needles,
+            needle_segments: segments,
+            upper,
+            positions,
+        })
     }
 
     /// For each needle, the first position at which it could be inserted in order. Waits, unless

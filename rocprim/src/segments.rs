@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::backend::{ImportJob, PlanSizes, Summary};
+use crate::backend::jobs::{BinJob, ImportJob, Imported};
+use crate::backend::plans::{PlanSizes, Summary};
 use crate::element::Kind;
 use crate::memory::Span;
 use crate::{Arithmetic, DeviceSlice, DeviceVec, Error, Integer, Offset, Result, Stream};
@@ -171,9 +172,9 @@ impl Segments {
                 ends: ends.span_on(stream, "ends")?,
                 output: offsets.span_mut_on(stream, "offsets")?,
             };
-            match stream.queue().import_segments(job)? {
-                Ok(valid) => (summary, bins) = valid,
-                Err(segment) => explain(segment, begins, ends)?,
+            match stream.run(job)? {
+                Imported::Valid(lengths, sizes) => (summary, bins) = (lengths, sizes),
+                Imported::FirstInvalid(segment) => explain(segment, begins, ends)?,
             }
             Ok(())
         })?;
@@ -189,11 +190,11 @@ impl Segments {
         }
         let entries =
             stream.produce(bins.entries.iter().map(|&n| n as usize).sum(), |entries| {
-                stream.queue().bin_segments(
-                    &segments,
+                stream.run_if_gpu(BinJob {
+                    segments: &segments,
                     bins,
-                    entries.span_mut_on(stream, "entries")?,
-                )
+                    entries: entries.span_mut_on(stream, "entries")?,
+                })
             })?;
         Ok(with(Some(Arc::new((bins, entries)))))
     }

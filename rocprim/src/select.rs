@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::backend::{SelectJob, Test};
+use crate::backend::jobs::{SelectJob, Test};
 use crate::memory::Held;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Pod, Result, Stream};
 
@@ -106,7 +106,7 @@ impl Select<'_> {
         Error::check_len(("output", output.len()), (TESTED, self.len))?;
         let job = SelectJob::new(stream, self.tested.on(stream, TESTED)?, self.test, &mut count)?;
         let payload = Some(data.payload_on(stream, &mut output, ["data", "output"])?);
-        stream.queue().select(SelectJob { partition, payload, ..job })
+        stream.run(SelectJob { partition, payload, ..job })
     }
 
     /// The selected elements of `data`. Waits.
@@ -162,6 +162,6 @@ impl Select<'_> {
         I::TYPE.check_holds(self.len.saturating_sub(1))?;
         let job = SelectJob::new(stream, self.tested.on(stream, TESTED)?, self.test, &mut count)?;
         let indices = Some(indices.results_on(stream, "indices", (TESTED, self.len))?);
-        stream.queue().select(SelectJob { indices, ..job })
+        stream.run(SelectJob { indices, ..job })
     }
 }

@@ -3,8 +3,8 @@
 use std::alloc::Layout;
 use std::ops::{Bound, Range, RangeBounds};
 
-use crate::backend::{Column, SortForm, SortPlan};
-use crate::element::sealed::Number;
+use crate::backend::jobs::{ArgsortJob, Column, SortForm, SortJob, SortScratchQuery};
+use crate::backend::plans::SortPlan;
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Pod, Result, Segments, Stream,
 };
@@ -225,7 +225,8 @@ impl Sort<'_> {
         let keys = keys.checked(stream, len, KEYS)?;
         let values =
             values.as_mut().map(|values| values.checked(stream, len, VALUES)).transpose()?;
-        stream.queue().sort(&self.plan::<K>(len)?, keys, values.filter(|values| values.size != 0))
+        let values = values.filter(|values| values.size != 0);
+        stream.run(SortJob { plan: self.plan::<K>(len)?, keys, values })
     }
 
     /// Sorts keys in place.
@@ -329,12 +330,11 @@ impl Sort<'_> {
     ) -> Result<()> {
         let (keys, mut indices) = (keys.into(), indices.into());
         Error::check_len(("indices", indices.len()), ("keys", keys.len()))?;
-        self.stream.queue().argsort(
-            &self.index_plan::<K, I>(keys.len())?,
-            keys.span_on(self.stream, "keys")?,
-            indices.span_mut_on(self.stream, "indices")?,
-            <I as Number>::TYPE,
-        )
+        self.stream.run(ArgsortJob {
+            plan: self.index_plan::<K, I>(keys.len())?,
+            keys: keys.span_on(self.stream, "keys")?,
+            indices: indices.results_on(self.stream, "indices", ("keys", keys.len()))?,
+        })
     }
 }
 
@@ -345,7 +345,7 @@ impl Sort<'_> {
         crate::memory::layout_of::<K>(len)?;
         let plan = self.plan::<K>(len)?;
         let needs = |most: usize, &form| {
-            Ok(most.max(self.stream.queue().sort_scratch(&plan, form, value)?))
+            Ok(most.max(self.stream.run_if_gpu(SortScratchQuery { plan: &plan, form, value })?))
         };
         forms.iter().try_fold(0, needs)
     }

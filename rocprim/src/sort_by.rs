@@ -1,5 +1,6 @@
 //! Argsort by several columns.
 
+use crate::backend::jobs::{GatherJob, Promise};
 use crate::memory::{Held, Payload};
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Sort, Stream,
@@ -21,8 +22,10 @@ fn refine<K: Element>(column: Column<'_>, order: &mut DeviceVec<u32>) -> Result<
     let mut keys = stream.produce::<K>(order.len(), |keys| {
         let payload =
             Payload { input, output: keys.span_mut_on(stream, "keys")?, size: size_of::<K>() };
+        let indices = order.numbers_on(stream, "order")?;
         // SAFETY: a permutation of the rows is within the column.
-        unsafe { stream.queue().gather(order.numbers_on(stream, "order")?, payload) }
+        let indices_are_within_input = unsafe { Promise::new() };
+        stream.run(GatherJob { indices, payload, indices_are_within_input })
     })?;
     column.sort.pairs(&mut keys, order)
 }

@@ -2,7 +2,7 @@
 
 use std::alloc::Layout;
 
-use crate::backend::SortForm;
+use crate::backend::jobs::{SortForm, SortMethodQuery, TopMethodQuery};
 use crate::memory::layout_of;
 use crate::{Element, Integer, Method, Pod, Result, Sort};
 
@@ -24,7 +24,11 @@ use crate::{Element, Integer, Method, Pod, Result, Sort};
 impl Sort<'_> {
     fn method_for<K: Element, V>(&self, len: usize, form: SortForm) -> Result<Option<Method>> {
         layout_of::<K>(len)?;
-        self.stream.queue().sort_method(&self.plan::<K>(len)?, form, Layout::new::<V>())
+        self.stream.run_if_gpu(SortMethodQuery {
+            plan: self.plan::<K>(len)?,
+            form,
+            value: Layout::new::<V>(),
+        })
     }
 
     /// For [`keys`](Self::keys), [`keys_into`](Self::keys_into) and [`sorted_keys`](Self::sorted_keys).
@@ -55,6 +59,6 @@ impl Sort<'_> {
     pub fn method_for_top<K: Element>(&self, k: usize, len: usize) -> Result<Option<Method>> {
         layout_of::<K>(len)?;
         let (plan, _) = self.top_plan::<K, u64>(len, &(0..k))?;
-        self.stream.queue().top_method(&plan, 0..k)
+        self.stream.run_if_gpu(TopMethodQuery { plan, k })
     }
 }

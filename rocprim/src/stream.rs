@@ -6,6 +6,8 @@ use std::hash::{Hash, Hasher};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
+use crate::backend::gpu::GpuJob;
+use crate::backend::host::HostJob;
 use crate::backend::{ForeignStream, Queue};
 use crate::{Device, Result};
 
@@ -50,6 +52,22 @@ impl Stream {
 
     pub(crate) fn queue(&self) -> &dyn Queue {
         &*self.0.queue
+    }
+
+    /// Runs a job whose spans are all of this stream.
+    pub(crate) fn run<Output>(&self, job: impl HostJob<Output> + GpuJob<Output>) -> Result<Output> {
+        match self.queue().as_gpu() {
+            Some(gpu) => job.run_on_gpu(gpu),
+            None => job.run_on_host(),
+        }
+    }
+
+    /// As [`run`](Self::run), for a job that the host back end has no use for. There it gives the default.
+    pub(crate) fn run_if_gpu<Output: Default>(&self, job: impl GpuJob<Output>) -> Result<Output> {
+        match self.queue().as_gpu() {
+            Some(gpu) => job.run_on_gpu(gpu),
+            None => Ok(Output::default()),
+        }
     }
 
     /// Works on a `hipStream_t` or `cudaStream_t` of the caller's, without owning it. Null is the

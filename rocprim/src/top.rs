@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::backend::SortPlan;
+use crate::backend::jobs::{TopJob, TopScratchQuery};
+use crate::backend::plans::SortPlan;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Sort};
 
 /// The start of the sorted order. No call waits, except where a sort does.
@@ -50,12 +51,12 @@ impl Sort<'_> {
         let (stream, (plan, count)) = (self.stream, self.top_plan::<K, I>(keys.len(), &kept)?);
         Error::check_len(("best", best.len()), ("the result", count))?;
         let indices = indices.results_on(stream, "indices", ("the result", count))?;
-        stream.queue().top(
-            &plan,
+        stream.run(TopJob {
+            plan,
             kept,
-            keys.payload_on(stream, &mut best, ["keys", "best"])?,
+            keys: keys.payload_on(stream, &mut best, ["keys", "best"])?,
             indices,
-        )
+        })
     }
 
     /// The first `k` keys of each sorted segment, and their indices in it: the least, or with
@@ -119,6 +120,7 @@ impl Sort<'_> {
     /// [`nth_into`](Self::nth_into) at `k - 1`.
     pub fn scratch_for_top<K: Element>(&self, k: usize, len: usize) -> Result<usize> {
         crate::memory::layout_of::<K>(len)?;
-        self.stream.queue().top_scratch(&self.top_plan::<K, u64>(len, &(0..k))?.0, 0..k)
+        let (plan, _) = self.top_plan::<K, u64>(len, &(0..k))?;
+        self.stream.run_if_gpu(TopScratchQuery { plan, k })
     }
 }

@@ -1,6 +1,6 @@
 //! Transposing batches of matrices.
 
-use crate::backend::{Matrices, TransposeJob};
+use crate::backend::jobs::{Matrices, TransposeJob};
 use crate::storage::{Storage, StorageMut};
 use crate::{
     Buffer, Complex, DeviceSlice, DeviceSliceMut, DeviceVec, Error, Float, Pod, Result, Stream,
@@ -194,15 +194,7 @@ impl Transpose<'_> {
             return Ok(());
         }
         let Side { rows, columns, .. } = self.input;
-        stream.queue().transpose(TransposeJob {
-            rows,
-            columns,
-            batch,
-            part_size,
-            parts,
-            input,
-            output,
-        })
+        stream.run(TransposeJob { rows, columns, batch, part_size, parts, input, output })
     }
 
     /// The transposed matrices, of any element type, in a new buffer. With [`Complex`] elements,

@@ -1,50 +1,52 @@
 // Scans and reductions of the runs of equal keys. They are ours, since the vendors' disagree on a run's key,
 // and their float sums vary from run to run.
+#include "device/fold/reduce_by_key.hpp"
 #include "fold.hpp"
-#include "kernels/run_reduce.hpp"
-#include "runs.hpp"
+#include "selection.hpp"
 
-namespace rocprim_shim {
+using namespace rocprim_shim;
+
 namespace {
 
-rocprim_shim_select_args run_starts(rocprim_shim_numbers keys, const rocprim_shim_fold_args& args,
-                                    uint64_t* count) {
-    require(!args.segments && args.len == keys.len, "the keys must match the input, with no segments");
-    rocprim_shim_select_args starts = {};
-    starts.tested = keys, starts.passing = ROCPRIM_SHIM_RUN_START, starts.count = count;
-    return starts;
+void check_keys(rocprim_shim_numbers keys, const FoldJob& job) {
+    require(!job.segments && job.len == keys.len, "the keys must match the input, with no segments");
 }
 
-void reduce_by_key(Call& call, rocprim_shim_numbers keys, const rocprim_shim_fold_args& args,
-                   void* unique_keys, uint64_t* count) {
-    using namespace kernels;
-    check_types(args);
-    const Marks marks = mark(call, run_starts(keys, args, count));
-    if (args.len == 0) return call.set(count, 0, sizeof *count);
-    with_fold(args, [&](auto fold) {
-        using Fold = decltype(fold);
-        using A = typename Fold::Accumulator;
-        const Runs<Fold> runs = {fold, marks, call.take<A>(marks.tiles()), call.take<A>(marks.tiles())};
-        launch(call, marks.tiles(), ReduceInTiles<Fold>{{}, runs, RunKeys::of(keys, unique_keys)});
-        call.launch(divide_up(marks.tiles(), block_groups), ReduceAcrossTiles<Fold>{runs, count});
-    });
+template <class Fold>
+void reduce_runs(Call& call, const Fold& fold, const Bitmap& heads, const RunKeys& keys, uint64_t* count) {
+    using Accumulator = typename Fold::Accumulator;
+    const size_t tiles = heads.tile_count();
+    Accumulator* leading_parts = call.take<Accumulator>(tiles);
+    Accumulator* trailing_parts = call.take<Accumulator>(tiles);
+    const RunReduction<Fold> runs = {fold, heads, leading_parts, trailing_parts};
+    launch(call, tiles, ReduceRunsInTiles<Fold>{runs, keys});
+    launch(call, divide_up(tiles, block_warps), ReduceRunsAcrossTiles<Fold>{runs, count});
 }
 
 }  // namespace
-}  // namespace rocprim_shim
-
-using namespace rocprim_shim;
 
 rocprim_shim_status rocprim_shim_scan_by_key(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                              rocprim_shim_numbers keys, const rocprim_shim_fold_args* args,
                                              const void* initial) {
     return run(queue, scratch, [&](Call& call) {
-        scan(call, *args, select(call, run_starts(keys, *args, call.take<uint64_t>(1)), true), initial);
+        check_keys(keys, *args);
+        const Segments runs = find_runs(call, keys);
+        scan(call, *args, runs, initial);
     });
 }
 
 rocprim_shim_status rocprim_shim_reduce_by_key(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                                rocprim_shim_numbers keys, const rocprim_shim_fold_args* args,
                                                void* unique_keys, uint64_t* count) {
-    return run(queue, scratch, [&](Call& call) { reduce_by_key(call, keys, *args, unique_keys, count); });
+    return run(queue, scratch, [&](Call& call) {
+        check_types(*args);
+        check_keys(keys, *args);
+        const Bitmap heads = find_run_heads(call, keys);
+        if (keys.len == 0) {
+            call.set(count, 0, sizeof *count);
+            return;
+        }
+        const RunKeys run_keys = RunKeys::of(keys.data, format_of(keys.type), unique_keys);
+        with_fold(*args, [&](auto fold) { reduce_runs(call, fold, heads, run_keys, count); });
+    });
 }

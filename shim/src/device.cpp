@@ -4,9 +4,9 @@
 #include <sstream>
 
 #include "devices.hpp"
+#include "host/built_types.hpp"
 #include "loader.hpp"
 #include "rocprim_shim/runtime.h"
-#include "support/types.hpp"
 
 using namespace rocprim_shim;
 
@@ -138,11 +138,14 @@ rocprim_shim_status rocprim_shim_device_count(int32_t* count) {
 rocprim_shim_status rocprim_shim_device_best(int32_t* device) {
     return guarded([&] {
         const int count = vendor::device_count();
-        for (*device = 0; *device < count; ++*device) {
-            const vendor::DeviceProperties properties = properties_of(*device);
-            if (!vendor::is_integrated(properties) && has_code_for(vendor::architecture(properties))) return;
-        }
         *device = 0;
+        for (int index = 0; index < count; ++index) {
+            const vendor::DeviceProperties properties = properties_of(index);
+            if (!vendor::is_integrated(properties) && has_code_for(vendor::architecture(properties))) {
+                *device = index;
+                return;
+            }
+        }
     });
 }
 

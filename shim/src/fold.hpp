@@ -2,15 +2,20 @@
 // one type. Our kernels run the rest: segments, which CUB cannot scan, products and widening.
 #pragma once
 #include "algorithms.hpp"
-#include "kernels/folds.hpp"
+#include "device/fold/chunks.hpp"
+#include "device/fold/folds.hpp"
+#include "host/arguments.hpp"
+#include "host/built_types.hpp"
+#include "host/launch.hpp"
 #include "operators.hpp"
-#include "support/iterators.hpp"
-#include "support/segments.hpp"
+#include "vendor/iterators.hpp"
 
 namespace rocprim_shim {
 
-inline bool is_extremum(const rocprim_shim_fold_args& args) {
-    return args.op == ROCPRIM_SHIM_OP_MIN || args.op == ROCPRIM_SHIM_OP_MAX;
+using FoldJob = rocprim_shim_fold_args;
+
+inline bool is_extremum(const FoldJob& job) {
+    return job.op == ROCPRIM_SHIM_OP_MIN || job.op == ROCPRIM_SHIM_OP_MAX;
 }
 
 // Whether every value of `from` is a value of `to`.
@@ -19,87 +24,108 @@ constexpr bool widens(Format from, Format to) {
            (to.kind == Kind::Float || from.kind == Kind::Unsigned || from.kind == to.kind);
 }
 
-inline void check_types(const rocprim_shim_fold_args& args) {
-    require(args.op <= ROCPRIM_SHIM_OP_MAX, "unknown operator");
-    require_built(args.input_type);
-    require_built(args.output_type);
-    require(args.input_type == args.output_type ||
-                (!is_extremum(args) && widens(format_of(args.input_type), format_of(args.output_type))),
+inline void check_types(const FoldJob& job) {
+    require(job.op <= ROCPRIM_SHIM_OP_MAX, "unknown operator");
+    require_built(job.input_type);
+    require_built(job.output_type);
+    const bool may_widen = !is_extremum(job) && widens(format_of(job.input_type), format_of(job.output_type));
+    require(job.input_type == job.output_type || may_widen,
             "the output type does not fit the input type and the operator");
 }
 
-// Calls `f` with the code type of a min or a max of these elements.
-template <class F>
-void with_code(const rocprim_shim_fold_args& args, F f) {
-    if constexpr (any_built(8))
-        if (format_of(args.input_type).size == 8) return f(uint64_t{});
-    f(uint32_t{});
+template <class Code>
+WinnerOrder<Code> winner_order(const FoldJob& job) {
+    return {KeyOrder<Code>::of(format_of(job.input_type), job.op == ROCPRIM_SHIM_OP_MIN)};
 }
 
-// Calls `f` with the fold that our kernels run.
-template <class F>
-void with_fold(const rocprim_shim_fold_args& args, F f) {
-    if (is_extremum(args))
-        return with_code(args, [&](auto code) { f(kernels::Extremum<decltype(code)>::of(args)); });
-    with_type(args.output_type, [&](auto element) {
+// Calls `function` with the ExtremumFold of a min or a max.
+template <class Function>
+void with_extremum_fold(const FoldJob& job, Function function) {
+    const size_t size = format_of(job.input_type).size;
+    with_key_code(size, [&](auto code) {
+        using Code = decltype(code);
+        function(ExtremumFold<Code>{job.input, job.output, size, winner_order<Code>(job)});
+    });
+}
+
+// Calls `function` with the fold that our kernels run.
+template <class Function>
+void with_fold(const FoldJob& job, Function function) {
+    if (is_extremum(job)) return with_extremum_fold(job, function);
+    with_type(job.output_type, [&](auto element) {
         using T = decltype(element);
-        using A = kernels::AccumulatorOf<T>;
-        if constexpr (is_built(kind_of<T>, sizeof(T))) {
-            if (args.op == ROCPRIM_SHIM_OP_SUM)
-                f(kernels::Arithmetic<A, false>{args});
+        using A = AccumulatorOf<T>;
+        if constexpr (is_built<T>()) {
+            if (job.op == ROCPRIM_SHIM_OP_SUM)
+                function(ArithmeticFold<A, false>{job.input, job.output, job.input_type, job.output_type});
             else
-                f(kernels::Arithmetic<A, true>{args});
+                function(ArithmeticFold<A, true>{job.input, job.output, job.input_type, job.output_type});
         }
     });
 }
 
-// Converts between an element and the accumulator. A 16-bit float is stored as a word, since CUB loads only
-// the built-in types in vectors.
-template <class T, class A>
-struct Convert {
-    using Stored = std::conditional_t<std::is_same_v<T, A>, T, Word<sizeof(T)>>;
-    SHIM_FN A encode(Stored stored) const { return A(bits_as<T>(stored)); }
-    SHIM_FN Stored decode(A value) const { return bits_as<Stored>(T(value)); }
-};
+// Cuts the data into chunks, and queues the reduction of their tails. There is at least one segment.
+template <class Fold>
+Chunks<Fold> reduce_tails(Call& call, const Fold& fold, const Segments& segments) {
+    const size_t tiles = divide_up(segments.extent, scan_tile);
+    const size_t tiles_per_chunk = greater<size_t>(divide_up(tiles, tuning::fold_max_chunks), 1);
+    const size_t chunk_len = tiles_per_chunk * scan_tile;
+    const size_t count = divide_up(segments.extent, chunk_len);
+    const Chunks<Fold> chunks = {fold, segments, chunk_len, count,
+                                 call.take<typename Fold::Accumulator>(count)};
+    launch(call, count, ReduceTails<Fold>{chunks});
+    return chunks;
+}
 
-template <class S, class A, class Codec, class Op>
+// A fold as the vendors take it. The codec converts between what is stored and the accumulator.
+template <class StoredType, class AccumulatorType, class Codec, class Op>
 struct VendorFold {
-    using Stored = S;
-    using Accumulator = A;
+    using Stored = StoredType;
+    using Accumulator = AccumulatorType;
     Codec codec;
     Op op;
-    A empty;
+    // What an empty input reduces to.
+    Accumulator empty;
 
     // A plain pointer where there is nothing to convert, since the vendors tune for those.
     template <class T>
     auto view(T* data) const {
-        if constexpr (std::is_same_v<Codec, Convert<A, A>>)
+        if constexpr (is_same<Codec, SumCodec<Accumulator, Accumulator>>)
             return data;
         else
-            return coded<A>(data, codec);
+            return coded<Accumulator>(data, codec);
     }
 };
 
-// Calls `f` with a VendorFold and returns its answer; or false, if the vendor does not run this fold.
-template <class F>
-bool with_vendor_fold(const rocprim_shim_fold_args& args, const Segments& segments, F f) {
-    bool done = false;
-    if (!segments.is_whole(args.len) || args.input_type != args.output_type) return done;
-    with_type(args.input_type, [&](auto element) {
+// Integers add as unsigned words of their own size.
+template <class T>
+auto vendor_sum() {
+    using Element = Conditional<is_integer<T>, Word<sizeof(T)>, T>;
+    using Accumulator = Conditional<is_integer<T>, Element, AccumulatorOf<T>>;
+    using Codec = SumCodec<Element, Accumulator>;
+    return VendorFold<typename Codec::Stored, Accumulator, Codec, vendor::Plus<Accumulator>>{};
+}
+
+template <class W>
+auto vendor_extremum(const FoldJob& job) {
+    const WinnerOrder<W> order = winner_order<W>(job);
+    return VendorFold<W, W, WinnerOrder<W>, vendor::Maximum<W>>{order, {}, order.identity()};
+}
+
+// Calls `function` with a VendorFold, and returns whether it ran the job. It returns false at once for a fold
+// that the vendor does not run.
+template <class Function>
+bool with_vendor_fold(const FoldJob& job, const Segments& segments, Function function) {
+    if (!segments.is_whole(job.len) || job.input_type != job.output_type) return false;
+    bool has_run = false;
+    with_type(job.input_type, [&](auto element) {
         using T = decltype(element);
-        if constexpr (is_built(kind_of<T>, sizeof(T))) {
-            using W = Word<sizeof(T)>;
-            using S = std::conditional_t<std::is_integral_v<T>, W, T>;
-            using A = std::conditional_t<std::is_integral_v<T>, W, kernels::AccumulatorOf<T>>;
-            using Codes = kernels::WinnerCodes<W>;
-            if (args.op == ROCPRIM_SHIM_OP_SUM)
-                done = f(VendorFold<typename Convert<S, A>::Stored, A, Convert<S, A>, vendor::Plus<A>>{});
-            if (!is_extremum(args)) return;
-            const Codes codes = Codes::of(args);
-            done = f(VendorFold<W, W, Codes, vendor::Maximum<W>>{codes, {}, codes.identity()});
+        if constexpr (is_built<T>()) {
+            if (job.op == ROCPRIM_SHIM_OP_SUM) has_run = function(vendor_sum<T>());
+            if (is_extremum(job)) has_run = function(vendor_extremum<Word<sizeof(T)>>(job));
         }
     });
-    return done;
+    return has_run;
 }
 
 }  // namespace rocprim_shim

@@ -1,50 +1,46 @@
 // Allocation, copies and fills.
 #include <algorithm>
+#include <cstring>
 
 #include "context.hpp"
+#include "device/core/access.hpp"
+#include "device/move/fill.hpp"
 #include "devices.hpp"
-#include "kernels/map.hpp"
+#include "host/launch.hpp"
 #include "rocprim_shim/runtime.h"
 
 using namespace rocprim_shim;
 
 namespace {
 
-template <class W>
-struct Constant {
-    W value;
-    __device__ W operator()(size_t) const { return value; }
-};
+void fill_with_word(Call& call, char* to, size_t len, const char* value, size_t size) {
+    with_word(size, [&](auto word) {
+        using W = decltype(word);
+        std::memcpy(&word, value, sizeof word);
+        map(call, len, LoadConstant<W>{word}, StoreTo<W>{reinterpret_cast<W*>(to)});
+    });
+}
 
-// Carries some bytes of the host's in its arguments, which need no wait and can be captured into a graph.
-struct WriteBytes {
-    static constexpr size_t most = 64;
-    char* to;
-    size_t len;
-    char bytes[most];
-    __device__ void operator()() const {
-#pragma unroll
-        for (unsigned i = 0; i < most; ++i)
-            if (threadIdx.x == 0 && i < len) to[i] = bytes[i];
+// Writes the first element, and then copies what is filled so far.
+void fill_by_doubling(Call& call, char* to, size_t len, const char* value, size_t size) {
+    for (size_t offset = 0; offset < size; offset += WriteBytes::capacity) {
+        WriteBytes write = {to + offset, lesser(size - offset, WriteBytes::capacity), {}};
+        std::memcpy(write.bytes, value + offset, write.len);
+        launch(call, 1, write);
     }
-};
+    for (size_t filled = 1; filled < len; filled *= 2)
+        call.copy(to + filled * size, to, lesser(filled, len - filled) * size);
+}
 
 void fill(Call& call, char* to, size_t len, const char* value, size_t size) {
     if (len == 0 || size == 0) return;
-    if (std::equal(value + 1, value + size, value)) return call.set(to, uint8_t(*value), len * size);
-    if (kernels::widest_word(size, to) == size)
-        return with_word(size, [&](auto word) {
-            using W = decltype(word);
-            std::memcpy(&word, value, sizeof word);
-            kernels::map(call, len, Constant<W>{word}, kernels::StoreTo<W>{reinterpret_cast<W*>(to)});
-        });
-    for (size_t done = 0; done < size; done += WriteBytes::most) {
-        WriteBytes write = {to + done, lesser(size - done, WriteBytes::most), {}};
-        std::memcpy(write.bytes, value + done, write.len);
-        call.launch(1, write);
-    }
-    for (size_t done = 1; done < len; done *= 2)
-        call.copy(to + done * size, to, lesser(done, len - done) * size);
+    const bool is_one_byte_repeated = std::equal(value + 1, value + size, value);
+    if (is_one_byte_repeated)
+        call.set(to, uint8_t(*value), len * size);
+    else if (widest_word(size, to) == size)
+        fill_with_word(call, to, len, value, size);
+    else
+        fill_by_doubling(call, to, len, value, size);
 }
 
 }  // namespace

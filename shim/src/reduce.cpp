@@ -1,44 +1,69 @@
 // Reductions.
 #include "reduce.hpp"
 
+#include "device/fold/arg_reduce.hpp"
+#include "device/fold/chunked_reduce.hpp"
 #include "fold.hpp"
-#include "kernels/chunked_reduce.hpp"
-#include "kernels/first_winner.hpp"
 
 namespace rocprim_shim {
 namespace {
 
 template <class Fold>
-bool vendor_reduce(Call& call, const Fold& fold, const rocprim_shim_fold_args& args) {
+void chunked_reduce(Call& call, const Fold& fold, const Segments& segments) {
+    if (segments.count == 0) return;
+    const Chunks<Fold> chunks = reduce_tails(call, fold, segments);
+    launch(call, chunks.count + 1, ChunkedReduce<Fold>{chunks});
+}
+
+template <class Fold>
+void vendor_reduce(Call& call, const Fold& fold, const FoldJob& job) {
     using Stored = typename Fold::Stored;
+    const auto input = static_cast<const Stored*>(job.input);
+    const auto output = fold.view(static_cast<Stored*>(job.output));
     call.vendor([&](void* temp, size_t& bytes) {
-        return vendor::reduce(temp, bytes, static_cast<const Stored*>(args.input), fold.codec,
-                              fold.view(static_cast<Stored*>(args.output)), args.len, fold.empty, fold.op,
+        return vendor::reduce(temp, bytes, input, fold.codec, output, job.len, fold.empty, fold.op,
                               call.stream());
     });
-    return true;
 }
 
-void arg_reduce(Call& call, const rocprim_shim_fold_args& args, void* indices, Type index_type) {
-    check_types(args);
-    const Segments segments = Segments::of(args.segments, args.len);
-    require(is_extremum(args), "only min and max have a position");
-    require_index_type(index_type);
-    with_code(args, [&](auto code) {
-        using Code = decltype(code);
-        const kernels::FirstWinner<Code> fold{kernels::Extremum<Code>::of(args),
-                                              {indices, format_of(index_type).size}};
-        if (segments.is_whole(args.len) && args.len > 0)
-            kernels::first_winner(call, fold);
-        else
-            kernels::chunked_reduce(call, fold, segments);
+void reduce(Call& call, const FoldJob& job) {
+    const Segments segments = checked_segments(job.segments, job.len);
+    check_types(job);
+    const auto by_vendor = [&](auto fold) {
+        vendor_reduce(call, fold, job);
+        return true;
+    };
+    if (with_vendor_fold(job, segments, by_vendor)) return;
+    with_fold(job, [&](auto fold) { chunked_reduce(call, fold, segments); });
+}
+
+// `len` is not 0.
+template <class Code>
+void arg_reduce_whole(Call& call, const ArgFold<Code>& fold, size_t len) {
+    with_key_word<Code>(fold.extremum.element_size, [&](auto word) {
+        using W = decltype(word);
+        using FirstKernel = FindWinningVectors<Code, W>;
+        const size_t whole_tiles = len / (FirstKernel::tile_vectors * Vector<W>::width);
+        const size_t blocks = lesser(whole_tiles + 1, tuning::arg_reduce_max_blocks);
+        const auto input = VectorView<W>::of(fold.extremum.input, len);
+        auto* block_winners = call.take<typename ArgFold<Code>::Accumulator>(blocks);
+        launch(call, blocks, FirstKernel{fold, input, block_winners});
+        launch(call, 1, FindWinningElement<Code, W>{fold, input, block_winners, unsigned(blocks)});
     });
 }
 
-void reduce(Call& call, const rocprim_shim_fold_args& args, const Segments& segments) {
-    check_types(args);
-    if (with_vendor_fold(args, segments, [&](auto fold) { return vendor_reduce(call, fold, args); })) return;
-    with_fold(args, [&](auto fold) { kernels::chunked_reduce(call, fold, segments); });
+void arg_reduce(Call& call, const FoldJob& job, rocprim_shim_results indices) {
+    check_types(job);
+    const Segments segments = checked_segments(job.segments, job.len);
+    require(is_extremum(job), "only min and max have a position");
+    const StoreWord store_index = store_integers(indices);
+    with_extremum_fold(job, [&](auto extremum) {
+        const ArgFold<typename decltype(extremum)::Accumulator> fold = {extremum, store_index};
+        if (segments.is_whole(job.len) && job.len > 0)
+            arg_reduce_whole(call, fold, job.len);
+        else
+            chunked_reduce(call, fold, segments);
+    });
 }
 
 }  // namespace
@@ -48,12 +73,11 @@ using namespace rocprim_shim;
 
 rocprim_shim_status rocprim_shim_reduce(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         const rocprim_shim_fold_args* args) {
-    return run(queue, scratch,
-               [&](Call& call) { reduce(call, *args, Segments::of(args->segments, args->len)); });
+    return run(queue, scratch, [&](Call& call) { reduce(call, *args); });
 }
 
 rocprim_shim_status rocprim_shim_arg_reduce(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                             const rocprim_shim_fold_args* args, void* indices,
                                             rocprim_shim_type index_type) {
-    return run(queue, scratch, [&](Call& call) { arg_reduce(call, *args, indices, index_type); });
+    return run(queue, scratch, [&](Call& call) { arg_reduce(call, *args, {indices, index_type}); });
 }

@@ -1,79 +1,106 @@
 // Scans.
 #include "scan.hpp"
 
+#include <cstring>
+
+#include "device/fold/chunked_scan.hpp"
 #include "fold.hpp"
-#include "kernels/chunked_scan.hpp"
 #include "limits.hpp"
 
 namespace rocprim_shim {
 namespace {
 
+// The host's element at `address`, which may be misaligned.
+template <class T>
+T read_element(const void* address) {
+    T element;
+    std::memcpy(static_cast<void*>(&element), address, sizeof element);
+    return element;
+}
+
+// The accumulator of a host value of the fold's output type.
+template <class A, bool Multiply>
+A accumulator_of(const ArithmeticFold<A, Multiply>& fold, const void* value) {
+    A accumulator = {};
+    with_type(fold.output_type, [&](auto element) {
+        using T = decltype(element);
+        if constexpr (is_same<AccumulatorOf<T>, A>) accumulator = A(read_element<T>(value));
+    });
+    return accumulator;
+}
+
+template <class Code>
+Code accumulator_of(const ExtremumFold<Code>& fold, const void* value) {
+    Code key = 0;
+    with_key_word<Code>(fold.element_size, [&](auto word) { key = read_element<decltype(word)>(value); });
+    return fold.order.encode(key);
+}
+
+// Exclusive if `initial`, a host value of the output type, is not null.
 template <class Fold>
-struct Convey {
-    Fold fold;
-    __device__ auto operator()(size_t i) const {
-        auto value = fold.identity();
-        fold.read([&](auto load) { value = load(i); });
-        return value;
-    }
-    __device__ void operator()(size_t i, typename Fold::Accumulator value) const {
-        fold.write([&](auto store) { store(i, value); });
-    }
-};
+void chunked_scan(Call& call, const Fold& fold, const Segments& segments, const void* initial) {
+    if (segments.covered == 0) return;
+    constexpr size_t one_block_len = tuning::scan_tiles_for_one_block * scan_tile;
+    const Chunks<Fold> chunks = segments.extent <= one_block_len
+                                    ? Chunks<Fold>{fold, segments, one_block_len, 1, nullptr}
+                                    : reduce_tails(call, fold, segments);
+    const auto start = initial ? accumulator_of(fold, initial) : fold.identity();
+    launch(call, chunks.count, ChunkedScan<Fold>{chunks, initial != nullptr, start});
+}
 
 // Puts the input in the output, for the elements that the scan will not write.
 template <class Fold>
-void pass_through(Call& call, const Fold& fold) {
-    const rocprim_shim_fold_args& args = fold.args;
-    if (args.input_type == args.output_type)
-        call.copy(args.output, args.input, args.len * format_of(args.input_type).size);
+void copy_through(Call& call, const FoldJob& job, const Fold& fold) {
+    if (job.input_type == job.output_type)
+        call.copy(job.output, job.input, job.len * format_of(job.input_type).size);
     else
-        kernels::map(call, args.len, Convey<Fold>{fold}, Convey<Fold>{fold});
+        map(call, job.len, LoadFoldInput<Fold>{fold}, StoreFoldOutput<Fold>{fold});
 }
 
+// False, with nothing done, where the vendor's scan is unsound.
 template <class Fold>
-bool vendor_scan(Call& call, const Fold& fold, const rocprim_shim_fold_args& args, const void* initial) {
+bool vendor_scan(Call& call, const Fold& fold, const FoldJob& job, const void* initial) {
     using Stored = typename Fold::Stored;
     using Accumulator = typename Fold::Accumulator;
-    if constexpr (vendor::scan_is_sound(sizeof(Accumulator))) {
-        Stored stored{};
-        if (initial) std::memcpy(&stored, initial, sizeof stored);
-        const Accumulator start = fold.codec.encode(stored);
+    constexpr bool is_sound = vendor::scan_is_sound(sizeof(Accumulator));
+    if constexpr (is_sound) {
+        const Accumulator start = initial ? fold.codec.encode(read_element<Stored>(initial)) : Accumulator{};
+        const auto input = fold.view(static_cast<const Stored*>(job.input));
+        const auto output = fold.view(static_cast<Stored*>(job.output));
         call.vendor([&](void* temp, size_t& bytes) {
-            return vendor::scan(temp, bytes, fold.view(static_cast<const Stored*>(args.input)),
-                                fold.view(static_cast<Stored*>(args.output)), args.len,
-                                initial ? &start : nullptr, fold.op, call.stream());
+            return vendor::scan(temp, bytes, input, output, job.len, initial ? &start : nullptr, fold.op,
+                                call.stream());
         });
     }
-    return vendor::scan_is_sound(sizeof(Accumulator));
+    return is_sound;
 }
 
-bool vendor_may_scan(const rocprim_shim_fold_args& args, const void* initial) {
-    // A look-back adds whichever partial sums happen to be ready, so its rounding varies.
-    const bool rounds = !is_extremum(args) && format_of(args.output_type).kind == Kind::Float;
-    const bool in_place = args.input == args.output;
-    return !(args.deterministic && rounds) &&
-           (!initial || !in_place || vendor::scans_exclusive_in_place(args.len));
+bool vendor_may_scan(const FoldJob& job, bool is_exclusive) {
+    // A decoupled look-back adds whichever partial sums happen to be ready, so its rounding varies.
+    const bool rounds = !is_extremum(job) && format_of(job.output_type).kind == Kind::Float;
+    if (job.deterministic && rounds) return false;
+    const bool is_exclusive_in_place = is_exclusive && job.input == job.output;
+    return !is_exclusive_in_place || vendor::scans_exclusive_in_place(job.len);
 }
 
 }  // namespace
 
-void scan(Call& call, const rocprim_shim_fold_args& args, const Segments& segments, const void* initial) {
-    check_types(args);
-    if (args.len == 0) return;
-    const auto by_vendor = [&](auto fold) { return vendor_scan(call, fold, args, initial); };
-    if (vendor_may_scan(args, initial) && with_vendor_fold(args, segments, by_vendor)) return;
-    with_fold(args, [&](auto fold) {
-        if (segments.has_gaps(args.len)) pass_through(call, fold);
-        kernels::chunked_scan(call, fold, segments, initial);
+void scan(Call& call, const FoldJob& job, const Segments& segments, const void* initial) {
+    check_types(job);
+    if (job.len == 0) return;
+    if (vendor_may_scan(job, initial != nullptr)) {
+        const auto by_vendor = [&](auto fold) { return vendor_scan(call, fold, job, initial); };
+        if (with_vendor_fold(job, segments, by_vendor)) return;
+    }
+    with_fold(job, [&](auto fold) {
+        if (segments.has_gaps(job.len)) copy_through(call, job, fold);
+        chunked_scan(call, fold, segments, initial);
     });
 }
 
 void sum_counts(Call& call, uint32_t* counts, size_t len) {
-    const rocprim_shim_fold_args args = {
-        ROCPRIM_SHIM_OP_SUM, ROCPRIM_SHIM_U32, ROCPRIM_SHIM_U32, 0, counts, counts, len, nullptr};
-    kernels::chunked_scan(call, kernels::Arithmetic<uint32_t, false>{args}, Segments::of(nullptr, len),
-                          nullptr);
+    const ArithmeticFold<uint32_t, false> sum = {counts, counts, ROCPRIM_SHIM_U32, ROCPRIM_SHIM_U32};
+    chunked_scan(call, sum, Segments::whole(len), nullptr);
 }
 
 }  // namespace rocprim_shim
@@ -83,5 +110,5 @@ using namespace rocprim_shim;
 rocprim_shim_status rocprim_shim_scan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                       const rocprim_shim_fold_args* args, const void* initial) {
     return run(queue, scratch,
-               [&](Call& call) { scan(call, *args, Segments::of(args->segments, args->len), initial); });
+               [&](Call& call) { scan(call, *args, checked_segments(args->segments, args->len), initial); });
 }

@@ -1,157 +1,141 @@
 // Selection, and runs of equal keys. The vendor selects words by byte flags, and our kernels do the rest.
-//
-// Both vendors' partitions write the rejected elements backwards.
-#include "rocprim_shim/select.h"
+// Partitions are ours too, since both vendors' write the rejected elements backwards.
+#include "select.hpp"
 
 #include "algorithms.hpp"
-#include "runs.hpp"
-#include "select.hpp"
+#include "device/select/compact.hpp"
+#include "device/select/compare.hpp"
+#include "host/arguments.hpp"
+#include "host/launch.hpp"
+#include "selection.hpp"
 
 namespace rocprim_shim {
 namespace {
 
-using kernels::StoreLow;
+static_assert(outcome_less == uint32_t(ROCPRIM_SHIM_LESS) && outcome_equal == uint32_t(ROCPRIM_SHIM_EQUAL) &&
+              outcome_greater == uint32_t(ROCPRIM_SHIM_GREATER) &&
+              outcome_unordered == uint32_t(ROCPRIM_SHIM_UNORDERED));
 
-template <class W>
-struct Compare {
-    using Code = kernels::CodeOf<W>;
-    const W* data;
-    Order<Code> order;
-    uint32_t passing;
-    Code scalar;
+using SelectJob = rocprim_shim_select_args;
 
-    __device__ Code load(size_t i, bool) const { return data[i]; }
-    __device__ bool operator()(Code bits, bool) const {
-        const Code a = order.rank(bits), b = order.rank(scalar);
-        const uint32_t outcome = order.is_nan(bits) || order.is_nan(scalar) ? ROCPRIM_SHIM_UNORDERED
-                                 : a < b                                    ? ROCPRIM_SHIM_LESS
-                                 : a > b                                    ? ROCPRIM_SHIM_GREATER
-                                                                            : ROCPRIM_SHIM_EQUAL;
-        return outcome & passing;
-    }
-};
-
-template <class W>
-struct StartsRun {
-    using Code = kernels::CodeOf<W>;
-    struct Pair {
-        Code before, own;
-    };
-    const W* data;
-    // The bits that a zero may not have.
-    Code nonzero;
-
-    __device__ Pair load(size_t i, bool is_first) const { return {data[i - !is_first], data[i]}; }
-    __device__ bool operator()(Pair keys, bool is_first) const {
-        return is_first | ((keys.before != keys.own) & (((keys.before | keys.own) & nonzero) != 0));
-    }
-};
-
-// Writes the outputs of one selected element.
-struct Emit {
-    kernels::Mover payload;
-    kernels::RunKeys keys;
-    StoreLow indices;
-    // If not null, the offsets of the runs.
-    uint32_t* offsets;
-    uint64_t* count;
-
-    __device__ void operator()(uint32_t to, uint32_t from) const {
-        payload(to, from);
-        if (keys.output.data) keys.output(to, keys.load(from));
-        if (indices.data) indices(to, from);
-        if (offsets) offsets[to] = from;
-    }
-    __device__ void finish(uint32_t selected, uint32_t len) const {
-        *count = selected;
-        if (offsets) offsets[selected] = len;
-    }
-};
-
-struct WriteLengths {
-    static constexpr size_t most_blocks = 2048;
-    Segments runs;
-    StoreLow lengths;
-
-    __device__ void operator()() const {
-        const size_t count = runs.size();
-        for (size_t i = blockIdx.x * block_threads + threadIdx.x; i < count; i += gridDim.x * block_threads)
-            lengths(i, runs.end(i) - runs.begin(i));
-    }
-};
-
-void check_test(const rocprim_shim_select_args& args) {
-    require(args.tested.type < type_count, "unknown element type");
-    require(args.tested.len <= segment_limit, "the input is too long to select from");
-    require(
-        args.passing < ROCPRIM_SHIM_RUN_START || (args.passing == ROCPRIM_SHIM_RUN_START && !args.partition),
-        "no such test");
+void check_job(const SelectJob& job) {
+    checked_format(job.tested.type);
+    require(job.tested.len <= segment_limit, "the input is too long to select from");
+    const bool compares = job.passing < ROCPRIM_SHIM_RUN_START;
+    const bool finds_runs = job.passing == ROCPRIM_SHIM_RUN_START && !job.partition;
+    require(compares || finds_runs, "no such test");
 }
 
-// False, with nothing done, for any other kind of selection.
-bool select_words_by_flags(Call& call, const rocprim_shim_select_args& args) {
-    constexpr uint32_t not_equal = ROCPRIM_SHIM_LESS | ROCPRIM_SHIM_GREATER | ROCPRIM_SHIM_UNORDERED;
-    const rocprim_shim_payload& payload = args.payload;
-    if (format_of(args.tested.type).size != 1 || args.passing != not_equal || args.scalar != 0 ||
-        args.partition || args.keys || args.indices.data || args.lengths.data || payload.size < 2 ||
-        kernels::Mover::of(payload).word != payload.size)
-        return false;
-    with_word(payload.size, [&](auto word) {
+// With no outputs.
+SelectJob run_heads_of(rocprim_shim_numbers keys) {
+    SelectJob job = {};
+    job.tested = keys;
+    job.passing = ROCPRIM_SHIM_RUN_START;
+    check_job(job);
+    return job;
+}
+
+// Whether the job only copies words of 2 bytes or more, where a flag of one byte is not 0.
+bool selects_words_by_flags(const SelectJob& job) {
+    constexpr uint32_t not_equal = outcome_less | outcome_greater | outcome_unordered;
+    const bool has_flags =
+        format_of(job.tested.type).size == 1 && job.passing == not_equal && job.scalar == 0;
+    const bool has_other_outputs = job.partition || job.keys || job.indices.data || job.lengths.data;
+    const bool has_words = job.payload.size >= 2 && copy_element(job.payload).word_size == job.payload.size;
+    return has_flags && has_words && !has_other_outputs;
+}
+
+void vendor_select(Call& call, const SelectJob& job) {
+    with_word(job.payload.size, [&](auto word) {
         using W = decltype(word);
-        if constexpr (sizeof(W) > 1)
+        if constexpr (sizeof(W) > 1) {
+            const auto* input = static_cast<const W*>(job.payload.input);
+            const auto* flags = static_cast<const uint8_t*>(job.tested.data);
+            auto* output = static_cast<W*>(job.payload.output);
             call.vendor([&](void* temp, size_t& bytes) {
-                return vendor::select(temp, bytes, static_cast<const W*>(payload.input),
-                                      static_cast<const uint8_t*>(args.tested.data),
-                                      static_cast<W*>(payload.output), args.count, args.tested.len,
+                return vendor::select(temp, bytes, input, flags, output, job.count, job.tested.len,
                                       call.stream());
             });
+        }
     });
-    return true;
+}
+
+// A bitmap of what passes the job's test, with its counts scanned.
+Bitmap test_elements(Call& call, const SelectJob& job) {
+    Bitmap bitmap = {nullptr, nullptr, uint32_t(job.tested.len)};
+    const size_t tiles = bitmap.tile_count();
+    bitmap.flags = call.take<uint16_t>(tiles * block_threads);
+    bitmap.counts = call.take<uint32_t>(tiles);
+    const Format format = format_of(job.tested.type);
+    with_word(format.size, [&](auto word) {
+        using W = decltype(word);
+        using Code = CodeOf<W>;
+        const auto* data = static_cast<const W*>(job.tested.data);
+        const auto order = KeyOrder<Code>::of(format, false);
+        if (job.passing == ROCPRIM_SHIM_RUN_START) {
+            const IsRunHead<W> test = {data, order.sign_bit};
+            launch(call, tiles, FillBitmap<IsRunHead<W>>{bitmap, test});
+        } else {
+            const CompareWithScalar<W> test = {data, order, job.passing, Code(job.scalar)};
+            launch(call, tiles, FillBitmap<CompareWithScalar<W>>{bitmap, test});
+        }
+    });
+    sum_counts(call, bitmap.counts, tiles);
+    return bitmap;
+}
+
+void compact(Call& call, const Bitmap& bitmap, bool takes_rejected, const SelectionOutputs& outputs) {
+    launch(call, bitmap.tile_count(), Compact<SelectionOutputs>{bitmap, takes_rejected, outputs});
+}
+
+// The runs whose offsets and count these outputs have, among `len` keys.
+Segments runs_in(const SelectionOutputs& outputs, size_t len) {
+    Segments runs = Segments::made_on_device(len, outputs.offsets, outputs.offsets + 1, len);
+    runs.device_count = outputs.count;
+    return runs;
+}
+
+void select_elements(Call& call, const SelectJob& job) {
+    const size_t len = job.tested.len;
+    check_job(job);
+    if (len == 0) return call.set(job.count, 0, sizeof *job.count);
+    if (selects_words_by_flags(job)) return vendor_select(call, job);
+
+    const Bitmap bitmap = test_elements(call, job);
+    SelectionOutputs outputs = {};
+    outputs.payload = copy_element(job.payload);
+    outputs.keys = RunKeys::of(job.tested.data, format_of(job.tested.type), job.keys);
+    outputs.indices = store_integers(job.indices);
+    if (job.lengths.data) outputs.offsets = call.take<uint32_t>(len + 1);
+    outputs.count = job.count;
+    compact(call, bitmap, false, outputs);
+
+    if (job.partition) {
+        SelectionOutputs rejected = {};
+        rejected.payload = outputs.payload;
+        compact(call, bitmap, true, rejected);
+    }
+    if (job.lengths.data) {
+        const size_t blocks = blocks_for(len, block_threads, tuning::run_lengths_max_blocks);
+        launch(call, blocks, WriteRunLengths{runs_in(outputs, len), store_integers(job.lengths)});
+    }
 }
 
 }  // namespace
 
-kernels::Marks mark(Call& call, const rocprim_shim_select_args& args) {
-    check_test(args);
-    kernels::Marks marks = {nullptr, nullptr, uint32_t(args.tested.len)};
-    marks.words = call.take<uint16_t>(marks.tiles() * block_threads);
-    marks.counts = call.take<uint32_t>(marks.tiles());
-    with_word(format_of(args.tested.type).size, [&](auto word) {
-        using W = decltype(word);
-        using Code = kernels::CodeOf<W>;
-        const auto* data = static_cast<const W*>(args.tested.data);
-        const auto order = Order<Code>::of(args.tested.type, false);
-        if (args.passing == ROCPRIM_SHIM_RUN_START)
-            call.launch(marks.tiles(), kernels::Mark<StartsRun<W>>{marks, {data, Code(~order.sign)}});
-        else
-            call.launch(marks.tiles(),
-                        kernels::Mark<Compare<W>>{marks, {data, order, args.passing, Code(args.scalar)}});
-    });
-    sum_counts(call, marks.counts, marks.tiles());
-    return marks;
+Bitmap find_run_heads(Call& call, rocprim_shim_numbers keys) {
+    return test_elements(call, run_heads_of(keys));
 }
 
-Segments select(Call& call, const rocprim_shim_select_args& args, bool as_runs) {
-    const size_t len = args.tested.len;
-    const Segments none = Segments::rows(0, 0, 0);
-    check_test(args);
-    if (len == 0) return call.set(args.count, 0, sizeof *args.count), none;
-    if (select_words_by_flags(call, args)) return none;
-
-    const kernels::Marks marks = mark(call, args);
-    const auto payload = kernels::Mover::of(args.payload);
-    uint32_t* offsets = as_runs || args.lengths.data ? call.take<uint32_t>(len + 1) : nullptr;
-    const Emit emit = {payload, kernels::RunKeys::of(args.tested, args.keys),
-                       kernels::store_integers(args.indices), offsets, args.count};
-    call.launch(marks.tiles(), kernels::Compact<Emit>{marks, false, emit});
-    if (args.partition)
-        call.launch(marks.tiles(), kernels::Compact<Emit>{marks, true, {payload, {}, {}, nullptr, nullptr}});
-    if (!offsets) return none;
-    const Segments runs = {{len, offsets, offsets + 1, 0, len, len, len}, args.count};
-    if (args.lengths.data)
-        call.launch(lesser(divide_up(len, block_threads), WriteLengths::most_blocks),
-                    WriteLengths{runs, kernels::store_integers(args.lengths)});
-    return runs;
+Segments find_runs(Call& call, rocprim_shim_numbers keys) {
+    SelectionOutputs outputs = {};
+    outputs.count = call.take<uint64_t>(1);
+    const SelectJob job = run_heads_of(keys);
+    if (keys.len == 0) return Segments::rows(0, 0, 0);
+    const Bitmap heads = test_elements(call, job);
+    outputs.offsets = call.take<uint32_t>(keys.len + 1);
+    compact(call, heads, false, outputs);
+    return runs_in(outputs, keys.len);
 }
 
 }  // namespace rocprim_shim
@@ -160,5 +144,5 @@ using namespace rocprim_shim;
 
 rocprim_shim_status rocprim_shim_select(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         const rocprim_shim_select_args* args) {
-    return run(queue, scratch, [&](Call& call) { select(call, *args, false); });
+    return run(queue, scratch, [&](Call& call) { select_elements(call, *args); });
 }

@@ -1,204 +1,194 @@
-// Sorts: chooses a path for the keys and the values. The paths are in sort/.
-#include "kernels/columns.hpp"
-#include "kernels/indices.hpp"
-#include "kernels/network.hpp"
+// Sorts: finds a path that can take the keys and the values. The paths are in sort/.
+#include "algorithms.hpp"
+#include "device/sort/index_in_segment.hpp"
+#include "host/arguments.hpp"
+#include "host/launch.hpp"
+#include "sort/choice.hpp"
 #include "sort/job.hpp"
-#include "thresholds.hpp"
 
-namespace rocprim_shim::sorting {
+namespace rocprim_shim {
 namespace {
 
-// Sorts an index along with the keys, and then moves each value once.
-rocprim_shim_method sort_by_index(Call& call, Job job) {
+// Writes each element's index in its segment. The segments leave no gaps.
+void number_elements(Call& call, const Segments& segments, StoreWord indices) {
+    map(call, segments.covered, LoadIndexInSegment{segments}, indices);
+}
+
+// For values that are not words: sorts an index along with the keys, and then moves each value once.
+rocprim_shim_method sort_by_index(Call& call, SortJob job) {
+    constexpr size_t index_size = sizeof(uint32_t);
     const Column values = job.values;
-    const bool in_place = job.keys.input == job.keys.output;
+    const bool is_in_place = job.keys.is_in_place();
     uint32_t* sorted = call.take<uint32_t>(job.len);
     rocprim_shim_method method = no_method;
     {
         const Call::Scope scope(call);
-        uint32_t* unsorted = in_place ? sorted : call.take<uint32_t>(job.len);
-        kernels::number_elements(call, Segments::of(nullptr, job.len), unsorted, 4);
-        job.values = Column::of({unsorted, sorted, nullptr}, 4);
+        uint32_t* unsorted = is_in_place ? sorted : call.take<uint32_t>(job.len);
+        number_elements(call, Segments::whole(job.len), {unsorted, index_size});
+        job.values = Column::of(unsorted, sorted, nullptr, index_size);
         method = sort(call, job);
     }
-    char* gathered = in_place ? call.take(job.len, values.size) : values.output;
-    kernels::gather(call, gathered, values.input, values.size, sorted, job.len);
+    char* gathered = is_in_place ? call.take(job.len, values.size) : values.output;
+    gather(call, CopyElement::of(values.input, gathered, values.size), {sorted, index_size}, job.len);
     call.copy(values.output, gathered, job.len * values.size);
     return method;
 }
 
-// The vendors' segmented sorts have 32-bit offsets, so longer data goes in batches of rows. The method is
-// that of the first batch.
-rocprim_shim_method sort_in_batches(Call& call, const Job& job) {
-    const Segments& all = job.segments;
-    const size_t batch = greater<size_t>(segment_limit / all.stride, 1);
+// The segmented sorts have 32-bit offsets, so longer data, which can only be rows, goes in batches. The
+// method is that of the first batch.
+rocprim_shim_method sort_in_batches(Call& call, const SortJob& job) {
+    const Segments& rows = job.segments;
+    const size_t batch_rows = greater<size_t>(segment_limit / rows.stride, 1);
     rocprim_shim_method first_method = no_method;
-    for (size_t row = 0; row < all.count; row += batch) {
+    for (size_t row = 0; row < rows.count; row += batch_rows) {
         const Call::Scope scope(call);
-        Job part = job.part(row * all.stride, lesser((row + batch) * all.stride, job.len));
-        part.segments = Segments::rows(lesser(all.count - row, batch), all.longest, all.stride);
-        const rocprim_shim_method method = sort(call, part);
+        SortJob batch = job.part(row * rows.stride, lesser((row + batch_rows) * rows.stride, job.len));
+        batch.segments = Segments::rows(lesser(rows.count - row, batch_rows), rows.longest, rows.stride);
+        const rocprim_shim_method method = sort(call, batch);
         if (row == 0) first_method = method;
     }
     return first_method;
 }
 
-bool sort_row_by_row(Call& call, const Job& job) {
-    if (job.segments.begins) return false;
-    if (job.segments.has_gaps(job.len)) job.copy_input(call);
+bool sort_row_by_row(Call& call, const SortJob& job) {
+    if (!job.segments.are_rows()) return false;
+    if (job.has_gaps()) job.copy_input_to_output(call);
     for (size_t row = 0; row < job.segments.count; ++row) {
         const Call::Scope scope(call);
-        Job part = job.part(job.segments.begin(row), job.segments.end(row));
-        part.method = ROCPRIM_SHIM_METHOD_RADIX;
-        sort(call, part);
+        SortJob one_row = job.part(job.segments.begin(row), job.segments.end(row));
+        one_row.method = ROCPRIM_SHIM_METHOD_RADIX;
+        sort(call, one_row);
     }
     return true;
 }
 
-rocprim_shim_method quickest_whole(const Job& job) {
-    constexpr Thresholds t = vendor::thresholds;
-    const auto merge = t.merge[__builtin_ctzll(job.keys.size)];
-    if (job.len > merge.above && job.len <= merge.up_to) return ROCPRIM_SHIM_METHOD_MERGE;
-    if (job.keys.size == 2 && job.len >= t.counting_from) return ROCPRIM_SHIM_METHOD_COUNTING;
-    if (job.keys.size == 8 && job.len >= t.unused_bits_from) return ROCPRIM_SHIM_METHOD_PREFIX;
-    return ROCPRIM_SHIM_METHOD_RADIX;
-}
-
-rocprim_shim_method quickest_segmented(const Job& job) {
-    constexpr Thresholds t = vendor::thresholds;
-    const Segments& all = job.segments;
-    const size_t mean = all.covered / all.count;
-    // The vendor's sort passes over a segment once for each 6 bits, and ours once for each doubling of a
-    // tile.
-    const bool fewer_passes = mean > size_t(kernels::tile_len) << ((job.bits.end - job.bits.begin) / 6 + 1);
-    const bool busy = all.covered / all.longest >= t.blocks_that_fill;
-    if (busy && (fewer_passes || !t.network_always)) return ROCPRIM_SHIM_METHOD_RADIX;
-    if (!all.begins && all.longest >= t.row_by_row_from) return ROCPRIM_SHIM_METHOD_ROW_BY_ROW;
-    return t.network_always || all.longest > t.network_above ? ROCPRIM_SHIM_METHOD_NETWORK
-                                                             : ROCPRIM_SHIM_METHOD_RADIX;
-}
-
-bool sort_by_merging(Call& call, const Job& job) {
-    const Cell base = job.cell().base();
-    if (!has_merge_cell(base) || !job.whole() || !job.all_bits() || job.len > segment_limit || job.keys.spare)
-        return false;
-    with_word(job.keys.size, [&](auto word) {
-        merge_sort<sizeof word>(call, base, job.input_to_output(), uint32_t(job.len), job.key_type,
+bool sort_by_merging(Call& call, const SortJob& job) {
+    const SortVariant base = job.variant().base();
+    if (!has_merge_sort(base) || !job.is_whole() || !job.uses_all_bits()) return false;
+    // It takes a copy of the data as scratch, which a spare is there to avoid.
+    if (job.len > segment_limit || job.keys.spare) return false;
+    with_word(job.key.size, [&](auto word) {
+        merge_sort<sizeof word>(call, base, job.input_to_output(), uint32_t(job.len), job.key,
                                 job.descending);
     });
     return true;
 }
 
-bool is_automatic(const Job& job) {
-    return job.method == ROCPRIM_SHIM_METHOD_AUTO || job.method == ROCPRIM_SHIM_METHOD_SELECT;
-}
-
-rocprim_shim_method wanted_method(const Job& job) {
-    if (!is_automatic(job)) return job.method;
-    return job.whole() ? quickest_whole(job) : quickest_segmented(job);
-}
-
 // False, with nothing done, if the job is left to a radix sort.
-bool sort_by_method(Call& call, const Job& job, rocprim_shim_method method) {
+bool sort_by_method(Call& call, const SortJob& job, rocprim_shim_method method) {
     switch (method) {
     case ROCPRIM_SHIM_METHOD_MERGE: return sort_by_merging(call, job);
     case ROCPRIM_SHIM_METHOD_NETWORK: return sort_by_network(call, job);
     case ROCPRIM_SHIM_METHOD_COUNTING: return sort_by_counting(call, job);
     case ROCPRIM_SHIM_METHOD_PREFIX:
-        return sort_by_prefix(call, job, !is_automatic(job) || job.len >= vendor::thresholds.prefix_from);
+        return sort_by_prefix(call, job, !is_automatic(job) || job.len >= tuning::prefix_from);
     case ROCPRIM_SHIM_METHOD_ROW_BY_ROW: return sort_row_by_row(call, job);
     default: return false;
     }
 }
 
+// Whether the values are aligned words of 4 or 8 bytes, or absent.
+bool has_word_values(const SortJob& job) {
+    const Column& values = job.values;
+    if (values.size == 0) return true;
+    return values.size >= 4 &&
+           widest_word(values.size, values.input, values.output, values.spare) == values.size;
+}
+
+bool vendor_has_radix_sort(const SortJob& job) {
+    const SortVariant base = job.variant().base();
+    return job.is_whole() ? has_radix_sort(base) : has_segmented_sort(base);
+}
+
 rocprim_shim_method sort_buffers(Call& call, const rocprim_shim_sort_options& options,
                                  rocprim_shim_sort_buffers keys, rocprim_shim_sort_buffers values,
                                  size_t value_size) {
-    Job job = Job::checked(options);
+    SortJob job = SortJob::checked(options);
     if (job.len == 0) return no_method;
-    require(value_size == 0 || ((keys.input == keys.output) == (values.input == values.output) &&
-                                !keys.spare == !values.spare),
-            "keys and values must be sorted in the same form");
-    job.keys = Column::of(keys, format_of(job.key_type).size);
-    job.values = Column::of(values, value_size);
+    job.keys = Column::of(keys.input, keys.output, keys.spare, job.key.size);
+    job.values = Column::of(values.input, values.output, values.spare, value_size);
+    const bool have_same_form = job.keys.is_in_place() == job.values.is_in_place() &&
+                                (keys.spare == nullptr) == (values.spare == nullptr);
+    require(value_size == 0 || have_same_form, "keys and values must be sorted in the same form");
     return sort(call, job);
 }
 
 rocprim_shim_method argsort(Call& call, const rocprim_shim_sort_options& options, const void* keys,
-                            void* indices, Type index_type) {
-    Job job = Job::checked(options);
-    require_index_type(index_type);
-    require(!job.segments.has_gaps(job.len), "the segments must cover the keys");
-    const size_t key_size = format_of(job.key_type).size, index_size = format_of(index_type).size;
+                            rocprim_shim_results results) {
+    SortJob job = SortJob::checked(options);
+    const StoreWord indices = store_integers(results);
+    require(!job.has_gaps(), "the segments must cover the keys");
     if (job.len == 0) return no_method;
+
     // Sorting 4-byte indices and converting them is quicker than sorting 8-byte ones.
-    const size_t size = job.segments.longest - 1 > UINT32_MAX ? 8 : 4;
-    void* sorted = size == index_size ? indices : call.take(job.len, size);
-    void* sorted_keys = call.take(job.len, key_size);
-    // At such lengths, memory is dearer than a copy of the keys.
-    void* unsorted = job.len > segment_limit ? sorted : call.take(job.len, size);
-    if (unsorted == sorted) call.copy(sorted_keys, keys, job.len * key_size), keys = sorted_keys;
-    kernels::number_elements(call, job.segments, unsorted, size);
-    job.keys = Column::of({keys, sorted_keys, nullptr}, key_size);
-    job.values = Column::of({unsorted, sorted, nullptr}, size);
+    const size_t sorted_size = job.segments.longest - 1 > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
+    const bool converts = sorted_size != indices.size;
+    void* sorted = converts ? call.take(job.len, sorted_size) : indices.data;
+    void* sorted_keys = call.take(job.len, job.key.size);
+    if (job.len > segment_limit) {
+        // At such lengths, memory is dearer than a copy of the keys.
+        call.copy(sorted_keys, keys, job.len * job.key.size);
+        number_elements(call, job.segments, {sorted, sorted_size});
+        job.keys = Column::in_place(sorted_keys, job.key.size);
+        job.values = Column::in_place(sorted, sorted_size);
+    } else {
+        void* unsorted = call.take(job.len, sorted_size);
+        number_elements(call, job.segments, {unsorted, sorted_size});
+        job.keys = Column::of(keys, sorted_keys, nullptr, job.key.size);
+        job.values = Column::of(unsorted, sorted, nullptr, sorted_size);
+    }
     const rocprim_shim_method method = sort(call, job);
-    if (size != index_size)
-        kernels::map(call, job.len, kernels::LoadLow{sorted, size}, kernels::StoreLow{indices, index_size});
+    if (converts) map(call, job.len, LoadWord{sorted, sorted_size}, indices);
     return method;
 }
 
 }  // namespace
 
-Job Job::checked(const rocprim_shim_sort_options& options) {
+SortJob SortJob::checked(const rocprim_shim_sort_options& options) {
     require_built(options.key_type);
     require(options.method <= ROCPRIM_SHIM_METHOD_SELECT, "unknown sort method");
-    const Format key = format_of(options.key_type);
-    require(options.begin_bit <= options.end_bit && options.end_bit <= 8 * key.size,
+    SortJob job = {};
+    job.key = format_of(options.key_type);
+    job.method = options.method;
+    job.descending = options.descending != 0;
+    job.bits = {options.begin_bit, options.end_bit};
+    require(job.bits.begin <= job.bits.end && job.bits.end <= job.key.bits(),
             "the bit range is outside the key");
-    require(key.kind != Kind::Float || options.end_bit - options.begin_bit == 8 * key.size,
-            "float keys take no bit range");
-    return {options.key_type,
-            options.method,
-            options.descending != 0,
-            {options.begin_bit, options.end_bit},
-            options.len,
-            Segments::of(options.segments, options.len),
-            options.plan,
-            {},
-            {}};
+    require(job.key.kind != Kind::Float || job.uses_all_bits(), "float keys take no bit range");
+    job.len = options.len;
+    job.segments = checked_segments(options.segments, options.len);
+    job.plan = options.plan;
+    return job;
 }
 
-rocprim_shim_method sort(Call& call, Job job) {
-    if (job.segments.longest <= 1 || job.bits.begin == job.bits.end) {
-        job.copy_input(call);
+rocprim_shim_method sort(Call& call, SortJob job) {
+    if (job.segments.longest <= 1 || job.bits.width() == 0) {
+        job.copy_input_to_output(call);
         return no_method;
     }
     if (job.segments.extent < job.len) {
-        job.part(job.segments.extent, job.len).copy_input(call);
+        job.part(job.segments.extent, job.len).copy_input_to_output(call);
         job.len = job.segments.extent;
     }
-    if (!job.whole() && job.len > segment_limit) return sort_in_batches(call, job);
+    if (!job.is_whole() && job.len > segment_limit) return sort_in_batches(call, job);
 
-    const Column& values = job.values;
-    const bool is_word = values.size == 0 ||
-                         (values.size >= 4 && kernels::widest_word(values.size, values.input, values.output,
-                                                                   values.spare) == values.size);
-    const rocprim_shim_method wanted = wanted_method(job);
-    if (is_word && sort_by_method(call, job, wanted)) return wanted;
-    const Cell base = job.cell().base();
-    if (is_word && (job.whole() ? has_base_cell(base) : has_segmented_cell(base)))
-        vendor_radix(call, job);
-    else if (job.keys.spare || job.len > UINT32_MAX)
-        own_radix(call, job);
-    else
-        return sort_by_index(call, job);
+    if (has_word_values(job)) {
+        const rocprim_shim_method wanted = wanted_method(job);
+        if (sort_by_method(call, job, wanted)) return wanted;
+        if (vendor_has_radix_sort(job)) {
+            vendor_radix_sort(call, job);
+            return ROCPRIM_SHIM_METHOD_RADIX;
+        }
+    }
+    // An index has 32 bits, and takes scratch that a spare is there to avoid.
+    if (job.len <= UINT32_MAX && !job.keys.spare) return sort_by_index(call, job);
+    own_radix_sort(call, job);
     return ROCPRIM_SHIM_METHOD_RADIX;
 }
 
-}  // namespace rocprim_shim::sorting
+}  // namespace rocprim_shim
 
 using namespace rocprim_shim;
-using namespace rocprim_shim::sorting;
 
 rocprim_shim_status rocprim_shim_sort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                       const rocprim_shim_sort_options* options,
@@ -210,7 +200,7 @@ rocprim_shim_status rocprim_shim_sort(rocprim_shim_queue queue, rocprim_shim_scr
 rocprim_shim_status rocprim_shim_argsort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                          const rocprim_shim_sort_options* options, const void* keys,
                                          void* indices, rocprim_shim_type index_type) {
-    return run(queue, scratch, [&](Call& call) { argsort(call, *options, keys, indices, index_type); });
+    return run(queue, scratch, [&](Call& call) { argsort(call, *options, keys, {indices, index_type}); });
 }
 
 rocprim_shim_status rocprim_shim_sort_method(rocprim_shim_queue queue,
@@ -225,5 +215,7 @@ rocprim_shim_status rocprim_shim_argsort_method(rocprim_shim_queue queue,
                                                 const rocprim_shim_sort_options* options, const void* keys,
                                                 void* indices, rocprim_shim_type index_type,
                                                 rocprim_shim_method* method) {
-    return rehearse(queue, [&](Call& call) { *method = argsort(call, *options, keys, indices, index_type); });
+    return rehearse(queue, [&](Call& call) {
+        *method = argsort(call, *options, keys, {indices, index_type});
+    });
 }

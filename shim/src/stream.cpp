@@ -1,10 +1,10 @@
 // Streams and events.
-#include "algorithms.hpp"
 #include "context.hpp"
 #include "devices.hpp"
 #include "events.hpp"
+#include "host/call.hpp"
+#include "host/polling.hpp"
 #include "rocprim_shim/runtime.h"
-#include "support/polling.hpp"
 
 using namespace rocprim_shim;
 
@@ -90,8 +90,10 @@ rocprim_shim_status rocprim_shim_event_query(int32_t device, void* event, int32_
         const GPU(Error_t) error = GPU(EventQuery)(event_of(event));
         *done = error == GPU(Success);
         // HIP keeps "not ready" as the thread's last error.
-        if (error == GPU(ErrorNotReady)) return static_cast<void>(GPU(GetLastError)());
-        check(error);
+        if (error == GPU(ErrorNotReady))
+            static_cast<void>(GPU(GetLastError)());
+        else
+            check(error);
     });
 }
 

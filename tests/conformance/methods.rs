@@ -54,7 +54,7 @@ fn at_rows(shape: Shape, below: Method, from: Method) -> Threshold {
 /// A k too large for shared memory.
 const LARGE_K: usize = 2049;
 
-/// As in `shim/vendor/amd/thresholds.hpp`, for keys of `size` bytes.
+/// AMD's column of `shim/device/tuning.hpp`, for keys of `size` bytes.
 fn amd_thresholds(size: usize) -> Vec<Threshold> {
     let mut all = vec![at_length(top_of(5, 8192), Radix, Select)];
     match size {
@@ -71,7 +71,7 @@ fn amd_thresholds(size: usize) -> Vec<Threshold> {
     all
 }
 
-/// As in `shim/vendor/nvidia/thresholds.hpp`.
+/// NVIDIA's column.
 fn nvidia_thresholds(size: usize) -> Vec<Threshold> {
     let merges_between = |above: usize, up_to: usize| {
         [

@@ -18,7 +18,7 @@ pub fn register(suite: &mut Suite) {
         [
             networks_sort_rows_on_both_sides_of_each_width,
             own_methods_take_any_segments,
-            selection_reaches_each_number_of_tiers,
+            selection_reaches_each_number_of_levels,
             a_large_k_narrows_the_keys_first,
         ]
     );
@@ -169,9 +169,9 @@ fn selection_is_exact_on_any_data<K: Sample>(t: &mut Test) -> Result<()> {
     Case::<K>::random(t, &layouts[0], bits).by(Method::Select).check_top(t, 0..9)
 }
 
-/// With a large k, equal or reversed keys overflow the list of candidates. Random keys let a middle tier
-/// go unsorted.
-fn selection_reaches_each_number_of_tiers<K: Sample>(t: &mut Test) -> Result<()> {
+/// With a large k, equal or reversed keys overflow the list of candidates. Random keys let a middle level
+/// of the tree go unsorted.
+fn selection_reaches_each_number_of_levels<K: Sample>(t: &mut Test) -> Result<()> {
     let all = [
         (300_000, 3),
         (20_000, 50),
@@ -245,7 +245,7 @@ fn each_forced_method_takes_its_own_path(t: &mut Test) -> Result<()> {
     assert_eq!(count(Operation::Launch, &mut || by(Method::Network).keys(&mut wide))?, 5);
     // The count, its sums in two, and the output.
     assert_eq!(count(Operation::Launch, &mut || by(Method::Counting).keys(&mut narrow))?, 4);
-    // A tier, and the descent.
+    // A level of the tree, and the descent.
     assert_eq!(count(Operation::Launch, &mut || by(Method::Select).top(2, &wide).map(drop))?, 2);
     let rows = rocprim::Segments::rows(9, 10)?;
     assert_eq!(

@@ -2,7 +2,7 @@
 #include <cstdio>
 
 #include "rocprim_shim/runtime.h"
-#include "support/call.hpp"
+#include "host/call.hpp"
 
 namespace {
 

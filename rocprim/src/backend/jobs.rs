@@ -1,13 +1,27 @@
-//! The untyped descriptions of work that the back ends take.
+//! The work that the back ends take: a struct for each algorithm, with its types erased.
+//!
+//! The public functions have validated every job: lengths agree, segments fit the data, indices fit
+//! their type, and every span is of the stream that runs it. A query only asks what a job would do.
 #![allow(dead_code, reason = "some fields are for the GPU back end alone")]
 
+use std::alloc::Layout;
 use std::ops::Range;
 
+use super::plans::{FoldPlan, PlanSizes, SortPlan, Summary};
 use crate::element::Type;
-use crate::element::sealed::Number;
-use crate::memory::{Numbers, Payload, Results, Span, SpanMut, layout_of};
-use crate::op::{Op, Operator};
-use crate::{Element, Error, Method, Result, Segments, Stream};
+use crate::memory::{Numbers, Payload, Results, Span, SpanMut};
+use crate::{Error, Result, Segments, Stream};
+
+/// Stands for a fact about a job's data on which its safety rests.
+pub(crate) struct Promise(());
+
+impl Promise {
+    /// # Safety
+    /// The fact that names the job's field is true.
+    pub(crate) unsafe fn new() -> Self {
+        Self(())
+    }
+}
 
 /// Untrusted segment bounds. There is at least one segment.
 pub(crate) struct ImportJob<'a> {
@@ -20,27 +34,17 @@ pub(crate) struct ImportJob<'a> {
     pub output: SpanMut<'a>,
 }
 
-/// The lengths of valid segments.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Summary {
-    pub shortest: usize,
-    pub longest: usize,
-    /// The sum of the lengths.
-    pub covered: usize,
-    /// The end of the last segment.
-    pub extent: usize,
+/// What an [`ImportJob`] finds.
+pub(crate) enum Imported {
+    Valid(Summary, PlanSizes),
+    FirstInvalid(usize),
 }
 
-/// How many entries each bin has, when a GPU bins segments by length.
-pub(crate) type PlanSizes = rocprim_sys::rocprim_shim_plan_sizes;
-
-pub(crate) struct SortPlan {
-    pub key: Type,
-    pub method: Method,
-    pub descending: bool,
-    pub bits: Range<u32>,
-    pub len: usize,
-    pub segments: Segments,
+/// Writes the `u64` entries of the bins that the import gave.
+pub(crate) struct BinJob<'a> {
+    pub segments: &'a Segments,
+    pub bins: PlanSizes,
+    pub entries: SpanMut<'a>,
 }
 
 /// The keys or the values of a sort, in elements of `size` bytes, which is not 0.
@@ -52,6 +56,19 @@ pub(crate) struct Column<'a> {
     pub spare: Option<SpanMut<'a>>,
 }
 
+/// Keys and values are in the same form.
+pub(crate) struct SortJob<'a> {
+    pub plan: SortPlan,
+    pub keys: Column<'a>,
+    pub values: Option<Column<'a>>,
+}
+
+pub(crate) struct ArgsortJob<'a> {
+    pub plan: SortPlan,
+    pub keys: Span<'a>,
+    pub indices: Results<'a>,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum SortForm {
     InPlace,
@@ -60,56 +77,86 @@ pub(crate) enum SortForm {
     Indices(Type),
 }
 
-/// A scan or a reduction.
-pub(crate) struct FoldPlan<'a> {
-    pub op: Op,
-    pub input: Type,
-    pub output: Type,
-    pub deterministic: bool,
-    /// If there are keys, their runs stand in for the segments.
-    pub keys: Option<Numbers<'a>>,
-    pub len: usize,
-    pub segments: Segments,
+pub(crate) struct SortScratchQuery<'a> {
+    pub plan: &'a SortPlan,
+    pub form: SortForm,
+    pub value: Layout,
 }
 
-impl<'a> FoldPlan<'a> {
-    pub(crate) fn by_key(
-        self,
-        stream: &Stream,
-        keys: Numbers<'a>,
-        segments: Option<&Segments>,
-    ) -> Result<Self> {
-        if segments.is_some() {
-            return Err(Error::InvalidArgument(
-                "a call works within segments or by key, not both".into(),
-            ));
-        }
-        stream.device().check_supports_type(keys.element)?;
-        Error::check_len(("input", self.len), ("keys", keys.len))?;
-        Error::check_narrow("the number of keys", keys.len)?;
-        Ok(Self { keys: Some(keys), ..self })
-    }
-
-    pub(crate) fn new<T: Element, O: Operator<T>>(
-        stream: &Stream,
-        segments: Option<&Segments>,
-        len: usize,
-    ) -> Result<Self> {
-        stream.device().check_supports::<T>()?;
-        stream.device().check_supports::<O::Output>()?;
-        layout_of::<T>(len)?;
-        let segments = Segments::of_call(segments, stream, len)?;
-        Ok(Self {
-            op: O::OP,
-            input: T::TYPE,
-            output: O::Output::TYPE,
-            deterministic: false,
-            keys: None,
-            len,
-            segments,
-        })
-    }
+pub(crate) struct SortMethodQuery {
+    pub plan: SortPlan,
+    pub form: SortForm,
+    pub value: Layout,
 }
+
+pub(crate) struct TopJob<'a> {
+    pub plan: SortPlan,
+    /// The positions to keep of each sorted segment, all of which have them.
+    pub kept: Range<usize>,
+    pub keys: Payload<'a>,
+    pub indices: Results<'a>,
+}
+
+pub(crate) struct TopScratchQuery {
+    pub plan: SortPlan,
+    pub k: usize,
+}
+
+pub(crate) struct TopMethodQuery {
+    pub plan: SortPlan,
+    pub k: usize,
+}
+
+/// Gives the first key that sorts before the one before it in its segment.
+pub(crate) struct FirstUnsortedJob<'a> {
+    pub plan: SortPlan,
+    pub keys: Span<'a>,
+}
+
+pub(crate) struct SearchJob<'a> {
+    pub plan: SortPlan,
+    pub keys: Span<'a>,
+    pub needles: Numbers<'a>,
+    /// They cover the needles, and are as many as the plan has.
+    pub needle_segments: Segments,
+    pub upper: bool,
+    pub positions: Results<'a>,
+}
+
+pub(crate) struct ScanJob<'a> {
+    pub plan: FoldPlan<'a>,
+    /// `None` to scan the output in place.
+    pub input: Option<Span<'a>>,
+    pub output: SpanMut<'a>,
+    /// For an exclusive scan, an element of the output type.
+    pub initial: Option<&'a [u8]>,
+}
+
+pub(crate) struct ScanScratchQuery<'a>(pub FoldPlan<'a>);
+
+pub(crate) struct ReduceJob<'a> {
+    pub plan: FoldPlan<'a>,
+    pub input: Span<'a>,
+    pub output: SpanMut<'a>,
+}
+
+pub(crate) struct ArgReduceJob<'a> {
+    pub plan: FoldPlan<'a>,
+    pub input: Span<'a>,
+    pub winners: SpanMut<'a>,
+    pub indices: Results<'a>,
+}
+
+pub(crate) struct ReduceByKeyJob<'a> {
+    /// It has keys.
+    pub plan: FoldPlan<'a>,
+    pub input: Span<'a>,
+    pub unique_keys: SpanMut<'a>,
+    pub output: SpanMut<'a>,
+    pub count: SpanMut<'a>,
+}
+
+pub(crate) struct ReduceScratchQuery<'a>(pub FoldPlan<'a>);
 
 /// What an element must do to be selected.
 #[derive(Clone, Copy, Debug)]
@@ -157,13 +204,50 @@ impl<'a> SelectJob<'a> {
     }
 }
 
-/// Each input is sorted, and is its keys and values. Values may have no size.
+/// Each input is its keys and values. Values may have no size.
 pub(crate) struct MergeJob<'a> {
     pub descending: bool,
     pub inputs: [(Numbers<'a>, Span<'a>); 2],
     pub keys: SpanMut<'a>,
     pub values: SpanMut<'a>,
     pub value_size: usize,
+    pub inputs_are_sorted: Promise,
+}
+
+pub(crate) struct HistogramJob<'a> {
+    pub samples: Numbers<'a>,
+    /// The lowest rank of each bin, and the highest of the last. Without it, the samples are integers
+    /// and are their own bins.
+    pub bins: Option<(Span<'a>, u64)>,
+    pub counts: SpanMut<'a>,
+}
+
+/// Gives the position of the first index outside `0..len`.
+pub(crate) struct FirstOutOfRangeJob<'a> {
+    pub indices: Numbers<'a>,
+    pub len: usize,
+}
+
+/// The output has an element for each index.
+pub(crate) struct GatherJob<'a> {
+    pub indices: Numbers<'a>,
+    pub payload: Payload<'a>,
+    pub indices_are_within_input: Promise,
+}
+
+/// The input has an element for each index.
+pub(crate) struct ScatterJob<'a> {
+    pub indices: Numbers<'a>,
+    pub payload: Payload<'a>,
+    pub indices_are_within_output: Promise,
+}
+
+pub(crate) struct ReverseJob<'a> {
+    /// `None` to reverse the output in place.
+    pub input: Option<Span<'a>>,
+    pub output: SpanMut<'a>,
+    /// Of an element. It is not 0.
+    pub size: usize,
 }
 
 /// Matrices in rows, with distances in bytes. An element's parts lie one after another in the one
@@ -190,4 +274,17 @@ pub(crate) struct TransposeJob<'a> {
 pub(crate) enum Function<'a> {
     Arithmetic(crate::Arithmetic, Span<'a>, Option<&'a Segments>),
     Exp,
+}
+
+pub(crate) struct ApplyJob<'a> {
+    pub function: Function<'a>,
+    /// `None` to change the output in place.
+    pub left: Option<Span<'a>>,
+    pub output: Results<'a>,
+}
+
+pub(crate) struct CastJob<'a> {
+    /// `None` to convert each element's index.
+    pub input: Option<Numbers<'a>>,
+    pub output: Results<'a>,
 }

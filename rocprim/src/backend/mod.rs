@@ -1,9 +1,10 @@
-//! What a back end does. The public functions have validated everything that reaches one: lengths
-//! agree, segments fit the data, indices fit their type, and every span is of the queue's own stream.
+//! What a back end does. It keeps devices, streams and memory behind the traits here, and it runs
+//! [`jobs`]: a struct for each algorithm, which implements [`host::HostJob`] and [`gpu::GpuJob`].
 
 pub(crate) mod host;
-mod jobs;
+pub(crate) mod jobs;
 pub(crate) mod order;
+pub(crate) mod plans;
 
 #[cfg(any(feature = "rocm", feature = "cuda"))]
 pub(crate) mod gpu;
@@ -14,18 +15,12 @@ pub(crate) mod gpu;
 use std::alloc::Layout;
 use std::any::Any;
 use std::ffi::c_void;
-use std::ops::Range;
 use std::panic::RefUnwindSafe;
 use std::time::Duration;
 
-pub(crate) use jobs::{
-    Column, FoldPlan, Function, ImportJob, Matrices, MergeJob, PlanSizes, SelectJob, SortForm,
-    SortPlan, Summary, Test, TransposeJob,
-};
-
 use crate::element::Type;
-use crate::memory::{Block, Numbers, Payload, Results, Span, SpanMut};
-use crate::{Backend, MemoryInfo, Method, Result, Segments};
+use crate::memory::{Block, Span, SpanMut};
+use crate::{Backend, MemoryInfo, Result};
 
 /// A stream handle that is valid, and of the device it is given to, for as long as a queue uses it.
 #[allow(dead_code, reason = "only the GPU back end reads it")]
@@ -66,24 +61,12 @@ pub(crate) trait Marker: Any + Send + Sync + RefUnwindSafe {
     fn since(&self, start: &dyn Marker) -> Result<Duration>;
 }
 
-/// A stream, with a trait for each of its jobs.
-pub(crate) trait Queue:
-    Memory
-    + Importing
-    + Sorting
-    + Scanning
-    + Reducing
-    + Topping
-    + Searching
-    + Merging
-    + Selecting
-    + Counting
-    + Permuting
-    + Transposing
-    + Mapping
-    + Send
-    + Sync
-{
+/// A stream.
+pub(crate) trait Queue: Memory + Send + Sync {
+    /// `None` on the host.
+    fn as_gpu(&self) -> Option<&gpu::GpuQueue> {
+        None
+    }
     fn as_raw(&self) -> *mut c_void;
     fn synchronize(&self) -> Result<()>;
     #[allow(dead_code, reason = "only the feature `cudarc` asks")]
@@ -127,158 +110,4 @@ pub(crate) trait Memory {
     fn copy(&self, from: Span<'_>, to: SpanMut<'_>) -> Result<()>;
     /// `value` is one element, and not empty.
     fn fill(&self, value: &[u8], to: SpanMut<'_>) -> Result<()>;
-}
-
-pub(crate) trait Importing {
-    /// The inner error is the first invalid segment.
-    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<(Summary, PlanSizes), usize>>;
-    /// Writes the `u64` entries of the bins that the import gave, if it gave any.
-    fn bin_segments(
-        &self,
-        _segments: &Segments,
-        _bins: PlanSizes,
-        _entries: SpanMut<'_>,
-    ) -> Result<()> {
-        Ok(())
-    }
-}
-
-pub(crate) trait Sorting {
-    /// Keys and values are in the same form.
-    fn sort(&self, plan: &SortPlan, keys: Column<'_>, values: Option<Column<'_>>) -> Result<()>;
-    fn argsort(
-        &self,
-        plan: &SortPlan,
-        keys: Span<'_>,
-        indices: SpanMut<'_>,
-        index: Type,
-    ) -> Result<()>;
-    fn sort_scratch(&self, _plan: &SortPlan, _form: SortForm, _value: Layout) -> Result<usize> {
-        Ok(0)
-    }
-    fn sort_method(
-        &self,
-        _plan: &SortPlan,
-        _form: SortForm,
-        _value: Layout,
-    ) -> Result<Option<Method>> {
-        Ok(None)
-    }
-}
-
-pub(crate) trait Scanning {
-    /// In place if there is no `input`. Exclusive if there is an `initial` element of the output type.
-    fn scan(
-        &self,
-        plan: &FoldPlan,
-        input: Option<Span<'_>>,
-        output: SpanMut<'_>,
-        initial: Option<&[u8]>,
-    ) -> Result<()>;
-    fn scan_scratch(&self, _plan: &FoldPlan) -> Result<usize> {
-        Ok(0)
-    }
-}
-
-pub(crate) trait Reducing {
-    fn reduce(&self, plan: &FoldPlan, input: Span<'_>, output: SpanMut<'_>) -> Result<()>;
-    fn arg_reduce(
-        &self,
-        plan: &FoldPlan,
-        input: Span<'_>,
-        winners: SpanMut<'_>,
-        indices: SpanMut<'_>,
-        index: Type,
-    ) -> Result<()>;
-    /// The plan has keys.
-    fn reduce_by_key(
-        &self,
-        plan: &FoldPlan,
-        input: Span<'_>,
-        unique_keys: SpanMut<'_>,
-        output: SpanMut<'_>,
-        count: SpanMut<'_>,
-    ) -> Result<()>;
-    fn reduce_scratch(&self, _plan: &FoldPlan) -> Result<usize> {
-        Ok(0)
-    }
-}
-
-pub(crate) trait Topping {
-    /// Keeps these positions of each sorted segment, all of which have them.
-    fn top(
-        &self,
-        plan: &SortPlan,
-        kept: Range<usize>,
-        keys: Payload<'_>,
-        indices: Results<'_>,
-    ) -> Result<()>;
-    fn top_scratch(&self, _plan: &SortPlan, _kept: Range<usize>) -> Result<usize> {
-        Ok(0)
-    }
-    fn top_method(&self, _plan: &SortPlan, _kept: Range<usize>) -> Result<Option<Method>> {
-        Ok(None)
-    }
-}
-
-pub(crate) trait Searching {
-    fn first_unsorted(&self, plan: &SortPlan, keys: Span<'_>) -> Result<Option<usize>>;
-    /// The needles are covered by as many segments as the plan has.
-    fn search(
-        &self,
-        plan: &SortPlan,
-        keys: Span<'_>,
-        needles: (Numbers<'_>, &Segments),
-        upper: bool,
-        positions: Results<'_>,
-    ) -> Result<()>;
-}
-
-pub(crate) trait Merging {
-    /// # Safety
-    /// The inputs are sorted.
-    unsafe fn merge(&self, job: MergeJob<'_>) -> Result<()>;
-}
-
-pub(crate) trait Selecting {
-    fn select(&self, job: SelectJob<'_>) -> Result<()>;
-}
-
-pub(crate) trait Counting {
-    /// `bins` is the lowest rank of each bin, and the highest of the last. Without it, the samples are
-    /// integers and are their own bins.
-    fn histogram(
-        &self,
-        samples: Numbers<'_>,
-        bins: Option<(Span<'_>, u64)>,
-        counts: SpanMut<'_>,
-    ) -> Result<()>;
-}
-
-pub(crate) trait Permuting {
-    fn first_out_of_range(&self, indices: Numbers<'_>, len: usize) -> Result<Option<usize>>;
-    /// # Safety
-    /// The indices are within the input.
-    unsafe fn gather(&self, indices: Numbers<'_>, payload: Payload<'_>) -> Result<()>;
-    /// # Safety
-    /// The indices are within the output.
-    unsafe fn scatter(&self, indices: Numbers<'_>, payload: Payload<'_>) -> Result<()>;
-    /// In place if there is no `input`. `size` is not 0.
-    fn reverse(&self, input: Option<Span<'_>>, output: SpanMut<'_>, size: usize) -> Result<()>;
-}
-
-pub(crate) trait Transposing {
-    fn transpose(&self, job: TransposeJob<'_>) -> Result<()>;
-}
-
-pub(crate) trait Mapping {
-    /// With no `input`, converts each element's index.
-    fn cast(&self, input: Option<Numbers<'_>>, output: Results<'_>) -> Result<()>;
-    /// In place if there is no `left`.
-    fn apply(
-        &self,
-        function: Function<'_>,
-        left: Option<Span<'_>>,
-        output: Results<'_>,
-    ) -> Result<()>;
 }

@@ -5,6 +5,19 @@ use std::sync::Arc;
 use super::Processor;
 use crate::{BuildInfo, Error, Result};
 
+/// No stream is one.
+pub(crate) enum GpuQueue {}
+
+pub(crate) trait GpuJob<Output = ()> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<Output>;
+}
+
+impl<Job, Output> GpuJob<Output> for Job {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<Output> {
+        match *gpu {}
+    }
+}
+
 pub(crate) fn build_info() -> Option<BuildInfo> {
     None
 }

@@ -1,46 +1,62 @@
 // A sort, and the paths that it can take. All give the same bytes.
 #pragma once
-#include "cells.hpp"
-#include "kernels/ranks.hpp"
-#include "kernels/sort_column.hpp"
+#include "device/sort/column.hpp"
+#include "rocprim_shim/sort.h"
+#include "variants.hpp"
 
-namespace rocprim_shim::sorting {
+namespace rocprim_shim {
 
-using kernels::Column;
-
-struct Job {
-    Type key_type;
+struct SortJob {
+    Format key;
     rocprim_shim_method method;
     bool descending;
-    Bits bits;
+    BitRange bits;
+    // Of the columns. The segments may leave gaps in that.
     size_t len;
     Segments segments;
+    // Null, or the plan of those segments.
     const rocprim_shim_plan* plan;
-    Column keys, values;
+    Column keys;
+    Column values;
 
     // With no columns yet.
-    static Job checked(const rocprim_shim_sort_options& options);
+    static SortJob checked(const rocprim_shim_sort_options& options);
 
-    Cell cell() const { return {format_of(key_type).kind, keys.size, values.size, descending}; }
-    bool whole() const { return segments.is_whole(len); }
-    bool all_bits() const { return bits.end - bits.begin == 8 * keys.size; }
+    SortVariant variant() const { return {key.kind, key.size, values.size, descending}; }
+    bool is_whole() const { return segments.is_whole(len); }
+    bool has_gaps() const { return segments.has_gaps(len); }
+    bool uses_all_bits() const { return bits.width() == key.bits(); }
+
     template <class Code>
-    kernels::Ranks<Code> ranks() const {
-        return kernels::Ranks<Code>::of(key_type, descending, bits.begin, bits.end);
+    KeyOrder<Code> order() const {
+        return KeyOrder<Code>::of(key, descending).within(bits);
     }
+
     // The same job on some of the elements, as one segment.
-    Job part(size_t begin, size_t end) const {
-        Job part = *this;
-        part.len = end - begin, part.segments = Segments::of(nullptr, end - begin), part.plan = nullptr;
-        part.keys = keys.from(begin), part.values = values.from(begin);
+    SortJob part(size_t begin, size_t end) const {
+        SortJob part = *this;
+        part.len = end - begin;
+        part.segments = Segments::whole(part.len);
+        part.plan = nullptr;
+        part.keys = keys.from(begin);
+        part.values = values.from(begin);
         return part;
     }
-    Buffers input_to_output() const {
+
+    // For a vendor's sort that reads the inputs and writes the outputs.
+    UntypedSortBuffers input_to_output() const {
         return {const_cast<char*>(keys.input), keys.output, const_cast<char*>(values.input), values.output,
                 false};
     }
-    void copy_input(Call& call) const {
+
+    void copy_input_to_output(Call& call) const {
         for (const Column& column : {keys, values}) call.copy(column.output, column.input, len * column.size);
+    }
+
+    // Takes from the scratch a spare for each column that the caller gave none for.
+    void take_spares(Call& call) {
+        for (Column* column : {&keys, &values})
+            if (!column->spare) column->spare = call.take(len, column->size);
     }
 };
 
@@ -48,17 +64,17 @@ struct Job {
 constexpr rocprim_shim_method no_method = ROCPRIM_SHIM_METHOD_AUTO;
 
 // Chooses a path, and returns the method that it took.
-rocprim_shim_method sort(Call& call, Job job);
+rocprim_shim_method sort(Call& call, SortJob job);
 
-// radix.cpp. The vendor's takes a job whose base cell exists, and ours any.
-void vendor_radix(Call& call, Job job);
-void own_radix(Call& call, Job job);
+// In radix.cpp. The vendor's takes a job whose base variant is built, and ours any job.
+void vendor_radix_sort(Call& call, SortJob job);
+void own_radix_sort(Call& call, SortJob job);
 
-// The other paths take values that are absent or words. Each returns false, with nothing done, for a job that
-// it cannot take. Each is a file of this folder.
-bool sort_by_network(Call& call, Job job);
-bool sort_by_counting(Call& call, const Job& job);
+// The other paths take values that are absent or words of 4 or 8 bytes. Each returns false, with nothing
+// done, for a job that it cannot take. Each is a file of this folder.
+bool sort_by_network(Call& call, SortJob job);
+bool sort_by_counting(Call& call, const SortJob& job);
 // Without `may_leave_runs`, it only skips bits that no key uses.
-bool sort_by_prefix(Call& call, const Job& job, bool may_leave_runs);
+bool sort_by_prefix(Call& call, const SortJob& job, bool may_leave_runs);
 
-}  // namespace rocprim_shim::sorting
+}  // namespace rocprim_shim

@@ -1,84 +1,84 @@
-// Our segmented merge sort: a network sorts tiles, and merges join the tiles of the long segments.
+// Our segmented merge sort: a network sorts tiles, and merge passes join the tiles of the long segments.
+#include "device/sort/rank_sort.hpp"
+#include "device/sort/tile_merge.hpp"
+#include "device/sort/tile_sort.hpp"
+#include "host/launch.hpp"
 #include "job.hpp"
-#include "kernels/row_count.hpp"
-#include "kernels/tile_merge.hpp"
-#include "kernels/tile_sort.hpp"
+#include "src/plan.hpp"
 
-namespace rocprim_shim::sorting {
+namespace rocprim_shim {
 namespace {
 
-using namespace kernels;
-
-rocprim_shim_plan_sizes bins_of_rows(const Segments& rows) {
-    rocprim_shim_plan_sizes bins = {};
-    const auto len = uint32_t(rows.longest);
-    bins.entries[bin_of(len)] = uint32_t(rows.count) * pieces_of(len);
+BinSizes bins_of_rows(const Segments& rows) {
+    const auto row_len = uint32_t(rows.longest);
+    BinSizes bins = {};
+    bins.entries[bin_of(row_len)] = uint32_t(rows.count) * tiles_in(row_len);
     return bins;
 }
 
-// The entries of the segments longer than 2^bin.
-uint32_t entries_above(const rocprim_shim_plan_sizes& bins, unsigned bin) {
-    uint32_t entries = 0;
-    while (++bin < bin_count) entries += bins.entries[bin];
-    return entries;
-}
-
 template <class Code>
-void sort_tiles(Call& call, const Job& job, const Plan& plan, const rocprim_shim_plan_sizes& bins) {
-    Tiles tiles = {plan, {}};
-    uint32_t blocks = entries_above(bins, tile_bits);
-    tiles.classes[Tiles::long_class] = {blocks, blocks};
+void sort_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const BinSizes& bins) {
+    TileSchedule schedule = {plan, {}};
+    const uint32_t long_entries = bins.entries_above(sort_tile_bits);
+    schedule.classes[TileSchedule::long_class] = {long_entries, long_entries};
+    uint32_t blocks = long_entries;
     // In place, segments of one element need nothing.
-    for (unsigned bin = job.keys.input == job.keys.output; bin <= tile_bits; ++bin) {
-        tiles.classes[bin] = {uint32_t(divide_up(bins.entries[bin], tile_len >> bin)), bins.entries[bin]};
-        blocks += tiles.classes[bin].blocks;
+    const unsigned lowest_bin = job.keys.is_in_place() ? 1 : 0;
+    for (unsigned bin = lowest_bin; bin <= sort_tile_bits; ++bin) {
+        const auto class_blocks = uint32_t(divide_up(bins.entries[bin], sort_tile >> bin));
+        schedule.classes[bin] = {class_blocks, bins.entries[bin]};
+        blocks += class_blocks;
     }
-    launch(call, blocks,
-           TileSort<Code>{{}, tiles, job.ranks<Code>(), job.bits.begin, job.bits.end, job.keys, job.values});
+    launch(call, blocks, TileSort<Code>{schedule, job.order<Code>(), job.bits, job.keys, job.values});
 }
 
 template <class Code>
-void merge_tiles(Call& call, const Job& job, const Plan& plan, const rocprim_shim_plan_sizes& bins) {
-    const auto tiles_in = [&](unsigned pass) {
-        return entries_above(bins, tile_bits + pass) * merge_tiles_in_piece;
+void merge_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const BinSizes& bins) {
+    // The longest segments come first in the plan, so each pass takes a shorter start of it.
+    const auto tiles_in_pass = [&](unsigned pass) {
+        return bins.entries_above(sort_tile_bits + pass) * merge_tiles_per_entry;
     };
-    MergePass<Code> merge = {
-        plan, job.ranks<Code>(), job.keys, job.values, 0, call.take<uint32_t>(tiles_in(0))};
-    for (; const uint32_t tiles = tiles_in(merge.pass); ++merge.pass) {
-        call.launch(divide_up(tiles, block_threads), FindSplits<Code>{merge, tiles});
-        launch(call, tiles, MergeTiles<Code>{{}, merge});
+    uint32_t* splits = call.take<uint32_t>(tiles_in_pass(0));
+    for (unsigned pass = 0; tiles_in_pass(pass) > 0; ++pass) {
+        const uint32_t tiles = tiles_in_pass(pass);
+        const MergePass<Code> merge = {plan, job.order<Code>(), job.keys, job.values, pass, splits};
+        launch(call, divide_up(tiles, block_threads), PartitionMerges<Code>{merge, tiles});
+        launch(call, tiles, MergeTiles<Code>{merge});
     }
 }
 
-// False, with nothing done, for any other segments.
-bool count_in_rows(Call& call, const Job& job) {
+bool suits_rank_sort(const SortJob& job) {
     const Segments& rows = job.segments;
-    if (rows.begins || rows.has_gaps(job.len) || job.keys.size > 4 || rows.longest < CountInRows::shortest ||
-        rows.longest > CountInRows::longest)
-        return false;
-    const CountInRows count = {uint32_t(rows.longest), uint32_t(job.len), job.ranks<uint32_t>(), job.keys,
-                               job.values};
-    call.launch(divide_up(job.len, CountInRows::items * count.round_len()), count);
-    return true;
+    const bool length_suits = rows.longest >= RankSortRows::shortest && rows.longest <= RankSortRows::longest;
+    return rows.are_rows() && length_suits && !job.has_gaps() && job.key.size <= sizeof(uint32_t);
+}
+
+void rank_sort_rows(Call& call, const SortJob& job) {
+    const RankSortRows kernel = {uint32_t(job.segments.longest), uint32_t(job.len), job.order<uint32_t>(),
+                                 job.keys, job.values};
+    launch(call, divide_up(job.len, kernel.tile_len()), kernel);
 }
 
 }  // namespace
 
-bool sort_by_network(Call& call, Job job) {
-    const bool rows = !job.segments.begins;
-    if (job.len > segment_limit || (!rows && !job.plan)) return false;
-    if (count_in_rows(call, job)) return true;
-    const Plan plan = {job.segments, rows ? nullptr : static_cast<const Entry*>(job.plan->entries)};
-    const rocprim_shim_plan_sizes bins = rows ? bins_of_rows(job.segments) : job.plan->bins;
-    if (job.segments.has_gaps(job.len)) job.copy_input(call);
-    if (entries_above(bins, tile_bits))
-        for (Column* column : {&job.keys, &job.values})
-            if (!column->spare) column->spare = call.take(job.len, column->size);
-    with_key_code(job.keys.size, [&](auto code) {
+bool sort_by_network(Call& call, SortJob job) {
+    const bool are_rows = job.segments.are_rows();
+    if (job.len > segment_limit || (!are_rows && !job.plan)) return false;
+    if (suits_rank_sort(job)) {
+        rank_sort_rows(call, job);
+        return true;
+    }
+    const SegmentPlan plan = {job.segments,
+                              are_rows ? nullptr : static_cast<const PlanEntry*>(job.plan->entries)};
+    const BinSizes bins = are_rows ? bins_of_rows(job.segments) : bins_of(*job.plan);
+    if (job.has_gaps()) job.copy_input_to_output(call);
+    const bool has_long_segments = bins.entries_above(sort_tile_bits) > 0;
+    if (has_long_segments) job.take_spares(call);
+    with_key_code(job.key.size, [&](auto code) {
         sort_tiles<decltype(code)>(call, job, plan, bins);
         merge_tiles<decltype(code)>(call, job, plan, bins);
     });
     return true;
 }
 
-}  // namespace rocprim_shim::sorting
+}  // namespace rocprim_shim

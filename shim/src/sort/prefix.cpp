@@ -1,220 +1,181 @@
-// Sorts 64-bit keys in fewer radix passes. It skips bits that are the same in every key; and where a sample
-// shows that the high bits tell most keys apart, it sorts by those and then finishes the runs that they
-// leave. The sample decides only the speed. The host chooses the passes, so it waits for the device.
-#include "job.hpp"
-#include "kernels/columns.hpp"
-#include "kernels/plan.hpp"
-#include "kernels/prefix_runs.hpp"
-#include "src/algorithms.hpp"
-#include "thresholds.hpp"
-
+// Sorts 64-bit keys in fewer radix passes.
+//
+// 1. A survey finds the bits that are the same in every key, which need no pass. From a sample, it also finds
+//    the shortest prefix of the other bits that tells most keys apart.
+// 2. The vendor's radix sort orders the keys by that prefix.
+// 3. Our kernels sort each run of keys with equal prefixes.
+//
+// The sample decides only the speed. The host chooses the passes, so it waits for the device.
 #include <cmath>
 
-namespace rocprim_shim::sorting {
+#include "device/core/access.hpp"
+#include "device/sort/prefix_runs.hpp"
+#include "device/sort/prefix_survey.hpp"
+#include "host/launch.hpp"
+#include "job.hpp"
+#include "src/plan.hpp"
+
+namespace rocprim_shim {
 namespace {
 
-using namespace kernels;
+struct BitChoice {
+    // The bits that order the keys.
+    BitRange significant;
+    // The highest of those, which the radix sort takes.
+    BitRange prefix;
 
-constexpr unsigned pass_bits = 8;
-unsigned passes(Bits bits) { return unsigned(divide_up(bits.end - bits.begin, pass_bits)); }
-
-// A sample of 8 sqrt(n) keys has about 32 collisions for each other key in a key's run. At 24, finishing the
-// runs takes less than a pass; and at most 1% of the keys can hide in long runs.
-constexpr double sample_per_root = 8;
-constexpr uint32_t most_collisions = 24;
-
-struct Survey {
-    // The bits in which some keys differ.
-    unsigned long long varying;
-    // Neighbours in the sorted sample, by how many low bits must go for them to be equal.
-    uint32_t neighbours[65];
-
-    Bits varying_bits() const {
-        if (!varying) return {0, 0};
-        return {unsigned(__builtin_ctzll(varying)), 64 - unsigned(__builtin_clzll(varying))};
-    }
-    uint32_t collisions(unsigned begin_bit) const {
-        uint32_t sum = 0;
-        for (unsigned bits = 0; bits <= begin_bit; ++bits) sum += neighbours[bits];
-        return sum;
-    }
+    static BitChoice all_of(BitRange bits) { return {bits, bits}; }
+    bool leaves_runs() const { return prefix.begin != significant.begin; }
 };
 
-// Keys at distinct, scattered places. A sample spaced evenly would miss the runs in keys that are in order.
-struct LoadSample {
-    const uint64_t* keys;
-    size_t len;
+size_t radix_passes(BitRange bits) { return divide_up(bits.width(), tuning::vendor_pass_bits); }
 
-    // Each step permutes the numbers of `bits` bits, so stepping until one is in range permutes the range.
-    __device__ uint64_t operator()(size_t i) const {
-        const unsigned bits = 64 - unsigned(__clzll(static_cast<long long>(len - 1)));
-        do {
-            for (unsigned round = 0; round < 3; ++round) {
-                i = (i * 0x9E3779B97F4A7C15 + 0xBF58476D1CE4E5B9) & (~uint64_t(0) >> (64 - bits));
-                i ^= i >> (bits + 1) / 2;
-            }
-        } while (i >= len);
-        return keys[i];
-    }
-};
-
-struct CountNeighbours {
-    Ranks<uint64_t> ranks;
-    const uint64_t* sorted;
-    size_t len;
-    Survey* survey;
-
-    __device__ void operator()() const {
-        __shared__ uint32_t counts[65];
-        if (threadIdx.x < 65) counts[threadIdx.x] = 0;
-        __syncthreads();
-        const size_t i = blockIdx.x * block_threads + threadIdx.x + 1;
-        if (i < len)
-            atomicAdd(&counts[64 - __clzll(static_cast<long long>(ranks.exact(sorted[i - 1]) ^
-                                                                  ranks.exact(sorted[i])))],
-                      1u);
-        __syncthreads();
-        if (threadIdx.x < 65 && counts[threadIdx.x])
-            atomicAdd(&survey->neighbours[threadIdx.x], counts[threadIdx.x]);
-    }
-};
-
-struct FindVarying {
-    static constexpr size_t unroll = 8, tile = unroll * block_threads, most_blocks = 4096;
-    const uint64_t* keys;
-    size_t len;
-    Survey* survey;
-
-    static void run(Call& call, const uint64_t* keys, size_t len, Survey* survey) {
-        call.launch(lesser(divide_up(len, tile), size_t(most_blocks)), FindVarying{keys, len, survey});
-    }
-
-    __device__ void operator()() const {
-        const uint64_t first = keys[0];
-        uint64_t varying = 0;
-        for (size_t i = blockIdx.x * tile + threadIdx.x; i < len; i += gridDim.x * tile) {
-#pragma unroll
-            for (unsigned k = 0; k < unroll; ++k)
-                varying |= keys[lesser(i + k * block_threads, len - 1)] ^ first;
-        }
-        varying = block_reduce(varying, [](uint64_t a, uint64_t b) { return a | b; });
-        if (threadIdx.x == 0) atomicOr(&survey->varying, static_cast<unsigned long long>(varying));
-    }
-};
-
-// The bits that order the keys, and those to sort by.
-struct Choice {
-    Bits used, sorted;
-};
-
-Choice choose_bits(Call& call, const Job& job, bool may_leave_runs) {
-    const Call::Scope scope(call);
-    const auto* keys = reinterpret_cast<const uint64_t*>(job.keys.input);
-    const size_t len = lesser(size_t(sample_per_root * std::sqrt(double(job.len))), job.len);
-    uint64_t* sample = call.take<uint64_t>(len);
-    Survey* on_device = call.take<Survey>(1);
-    call.set(on_device, 0, sizeof(Survey));
-    map(call, len, LoadSample{keys, job.len}, StoreTo<uint64_t>{sample});
-    FindVarying::run(call, sample, len, on_device);
-    if (may_leave_runs) {
-        Job sampled = job.part(0, len);
-        sampled.method = ROCPRIM_SHIM_METHOD_MERGE, sampled.keys = Column::of({sample, sample, nullptr}, 8),
-        sampled.values = {};
-        sort(call, sampled);
-        call.launch(divide_up(len, block_threads),
-                    CountNeighbours{job.ranks<uint64_t>(), sample, len, on_device});
-    }
-    Survey survey = {};
-    call.copy_and_wait(&survey, on_device, sizeof survey, GPU(MemcpyDeviceToHost));
-
-    Bits used = job.bits;
-    if (job.cell().kind != Kind::Float && passes(survey.varying_bits()) < passes(used)) {
-        FindVarying::run(call, keys, job.len, on_device);
-        call.copy_and_wait(&survey, on_device, sizeof survey, GPU(MemcpyDeviceToHost));
-        if (passes(survey.varying_bits()) < passes(used)) used = survey.varying_bits();
-    }
-    for (unsigned width = pass_bits; may_leave_runs && width < used.end - used.begin; width += pass_bits)
-        if (survey.collisions(used.end - width) <= most_collisions)
-            return {used, {used.end - width, used.end}};
-    return {used, used};
+// From the lowest bit that varies to the highest.
+BitRange varying_range(const KeySurvey& survey) {
+    if (survey.varying_bits == 0) return {0, 0};
+    const auto begin = unsigned(__builtin_ctzll(survey.varying_bits));
+    const auto end = unsigned(64 - __builtin_clzll(survey.varying_bits));
+    return {begin, end};
 }
 
-// The scratch of `algorithm(call)`.
-template <class Algorithm>
-size_t measure(const Call& call, Algorithm algorithm) {
+// The neighbours in the sorted sample that have the same bits from `begin_bit` up.
+uint32_t collisions(const KeySurvey& survey, unsigned begin_bit) {
+    uint32_t sum = 0;
+    for (unsigned dropped = 0; dropped <= begin_bit; ++dropped) sum += survey.neighbours[dropped];
+    return sum;
+}
+
+// The fewest whole passes, from the top of `significant`, that leave few collisions in the sample.
+BitRange shortest_prefix(const KeySurvey& survey, BitRange significant) {
+    constexpr unsigned step = tuning::vendor_pass_bits;
+    for (unsigned width = step; width < significant.width(); width += step) {
+        const BitRange prefix = {significant.end - width, significant.end};
+        if (collisions(survey, prefix.begin) <= tuning::prefix_max_collisions) return prefix;
+    }
+    return significant;
+}
+
+void find_varying_bits(Call& call, const uint64_t* keys, size_t len, KeySurvey* survey) {
+    const size_t blocks = blocks_for(len, FindVaryingBits::tile, tuning::varying_bits_max_blocks);
+    launch(call, blocks, FindVaryingBits{keys, len, survey});
+}
+
+// Sorts the sample in place, and compares its neighbours.
+void count_neighbours(Call& call, const SortJob& job, uint64_t* sample, size_t len, KeySurvey* survey) {
+    SortJob sample_job = job.part(0, len);
+    sample_job.method = ROCPRIM_SHIM_METHOD_MERGE;
+    sample_job.keys = Column::in_place(sample, sizeof *sample);
+    sample_job.values = {};
+    sort(call, sample_job);
+    launch(call, divide_up(len, block_threads), CountNeighbours{job.order<uint64_t>(), sample, len, survey});
+}
+
+// Waits.
+BitChoice choose_bits(Call& call, const SortJob& job, bool may_leave_runs) {
+    const Call::Scope scope(call);
+    const auto* keys = reinterpret_cast<const uint64_t*>(job.keys.input);
+    const auto wanted_len = size_t(tuning::prefix_sample_per_root * std::sqrt(double(job.len)));
+    const size_t sample_len = lesser(wanted_len, job.len);
+    uint64_t* sample = call.take<uint64_t>(sample_len);
+    KeySurvey* device_survey = call.take<KeySurvey>(1);
+
+    call.set(device_survey, 0, sizeof(KeySurvey));
+    map(call, sample_len, LoadSample{keys, job.len}, StoreTo<uint64_t>{sample});
+    find_varying_bits(call, sample, sample_len, device_survey);
+    if (may_leave_runs) count_neighbours(call, job, sample, sample_len, device_survey);
+    KeySurvey survey = {};
+    call.download(&survey, device_survey, sizeof survey);
+
+    // Only all the keys can prove that a bit never varies, so they are read if the sample gives hope of that.
+    const auto spares_a_pass = [&] { return radix_passes(varying_range(survey)) < radix_passes(job.bits); };
+    BitRange significant = job.bits;
+    if (job.key.kind != Kind::Float && spares_a_pass()) {
+        find_varying_bits(call, keys, job.len, device_survey);
+        call.download(&survey, device_survey, sizeof survey);
+        if (spares_a_pass()) significant = varying_range(survey);
+    }
+    return {significant, may_leave_runs ? shortest_prefix(survey, significant) : significant};
+}
+
+void radix_sort_by(Call& call, SortJob job, BitRange bits) {
+    const Call::Scope scope(call);
+    job.bits = bits;
+    if (bits.width() == 0)
+        job.copy_input_to_output(call);
+    else
+        vendor_radix_sort(call, job);
+}
+
+size_t scratch_to_sort_by(const Call& call, const SortJob& job, BitRange bits) {
     Call rehearsal = Call::to_rehearse(call.stream());
-    algorithm(rehearsal);
+    radix_sort_by(rehearsal, job, bits);
     return rehearsal.peak();
 }
 
-// The runs that are left, as a job in place.
-struct Leftovers {
-    Job job;
-    rocprim_shim_plan plan;
-    PrefixRuns runs;
-    uint32_t* totals;
+// Sorts the runs that the listed segments are. Waits for the sizes of their bins.
+void sort_listed_runs(Call& call, SortJob job, const Segments& listed) {
+    BinSizes* device_bins = call.take<BinSizes>(1);
+    rocprim_shim_plan plan = {{}, call.take<PlanEntry>(listed.count + job.len / sort_tile)};
+    // A rehearsal reads nothing back, and keeps this worst case: runs that are just over a tile long.
+    plan.bins.entries[sort_tile_bits + 1] = 2 * tiles_in(uint32_t(job.len));
+    count_bins(call, listed.begins, listed.ends, listed.count, device_bins);
+    call.download(&plan.bins, device_bins, sizeof plan.bins);
+    fill_plan(call, listed, plan);
 
-    Leftovers(Call& call, const Job& whole) : job(whole) {
-        const size_t slots = divide_up(job.len, PrefixRuns::tile) * PrefixRuns::tile_slots;
-        runs = {job.ranks<uint64_t>(),
-                0,
-                reinterpret_cast<uint64_t*>(job.keys.output),
-                job.values,
-                uint32_t(job.len),
-                call.take<uint32_t>(slots),
-                call.take<uint32_t>(slots)};
-        totals = call.take<uint32_t>(bin_count);
-        // A rehearsal keeps this: no runs make more pieces than ones that are just over a tile.
-        plan = {{}, call.take<Entry>(slots + job.len / tile_len)};
-        plan.bins.entries[tile_bits + 1] = 2 * pieces_of(uint32_t(job.len));
-        job.keys.input = job.keys.output, job.values.input = job.values.output, job.plan = &plan;
-        job.segments = {{slots, runs.begins, runs.ends, 0, job.len, job.len, job.len}};
-    }
-};
+    job.keys.input = job.keys.output;
+    job.values.input = job.values.output;
+    job.segments = listed;
+    job.plan = &plan;
+    sort_by_network(call, job);
+}
 
-void finish_runs(Call& call, const Job& job, unsigned shift) {
+// Finishes a sort whose output is in order of the bits from `prefix_begin` up. Waits.
+void sort_runs(Call& call, const SortJob& job, unsigned prefix_begin) {
     const Call::Scope scope(call);
-    Leftovers left(call, job);
-    const Segments& slots = left.job.segments;
-    left.runs.shift = shift;
-    call.set(left.runs.begins, 0xFF, slots.count * sizeof(uint32_t));
-    launch(call, divide_up(job.len, PrefixRuns::tile), SortShortRuns{{}, left.runs});
-    for_each(call, slots.count, FindRunEnd{left.runs});
-    count_bins(call, slots.begins, slots.ends, slots.count, left.totals);
-    call.copy_and_wait(&left.plan.bins, left.totals, sizeof left.plan.bins, GPU(MemcpyDeviceToHost));
-    fill_plan(call, slots, left.plan);
-    sort_by_network(call, left.job);
+    const size_t tiles = divide_up(job.len, PrefixRuns::tile);
+    const size_t slots = tiles * PrefixRuns::slots_per_tile;
+    PrefixRuns runs = {};
+    runs.order = job.order<uint64_t>();
+    runs.shift = prefix_begin;
+    runs.keys = reinterpret_cast<uint64_t*>(job.keys.output);
+    runs.values = job.values;
+    runs.len = uint32_t(job.len);
+    runs.begins = call.take<uint32_t>(slots);
+    runs.ends = call.take<uint32_t>(slots);
+
+    call.set(runs.begins, 0xFF, slots * sizeof(uint32_t));
+    launch(call, tiles, SortShortRuns{runs});
+    for_each(call, slots, FindRunEnd{runs});
+    sort_listed_runs(call, job, Segments::made_on_device(slots, runs.begins, runs.ends, job.len));
 }
 
 }  // namespace
 
-bool sort_by_prefix(Call& call, const Job& job, bool may_leave_runs) {
-    const bool is_float = job.cell().kind == Kind::Float;
-    // Finishing the runs takes scratch in proportion to the data, which a spare is there to avoid.
-    may_leave_runs &=
-        !job.keys.spare && job.len <= segment_limit && (!is_float || vendor::sorts_floats_by_prefix);
-    if (!any_built(8) || job.keys.size != 8 || !job.whole() || !job.all_bits() ||
-        !has_base_cell(job.cell().base()) || (is_float && !may_leave_runs))
-        return false;
+bool sort_by_prefix(Call& call, const SortJob& job, bool may_leave_runs) {
+    if (!any_built(8) || job.key.size != 8 || !job.is_whole() || !job.uses_all_bits()) return false;
+    if (!has_radix_sort(job.variant().base())) return false;
+    const bool is_float = job.key.kind == Kind::Float;
+    if (is_float && !vendor::sorts_floats_by_prefix) return false;
+    // Sorting the runs takes 32-bit offsets, and scratch in proportion to the data, which a spare is there to
+    // avoid.
+    if (job.keys.spare || job.len > segment_limit) may_leave_runs = false;
+    // No bit of a float is skipped, so that would leave nothing to gain.
+    if (is_float && !may_leave_runs) return false;
 
-    const auto sort_by = [&](Call& on, Bits bits) {
-        const Call::Scope scope(on);
-        Job by_bits = job;
-        by_bits.bits = bits;
-        bits.begin == bits.end ? job.copy_input(on) : vendor_radix(on, by_bits);
-    };
+    BitChoice choice = BitChoice::all_of(job.bits);
     if (call.rehearsal()) {
+        // It has no data to choose by, so it counts the scratch of every step.
         choose_bits(call, job, may_leave_runs);
-        if (may_leave_runs) finish_runs(call, job, 0);
+        if (may_leave_runs) sort_runs(call, job, 0);
+    } else if (!is_capturing(call.stream())) {
+        const BitChoice surveyed = choose_bits(call, job, may_leave_runs);
+        // The vendors do not promise that fewer bits need no more scratch.
+        if (scratch_to_sort_by(call, job, surveyed.prefix) <= scratch_to_sort_by(call, job, job.bits))
+            choice = surveyed;
     }
-    // The vendors do not promise that fewer bits need no more scratch.
-    const auto needs = [&](Bits bits) { return measure(call, [&](Call& on) { sort_by(on, bits); }); };
-    const bool may_wait = !call.rehearsal() && !is_capturing(call.stream());
-    Choice choice = may_wait ? choose_bits(call, job, may_leave_runs) : Choice{job.bits, job.bits};
-    if (needs(choice.sorted) > needs(job.bits)) choice = {job.bits, job.bits};
-    sort_by(call, choice.sorted);
-    if (choice.sorted.begin != choice.used.begin) finish_runs(call, job, choice.sorted.begin);
+    radix_sort_by(call, job, choice.prefix);
+    if (choice.leaves_runs()) sort_runs(call, job, choice.prefix.begin);
     return true;
 }
 
-}  // namespace rocprim_shim::sorting
+}  // namespace rocprim_shim

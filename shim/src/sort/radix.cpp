@@ -1,130 +1,155 @@
-// Radix sorts: the vendor's, through whichever of its cells serves, and a slower one of ours for the rest.
-#include "job.hpp"
-#include "kernels/digit_sort.hpp"
-#include "src/algorithms.hpp"
-#include "thresholds.hpp"
+// Radix sorts: the vendor's, through whichever of its variants serves, and a slower one of ours for the rest.
+#include <utility>
 
-namespace rocprim_shim::sorting {
+#include "device/sort/radix_pass.hpp"
+#include "device/sort/recode.hpp"
+#include "host/launch.hpp"
+#include "job.hpp"
+
+namespace rocprim_shim {
 namespace {
 
-// Has `passes` sort the outputs, back and forth with the spares, and say whether it ended in the spares.
-template <class Passes>
-bool ping_pong(Call& call, Job& job, Passes passes) {
-    for (Column* column : {&job.keys, &job.values}) {
-        if (!column->spare) column->spare = call.take(job.len, column->size);
-        // No pass writes the gaps, and the whole of a spare may be copied back.
-        if (job.segments.has_gaps(job.len)) call.copy(column->spare, column->output, job.len * column->size);
+// The buffers for passes that go back and forth between the outputs, which hold the data, and the spares.
+UntypedSortBuffers prepare_ping_pong(Call& call, SortJob& job) {
+    job.take_spares(call);
+    // No pass writes the gaps, and the whole of a spare may be copied back.
+    if (job.has_gaps()) {
+        for (const Column& column : {job.keys, job.values})
+            call.copy(column.spare, column.output, job.len * column.size);
     }
-    return passes(Buffers{job.keys.output, job.keys.spare, job.values.output, job.values.spare, true});
+    return {job.keys.output, job.keys.spare, job.values.output, job.values.spare, true};
 }
 
-void copy_back(Call& call, const Job& job, const Column& column) {
+void copy_back(Call& call, const SortJob& job, const Column& column) {
     call.copy(column.output, column.spare, job.len * column.size);
 }
 
-// A reversible change of the keys that lets a base cell sort them: invert some bits, then rotate right.
-template <class W>
-struct Recode {
-    const W* keys;
-    W flip;
-    unsigned rotate;
-    bool undo;
-
-    __device__ W operator()(size_t i) const {
-        constexpr unsigned width = 8 * sizeof(W);
-        const unsigned by = undo ? (width - rotate) % width : rotate;
-        const W key = undo ? keys[i] : W(keys[i] ^ flip);
-        const W rotated = W(key >> by | key << (width - by) % width);
-        return undo ? W(rotated ^ flip) : rotated;
-    }
-};
-
-void recode(Call& call, const Job& job, void* to, const void* from, unsigned rotate, bool undo) {
-    const auto order = Order<uint64_t>::of(job.key_type, job.descending);
-    // Negating floats reverses their order, and keeps the zeros equal.
-    const uint64_t flip = order.sign ? (job.descending ? order.sign : 0) : order.flip;
-    with_word(job.keys.size, [&](auto word) {
-        using W = decltype(word);
-        kernels::map(call, job.len, Recode<W>{static_cast<const W*>(from), W(flip), rotate, undo},
-                     kernels::StoreTo<W>{static_cast<W*>(to)});
+// Queues the vendor's sort, and returns whether the result is in the second buffers.
+bool queue_vendor_sort(Call& call, const SortJob& job, SortVariant variant, BitRange bits,
+                       UntypedSortBuffers buffers) {
+    with_word(job.key.size, [&](auto word) {
+        if (job.is_whole())
+            radix_sort<sizeof word>(call, variant, buffers, job.len, bits);
+        else
+            segmented_sort<sizeof word>(call, variant, buffers, job.segments, bits);
     });
+    return buffers.in_other;
+}
+
+// For keys that the vendor takes as they are.
+void sort_directly(Call& call, SortJob job) {
+    if (!job.keys.is_in_place() && !job.keys.spare) {
+        if (job.has_gaps()) job.copy_input_to_output(call);
+        queue_vendor_sort(call, job, job.variant(), job.bits, job.input_to_output());
+        return;
+    }
+    job.copy_input_to_output(call);
+    const UntypedSortBuffers buffers = prepare_ping_pong(call, job);
+    const bool is_in_spare = queue_vendor_sort(call, job, job.variant(), job.bits, buffers);
+    if (!is_in_spare) return;
+    copy_back(call, job, job.keys);
+    copy_back(call, job, job.values);
+}
+
+// The bits to invert in each key, so that the base variant gives the job's order.
+uint64_t flip_for_base_variant(const SortJob& job) {
+    const auto order = job.order<uint64_t>();
+    if (!order.is_float()) return order.flip;
+    // Negating floats reverses their order, and keeps the zeros equal.
+    return job.descending ? order.sign_bit : 0;
+}
+
+enum class Recoding { Apply, Undo };
+
+// Writes the recoded keys to the output.
+void recode_keys(Call& call, const SortJob& job, const void* from, unsigned rotation, Recoding recoding) {
+    with_word(job.key.size, [&](auto word) {
+        using W = decltype(word);
+        const LoadRecoded<W> load = {static_cast<const W*>(from), W(flip_for_base_variant(job)), rotation,
+                                     recoding == Recoding::Undo};
+        map(call, job.len, load, StoreTo<W>{reinterpret_cast<W*>(job.keys.output)});
+    });
+}
+
+// Changes the keys into ones for the base variant, with their bit range `rotation` bits lower, and back
+// again.
+void sort_recoded(Call& call, SortJob job, unsigned rotation) {
+    recode_keys(call, job, job.keys.input, rotation, Recoding::Apply);
+    call.copy(job.values.output, job.values.input, job.len * job.values.size);
+    const BitRange rotated_bits = {job.bits.begin - rotation, job.bits.end - rotation};
+    const UntypedSortBuffers buffers = prepare_ping_pong(call, job);
+    const bool is_in_spare = queue_vendor_sort(call, job, job.variant().base(), rotated_bits, buffers);
+    recode_keys(call, job, is_in_spare ? job.keys.spare : job.keys.output, rotation, Recoding::Undo);
+    if (is_in_spare) copy_back(call, job, job.values);
+}
+
+// Whether the job's own variant can run it.
+bool needs_no_flip(const SortJob& job) {
+    if (job.variant().is_base()) return true;
+    return job.is_whole() && job.len <= INT32_MAX && has_radix_sort(job.variant());
+}
+
+// Even chunks of a whole array. The last may end past it.
+Segments chunks_of(size_t len) {
+    const size_t tiles_per_chunk = divide_up(divide_up(len, RadixPass::tile), tuning::radix_pass_max_chunks);
+    const size_t chunk_len = tiles_per_chunk * RadixPass::tile;
+    return Segments::rows(divide_up(len, chunk_len), chunk_len, chunk_len);
 }
 
 }  // namespace
 
-void vendor_radix(Call& call, Job job) {
-    const bool whole = job.whole();
-    if (!whole && vendor::segmented_sort_may_wait) {
-        // The scratch is enough for either, so that its size can be asked for outside a capture.
+void vendor_radix_sort(Call& call, SortJob job) {
+    // A graph cannot wait, so under capture our own segmented sort runs instead. A rehearsal counts both, so
+    // that the scratch's size can be asked for outside a capture.
+    if (!job.is_whole() && vendor::segmented_sort_may_wait) {
         const Call::Scope scope(call);
-        if (call.rehearsal())
+        if (call.rehearsal()) {
             sort_by_network(call, job);
-        else if (is_capturing(call.stream()))
-            return require(sort_by_network(call, job), "under graph capture, segments need their plan");
+        } else if (is_capturing(call.stream())) {
+            const bool is_queued = sort_by_network(call, job);
+            require(is_queued, "under graph capture, segments need their plan");
+            return;
+        }
     }
-    const bool bits_work = vendor::sorts_bit_range(job.bits.begin, job.bits.end, unsigned(8 * job.keys.size));
-    const bool has_cell =
-        whole ? has_radix_cell(job.cell()) && job.len <= INT32_MAX : has_segmented_cell(job.cell());
-    const bool direct = bits_work && (has_cell || job.cell().is_base());
-    const unsigned rotate = bits_work ? 0 : job.bits.begin;
+    if (!vendor::sorts_bit_range(job.bits.begin, job.bits.end, job.key.bits()))
+        sort_recoded(call, job, job.bits.begin);
+    else if (needs_no_flip(job))
+        sort_directly(call, job);
+    else
+        sort_recoded(call, job, 0);
+}
 
-    const auto passes = [&](Buffers buffers) {
-        const Cell cell = direct ? job.cell() : job.cell().base();
-        const Bits bits = {job.bits.begin - rotate, job.bits.end - rotate};
-        with_word(job.keys.size, [&](auto word) {
-            if (whole)
-                radix_sort<sizeof word>(call, cell, buffers, job.len, bits);
-            else
-                segmented_sort<sizeof word>(call, cell, buffers, job.segments, bits);
-        });
-        return buffers.in_other;
+void own_radix_sort(Call& call, SortJob job) {
+    RadixPass pass = {};
+    pass.ranges = job.is_whole() ? chunks_of(job.len) : job.segments;
+    pass.len = job.len;
+    pass.chunk_counts = call.take<size_t>(job.is_whole() ? pass.ranges.count * radix_digits : 0);
+    pass.order = job.order<uint64_t>();
+    const auto launch_phase = [&](RadixPass::Phase phase) {
+        pass.phase = phase;
+        launch(call, lesser(pass.ranges.count, max_blocks), pass);
     };
 
-    if (direct && job.keys.input != job.keys.output && !job.keys.spare) {
-        if (job.segments.has_gaps(job.len)) job.copy_input(call);
-        passes(job.input_to_output());
-        return;
-    }
-    if (direct) {
-        job.copy_input(call);
-    } else {
-        recode(call, job, job.keys.output, job.keys.input, rotate, false);
-        call.copy(job.values.output, job.values.input, job.len * job.values.size);
-    }
-    const bool in_spare = ping_pong(call, job, passes);
-    if (!direct)
-        recode(call, job, job.keys.output, in_spare ? job.keys.spare : job.keys.output, rotate, true);
-    if (in_spare && direct) copy_back(call, job, job.keys);
-    if (in_spare) copy_back(call, job, job.values);
-}
-
-void own_radix(Call& call, Job job) {
-    using kernels::DigitPass;
-    const size_t chunk =
-        divide_up(divide_up(job.len, DigitPass::tile), DigitPass::max_chunks) * DigitPass::tile;
-    DigitPass pass = {};
-    pass.pieces = job.whole() ? Segments::rows(divide_up(job.len, chunk), chunk, chunk) : job.segments;
-    pass.len = job.len;
-    pass.chunk_counts = call.take<size_t>(job.whole() ? pass.pieces.count * DigitPass::digits : 0);
-    pass.order = Order<uint64_t>::of(job.key_type, job.descending);
-
-    job.copy_input(call);
-    const bool in_spare = ping_pong(call, job, [&](Buffers b) {
-        const auto launch = [&](DigitPass::Phase phase) {
-            pass.phase = phase;
-            call.launch(lesser(pass.pieces.count, max_blocks), pass);
-        };
-        for (pass.shift = job.bits.begin; pass.shift < job.bits.end; pass.shift += DigitPass::digit_bits) {
-            pass.mask = (1u << lesser(job.bits.end - pass.shift, DigitPass::digit_bits)) - 1;
-            pass.key = {b.keys, job.keys.size}, pass.store_key = {b.other_keys, job.keys.size};
-            pass.move_value = kernels::Mover::of({b.values, b.other_values, job.values.size});
-            if (job.whole()) launch(DigitPass::Phase::CountChunks);
-            launch(job.whole() ? DigitPass::Phase::MoveChunks : DigitPass::Phase::Segments);
-            std::swap(b.keys, b.other_keys), std::swap(b.values, b.other_values);
+    job.copy_input_to_output(call);
+    UntypedSortBuffers buffers = prepare_ping_pong(call, job);
+    for (unsigned shift = job.bits.begin; shift < job.bits.end; shift += radix_digit_bits) {
+        pass.shift = shift;
+        pass.mask = unsigned(low_bits(lesser(job.bits.end - shift, radix_digit_bits)));
+        pass.load_key = {buffers.keys, job.key.size};
+        pass.store_key = {buffers.other_keys, job.key.size};
+        pass.copy_value = CopyElement::of(buffers.values, buffers.other_values, job.values.size);
+        if (job.is_whole()) {
+            launch_phase(RadixPass::Phase::CountChunks);
+            launch_phase(RadixPass::Phase::ScatterChunks);
+        } else {
+            launch_phase(RadixPass::Phase::SortSegments);
         }
-        return b.keys == job.keys.spare;
-    });
-    if (in_spare) copy_back(call, job, job.keys), copy_back(call, job, job.values);
+        std::swap(buffers.keys, buffers.other_keys);
+        std::swap(buffers.values, buffers.other_values);
+    }
+    if (buffers.keys != job.keys.spare) return;
+    copy_back(call, job, job.keys);
+    copy_back(call, job, job.values);
 }
 
-}  // namespace rocprim_shim::sorting
+}  // namespace rocprim_shim

@@ -1,42 +1,36 @@
 // A top-k, and the paths that it can take. All give the same bytes.
 #pragma once
-#include "kernels/tiers.hpp"
+#include "device/core/access.hpp"
 #include "rocprim_shim/top.h"
 #include "src/sort/job.hpp"
 
-namespace rocprim_shim::topping {
+namespace rocprim_shim {
 
-struct Job {
-    // The sort whose start is wanted. It has no columns.
-    sorting::Job order;
+struct TopJob {
+    // The sort whose first results are wanted. It has no columns.
+    SortJob sort;
     const void* keys;
-    // The results are the sorted positions `first..k`.
-    size_t first, k;
-    void* best;
-    kernels::StoreLow indices;
+    // The results are the sorted positions `first..k` of each segment.
+    size_t first;
+    size_t k;
+    void* top_keys;
+    StoreWord indices;
 
-    size_t key_size() const { return format_of(order.key_type).size; }
+    size_t key_size() const { return sort.key.size; }
+    size_t results_per_segment() const { return k - first; }
 
-    // Tiers give every segment as many blocks and as much scratch as the longest, and have 32-bit positions.
-    bool suits_tiers() const {
-        const Segments& all = order.segments;
-        return all.longest / 64 <= all.covered / all.count && all.longest < 2 * segment_limit &&
-               all.count <= max_blocks;
+    // Whether this much scratch is no more than the keys and 32-bit indices that a sort would need.
+    bool is_lighter_than_sort(size_t scratch_bytes) const {
+        return scratch_bytes <= sort.len * (key_size() + sizeof(uint32_t));
     }
-    template <class Code>
-    kernels::Tiers<Code> no_tiers() const {
-        return {order.segments, static_cast<const char*>(keys), key_size(), order.ranks<Code>(), 0, 0,
-                nullptr};
-    }
-    // Whether this much scratch is less than a sort would take.
-    bool saves_with(size_t bytes) const { return bytes <= order.len * (key_size() + 4); }
 };
 
 // Chooses a path, and returns the method that it took.
-rocprim_shim_method top(Call& call, const Job& job);
+rocprim_shim_method top(Call& call, const TopJob& job);
 
-// Each returns false, with nothing done, for a job that it cannot take. Each is a file of this folder.
-bool top_by_descent(Call& call, const Job& job);
-bool top_by_narrowing(Call& call, const Job& job);
+// Both take segments that suit a tree of minima. Each returns false, with nothing done, for a job that it
+// cannot take. Each is a file of this folder.
+bool top_by_descent(Call& call, const TopJob& job);
+bool top_by_narrowing(Call& call, const TopJob& job);
 
-}  // namespace rocprim_shim::topping
+}  // namespace rocprim_shim

@@ -4,10 +4,10 @@ use std::ptr;
 
 use rocprim_sys as sys;
 
-use super::queue::GpuQueue;
+use super::queue::{GpuJob, GpuQueue};
 use super::segments;
-use crate::backend::{Function, Mapping};
-use crate::memory::{Numbers, Results, Span};
+use crate::backend::jobs::{ApplyJob, CastJob, Function};
+use crate::memory::{Results, Span};
 use crate::{Arithmetic, Result};
 
 /// Numbers at `data`, as many and of the same type as `results`.
@@ -19,21 +19,20 @@ fn like(results: &Results<'_>, data: *const std::ffi::c_void) -> sys::rocprim_sh
     }
 }
 
-impl Mapping for GpuQueue {
-    fn cast(&self, input: Option<Numbers<'_>>, output: Results<'_>) -> Result<()> {
+impl GpuJob for CastJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { input, output } = self;
         let (input, output) = (input.map_or(like(&output, ptr::null()), Into::into), output.into());
         // SAFETY: both are of this stream and of one length.
-        self.run(|queue, scratch: &mut _| unsafe {
+        gpu.run(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_cast(queue, scratch, input, output)
         })
     }
+}
 
-    fn apply(
-        &self,
-        function: Function<'_>,
-        left: Option<Span<'_>>,
-        output: Results<'_>,
-    ) -> Result<()> {
+impl GpuJob for ApplyJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { function, left, output } = self;
         let (function, right, segments) = match function {
             Function::Exp => (sys::ROCPRIM_SHIM_FUNCTION_EXP, ptr::null(), None),
             Function::Arithmetic(op, right, segments) => {
@@ -50,7 +49,7 @@ impl Mapping for GpuQueue {
             (output.span.address(), segments.as_ref().map_or(ptr::null(), ptr::from_ref));
         let left = like(&output, left.map_or(to, Span::address));
         // SAFETY: every span is of this stream, and has been checked against the others and the segments.
-        self.run(|queue, scratch: &mut _| unsafe {
+        gpu.run(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_apply(queue, scratch, function, left, right, segments, to)
         })
     }

@@ -2,22 +2,22 @@
 
 use rocprim_sys as sys;
 
-use super::queue::GpuQueue;
+use super::queue::{GpuJob, GpuQueue};
 use crate::Result;
-use crate::backend::{MergeJob, Merging};
+use crate::backend::jobs::MergeJob;
 
-impl Merging for GpuQueue {
-    unsafe fn merge(&self, job: MergeJob<'_>) -> Result<()> {
-        let [first, second] = job.inputs.map(|(keys, values)| sys::rocprim_shim_merge_input {
+impl GpuJob for MergeJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let [first, second] = self.inputs.map(|(keys, values)| sys::rocprim_shim_merge_input {
             keys: keys.span.address(),
             values: values.address(),
             len: keys.len,
         });
-        let (key, descending) = (job.inputs[0].0.element.tag, job.descending.into());
-        let (keys, values) = (job.keys.address(), job.values.address());
-        // SAFETY: the spans have been checked against the stream and each other, and the caller
+        let (key, descending) = (self.inputs[0].0.element.tag, self.descending.into());
+        let (keys, values) = (self.keys.address(), self.values.address());
+        // SAFETY: the spans have been checked against the stream and each other, and the job
         // promises the order.
-        self.run(|queue, scratch: &mut _| unsafe {
+        gpu.run(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_merge(
                 queue,
                 scratch,
@@ -27,7 +27,7 @@ impl Merging for GpuQueue {
                 second,
                 keys,
                 values,
-                job.value_size,
+                self.value_size,
             )
         })
     }

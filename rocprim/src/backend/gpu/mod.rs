@@ -30,6 +30,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rocprim_sys as sys;
 
 pub(crate) use device::{best_index, build_info, count, open};
+pub(crate) use queue::{GpuJob, GpuQueue};
 
 use crate::{Error, Result};
 

@@ -3,46 +3,56 @@
 use rocprim_sys as sys;
 
 use super::arguments::found;
-use super::queue::GpuQueue;
+use super::queue::{GpuJob, GpuQueue};
 use crate::Result;
-use crate::backend::Permuting;
-use crate::memory::{Numbers, Payload, Span, SpanMut};
+use crate::backend::jobs::{FirstOutOfRangeJob, GatherJob, ReverseJob, ScatterJob};
+use crate::memory::Span;
 
-impl Permuting for GpuQueue {
-    fn first_out_of_range(&self, indices: Numbers<'_>, len: usize) -> Result<Option<usize>> {
+impl GpuJob<Option<usize>> for FirstOutOfRangeJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<Option<usize>> {
+        let Self { indices, len } = self;
         let mut first = 0;
         // SAFETY: the indices are of this stream, and the shim is done with `first` on return.
-        self.run_and_wait(|queue, scratch: &mut _| unsafe {
+        gpu.run_and_wait(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_first_out_of_range(queue, scratch, indices.into(), len, &mut first)
         })?;
         Ok(found(first))
     }
+}
 
-    unsafe fn gather(&self, indices: Numbers<'_>, payload: Payload<'_>) -> Result<()> {
+impl GpuJob for GatherJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { indices, payload, .. } = self;
         let payload = payload.into();
-        // SAFETY: every span is of this stream, there is an output for each index, and the caller
+        // SAFETY: every span is of this stream, there is an output for each index, and the job
         // promises their range.
-        self.run(|queue, scratch: &mut _| unsafe {
+        gpu.run(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_gather(queue, scratch, indices.into(), payload)
         })
     }
+}
 
-    unsafe fn scatter(&self, indices: Numbers<'_>, payload: Payload<'_>) -> Result<()> {
+impl GpuJob for ScatterJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { indices, payload, .. } = self;
         let Some(len) = payload.output.bytes().checked_div(payload.size) else { return Ok(()) };
         let payload = payload.into();
-        // SAFETY: every span is of this stream, there is an input for each index, and the caller
+        // SAFETY: every span is of this stream, there is an input for each index, and the job
         // promises their range.
-        self.run(|queue, scratch: &mut _| unsafe {
+        gpu.run(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_scatter(queue, scratch, indices.into(), payload, len)
         })
     }
+}
 
-    fn reverse(&self, input: Option<Span<'_>>, output: SpanMut<'_>, size: usize) -> Result<()> {
+impl GpuJob for ReverseJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { input, output, size } = self;
         let (len, output) = (output.bytes() / size, output.address());
         let payload =
             sys::rocprim_shim_payload { input: input.map_or(output, Span::address), output, size };
         // SAFETY: both are of this stream and hold `len` elements.
-        self.run(|queue, scratch: &mut _| unsafe {
+        gpu.run(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_reverse(queue, scratch, payload, len)
         })
     }

@@ -15,8 +15,13 @@ use super::{check, lock};
 use crate::Result;
 use crate::backend::{Marker, Queue};
 
-pub(super) struct GpuQueue {
-    pub pool: Pool,
+/// A job that the GPU back end can run.
+pub(crate) trait GpuJob<Output = ()> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<Output>;
+}
+
+pub(crate) struct GpuQueue {
+    pub(super) pool: Pool,
     /// Held while a call queues its kernels, since they share the scratch.
     turn: Mutex<Scratch>,
     /// For the calls that use no scratch, and so do not wait for a turn.
@@ -119,6 +124,10 @@ pub(super) fn placeholder(n: usize, align: usize) -> *mut c_void {
 }
 
 impl Queue for GpuQueue {
+    fn as_gpu(&self) -> Option<&GpuQueue> {
+        Some(self)
+    }
+
     fn as_raw(&self) -> *mut c_void {
         self.stream().queue.stream
     }

@@ -4,13 +4,13 @@ use std::ffi::c_void;
 
 use rocprim_sys as sys;
 
-use super::queue::{Algorithm, GpuQueue, placeholder};
+use super::queue::{Algorithm, GpuJob, GpuQueue, placeholder};
 use super::segments;
 use crate::Result;
-use crate::backend::{FoldPlan, Reducing};
+use crate::backend::jobs::{ArgReduceJob, ReduceByKeyJob, ReduceJob, ReduceScratchQuery};
+use crate::backend::plans::FoldPlan;
 use crate::element::Type;
 use crate::element::sealed::Number;
-use crate::memory::{Span, SpanMut};
 use crate::op::Op;
 
 pub(super) fn fold_args(
@@ -61,40 +61,38 @@ unsafe fn reduce(
     }
 }
 
-impl Reducing for GpuQueue {
-    fn reduce(&self, plan: &FoldPlan, input: Span<'_>, output: SpanMut<'_>) -> Result<()> {
+impl GpuJob for ReduceJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { ref plan, input, output } = self;
         // SAFETY: the spans have been checked against the stream and the plan.
-        self.run(unsafe { reduce(plan, input.address(), output.address(), None) })
+        gpu.run(unsafe { reduce(plan, input.address(), output.address(), None) })
     }
+}
 
-    fn arg_reduce(
-        &self,
-        plan: &FoldPlan,
-        input: Span<'_>,
-        winners: SpanMut<'_>,
-        indices: SpanMut<'_>,
-        index: Type,
-    ) -> Result<()> {
+impl GpuJob for ArgReduceJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { ref plan, input, winners, indices } = self;
         // SAFETY: the spans have been checked against the stream and the plan.
-        self.run(unsafe {
-            reduce(plan, input.address(), winners.address(), Some((indices.address(), index)))
+        gpu.run(unsafe {
+            reduce(
+                plan,
+                input.address(),
+                winners.address(),
+                Some((indices.span.address(), indices.element)),
+            )
         })
     }
+}
 
-    fn reduce_by_key(
-        &self,
-        plan: &FoldPlan,
-        input: Span<'_>,
-        unique_keys: SpanMut<'_>,
-        output: SpanMut<'_>,
-        count: SpanMut<'_>,
-    ) -> Result<()> {
+impl GpuJob for ReduceByKeyJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { ref plan, input, unique_keys, output, count } = self;
         let keys = plan.keys.expect("the plan has keys").into();
         let args =
             fold_args(plan, &segments::to_shim(&plan.segments), input.address(), output.address());
         // SAFETY: the spans have been checked against the stream and the plan, and with keys, `args`
         // does not point to the segments.
-        self.run(|queue, scratch: &mut _| unsafe {
+        gpu.run(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_reduce_by_key(
                 queue,
                 scratch,
@@ -105,11 +103,14 @@ impl Reducing for GpuQueue {
             )
         })
     }
+}
 
-    fn reduce_scratch(&self, plan: &FoldPlan) -> Result<usize> {
+impl GpuJob<usize> for ReduceScratchQuery<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<usize> {
+        let plan = &self.0;
         let measure = |indices| {
             // SAFETY: it is only measured.
-            self.measure(unsafe { reduce(plan, placeholder(0, 8), placeholder(1, 8), indices) })
+            gpu.measure(unsafe { reduce(plan, placeholder(0, 8), placeholder(1, 8), indices) })
         };
         let indices =
             matches!(plan.op, Op::Min | Op::Max).then_some((placeholder(2, 8), u64::TYPE));

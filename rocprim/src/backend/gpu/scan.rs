@@ -5,12 +5,13 @@ use std::ptr;
 
 use rocprim_sys as sys;
 
-use super::queue::{Algorithm, GpuQueue, placeholder};
+use super::queue::{Algorithm, GpuJob, GpuQueue, placeholder};
 use super::reduce::fold_args;
 use super::segments;
 use crate::Result;
-use crate::backend::{FoldPlan, Scanning};
-use crate::memory::{Span, SpanMut};
+use crate::backend::jobs::{ScanJob, ScanScratchQuery};
+use crate::backend::plans::FoldPlan;
+use crate::memory::Span;
 
 /// # Safety
 /// The result is only measured, or the buffers are of the queue's stream and fit the plan.
@@ -35,27 +36,25 @@ unsafe fn scan(
     }
 }
 
-impl Scanning for GpuQueue {
-    fn scan(
-        &self,
-        plan: &FoldPlan,
-        input: Option<Span<'_>>,
-        output: SpanMut<'_>,
-        initial: Option<&[u8]>,
-    ) -> Result<()> {
+impl GpuJob for ScanJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { ref plan, input, output, initial } = self;
         let input = input.map_or(output.address().cast_const(), Span::address);
         // SAFETY: the spans have been checked against the stream and the plan.
-        self.run(unsafe { scan(plan, input, output.address(), initial) })
+        gpu.run(unsafe { scan(plan, input, output.address(), initial) })
     }
+}
 
-    fn scan_scratch(&self, plan: &FoldPlan) -> Result<usize> {
+impl GpuJob<usize> for ScanScratchQuery<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<usize> {
+        let plan = &self.0;
         let exclusive = Some(&[0u8; 8][..]);
         [(0, None), (0, exclusive), (1, exclusive)].into_iter().try_fold(
             0,
             |most, (input, initial)| {
                 // SAFETY: it is only measured, and no element is longer than `initial`.
                 let scan = unsafe { scan(plan, placeholder(input, 8), placeholder(1, 8), initial) };
-                Ok(self.measure(scan)?.max(most))
+                Ok(gpu.measure(scan)?.max(most))
             },
         )
     }

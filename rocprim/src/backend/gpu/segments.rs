@@ -4,9 +4,9 @@ use std::ptr;
 
 use rocprim_sys as sys;
 
-use super::queue::GpuQueue;
-use crate::backend::{ImportJob, Importing, PlanSizes, Summary};
-use crate::memory::SpanMut;
+use super::queue::{GpuJob, GpuQueue};
+use crate::backend::jobs::{BinJob, ImportJob, Imported};
+use crate::backend::plans::Summary;
 use crate::segments::Bounds;
 use crate::{Result, Segments};
 
@@ -24,27 +24,27 @@ pub(super) fn to_shim(segments: &Segments) -> sys::rocprim_shim_segments {
     sys::rocprim_shim_segments { count, begins, ends, stride, longest, covered, extent }
 }
 
-impl Importing for GpuQueue {
-    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<(Summary, PlanSizes), usize>> {
-        let begins_out = job.output.address().cast::<u32>();
+impl GpuJob<Imported> for ImportJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<Imported> {
+        let begins_out = self.output.address().cast::<u32>();
         let args = sys::rocprim_shim_import_args {
-            type_: job.offset.tag,
-            count: job.count,
-            begins: job.begins.address(),
-            ends: job.ends.address(),
+            type_: self.offset.tag,
+            count: self.count,
+            begins: self.begins.address(),
+            ends: self.ends.address(),
             begins_out,
-            ends_out: begins_out.wrapping_add(job.output.bytes() / 4 - job.count),
+            ends_out: begins_out.wrapping_add(self.output.bytes() / 4 - self.count),
         };
         let mut found = sys::rocprim_shim_import_summary::default();
         // SAFETY: each buffer is of this stream and holds `count` offsets, and the shim is done
         // with `found` on return.
-        self.run_and_wait(|queue, scratch: &mut _| unsafe {
+        gpu.run_and_wait(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_segments_import(queue, scratch, &args, &mut found)
         })?;
         if found.first_invalid != u32::MAX {
-            return Ok(Err(found.first_invalid as usize));
+            return Ok(Imported::FirstInvalid(found.first_invalid as usize));
         }
-        Ok(Ok((
+        Ok(Imported::Valid(
             Summary {
                 shortest: found.shortest as usize,
                 longest: found.longest as usize,
@@ -52,19 +52,17 @@ impl Importing for GpuQueue {
                 extent: found.extent as usize,
             },
             found.bins,
-        )))
+        ))
     }
+}
 
-    fn bin_segments(
-        &self,
-        segments: &Segments,
-        bins: PlanSizes,
-        entries: SpanMut<'_>,
-    ) -> Result<()> {
+impl GpuJob for BinJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { segments, bins, entries } = self;
         let (segments, plan) =
             (to_shim(segments), sys::rocprim_shim_plan { bins, entries: entries.address() });
         // SAFETY: the bins are those of these segments, and `entries` has room for them.
-        self.run(|queue, scratch: &mut _| unsafe {
+        gpu.run(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_segments_plan(queue, scratch, &segments, &plan)
         })
     }

@@ -1,15 +1,17 @@
 //! Sorts.
 
-use std::alloc::Layout;
 use std::ffi::c_void;
 use std::ptr;
 
 use rocprim_sys as sys;
 use sys::rocprim_shim_sort_buffers as Buffers;
 
-use super::queue::{Algorithm, GpuQueue, placeholder};
+use super::queue::{Algorithm, GpuJob, GpuQueue, placeholder};
 use super::{check_allocation, segments};
-use crate::backend::{Column, SortForm, SortPlan, Sorting};
+use crate::backend::jobs::{
+    ArgsortJob, Column, SortForm, SortJob, SortMethodQuery, SortScratchQuery,
+};
+use crate::backend::plans::SortPlan;
 use crate::element::Type;
 use crate::memory::{Span, SpanMut};
 use crate::{Method, Result};
@@ -115,49 +117,48 @@ unsafe fn argsort(
     }
 }
 
-impl Sorting for GpuQueue {
-    fn sort(&self, plan: &SortPlan, keys: Column<'_>, values: Option<Column<'_>>) -> Result<()> {
+impl GpuJob for SortJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { ref plan, keys, values } = self;
         let (values, size) =
             values.map_or_else(Default::default, |values| (buffers(&values), values.size));
         // SAFETY: the columns have been checked against the stream and the plan.
-        self.run(unsafe { sort(plan, buffers(&keys), values, size) })
+        gpu.run(unsafe { sort(plan, buffers(&keys), values, size) })
     }
+}
 
-    fn argsort(
-        &self,
-        plan: &SortPlan,
-        keys: Span<'_>,
-        indices: SpanMut<'_>,
-        index: Type,
-    ) -> Result<()> {
+impl GpuJob for ArgsortJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { ref plan, keys, indices } = self;
         // SAFETY: the spans have been checked against the stream and the plan.
-        self.run(unsafe { argsort(plan, keys.address(), indices.address(), index) })
+        gpu.run(unsafe { argsort(plan, keys.address(), indices.span.address(), indices.element) })
     }
+}
 
-    fn sort_scratch(&self, plan: &SortPlan, form: SortForm, value: Layout) -> Result<usize> {
+impl GpuJob<usize> for SortScratchQuery<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<usize> {
+        let Self { plan, form, value } = self;
         if let SortForm::Indices(index) = form {
             // SAFETY: it is only measured.
-            return self
+            return gpu
                 .measure(unsafe { argsort(plan, placeholder(0, 8), placeholder(1, 8), index) });
         }
         // Values take another path when they happen to be aligned beyond their type's need.
         let [least, most] = [value.align(), 256].map(|align| {
             // SAFETY: it is only measured.
-            self.measure(unsafe {
+            gpu.measure(unsafe {
                 sort(plan, imagine(form, 0, 8), imagine(form, 2, align), value.size())
             })
         });
         Ok(least?.max(most?))
     }
+}
 
-    fn sort_method(
-        &self,
-        plan: &SortPlan,
-        form: SortForm,
-        value: Layout,
-    ) -> Result<Option<Method>> {
+impl GpuJob<Option<Method>> for SortMethodQuery {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<Option<Method>> {
+        let Self { ref plan, form, value } = self;
         let (queue, keys, values) =
-            (self.stream().queue, imagine(form, 0, 256), imagine(form, 2, 256));
+            (gpu.stream().queue, imagine(form, 0, 256), imagine(form, 2, 256));
         // SAFETY: the stream is live, and these touch no buffer.
         ask_method(plan, |options, method| unsafe {
             match form {

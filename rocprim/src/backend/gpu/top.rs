@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use rocprim_sys as sys;
 
-use super::queue::{Algorithm, GpuQueue, placeholder};
+use super::queue::{Algorithm, GpuJob, GpuQueue, placeholder};
 use super::sort::{ask_method, with_options};
-use crate::backend::{SortPlan, Topping};
-use crate::memory::{Payload, Results};
+use crate::backend::jobs::{TopJob, TopMethodQuery, TopScratchQuery};
+use crate::backend::plans::SortPlan;
 use crate::{Method, Result};
 
 /// # Safety
@@ -35,19 +35,17 @@ unsafe fn top(
     }
 }
 
-impl Topping for GpuQueue {
-    fn top(
-        &self,
-        plan: &SortPlan,
-        kept: Range<usize>,
-        keys: Payload<'_>,
-        indices: Results<'_>,
-    ) -> Result<()> {
+impl GpuJob for TopJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { ref plan, kept, keys, indices } = self;
         // SAFETY: the spans have been checked against the stream and the plan.
-        self.run(unsafe { top(plan, kept, keys.into(), indices.into()) })
+        gpu.run(unsafe { top(plan, kept, keys.into(), indices.into()) })
     }
+}
 
-    fn top_scratch(&self, plan: &SortPlan, kept: Range<usize>) -> Result<usize> {
+impl GpuJob<usize> for TopScratchQuery {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<usize> {
+        let Self { ref plan, k } = self;
         let keys = sys::rocprim_shim_payload {
             input: placeholder(0, 8),
             output: placeholder(1, 8),
@@ -56,19 +54,16 @@ impl Topping for GpuQueue {
         let indices =
             sys::rocprim_shim_results { data: placeholder(2, 8), type_: sys::ROCPRIM_SHIM_U64 };
         // SAFETY: it is only measured.
-        self.measure(unsafe { top(plan, kept, keys, indices) })
+        gpu.measure(unsafe { top(plan, 0..k, keys, indices) })
     }
+}
 
-    fn top_method(&self, plan: &SortPlan, kept: Range<usize>) -> Result<Option<Method>> {
+impl GpuJob<Option<Method>> for TopMethodQuery {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<Option<Method>> {
+        let Self { ref plan, k } = self;
         // SAFETY: the stream is live, and the call writes only `method`.
         ask_method(plan, |options, method| unsafe {
-            sys::rocprim_shim_top_method(
-                self.stream().queue,
-                options,
-                kept.start,
-                kept.len(),
-                method,
-            )
+            sys::rocprim_shim_top_method(gpu.stream().queue, options, 0, k, method)
         })
     }
 }

@@ -4,9 +4,9 @@ use std::ffi::c_void;
 
 use rocprim_sys as sys;
 
-use super::queue::GpuQueue;
+use super::queue::{GpuJob, GpuQueue};
 use crate::Result;
-use crate::backend::{Matrices, TransposeJob, Transposing};
+use crate::backend::jobs::{Matrices, TransposeJob};
 use crate::memory::SpanMut;
 
 fn matrices<S>(
@@ -25,11 +25,11 @@ fn matrices<S>(
     }
 }
 
-impl Transposing for GpuQueue {
-    fn transpose(&self, job: TransposeJob<'_>) -> Result<()> {
-        let TransposeJob { rows, columns, batch, part_size, parts, .. } = job;
-        let input = matrices(&job.input, part_size, |plane| plane.address().cast_mut());
-        let output = matrices(&job.output, part_size, SpanMut::address);
+impl GpuJob for TransposeJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let TransposeJob { rows, columns, batch, part_size, parts, .. } = self;
+        let input = matrices(&self.input, part_size, |plane| plane.address().cast_mut());
+        let output = matrices(&self.output, part_size, SpanMut::address);
         let args = sys::rocprim_shim_transpose_args {
             rows,
             columns,
@@ -40,7 +40,7 @@ impl Transposing for GpuQueue {
             output,
         };
         // SAFETY: the layouts have been checked against their planes, which are of this stream.
-        self.run(|queue, scratch: &mut _| unsafe {
+        gpu.run(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_transpose(queue, scratch, &args)
         })
     }

@@ -1,11 +1,10 @@
 //! Conversions and arithmetic on each element.
 
-use super::Host;
+use super::HostJob;
 use super::segments::Ranges;
+use crate::backend::jobs::{ApplyJob, CastJob, Function};
 use crate::backend::order::Order;
-use crate::backend::{Function, Mapping};
 use crate::element::with_type;
-use crate::memory::{Numbers, Results, Span};
 use crate::{Arithmetic, Element, Result};
 
 /// As `from_float`, with the canonical NaN.
@@ -68,21 +67,20 @@ fn apply<T: Element>(function: Function<'_>, data: &mut [T]) {
     }
 }
 
-impl Mapping for Host {
-    fn cast(&self, input: Option<Numbers<'_>>, output: Results<'_>) -> Result<()> {
+impl HostJob for CastJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self { input, output } = self;
         with_type!(output.element, U => match (input, output.span.host::<U>()) {
             (Some(input), output) => with_type!(input.element, T => cast::<T, U>(input.span.host(), output)),
             (None, output) => output.iter_mut().zip(0u64..).for_each(|(y, i)| *y = convert(i)),
         });
         Ok(())
     }
+}
 
-    fn apply(
-        &self,
-        function: Function<'_>,
-        left: Option<Span<'_>>,
-        output: Results<'_>,
-    ) -> Result<()> {
+impl HostJob for ApplyJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self { function, left, output } = self;
         with_type!(output.element, T => {
             let data = output.span.host::<T>();
             if let Some(left) = left {

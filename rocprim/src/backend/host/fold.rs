@@ -1,8 +1,8 @@
 //! What a scan or a reduction computes.
 
 use crate::Element;
-use crate::backend::FoldPlan;
 use crate::backend::order::Order;
+use crate::backend::plans::FoldPlan;
 use crate::op::Op;
 
 /// An operator on an accumulator.

@@ -1,19 +1,14 @@
 //! Histograms.
 
-use super::{Host, with_word};
+use super::{HostJob, with_word};
 use crate::Result;
-use crate::backend::Counting;
+use crate::backend::jobs::HistogramJob;
 use crate::backend::order::Order;
 use crate::element::sealed::Number;
-use crate::memory::{Numbers, Span, SpanMut};
 
-impl Counting for Host {
-    fn histogram(
-        &self,
-        samples: Numbers<'_>,
-        bins: Option<(Span<'_>, u64)>,
-        counts: SpanMut<'_>,
-    ) -> Result<()> {
+impl HostJob for HistogramJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self { samples, bins, counts } = self;
         let (order, counts) = (Order::new(samples.element, false), counts.host::<u64>());
         let bins = bins.map(|(starts, last)| (starts.host::<u64>(), last));
         let bin = |rank: u64| match bins {

@@ -1,19 +1,20 @@
 //! Merging.
 
-use super::{Host, with_word};
+use super::{HostJob, with_word};
 use crate::Result;
+use crate::backend::jobs::MergeJob;
 use crate::backend::order::Order;
-use crate::backend::{MergeJob, Merging};
 use crate::element::sealed::Number;
 
-impl Merging for Host {
-    unsafe fn merge(&self, job: MergeJob<'_>) -> Result<()> {
-        let (element, size) = (job.inputs[0].0.element, job.value_size);
-        let (order, merged_values) = (Order::new(element, job.descending), job.values.host::<u8>());
-        let values = job.inputs.map(|input| input.1.host::<u8>());
+impl HostJob for MergeJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let (element, size) = (self.inputs[0].0.element, self.value_size);
+        let (order, merged_values) =
+            (Order::new(element, self.descending), self.values.host::<u8>());
+        let values = self.inputs.map(|input| input.1.host::<u8>());
         with_word!(element.size, W => {
-            let (keys, mut next) = (job.inputs.map(|input| input.0.span.host::<W>()), [0, 0]);
-            for (i, merged) in job.keys.host::<W>().iter_mut().enumerate() {
+            let (keys, mut next) = (self.inputs.map(|input| input.0.span.host::<W>()), [0, 0]);
+            for (i, merged) in self.keys.host::<W>().iter_mut().enumerate() {
                 let rank = |side: usize| keys[side].get(next[side]).map(|key| order.rank(key.to_word()));
                 let side = usize::from(rank(0).is_none_or(|first| rank(1).is_some_and(|second| second < first)));
                 *merged = keys[side][next[side]];

@@ -53,6 +53,11 @@ fn mover(payload: Payload<'_>) -> impl FnMut(usize, usize) {
     move |to, from| output[to * size..][..size].copy_from_slice(&input[from * size..][..size])
 }
 
+/// A job that the host back end can run.
+pub(crate) trait HostJob<Output = ()> {
+    fn run_on_host(self) -> Result<Output>;
+}
+
 /// The device, and each of its streams.
 pub(crate) struct Host;
 

@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use super::fold::{Fold, Winning, with_fold};
 use super::segments::Ranges;
 use super::select::{run_offsets, write_run_keys};
-use super::{GRAIN, Host};
-use crate::backend::{FoldPlan, Reducing};
+use super::{GRAIN, HostJob};
+use crate::backend::jobs::{ArgReduceJob, ReduceByKeyJob, ReduceJob};
+use crate::backend::plans::FoldPlan;
 use crate::element::sealed::Number;
 use crate::element::{Type, with_type};
 use crate::memory::{Span, SpanMut};
@@ -72,15 +73,9 @@ fn reduce_ranges(plan: &FoldPlan, ranges: Ranges<'_>, input: Span<'_>, output: S
     with_type!(plan.input, T => with_fold!(plan, fold => reduce::<T>(plan, ranges, fold, input.host(), output.host())));
 }
 
-impl Reducing for Host {
-    fn reduce_by_key(
-        &self,
-        plan: &FoldPlan,
-        input: Span<'_>,
-        unique_keys: SpanMut<'_>,
-        output: SpanMut<'_>,
-        count: SpanMut<'_>,
-    ) -> Result<()> {
+impl HostJob for ReduceByKeyJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self { ref plan, input, unique_keys, output, count } = self;
         let keys = plan.keys.expect("the plan has keys");
         let offsets = run_offsets(keys)?;
         write_run_keys(keys, &offsets[..offsets.len() - 1], unique_keys);
@@ -88,21 +83,20 @@ impl Reducing for Host {
         count.host()[0] = offsets.len() as u64 - 1;
         Ok(())
     }
+}
 
-    fn reduce(&self, plan: &FoldPlan, input: Span<'_>, output: SpanMut<'_>) -> Result<()> {
+impl HostJob for ReduceJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self { ref plan, input, output } = self;
         reduce_ranges(plan, Ranges::new(&plan.segments), input, output);
         Ok(())
     }
+}
 
-    fn arg_reduce(
-        &self,
-        plan: &FoldPlan,
-        input: Span<'_>,
-        winners: SpanMut<'_>,
-        indices: SpanMut<'_>,
-        index: Type,
-    ) -> Result<()> {
-        with_type!(plan.input, T => arg_reduce::<T>(plan, input.host(), winners.host(), indices.host(), index));
+impl HostJob for ArgReduceJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self { ref plan, input, winners, indices } = self;
+        with_type!(plan.input, T => arg_reduce::<T>(plan, input.host(), winners.host(), indices.span.host(), indices.element));
         Ok(())
     }
 }

@@ -1,13 +1,12 @@
 //! Scans: the input is converted into the output, which is then scanned in place.
 
-use super::Host;
+use super::HostJob;
 use super::elementwise::cast;
 use super::fold::{Fold, with_fold};
 use super::segments::Ranges;
 use super::select::run_offsets;
-use crate::backend::{FoldPlan, Scanning};
+use crate::backend::jobs::ScanJob;
 use crate::element::with_type;
-use crate::memory::{Span, SpanMut};
 use crate::{Element, Result};
 
 fn scan<T: Element>(ranges: Ranges<'_>, fold: impl Fold, data: &mut [T], initial: Option<&[u8]>) {
@@ -22,14 +21,9 @@ fn scan<T: Element>(ranges: Ranges<'_>, fold: impl Fold, data: &mut [T], initial
     });
 }
 
-impl Scanning for Host {
-    fn scan(
-        &self,
-        plan: &FoldPlan,
-        input: Option<Span<'_>>,
-        output: SpanMut<'_>,
-        initial: Option<&[u8]>,
-    ) -> Result<()> {
+impl HostJob for ScanJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self { ref plan, input, output, initial } = self;
         let runs = plan.keys.map(run_offsets).transpose()?;
         let ranges = runs.as_deref().map_or(Ranges::new(&plan.segments), Ranges::of_offsets);
         with_type!(plan.output, W => {

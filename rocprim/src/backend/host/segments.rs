@@ -2,25 +2,26 @@
 
 use std::ops::Range;
 
-use super::{GRAIN, Host};
-use crate::backend::{ImportJob, Importing, PlanSizes, Summary};
+use super::{GRAIN, HostJob};
+use crate::backend::jobs::{ImportJob, Imported};
+use crate::backend::plans::{PlanSizes, Summary};
 use crate::segments::Bounds;
 use crate::{Result, Segments};
 
-impl Importing for Host {
-    fn import_segments(&self, job: ImportJob<'_>) -> Result<Result<(Summary, PlanSizes), usize>> {
+impl HostJob<Imported> for ImportJob<'_> {
+    fn run_on_host(self) -> Result<Imported> {
         // Read as unsigned, a negative offset is past the limit.
-        let offset = |offsets: crate::memory::Span<'_>, i: usize| match job.offset.size {
+        let offset = |offsets: crate::memory::Span<'_>, i: usize| match self.offset.size {
             4 => u64::from(offsets.host::<u32>()[i]),
             _ => offsets.host::<u64>()[i],
         };
-        let output = job.output.host::<u32>();
-        let ends_at = output.len() - job.count;
+        let output = self.output.host::<u32>();
+        let ends_at = output.len() - self.count;
         let mut summary = Summary { shortest: usize::MAX, ..Summary::default() };
-        for i in 0..job.count {
-            let (begin, end) = (offset(job.begins, i), offset(job.ends, i));
+        for i in 0..self.count {
+            let (begin, end) = (offset(self.begins, i), offset(self.ends, i));
             if begin < summary.extent as u64 || end < begin || end > Segments::LIMIT as u64 {
-                return Ok(Err(i));
+                return Ok(Imported::FirstInvalid(i));
             }
             (output[i], output[ends_at + i]) = (begin as u32, end as u32);
             let len = (end - begin) as usize;
@@ -31,7 +32,7 @@ impl Importing for Host {
                 extent: end as usize,
             };
         }
-        Ok(Ok((summary, PlanSizes::default())))
+        Ok(Imported::Valid(summary, PlanSizes::default()))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Selection, and runs of equal keys.
 
-use super::{Host, integer_writer, mover, with_word};
+use super::{HostJob, integer_writer, mover, with_word};
+use crate::backend::jobs::{SelectJob, Test};
 use crate::backend::order::Order;
-use crate::backend::{SelectJob, Selecting, Test};
 use crate::element::sealed::Number;
 use crate::element::with_type;
 use crate::memory::{Numbers, SpanMut, zeroed_vec};
@@ -38,16 +38,16 @@ pub(super) fn write_run_keys(keys: Numbers<'_>, starts: &[u32], output: SpanMut<
     });
 }
 
-impl Selecting for Host {
-    fn select(&self, job: SelectJob<'_>) -> Result<()> {
+impl HostJob for SelectJob<'_> {
+    fn run_on_host(self) -> Result<()> {
         let offsets =
-            with_type!(job.tested.element, T => passing::<T>(job.tested.span.host(), job.test))?;
+            with_type!(self.tested.element, T => passing::<T>(self.tested.span.host(), self.test))?;
         let passed = &offsets[..offsets.len() - 1];
-        job.count.host()[0] = passed.len() as u64;
-        if let Some(mut move_one) = job.payload.map(mover) {
+        self.count.host()[0] = passed.len() as u64;
+        if let Some(mut move_one) = self.payload.map(mover) {
             let after = [0].into_iter().chain(passed.iter().map(|i| i + 1));
             let rest =
-                after.zip(&offsets).flat_map(|(from, &to)| from..to).take_while(|_| job.partition);
+                after.zip(&offsets).flat_map(|(from, &to)| from..to).take_while(|_| self.partition);
             passed
                 .iter()
                 .copied()
@@ -55,17 +55,17 @@ impl Selecting for Host {
                 .enumerate()
                 .for_each(|(to, from)| move_one(to, from as usize));
         }
-        if let Some(mut write) = job.indices.map(integer_writer) {
+        if let Some(mut write) = self.indices.map(integer_writer) {
             passed.iter().enumerate().for_each(|(to, &i)| write(to, i.into()));
         }
-        if let Some(mut write) = job.lengths.map(integer_writer) {
+        if let Some(mut write) = self.lengths.map(integer_writer) {
             offsets
                 .windows(2)
                 .enumerate()
                 .for_each(|(to, run)| write(to, (run[1] - run[0]).into()));
         }
-        if let Some(keys) = job.keys {
-            write_run_keys(job.tested, passed, keys);
+        if let Some(keys) = self.keys {
+            write_run_keys(self.tested, passed, keys);
         }
         Ok(())
     }

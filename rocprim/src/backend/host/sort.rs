@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 
 use super::segments::{Ranges, Split};
-use super::{GRAIN, Host, with_word};
+use super::{GRAIN, HostJob, with_word};
+use crate::backend::jobs::{ArgsortJob, Column, SortJob};
 use crate::backend::order::Order;
-use crate::backend::{Column, SortPlan, Sorting};
-use crate::element::Type;
+use crate::backend::plans::SortPlan;
 use crate::element::sealed::Number;
-use crate::memory::{Span, SpanMut, zeroed_vec};
+use crate::memory::{SpanMut, zeroed_vec};
 use crate::{Integer, Result};
 
 /// Elements of any size, 0 included.
@@ -138,21 +138,19 @@ fn sort<W: Integer>(plan: &SortPlan, keys: Column<'_>, values: Option<Column<'_>
     Ok(())
 }
 
-impl Sorting for Host {
-    fn sort(&self, plan: &SortPlan, keys: Column<'_>, values: Option<Column<'_>>) -> Result<()> {
+impl HostJob for SortJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self { ref plan, keys, values } = self;
         with_word!(plan.key.size, W => sort::<W>(plan, keys, values))
     }
+}
 
-    fn argsort(
-        &self,
-        plan: &SortPlan,
-        keys: Span<'_>,
-        indices: SpanMut<'_>,
-        index: Type,
-    ) -> Result<()> {
+impl HostJob for ArgsortJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self { ref plan, keys, indices } = self;
         let mut order = zeroed_vec(plan.len)?;
         with_word!(plan.key.size, W => sort_indices::<W>(plan, keys.host(), &mut order));
-        with_word!(index.size, I => Ranges::new(&plan.segments).for_each(indices.host::<I>(), |range, part| {
+        with_word!(indices.element.size, I => Ranges::new(&plan.segments).for_each(indices.span.host::<I>(), |range, part| {
             for (index, &[_, from]) in part.iter_mut().zip(&order[range.clone()]) {
                 *index = I::from_word(from - range.start as u64);
             }

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use super::segments::Ranges;
 use super::sort::ranking;
-use super::{GRAIN, Host, with_word};
-use crate::backend::{SortPlan, Topping};
+use super::{GRAIN, HostJob, with_word};
+use crate::backend::jobs::TopJob;
+use crate::backend::plans::SortPlan;
 use crate::element::sealed::Number;
 use crate::memory::{Payload, Results, zeroed_vec};
 use crate::{Integer, Result};
@@ -107,14 +108,9 @@ fn top<W: Integer>(
     Ok(())
 }
 
-impl Topping for Host {
-    fn top(
-        &self,
-        plan: &SortPlan,
-        kept: Range<usize>,
-        keys: Payload<'_>,
-        indices: Results<'_>,
-    ) -> Result<()> {
+impl HostJob for TopJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self { ref plan, kept, keys, indices } = self;
         if kept.is_empty() || plan.segments.is_empty() {
             return Ok(());
         }

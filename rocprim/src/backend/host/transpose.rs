@@ -1,15 +1,15 @@
 //! Transposition.
 
-use super::Host;
+use super::HostJob;
 use crate::Result;
-use crate::backend::{TransposeJob, Transposing};
+use crate::backend::jobs::TransposeJob;
 
 /// Input rows taken at a time, so that both sides stay in the cache.
 const BAND: usize = 32;
 
-impl Transposing for Host {
-    fn transpose(&self, job: TransposeJob<'_>) -> Result<()> {
-        let TransposeJob { rows, columns, batch, part_size: size, parts, input, output } = job;
+impl HostJob for TransposeJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let TransposeJob { rows, columns, batch, part_size: size, parts, input, output } = self;
         let (first, mut second) =
             (output.planes.0.host::<u8>(), output.planes.1.map(|plane| plane.host::<u8>()));
         for part in 0..parts {

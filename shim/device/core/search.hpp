@@ -1,0 +1,48 @@
+// Searches by one thread.
+//
+// Each takes a test `is_before(index)` that holds for some first part of a range and not for the rest, and
+// returns the index at which the rest begins. With any other test it still stays within the range.
+#pragma once
+#include "device/core/basics.hpp"
+
+namespace rocprim_shim {
+
+// A binary search of `low..high`. The sum of the bounds must fit `Index`.
+template <class Index, class Test>
+__device__ Index partition_point(Index low, Index high, Test is_before) {
+    while (low < high) {
+        const Index middle = (low + high) / 2;
+        if (is_before(middle))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// A galloping search of `from..end`: the step doubles until it passes the answer. That takes time in the
+// logarithm of the distance covered, so a thread can walk forwards with it.
+template <class Test>
+__device__ size_t gallop(size_t from, size_t end, Test is_before) {
+    size_t low = from;
+    size_t high = from;
+    for (size_t step = 1; high < end && is_before(high); step *= 2) {
+        low = high + 1;
+        high += step;
+    }
+    return partition_point(low, lesser(high, end), is_before);
+}
+
+// How many of `len` sorted numbers are below `value`. `numbers(i)` gives number i.
+template <class Numbers>
+__device__ size_t lower_bound(const Numbers& numbers, size_t len, uint64_t value) {
+    return partition_point(size_t(0), len, [&](size_t i) { return numbers(i) < value; });
+}
+
+// How many of them are not above `value`.
+template <class Numbers>
+__device__ size_t upper_bound(const Numbers& numbers, size_t len, uint64_t value) {
+    return partition_point(size_t(0), len, [&](size_t i) { return numbers(i) <= value; });
+}
+
+}  // namespace rocprim_shim

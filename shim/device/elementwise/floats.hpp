@@ -1,0 +1,48 @@
+// Reads and writes the floats of a run-time type as doubles, which hold them all.
+#pragma once
+#include "device/core/key_order.hpp"
+
+namespace rocprim_shim {
+
+// Rounding to odd: towards zero, with the last bit set if anything was lost. Rounding that to a narrower type
+// gives what rounding `value` itself would, so nothing is rounded twice.
+__device__ inline float round_to_odd(double value) {
+    const float nearest = float(value);
+    const bool grew = fabs(double(nearest)) > fabs(value);
+    const bool is_inexact = double(nearest) != value;
+    const uint32_t truncated = bit_cast<uint32_t>(nearest) - grew;
+    return bit_cast<float>(truncated | is_inexact);
+}
+
+struct FloatType {
+    // This tells the four types apart.
+    unsigned fraction;
+    uint64_t canonical_nan;
+
+    SHIM_FN static FloatType of(Format format) {
+        return {format.fraction_bits, KeyOrder<uint64_t>::of(format, false).canonical_nan()};
+    }
+
+    template <class T>
+    __device__ bool is() const {
+        return fraction == fraction_bits<T>;
+    }
+
+    __device__ double value_of(uint64_t bits) const {
+        if (is<double>()) return bit_cast<double>(bits);
+        if (is<float>()) return bit_cast<float>(uint32_t(bits));
+        if (is<F16>()) return float(bit_cast<F16>(uint16_t(bits)));
+        return float(bit_cast<BF16>(uint16_t(bits)));
+    }
+
+    // The bits of the nearest float of this type.
+    __device__ uint64_t nearest(double value) const {
+        if (value != value) return canonical_nan;
+        if (is<double>()) return bit_cast<uint64_t>(value);
+        if (is<float>()) return bit_cast<uint32_t>(float(value));
+        const float odd = round_to_odd(value);
+        return is<F16>() ? F16(odd).bits : BF16(odd).bits;
+    }
+};
+
+}  // namespace rocprim_shim

@@ -1,0 +1,85 @@
+// Computes: a reduction of each segment, for any fold. It is the second kernel of chunks.hpp.
+// Method: a block finishes the segments whose end is in its chunk. Those that end with the data go to one
+//   more block. A group of up to 32 lanes reduces each short segment. Long ones, and the one that began in an
+//   earlier chunk, are put on a list, and the whole block then reduces each of those.
+// Shared memory: the list of long segments, and that of `block_reduce`.
+// Barriers: one after the list is emptied, and one after it is filled.
+#pragma once
+#include "device/fold/chunks.hpp"
+
+namespace rocprim_shim {
+
+template <class Fold>
+struct ChunkedReduce {
+    static constexpr LaunchShape shape = {};
+    Chunks<Fold> chunks;
+
+    // A long segment has more than a 256th of the chunk, except for one that began before it.
+    static constexpr unsigned max_long_segments = block_threads + 1;
+
+    __device__ void operator()() const {
+        __shared__ size_t long_segments[max_long_segments];
+        __shared__ unsigned long_count;
+        const size_t first = chunks.first_segment_reaching(chunks.begin(blockIdx.x));
+        const bool is_extra_block = blockIdx.x == chunks.count;
+        const size_t end = is_extra_block ? chunks.segments.true_count()
+                                          : chunks.first_segment_reaching(chunks.begin(blockIdx.x + 1));
+        if (first == end) return;
+
+        if (threadIdx.x == 0) long_count = 0;
+        __syncthreads();
+        reduce_short(first, end, long_segments, long_count);
+        __syncthreads();
+        for (unsigned k = 0; k < long_count; ++k) reduce_long(long_segments[k]);
+    }
+
+    // The lanes for each segment, when the chunk has this many: a power of two.
+    __device__ unsigned group_lanes_for(size_t segment_count) const {
+        unsigned lanes = 1;
+        while (lanes < warp_lanes && segment_count * lanes * tuning::reduce_items_per_lane < chunks.chunk_len)
+            lanes *= 2;
+        return lanes;
+    }
+
+    // Reduces the short ones of the segments `first..end`, and lists the others.
+    __device__ void reduce_short(size_t first, size_t end, size_t* long_segments,
+                                 unsigned& long_count) const {
+        const Fold& fold = chunks.fold;
+        const size_t chunk_begin = chunks.begin(blockIdx.x);
+        const unsigned group_lanes = group_lanes_for(end - first);
+        const unsigned lane_in_group = threadIdx.x % group_lanes;
+        const size_t longest_short =
+            greater(group_lanes * tuning::reduce_max_items_per_lane, chunks.chunk_len / block_threads);
+
+        for (size_t round = first; round < end; round += block_threads / group_lanes) {
+            // A group with nothing to reduce takes an empty range, since every lane must join the shuffles.
+            const size_t segment = round + threadIdx.x / group_lanes;
+            const bool exists = segment < end;
+            const size_t segment_begin = exists ? chunks.segments.begin(segment) : chunk_begin;
+            const size_t segment_end = exists ? chunks.segments.end(segment) : chunk_begin;
+            const bool is_long = segment_begin < chunk_begin || segment_end - segment_begin > longest_short;
+            const size_t range_end = is_long ? segment_begin : segment_end;
+            const auto share = fold_strided(fold, segment_begin + lane_in_group, range_end, group_lanes);
+            const auto total = warp_reduce(share, group_lanes, fold);
+
+            const bool is_leader = exists && lane_in_group == 0;
+            if (is_leader && is_long) {
+                const unsigned slot = atomicAdd(&long_count, 1u);
+                long_segments[slot] = segment;
+            }
+            if (is_leader && !is_long) fold.write_result(segment, segment_begin, total);
+        }
+    }
+
+    __device__ void reduce_long(size_t segment) const {
+        const Fold& fold = chunks.fold;
+        const size_t segment_begin = chunks.segments.begin(segment);
+        const size_t begin = greater(segment_begin, chunks.begin(blockIdx.x));
+        const auto share =
+            fold_strided(fold, begin + threadIdx.x, chunks.segments.end(segment), block_threads);
+        const auto total = block_reduce(fold(chunks.share_of_carry(segment), share), fold);
+        if (threadIdx.x == 0) fold.write_result(segment, segment_begin, total);
+    }
+};
+
+}  // namespace rocprim_shim

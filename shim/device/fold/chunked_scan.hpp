@@ -1,0 +1,125 @@
+// Computes: a scan of each segment, for any fold. It is the second kernel of chunks.hpp. Elements outside
+//   every segment are not written.
+// Method: a segmented scan with head flags (Sengupta, Harris, Zhang and Owens, 2007). A block takes its chunk
+//   a tile at a time. Each thread folds its blocked items, the block scans those totals, and each thread then
+//   scans its items again from the total before it.
+// Shared memory: the tile, which is loaded and stored striped but scanned blocked; a word of flags for each
+//   thread; and that of the block operations.
+// Barriers: for each tile, one after it is loaded, one after it is scanned and one after it is stored.
+#pragma once
+#include "device/fold/chunks.hpp"
+
+namespace rocprim_shim {
+
+template <class Fold>
+struct ChunkedScan {
+    static constexpr LaunchShape shape = {};
+    using Accumulator = typename Fold::Accumulator;
+    Chunks<Fold> chunks;
+    bool is_exclusive;
+    // What an exclusive scan of each segment starts from.
+    Accumulator initial;
+
+    static constexpr unsigned items = tuning::scan_items;
+    static_assert(items < 32, "a thread's flags must fit a word");
+
+    // Bit k says something of a thread's blocked item k.
+    struct Flags {
+        // It is the first of a segment.
+        unsigned heads;
+        // It is in a segment.
+        unsigned inside;
+    };
+
+    // Of some consecutive elements: their fold from the last head among them on, and whether there is a head.
+    struct Partial {
+        Accumulator total;
+        uint32_t has_head;
+    };
+
+    __device__ void operator()() const {
+        __shared__ Accumulator tile[scan_tile];
+        __shared__ unsigned inside_flags[block_threads];
+        const size_t chunk_begin = chunks.begin(blockIdx.x);
+        const size_t chunk_end = chunks.begin(blockIdx.x + 1);
+        size_t segment = chunks.first_segment_reaching(chunk_begin + 1);
+        Partial carry = {block_reduce(chunks.share_of_carry(segment), chunks.fold), 0};
+
+        for (size_t tile_begin = chunk_begin; tile_begin < chunk_end; tile_begin += scan_tile) {
+            const unsigned len = unsigned(lesser<size_t>(chunk_end - tile_begin, scan_tile));
+            load_tile(tile_begin, len, tile);
+            const size_t first = tile_begin + threadIdx.x * items;
+            const Flags flags = find_flags(first, lesser(first + items, chunk_end), segment);
+            inside_flags[threadIdx.x] = flags.inside;
+            __syncthreads();
+            scan_items(tile + threadIdx.x * items, flags.heads, carry);
+            __syncthreads();
+            store_tile(tile_begin, len, tile, inside_flags);
+            __syncthreads();
+        }
+    }
+
+    // Past `len` it repeats the last element, so that the loads need no branch.
+    __device__ void load_tile(size_t tile_begin, unsigned len, Accumulator* tile) const {
+        chunks.fold.with_load([&](auto load) {
+            Accumulator loaded[items];
+#pragma unroll
+            for (unsigned k = 0; k < items; ++k) loaded[k] = load(tile_begin + lesser(striped(k), len - 1));
+#pragma unroll
+            for (unsigned k = 0; k < items; ++k) tile[striped(k)] = loaded[k];
+        });
+    }
+
+    // The flags of the elements `first..end`. `segment` is the last that this thread saw, and moves forwards.
+    __device__ Flags find_flags(size_t first, size_t end, size_t& segment) const {
+        const Segments& segments = chunks.segments;
+        Flags flags = {};
+        size_t next = first;
+        while (next < end) {
+            segment = segments.first_ending_after(next, segment);
+            const size_t segment_begin = segments.begin(segment);
+            if (segment_begin >= end) break;
+            const size_t overlap_end = lesser(segments.end(segment), end);
+            const unsigned first_item = unsigned(greater(segment_begin, next) - first);
+            const unsigned end_item = unsigned(overlap_end - first);
+            if (segment_begin >= next) flags.heads |= 1u << first_item;
+            flags.inside |= (1u << end_item) - (1u << first_item);
+            next = overlap_end;
+        }
+        return flags;
+    }
+
+    // Replaces this thread's items by their results.
+    __device__ void scan_items(Accumulator* thread_items, unsigned heads, Partial& carry) const {
+        const Fold& fold = chunks.fold;
+        Partial partial = {fold.identity(), heads};
+#pragma unroll
+        for (unsigned k = 0; k < items; ++k)
+            partial.total = has_bit(heads, k) ? thread_items[k] : fold(partial.total, thread_items[k]);
+
+        const auto join = [&](Partial a, Partial b) {
+            return Partial{b.has_head ? b.total : fold(a.total, b.total), a.has_head | b.has_head};
+        };
+        Accumulator total = block_exclusive_scan(partial, carry, join).total;
+
+#pragma unroll
+        for (unsigned k = 0; k < items; ++k) {
+            const Accumulator before = has_bit(heads, k) ? fold.identity() : total;
+            total = fold(before, thread_items[k]);
+            thread_items[k] = is_exclusive ? fold(initial, before) : total;
+        }
+    }
+
+    __device__ void store_tile(size_t tile_begin, unsigned len, const Accumulator* tile,
+                               const unsigned* inside_flags) const {
+        const bool has_gaps = chunks.segments.has_gaps(chunks.segments.extent);
+        chunks.fold.with_store([&](auto store) {
+            for (unsigned i = threadIdx.x; i < len; i += block_threads) {
+                const bool is_inside = !has_gaps || has_bit(inside_flags[i / items], i % items);
+                if (is_inside) store(tile_begin + i, tile[i]);
+            }
+        });
+    }
+};
+
+}  // namespace rocprim_shim

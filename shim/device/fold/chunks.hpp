@@ -1,0 +1,96 @@
+// Computes: the tail of each chunk, which is the first step of our segmented scan and reduction.
+// Method: reduce-then-scan. The data is cut into equal chunks, a block each, wherever the segments lie, so
+//   the work is even for any mix of lengths. A chunk's tail is the fold of its part of the segment that
+//   reaches its end. The second kernel gets the carry into its chunk by folding the tails that lead up to it.
+//   No block waits for another, and the order of operations depends on the lengths alone.
+// Shared memory and barriers: those of one `block_reduce`.
+#pragma once
+#include "device/core/block.hpp"
+#include "device/core/kernel.hpp"
+#include "device/core/segments.hpp"
+
+namespace rocprim_shim {
+
+// A chunk is a whole number of the scan's tiles.
+constexpr unsigned scan_tile = tuning::scan_items * block_threads;
+
+// One thread's fold of the elements `first`, `first + step`, ... below `end`.
+template <class Fold>
+__device__ auto fold_strided(const Fold& fold, size_t first, size_t end, unsigned step) {
+    using Accumulator = typename Fold::Accumulator;
+    constexpr unsigned loads = tuning::fold_loads;
+    Accumulator total = fold.identity();
+    fold.with_load([&](auto load) {
+        size_t i = first;
+        for (; i + (loads - 1) * step < end; i += loads * step) {
+            Accumulator items[loads];
+#pragma unroll
+            for (unsigned k = 0; k < loads; ++k) items[k] = load(i + k * step);
+#pragma unroll
+            for (unsigned k = 1; k < loads; ++k) items[0] = fold(items[0], items[k]);
+            total = fold(total, items[0]);
+        }
+        // The rest are loaded together too, since short segments have nothing else.
+        if (i >= end) return;
+        Accumulator rest[loads - 1];
+#pragma unroll
+        for (unsigned k = 0; k < loads - 1; ++k)
+            rest[k] = i + k * step < end ? load(i + k * step) : fold.identity();
+#pragma unroll
+        for (unsigned k = 0; k < loads - 1; ++k) total = fold(total, rest[k]);
+    });
+    return total;
+}
+
+// A fold within segments, cut into chunks. Block b of each kernel takes chunk b.
+template <class Fold>
+struct Chunks {
+    using Accumulator = typename Fold::Accumulator;
+    Fold fold;
+    Segments segments;
+    size_t chunk_len;
+    size_t count;
+    // One for each chunk.
+    Accumulator* tails;
+
+    // Chunk `count` is empty, and begins where the data ends.
+    __device__ size_t begin(size_t chunk) const { return lesser(chunk * chunk_len, segments.extent); }
+
+    // The first segment whose end is at least `position`. Every thread of the block must call it.
+    __device__ size_t first_segment_reaching(size_t position) const {
+        if (position == 0) return 0;
+        if (!segments.are_rows())
+            return warp_lower_bound(segments.ends, uint32_t(segments.true_count()), position);
+        if (position <= segments.longest) return 0;
+        return divide_up(position - segments.longest, segments.stride);
+    }
+
+    // This thread's share of the carry: the fold of what `segment` has before this block's chunk. A
+    // `block_reduce` of the shares gives the carry.
+    __device__ Accumulator share_of_carry(size_t segment) const {
+        Accumulator share = fold.identity();
+        const size_t segment_begin = segments.begin(segment);
+        if (segment_begin >= begin(blockIdx.x)) return share;
+        const size_t first_chunk = segment_begin / chunk_len;
+        for (size_t chunk = first_chunk + threadIdx.x; chunk < blockIdx.x; chunk += block_threads)
+            share = fold(share, tails[chunk]);
+        return share;
+    }
+};
+
+template <class Fold>
+struct ReduceTails {
+    static constexpr LaunchShape shape = {};
+    Chunks<Fold> chunks;
+
+    __device__ void operator()() const {
+        const size_t chunk_end = chunks.begin(blockIdx.x + 1);
+        const size_t segment = chunks.first_segment_reaching(chunk_end);
+        const size_t tail_begin = greater(chunks.segments.begin(segment), chunks.begin(blockIdx.x));
+        const auto share = fold_strided(chunks.fold, tail_begin + threadIdx.x, chunk_end, block_threads);
+        const auto tail = block_reduce(share, chunks.fold);
+        if (threadIdx.x == 0) chunks.tails[blockIdx.x] = tail;
+    }
+};
+
+}  // namespace rocprim_shim

@@ -1,0 +1,186 @@
+// What a scan or a reduction computes. The kernels of this folder take any "fold": a struct with
+// - `Accumulator`, the type in which it computes;
+// - `operator()(a, b)`, which is associative and commutative, and its `identity()`;
+// - `with_load(f)`, which calls `f(load)`, where `load(i)` gives the accumulator of input element i;
+// - for scans, `with_store(f)`, which calls `f(store)`, where `store(i, value)` writes output element i;
+// - for reductions, `write_result(segment, segment_begin, value)`.
+//
+// Element types are run-time data, so that there is one kernel for each accumulator and operator. The `with_`
+// functions branch on the type once, outside the loops of `f`.
+#pragma once
+#include "device/core/access.hpp"
+
+namespace rocprim_shim {
+
+template <class T>
+using AccumulatorOf = Conditional<is_integer<T>, CodeOf<T>, Conditional<(sizeof(T) > 4), double, float>>;
+
+// Sums and products. Unsigned accumulators wrap, and give the right low bits for signed types too.
+template <class A, bool Multiply>
+struct ArithmeticFold {
+    using Accumulator = A;
+    const void* input;
+    void* output;
+    Type input_type;
+    Type output_type;
+
+    // Whether elements of type `T` can be the input. The others get no code.
+    template <class T>
+    static constexpr bool accepts =
+        is_integer<A> ? is_integer<T> && sizeof(T) <= sizeof(A) : sizeof(T) < sizeof(A) || is_same<T, A>;
+
+    // The float that changes no other is -0: adding +0 would turn -0 into +0.
+    SHIM_FN A identity() const { return Multiply ? A(1) : A(-A(0)); }
+    // What a reduction starts from, and so what an empty segment gives.
+    SHIM_FN A empty() const { return Multiply ? A(1) : A(0); }
+    SHIM_FN A operator()(A a, A b) const { return Multiply ? a * b : a + b; }
+
+    template <class Function>
+    __device__ void with_load(Function function) const {
+        with_type(input_type, [&](auto element) {
+            using T = decltype(element);
+            if constexpr (accepts<T>) function([&](size_t i) { return A(static_cast<const T*>(input)[i]); });
+        });
+    }
+
+    template <class Function>
+    __device__ void with_store(Function function) const {
+        with_type(output_type, [&](auto element) {
+            using T = decltype(element);
+            if constexpr (is_same<AccumulatorOf<T>, A>)
+                function([&](size_t i, A value) { static_cast<T*>(output)[i] = T(value); });
+        });
+    }
+
+    __device__ void write_result(size_t segment, size_t /*segment_begin*/, A value) const {
+        const A result = (*this)(empty(), value);
+        with_store([&](auto store) { store(segment, result); });
+    }
+};
+
+// The order of a min or a max: the winner has the greatest code, and a NaN beats every number.
+template <class Code>
+struct WinnerOrder {
+    // Descending, for a min.
+    KeyOrder<Code> keys;
+
+    SHIM_FN Code encode(Code key) const { return keys.is_nan(key) ? keys.all_bits : keys.encode(key); }
+    SHIM_FN Code rank(Code key) const { return keys.is_nan(key) ? keys.all_bits : keys.rank(key); }
+    SHIM_FN Code decode(Code code) const {
+        const Code key = keys.decode(code);
+        return keys.is_nan(key) ? keys.canonical_nan() : key;
+    }
+    // The least code of a number: that of an infinity, or 0 for integers.
+    SHIM_FN Code identity() const { return keys.magnitude_bits ^ keys.infinity; }
+};
+
+// Minima and maxima, as the greatest of the elements' codes.
+template <class Code>
+struct ExtremumFold {
+    using Accumulator = Code;
+    const void* input;
+    void* output;
+    size_t element_size;
+    WinnerOrder<Code> order;
+
+    SHIM_FN Code identity() const { return order.identity(); }
+    SHIM_FN Code operator()(Code a, Code b) const { return greater(a, b); }
+
+    // Calls `function` with the input, as an array of words.
+    template <class Function>
+    __device__ void with_input(Function function) const {
+        with_key_word<Code>(element_size,
+                            [&](auto word) { function(static_cast<const decltype(word)*>(input)); });
+    }
+
+    template <class Function>
+    __device__ void with_load(Function function) const {
+        with_input([&](auto* words) { function([&](size_t i) { return order.encode(words[i]); }); });
+    }
+
+    template <class Function>
+    __device__ void with_store(Function function) const {
+        function([&](size_t i, Code code) { write_result(i, 0, code); });
+    }
+
+    __device__ void write_result(size_t segment, size_t /*segment_begin*/, Code code) const {
+        StoreWord{output, element_size}(segment, order.decode(code));
+    }
+};
+
+// Argmin and argmax: the first winner and its index. The zeros tie here, as they do in a sort.
+template <class Code>
+struct ArgFold {
+    struct Accumulator {
+        Code code;
+        // The index is two words, so that a 32-bit code leaves no padding to shuffle.
+        uint32_t index_low;
+        uint32_t index_high;
+
+        SHIM_FN static Accumulator of(Code code, size_t index) {
+            return {code, uint32_t(index), uint32_t(index >> 32)};
+        }
+        SHIM_FN size_t index() const { return (size_t(index_high) << 32) | index_low; }
+    };
+    static constexpr size_t no_index = all_ones<size_t>;
+
+    ExtremumFold<Code> extremum;
+    StoreWord indices;
+
+    SHIM_FN Accumulator identity() const { return Accumulator::of(0, no_index); }
+
+    SHIM_FN Accumulator operator()(Accumulator a, Accumulator b) const {
+        const bool b_wins = b.code > a.code || (b.code == a.code && b.index() < a.index());
+        return {b_wins ? b.code : a.code, b_wins ? b.index_low : a.index_low,
+                b_wins ? b.index_high : a.index_high};
+    }
+
+    template <class Function>
+    __device__ void with_load(Function function) const {
+        extremum.with_input([&](auto* words) {
+            function([&](size_t i) { return Accumulator::of(extremum.order.rank(words[i]), i); });
+        });
+    }
+
+    // It reads the winner again, since a rank has lost the sign of a zero and the bits of a NaN.
+    __device__ void write_result(size_t segment, size_t segment_begin, Accumulator winner) const {
+        const bool is_empty = winner.index() == no_index;
+        Code element = extremum.order.decode(extremum.identity());
+        if (!is_empty) extremum.with_input([&](auto* words) { element = words[winner.index()]; });
+        StoreWord{extremum.output, extremum.element_size}(segment, element);
+        indices(segment, is_empty ? no_index : winner.index() - segment_begin);
+    }
+};
+
+// For the vendors' sums: converts between an element of type `T` and an accumulator. A 16-bit float is stored
+// as a word, since CUB loads only the built-in types in vectors.
+template <class T, class A>
+struct SumCodec {
+    using Stored = Conditional<is_same<T, A>, T, Word<sizeof(T)>>;
+
+    SHIM_FN A encode(Stored stored) const { return A(bit_cast<T>(stored)); }
+    SHIM_FN Stored decode(A value) const { return bit_cast<Stored>(T(value)); }
+};
+
+// With `Map`, these two convert each input element of a fold to the output's type.
+template <class Fold>
+struct LoadFoldInput {
+    Fold fold;
+
+    __device__ auto operator()(size_t i) const {
+        auto value = fold.identity();
+        fold.with_load([&](auto load) { value = load(i); });
+        return value;
+    }
+};
+
+template <class Fold>
+struct StoreFoldOutput {
+    Fold fold;
+
+    __device__ void operator()(size_t i, typename Fold::Accumulator value) const {
+        fold.with_store([&](auto store) { store(i, value); });
+    }
+};
+
+}  // namespace rocprim_shim

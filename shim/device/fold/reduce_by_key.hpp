@@ -1,0 +1,159 @@
+// Computes: the reduction and the key of each run of equal keys, given a bitmap of the runs' heads.
+// Method: a segmented scan with head flags within each tile, which finishes the runs that lie inside it. A
+//   second kernel finishes the runs that cross tiles, from the parts that the first left. No block waits for
+//   another, and the order of operations depends on the heads alone.
+// Shared memory: in the first kernel, the tile, the list of its heads, and that of a block scan.
+// Barriers: one after the tile is loaded, and one after the scan and the list are written.
+#pragma once
+#include "device/core/search.hpp"
+#include "device/select/bitmap.hpp"
+#include "device/select/runs.hpp"
+
+namespace rocprim_shim {
+
+template <class Fold>
+struct RunReduction {
+    Fold fold;
+    Bitmap heads;
+    // For each tile with a head, the fold of what is before the first.
+    typename Fold::Accumulator* leading_parts;
+    // For each tile, the fold from its last head on; or with no head, of the whole tile.
+    typename Fold::Accumulator* trailing_parts;
+};
+
+template <class Fold>
+struct ReduceRunsInTiles {
+    using Accumulator = typename Fold::Accumulator;
+    static constexpr LaunchShape shape = {block_threads, sizeof(Accumulator) == 4
+                                                             ? tuning::by_key_resident_blocks_32
+                                                             : tuning::by_key_resident_blocks_64};
+    RunReduction<Fold> runs;
+    RunKeys keys;
+
+    // Of some consecutive elements: their fold from the last head among them on, and the number of heads.
+    struct Partial {
+        Accumulator total;
+        uint32_t heads;
+    };
+
+    __device__ void operator()() const {
+        __shared__ Accumulator tile[padded(bitmap_tile)];
+        __shared__ uint16_t head_list[bitmap_tile];
+        const uint32_t head_flags = runs.heads.thread_flags();
+        const uint32_t earlier_heads = runs.heads.count_before(blockIdx.x);
+        load_tile(tile);
+        __syncthreads();
+        const Partial whole = scan_tile(head_flags, tile, head_list);
+        __syncthreads();
+
+        copy_keys(head_list, whole.heads, earlier_heads);
+        // Each head but the first ends a run that began in this tile, and has that run's fold.
+        for (uint32_t head = threadIdx.x + 1; head < whole.heads; head += block_threads)
+            runs.fold.write_result(earlier_heads + head - 1, 0, tile[padded(head_list[head])]);
+        if (threadIdx.x != 0) return;
+        runs.trailing_parts[blockIdx.x] = whole.total;
+        if (whole.heads != 0) runs.leading_parts[blockIdx.x] = tile[padded(head_list[0])];
+    }
+
+    __device__ void load_tile(Accumulator* tile) const {
+        const uint32_t tile_begin = blockIdx.x * bitmap_tile;
+        const uint32_t remaining = runs.heads.len - tile_begin;
+        runs.fold.with_load([&](auto load) {
+            if (remaining >= bitmap_tile) {
+                Accumulator loaded[bitmap_items];
+#pragma unroll
+                for (unsigned k = 0; k < bitmap_items; ++k)
+                    loaded[k] = load(size_t(tile_begin) + threadIdx.x + k * block_threads);
+#pragma unroll
+                for (unsigned k = 0; k < bitmap_items; ++k) tile[padded_striped(k)] = loaded[k];
+            } else {
+#pragma unroll 1
+                for (unsigned i = threadIdx.x; i < bitmap_tile; i += block_threads)
+                    tile[padded(i)] = i < remaining ? load(tile_begin + i) : runs.fold.identity();
+            }
+        });
+    }
+
+    // Replaces each element by the fold before it, so that each head has the fold of the run that it ends.
+    // It also lists the heads, and returns the Partial of the whole tile.
+    __device__ Partial scan_tile(uint32_t head_flags, Accumulator* tile, uint16_t* head_list) const {
+        const Fold& fold = runs.fold;
+        Accumulator* const blocked = tile + padded(threadIdx.x * bitmap_items);
+        Accumulator items[bitmap_items];
+        Partial partial = {fold.identity(), uint32_t(__popc(head_flags))};
+#pragma unroll
+        for (unsigned k = 0; k < bitmap_items; ++k) {
+            items[k] = blocked[k];
+            partial.total = has_bit(head_flags, k) ? items[k] : fold(partial.total, items[k]);
+        }
+
+        const auto join = [&](Partial a, Partial b) {
+            return Partial{b.heads ? b.total : fold(a.total, b.total), a.heads + b.heads};
+        };
+        Partial whole = {fold.identity(), 0};
+        const Partial earlier = block_exclusive_scan(partial, whole, join);
+
+        Accumulator total = earlier.total;
+#pragma unroll
+        for (unsigned k = 0; k < bitmap_items; ++k) {
+            blocked[k] = total;
+            total = has_bit(head_flags, k) ? items[k] : fold(total, items[k]);
+        }
+        list_flagged(head_flags, head_list + earlier.heads);
+        return whole;
+    }
+
+    __device__ void copy_keys(const uint16_t* head_list, uint32_t head_count, uint32_t earlier_heads) const {
+        constexpr unsigned loads = tuning::by_key_key_loads;
+        const uint32_t tile_begin = blockIdx.x * bitmap_tile;
+        for (uint32_t first = threadIdx.x; first < head_count; first += loads * block_threads) {
+            uint64_t loaded[loads];
+#pragma unroll
+            for (unsigned k = 0; k < loads; ++k) {
+                const uint32_t head = first + k * block_threads;
+                if (head < head_count) loaded[k] = keys.load(tile_begin + head_list[head]);
+            }
+#pragma unroll
+            for (unsigned k = 0; k < loads; ++k) {
+                const uint32_t head = first + k * block_threads;
+                if (head < head_count) keys.store(earlier_heads + head, loaded[k]);
+            }
+        }
+    }
+};
+
+// A warp takes the end of each tile. If the run that is open there ends in the next tile, or with the data,
+// the warp adds up that run's parts.
+template <class Fold>
+struct ReduceRunsAcrossTiles {
+    static constexpr LaunchShape shape = {};
+    RunReduction<Fold> runs;
+    uint64_t* run_count;
+
+    __device__ void operator()() const {
+        const Fold& fold = runs.fold;
+        const uint32_t* counts = runs.heads.counts;
+        const uint32_t tile_count = runs.heads.tile_count();
+        const uint32_t tile = blockIdx.x * block_warps + warp();
+        const bool is_last = tile + 1 == tile_count;
+        const uint32_t heads_so_far = tile < tile_count ? counts[tile] : 0;
+        const bool run_ends = is_last || (tile < tile_count && counts[tile + 1] != heads_so_far);
+
+        auto share = fold.identity();
+        if (run_ends) {
+            // The run's head is in the first tile that reaches this count.
+            uint32_t head_tile = tile;
+            if (runs.heads.count_before(tile) == heads_so_far)
+                head_tile = uint32_t(lower_bound(LoadFrom<uint32_t>{counts}, tile, heads_so_far));
+#pragma unroll 8
+            for (uint32_t part = head_tile + lane(); part <= tile; part += warp_lanes)
+                share = fold(share, runs.trailing_parts[part]);
+            if (!is_last && lane() == warp_lanes - 1) share = fold(share, runs.leading_parts[tile + 1]);
+        }
+        const auto total = warp_reduce(share, warp_lanes, fold);
+        if (run_ends && lane() == 0) fold.write_result(heads_so_far - 1, 0, total);
+        if (is_last && lane() == 0) *run_count = heads_so_far;
+    }
+};
+
+}  // namespace rocprim_shim

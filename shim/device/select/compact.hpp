@@ -1,0 +1,71 @@
+// Computes: the outputs of a selection, in order, from a bitmap whose counts have been scanned.
+// Method: stream compaction. A block scan gives each thread its place in a list of the tile's chosen
+//   elements. The threads then take that list striped, so that their stores coalesce. No block waits for
+//   another.
+// Shared memory: the list, and that of the block scan.
+// Barriers: one after the list is written.
+#pragma once
+#include "device/select/bitmap.hpp"
+#include "device/select/runs.hpp"
+
+namespace rocprim_shim {
+
+// An output is absent if its pointer is null, or its size 0.
+struct SelectionOutputs {
+    CopyElement payload;
+    RunKeys keys;
+    StoreWord indices;
+    // The index of each chosen element, and then the input's length: the offsets of the runs.
+    uint32_t* offsets;
+    uint64_t* count;
+
+    __device__ void write(uint32_t to, uint32_t from) const {
+        payload(to, from);
+        if (keys.store.data) keys.store(to, keys.load(from));
+        if (indices.data) indices(to, from);
+        if (offsets) offsets[to] = from;
+    }
+
+    __device__ void finish(uint32_t chosen_count, uint32_t input_len) const {
+        *count = chosen_count;
+        if (offsets) offsets[chosen_count] = input_len;
+    }
+};
+
+// `Outputs` has the two functions above.
+template <class Outputs>
+struct Compact {
+    static constexpr LaunchShape shape = {};
+    Bitmap bitmap;
+    // For the second half of a partition: chooses the elements that failed, and puts them after the others.
+    bool takes_rejected;
+    Outputs outputs;
+
+    __device__ void operator()() const {
+        __shared__ uint16_t chosen[bitmap_tile];
+        const uint32_t tile_begin = blockIdx.x * bitmap_tile;
+        uint32_t flags = bitmap.thread_flags();
+        uint32_t output_begin = bitmap.count_before(blockIdx.x);
+        if (takes_rejected) {
+            const uint32_t first = lesser(tile_begin + threadIdx.x * bitmap_items, bitmap.len);
+            const uint32_t item_count = lesser(bitmap.len - first, uint32_t(bitmap_items));
+            flags = ~flags & ((1u << item_count) - 1);
+            const uint32_t all_passed = bitmap.counts[gridDim.x - 1];
+            const uint32_t earlier_rejected = tile_begin - output_begin;
+            output_begin = all_passed + earlier_rejected;
+        }
+
+        uint32_t chosen_count = 0;
+        const uint32_t list_index = block_exclusive_scan(uint32_t(__popc(flags)), chosen_count, Add{});
+        list_flagged(flags, chosen + list_index);
+        __syncthreads();
+
+        for (uint32_t i = threadIdx.x; i < chosen_count; i += block_threads)
+            outputs.write(output_begin + i, tile_begin + chosen[i]);
+        const bool is_last_tile = blockIdx.x + 1 == gridDim.x;
+        if (!takes_rejected && is_last_tile && threadIdx.x == 0)
+            outputs.finish(output_begin + chosen_count, bitmap.len);
+    }
+};
+
+}  // namespace rocprim_shim

@@ -1,0 +1,117 @@
+// Computes: a sort of each aligned run of 2^bits words, among the 4096 words that a block holds in registers.
+//   Each thread has 16 consecutive ones, its blocked items.
+// Method: a sorting network (Batcher, 1968). A thread sorts its own items by odd-even merges. Bitonic merges
+//   then double the length of the sorted runs, exchanging items between threads by shuffles within a warp,
+//   and through shared memory between warps.
+//
+//   A bitonic merge needs its second run reversed. Here the first step compares item i with its mirror image
+//   instead, so every exchange moves the lesser word down. Padding that starts in order at the end of the
+//   tile therefore never moves, and a wave that holds only padding can skip the work.
+// Shared memory: a word for each item, given by the caller.
+// Barriers: two for each step between warps, after the items are written and after they are read. Runs of up
+//   to 512 words have no such step.
+#pragma once
+#include "device/core/block.hpp"
+
+namespace rocprim_shim {
+
+// The network is written out for this many items.
+constexpr unsigned network_items = 16;
+constexpr unsigned sort_tile_bits = 12;
+constexpr unsigned sort_tile = 1 << sort_tile_bits;
+static_assert(sort_tile == network_items * block_threads);
+
+struct SortingNetwork {
+    uint32_t (&items)[network_items];
+    // `sort_tile` words, which nothing else is using. They are free again on return.
+    uint32_t* shared;
+    // False if this thread's wave holds only padding.
+    bool wave_has_keys;
+
+    // Every thread of the block must call it.
+    __device__ void sort(unsigned bits) const {
+        if (wave_has_keys) {
+            if (bits > 0) merge_in_thread<1>();
+            if (bits > 1) merge_in_thread<2>();
+            if (bits > 2) merge_in_thread<4>();
+            if (bits > 3) merge_in_thread<8>();
+        }
+        // Each round merges pairs of sorted runs that span `run_threads` threads each.
+#pragma unroll 1
+        for (unsigned run_threads = 1; run_threads * network_items < (1u << bits); run_threads *= 2) {
+            exchange_between_threads<true>(run_threads);
+#pragma unroll 1
+            for (unsigned distance = run_threads / 2; distance > 0; distance /= 2)
+                exchange_between_threads<false>(distance);
+            if (wave_has_keys) finish_bitonic_merge();
+        }
+    }
+
+    __device__ void compare_exchange(unsigned low, unsigned high) const {
+        const uint32_t a = items[low];
+        const uint32_t b = items[high];
+        items[low] = min(a, b);
+        items[high] = max(a, b);
+    }
+
+    // The odd-even merge of each pair of sorted runs of `Run` items. The loops and tests are all resolved at
+    // compile time, leaving only the exchanges.
+    template <unsigned Run, unsigned Distance = Run>
+    __device__ void merge_in_thread() const {
+        constexpr unsigned first = Distance % Run;
+#pragma unroll
+        for (unsigned low = first; low + Distance < network_items; ++low) {
+            const unsigned high = low + Distance;
+            const bool is_lower_partner = ((low - first) / Distance) % 2 == 0;
+            const bool in_same_merge = low / (2 * Run) == high / (2 * Run);
+            if (is_lower_partner && in_same_merge) compare_exchange(low, high);
+        }
+        if constexpr (Distance > 1) merge_in_thread<Run, Distance / 2>();
+    }
+
+    // The last steps of a bitonic merge, which stay within a thread.
+    template <unsigned Distance = network_items / 2>
+    __device__ void finish_bitonic_merge() const {
+#pragma unroll
+        for (unsigned low = 0; low < network_items; ++low)
+            if ((low & Distance) == 0) compare_exchange(low, low + Distance);
+        if constexpr (Distance > 1) finish_bitonic_merge<Distance / 2>();
+    }
+
+    // A step of a bitonic merge between threads `distance` apart; or if it is `Mirrored`, between each thread
+    // and its mirror image among `2 * distance` threads.
+    template <bool Mirrored>
+    __device__ void exchange_between_threads(unsigned distance) const {
+        const unsigned partner = threadIdx.x ^ (Mirrored ? 2 * distance - 1 : distance);
+        const bool keeps_greater = (threadIdx.x & distance) != 0;
+        if (distance < warp_lanes) {
+            const auto by_shuffle = [&](unsigned k) {
+                return vendor::shuffle(items[k], partner % warp_lanes);
+            };
+            if (wave_has_keys) exchange_with_partner<Mirrored>(by_shuffle, keeps_greater);
+            return;
+        }
+#pragma unroll
+        for (unsigned k = 0; k < network_items; ++k) shared[striped(k)] = items[k];
+        __syncthreads();
+        const auto from_shared = [&](unsigned k) { return shared[k * block_threads + partner]; };
+        if (wave_has_keys) exchange_with_partner<Mirrored>(from_shared, keeps_greater);
+        __syncthreads();
+    }
+
+    // `partner_item(k)` gives the partner's item k. The items go in pairs, from both ends, so that a mirrored
+    // step shuffles both of a pair before it overwrites either.
+    template <bool Mirrored, class PartnerItem>
+    __device__ void exchange_with_partner(PartnerItem partner_item, bool keeps_greater) const {
+#pragma unroll
+        for (unsigned front = 0; front < network_items / 2; ++front) {
+            const unsigned back = network_items - 1 - front;
+            const uint32_t against_front = partner_item(Mirrored ? back : front);
+            const uint32_t against_back = partner_item(Mirrored ? front : back);
+            if ((against_front < items[front]) != keeps_greater) items[front] = against_front;
+            if ((against_back < items[back]) != keeps_greater) items[back] = against_back;
+        }
+    }
+};
+
+}  // namespace rocprim_shim

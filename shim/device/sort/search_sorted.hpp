@@ -1,0 +1,31 @@
+// Computes: the lower or the upper bound of each needle, in the sorted segment of keys that goes with it.
+// Method: `ForEach` needle, a binary search.
+// Shared memory and barriers: none.
+#pragma once
+#include "device/core/access.hpp"
+#include "device/core/segments.hpp"
+
+namespace rocprim_shim {
+
+struct SearchSorted {
+    LoadRank keys;
+    LoadRank needles;
+    Segments key_segments;
+    // As many, with no gaps.
+    Segments needle_segments;
+    bool finds_upper;
+    StoreWord positions;
+    // The last one that this thread saw.
+    size_t segment = 0;
+
+    __device__ void operator()(size_t needle) {
+        segment = needle_segments.first_ending_after(needle, segment);
+        const size_t begin = key_segments.begin(segment);
+        const size_t len = key_segments.end(segment) - begin;
+        const auto ranks = [&](size_t i) { return keys(begin + i); };
+        const uint64_t rank = needles(needle);
+        positions(needle, finds_upper ? upper_bound(ranks, len, rank) : lower_bound(ranks, len, rank));
+    }
+};
+
+}  // namespace rocprim_shim

@@ -1,0 +1,145 @@
+// Computes: the k first keys of each segment, in order, with their indices. A block takes one segment.
+// Method: a descent of the segment's tree of minima, from min_tree.hpp. The block keeps a bound: a node that
+//   the k-th node of the level cannot come after. At each level, from the top down, it
+//   1. lists the nodes that are not after the bound. It looks at the whole of the top level, and below that
+//      only at the chunks of the nodes that it kept from the level above;
+//   2. sorts the list, keeps the k first, and makes the k-th of them the new bound.
+//   At level 0 the nodes are keys, and the sorted list is the result.
+//
+//   The bound carries down a level as the same rank at the last position of its chunk. Each of k chunks has a
+//   node that is not after that, so at least k nodes pass.
+//
+//   The kernel runs once, from a cold instruction cache, so its time goes with the size of its code. That is
+//   why its loops are not unrolled, and why a node's size is run-time data.
+// Shared memory: the list, 32 KiB; the count of the nodes that passed; and the positions of those kept.
+// Barriers: in each attempt at a level, one after the count is cleared, one after the list is filled, those
+// of
+//   the sort, and one after the count and the bound are read. The first of them also publishes the kept
+//   positions, and a top level that this block built.
+#pragma once
+#include "device/core/access.hpp"
+#include "device/top/candidates.hpp"
+#include "device/top/min_tree.hpp"
+
+namespace rocprim_shim {
+
+template <class Code, unsigned Threads>
+struct Descend {
+    static constexpr LaunchShape shape = {Threads, 1};
+    MinTree<Code> tree;
+    // The results are the sorted positions `first..k`. No segment is shorter than k.
+    uint32_t first;
+    uint32_t k;
+    StoreWord store_key;
+    StoreWord store_index;
+
+    using Node = Candidate<Code>;
+    static constexpr unsigned capacity = tuning::candidate_bytes / sizeof(Node);
+    // The largest k. A list that overflows then holds at least k nodes that the next bound rules out.
+    static constexpr unsigned max_kept = capacity / 2;
+
+    // The host builds the levels below the top. If the top one needs no more than a span for each warp, the
+    // block builds that itself, which spares a launch.
+    SHIM_FN bool builds_top_level() const {
+        return tree.top_level > 1 && tree.spans_in(tree.top_level - 1) <= Threads / warp_lanes;
+    }
+
+    __device__ void operator()() const {
+        __shared__ Node list[capacity];
+        __shared__ uint32_t passed_count;
+        __shared__ uint32_t kept_positions[max_kept];
+        const size_t segment = blockIdx.x;
+        if (builds_top_level()) tree.template reduce_span<Code>(segment, tree.top_level - 1, warp(), false);
+
+        Node bound = Node::last();
+        uint32_t kept = 0;
+        TreeLevel<Code> nodes = {};
+#pragma unroll 1
+        for (int level = int(tree.top_level); level >= 0; --level) {
+            nodes = tree.level_of(segment, level);
+            const bool is_top = level == int(tree.top_level);
+            const unsigned chunk_bits = is_top ? 0 : tree.chunk_bits_in(level);
+            const uint32_t last_in_chunk = (1u << chunk_bits) - 1;
+            bound.position = (bound.position << chunk_bits) | last_in_chunk;
+
+            // The nodes to look at. A kept node's position is the number of its chunk in this level.
+            const uint32_t count = is_top ? nodes.end : kept << chunk_bits;
+            const auto position_of = [&](uint32_t i) {
+                return is_top ? i : (kept_positions[i >> chunk_bits] << chunk_bits) | (i & last_in_chunk);
+            };
+
+            // If the list overflows, the k-th of the nodes that did fit is a tighter bound for another
+            // attempt.
+            uint32_t passed;
+            bool is_sorted;
+            do {
+                if (threadIdx.x == 0) passed_count = 0;
+                __syncthreads();
+                list_nodes_within(bound, nodes, count, position_of, list, passed_count);
+                __syncthreads();
+                passed = passed_count;
+                is_sorted = is_top || level == 0 || passed > most_kept_unsorted();
+                if (is_sorted) sort_candidates<Threads>(list, lesser(passed, uint32_t(capacity)));
+                if (is_sorted && passed >= k) bound = list[k - 1];
+                __syncthreads();
+            } while (passed > capacity);
+
+            kept = is_sorted ? lesser(passed, k) : passed;
+#pragma unroll 1
+            for (uint32_t i = threadIdx.x; i < kept; i += Threads) kept_positions[i] = list[i].position;
+        }
+        write_results(segment, nodes, list);
+    }
+
+    // Between the top level and the keys, a few chunks too many cost less than a sort. So up to this many
+    // nodes are all kept, and the bound stays as it is.
+    __device__ uint32_t most_kept_unsorted() const {
+        return lesser(k + k / tuning::descend_results_per_spare_chunk, uint32_t(max_kept));
+    }
+
+    // Looks at the nodes `position_of(0..count)`, and adds those that are not after `bound` to the list, in
+    // any order. It counts them all, even those that do not fit.
+    template <class PositionOf>
+    __device__ static void list_nodes_within(Node bound, const TreeLevel<Code>& nodes, uint32_t count,
+                                             PositionOf position_of, Node* list, uint32_t& passed_count) {
+        constexpr unsigned loads = tuning::descend_loads;
+        constexpr uint32_t nowhere = all_ones<uint32_t>;
+#pragma unroll 1
+        for (uint32_t start = threadIdx.x; start < count; start += loads * Threads) {
+            uint32_t positions[loads];
+#pragma unroll
+            for (unsigned j = 0; j < loads; ++j) {
+                const uint32_t i = start + j * Threads;
+                positions[j] = i < count ? position_of(i) : nowhere;
+            }
+            // A position outside the level reads its first node instead, so that the loads need no branch.
+            Code loaded[loads];
+            with_key_word<Code>(nodes.node_size, [&](auto word) {
+                const auto* words = static_cast<const decltype(word)*>(nodes.aligned);
+#pragma unroll
+                for (unsigned j = 0; j < loads; ++j)
+                    loaded[j] = words[nodes.holds(positions[j]) ? positions[j] : nodes.begin];
+            });
+#pragma unroll
+            for (unsigned j = 0; j < loads; ++j) {
+                const Node node = {positions[j], nodes.order.rank(loaded[j])};
+                if (!nodes.holds(positions[j]) || bound < node) continue;
+                const uint32_t slot = atomicAdd(&passed_count, 1u);
+                if (slot < capacity) list[slot] = node;
+            }
+        }
+    }
+
+    // It reads each key again, since a rank has lost the sign of a zero and any bits outside the bit range.
+    __device__ void write_results(size_t segment, const TreeLevel<Code>& keys, const Node* sorted) const {
+        const LoadWord load_key = {keys.aligned, keys.node_size};
+#pragma unroll 1
+        for (uint32_t i = first + threadIdx.x; i < k; i += Threads) {
+            const size_t to = segment * (k - first) + i - first;
+            store_key(to, load_key(sorted[i].position));
+            store_index(to, sorted[i].position - keys.begin);
+        }
+    }
+};
+
+}  // namespace rocprim_shim

@@ -1,0 +1,153 @@
+// Computes: a tree of minima over each segment's keys, from which top-k selects.
+// Method: a tournament tree with a fan-out of 32. Level 0 is the keys. Each node of the level above is the
+//   least rank in a chunk of 32 consecutive nodes below.
+//
+//   Order the nodes of a level by rank, with ties going to the lower position. Then the k first nodes of a
+//   level lie in the chunks of the k first nodes of the level above: any other chunk has k chunks before it,
+//   and each of those has a node that comes before all of its own. So once the keys have been read for level
+//   1, top-k looks at only k chunks of each level, whatever the data.
+//
+//   The keys are read as aligned vectors, so their positions, and their chunks, count from the aligned
+//   address at or before the segment. The first and last chunks may be partly outside it.
+// Shared memory and barriers: none. The lanes that share a chunk find its minimum by shuffles.
+#pragma once
+#include "device/core/block.hpp"
+#include "device/core/kernel.hpp"
+#include "device/core/key_order.hpp"
+#include "device/core/segments.hpp"
+#include "device/core/vectors.hpp"
+
+namespace rocprim_shim {
+
+// One level of one segment's tree.
+template <class Code>
+struct TreeLevel {
+    // The nodes are words of `node_size` bytes, at the positions `begin..end` from this address.
+    const void* aligned;
+    size_t node_size;
+    uint32_t begin;
+    uint32_t end;
+    // Gives a node's rank. Above level 0, a node is its rank already.
+    KeyOrder<Code> order;
+
+    __device__ bool holds(uint32_t position) const { return position >= begin && position < end; }
+};
+
+template <class Code>
+struct MinTree {
+    // A chunk has 2^chunk_bits nodes, except that those just below the top level may have fewer.
+    static constexpr unsigned chunk_bits = tuning::tree_chunk_bits;
+    // A warp reads a span of a level at once: a whole number of chunks.
+    static constexpr unsigned span_vectors = tuning::tree_loads * warp_lanes;
+    static_assert((sizeof(Code) << chunk_bits) <= warp_lanes * vector_bytes,
+                  "a chunk must fit one load of a warp");
+
+    Segments segments;
+    const char* keys;
+    size_t key_size;
+    KeyOrder<Code> order;
+    unsigned top_level;
+    // A node of the top level stands for 2^top_shift keys.
+    unsigned top_shift;
+    // For each segment in turn, its levels from 1 up.
+    Code* minima;
+
+    // A node of `level` stands for 2^shift keys.
+    SHIM_FN unsigned shift(unsigned level) const {
+        return level == top_level ? top_shift : level * chunk_bits;
+    }
+    // A chunk of `level`, which is not the top one, has 2^this nodes.
+    SHIM_FN unsigned chunk_bits_in(unsigned level) const { return shift(level + 1) - shift(level); }
+    SHIM_FN size_t node_size(unsigned level) const { return level == 0 ? key_size : sizeof(Code); }
+
+    // The nodes to allow for `level` of any segment. Misalignment adds fewer than 16 positions to the keys,
+    // and a multiple of 4 nodes keeps the next level aligned.
+    SHIM_FN size_t capacity(unsigned level) const {
+        constexpr size_t multiple = vector_bytes / sizeof(uint32_t);
+        const size_t whole_nodes = (segments.longest + vector_bytes) >> shift(level);
+        return (whole_nodes / multiple + 1) * multiple;
+    }
+
+    // Where `level` begins among one segment's minima.
+    SHIM_FN size_t level_offset(unsigned level) const {
+        size_t offset = 0;
+        for (unsigned below = 1; below < level; ++below) offset += capacity(below);
+        return offset;
+    }
+
+    SHIM_FN size_t minima_per_segment() const { return level_offset(top_level + 1); }
+    SHIM_FN size_t spans_in(unsigned level) const {
+        return divide_up(capacity(level) * node_size(level), span_vectors * vector_bytes);
+    }
+
+    __device__ Code* minima_of(size_t segment, unsigned level) const {
+        return minima + segment * minima_per_segment() + level_offset(level);
+    }
+
+    __device__ TreeLevel<Code> level_of(size_t segment, unsigned level) const {
+        const char* first_key = keys + segments.begin(segment) * key_size;
+        const uint32_t misaligned_bytes = reinterpret_cast<uintptr_t>(first_key) % vector_bytes;
+        const unsigned key_size_bits = __ffs(unsigned(key_size)) - 1;
+        const uint32_t begin = misaligned_bytes >> key_size_bits;
+        const uint32_t end = begin + uint32_t(segments.length(segment));
+        if (level == 0) return {first_key - misaligned_bytes, key_size, begin, end, order};
+        const uint32_t last_node = (end - 1) >> shift(level);
+        return {minima_of(segment, level), sizeof(Code), 0, last_node + 1, KeyOrder<Code>::of_codes()};
+    }
+
+    // A warp reads one span of `level`, whose nodes are of type `W`, and writes its minima to the level
+    // above. Every lane of the wave must call it, so a warp with no span to read passes `is_idle`.
+    template <class W>
+    __device__ void reduce_span(size_t segment, unsigned level, uint32_t span, bool is_idle) const {
+        constexpr unsigned loads = tuning::tree_loads;
+        constexpr unsigned width = Vector<W>::width;
+        const TreeLevel<Code> below = level_of(segment, level);
+        const unsigned bits = chunk_bits_in(level);
+        const unsigned chunk_lanes = (1u << bits) / width;
+        const size_t first_vector = size_t(span) * span_vectors + lane();
+        const VectorView<W> nodes = {static_cast<W*>(const_cast<void*>(below.aligned)), below.begin,
+                                     is_idle ? 0 : below.end};
+        Vector<W> loaded[loads];
+        nodes.load(loaded, first_vector, warp_lanes, W(below.order.last_key()));
+
+        // The minimum of each vector, and then of the vectors of each chunk.
+        Code least[loads];
+#pragma unroll
+        for (unsigned k = 0; k < loads; ++k) {
+            least[k] = below.order.rank(loaded[k][0]);
+#pragma unroll
+            for (unsigned j = 1; j < width; ++j) least[k] = lesser(least[k], below.order.rank(loaded[k][j]));
+        }
+#pragma unroll 1
+        for (unsigned distance = 1; distance < chunk_lanes; distance *= 2) {
+#pragma unroll
+            for (Code& rank : least) rank = lesser(rank, shuffle(rank, lane() ^ distance));
+        }
+
+        Code* const above = minima_of(segment, level + 1);
+        const bool is_first_lane_of_chunk = (lane() & (chunk_lanes - 1)) == 0;
+#pragma unroll
+        for (unsigned k = 0; k < loads; ++k) {
+            const size_t position = (first_vector + k * warp_lanes) * width;
+            if (is_first_lane_of_chunk && position < nodes.end) above[position >> bits] = least[k];
+        }
+    }
+};
+
+// Writes the level above `level`, for every segment. A warp takes one span.
+template <class Code, class W>
+struct ReduceLevel {
+    static constexpr LaunchShape shape = {};
+    MinTree<Code> tree;
+    unsigned level;
+    uint32_t spans_per_segment;
+
+    __device__ void operator()() const {
+        const uint32_t span = blockIdx.x * block_warps + warp();
+        const uint32_t segment = span / spans_per_segment;
+        const bool is_idle = segment >= tree.segments.count;
+        tree.template reduce_span<W>(is_idle ? 0 : segment, level, span % spans_per_segment, is_idle);
+    }
+};
+
+}  // namespace rocprim_shim

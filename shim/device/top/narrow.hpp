@@ -1,0 +1,67 @@
+// Computes: the two ends of a top-k by narrowing, for a k that does not fit shared memory. The k first nodes
+// of
+//   level 1 of the tree name the chunks that hold the results. Those chunks, copied in their order, are a
+//   short row with the same top k as the segment.
+// Method: `Map`, with `LoadShortRow` to make the short rows, and with `LoadIndexInInput` to turn the indices
+// of
+//   their top k back into indices of the segments.
+// Shared memory and barriers: none.
+#pragma once
+#include "device/core/access.hpp"
+#include "device/top/min_tree.hpp"
+
+namespace rocprim_shim {
+
+template <class Code>
+struct ShortRows {
+    static constexpr unsigned chunk_bits = MinTree<Code>::chunk_bits;
+    static constexpr size_t chunk_len = 1 << chunk_bits;
+
+    MinTree<Code> tree;
+    size_t k;
+    // For each segment, the numbers of k chunks, in rising order.
+    const uint32_t* chunks;
+
+    SHIM_FN size_t row_len() const { return k << chunk_bits; }
+
+    // The index in the segment of the key at `index_in_row`. It is past the segment's end for padding.
+    //
+    // Padding may tie with a key, so it must come after every key. The positions that chunk 0 has before the
+    // segment's begin are therefore skipped, and the row ends with that much more padding.
+    __device__ size_t index_in_segment(size_t segment, size_t index_in_row) const {
+        const uint32_t* segment_chunks = chunks + segment * k;
+        const size_t first_position = tree.level_of(segment, 0).begin;
+        const size_t skipped = segment_chunks[0] == 0 ? first_position : 0;
+        const size_t index_in_chunks = index_in_row + skipped;
+        const size_t listed = index_in_chunks >> chunk_bits;
+        if (listed >= k) return all_ones<size_t>;
+        const size_t position = (size_t(segment_chunks[listed]) << chunk_bits) + index_in_chunks % chunk_len;
+        return position - first_position;
+    }
+};
+
+template <class Code>
+struct LoadShortRow {
+    ShortRows<Code> rows;
+
+    __device__ uint64_t operator()(size_t i) const {
+        const MinTree<Code>& tree = rows.tree;
+        const size_t segment = i / rows.row_len();
+        const size_t index = rows.index_in_segment(segment, i % rows.row_len());
+        if (index >= tree.segments.length(segment)) return tree.order.last_key();
+        return LoadWord{tree.keys, tree.key_size}(tree.segments.begin(segment) + index);
+    }
+};
+
+template <class Code>
+struct LoadIndexInInput {
+    ShortRows<Code> rows;
+    const uint32_t* indices_in_rows;
+    size_t results_per_segment;
+
+    __device__ uint64_t operator()(size_t i) const {
+        return rows.index_in_segment(i / results_per_segment, indices_in_rows[i]);
+    }
+};
+
+}  // namespace rocprim_shim

@@ -1,0 +1,38 @@
+// Queuing our kernels.
+#pragma once
+#include "call.hpp"
+#include "device/core/kernel.hpp"
+#include "device/core/map.hpp"
+
+namespace rocprim_shim {
+
+// The one place where a kernel of ours is launched. In a rehearsal it only checks the size of the grid.
+template <class Kernel>
+void launch(Call& call, size_t blocks, const Kernel& kernel) {
+    constexpr LaunchShape shape = Kernel::shape;
+    require(blocks <= max_grid_threads / shape.threads, "the input is too long for one launch");
+    if (call.rehearsal() || blocks == 0) return;
+    size_t dynamic_bytes = shape.large_shared_bytes;
+    if (dynamic_bytes != 0) check(vendor::allow_large_shared(run_kernel<Kernel>, dynamic_bytes));
+    run_kernel<<<dim3(unsigned(blocks)), dim3(shape.threads), dynamic_bytes, call.stream()>>>(kernel);
+    check(GPU(GetLastError)());
+}
+
+// The grid of a kernel with a grid-stride loop: a block for each `tile` elements, but at most `limit`.
+inline size_t blocks_for(size_t len, size_t tile, size_t limit = max_blocks) {
+    return lesser(divide_up(len, tile), limit);
+}
+
+// Queues `store(i, load(i))` for each i below `len`.
+template <class Load, class Store>
+void map(Call& call, size_t len, Load load, Store store) {
+    launch(call, blocks_for(len, map_tile), Map<Load, Store>{len, load, store});
+}
+
+// Queues `body(i)` for each i below `len`.
+template <class Body>
+void for_each(Call& call, size_t len, Body body) {
+    launch(call, blocks_for(len, map_tile), ForEach<Body>{len, body});
+}
+
+}  // namespace rocprim_shim

@@ -1,0 +1,51 @@
+// The method that `Auto` expects to be the quickest for a sort. The thresholds are in device/tuning.hpp.
+#pragma once
+#include "device/sort/network.hpp"
+#include "device/tuning.hpp"
+#include "job.hpp"
+
+namespace rocprim_shim {
+
+inline bool merge_sort_is_quickest(size_t key_size, size_t len) {
+    using namespace tuning;
+    switch (key_size) {
+    case 2: return len > merge_2_byte_keys_above && len <= merge_2_byte_keys_up_to;
+    case 4: return len > merge_4_byte_keys_above && len <= merge_4_byte_keys_up_to;
+    case 8: return len > merge_8_byte_keys_above && len <= merge_8_byte_keys_up_to;
+    default: return false;
+    }
+}
+
+inline rocprim_shim_method quickest_for_whole(const SortJob& job) {
+    if (merge_sort_is_quickest(job.key.size, job.len)) return ROCPRIM_SHIM_METHOD_MERGE;
+    if (job.key.size == 2 && job.len >= tuning::counting_from) return ROCPRIM_SHIM_METHOD_COUNTING;
+    if (job.key.size == 8 && job.len >= tuning::unused_bits_from) return ROCPRIM_SHIM_METHOD_PREFIX;
+    return ROCPRIM_SHIM_METHOD_RADIX;
+}
+
+inline rocprim_shim_method quickest_for_segments(const SortJob& job) {
+    const Segments& segments = job.segments;
+    const bool vendor_is_busy = segments.covered / segments.longest >= tuning::segments_that_fill;
+    // The vendor's sort passes over a segment once for each digit, and ours once for each doubling of a tile.
+    const unsigned vendor_passes = job.bits.width() / tuning::vendor_segmented_pass_bits + 1;
+    const size_t mean_len = segments.covered / segments.count;
+    const bool vendor_has_fewer_passes = mean_len > (size_t(sort_tile) << vendor_passes);
+
+    if (vendor_is_busy && (vendor_has_fewer_passes || !tuning::network_when_busy))
+        return ROCPRIM_SHIM_METHOD_RADIX;
+    if (segments.are_rows() && segments.longest >= tuning::row_by_row_from)
+        return ROCPRIM_SHIM_METHOD_ROW_BY_ROW;
+    return segments.longest > tuning::network_above ? ROCPRIM_SHIM_METHOD_NETWORK : ROCPRIM_SHIM_METHOD_RADIX;
+}
+
+inline bool is_automatic(const SortJob& job) {
+    return job.method == ROCPRIM_SHIM_METHOD_AUTO || job.method == ROCPRIM_SHIM_METHOD_SELECT;
+}
+
+// The job has a segment of at least two elements.
+inline rocprim_shim_method wanted_method(const SortJob& job) {
+    if (!is_automatic(job)) return job.method;
+    return job.is_whole() ? quickest_for_whole(job) : quickest_for_segments(job);
+}
+
+}  // namespace rocprim_shim

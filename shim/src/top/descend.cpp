@@ -1,0 +1,59 @@
+// Top-k for a k that fits shared memory: builds a tree of minima, down which a block walks for each segment.
+#include "device/top/descend.hpp"
+
+#include "tree.hpp"
+
+namespace rocprim_shim {
+namespace {
+
+// Adds levels for as long as they pay. It may add none.
+template <class Code>
+void plan_levels(MinTree<Code>& tree, size_t k) {
+    constexpr unsigned full_chunk_bits = MinTree<Code>::chunk_bits;
+    for (;;) {
+        const size_t top_len = tree.segments.longest >> tree.top_shift;
+        if (tree.top_level > 0 && top_len <= tuning::tree_short_level) return;
+        // The new level takes smaller chunks if it would otherwise have too few nodes.
+        unsigned chunk_bits = full_chunk_bits;
+        while (chunk_bits > 0 && (top_len >> chunk_bits) < tuning::tree_nodes_per_result * k) --chunk_bits;
+        // A lane reads a whole vector, so a chunk cannot be less.
+        if ((tree.node_size(tree.top_level) << chunk_bits) < vector_bytes) return;
+        add_level(tree, chunk_bits);
+        // Only the top level may have smaller chunks below it.
+        if (chunk_bits < full_chunk_bits) return;
+    }
+}
+
+template <unsigned Threads, class Code>
+void build_and_descend(Call& call, const TopJob& job, const MinTree<Code>& tree) {
+    const Descend<Code, Threads> kernel = {
+        tree, uint32_t(job.first), uint32_t(job.k), {job.top_keys, job.key_size()}, job.indices};
+    build_levels(call, tree, kernel.builds_top_level() ? tree.top_level - 1 : tree.top_level);
+    launch(call, tree.segments.count, kernel);
+}
+
+template <class Code>
+bool descend(Call& call, const TopJob& job) {
+    if (job.k > Descend<Code, block_threads>::max_kept) return false;
+    MinTree<Code> tree = tree_of_keys<Code>(job);
+    plan_levels(tree, job.k);
+    const size_t minima = tree.segments.count * tree.minima_per_segment();
+    if (tree.top_level == 0 || !job.is_lighter_than_sort(minima * sizeof(Code))) return false;
+
+    tree.minima = call.take<Code>(minima);
+    if (tree.segments.count <= tuning::descend_few_segments)
+        build_and_descend<tuning::descend_threads_for_few>(call, job, tree);
+    else
+        build_and_descend<block_threads>(call, job, tree);
+    return true;
+}
+
+}  // namespace
+
+bool top_by_descent(Call& call, const TopJob& job) {
+    bool is_queued = false;
+    with_key_code(job.key_size(), [&](auto code) { is_queued = descend<decltype(code)>(call, job); });
+    return is_queued;
+}
+
+}  // namespace rocprim_shim

@@ -1,0 +1,39 @@
+// Building the tree of minima that both paths of top-k select from.
+#pragma once
+#include "device/top/min_tree.hpp"
+#include "host/launch.hpp"
+#include "job.hpp"
+
+namespace rocprim_shim {
+
+// A tree that has only level 0.
+template <class Code>
+MinTree<Code> tree_of_keys(const TopJob& job) {
+    MinTree<Code> tree = {};
+    tree.segments = job.sort.segments;
+    tree.keys = static_cast<const char*>(job.keys);
+    tree.key_size = job.key_size();
+    tree.order = job.sort.order<Code>();
+    return tree;
+}
+
+// Adds a top level to the tree's layout, with a node for each 2^chunk_bits of the old one.
+template <class Code>
+void add_level(MinTree<Code>& tree, unsigned chunk_bits) {
+    tree.top_level += 1;
+    tree.top_shift += chunk_bits;
+}
+
+// Fills the levels from 1 to `last_level`, with a launch for each.
+template <class Code>
+void build_levels(Call& call, const MinTree<Code>& tree, unsigned last_level) {
+    for (unsigned level = 0; level < last_level; ++level) {
+        const size_t spans = tree.spans_in(level);
+        const size_t blocks = divide_up(tree.segments.count * spans, block_warps);
+        with_key_word<Code>(tree.node_size(level), [&](auto word) {
+            launch(call, blocks, ReduceLevel<Code, decltype(word)>{tree, level, uint32_t(spans)});
+        });
+    }
+}
+
+}  // namespace rocprim_shim

@@ -1,0 +1,66 @@
+// A kernel of each kind, and each function that Map and ForEach take, for ci/rtc to compile. It puts every
+// device header before this text.
+#define KERNEL(...) template __global__ void run_kernel<__VA_ARGS__>(const __VA_ARGS__)
+
+namespace rocprim_shim {
+
+KERNEL(ImportOffsets);
+KERNEL(Map<IsOutOfOrder, RecordFirstFault>);
+KERNEL(Map<IsOutOfRange, RecordFirstFault>);
+
+KERNEL(ForEach<Apply>);
+KERNEL(Map<LoadWordOrIndex, StoreCast>);
+
+using FloatSum = ArithmeticFold<float, false>;
+KERNEL(ReduceTails<FloatSum>);
+KERNEL(ChunkedScan<FloatSum>);
+KERNEL(ChunkedReduce<ArgFold<uint32_t>>);
+KERNEL(Map<LoadFoldInput<FloatSum>, StoreFoldOutput<FloatSum>>);
+KERNEL(FindWinningVectors<uint32_t, uint16_t>);
+KERNEL(FindWinningElement<uint32_t, uint16_t>);
+KERNEL(ReduceRunsInTiles<ExtremumFold<uint64_t>>);
+KERNEL(ReduceRunsAcrossTiles<ExtremumFold<uint64_t>>);
+KERNEL(Histogram);
+
+KERNEL(WriteBytes);
+KERNEL(Map<LoadConstant<uint32_t>, StoreTo<uint32_t>>);
+KERNEL(Gather<uint32_t>);
+KERNEL(ForEach<Reverse<uint32_t>>);
+KERNEL(Map<LoadInteger, ClaimSlot>);
+KERNEL(Map<LoadFrom<uint32_t>, MoveSlotHolder>);
+KERNEL(TransposeTiles<uint32_t>);
+KERNEL(TransposeDenseTiles<uint32_t, 32>);
+KERNEL(ForEach<TransposeElement<uint32_t>>);
+
+KERNEL(FillBitmap<CompareWithScalar<uint32_t>>);
+KERNEL(FillBitmap<IsRunHead<uint8_t>>);
+KERNEL(Compact<SelectionOutputs>);
+KERNEL(WriteRunLengths);
+
+KERNEL(BinSegments);
+KERNEL(TileSort<uint32_t>);
+KERNEL(PartitionMerges<uint64_t>);
+KERNEL(MergeTiles<uint64_t>);
+KERNEL(RankSortRows);
+KERNEL(RadixPass);
+KERNEL(Map<LoadRecoded<uint32_t>, StoreTo<uint32_t>>);
+KERNEL(CountKeys);
+KERNEL(RecordZeroSigns);
+KERNEL(WriteSortedKeys);
+KERNEL(Map<LoadSample, StoreTo<uint64_t>>);
+KERNEL(FindVaryingBits);
+KERNEL(CountNeighbours);
+KERNEL(SortShortRuns);
+KERNEL(ForEach<FindRunEnd>);
+KERNEL(Map<LoadIndexInSegment, StoreWord>);
+KERNEL(ForEach<SearchSorted>);
+KERNEL(Map<LoadFrom<uint32_t>, MoveMerged>);
+KERNEL(ForEach<MergeBySearch>);
+
+KERNEL(ReduceLevel<uint32_t, uint16_t>);
+KERNEL(Descend<uint32_t, 256>);
+KERNEL(Map<LoadShortRow<uint32_t>, StoreWord>);
+KERNEL(Map<LoadIndexInInput<uint32_t>, StoreWord>);
+KERNEL(ForEach<TakeSorted>);
+
+}  // namespace rocprim_shim
