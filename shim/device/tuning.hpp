@@ -59,6 +59,10 @@ constexpr unsigned vendor_segmented_pass_bits = 6;
 
 // The loads that a thread has in flight.
 constexpr unsigned map_items = 8;
+// The slots of a scatter's hash table for each index. One that is at most half full has short probes.
+constexpr size_t scatter_slots_per_index = 2;
+// The bytes of a fill's value that one launch writes. Its loop is unrolled, so this keeps the code short.
+constexpr size_t fill_bytes_per_launch = 64;
 
 // ---- Scans and reductions.
 
@@ -76,7 +80,7 @@ constexpr size_t reduce_items_per_lane = 8;
 // A segment with more than this for each lane would hold up the others, and is left to the whole block.
 constexpr size_t reduce_max_items_per_lane = 128;
 
-// The 16-byte loads that a thread has in flight.
+// The loads that a thread has in flight.
 constexpr unsigned arg_reduce_loads = 4;
 constexpr unsigned arg_reduce_resident_blocks = 4;
 // As many as an H100 holds at once. More are slower there up to 2^24 elements, and no quicker after.
@@ -86,16 +90,20 @@ constexpr unsigned by_key_resident_blocks_32 = 6;
 constexpr unsigned by_key_resident_blocks_64 = 4;
 // The keys of runs that a thread loads at once.
 constexpr unsigned by_key_key_loads = 4;
+// The parts of a long run that a lane loads at once.
+constexpr unsigned by_key_part_loads = 8;
 
 // Up to this many bins, which are 32 KiB, a block counts in shared memory first.
 constexpr size_t histogram_shared_bins = 8192;
-// A block clears and adds up every bin, so it gets at least this many samples.
+// A block clears and adds up every bin, so there is one for about this many samples.
 constexpr size_t histogram_block_samples = 2048;
 // Enough to fill a GPU.
 constexpr size_t histogram_max_blocks = 1024;
 
 // ---- Selection and segments.
 
+// The first and last tiles of a bitmap have longer code for each item, and unroll only this many.
+constexpr unsigned bitmap_edge_loads = 4;
 // Enough to fill a GPU, for two kernels that loop over their input.
 constexpr size_t run_lengths_max_blocks = 2048;
 constexpr size_t import_max_blocks = 1024;
@@ -123,6 +131,8 @@ constexpr unsigned rank_sort_items = 4;
 
 // ---- Our own radix sort.
 
+// A thread has a counter for each digit in its registers, so a digit is short.
+constexpr unsigned radix_pass_digit_bits = 4;
 // A thread's keys for each block scan.
 constexpr unsigned radix_pass_items = 8;
 // Each block adds up the counts of all the others, so more would cost more than they gain.
@@ -144,8 +154,9 @@ constexpr unsigned counting_linear_steps = 4;
 
 // ---- The prefix sort.
 
-// A sample of 8 sqrt(n) keys has about 32 collisions for each other key in a key's run. At 24, finishing the
-// runs takes less than a pass; and at most 1% of the keys can hide in long runs.
+// If a key shares its prefix with m others on average, a sample of 8 sqrt(n) keys has about 32 m pairs that
+// share one. At 24, sorting the runs takes less than a pass, and at most 1% of the keys can hide in long
+// runs.
 constexpr size_t prefix_sample_per_root = 8;
 constexpr uint32_t prefix_max_collisions = 24;
 // The loads that a thread has in flight, and enough blocks to fill a GPU, in the search for unused bits.
@@ -175,14 +186,17 @@ constexpr size_t tree_max_imbalance = 64;
 constexpr unsigned candidate_bytes = 32768;
 // Up to this many candidates, a rank sort is far quicker than a bitonic sort with its many barriers.
 constexpr unsigned candidates_for_rank_sort = 256;
+// The candidates that a thread of that sort reads at once.
+constexpr unsigned candidate_loads = 4;
 // The nodes that a thread has in flight.
 constexpr unsigned descend_loads = 4;
-// A level between the top and the keys is not sorted if it has at most one node too many for this many
-// results.
+// A middle level is not sorted if at most k + k / this of its nodes pass.
 constexpr unsigned descend_results_per_spare_chunk = 2;
-// Up to this many segments, each has a multiprocessor to itself, and the largest block is the quickest.
+// Up to this many segments, an H100 holds all their blocks at once, and the largest block is the quickest.
 constexpr size_t descend_few_segments = 256;
 constexpr unsigned descend_threads_for_few = 1024;
+// There are seldom blocks enough to share a multiprocessor, so its registers are not capped.
+constexpr unsigned descend_resident_blocks = 1;
 
 // Narrowing keeps a chunk for each result, and must leave out at least half of the keys.
 constexpr size_t narrow_keys_per_result = 2 << tree_chunk_bits;

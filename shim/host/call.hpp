@@ -10,7 +10,7 @@ namespace rocprim_shim {
 
 // HIP's limit on the threads in a dimension of the grid.
 constexpr size_t max_grid_threads = UINT32_MAX;
-// The most blocks in a launch, at the usual 256 threads each.
+// The most blocks in a launch of 256 threads each, as most of ours and the vendors' segmented sorts are.
 constexpr size_t max_blocks = max_grid_threads / 256;
 
 // Whether the stream is under graph capture, so that nothing may wait for it.

@@ -20,13 +20,13 @@ rocprim_shim_status rocprim_shim_cast(rocprim_shim_queue queue, rocprim_shim_scr
         const Format stated = checked_format(input.type);
         const Format from = input.data ? stated : format_of<uint64_t>();
         const Format to = checked_format(output.type);
-        if (input.data && input.type == output.type) {
-            call.copy(output.data, input.data, input.len * to.size);
-            return;
-        }
-        const LoadWordOrIndex load = {{input.data, from.size}};
         const StoreCast store = {from, to, FloatType::of(from), FloatType::of(to), {output.data, to.size}};
-        map(call, input.len, load, store);
+        if (!input.data)
+            for_each(call, input.len, CastIndex{store});
+        else if (input.type == output.type)
+            call.copy(output.data, input.data, input.len * to.size);
+        else
+            map(call, input.len, LoadWord{input.data, from.size}, store);
     });
 }
 

@@ -1,5 +1,4 @@
-// Histograms. They are ours, since both vendors' even histograms round a sample into a bin past the end and
-// write there.
+// Histograms. They are ours, since both vendors' even ones can round a sample into a bin past the end.
 #include "rocprim_shim/histogram.h"
 
 #include "device/fold/histogram.hpp"

@@ -43,8 +43,7 @@ rocprim_shim_status rocprim_shim_scatter(rocprim_shim_queue queue, rocprim_shim_
     return run(queue, scratch, [&](Call& call) {
         require(indices.len <= segment_limit, "there are too many indices to scatter");
         const LoadInteger load_index = load_integers(indices);
-        // A hash table that is at most half full has short probes.
-        const size_t slots = lesser(output_len, 2 * indices.len);
+        const size_t slots = lesser(output_len, tuning::scatter_slots_per_index * indices.len);
         uint32_t* table = call.take<uint32_t>(slots);
         call.set(table, 0, slots * sizeof *table);
         map(call, indices.len, load_index, ClaimSlot{load_index, table, slots, slots == output_len});

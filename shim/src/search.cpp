@@ -14,8 +14,12 @@ LoadRank ranks_of(const void* keys, const rocprim_shim_sort_options& options) {
     require_built(options.key_type);
     require(options.begin_bit <= options.end_bit && options.end_bit <= 64,
             "the bit range is outside the key");
-    LoadRank ranks = LoadRank::of(keys, format_of(options.key_type), options.descending != 0);
-    ranks.order = ranks.order.within({options.begin_bit, options.end_bit});
+    const Format key = format_of(options.key_type);
+    const BitRange bits = {options.begin_bit, options.end_bit};
+    require(key.kind != Kind::Float || (bits.begin == 0 && bits.end >= key.bits()),
+            "float keys take no bit range");
+    LoadRank ranks = LoadRank::of(keys, key, options.descending != 0);
+    ranks.order = ranks.order.within(bits);
     return ranks;
 }
 

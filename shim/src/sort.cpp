@@ -14,7 +14,8 @@ void number_elements(Call& call, const Segments& segments, StoreWord indices) {
     map(call, segments.covered, LoadIndexInSegment{segments}, indices);
 }
 
-// For values that are not words: sorts an index along with the keys, and then moves each value once.
+// For values that no variant of the vendor's sort takes. It sorts an index along with the keys, and then
+// moves each value once.
 rocprim_shim_method sort_by_index(Call& call, SortJob job) {
     constexpr size_t index_size = sizeof(uint32_t);
     const Column values = job.values;

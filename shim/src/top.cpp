@@ -10,6 +10,7 @@ namespace {
 bool suits_tree(const Segments& segments) {
     const size_t mean_len = segments.covered / segments.count;
     const bool is_balanced = segments.longest / tuning::tree_max_imbalance <= mean_len;
+    // That is 2^32, less room for a tile past the end.
     const bool positions_fit_32_bits = segments.longest < 2 * segment_limit;
     return is_balanced && positions_fit_32_bits && segments.count <= max_blocks;
 }

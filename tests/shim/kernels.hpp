@@ -9,7 +9,8 @@ KERNEL(Map<IsOutOfOrder, RecordFirstFault>);
 KERNEL(Map<IsOutOfRange, RecordFirstFault>);
 
 KERNEL(ForEach<Apply>);
-KERNEL(Map<LoadWordOrIndex, StoreCast>);
+KERNEL(Map<LoadWord, StoreCast>);
+KERNEL(ForEach<CastIndex>);
 
 using FloatSum = ArithmeticFold<float, false>;
 KERNEL(ReduceTails<FloatSum>);

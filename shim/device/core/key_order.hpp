@@ -26,7 +26,8 @@ SHIM_FN void with_key_word(size_t size, Function&& function) {
         function(uint8_t{});
 }
 
-// The bits `begin..end` of a key, counted from the lowest.
+// The bits `begin..end` of a key, counted from the lowest. Throughout the shim, `a..b` leaves out b, and
+// `a..=b` includes it.
 struct BitRange {
     unsigned begin;
     unsigned end;
@@ -38,7 +39,7 @@ struct BitRange {
 // `Code` is a word at least as wide as the key. A key is passed as its bits, with zeros above them.
 template <class Code>
 struct KeyOrder {
-    // Every bit of the key. It is also the greatest code.
+    // Every bit of the key. No code is greater.
     Code all_bits;
     // The bits that are copied to the code: a float's magnitude, or an integer's bit range.
     Code copied_bits;
@@ -81,10 +82,11 @@ struct KeyOrder {
     // One to one: -0 comes just before +0.
     SHIM_FN Code encode(Code key) const { return code_of(key, (key & sign_bit) != 0); }
 
-    // The code that a sort compares. It is that of `encode`, except that -0 has the code of +0.
+    // The key's rank, which is the code that a sort compares. It is not a position. It is the code of
+    // `encode`, except that -0 has the code of +0.
     SHIM_FN Code rank(Code key) const { return code_of(key, key > sign_bit); }
 
-    // Undoes `encode`, where all of the key's bits are in use.
+    // Undoes `encode`. With a bit range, only the bits within it come back.
     SHIM_FN Code decode(Code code) const {
         const Code key = code ^ flip;
         return key ^ ((key & sign_bit) ? magnitude_bits : 0);

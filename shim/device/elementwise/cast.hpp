@@ -7,13 +7,6 @@
 
 namespace rocprim_shim {
 
-// The input's words; or with a null input, the indices.
-struct LoadWordOrIndex {
-    LoadWord words;
-
-    __device__ uint64_t operator()(size_t i) const { return words.data ? words(i) : i; }
-};
-
 struct StoreCast {
     Format from;
     Format to;
@@ -60,6 +53,13 @@ struct StoreCast {
         const uint64_t lowest = ~highest;
         return value <= -beyond ? lowest : -uint64_t(-value);
     }
+};
+
+// For `ForEach`: converts each element's index. It has no loads for `Map` to overlap.
+struct CastIndex {
+    StoreCast store;
+
+    __device__ void operator()(size_t i) const { store(i, i); }
 };
 
 }  // namespace rocprim_shim

@@ -86,7 +86,7 @@ struct FindWinningElement {
     __device__ void operator()() const {
         constexpr unsigned width = Vector<W>::width;
         Accumulator share = fold.identity();
-#pragma unroll 4
+#pragma unroll tuning::arg_reduce_loads
         for (unsigned i = threadIdx.x; i < block_count; i += block_threads)
             share = fold(share, block_winners[i]);
         const Accumulator winner = block_reduce(share, fold);

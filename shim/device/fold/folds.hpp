@@ -64,14 +64,17 @@ struct WinnerOrder {
     // Descending, for a min.
     KeyOrder<Code> keys;
 
-    SHIM_FN Code encode(Code key) const { return keys.is_nan(key) ? keys.all_bits : keys.encode(key); }
-    SHIM_FN Code rank(Code key) const { return keys.is_nan(key) ? keys.all_bits : keys.rank(key); }
+    SHIM_FN Code encode(Code key) const { return unless_nan(key, keys.encode(key)); }
+    SHIM_FN Code rank(Code key) const { return unless_nan(key, keys.rank(key)); }
     SHIM_FN Code decode(Code code) const {
         const Code key = keys.decode(code);
         return keys.is_nan(key) ? keys.canonical_nan() : key;
     }
     // The least code of a number: that of an infinity, or 0 for integers.
     SHIM_FN Code identity() const { return keys.magnitude_bits ^ keys.infinity; }
+
+private:
+    SHIM_FN Code unless_nan(Code key, Code code) const { return keys.is_nan(key) ? keys.all_bits : code; }
 };
 
 // Minima and maxima, as the greatest of the elements' codes.

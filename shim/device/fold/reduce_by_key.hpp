@@ -40,10 +40,10 @@ struct ReduceRunsInTiles {
         __shared__ Accumulator tile[padded(bitmap_tile)];
         __shared__ uint16_t head_list[bitmap_tile];
         const uint32_t head_flags = runs.heads.thread_flags();
-        const uint32_t earlier_heads = runs.heads.count_before(blockIdx.x);
         load_tile(tile);
         __syncthreads();
         const Partial whole = scan_tile(head_flags, tile, head_list);
+        const uint32_t earlier_heads = runs.heads.count_before(blockIdx.x);
         __syncthreads();
 
         copy_keys(head_list, whole.heads, earlier_heads);
@@ -78,12 +78,12 @@ struct ReduceRunsInTiles {
     // It also lists the heads, and returns the Partial of the whole tile.
     __device__ Partial scan_tile(uint32_t head_flags, Accumulator* tile, uint16_t* head_list) const {
         const Fold& fold = runs.fold;
-        Accumulator* const blocked = tile + padded(threadIdx.x * bitmap_items);
+        const unsigned first_item = padded(threadIdx.x * bitmap_items);
         Accumulator items[bitmap_items];
         Partial partial = {fold.identity(), uint32_t(__popc(head_flags))};
 #pragma unroll
         for (unsigned k = 0; k < bitmap_items; ++k) {
-            items[k] = blocked[k];
+            items[k] = tile[first_item + k];
             partial.total = has_bit(head_flags, k) ? items[k] : fold(partial.total, items[k]);
         }
 
@@ -96,7 +96,7 @@ struct ReduceRunsInTiles {
         Accumulator total = earlier.total;
 #pragma unroll
         for (unsigned k = 0; k < bitmap_items; ++k) {
-            blocked[k] = total;
+            tile[first_item + k] = total;
             total = has_bit(head_flags, k) ? items[k] : fold(total, items[k]);
         }
         list_flagged(head_flags, head_list + earlier.heads);
@@ -145,7 +145,7 @@ struct ReduceRunsAcrossTiles {
             uint32_t head_tile = tile;
             if (runs.heads.count_before(tile) == heads_so_far)
                 head_tile = uint32_t(lower_bound(LoadFrom<uint32_t>{counts}, tile, heads_so_far));
-#pragma unroll 8
+#pragma unroll tuning::by_key_part_loads
             for (uint32_t part = head_tile + lane(); part <= tile; part += warp_lanes)
                 share = fold(share, runs.trailing_parts[part]);
             if (!is_last && lane() == warp_lanes - 1) share = fold(share, runs.leading_parts[tile + 1]);

@@ -16,8 +16,7 @@ struct LoadConstant {
 // One thread writes a part of a longer value.
 struct WriteBytes {
     static constexpr LaunchShape shape = {};
-    // The loop is unrolled, so that the arguments are not copied to private memory. This keeps it short.
-    static constexpr size_t capacity = 64;
+    static constexpr size_t capacity = tuning::fill_bytes_per_launch;
     char* to;
     size_t len;
     char bytes[capacity];

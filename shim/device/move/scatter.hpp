@@ -7,8 +7,7 @@
 
 namespace rocprim_shim {
 
-// A slot holds an element's position plus one, or 0 if it is empty. The key of a slot is that element's
-// index.
+// A slot holds an element's position plus one, or 0 if it is empty. Its key is that element's index.
 struct ClaimSlot {
     LoadInteger indices;
     uint32_t* table;

@@ -67,7 +67,7 @@ struct FillBitmap {
 #pragma unroll
             for (unsigned k = 0; k < bitmap_items; ++k) vote(k, test.passes(loaded[k], false));
         } else {
-#pragma unroll 4
+#pragma unroll tuning::bitmap_edge_loads
             for (unsigned k = 0; k < bitmap_items; ++k) {
                 const uint32_t wanted = first + k * warp_lanes;
                 const uint32_t i = lesser(wanted, bitmap.len - 1);

@@ -1,7 +1,6 @@
 // Computes: the outputs of a selection, in order, from a bitmap whose counts have been scanned.
 // Method: stream compaction. A block scan gives each thread its place in a list of the tile's chosen
-//   elements. The threads then take that list striped, so that their stores coalesce. No block waits for
-//   another.
+//   elements. The threads then take that list striped, so that their stores coalesce.
 // Shared memory: the list, and that of the block scan.
 // Barriers: one after the list is written.
 #pragma once

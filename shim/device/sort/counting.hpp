@@ -113,8 +113,7 @@ struct CountKeys {
         if (high != 0) atomicAdd(&totals.counts[totals.order.encode(key | KeyCounts::top_bit)], high);
     }
 
-    // Word 0 of an even block counts the two zeros. It is emptied after each round, to give that round's
-    // count.
+    // Word 0 of an even block counts the two zeros. Emptying it after each round gives that round's count.
     __device__ void flush_zeros(uint32_t round, WordVector& first_counters) const {
         const uint32_t both_counters = first_counters[0];
         totals.counts[KeyCounts::codes + round] = uint16_t(both_counters) + (both_counters >> 16);

@@ -1,5 +1,5 @@
-// Computes: a sort of each aligned run of 2^bits words, among the 4096 words that a block holds in registers.
-//   Each thread has 16 consecutive ones, its blocked items.
+// Computes: a sort of each aligned run of 2^run_bits words, among the 4096 words that a block holds in
+//   registers. Each thread has 16 consecutive ones, its blocked items.
 // Method: a sorting network (Batcher, 1968). A thread sorts its own items by odd-even merges. Bitonic merges
 //   then double the length of the sorted runs, exchanging items between threads by shuffles within a warp,
 //   and through shared memory between warps.
@@ -15,7 +15,7 @@
 
 namespace rocprim_shim {
 
-// The network is written out for this many items.
+// `SortingNetwork::sort` has a call of `merge_in_thread` for each doubling up to this.
 constexpr unsigned network_items = 16;
 constexpr unsigned sort_tile_bits = 12;
 constexpr unsigned sort_tile = 1 << sort_tile_bits;
@@ -29,16 +29,16 @@ struct SortingNetwork {
     bool wave_has_keys;
 
     // Every thread of the block must call it.
-    __device__ void sort(unsigned bits) const {
+    __device__ void sort(unsigned run_bits) const {
         if (wave_has_keys) {
-            if (bits > 0) merge_in_thread<1>();
-            if (bits > 1) merge_in_thread<2>();
-            if (bits > 2) merge_in_thread<4>();
-            if (bits > 3) merge_in_thread<8>();
+            if (run_bits > 0) merge_in_thread<1>();
+            if (run_bits > 1) merge_in_thread<2>();
+            if (run_bits > 2) merge_in_thread<4>();
+            if (run_bits > 3) merge_in_thread<8>();
         }
         // Each round merges pairs of sorted runs that span `run_threads` threads each.
 #pragma unroll 1
-        for (unsigned run_threads = 1; run_threads * network_items < (1u << bits); run_threads *= 2) {
+        for (unsigned run_threads = 1; run_threads * network_items < (1u << run_bits); run_threads *= 2) {
             exchange_between_threads<true>(run_threads);
 #pragma unroll 1
             for (unsigned distance = run_threads / 2; distance > 0; distance /= 2)
@@ -58,7 +58,7 @@ struct SortingNetwork {
     // compile time, leaving only the exchanges.
     template <unsigned Run, unsigned Distance = Run>
     __device__ void merge_in_thread() const {
-        constexpr unsigned first = Distance % Run;
+        constexpr unsigned first = Distance == Run ? 0 : Distance;
 #pragma unroll
         for (unsigned low = first; low + Distance < network_items; ++low) {
             const unsigned high = low + Distance;

@@ -1,8 +1,8 @@
 // The plan of a segmented sort: a list of its segments, binned by length. bin_segments.hpp writes it.
 //
-// Bin b has the segments of at most 2^b elements and more than half that. The lowest bin in use may also
-// have shorter ones. A short segment, which fits a tile, has one entry in the list. A long one has an entry
-// for each of its tiles, one after another. The entries of higher bins come first.
+// Bin b has the segments of at most 2^b elements and more than half that, except that `join_lowest_bins` may
+// move the very shortest up a few bins. A short segment, which fits a tile, has one entry in the list. A long
+// one has an entry for each of its tiles, one after another. The entries of higher bins come first.
 #pragma once
 #include "device/core/segments.hpp"
 #include "device/sort/network.hpp"
@@ -11,9 +11,12 @@ namespace rocprim_shim {
 
 // Enough for any length up to `segment_limit`.
 constexpr unsigned bin_count = 32;
+static_assert(tuning::highest_joined_bin <= sort_tile_bits,
+              "a short segment must stay in a bin of short ones");
 
 // The C ABI's rocprim_shim_plan_sizes.
 struct BinSizes {
+    // The number of entries in each bin.
     uint32_t entries[bin_count];
 
     // The entries of the higher bins, which is also the index of this bin's first entry.
@@ -59,7 +62,7 @@ struct LongSegmentTile {
 };
 
 struct SegmentPlan {
-    // They need not be in order.
+    // Unlike other `Segments`, these need not be in order. The prefix sort's are not.
     Segments segments;
     // Null for rows, whose entries follow from the row's length.
     const PlanEntry* entries;

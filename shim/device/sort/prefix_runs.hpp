@@ -1,12 +1,12 @@
-// Computes: most of the rest of a sort of 64-bit keys that are in order of their prefixes, the high bits of
-//   their ranks. That leaves runs of equal prefixes, which are mostly short.
-// Method: `SortShortRuns` puts each short run in order where it lies, by a rank sort. A block touches nothing
-//   outside its tile, so it leaves the long runs and those at the tile's two edges. It lists where those
-//   begin, and `FindRunEnd` finds where they end. The segmented sort then takes that list.
+// Computes: step 3 of the prefix sort in src/sort/prefix.cpp. The 64-bit keys are in order of their prefixes,
+//   the high bits of their ranks. This sorts each run of keys with equal prefixes. Most runs are short.
+// Method: `SortShortRuns` puts each short run in order where it lies, by counting the keys that belong before
+//   each. A block touches nothing outside its tile, so it defers the long runs and those at the tile's two
+//   edges. It notes in a list where each of those begins, and `FindRunEnd` finds where it ends. The segmented
+//   sort then takes that list.
 // Shared memory: in `SortShortRuns`, the ranks of the tile.
 // Barriers: one after the ranks are written, which also lies between the loads and the stores of the keys;
-// and
-//   one between those of the values.
+//   and one between those of the values.
 #pragma once
 #include "device/core/block.hpp"
 #include "device/core/kernel.hpp"
@@ -22,9 +22,9 @@ struct PrefixRuns {
     static constexpr unsigned longest_short_run = tuning::prefix_short_run;
     static_assert(tile % longest_short_run == 0);
 
-    // Each tile has fixed slots in the list, so that no atomic is needed: one for the run at its start, one
-    // for a short run at its end, and one for each stretch of `longest_short_run` keys. At most one long run
-    // begins in a stretch.
+    // Each tile has fixed slots in the list of deferred runs, so that no atomic is needed. One is for the run
+    // at its start. One is for the run at its end, if the tile has only a short part of that. The rest are
+    // for long runs, one for each stretch of `longest_short_run` keys, since at most one begins in a stretch.
     static constexpr unsigned start_slot = 0;
     static constexpr unsigned end_slot = 1;
     static constexpr unsigned first_long_slot = 2;
@@ -42,8 +42,9 @@ struct PrefixRuns {
     uint32_t* begins;
     uint32_t* ends;
 
-    // The vendor may have sorted a float's zeros with the codes above them or with those below. So the
-    // prefixes on both sides of zero count as one.
+    // A float's zeros have the lowest rank of the upper half, `sign_bit`. The vendor also ties them, but it
+    // may give them the highest code of the lower half, which has the prefix before. So those two prefixes
+    // count as one.
     __device__ uint64_t prefix_of(uint64_t rank) const {
         const uint64_t prefix = rank >> shift;
         const bool is_just_above_zero = order.is_float() && prefix == order.sign_bit >> shift;
@@ -72,7 +73,7 @@ struct SortShortRuns {
         uint32_t destinations[items];
 #pragma unroll
         for (unsigned k = 0; k < items; ++k) {
-            destinations[k] = striped(k) < len ? destination_or_list(ranks, striped(k), len) : striped(k);
+            destinations[k] = striped(k) < len ? place_or_defer(ranks, striped(k), len) : striped(k);
             if (destinations[k] != striped(k)) runs.keys[tile_begin + destinations[k]] = keys[k];
         }
         with_value_word(runs.values, [&](auto word) {
@@ -80,9 +81,9 @@ struct SortShortRuns {
         });
     }
 
-    // Where in the tile its element `i` belongs. An element of a run that is left stays where it is, and the
-    // first of them lists the run.
-    __device__ uint32_t destination_or_list(const uint64_t* ranks, uint32_t i, uint32_t len) const {
+    // Where in the tile its element `i` belongs. An element of a deferred run stays where it is, and the
+    // first of them puts the run on the list.
+    __device__ uint32_t place_or_defer(const uint64_t* ranks, uint32_t i, uint32_t len) const {
         const uint64_t rank = ranks[i];
         const uint64_t prefix = runs.prefix_of(rank);
         // `first..=last` grows to be the run, or until it is too long. The element changes places with each
@@ -102,11 +103,11 @@ struct SortShortRuns {
 
         const bool is_inside_tile = first > 0 && last + 1 < len;
         if (is_inside_tile && is_short()) return destination;
-        if (first == i) list_run(i, is_short());
+        if (first == i) defer_run(i, is_short());
         return i;
     }
 
-    __device__ void list_run(uint32_t begin_in_tile, bool is_short) const {
+    __device__ void defer_run(uint32_t begin_in_tile, bool is_short) const {
         unsigned slot = PrefixRuns::first_long_slot + begin_in_tile / PrefixRuns::longest_short_run;
         if (is_short) slot = PrefixRuns::end_slot;
         if (begin_in_tile == 0) slot = PrefixRuns::start_slot;
@@ -127,8 +128,9 @@ struct SortShortRuns {
     }
 };
 
-// `ForEach` slot of the list, makes it a segment. That is the whole run, across any number of tiles. It is
-// empty if the slot is unused, if the run has one key, or if an earlier tile has listed the run's true begin.
+// `ForEach` runs it for each slot of the list, which it makes a segment. That is the whole run, across any
+// number of tiles. It is empty if the slot is unused, if the run has one key, or if the run began in an
+// earlier tile.
 struct FindRunEnd {
     PrefixRuns runs;
 

@@ -1,11 +1,9 @@
 // Computes: what the prefix sort needs to choose its bits: which bits vary among the 64-bit keys, and how
 //   often two keys of a sample share their high bits.
-// Method: the bits by an OR reduction; the sharing by a histogram, over neighbours in the sorted sample, of
-// the
-//   highest bit in which they differ.
+// Method: the bits come from an OR reduction. The sharing comes from a histogram of the highest bit in which
+//   neighbours in the sorted sample differ.
 // Shared memory and barriers: `FindVaryingBits` has those of a `block_reduce`. `CountNeighbours` has a
-// private
-//   histogram, with a barrier after it is cleared and one before it is added to the global one.
+//   private histogram, with a barrier after it is cleared and one before it is added to the global one.
 #pragma once
 #include "device/core/block.hpp"
 #include "device/core/kernel.hpp"
@@ -18,9 +16,11 @@ struct KeySurvey {
     // A word has from 0 to 64 significant bits.
     static constexpr unsigned bit_lengths = 65;
 
-    // The bits in which some keys differ.
+    // The bits in which some keys differ. For integers, their ranks differ in the same bits. For floats that
+    // is not so, and this goes unused.
     AtomicU64 varying_bits;
-    // Element n counts the neighbours that become equal when their lowest n bits are dropped, and not before.
+    // Element n counts the pairs of neighbours whose ranks differ in bit n - 1 and in none above. Element 0
+    // counts those that are equal.
     uint32_t neighbours[bit_lengths];
 };
 
@@ -29,8 +29,8 @@ __device__ inline unsigned bit_length(uint64_t word) {
     return 64 - unsigned(__clzll(static_cast<long long>(word)));
 }
 
-// For `Map`: keys at distinct, scattered positions. A sample spaced evenly would miss the runs in keys that
-// are in order.
+// For `Map`: keys at distinct, scattered positions. If the keys are in order, a sample spaced evenly would
+// never have two of one short run, however many runs there are.
 struct LoadSample {
     const uint64_t* keys;
     size_t len;

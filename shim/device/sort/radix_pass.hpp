@@ -14,8 +14,7 @@
 
 namespace rocprim_shim {
 
-// With more, a thread's counters would not fit its registers.
-constexpr unsigned radix_digit_bits = 4;
+constexpr unsigned radix_digit_bits = tuning::radix_pass_digit_bits;
 constexpr unsigned radix_digits = 1 << radix_digit_bits;
 
 // A 16-bit counter for each digit. No array is indexed by a digit, which would put it in private memory.

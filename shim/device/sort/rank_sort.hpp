@@ -1,11 +1,9 @@
 // Computes: a stable sort of short rows with no gaps between them. Keys have at most 4 bytes. The input may
-// be
-//   the output.
+//   be the output.
 // Method: a rank sort, or enumeration sort. A thread counts the keys of its row that come before its own.
-// That
-//   needs no padding, so it beats the network on rows that would leave nearly half of their slots empty.
-// Shared memory: the rank of each key.
-// Barriers: one after the ranks are written. It also lies between all the loads and the stores.
+//   That needs no padding, so it beats the network on rows that would leave nearly half of their slots empty.
+// Shared memory: the `KeyOrder::rank` of each key.
+// Barriers: one after those are written. It also lies between all the loads and the stores.
 #pragma once
 #include "device/core/kernel.hpp"
 #include "device/core/key_order.hpp"
@@ -37,6 +35,7 @@ struct RankSortRows {
         const uint32_t first_thread_of_row = threadIdx.x - index_in_row;
         const uint32_t tile_begin = blockIdx.x * tile_len();
 
+        // Each `to` starts at its row's begin, and later moves past each key that comes first.
         // An item that does not exist reads the tile's first element, so that loads need no test.
         bool exists[items];
         uint32_t from[items];
@@ -62,7 +61,6 @@ struct RankSortRows {
         __syncthreads();
         if (threadIdx.x >= active_threads()) return;
 
-            // Each `to` starts at its row's begin, and moves past each key that comes first.
 #pragma unroll
         for (uint32_t other = 0; other < longest; ++other) {
             if (other >= shortest && other >= row_len) break;

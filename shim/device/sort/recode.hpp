@@ -1,6 +1,6 @@
 // Computes: a reversible change of the keys, which lets a base variant of the vendor's radix sort order them.
-// Method: `Map`. Some bits are inverted, which makes the sort unsigned and ascending. The key is then rotated
-//   right, if the vendor cannot take its bit range where it is.
+// Method: `Map`. Some bits are inverted, which makes the sort ascending, and that of integers unsigned. The
+//   key is then rotated right, if the vendor cannot take its bit range where it is.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/core/basics.hpp"

@@ -1,8 +1,8 @@
 // Which elements each block of `TileSort` takes, and where they lie in its tile.
 //
 // A tile has 4096 slots. It holds short segments of one bin of the plan, or one tile of a long segment. A
-// segment of bin b has 2^b slots, with its elements first and padding after them. So in bin 3, slots 0..8 are
-// the first segment's, slots 8..16 the second's, and a tile has room for 512 segments.
+// segment of bin b has 2^b slots, with its elements first and padding after them. So in bin 3, slots 0 to 7
+// are the first segment's, slots 8 to 15 the second's, and a tile has room for 512 segments.
 #pragma once
 #include "device/sort/plan.hpp"
 
@@ -39,12 +39,13 @@ struct StripedSlots {
     // Bit k is set if slot k has an element, and clear if it is padding.
     uint32_t filled = 0;
 
-    // Every thread of the block must call it.
+    // Every thread of the block must call it, since `opaque` is a shuffle.
     __device__ explicit StripedSlots(const TileContents& tile) {
         if (tile.entries)
             locate_in_entries(tile);
         else
             locate_in_rows(tile);
+        // An optimisation barrier, which keeps the mask in one register.
         filled = vendor::opaque(filled);
     }
 
@@ -52,13 +53,14 @@ struct StripedSlots {
 
 private:
     // A slot, as a segment of the tile and an index in that segment.
+    //
+    // Striped slot k is `k * block_threads + threadIdx.x`. Those two terms have no bit in common, so the
+    // slot's coordinates are the sums of theirs. The two `locate` functions call them `step` and `first`.
     struct Coordinates {
         uint32_t segment;
         uint32_t index;
     };
 
-    // Striped slot k is `k * block_threads + threadIdx.x`. Those two terms have no bit in common, so the
-    // slot's coordinates are the sums of theirs. The first term's are the same in every thread.
     __device__ static Coordinates coordinates(const TileContents& tile, uint32_t slot) {
         const uint32_t index_mask = (1u << tile.slot_bits) - 1;
         return {slot >> tile.slot_bits, slot & index_mask};
@@ -99,8 +101,8 @@ private:
     }
 };
 
-// Shares the plan's entries out among the blocks of one launch. A class of blocks is those for one bin of
-// short segments, or all those for long segments. As in the plan, higher classes come first.
+// Shares the plan's entries out among the blocks of one launch. A class is a bin of the plan, except that all
+// the bins of long segments are one class. As in the plan, higher classes come first.
 struct TileSchedule {
     static constexpr unsigned long_class = sort_tile_bits + 1;
     struct ClassSize {
@@ -132,6 +134,7 @@ struct TileSchedule {
         }
         const PlanEntry* entries = plan.entries + block.class_first_entry + first_in_bin;
         const ShortEntry first = entries->short_entry;
+        // A lone segment needs no more loads of entries, and its exact length lets more waves skip work.
         if (count == 1) return TileContents::one_segment(bin, first.begin, first.len, 0);
         return {bin, count, entries, first.begin, 0, 1u << bin, 0};
     }
@@ -144,7 +147,11 @@ struct TileSchedule {
         uint32_t class_end_entry;
     };
 
-    // Walks down the classes, and takes off the blocks of each that this block is past.
+    // With branches, this would be:
+    //
+    //     for (c = long_class; index >= classes[c].blocks; --c) index -= classes[c].blocks;
+    //
+    // It has masks instead, for the compilers' sake, as `vendor::argument_if` explains.
     __device__ BlockInClass find_class() const {
         BlockInClass block = {long_class, blockIdx.x, 0, 0};
         // All ones while the block is past every class so far, and 0 from its own class on.

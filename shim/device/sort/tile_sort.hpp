@@ -1,16 +1,19 @@
 // Computes: a stable sort of each segment in a tile, with its values. A block takes one tile, as
-//   tile_layout.hpp lays it out. The input may be the output.
-// Method: a least-significant-digit sort with 16-bit digits, in which each pass is a sorting network.
+//   tile_layout.hpp lays it out. The input may be the output. A tile of a long segment goes to the output or
+//   to the spare, whichever lets the last merge pass end in the output.
+// Method: a least-significant-digit sort of the keys' ranks, the unsigned codes of `KeyOrder::rank`. A digit
+//   has 16 bits, and each pass is a sorting network.
 //
-//   The network sorts 32-bit words. Each has a digit of a key's rank in its high half, and the slot where the
-//   key now stands in its low half. Equal digits therefore keep their order, and that is all that passes from
-//   the lowest digit up need. A 32-bit key takes two passes, which is fewer instructions than one pass on
-//   64-bit words. The cost does not depend on the data.
+//   The passes move no key. They build a permutation, `sources`, which gives for each slot the original slot
+//   of the element that belongs there. The keys and then the values are moved once, at the end.
 //
-//   The passes move no key. They build a permutation, `sources`, which gives for each slot the slot whose
-//   element belongs there. The keys and then the values are moved once, at the end.
+//   The network sorts 32-bit words. The high half of each is a key's digit. The low half is the slot where
+//   that key would stand after the passes so far. Ties therefore go to the lower slot, so each pass is
+//   stable. A 32-bit key takes two passes, which is fewer instructions than one pass on 64-bit words. The
+//   cost does not depend on the data.
 //
-//   Padding has the greatest digits and starts after its segment's keys, so it stays after them.
+//   Padding has the greatest digit in every pass, and starts in higher slots than its segment's keys. So it
+//   stays after them, even after a key that it ties with.
 // Shared memory: two buffers of a word for each slot, 33 KiB in all.
 //
 //                     | `first`              | `second`
@@ -18,9 +21,9 @@
 //   moving the keys   | their low words      | their high words, if they have 8 bytes
 //   moving the values | their high words     | their low words
 //
-// Barriers: one between each filling of a buffer and its reading by other threads. A buffer is filled again
-//   only after a later barrier. The buffers take turns so that, where it can be, that is a barrier which the
-//   other buffer needs anyway.
+// Barriers: a buffer needs one after it is filled, before other threads read it; and one after it is read,
+//   before it is filled again. The buffers take turns, so that one barrier mostly does the first job for one
+//   buffer and the second for the other. Only 8-byte words, which use both at once, need more.
 #pragma once
 #include "device/core/kernel.hpp"
 #include "device/core/key_order.hpp"
@@ -77,13 +80,15 @@ struct TileSort {
         const TileContents tile = schedule.tile_of_this_block();
         const StripedSlots slots(tile);
 
+        Items blocked_sources;
+        find_order(tile, slots, first, second, blocked_sources);
         Items sources;
-        find_order(tile, slots, first, second, sources);
-        blocked_to_striped(sources, second);
+        blocked_to_striped(blocked_sources, sources, second);
 
         with_key_word<Code>(keys.size, [&](auto word) {
             permute<decltype(word)>(keys, tile.merge_passes, slots, sources, first, second);
         });
+        // The buffers swap roles, since other threads may still be reading the keys from `first`.
         with_value_word(values, [&](auto word) {
             permute<decltype(word)>(values, tile.merge_passes, slots, sources, second, first);
         });
@@ -100,9 +105,11 @@ struct TileSort {
         for_each_item([&](unsigned k) { loaded[k] = column.input_as<W>()[slots.positions[k]]; });
     }
 
-    // Sets `sources[k]` to the offset of the slot whose element belongs in this thread's blocked slot k.
+    // Sets `sources[k]` to the offset of the original slot of the element that belongs in this thread's
+    // blocked slot k.
     __device__ void find_order(const TileContents& tile, const StripedSlots& slots, SlotBuffer& ranks,
                                SlotBuffer& exchange, Items& sources) const {
+        // The threads decide in groups of 64, so that no wave is split on any GPU.
         const unsigned first_thread_of_wave = threadIdx.x / max_wave_lanes * max_wave_lanes;
         const bool wave_has_keys = first_thread_of_wave * network_items < tile.used_slots();
         // Segments of one element are only copied.
@@ -131,7 +138,8 @@ struct TileSort {
         }
     }
 
-    // Writes 32 bits of each key's rank, from bit `shift` up, to the key's original slot.
+    // Writes 32 bits of each key's rank, from bit `shift` up, to the key's original slot. Any of them that
+    // are past `bits.end` are the same in every key, so they change no order.
     __device__ void fill_ranks(const StripedSlots& slots, unsigned shift, SlotBuffer& ranks) const {
         Code loaded[network_items];
         with_key_word<Code>(keys.size, [&](auto word) { load<decltype(word)>(keys, slots, loaded); });
@@ -151,11 +159,13 @@ struct TileSort {
         __syncthreads();
     }
 
-    // Trades the items of this thread's blocked slots for those of its striped ones.
-    __device__ static void blocked_to_striped(Items& items, SlotBuffer& exchange) {
-        for_each_item([&](unsigned k) { exchange.at(SlotBuffer::blocked_offset(k)) = items[k]; });
+    // Deals the block's items out again, from blocked slots to striped ones. No barrier follows the reads, so
+    // other threads may still be reading `exchange` on return.
+    __device__ static void blocked_to_striped(const Items& blocked_items, Items& striped_items,
+                                              SlotBuffer& exchange) {
+        for_each_item([&](unsigned k) { exchange.at(SlotBuffer::blocked_offset(k)) = blocked_items[k]; });
         __syncthreads();
-        for_each_item([&](unsigned k) { items[k] = exchange.at(SlotBuffer::striped_offset(k)); });
+        for_each_item([&](unsigned k) { striped_items[k] = exchange.at(SlotBuffer::striped_offset(k)); });
     }
 
     // Copies a column to shared memory, and from there to its sorted positions. A barrier lies between the
@@ -169,6 +179,7 @@ struct TileSort {
         CodeOf<W> elements[network_items];
         load<W>(column, slots, elements);
         if constexpr (is_wide) {
+            // Waits for the previous step's readers of `high`.
             __syncthreads();
             for_each_item(
                 [&](unsigned k) { high.at(SlotBuffer::striped_offset(k)) = uint32_t(elements[k] >> 32); });
@@ -176,12 +187,13 @@ struct TileSort {
         for_each_item([&](unsigned k) { low.at(SlotBuffer::striped_offset(k)) = uint32_t(elements[k]); });
         __syncthreads();
 
-        W* const output = column.buffer_before<W>(merge_passes);
+        W* const destination = column.buffer_before<W>(merge_passes);
         for_each_item([&](unsigned k) {
             CodeOf<W> element = low.at(sources[k]);
             if constexpr (is_wide) element |= uint64_t(high.at(sources[k])) << 32;
-            if (slots.is_filled(k)) output[slots.positions[k]] = W(element);
+            if (slots.is_filled(k)) destination[slots.positions[k]] = W(element);
         });
+        // The next call may write this `high` as its `low`, with no barrier first.
         if constexpr (is_wide) __syncthreads();
     }
 };

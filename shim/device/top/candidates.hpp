@@ -18,7 +18,7 @@ struct alignas(2 * sizeof(Code)) Candidate {
     __device__ static Candidate last() { return {all_ones<uint32_t>, all_ones<Code>}; }
 
     __device__ bool operator<(const Candidate& other) const {
-        // As one 64-bit word, the rank is the high half.
+        // The GPUs are little-endian, so in one 64-bit word the second field is the high half.
         if constexpr (sizeof(Code) == 4)
             return bit_cast<uint64_t>(*this) < bit_cast<uint64_t>(other);
         else
@@ -36,7 +36,7 @@ __device__ void rank_sort(Candidate<Code>* list, uint32_t len) {
     const Candidate<Code> node = list[lesser(i, len - 1)];
     uint32_t nodes_before = 0;
     if (i < len) {
-#pragma unroll 4
+#pragma unroll tuning::candidate_loads
         for (uint32_t other = lane_in_node; other < len; other += lanes_per_node)
             nodes_before += list[other] < node;
     }

@@ -1,21 +1,22 @@
 // Computes: the k first keys of each segment, in order, with their indices. A block takes one segment.
-// Method: a descent of the segment's tree of minima, from min_tree.hpp. The block keeps a bound: a node that
-//   the k-th node of the level cannot come after. At each level, from the top down, it
-//   1. lists the nodes that are not after the bound. It looks at the whole of the top level, and below that
+// Method: a descent of the segment's tree of minima, from min_tree.hpp. Nodes are ordered by rank and then by
+//   position. The block keeps an upper bound on the k-th node of the level. At each level, from the highest
+//   down, it
+//   1. lists the nodes that are within the bound. It looks at the whole of the highest level, and below that
 //      only at the chunks of the nodes that it kept from the level above;
-//   2. sorts the list, keeps the k first, and makes the k-th of them the new bound.
+//   2. sorts the list, keeps the k first, and makes the k-th of them the new bound. A middle level with few
+//      nodes too many is kept whole instead, unsorted.
 //   At level 0 the nodes are keys, and the sorted list is the result.
 //
 //   The bound carries down a level as the same rank at the last position of its chunk. Each of k chunks has a
-//   node that is not after that, so at least k nodes pass.
+//   node within that, so at least k nodes pass. Until a level has k nodes, there is no bound.
 //
-//   The kernel runs once, from a cold instruction cache, so its time goes with the size of its code. That is
-//   why its loops are not unrolled, and why a node's size is run-time data.
+//   A block runs most of this code only a few times, so fetching it takes much of the time. To keep it short,
+//   only the batches of loads are unrolled, and a node's size is run-time data.
 // Shared memory: the list, 32 KiB; the count of the nodes that passed; and the positions of those kept.
 // Barriers: in each attempt at a level, one after the count is cleared, one after the list is filled, those
-// of
-//   the sort, and one after the count and the bound are read. The first of them also publishes the kept
-//   positions, and a top level that this block built.
+//   of the sort, and one after the count and the bound are read. The first also publishes the kept positions,
+//   and a highest level that this block built.
 #pragma once
 #include "device/core/access.hpp"
 #include "device/top/candidates.hpp"
@@ -25,9 +26,10 @@ namespace rocprim_shim {
 
 template <class Code, unsigned Threads>
 struct Descend {
-    static constexpr LaunchShape shape = {Threads, 1};
+    static constexpr LaunchShape shape = {Threads, tuning::descend_resident_blocks};
     MinTree<Code> tree;
-    // The results are the sorted positions `first..k`. No segment is shorter than k.
+    // The results are the sorted positions `first..k`. The C ABI's caller promises that each segment has
+    // them.
     uint32_t first;
     uint32_t k;
     StoreWord store_key;
@@ -35,13 +37,13 @@ struct Descend {
 
     using Node = Candidate<Code>;
     static constexpr unsigned capacity = tuning::candidate_bytes / sizeof(Node);
-    // The largest k. A list that overflows then holds at least k nodes that the next bound rules out.
+    // The largest k.
     static constexpr unsigned max_kept = capacity / 2;
 
-    // The host builds the levels below the top. If the top one needs no more than a span for each warp, the
-    // block builds that itself, which spares a launch.
-    SHIM_FN bool builds_top_level() const {
-        return tree.top_level > 1 && tree.spans_in(tree.top_level - 1) <= Threads / warp_lanes;
+    // The host builds the levels below the highest. If that one needs no more than a span for each warp, the
+    // block builds it itself, which spares a launch.
+    SHIM_FN bool builds_highest_level() const {
+        return tree.highest_level > 1 && tree.spans_in(tree.highest_level - 1) <= Threads / warp_lanes;
     }
 
     __device__ void operator()() const {
@@ -49,50 +51,51 @@ struct Descend {
         __shared__ uint32_t passed_count;
         __shared__ uint32_t kept_positions[max_kept];
         const size_t segment = blockIdx.x;
-        if (builds_top_level()) tree.template reduce_span<Code>(segment, tree.top_level - 1, warp(), false);
+        if (builds_highest_level())
+            tree.template reduce_span<Code>(segment, tree.highest_level - 1, warp(), false);
 
         Node bound = Node::last();
         uint32_t kept = 0;
         TreeLevel<Code> nodes = {};
 #pragma unroll 1
-        for (int level = int(tree.top_level); level >= 0; --level) {
+        for (int level = int(tree.highest_level); level >= 0; --level) {
             nodes = tree.level_of(segment, level);
-            const bool is_top = level == int(tree.top_level);
-            const unsigned chunk_bits = is_top ? 0 : tree.chunk_bits_in(level);
+            const bool is_highest = level == int(tree.highest_level);
+            const unsigned chunk_bits = is_highest ? 0 : tree.chunk_bits_in(level);
             const uint32_t last_in_chunk = (1u << chunk_bits) - 1;
             bound.position = (bound.position << chunk_bits) | last_in_chunk;
 
             // The nodes to look at. A kept node's position is the number of its chunk in this level.
-            const uint32_t count = is_top ? nodes.end : kept << chunk_bits;
+            const uint32_t count = is_highest ? nodes.end : kept << chunk_bits;
             const auto position_of = [&](uint32_t i) {
-                return is_top ? i : (kept_positions[i >> chunk_bits] << chunk_bits) | (i & last_in_chunk);
+                return is_highest ? i : (kept_positions[i >> chunk_bits] << chunk_bits) | (i & last_in_chunk);
             };
 
             // If the list overflows, the k-th of the nodes that did fit is a tighter bound for another
-            // attempt.
+            // attempt. That rules out the other `capacity - k` of them, so the attempts come to an end.
             uint32_t passed;
-            bool is_sorted;
+            bool must_sort;
             do {
                 if (threadIdx.x == 0) passed_count = 0;
                 __syncthreads();
                 list_nodes_within(bound, nodes, count, position_of, list, passed_count);
                 __syncthreads();
                 passed = passed_count;
-                is_sorted = is_top || level == 0 || passed > most_kept_unsorted();
-                if (is_sorted) sort_candidates<Threads>(list, lesser(passed, uint32_t(capacity)));
-                if (is_sorted && passed >= k) bound = list[k - 1];
+                must_sort = is_highest || level == 0 || passed > most_kept_unsorted();
+                if (must_sort) sort_candidates<Threads>(list, lesser(passed, uint32_t(capacity)));
+                if (must_sort && passed >= k) bound = list[k - 1];
                 __syncthreads();
             } while (passed > capacity);
 
-            kept = is_sorted ? lesser(passed, k) : passed;
+            kept = must_sort ? lesser(passed, k) : passed;
 #pragma unroll 1
             for (uint32_t i = threadIdx.x; i < kept; i += Threads) kept_positions[i] = list[i].position;
         }
         write_results(segment, nodes, list);
     }
 
-    // Between the top level and the keys, a few chunks too many cost less than a sort. So up to this many
-    // nodes are all kept, and the bound stays as it is.
+    // In a middle level, a few chunks too many cost less than a sort. So up to this many nodes are all kept,
+    // and the bound stays as it is.
     __device__ uint32_t most_kept_unsorted() const {
         return lesser(k + k / tuning::descend_results_per_spare_chunk, uint32_t(max_kept));
     }

@@ -1,11 +1,12 @@
 // Computes: a tree of minima over each segment's keys, from which top-k selects.
-// Method: a tournament tree with a fan-out of 32. Level 0 is the keys. Each node of the level above is the
-//   least rank in a chunk of 32 consecutive nodes below.
+// Method: a tournament tree. Level 0 is the keys. Each node of the level above is the least rank, the
+//   unsigned code of `KeyOrder::rank`, in a chunk of 32 consecutive nodes below. The highest level may have
+//   smaller chunks. For 128,256 keys and a k of 50, level 1 has 4008 nodes, and level 2 has 126.
 //
 //   Order the nodes of a level by rank, with ties going to the lower position. Then the k first nodes of a
 //   level lie in the chunks of the k first nodes of the level above: any other chunk has k chunks before it,
 //   and each of those has a node that comes before all of its own. So once the keys have been read for level
-//   1, top-k looks at only k chunks of each level, whatever the data.
+//   1, top-k needs only k chunks of each level, whatever the data.
 //
 //   The keys are read as aligned vectors, so their positions, and their chunks, count from the aligned
 //   address at or before the segment. The first and last chunks may be partly outside it.
@@ -35,36 +36,38 @@ struct TreeLevel {
 
 template <class Code>
 struct MinTree {
-    // A chunk has 2^chunk_bits nodes, except that those just below the top level may have fewer.
-    static constexpr unsigned chunk_bits = tuning::tree_chunk_bits;
-    // A warp reads a span of a level at once: a whole number of chunks.
+    // A chunk has 2^full_chunk_bits nodes, except that those just below the highest level may have fewer.
+    static constexpr unsigned full_chunk_bits = tuning::tree_chunk_bits;
+    // A warp reads a span of a level at once. That is 2 KiB, a whole number of chunks.
     static constexpr unsigned span_vectors = tuning::tree_loads * warp_lanes;
-    static_assert((sizeof(Code) << chunk_bits) <= warp_lanes * vector_bytes,
+    static_assert((1u << full_chunk_bits) >= vector_bytes, "a chunk of 1-byte keys must fill a vector");
+    static_assert((sizeof(Code) << full_chunk_bits) <= warp_lanes * vector_bytes,
                   "a chunk must fit one load of a warp");
 
     Segments segments;
     const char* keys;
     size_t key_size;
     KeyOrder<Code> order;
-    unsigned top_level;
-    // A node of the top level stands for 2^top_shift keys.
-    unsigned top_shift;
+    unsigned highest_level;
+    // A node of the highest level stands for 2^highest_shift keys.
+    unsigned highest_shift;
     // For each segment in turn, its levels from 1 up.
     Code* minima;
 
     // A node of `level` stands for 2^shift keys.
     SHIM_FN unsigned shift(unsigned level) const {
-        return level == top_level ? top_shift : level * chunk_bits;
+        return level == highest_level ? highest_shift : level * full_chunk_bits;
     }
-    // A chunk of `level`, which is not the top one, has 2^this nodes.
+    // A chunk of `level`, which is not the highest one, has 2^this nodes.
     SHIM_FN unsigned chunk_bits_in(unsigned level) const { return shift(level + 1) - shift(level); }
     SHIM_FN size_t node_size(unsigned level) const { return level == 0 ? key_size : sizeof(Code); }
 
-    // The nodes to allow for `level` of any segment. Misalignment adds fewer than 16 positions to the keys,
-    // and a multiple of 4 nodes keeps the next level aligned.
+    // The nodes to allow for `level` of any segment. A multiple of 4 keeps the next level aligned.
     SHIM_FN size_t capacity(unsigned level) const {
         constexpr size_t multiple = vector_bytes / sizeof(uint32_t);
-        const size_t whole_nodes = (segments.longest + vector_bytes) >> shift(level);
+        // Misalignment adds the most positions to 1-byte keys.
+        constexpr size_t most_added_positions = Vector<uint8_t>::width;
+        const size_t whole_nodes = (segments.longest + most_added_positions) >> shift(level);
         return (whole_nodes / multiple + 1) * multiple;
     }
 
@@ -75,7 +78,7 @@ struct MinTree {
         return offset;
     }
 
-    SHIM_FN size_t minima_per_segment() const { return level_offset(top_level + 1); }
+    SHIM_FN size_t minima_per_segment() const { return level_offset(highest_level + 1); }
     SHIM_FN size_t spans_in(unsigned level) const {
         return divide_up(capacity(level) * node_size(level), span_vectors * vector_bytes);
     }
@@ -96,7 +99,8 @@ struct MinTree {
     }
 
     // A warp reads one span of `level`, whose nodes are of type `W`, and writes its minima to the level
-    // above. Every lane of the wave must call it, so a warp with no span to read passes `is_idle`.
+    // above. Every lane of the wave must call it. A span past the end does nothing, and nor does a warp that
+    // `is_idle` because it has no segment.
     template <class W>
     __device__ void reduce_span(size_t segment, unsigned level, uint32_t span, bool is_idle) const {
         constexpr unsigned loads = tuning::tree_loads;

@@ -1,10 +1,8 @@
 // Computes: the two ends of a top-k by narrowing, for a k that does not fit shared memory. The k first nodes
-// of
-//   level 1 of the tree name the chunks that hold the results. Those chunks, copied in their order, are a
+//   of level 1 of the tree name the chunks that hold the results. Those chunks, copied in their order, are a
 //   short row with the same top k as the segment.
 // Method: `Map`, with `LoadShortRow` to make the short rows, and with `LoadIndexInInput` to turn the indices
-// of
-//   their top k back into indices of the segments.
+//   of their top k back into indices of the segments.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/core/access.hpp"
@@ -14,7 +12,7 @@ namespace rocprim_shim {
 
 template <class Code>
 struct ShortRows {
-    static constexpr unsigned chunk_bits = MinTree<Code>::chunk_bits;
+    static constexpr unsigned chunk_bits = MinTree<Code>::full_chunk_bits;
     static constexpr size_t chunk_len = 1 << chunk_bits;
 
     MinTree<Code> tree;
@@ -26,8 +24,9 @@ struct ShortRows {
 
     // The index in the segment of the key at `index_in_row`. It is past the segment's end for padding.
     //
-    // Padding may tie with a key, so it must come after every key. The positions that chunk 0 has before the
-    // segment's begin are therefore skipped, and the row ends with that much more padding.
+    // Padding may tie with a key, so it must come after every key. But chunk 0 starts at an aligned address,
+    // which may be before the segment. Those positions are skipped, and the row ends with that much more
+    // padding.
     __device__ size_t index_in_segment(size_t segment, size_t index_in_row) const {
         const uint32_t* segment_chunks = chunks + segment * k;
         const size_t first_position = tree.level_of(segment, 0).begin;

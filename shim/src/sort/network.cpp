@@ -1,4 +1,5 @@
-// Our segmented merge sort: a network sorts tiles, and merge passes join the tiles of the long segments.
+// Our segmented merge sort: a network sorts tiles, and merge passes join the tiles of the long segments. Rows
+// of a few lengths take a rank sort instead.
 #include "device/sort/rank_sort.hpp"
 #include "device/sort/tile_merge.hpp"
 #include "device/sort/tile_sort.hpp"
@@ -22,7 +23,7 @@ void sort_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const B
     const uint32_t long_entries = bins.entries_above(sort_tile_bits);
     schedule.classes[TileSchedule::long_class] = {long_entries, long_entries};
     uint32_t blocks = long_entries;
-    // In place, segments of one element need nothing.
+    // In place, segments of one element need nothing. The values are in place if the keys are.
     const unsigned lowest_bin = job.keys.is_in_place() ? 1 : 0;
     for (unsigned bin = lowest_bin; bin <= sort_tile_bits; ++bin) {
         const auto class_blocks = uint32_t(divide_up(bins.entries[bin], sort_tile >> bin));
@@ -34,7 +35,8 @@ void sort_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const B
 
 template <class Code>
 void merge_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const BinSizes& bins) {
-    // The longest segments come first in the plan, so each pass takes a shorter start of it.
+    // The longest segments come first in the plan, so each pass takes a shorter prefix of its entries. The
+    // merge's tiles are smaller than the sort's, so an entry is several of them.
     const auto tiles_in_pass = [&](unsigned pass) {
         return bins.entries_above(sort_tile_bits + pass) * merge_tiles_per_entry;
     };

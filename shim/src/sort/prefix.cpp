@@ -1,7 +1,7 @@
 // Sorts 64-bit keys in fewer radix passes.
 //
-// 1. A survey finds the bits that are the same in every key, which need no pass. From a sample, it also finds
-//    the shortest prefix of the other bits that tells most keys apart.
+// 1. A survey finds the bits at either end that are the same in every key, which integers can skip. From a
+//    sample, it also finds the shortest prefix of the other bits that tells most keys apart.
 // 2. The vendor's radix sort orders the keys by that prefix.
 // 3. Our kernels sort each run of keys with equal prefixes.
 //
@@ -70,7 +70,7 @@ void count_neighbours(Call& call, const SortJob& job, uint64_t* sample, size_t l
     launch(call, divide_up(len, block_threads), CountNeighbours{job.order<uint64_t>(), sample, len, survey});
 }
 
-// Waits.
+// The host waits for one or two downloads of the survey.
 BitChoice choose_bits(Call& call, const SortJob& job, bool may_leave_runs) {
     const Call::Scope scope(call);
     const auto* keys = reinterpret_cast<const uint64_t*>(job.keys.input);
@@ -116,7 +116,8 @@ size_t scratch_to_sort_by(const Call& call, const SortJob& job, BitRange bits) {
 void sort_listed_runs(Call& call, SortJob job, const Segments& listed) {
     BinSizes* device_bins = call.take<BinSizes>(1);
     rocprim_shim_plan plan = {{}, call.take<PlanEntry>(listed.count + job.len / sort_tile)};
-    // A rehearsal reads nothing back, and keeps this worst case: runs that are just over a tile long.
+    // In a rehearsal `download` does nothing, and this worst case stays. It is runs that are just over a tile
+    // long, which have two entries for each tile of the data.
     plan.bins.entries[sort_tile_bits + 1] = 2 * tiles_in(uint32_t(job.len));
     count_bins(call, listed.begins, listed.ends, listed.count, device_bins);
     call.download(&plan.bins, device_bins, sizeof plan.bins);
@@ -126,6 +127,7 @@ void sort_listed_runs(Call& call, SortJob job, const Segments& listed) {
     job.values.input = job.values.output;
     job.segments = listed;
     job.plan = &plan;
+    // It takes any job that has a plan and 32-bit offsets.
     sort_by_network(call, job);
 }
 
@@ -156,12 +158,13 @@ bool sort_by_prefix(Call& call, const SortJob& job, bool may_leave_runs) {
     if (!has_radix_sort(job.variant().base())) return false;
     const bool is_float = job.key.kind == Kind::Float;
     if (is_float && !vendor::sorts_floats_by_prefix) return false;
-    // Sorting the runs takes 32-bit offsets, and scratch in proportion to the data, which a spare is there to
+    // Sorting the runs needs 32-bit offsets. It also needs a copy of the data, which a spare is there to
     // avoid.
     if (job.keys.spare || job.len > segment_limit) may_leave_runs = false;
     // No bit of a float is skipped, so that would leave nothing to gain.
     if (is_float && !may_leave_runs) return false;
 
+    // A graph cannot wait, so under capture this choice stays.
     BitChoice choice = BitChoice::all_of(job.bits);
     if (call.rehearsal()) {
         // It has no data to choose by, so it counts the scratch of every step.

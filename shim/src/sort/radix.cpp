@@ -71,8 +71,8 @@ void recode_keys(Call& call, const SortJob& job, const void* from, unsigned rota
     });
 }
 
-// Changes the keys into ones for the base variant, with their bit range `rotation` bits lower, and back
-// again.
+// Changes the keys into ones for the base variant, with their bit range `rotation` bits lower. After the sort
+// it changes them back.
 void sort_recoded(Call& call, SortJob job, unsigned rotation) {
     recode_keys(call, job, job.keys.input, rotation, Recoding::Apply);
     call.copy(job.values.output, job.values.input, job.len * job.values.size);

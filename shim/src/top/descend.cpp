@@ -6,20 +6,22 @@
 namespace rocprim_shim {
 namespace {
 
-// Adds levels for as long as they pay. It may add none.
+// Adds levels until the highest is short enough to sort, or another would have too few nodes to rule much
+// out. It may add none.
 template <class Code>
 void plan_levels(MinTree<Code>& tree, size_t k) {
-    constexpr unsigned full_chunk_bits = MinTree<Code>::chunk_bits;
+    constexpr unsigned full_chunk_bits = MinTree<Code>::full_chunk_bits;
     for (;;) {
-        const size_t top_len = tree.segments.longest >> tree.top_shift;
-        if (tree.top_level > 0 && top_len <= tuning::tree_short_level) return;
+        const size_t highest_len = tree.segments.longest >> tree.highest_shift;
+        if (tree.highest_level > 0 && highest_len <= tuning::tree_short_level) return;
         // The new level takes smaller chunks if it would otherwise have too few nodes.
         unsigned chunk_bits = full_chunk_bits;
-        while (chunk_bits > 0 && (top_len >> chunk_bits) < tuning::tree_nodes_per_result * k) --chunk_bits;
+        while (chunk_bits > 0 && (highest_len >> chunk_bits) < tuning::tree_nodes_per_result * k)
+            --chunk_bits;
         // A lane reads a whole vector, so a chunk cannot be less.
-        if ((tree.node_size(tree.top_level) << chunk_bits) < vector_bytes) return;
+        if ((tree.node_size(tree.highest_level) << chunk_bits) < vector_bytes) return;
         add_level(tree, chunk_bits);
-        // Only the top level may have smaller chunks below it.
+        // Only the highest level may have smaller chunks below it.
         if (chunk_bits < full_chunk_bits) return;
     }
 }
@@ -28,7 +30,7 @@ template <unsigned Threads, class Code>
 void build_and_descend(Call& call, const TopJob& job, const MinTree<Code>& tree) {
     const Descend<Code, Threads> kernel = {
         tree, uint32_t(job.first), uint32_t(job.k), {job.top_keys, job.key_size()}, job.indices};
-    build_levels(call, tree, kernel.builds_top_level() ? tree.top_level - 1 : tree.top_level);
+    build_levels(call, tree, kernel.builds_highest_level() ? tree.highest_level - 1 : tree.highest_level);
     launch(call, tree.segments.count, kernel);
 }
 
@@ -38,7 +40,7 @@ bool descend(Call& call, const TopJob& job) {
     MinTree<Code> tree = tree_of_keys<Code>(job);
     plan_levels(tree, job.k);
     const size_t minima = tree.segments.count * tree.minima_per_segment();
-    if (tree.top_level == 0 || !job.is_lighter_than_sort(minima * sizeof(Code))) return false;
+    if (tree.highest_level == 0 || !job.is_lighter_than_sort(minima * sizeof(Code))) return false;
 
     tree.minima = call.take<Code>(minima);
     if (tree.segments.count <= tuning::descend_few_segments)

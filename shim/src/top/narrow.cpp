@@ -1,6 +1,6 @@
-// Top-k for a k that is too large for shared memory, but is still a small share of the keys. It is two
-// smaller top-k calls: one on the minima of the chunks, and one on the keys of the k chunks that the first
-// finds.
+// Top-k for a k that is too large for shared memory, but is still a small share of the keys. It makes two
+// smaller top-k calls. The first, on the minima of the chunks, finds k chunks. It may narrow in its turn, on
+// a 32nd of the data. The second is on the keys of those chunks. With only 32 for each result, it sorts them.
 #include "device/top/narrow.hpp"
 
 #include "tree.hpp"
@@ -27,15 +27,16 @@ void find_chunks(Call& call, MinTree<Code> tree, size_t k, uint32_t* chunks) {
     const size_t count = tree.segments.count;
     const size_t row_len = tree.minima_per_segment();
     tree.minima = call.take<Code>(count * row_len);
-    // The minima that no chunk writes come after all the others.
+    // A chunk past the end of its segment keeps this greatest rank, and loses any tie by its position. A
+    // short segment may choose some all the same, and they become padding.
     call.set(tree.minima, 0xFF, count * row_len * sizeof(Code));
     build_levels(call, tree, 1);
 
-    Code* unused_top_minima = call.take<Code>(count * k);
+    Code* unused_results = call.take<Code>(count * k);
     const SortJob of_minima = sort_of_rows(format_of<Code>(), count, row_len);
-    top(call, {of_minima, tree.minima, 0, k, unused_top_minima, {chunks, sizeof *chunks}});
+    top(call, {of_minima, tree.minima, 0, k, unused_results, {chunks, sizeof *chunks}});
 
-    // Keys that tie must stay in their order.
+    // Ties go by position in the short row, so the chunks must be in the order of the input.
     SortJob of_chunks = sort_of_rows(format_of<uint32_t>(), count, k);
     of_chunks.keys = Column::in_place(chunks, sizeof *chunks);
     sort(call, of_chunks);
@@ -61,7 +62,7 @@ template <class Code>
 bool narrow(Call& call, const TopJob& job) {
     if (!is_built<uint32_t>() || !is_built<Code>()) return false;
     ShortRows<Code> rows = {tree_of_keys<Code>(job), job.k, nullptr};
-    add_level(rows.tree, MinTree<Code>::chunk_bits);
+    add_level(rows.tree, MinTree<Code>::full_chunk_bits);
     const size_t count = job.sort.segments.count;
     const size_t minima_bytes = rows.tree.minima_per_segment() * sizeof(Code);
     const size_t row_bytes = rows.row_len() * (job.key_size() + sizeof(uint32_t));

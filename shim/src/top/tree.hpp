@@ -17,11 +17,11 @@ MinTree<Code> tree_of_keys(const TopJob& job) {
     return tree;
 }
 
-// Adds a top level to the tree's layout, with a node for each 2^chunk_bits of the old one.
+// Adds a highest level to the tree's layout, with a node for each 2^chunk_bits of the old one.
 template <class Code>
 void add_level(MinTree<Code>& tree, unsigned chunk_bits) {
-    tree.top_level += 1;
-    tree.top_shift += chunk_bits;
+    tree.highest_level += 1;
+    tree.highest_shift += chunk_bits;
 }
 
 // Fills the levels from 1 to `last_level`, with a launch for each.
