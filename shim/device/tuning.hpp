@@ -79,6 +79,8 @@ constexpr unsigned fold_loads = 8;
 constexpr size_t reduce_items_per_lane = 8;
 // A segment with more than this for each lane would hold up the others, and is left to the whole block.
 constexpr size_t reduce_max_items_per_lane = 128;
+// Left to itself, nvcc fits 8 blocks by keeping fewer loads in flight, which costs 5%.
+constexpr unsigned reduce_resident_blocks_32 = 6;
 
 // The loads that a thread has in flight.
 constexpr unsigned arg_reduce_loads = 4;

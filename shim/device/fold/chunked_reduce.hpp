@@ -11,7 +11,8 @@ namespace rocprim_shim {
 
 template <class Fold>
 struct ChunkedReduce {
-    static constexpr LaunchShape shape = {};
+    static constexpr LaunchShape shape = {
+        block_threads, sizeof(typename Fold::Accumulator) == 4 ? tuning::reduce_resident_blocks_32 : 0};
     Chunks<Fold> chunks;
 
     // A long segment has more than a 256th of the chunk, except for one that began before it.
