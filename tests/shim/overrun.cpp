@@ -1,8 +1,8 @@
 // An algorithm that takes more scratch than its rehearsal counted must fail, even if the block has room.
 #include <cstdio>
 
-#include "rocprim_shim/runtime.h"
 #include "host/call.hpp"
+#include "rocprim_shim/runtime.h"
 
 namespace {
 
