@@ -7,6 +7,27 @@ use std::{env, fs, thread};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
+/// The peers that come from packages of their own: the variable that names a peer's headers, and the
+/// macro that its sources in `baselines/peers/` test. `ci/peers` installs them.
+const PEERS: [(&str, &str); 2] = [
+    ("ROCPRIM_BENCH_NEWEST_CCCL", "WITH_NEWEST_CUB"),
+    ("ROCPRIM_BENCH_FLASHINFER", "WITH_FLASHINFER"),
+];
+
+/// The flags for a source of a peer that is installed.
+fn peer_flags(source: &Path) -> Result<Vec<String>> {
+    let text = fs::read_to_string(source)?;
+    let is_cuda = env::var("DEP_ROCPRIM_SHIM_PLATFORM")? == "cuda";
+    let mut flags = Vec::new();
+    for (variable, switch) in PEERS {
+        println!("cargo::rerun-if-env-changed={variable}");
+        if let Some(folder) = env::var(variable).ok().filter(|_| is_cuda && text.contains(switch)) {
+            flags.extend([format!("-I{folder}"), format!("-D{switch}")]);
+        }
+    }
+    Ok(flags)
+}
+
 fn compiler() -> Result<Command> {
     let mut command = Command::new(env::var("DEP_ROCPRIM_SHIM_COMPILER")?);
     command.args(["-std=c++17", "-O3", "-DNDEBUG"]);
@@ -31,9 +52,14 @@ fn compile(source: &Path) -> Result<PathBuf> {
         .join(source.file_name().ok_or("no name")?)
         .with_extension("o");
     let mut command = compiler()?;
+    command.args(peer_flags(source)?);
     command.arg("-c").arg(source).arg("-o").arg(&object);
     let (stamp, line) = (object.with_extension("command"), format!("{command:?}"));
-    let inputs = [source, Path::new("baselines/call.hpp")];
+    // The sources of the newest CUB include those of the installed one.
+    let mut inputs = vec![source.to_owned(), "baselines/call.hpp".into()];
+    if source.starts_with("baselines/peers") {
+        inputs.extend(files("baselines/nvidia")?);
+    }
     if fs::read_to_string(&stamp).ok().as_ref() != Some(&line)
         || inputs.iter().any(|input| modified(input) > modified(&stamp))
     {
@@ -58,6 +84,7 @@ fn main() -> Result<()> {
     let Ok(platform) = env::var("DEP_ROCPRIM_SHIM_PLATFORM") else { return Ok(()) };
     let mut sources = files(if platform == "rocm" { "baselines/amd" } else { "baselines/nvidia" })?;
     sources.extend(files("baselines")?);
+    sources.extend(files("baselines/peers")?);
     sources.retain(|path| path.extension().is_some_and(|ending| ending == "cpp"));
     let objects = thread::scope(|scope| {
         let workers: Vec<_> =

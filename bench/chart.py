@@ -10,7 +10,8 @@ from pathlib import Path
 
 from matplotlib import pyplot
 
-GROUPS = ["segmented", "topk", "sort16", "sort64", "small", "sort64-hard", "transpose", "vendor", "sweep"]
+GROUPS = ["segmented", "segmented-fold", "topk", "sort16", "sort64", "sort64-hard", "small"]
+GROUPS += ["transpose", "vendor", "sweep"]
 
 
 def main() -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 ROUNDS = 31
+BUDGET_MS = 60
 
 
 def median_ms(torch: Any, call: Callable[[], Any], evicted: int) -> float:
@@ -27,20 +28,42 @@ def median_ms(torch: Any, call: Callable[[], Any], evicted: int) -> float:
         end.record()
         end.synchronize()
         samples.append(float(start.elapsed_time(end)))
+        if sum(samples[1:]) > BUDGET_MS:
+            break
     return statistics.median(samples[1:])
 
 
+def read(torch: Any, file: str, dtype: Any) -> Any:
+    return torch.from_file(file, size=Path(file).stat().st_size // dtype.itemsize, dtype=dtype).cuda()
+
+
+def prepare(torch: Any, case: dict[str, Any], data: Any) -> tuple[Any, Callable[[], Any]]:
+    """The tensor for the result, and the call that writes it."""
+    if case["op"] == "topk":
+        top = torch.topk(data, case["k"])
+        return top[0], lambda: torch.topk(data, case["k"], out=top)
+    if case["op"] == "sort":
+        ordered = torch.sort(data, stable=True)
+        return ordered[0], lambda: torch.sort(data, stable=True, out=ordered)
+    if case["op"] == "transpose":
+        transposed = data.mT.contiguous()
+        return transposed, lambda: transposed.copy_(data.mT)
+    indices = read(torch, case["indices"], torch.int32).long()
+    moved = torch.empty_like(data)
+    if case["op"] == "gather":
+        return moved, lambda: torch.index_select(data, 0, indices, out=moved)
+    return moved, lambda: moved.scatter_(0, indices, data)
+
+
 def run(torch: Any, case: dict[str, Any]) -> float:
-    file = Path(case["file"])
-    dtype = {"f32": torch.float32, "bf16": torch.bfloat16}[case["type"]]
-    data = torch.frombuffer(bytearray(file.read_bytes()), dtype=dtype).reshape(case["shape"]).cuda()
-    if "k" in case:
-        result, indices = torch.topk(data, case["k"])
-        ms = median_ms(torch, lambda: torch.topk(data, case["k"], out=(result, indices)), case["evicted"])
-    else:
-        result = data.mT.contiguous()
-        ms = median_ms(torch, lambda: result.copy_(data.mT), case["evicted"])
-    file.write_bytes(result.view(torch.uint8).cpu().numpy().tobytes())
+    dtype = {"f32": torch.float32, "bf16": torch.bfloat16, "u32": torch.int32}[case["type"]]
+    # PyTorch sorts no unsigned 32-bit keys. With their top bit inverted, they order as signed ones.
+    top_bit = -(2**31)
+    data = read(torch, case["file"], dtype).reshape(case["shape"])
+    result, call = prepare(torch, case, data ^ top_bit if case["type"] == "u32" else data)
+    ms = median_ms(torch, call, case["evicted"])
+    result = result ^ top_bit if case["type"] == "u32" else result
+    result.view(torch.uint8).cpu().numpy().tofile(case["file"])
     torch.cuda.empty_cache()
     return ms
 

@@ -22,7 +22,7 @@ ROOT = Path(__file__).resolve().parent.parent
 COPY = ROOT / "target" / "barriers"
 KERNELS = "shim/device/"
 BARRIER = "__syncthreads()"
-TYPES = "f16,u32,u64"
+TYPES = "f16,f32,u32,u64"
 RACE = "a race in LDS"
 
 # The encodings on gfx942. The compiler's own no-ops have small operands.
@@ -33,12 +33,16 @@ NETWORKS = [
     "paths::networks_sort_every_width_and_merge_depth<u32>",
     "paths::own_methods_take_any_segments<u64>",
     "paths::networks_sort_every_width_and_merge_depth<u64>",
+    "paths::networks_move_values_of_any_size_through_a_spare<u32>",
 ]
 ROWS = ["paths::networks_sort_rows_on_both_sides_of_each_width"]
-SELECTIONS = [
-    "paths::selection_is_exact_on_any_data<u32>",
-    "paths::selection_reaches_each_number_of_levels",
+DESCENTS = ["top::a_descent_takes_each_number_of_levels<u32>"]
+BLOCK_SELECTS = [
+    "top::a_block_selects_whole_and_in_slices<u32>",
+    "top::a_misleading_sample_changes_no_result<u32>",
+    "top::clustered_keys_are_still_sorted",
 ]
+SELECTIONS = ["top::selection_is_exact_on_any_data<u32>", *BLOCK_SELECTS, *DESCENTS]
 PREFIXES = ["paths::prefixes_leave_runs_of_every_length<u64>"]
 FOLDS = [
     "folds::chunks_of_several_tiles<u32>",
@@ -53,8 +57,10 @@ TESTS = {
     "core/block.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS,
     "fold/chunked_reduce.hpp": FOLDS,
     "fold/chunked_scan.hpp": FOLDS,
-    "fold/histogram.hpp": ["histogram::bincount_counts_each_value"],
+    "fold/histogram.hpp": ["histogram::bincount_counts_each_value", "histogram::busy_bins"],
     "fold/reduce_by_key.hpp": ["select::folds_restart_at_each_key<u32>"],
+    "fold/single_pass_scan.hpp": ["folds::long_sums_are_scanned_in_one_pass<f32>"],
+    "move/scatter.hpp": ["permute::elements_move_as_in_a_loop"],
     "move/transpose.hpp": ["transpose::any_shape_leaves_its_padding"],
     "select/compact.hpp": ["select::comparisons_are_rusts<u32>"],
     "sort/bin_segments.hpp": NETWORKS + PREFIXES,
@@ -66,12 +72,18 @@ TESTS = {
     "sort/rank_sort.hpp": ROWS,
     "sort/tile_merge.hpp": NETWORKS,
     "sort/tile_sort.hpp": NETWORKS + ROWS,
+    "top/block_radix_select.hpp": BLOCK_SELECTS,
+    "top/block_select.hpp": BLOCK_SELECTS,
+    "top/bucket_sort.hpp": BLOCK_SELECTS,
     "top/candidates.hpp": SELECTIONS,
     "top/descend.hpp": SELECTIONS,
+    "top/insertion.hpp": ["top::insertion_takes_segments_of_any_mix_of_lengths<u32>"],
+    "top/radix_select.hpp": ["top::a_radix_select_keeps_the_first_ties<u32>"],
 }
 
 # Barriers whose loss no test can see on a wave of 64, by file and place among that file's barriers.
 EXCEPTIONS = {
+    ("top/block_select.hpp", 3): "only a list longer than AMD's lets a retry pass no other barrier",
     ("sort/radix_pass.hpp", 1): "it orders 16 lanes of one wave",
     ("sort/radix_pass.hpp", 2): "the barriers of the next scan order the same accesses",
     ("sort/radix_pass.hpp", 4): "the barriers of the next scan order the same accesses",

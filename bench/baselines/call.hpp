@@ -17,12 +17,14 @@ struct Call {
     const void* second_input;
     const int* offsets;
     size_t segments;
+    // For a top-k, of rows.
+    size_t k;
     void* output;
     void* second_output;
     void* count_output;
 };
 
-// What a baseline returns for a type that it lacks.
+// What a baseline returns for a type or a shape that it lacks.
 constexpr int no_such_type = -1;
 
 // Calls `f` with a value of the type that the call names. `Half` and `BFloat` are the vendor's.
@@ -45,6 +47,14 @@ int with_32_bit_type(const Call& call, F f) {
     return std::strcmp(call.type, "u32") == 0   ? int(f(uint32_t{}))
            : std::strcmp(call.type, "f32") == 0 ? int(f(float{}))
                                                 : no_such_type;
+}
+
+// The types of a top-k.
+template <class BFloat, class F>
+int with_logit_type(const Call& call, F f) {
+    return std::strcmp(call.type, "f32") == 0    ? int(f(float{}))
+           : std::strcmp(call.type, "bf16") == 0 ? int(f(BFloat{}))
+                                                 : no_such_type;
 }
 
 // The call's buffers, typed.

@@ -20,7 +20,20 @@ constexpr unsigned threads = 256;
 unsigned blocks_for(size_t len) { return unsigned(std::min<size_t>(len / threads + 1, 1024)); }
 
 // As in src/gpu/data.rs.
-enum Pattern : uint32_t { Bits, Normal, Sparse, Equal, Sorted, MostlyLowest, Ties, Prefixes, LongRun, Runs };
+enum Pattern : uint32_t {
+    Bits,
+    Normal,
+    Sparse,
+    Equal,
+    Sorted,
+    MostlyLowest,
+    Ties,
+    Prefixes,
+    LongRun,
+    Zipf,
+    HalfZero,
+    Runs
+};
 enum Format : uint32_t { Unsigned, Signed, F16, BF16, F32, F64 };
 
 struct Recipe {
@@ -69,6 +82,8 @@ __device__ uint64_t element(const Recipe& r, size_t i) {
     case Ties: return encode(r, double(random % r.parameter));
     case Prefixes: return mix(random % r.parameter) << 32 | random >> 32;
     case LongRun: return random % r.parameter == 0 ? uint64_t(0x80000000) << 32 | random >> 32 : random;
+    case Zipf: return encode(r, pow(double(r.parameter), double(random >> 11) * 0x1p-53) - 1);
+    case HalfZero: return encode(r, random >> 63 ? 0 : double(random % r.parameter));
     default: return encode(r, double((i + mix(i / r.parameter) % r.parameter) / r.parameter % 200));
     }
 }

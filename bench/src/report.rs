@@ -15,6 +15,13 @@ pub struct Timing {
     pub scratch: Option<[usize; 2]>,
 }
 
+impl Timing {
+    /// The one whose baseline is the quickest.
+    pub fn against_quickest(timings: impl IntoIterator<Item = Self>) -> Option<Self> {
+        timings.into_iter().min_by(|a, b| a.baseline_ms.total_cmp(&b.baseline_ms))
+    }
+}
+
 pub fn median(mut samples: Vec<f64>) -> f64 {
     samples.sort_by(f64::total_cmp);
     samples[samples.len() / 2]

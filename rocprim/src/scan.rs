@@ -77,8 +77,8 @@ impl<'a, O> Scan<'a, O> {
     }
 
     /// Makes float sums and products come out with the same bits on every run on one device. A scan
-    /// of a whole buffer then reads its input twice. All other scans and reductions are repeatable
-    /// as they are.
+    /// of a whole buffer then reads its input twice, unless it is a sum of `f32` or `f64`. All other
+    /// scans and reductions are repeatable as they are.
     pub fn deterministic(self) -> Self {
         Self { deterministic: true, ..self }
     }

@@ -38,8 +38,8 @@ pub enum Method {
     Prefix,
     /// A radix sort of each row in turn, for a few long rows.
     RowByRow,
-    /// For [`Sort::top`] and [`Sort::nth`]: selects without sorting everything. It needs segments some
-    /// tens of times as long as k, of which none is 2³² keys or 64 times the mean. Elsewhere it is
+    /// For [`Sort::top`] and [`Sort::nth`]: selects without sorting everything. A k too large for a block's
+    /// shared memory needs long segments, with at least four keys for each result. Elsewhere it is
     /// [`Auto`](Self::Auto).
     Select,
 }
@@ -252,7 +252,7 @@ impl Sort<'_> {
         self.stream.produce(keys.len(), |sorted| self.keys_into(keys, sorted))
     }
 
-    /// A radix sort in place, which overwrites `spare_keys` and needs no other copy of the data.
+    /// A sort in place, which overwrites `spare_keys` and needs no other copy of the data.
     pub fn keys_with_spare<'k, 's, K: Element>(
         &self,
         keys: impl Into<DeviceSliceMut<'k, K>>,
@@ -292,11 +292,10 @@ impl Sort<'_> {
         self.stream.produce_two(keys.len(), |k, v| self.pairs_into(keys, values, k, v))
     }
 
-    /// A radix sort of pairs in place, which overwrites the spares and needs no other copy of the
-    /// data.
+    /// A sort of pairs in place, which overwrites the spares and needs no other copy of the data.
     ///
-    /// With no room for an index, values that do not move with the keys (see [`Sort`]; within
-    /// segments, all but those of 4 bytes) take a sort that is several times slower.
+    /// With no room for an index, values that do not move with the keys (see [`Sort`]) take one of
+    /// this crate's own sorts, which for long segments is some times slower than the vendor's.
     pub fn pairs_with_spare<'k, 'v, 'l, 'w, K: Element, V: Pod>(
         &self,
         keys: impl Into<DeviceSliceMut<'k, K>>,

@@ -54,8 +54,8 @@ impl Sort<'_> {
         self.method_for::<K, ()>(len, SortForm::Indices(I::TYPE))
     }
 
-    /// For [`top`](Self::top), and for [`nth`](Self::nth) at `k - 1`: [`Select`](Method::Select), or
-    /// the method of the sort that it comes down to.
+    /// For [`top`](Self::top): [`Select`](Method::Select), or the method of the sort that it comes down
+    /// to. [`nth`](Self::nth) at `k - 1` takes the same, or else selects where `top` would sort.
     pub fn method_for_top<K: Element>(&self, k: usize, len: usize) -> Result<Option<Method>> {
         layout_of::<K>(len)?;
         let (plan, _) = self.top_plan::<K, u64>(len, &(0..k))?;

@@ -1,8 +1,8 @@
 // The tuning table: every constant that is chosen for speed. None changes a result, except that the shape of
 // a fold sets the order in which floats are added. A kernel asserts the limits that it puts on its constants.
 //
-// The shapes of the kernels serve both vendors, and have been timed on an H100 alone. `resident_blocks` is
-// how many blocks should fit a multiprocessor at once, which caps a kernel's registers.
+// The kernels have been timed on an H100 alone. A shape serves both vendors unless it is `by_vendor`.
+// `resident_blocks` is how many blocks should fit a multiprocessor at once, which caps a kernel's registers.
 #pragma once
 #include "device/core/basics.hpp"
 
@@ -46,10 +46,34 @@ constexpr size_t network_above = by_vendor(0, 1 << 17);
 // Whether it takes the others too, where it needs no more passes.
 constexpr bool network_when_busy = by_vendor(true, false);
 
-// Top-k selects, rather than sorts, from this segment length.
+// With a k too large for insertion, top-k selects rather than sorts from this mean length of the segments.
 constexpr size_t select_from = by_vendor(1024, 8192);
-// With a k too large for shared memory, it does so only from this many keys in all.
+// With a k too large for a descent, it narrows only from this many keys in all.
 constexpr size_t narrow_from = by_vendor(1 << 22, 1 << 24);
+
+// A whole array whose values the vendor cannot move takes our radix sort for this many key bits, and the
+// network for more.
+constexpr unsigned own_radix_bits_up_to = 8;
+
+// Segments whose mean length is at most this take the top-k by insertion, if k is small enough for it.
+constexpr size_t insertion_top_up_to = 2048;
+// From this k, one block selects from a segment more quickly by a sample than by a tree of minima,
+constexpr size_t block_select_from_k = 128;
+// if the segment is no longer than this.
+constexpr size_t block_select_up_to = 1 << 18;
+// A longer one that suits no tree still gets one block, if this many like it keep the GPU full.
+constexpr size_t block_select_segments_that_fill = 64;
+// Many segments must also be this long, since a multiprocessor holds only one such block at a time.
+constexpr size_t block_select_many_from = 1 << 14;
+// A radix select of the whole grid takes six launches, so short of this many keys a sort is as quick.
+constexpr size_t radix_select_from = 1 << 20;
+// A radix select, with a sort of what it keeps, needs this many keys for each result to beat a sort of all.
+constexpr size_t radix_select_keys_per_result = 4;
+
+// A whole array's sum is scanned in a single pass of ours from this length, in place of the vendor's.
+constexpr size_t single_pass_from = by_vendor(1 << 22, never);
+// A repeatable float sum is from this one, in place of a reduce-then-scan that reads the data twice.
+constexpr size_t single_pass_repeatable_from = 1 << 16;
 
 // The key bits that one pass takes in the vendors' radix sorts, for estimates of their cost.
 constexpr unsigned vendor_pass_bits = 8;
@@ -59,6 +83,11 @@ constexpr unsigned vendor_segmented_pass_bits = 6;
 
 // The loads that a thread has in flight.
 constexpr unsigned map_items = 8;
+// Enough to fill a GPU, for a check that loops over its input.
+constexpr size_t find_max_blocks = 4096;
+// One thread copies an element of up to this size. A wider one is shared, with about this many words each.
+constexpr size_t copy_bytes_for_one_thread = 16;
+constexpr size_t copy_words_per_part = 2;
 // The slots of a scatter's hash table for each index. One that is at most half full has short probes.
 constexpr size_t scatter_slots_per_index = 2;
 // The bytes of a fill's value that one launch writes. Its loop is unrolled, so this keeps the code short.
@@ -82,6 +111,15 @@ constexpr size_t reduce_max_items_per_lane = 128;
 // Left to itself, nvcc fits 8 blocks by keeping fewer loads in flight, which costs 5%.
 constexpr unsigned reduce_resident_blocks_32 = 6;
 
+// The single-pass scan's tile is 32 KiB: a thread has this many 16-byte vectors.
+constexpr unsigned single_pass_vectors = 8;
+constexpr unsigned single_pass_resident_blocks = 4;
+// It prefetches this share of the cache ahead, which is 6 MiB on an H100. There 4 to 8 MiB give 0.9 of a
+// copy's speed. No prefetching gives 0.78, and 16 MiB give 0.67.
+constexpr size_t single_pass_caches_per_prefetch = 8;
+// A lane watches this many earlier tiles. The window must span the tiles that finish during one look.
+constexpr unsigned look_back_tiles_per_lane = 2;
+
 // The loads that a thread has in flight.
 constexpr unsigned arg_reduce_loads = 4;
 constexpr unsigned arg_reduce_resident_blocks = 4;
@@ -97,13 +135,21 @@ constexpr unsigned by_key_part_loads = 8;
 
 // Up to this many bins, which are 32 KiB, a block counts in shared memory first.
 constexpr size_t histogram_shared_bins = 8192;
-// A block clears and adds up every bin, so there is one for about this many samples.
-constexpr size_t histogram_block_samples = 2048;
+// The samples that a thread has in flight.
+constexpr unsigned histogram_items = 8;
+// Up to this many such ranges, reading the samples for each is quicker than atomics to global memory.
+constexpr size_t histogram_max_ranges = 5;
+// With more bins, a block caches this many of them.
+constexpr unsigned histogram_cached_bins = 2048;
+// A bin keeps its slot if it had this many samples in the last tile.
+constexpr uint32_t histogram_busy_count = 2;
 // Enough to fill a GPU.
 constexpr size_t histogram_max_blocks = 1024;
 
 // ---- Selection and segments.
 
+// Enough to fill a GPU, when a few wide elements are selected.
+constexpr size_t compact_min_blocks = 2048;
 // The first and last tiles of a bitmap have longer code for each item, and unroll only this many.
 constexpr unsigned bitmap_edge_loads = 4;
 // Enough to fill a GPU, for two kernels that loop over their input.
@@ -190,6 +236,8 @@ constexpr unsigned candidate_bytes = 32768;
 constexpr unsigned candidates_for_rank_sort = 256;
 // The candidates that a thread of that sort reads at once.
 constexpr unsigned candidate_loads = 4;
+// The bucket sort of a longer list has 2^this buckets, which are what 48 KiB leave room for.
+constexpr unsigned descend_bucket_bits = 10;
 // The nodes that a thread has in flight.
 constexpr unsigned descend_loads = 4;
 // A middle level is not sorted if at most k + k / this of its nodes pass.
@@ -199,6 +247,39 @@ constexpr size_t descend_few_segments = 256;
 constexpr unsigned descend_threads_for_few = 1024;
 // There are seldom blocks enough to share a multiprocessor, so its registers are not capped.
 constexpr unsigned descend_resident_blocks = 1;
+
+// A lane of the top-k by insertion gets about this many keys, which pays for merging the lanes' lists.
+constexpr size_t insertion_keys_per_lane = 16;
+// The keys that it has in flight.
+constexpr unsigned insertion_loads = 4;
+// A segment with more than this for each lane would hold up the others, and gets a whole warp afterwards.
+constexpr size_t insertion_max_keys_per_lane = 64;
+
+// A block that selects by a sample. AMD's sizes leave room for two on a compute unit.
+constexpr unsigned block_select_threads = by_vendor(1024, 512);
+constexpr unsigned block_select_list_bytes = by_vendor(65536, 24576);
+constexpr unsigned block_select_digit_bits = by_vendor(12, 10);
+// With fewer, the bound for a large k in a long segment would more often let through more than fits the list.
+constexpr unsigned block_select_samples = 4096;
+// The bound is this many standard deviations past the k-th key, so it fails one segment in some thousands.
+constexpr unsigned block_select_deviations = 3;
+// The loads that a thread has in flight.
+constexpr unsigned block_select_loads = 4;
+// From this length, slicing a segment saves more than the second launch costs.
+constexpr size_t block_select_slices_from = 1 << 16;
+constexpr uint32_t block_select_max_slices = 8;
+// Past this many blocks, it is the memory that sets the pace on an H100, and slices gain nothing.
+constexpr size_t block_select_max_blocks = 64;
+// A bucket sort compares the keys of a bucket with each other. With more than this in one, a bitonic sort
+// runs.
+constexpr unsigned bucket_sort_longest_bucket = 128;
+
+// The radix select of a whole grid. A 32-bit key takes three passes.
+constexpr unsigned radix_select_digit_bits = 11;
+constexpr unsigned radix_select_items = 8;
+// A block clears and adds up a histogram, so it gets about this many keys, until the GPU is full.
+constexpr size_t radix_select_slice = 8192;
+constexpr size_t radix_select_max_blocks = 1056;
 
 // Narrowing keeps a chunk for each result, and must leave out at least half of the keys.
 constexpr size_t narrow_keys_per_result = 2 << tree_chunk_bits;

@@ -1,5 +1,6 @@
 // Chooses the code for a scan or a reduction. The vendor runs the sums, minima and maxima of a whole array in
-// one type. Our kernels run the rest: segments, which CUB cannot scan, products and widening.
+// one type, except the long sum scans that scan.cpp takes first. Our kernels run the rest: segments, products
+// and widening.
 #pragma once
 #include "algorithms.hpp"
 #include "device/fold/chunks.hpp"

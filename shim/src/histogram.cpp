@@ -8,6 +8,25 @@
 
 using namespace rocprim_shim;
 
+namespace {
+
+void count_in_blocks(Call& call, const HistogramJob& job) {
+    const BinFinder& finder = job.finder;
+    if (finder.first_ranks) {
+        call.set(finder.max_error, 0, sizeof *finder.max_error);
+        launch(call, blocks_for(finder.bins, map_tile, tuning::histogram_max_blocks),
+               MeasureEstimate{finder});
+    }
+    const size_t blocks = blocks_for(job.len, HistogramJob::tile, tuning::histogram_max_blocks);
+    const size_t ranges = divide_up(finder.bins, PrivateHistogram::range_bins);
+    if (ranges <= tuning::histogram_max_ranges)
+        launch(call, blocks * ranges, PrivateHistogram{job, uint32_t(ranges)});
+    else
+        launch(call, blocks, CachedHistogram{job});
+}
+
+}  // namespace
+
 rocprim_shim_status rocprim_shim_histogram(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                            rocprim_shim_numbers samples, const uint64_t* starts,
                                            uint64_t last, size_t bins, uint64_t* counts) {
@@ -15,10 +34,16 @@ rocprim_shim_status rocprim_shim_histogram(rocprim_shim_queue queue, rocprim_shi
         require_built(samples.type);
         const Format format = starts ? format_of(samples.type) : checked_index_format(samples.type);
         const LoadRank ranks = LoadRank::of(samples.data, format, false);
-        const size_t blocks =
-            blocks_for(samples.len, tuning::histogram_block_samples, tuning::histogram_max_blocks);
+        auto* const atomic_counts = reinterpret_cast<AtomicU64*>(counts);
         call.set(counts, 0, bins * sizeof *counts);
-        launch(call, blocks,
-               Histogram{ranks, samples.len, starts, last, bins, reinterpret_cast<AtomicU64*>(counts)});
+        if (bins == 0 || samples.len == 0) return;
+        if (bins > BinFinder::max_bins) {
+            for_each(call, samples.len, CountDirectly{ranks, starts, last, bins, atomic_counts});
+            return;
+        }
+        uint32_t* max_error = call.take<uint32_t>(1);
+        const BinFinder finder = {ranks.order, FloatType::of(format), starts,
+                                  last,        uint32_t(bins),        max_error};
+        count_in_blocks(call, {ranks.keys, samples.len, finder, atomic_counts});
     });
 }

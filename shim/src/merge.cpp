@@ -19,6 +19,7 @@ template <bool ByVendor>
 void merge_inputs(Call& call, const MergeInput& first, const MergeInput& second) {
     const size_t len = first.len + second.len;
     if (len == 0) return;
+    const size_t parts = first.copy_value.parts_in(len);
     if constexpr (ByVendor) {
         const auto numbers = generate<uint32_t>(LoadIndex{});
         uint32_t* merged_numbers = call.take<uint32_t>(len);
@@ -28,9 +29,10 @@ void merge_inputs(Call& call, const MergeInput& first, const MergeInput& second)
                                  generate<uint64_t>(Discard{}), merged_numbers, CodeLess<uint64_t, false>{},
                                  call.stream());
         });
-        map(call, len, LoadFrom<uint32_t>{merged_numbers}, MoveMerged{first, second});
+        map(call, parts, LoadMergedNumber{merged_numbers, first.copy_value.part_bits},
+            MoveMerged{{first, second}});
     } else {
-        for_each(call, len, MergeBySearch{first, second});
+        for_each(call, parts, MergeBySearch{{first, second}});
     }
 }
 
@@ -49,6 +51,10 @@ rocprim_shim_status rocprim_shim_merge(rocprim_shim_queue queue, rocprim_shim_sc
                               CopyElement::of(input.keys, keys, key.size),
                               CopyElement::of(input.values, values, value_size)};
         };
-        merge_inputs<vendor::merge_is_sound>(call, prepare(first), prepare(second));
+        const MergeInput first_input = prepare(first);
+        MergeInput second_input = prepare(second);
+        // Their alignments may differ, but any number of parts serves any word.
+        second_input.copy_value.part_bits = first_input.copy_value.part_bits;
+        merge_inputs<vendor::merge_is_sound>(call, first_input, second_input);
     });
 }

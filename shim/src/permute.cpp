@@ -42,12 +42,14 @@ rocprim_shim_status rocprim_shim_scatter(rocprim_shim_queue queue, rocprim_shim_
                                          size_t output_len) {
     return run(queue, scratch, [&](Call& call) {
         require(indices.len <= segment_limit, "there are too many indices to scatter");
-        const LoadInteger load_index = load_integers(indices);
         const size_t slots = lesser(output_len, tuning::scatter_slots_per_index * indices.len);
-        uint32_t* table = call.take<uint32_t>(slots);
-        call.set(table, 0, slots * sizeof *table);
-        map(call, indices.len, load_index, ClaimSlot{load_index, table, slots, slots == output_len});
-        map(call, slots, LoadFrom<uint32_t>{table}, MoveSlotHolder{load_index, copy_element(payload)});
+        const ScatterTable table = {load_integers(indices).words, call.take<uint32_t>(slots), slots,
+                                    slots == output_len};
+        const CopyElement copy = copy_element(payload);
+        call.set(table.holders, 0, slots * sizeof(uint32_t));
+        launch(call, divide_up(indices.len, map_tile), ClaimSlots{table, indices.len});
+        map(call, copy.parts_in(slots), LoadSlotHolder{table.holders, copy.part_bits},
+            MoveSlotHolder{table, copy});
     });
 }
 

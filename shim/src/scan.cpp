@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "device/fold/chunked_scan.hpp"
+#include "device/fold/single_pass_scan.hpp"
+#include "devices.hpp"
 #include "fold.hpp"
 #include "limits.hpp"
 
@@ -57,6 +59,40 @@ void copy_through(Call& call, const FoldJob& job, const Fold& fold) {
         map(call, job.len, LoadFoldInput<Fold>{fold}, StoreFoldOutput<Fold>{fold});
 }
 
+template <class T>
+void single_pass_sum(Call& call, const FoldJob& job, const void* initial) {
+    using Carry = Conditional<is_integer<T>, T, double>;
+    using Kernel = SinglePassScan<T, Add, Carry>;
+    const size_t tiles = divide_up(job.len, Kernel::tile_len);
+    const size_t words = LookBack<Carry>::words_for(tiles);
+    const LookBack<Carry> look_back = {call.take<AtomicU64>(words)};
+    // The float that changes no other is -0.
+    const T identity = T(-T(0));
+    const T start = initial ? read_element<T>(initial) : identity;
+    const size_t prefetch_bytes = vendor::prefetch_cache_bytes() / tuning::single_pass_caches_per_prefetch;
+    call.set(look_back.memory, 0, words * sizeof(AtomicU64));
+    launch(call, tiles,
+           Kernel{static_cast<const T*>(job.input), static_cast<T*>(job.output), job.len, Add{}, identity,
+                  initial != nullptr, start, look_back, prefetch_bytes / sizeof(T)});
+}
+
+// False, with nothing done, for any other job than a long sum of a whole array of 4 or 8-byte elements.
+bool scan_in_single_pass(Call& call, const FoldJob& job, const Segments& segments, const void* initial) {
+    const bool is_plain_sum = job.op == ROCPRIM_SHIM_OP_SUM && job.input_type == job.output_type;
+    const bool must_repeat = job.deterministic && format_of(job.output_type).kind == Kind::Float;
+    const size_t shortest = must_repeat ? tuning::single_pass_repeatable_from : tuning::single_pass_from;
+    if (!is_plain_sum || !segments.is_whole(job.len) || job.len < shortest) return false;
+    bool is_queued = false;
+    with_type(job.output_type, [&](auto element) {
+        using T = decltype(element);
+        if constexpr (is_built<T>() && sizeof(T) >= 4) {
+            single_pass_sum<AccumulatorOf<T>>(call, job, initial);
+            is_queued = true;
+        }
+    });
+    return is_queued;
+}
+
 // False, with nothing done, where the vendor's scan is unsound.
 template <class Fold>
 bool vendor_scan(Call& call, const Fold& fold, const FoldJob& job, const void* initial) {
@@ -76,7 +112,7 @@ bool vendor_scan(Call& call, const Fold& fold, const FoldJob& job, const void* i
 }
 
 bool vendor_may_scan(const FoldJob& job, bool is_exclusive) {
-    // A decoupled look-back adds whichever partial sums happen to be ready, so its rounding varies.
+    // The vendors' look-back adds whichever partial sums happen to be ready, so its rounding varies.
     const bool rounds = !is_extremum(job) && format_of(job.output_type).kind == Kind::Float;
     if (job.deterministic && rounds) return false;
     const bool is_exclusive_in_place = is_exclusive && job.input == job.output;
@@ -88,6 +124,7 @@ bool vendor_may_scan(const FoldJob& job, bool is_exclusive) {
 void scan(Call& call, const FoldJob& job, const Segments& segments, const void* initial) {
     check_types(job);
     if (job.len == 0) return;
+    if (scan_in_single_pass(call, job, segments, initial)) return;
     if (vendor_may_scan(job, initial != nullptr)) {
         const auto by_vendor = [&](auto fold) { return vendor_scan(call, fold, job, initial); };
         if (with_vendor_fold(job, segments, by_vendor)) return;

@@ -85,7 +85,11 @@ Bitmap test_elements(Call& call, const SelectJob& job) {
 }
 
 void compact(Call& call, const Bitmap& bitmap, bool takes_rejected, const SelectionOutputs& outputs) {
-    launch(call, bitmap.tile_count(), Compact<SelectionOutputs>{bitmap, takes_rejected, outputs});
+    const size_t tiles = bitmap.tile_count();
+    const size_t blocks_per_tile =
+        lesser(outputs.payload.parts_in(1), divide_up(tuning::compact_min_blocks, tiles));
+    launch(call, tiles * blocks_per_tile,
+           Compact{bitmap, takes_rejected, outputs, uint32_t(blocks_per_tile)});
 }
 
 // The runs whose offsets and count these outputs have, among `len` keys.

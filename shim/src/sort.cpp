@@ -88,14 +88,6 @@ bool sort_by_method(Call& call, const SortJob& job, rocprim_shim_method method) 
     }
 }
 
-// Whether the values are aligned words of 4 or 8 bytes, or absent.
-bool has_word_values(const SortJob& job) {
-    const Column& values = job.values;
-    if (values.size == 0) return true;
-    return values.size >= 4 &&
-           widest_word(values.size, values.input, values.output, values.spare) == values.size;
-}
-
 bool vendor_has_radix_sort(const SortJob& job) {
     const SortVariant base = job.variant().base();
     return job.is_whole() ? has_radix_sort(base) : has_segmented_sort(base);
@@ -173,7 +165,7 @@ rocprim_shim_method sort(Call& call, SortJob job) {
     }
     if (!job.is_whole() && job.len > segment_limit) return sort_in_batches(call, job);
 
-    if (has_word_values(job)) {
+    if (job.values.has_words()) {
         const rocprim_shim_method wanted = wanted_method(job);
         if (sort_by_method(call, job, wanted)) return wanted;
         if (vendor_has_radix_sort(job)) {
@@ -183,6 +175,7 @@ rocprim_shim_method sort(Call& call, SortJob job) {
     }
     // An index has 32 bits, and takes scratch that a spare is there to avoid.
     if (job.len <= UINT32_MAX && !job.keys.spare) return sort_by_index(call, job);
+    if (prefers_network_to_own_radix(job) && sort_by_network(call, job)) return ROCPRIM_SHIM_METHOD_NETWORK;
     own_radix_sort(call, job);
     return ROCPRIM_SHIM_METHOD_RADIX;
 }

@@ -1,4 +1,5 @@
-// Top-k: chooses a path. Those in top/ select from a tree of minima. Otherwise the keys are sorted.
+// Top-k: chooses a path. Those in top/ select. Otherwise the keys are sorted.
+#include "device/sort/index_in_segment.hpp"
 #include "device/top/take_sorted.hpp"
 #include "host/arguments.hpp"
 #include "host/launch.hpp"
@@ -15,45 +16,73 @@ bool suits_tree(const Segments& segments) {
     return is_balanced && positions_fit_32_bits && segments.count <= max_blocks;
 }
 
-// False, with nothing done, if the job is left to a sort.
+// Whether a block for each segment is quicker than a tree of minima, if it can take the job.
+bool prefers_block_select(const TopJob& job) {
+    const Segments& segments = job.sort.segments;
+    const bool are_many = segments.count > tuning::descend_few_segments;
+    if (are_many && segments.covered / segments.count < tuning::block_select_many_from) return false;
+    return job.output.k >= tuning::block_select_from_k && segments.longest <= tuning::block_select_up_to;
+}
+
+// Whether a block for each segment would keep the GPU busy, or be done as soon as a few launches.
+bool suits_block_select(const Segments& segments) {
+    const size_t fair_share = segments.covered / tuning::block_select_segments_that_fill;
+    return segments.longest <= greater(tuning::block_select_up_to, fair_share);
+}
+
+// False, with nothing done, if the job is left to a sort. Each path is tried where it is the quickest of
+// those that remain.
 bool top_by_selection(Call& call, const TopJob& job) {
     const Segments& segments = job.sort.segments;
     const bool is_forced = job.sort.method == ROCPRIM_SHIM_METHOD_SELECT;
-    const bool is_chosen =
-        job.sort.method == ROCPRIM_SHIM_METHOD_AUTO && segments.longest >= tuning::select_from;
-    if (!(is_forced || is_chosen) || !suits_tree(segments)) return false;
-    if (top_by_descent(call, job)) return true;
-    if (!is_forced && segments.covered < tuning::narrow_from) return false;
-    return top_by_narrowing(call, job);
+    if (!is_forced && job.sort.method != ROCPRIM_SHIM_METHOD_AUTO) return false;
+    const size_t mean_len = segments.covered / segments.count;
+    if (mean_len <= tuning::insertion_top_up_to && top_by_insertion(call, job)) return true;
+    if (!is_forced && mean_len < tuning::select_from) return false;
+
+    if (prefers_block_select(job) && top_by_block_select(call, job)) return true;
+    if (suits_tree(segments)) {
+        if (top_by_descent(call, job)) return true;
+        const bool may_narrow = is_forced || segments.covered >= tuning::narrow_from;
+        if (may_narrow && top_by_narrowing(call, job)) return true;
+    }
+    if (suits_block_select(segments) && top_by_block_select(call, job)) return true;
+    const bool is_worth_launches =
+        is_forced || job.output.per_segment() == 1 || segments.covered >= tuning::radix_select_from;
+    return is_worth_launches && top_by_radix_select(call, job);
 }
 
 rocprim_shim_method top_by_sorting(Call& call, const TopJob& job) {
-    const size_t len = job.sort.len;
-    const size_t position_size = len > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
-    void* keys = call.take(len, job.key_size());
-    void* positions = call.take(len, position_size);
-    call.copy(keys, job.keys, len * job.key_size());
-    map(call, len, LoadIndex{}, StoreWord{positions, position_size});
+    const Segments& segments = job.sort.segments;
+    const size_t index_size = segments.longest > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
+    void* keys = call.take(job.sort.len, job.key_size());
+    const StoreWord indices = {call.take(job.sort.len, index_size), index_size};
+    call.copy(keys, job.keys, job.sort.len * job.key_size());
+    map(call, segments.extent, LoadIndexInSegment{segments}, indices);
+    return sort_and_take(call, job.sort, keys, indices, job.output);
+}
 
-    SortJob pairs = job.sort;
-    pairs.keys = Column::in_place(keys, job.key_size());
-    pairs.values = Column::in_place(positions, position_size);
-    const rocprim_shim_method method = sort(call, pairs);
-
-    const TakeSorted take = {pairs.segments,
-                             job.first,
-                             job.results_per_segment(),
-                             CopyElement::of(keys, job.top_keys, job.key_size()),
-                             {positions, position_size},
-                             job.indices};
-    for_each(call, pairs.segments.count * job.results_per_segment(), take);
-    return method;
+TopJob checked_job(const rocprim_shim_sort_options& options, const void* keys, size_t first, size_t count,
+                   void* top_keys, StoreWord indices) {
+    const SortJob sort = SortJob::checked(options);
+    return {sort, keys, {first, first + count, {top_keys, sort.key.size}, indices}};
 }
 
 }  // namespace
 
+rocprim_shim_method sort_and_take(Call& call, SortJob sort_job, void* keys, StoreWord indices,
+                                  const TopOutput& output) {
+    sort_job.keys = Column::in_place(keys, sort_job.key.size);
+    sort_job.values = Column::in_place(indices.data, indices.size);
+    const rocprim_shim_method method = sort(call, sort_job);
+    const TakeSorted take = {
+        sort_job.segments, {keys, sort_job.key.size}, {indices.data, indices.size}, output};
+    for_each(call, sort_job.segments.count * output.per_segment(), take);
+    return method;
+}
+
 rocprim_shim_method top(Call& call, const TopJob& job) {
-    if (job.results_per_segment() == 0 || job.sort.segments.count == 0) return no_method;
+    if (job.output.per_segment() == 0 || job.sort.segments.count == 0) return no_method;
     const Call::Scope scope(call);
     if (top_by_selection(call, job)) return ROCPRIM_SHIM_METHOD_SELECT;
     return top_by_sorting(call, job);
@@ -67,7 +96,7 @@ rocprim_shim_status rocprim_shim_top(rocprim_shim_queue queue, rocprim_shim_scra
                                      const rocprim_shim_sort_options* options, const void* keys, size_t first,
                                      size_t count, void* best, rocprim_shim_results indices) {
     return run(queue, scratch, [&](Call& call) {
-        top(call, {SortJob::checked(*options), keys, first, first + count, best, store_integers(indices)});
+        top(call, checked_job(*options, keys, first, count, best, store_integers(indices)));
     });
 }
 
@@ -76,6 +105,6 @@ rocprim_shim_status rocprim_shim_top_method(rocprim_shim_queue queue,
                                             size_t count, rocprim_shim_method* method) {
     return rehearse(queue, [&](Call& call) {
         const StoreWord no_indices = {nullptr, sizeof(uint32_t)};
-        *method = top(call, {SortJob::checked(*options), nullptr, first, first + count, nullptr, no_indices});
+        *method = top(call, checked_job(*options, nullptr, first, count, nullptr, no_indices));
     });
 }

@@ -27,6 +27,7 @@ pub fn register(suite: &mut Suite) {
         [sums_keep_signed_zeros_and_nans, long_sums_round_little]
     );
     for_types!(suite, [u32, f64], [chunks_of_several_tiles]);
+    for_types!(suite, [u32, i64, f32, f64], [long_sums_are_scanned_in_one_pass]);
 
     macro_rules! widenings {
         ($($t:ty => $($w:ty),*;)*) => {$($(suite.add_for::<$t, _>(widening_loses_nothing::<$t, $w>);)*)*};
@@ -176,6 +177,34 @@ fn whole_arrays_around_each_tile_size<T: Sample>(t: &mut Test) -> Result<()> {
     check_in_place(t, (Sum, Op::Sum), &data, &long, Some(T::of_int(1)))?;
     let ties = Pattern::Ties.make::<T>(&mut t.rng, long.len);
     check_arg(t, (Min, Op::Min), &ties, &long)
+}
+
+/// On AMD, only repeatable float sums take our single pass. The views start at any alignment.
+fn long_sums_are_scanned_in_one_pass<T: Sample>(t: &mut Test) -> Result<()> {
+    let from = t.scaled(1 << 16, 1 << 16, 1 << 22);
+    // The longest has more tiles than a look-back spans.
+    for len in [from, from + 1, t.scaled(600_003, 100_003, 5_000_003)] {
+        let (layout, data) = (Layout::whole(len), data_for::<T, T>(t, Op::Sum, len));
+        let (mut buffer, mut output) = (Guarded::new(t, &data)?, Guarded::<T>::output(t, len)?);
+        let scan = t.stream.scan(Sum).deterministic();
+        scan.inclusive_into(buffer.view(), output.view_mut())?;
+        assert_same(&output.read()?, &Op::Sum.scan(&data, &layout, None), len);
+        let initial = T::of_int(5);
+        scan.exclusive_in_place(buffer.view_mut(), initial)?;
+        assert_same(&buffer.read()?, &Op::Sum.scan(&data, &layout, Some(initial)), len);
+    }
+    if T::FLOAT && t.is_card() {
+        // Rounding the same sum of a tile the same way, thousands of times, must not add up.
+        let (tenth, len) = (T::of_float(0.1), 1 << 28);
+        let sums = t.stream.scan(Sum).deterministic().inclusive(&t.stream.filled(len, tenth)?)?;
+        assert!((sums.read(len - 1)?.float() / (tenth.float() * len as f64) - 1.0).abs() < 1e-6);
+    }
+    if T::FLOAT {
+        let zeros = t.stream.filled(from, T::of_float(-0.0))?;
+        let sums = t.stream.scan(Sum).deterministic().inclusive(&zeros)?;
+        assert_same(&sums.to_vec()?, &zeros.to_vec()?, "a sum of negative zeros");
+    }
+    Ok(())
 }
 
 fn every_kind_of_segments<T: Sample>(t: &mut Test) -> Result<()> {

@@ -26,6 +26,7 @@ mod select;
 mod sequences;
 mod sort;
 mod streams;
+mod top;
 mod transpose;
 mod waits;
 
@@ -60,6 +61,7 @@ fn main() -> std::process::ExitCode {
         sequences::register,
         sort::register,
         streams::register,
+        top::register,
         transpose::register,
         #[cfg(any(feature = "rocm", feature = "cuda"))]
         waits::register,

@@ -51,19 +51,21 @@ fn at_rows(shape: Shape, below: Method, from: Method) -> Threshold {
     [(Shape { rows: shape.rows - 1, ..shape }, below), (shape, from)]
 }
 
+/// A k too large for the top-k by insertion.
+const MIDDLE_K: usize = 17;
 /// A k too large for shared memory.
-const LARGE_K: usize = 2049;
+const LARGE_K: usize = 4097;
 
 /// AMD's column of `shim/device/tuning.hpp`, for keys of `size` bytes.
 fn amd_thresholds(size: usize) -> Vec<Threshold> {
-    let mut all = vec![at_length(top_of(5, 8192), Radix, Select)];
+    let mut all = vec![at_length(top_of(MIDDLE_K, 8192), Radix, Select)];
     match size {
         2 => all.push(at_length(sort_of(1, 1 << 24), Radix, Counting)),
         4 => all.extend([
             at_length(sort_of(2, (1 << 17) + 1), Radix, Network),
             at_rows(sort_of(32, (1 << 17) + 1), Network, Radix),
             at_length(sort_of(2, 1 << 22), Network, RowByRow),
-            at_length(top_of(LARGE_K, 1 << 24), Radix, Select),
+            at_length(top_of(LARGE_K, 1 << 20), Radix, Select),
         ]),
         8 => all.push(at_length(sort_of(1, 1 << 25), Radix, Prefix)),
         _ => {}
@@ -79,7 +81,7 @@ fn nvidia_thresholds(size: usize) -> Vec<Threshold> {
             at_length(sort_of(1, up_to + 1), Merge, Radix),
         ]
     };
-    let mut all = vec![at_length(top_of(5, 1024), Radix, Select)];
+    let mut all = vec![at_length(top_of(MIDDLE_K, 1024), Radix, Select)];
     match size {
         2 => {
             all.extend(merges_between(4864, 12_288));
@@ -91,7 +93,7 @@ fn nvidia_thresholds(size: usize) -> Vec<Threshold> {
                 at_length(sort_of(256, (1 << 18) + 1), Network, Radix),
                 at_rows(sort_of(256, (1 << 18) + 1), Network, Radix),
                 at_length(sort_of(2, 1 << 21), Network, RowByRow),
-                at_length(top_of(LARGE_K, 1 << 22), Radix, Select),
+                at_length(top_of(LARGE_K, 1 << 20), Radix, Select),
             ]);
         }
         8 => {
@@ -176,13 +178,16 @@ fn a_named_method_runs_only_where_it_applies(t: &mut Test) -> Result<()> {
         (by(Merge).bits(..8).method_for_keys::<u32>(len), Radix),
         (by(Merge).within(&rows).method_for_keys::<u32>(len), Radix),
         (by(Network).within(&ragged).method_for_pairs::<u32, u64>(len), Network),
-        (by(Network).method_for_spare::<u32, u8>(len), Radix),
+        (by(Network).method_for_spare::<u32, u8>(len), Network),
+        (by(Auto).within(&rows).method_for_spare::<u32, [u8; 3]>(len), Network),
+        (by(Auto).bits(..8).method_for_spare::<u32, u8>(len), Radix),
         (by(Counting).method_for_keys::<u32>(len), Radix),
         (by(Prefix).method_for_keys::<u32>(len), Radix),
         (by(RowByRow).within(&rows).method_for_keys::<u32>(len), RowByRow),
         (by(RowByRow).within(&ragged).method_for_keys::<u32>(len), Radix),
         (by(Select).method_for_top::<u32>(5, len), Select),
-        (by(Select).method_for_top::<u32>(100, 100), Radix),
+        (by(Select).method_for_top::<u32>(100, 100), Select),
+        (by(Select).method_for_top::<u32>(len, len), Radix),
     ];
     for (row, (taken, expected)) in answers.into_iter().enumerate() {
         assert_eq!(taken?, Some(expected), "row {row}");

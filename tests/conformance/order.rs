@@ -24,6 +24,7 @@ pub fn register(suite: &mut Suite) {
     );
     suite.add_for::<u32, _>(bad_input_is_refused);
     suite.add_for::<u32, _>(tiny_merges_stay_in_bounds);
+    suite.add_for::<u32, _>(wide_values_are_merged_whole);
 }
 
 fn top_is_the_start_of_the_stable_sort<K: Sample>(t: &mut Test) -> Result<()> {
@@ -96,6 +97,23 @@ fn merges_are_stable<K: Sample>(t: &mut Test) -> Result<()> {
         assert_same(&pairs.0.to_vec()?, &gather(&keys, &order), (lens, pattern));
         assert_same(&pairs.1.to_vec()?, &gather(&values, &order), (lens, pattern));
     }
+    Ok(())
+}
+
+/// Several threads share the copying of each value.
+fn wide_values_are_merged_whole(t: &mut Test) -> Result<()> {
+    let [a, b] = [700, 900]
+        .map(|len| sorted::<u32>(Pattern::Ties.make(&mut t.rng, len), &Layout::whole(len), false));
+    let (keys, values) = ([&a[..], &b].concat(), noise::<[u8; 100]>(&mut t.rng, 1600));
+    let order = sort_order(&keys, &Layout::whole(keys.len()), false, None);
+    let (keys, both) = (t.stream.upload(&keys)?, t.stream.upload(&values)?);
+    let (first, second) =
+        ((keys.slice(..700), both.slice(..700)), (keys.slice(700..), both.slice(700..)));
+    assert_same(
+        &t.stream.merge().pairs(first, second)?.1.to_vec()?,
+        &gather(&values, &order),
+        "values",
+    );
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! The sorts and the top-k that are our own: each forced, on what would break it.
+//! The sorts that are our own: each forced, on what would break it.
 
 use anyhow::Result;
 use rocprim::{Method, bf16, f16};
@@ -11,15 +11,14 @@ use rocprim_tests::sample::{PATTERNS, Pattern, Sample};
 use crate::sort::{Case, FORMS, Form, any_form};
 
 pub fn register(suite: &mut Suite) {
-    for_types!(suite, [networks_sort_every_width_and_merge_depth, selection_is_exact_on_any_data]);
+    for_types!(suite, [networks_sort_every_width_and_merge_depth]);
     for_types!(
         suite,
         [i8, f16, u32, f64],
         [
             networks_sort_rows_on_both_sides_of_each_width,
             own_methods_take_any_segments,
-            selection_reaches_each_number_of_levels,
-            a_large_k_narrows_the_keys_first,
+            networks_move_values_of_any_size_through_a_spare,
         ]
     );
     for_types!(suite, [u16, i16, f16, bf16], [counting_keeps_every_key_and_the_order_of_zeros]);
@@ -40,6 +39,20 @@ fn forced<'a, K: Sample>(
 #[track_caller]
 fn assert_takes(t: &Test, taken: Option<Method>, expected: Method) {
     assert_eq!(taken, t.is_gpu().then_some(expected));
+}
+
+/// The long segments end in each of the two buffers.
+fn networks_move_values_of_any_size_through_a_spare<K: Sample>(t: &mut Test) -> Result<()> {
+    let layouts =
+        [Layout::with_gaps(t, &[1, 5, 7, 0, 300, 4097, 8193], 3)?, Layout::rows(250, 19)?];
+    for layout in &layouts {
+        let keys = Pattern::Special.make::<K>(&mut t.rng, layout.len);
+        let case = forced(t, Method::Network, keys, layout);
+        assert_takes(t, case.sort(t).method_for_spare::<K, u8>(layout.len)?, Method::Network);
+        case.check_pairs::<u8>(t, Form::WithSpare)?;
+        case.check_pairs::<[u32; 11]>(t, Form::WithSpare)?;
+    }
+    Ok(())
 }
 
 fn networks_sort_every_width_and_merge_depth<K: Sample>(t: &mut Test) -> Result<()> {
@@ -154,76 +167,6 @@ fn unused_bits_are_skipped_even_if_the_sample_misses_one<K: Sample>(t: &mut Test
         case.check_pairs::<u64>(t, form)?;
     }
     Ok(())
-}
-
-fn selection_is_exact_on_any_data<K: Sample>(t: &mut Test) -> Result<()> {
-    let layouts = [Layout::strided(3, 2001, 2002)?, Layout::with_gaps(t, &[700, 40, 1500], 5)?];
-    for (pattern, layout) in PATTERNS.into_iter().zip(layouts.iter().cycle()) {
-        let keys = pattern.make::<K>(&mut t.rng, layout.len);
-        let case = forced(t, Method::Select, keys, layout);
-        for kept in [0..1, 0..30, 7..8] {
-            case.check_top(t, kept)?;
-        }
-    }
-    let bits = (!K::FLOAT).then_some(1..6);
-    Case::<K>::random(t, &layouts[0], bits).by(Method::Select).check_top(t, 0..9)
-}
-
-/// With a large k, equal or reversed keys overflow the list of candidates. Random keys let a middle level
-/// of the tree go unsorted.
-fn selection_reaches_each_number_of_levels<K: Sample>(t: &mut Test) -> Result<()> {
-    let all = [
-        (300_000, 3),
-        (20_000, 50),
-        (33_000, 1024),
-        (33_000, 1025),
-        (70_000, 2048),
-        (70_000, 2049),
-        (9_000_000, 100),
-    ];
-    for &(len, k) in t.scaled(&all[..3], &all[..4], &all) {
-        let layout = Layout::whole(len);
-        let few = [Pattern::Random, [Pattern::Equal, Pattern::Reversed][t.rng.usize(..2)]];
-        for pattern in t.scaled(&few[..], &few, &PATTERNS) {
-            let keys = pattern.make::<K>(&mut t.rng, len);
-            let case = forced(t, Method::Select, keys, &layout);
-            // The largest k are past shared memory, and too dense to narrow.
-            if k <= 1024 {
-                assert_takes(t, case.sort(t).method_for_top::<K>(k, len)?, Method::Select);
-            }
-            case.check_top(t, 0..k)?;
-        }
-    }
-    Ok(())
-}
-
-/// The short segment has fewer chunks than k.
-fn a_large_k_narrows_the_keys_first<K: Sample>(t: &mut Test) -> Result<()> {
-    // It selects among the chunks' codes, and sorts their positions.
-    t.needs::<u32>().and(if K::BITS == 64 { t.needs::<u64>() } else { Ok(()) })?;
-    let k = if K::BITS == 64 { 1025 } else { 2049 };
-    let ragged = Layout::with_gaps(t, &[k * 200, k + 1], 7)?;
-    let layouts = t.scaled(
-        vec![Layout::whole(k * 64)],
-        vec![],
-        vec![Layout::whole(k * 64), ragged, Layout::strided(3, 5_000_000, 5_000_001)?],
-    );
-    for (layout, pattern) in layouts
-        .iter()
-        .flat_map(|layout| PATTERNS.map(|pattern| (layout, pattern)))
-        .step_by(t.scaled(6, 1, 1))
-    {
-        if layout.len < 1 << 20 || pattern == Pattern::Special {
-            let keys = pattern.make::<K>(&mut t.rng, layout.len);
-            let case = forced(t, Method::Select, keys, layout);
-            assert_takes(t, case.sort(t).method_for_top::<K>(k, layout.len)?, Method::Select);
-            case.check_top(t, 0..k)?;
-            if t.is_card() {
-                case.check_top(t, k..k + 1)?;
-            }
-        }
-    }
-    t.needs_gpu()
 }
 
 /// All give the same bytes, so only the work shows that a method ran.

@@ -18,6 +18,7 @@ pub fn register(suite: &mut Suite) {
     suite.add(elements_move_as_in_a_loop::<u64, u64>);
     suite.add(elements_move_as_in_a_loop::<[u8; 7], i64>);
     suite.add(elements_move_as_in_a_loop::<[u32; 5], u32>);
+    suite.add(elements_move_as_in_a_loop::<[u16; 67], u32>);
     suite.add(a_bad_index_is_named_and_nothing_moves);
 }
 

@@ -16,6 +16,7 @@ pub fn register(suite: &mut Suite) {
         [comparisons_are_rusts, runs_are_what_a_sort_ties, folds_restart_at_each_key]
     );
     suite.add(any_nonzero_flag_selects);
+    suite.add(wide_elements_are_selected_and_partitioned_whole);
     suite.add_for::<f32, _>(a_run_of_zeros_is_positive_and_a_nan_is_one_run);
     suite.add_for::<f64, _>(deterministic_sums_repeat_their_bits);
     suite.add_for::<u32, _>(bad_input_is_refused);
@@ -138,6 +139,25 @@ fn folds_restart_at_each_key<T: Sample>(t: &mut Test) -> Result<()> {
 }
 
 /// <https://github.com/pytorch/pytorch/issues/139972>
+/// Several threads, and for so few elements several blocks, share the copying of each.
+fn wide_elements_are_selected_and_partitioned_whole(t: &mut Test) -> Result<()> {
+    let data = rocprim_tests::sample::noise::<[u16; 51]>(&mut t.rng, 4500);
+    let flags: Vec<u8> = data.iter().map(|_| t.rng.u8(..2)).collect();
+    let with_flag =
+        |flag| data.iter().zip(&flags).filter(move |pair| *pair.1 == flag).map(|pair| *pair.0);
+    let (input, tested) = (t.stream.upload(&data)?, t.stream.upload(&flags)?);
+    let passed: Vec<_> = with_flag(1).collect();
+    assert_same(&t.stream.select(&tested).run(&input)?.to_vec()?, &passed, "select");
+    let (parted, count) = t.stream.select(&tested).partition(&input)?;
+    assert_eq!(count, passed.len());
+    assert_same(
+        &parted.to_vec()?,
+        &with_flag(1).chain(with_flag(0)).collect::<Vec<_>>(),
+        "partition",
+    );
+    Ok(())
+}
+
 fn any_nonzero_flag_selects(t: &mut Test) -> Result<()> {
     let (stream, data) = (&t.stream, t.stream.upload(&[10, 20, 30, 40])?);
     assert_eq!(
@@ -167,7 +187,7 @@ fn a_run_of_zeros_is_positive_and_a_nan_is_one_run(t: &mut Test) -> Result<()> {
 
 /// <https://github.com/NVIDIA/cccl/issues/9995>
 fn deterministic_sums_repeat_their_bits(t: &mut Test) -> Result<()> {
-    let (stream, len) = (&t.stream, t.scaled(20_000, 65_536, 1 << 20));
+    let (stream, len) = (&t.stream, t.scaled(70_000, 65_536, 1 << 22));
     let data: Vec<f64> = (0..len).map(|_| t.rng.f64() - 0.5).collect();
     let (keys, tenths, ones) =
         (stream.zeros::<f64>(65_536)?, stream.filled(65_536, 0.1f64)?, stream.filled(65_536, 1.0)?);

@@ -386,6 +386,10 @@ fn values_of_any_size_follow_their_keys<K: Sample>(t: &mut Test) -> Result<()> {
                 case.check_pairs::<CacheLine>(t, form)?;
             }
         }
+        // With a spare, only this method takes our own radix sort for all the bits.
+        let case = case.by(Method::Radix);
+        case.check_pairs::<u8>(t, Form::WithSpare)?;
+        case.check_pairs::<Particle>(t, Form::WithSpare)?;
     }
     Ok(())
 }

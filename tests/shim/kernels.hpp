@@ -5,8 +5,8 @@
 namespace rocprim_shim {
 
 KERNEL(ImportOffsets);
-KERNEL(Map<IsOutOfOrder, RecordFirstFault>);
-KERNEL(Map<IsOutOfRange, RecordFirstFault>);
+KERNEL(FindFirst<IsOutOfOrder>);
+KERNEL(FindFirst<IsOutOfRange>);
 
 KERNEL(ForEach<Apply>);
 KERNEL(Map<LoadWord, StoreCast>);
@@ -21,27 +21,31 @@ KERNEL(FindWinningVectors<uint32_t, uint16_t>);
 KERNEL(FindWinningElement<uint32_t, uint16_t>);
 KERNEL(ReduceRunsInTiles<ExtremumFold<uint64_t>>);
 KERNEL(ReduceRunsAcrossTiles<ExtremumFold<uint64_t>>);
-KERNEL(Histogram);
+KERNEL(SinglePassScan<float, Add, double>);
+KERNEL(MeasureEstimate);
+KERNEL(PrivateHistogram);
+KERNEL(CachedHistogram);
+KERNEL(ForEach<CountDirectly>);
 
 KERNEL(WriteBytes);
 KERNEL(Map<LoadConstant<uint32_t>, StoreTo<uint32_t>>);
 KERNEL(Gather<uint32_t>);
 KERNEL(ForEach<Reverse<uint32_t>>);
-KERNEL(Map<LoadInteger, ClaimSlot>);
-KERNEL(Map<LoadFrom<uint32_t>, MoveSlotHolder>);
+KERNEL(ClaimSlots);
+KERNEL(Map<LoadSlotHolder, MoveSlotHolder>);
 KERNEL(TransposeTiles<uint32_t>);
 KERNEL(TransposeDenseTiles<uint32_t, 32>);
 KERNEL(ForEach<TransposeElement<uint32_t>>);
 
 KERNEL(FillBitmap<CompareWithScalar<uint32_t>>);
 KERNEL(FillBitmap<IsRunHead<uint8_t>>);
-KERNEL(Compact<SelectionOutputs>);
+KERNEL(Compact);
 KERNEL(WriteRunLengths);
 
 KERNEL(BinSegments);
-KERNEL(TileSort<uint32_t>);
+KERNEL(TileSort<uint32_t, WordValues>);
 KERNEL(PartitionMerges<uint64_t>);
-KERNEL(MergeTiles<uint64_t>);
+KERNEL(MergeTiles<uint64_t, OpaqueValues>);
 KERNEL(RankSortRows);
 KERNEL(RadixPass);
 KERNEL(Map<LoadRecoded<uint32_t>, StoreTo<uint32_t>>);
@@ -55,7 +59,7 @@ KERNEL(SortShortRuns);
 KERNEL(ForEach<FindRunEnd>);
 KERNEL(Map<LoadIndexInSegment, StoreWord>);
 KERNEL(ForEach<SearchSorted>);
-KERNEL(Map<LoadFrom<uint32_t>, MoveMerged>);
+KERNEL(Map<LoadMergedNumber, MoveMerged>);
 KERNEL(ForEach<MergeBySearch>);
 
 KERNEL(ReduceLevel<uint32_t, uint16_t>);
@@ -63,5 +67,10 @@ KERNEL(Descend<uint32_t, 256>);
 KERNEL(Map<LoadShortRow<uint32_t>, StoreWord>);
 KERNEL(Map<LoadIndexInInput<uint32_t>, StoreWord>);
 KERNEL(ForEach<TakeSorted>);
+KERNEL(InsertionTop<uint32_t, 8>);
+KERNEL(BlockSelect<uint32_t>);
+KERNEL(CountDigits<uint64_t>);
+KERNEL(CountKept<uint64_t>);
+KERNEL(WriteKept<uint64_t>);
 
 }  // namespace rocprim_shim

@@ -1,4 +1,4 @@
-//! The direct vendor calls in `baselines/`.
+//! The direct calls of the vendor and of other peers, in `baselines/`.
 
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::ptr::{null, null_mut};
@@ -20,12 +20,14 @@ pub struct Call {
     pub second_input: *const c_void,
     pub offsets: *const i32,
     pub segments: usize,
+    pub k: usize,
     output: *mut c_void,
     pub second_output: *mut c_void,
     pub count_output: *mut c_void,
 }
 
 pub type Function = unsafe extern "C" fn(&mut Call) -> c_int;
+pub type Named = (&'static str, Function);
 
 unsafe extern "C" {
     pub fn baseline_radix_sort(call: &mut Call) -> c_int;
@@ -37,6 +39,13 @@ unsafe extern "C" {
     pub fn baseline_argmax(call: &mut Call) -> c_int;
     pub fn baseline_select(call: &mut Call) -> c_int;
     pub fn baseline_sum_by_key(call: &mut Call) -> c_int;
+    pub fn newest_radix_sort(call: &mut Call) -> c_int;
+    pub fn newest_segmented_radix_sort(call: &mut Call) -> c_int;
+    pub fn newest_segmented_sort(call: &mut Call) -> c_int;
+    pub fn newest_segmented_scan(call: &mut Call) -> c_int;
+    pub fn newest_segmented_sum(call: &mut Call) -> c_int;
+    pub fn newest_top(call: &mut Call) -> c_int;
+    pub fn flashinfer_top(call: &mut Call) -> c_int;
 }
 
 /// A vendor call with its scratch allocated.
@@ -48,12 +57,12 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// `None` if this vendor has no such call. `complete` sets the other buffers.
+    /// `None` if this vendor has no such call, or the peer is not installed. `complete` sets the other buffers.
     ///
     /// # Safety
     /// The buffers are what `function` needs, of one stream, and outlive the result.
     pub unsafe fn new<T: Sample>(
-        (name, function): (&'static str, Function),
+        (name, function): Named,
         input: &DeviceVec<T>,
         output: &mut DeviceVec<T>,
         complete: impl FnOnce(&mut Call),
@@ -69,6 +78,7 @@ impl Baseline {
             second_input: null(),
             offsets: null(),
             segments: 0,
+            k: 0,
             output: output.as_mut_ptr().cast(),
             second_output: null_mut(),
             count_output: null_mut(),

@@ -47,6 +47,10 @@ pub enum Pattern {
     Prefixes(u32),
     /// One in this many share their upper half.
     LongRun(u32),
+    /// Whole numbers below this, of which n is about 1 / (n + 1) times as likely as 0.
+    Zipf(u32),
+    /// Half are 0, and the rest are whole numbers below this.
+    HalfZero(u32),
     /// Runs of about this length.
     Runs(u32),
 }
@@ -62,6 +66,8 @@ impl fmt::Display for Pattern {
             Self::Ties(count) => write!(f, "{count} values"),
             Self::Prefixes(count) => write!(f, "{count} prefixes"),
             Self::LongRun(share) => write!(f, "1/{share} in a run"),
+            Self::Zipf(end) => write!(f, "zipf below {end}"),
+            Self::HalfZero(end) => write!(f, "half zero, half below {end}"),
             Self::Runs(len) => write!(f, "runs of {len}"),
             plain => f.write_str(&format!("{plain:?}").to_lowercase()),
         }

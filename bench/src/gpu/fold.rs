@@ -1,10 +1,10 @@
 //! Scans and reductions.
 
 use anyhow::{Result, ensure};
-use rocprim::Stream;
 use rocprim::op::{Max, Sum};
+use rocprim::{Segments, Stream};
 
-use super::baseline::{self, Baseline, Function};
+use super::baseline::{self, Baseline, Named};
 use super::data::{Pattern, Sample, ensure_same, make};
 use super::shapes::{SHAPES, Shape};
 use super::timer::{Clock, time, versus};
@@ -19,7 +19,7 @@ enum Fold {
 }
 
 fn whole<T: Sample>(stream: &Stream, fold: Fold, len: usize) -> Result<Option<Timing>> {
-    let named: (_, Function) = match fold {
+    let named: Named = match fold {
         Fold::Scan => ("vendor inclusive sum", baseline::baseline_inclusive_sum),
         Fold::Sum => ("vendor sum", baseline::baseline_sum),
         Fold::Argmax => ("vendor argmax", baseline::baseline_argmax),
@@ -89,15 +89,55 @@ fn segmented(stream: &Stream, fold: Fold, shape: Shape, len: usize) -> Result<Op
     Ok(Some(Timing { ours_ms, baseline: "device copy".into(), baseline_ms, scratch: None }))
 }
 
-/// The sums are exact, so the other scan can check them.
-fn deterministic(stream: &Stream, len: usize) -> Result<Option<Timing>> {
-    let input = make::<f32>(stream, Pattern::Sparse, len, 1)?;
-    let (mut output, mut copy) = (stream.zeros::<f32>(len)?, stream.zeros::<f32>(len)?);
-    let mut ours = || Ok(stream.scan(Sum).deterministic().inclusive_into(&input, &mut output)?);
-    let [ours_ms, baseline_ms] =
-        time(stream, Clock::Device, [&mut ours, &mut || Ok(copy.copy_from(&input)?)])?;
-    ensure_same(&output, &stream.scan(Sum).inclusive(&input)?)?;
-    Ok(Some(Timing { ours_ms, baseline: "device copy".into(), baseline_ms, scratch: None }))
+/// Against the newest CUB's call for the same segments.
+fn segmented_beside_peer(
+    stream: &Stream,
+    fold: Fold,
+    shape: Shape,
+    len: usize,
+) -> Result<Option<Timing>> {
+    let named: Named = match fold {
+        Fold::Scan => ("newest CUB segmented scan", baseline::newest_segmented_scan),
+        _ => ("newest CUB segmented sum", baseline::newest_segmented_sum),
+    };
+    let offsets = shape.offsets(len);
+    let (segments, len) = (shape.segments(stream, &offsets)?, offsets[offsets.len() - 1] as usize);
+    let (input, offsets) = (make::<u32>(stream, u32::RANDOM, len, 1)?, stream.upload(&offsets)?);
+    let mut ours = stream.zeros::<u32>(if fold == Fold::Scan { len } else { segments.len() })?;
+    let mut theirs = ours.to_device_vec()?;
+    // SAFETY: the offsets lie within the input, the output has the length that each baseline writes, and
+    // all outlive it.
+    let baseline = unsafe {
+        Baseline::new(named, &input, &mut theirs, |call| {
+            (call.offsets, call.segments) = (offsets.as_ptr(), segments.len())
+        })
+    };
+    let Some(mut baseline) = baseline? else { return Ok(None) };
+    let call = || match fold {
+        Fold::Scan => stream.scan(Sum).within(&segments).inclusive_into(&input, &mut ours),
+        _ => stream.reduce(Sum).within(&segments).run_into(&input, &mut ours),
+    };
+    let timing = versus(stream, Clock::Device, call, &mut baseline)?;
+    ensure_same(&ours, &theirs)?;
+    Ok(Some(timing))
+}
+
+/// Against a device copy. The sums are exact, so the scan within segments can check them.
+fn scan_beside_copy<T: Sample>(bench: &mut Bench<'_>, deterministic: bool) -> Result<()> {
+    let (len, size) = bench.len(28);
+    let name =
+        format!("sum {} {size}{}", T::NAME, if deterministic { ", deterministic" } else { "" });
+    bench.case("scan", &name, |stream| {
+        let input = make::<T>(stream, Pattern::Sparse, len, 1)?;
+        let (mut output, mut copy) = (stream.zeros::<T>(len)?, stream.zeros::<T>(len)?);
+        let scan = if deterministic { stream.scan(Sum).deterministic() } else { stream.scan(Sum) };
+        let mut ours = || Ok(scan.inclusive_into(&input, &mut output)?);
+        let [ours_ms, baseline_ms] =
+            time(stream, Clock::Device, [&mut ours, &mut || Ok(copy.copy_from(&input)?)])?;
+        let empty_and_whole = Segments::from_offsets(stream, &[0, 0, len])?;
+        ensure_same(&output, &stream.scan(Sum).within(&empty_and_whole).inclusive(&input)?)?;
+        Ok(Some(Timing { ours_ms, baseline: "device copy".into(), baseline_ms, scratch: None }))
+    })
 }
 
 pub fn run(bench: &mut Bench<'_>) -> Result<()> {
@@ -107,13 +147,15 @@ pub fn run(bench: &mut Bench<'_>) -> Result<()> {
     let len = bench.len(26).0;
     for (name, fold) in [("scan", Fold::Scan), ("reduce", Fold::Sum)] {
         for shape in SHAPES {
-            bench.case("bandwidth", &format!("{name} u32, {}", shape.name()), |stream| {
-                segmented(stream, fold, shape, len)
+            let case = format!("{name} u32, {}", shape.name());
+            bench.case("bandwidth", &case, |stream| segmented(stream, fold, shape, len))?;
+            bench.case("segmented-fold", &case, |stream| {
+                segmented_beside_peer(stream, fold, shape, len)
             })?;
         }
     }
-    let (len, size) = bench.len(28);
-    bench.case("bandwidth", &format!("deterministic scan f32 {size}"), |stream| {
-        deterministic(stream, len)
-    })
+    scan_beside_copy::<u32>(bench, false)?;
+    scan_beside_copy::<f32>(bench, false)?;
+    scan_beside_copy::<u64>(bench, false)?;
+    scan_beside_copy::<f32>(bench, true)
 }

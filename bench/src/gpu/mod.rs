@@ -2,6 +2,7 @@
 
 mod baseline;
 mod blas;
+mod cliffs;
 mod data;
 mod fold;
 mod scale;
@@ -63,11 +64,12 @@ pub fn run(report: &mut Report, shrink: u32, method: Method) -> Result<()> {
     let mut bench = Bench { report, device: Device::gpu(0)?, shrink, method };
     eprintln!("{}", bench.device);
     let mut torch = torch::Torch::default();
-    sort_cases::run(&mut bench)?;
+    sort_cases::run(&mut bench, &mut torch)?;
     fold::run(&mut bench)?;
     select::run(&mut bench)?;
     top::run(&mut bench, &mut torch)?;
     transpose::run(&mut bench, &mut torch)?;
+    cliffs::run(&mut bench, &mut torch)?;
     transfer::run(&mut bench)?;
     scale::run(&mut bench)
 }

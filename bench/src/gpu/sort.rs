@@ -2,19 +2,25 @@
 
 use anyhow::Result;
 use rocprim::{Method, Stream};
+use serde_json::json;
 
-use super::baseline::{self, Baseline, Function};
+use super::baseline::{self, Baseline, Named};
 use super::data::{Pattern, Sample, ensure_same, make};
 use super::shapes::Shape;
 use super::timer::{Clock, versus};
+use super::torch::Torch;
 use crate::report::Timing;
 
-pub type Named = (&'static str, Function);
 pub const RADIX: Named = ("vendor radix sort", baseline::baseline_radix_sort);
 pub const MERGE: Named = ("vendor merge sort", baseline::baseline_merge_sort);
 pub const SEGMENTED_RADIX: Named =
     ("vendor segmented radix sort", baseline::baseline_segmented_radix_sort);
 pub const SEGMENTED: Named = ("vendor segmented sort", baseline::baseline_segmented_sort);
+
+pub const NEWEST_RADIX: Named = ("newest CUB radix sort", baseline::newest_radix_sort);
+pub const NEWEST_SEGMENTED_RADIX: Named =
+    ("newest CUB segmented radix sort", baseline::newest_segmented_radix_sort);
+pub const NEWEST_SEGMENTED: Named = ("newest CUB segmented sort", baseline::newest_segmented_sort);
 
 #[derive(Clone, Copy)]
 pub struct Case {
@@ -53,7 +59,7 @@ impl Case {
         let sort = stream.sort().method(self.method);
         let sort = segments.as_ref().map_or(sort, |segments| sort.within(segments));
 
-        let mut best: Option<Timing> = None;
+        let mut timings = Vec::new();
         for &named in baselines {
             let mut theirs = (stream.zeros::<K>(len)?, stream.zeros::<u32>(value_len)?);
             // SAFETY: the buffers hold `len` elements, the offsets lie within them, and all outlive the baseline.
@@ -73,8 +79,41 @@ impl Case {
             };
             let timing = versus(stream, self.clock, call, &mut baseline)?;
             ensure_same(&ours.0, &theirs.0).and(ensure_same(&ours.1, &theirs.1))?;
-            best = best.filter(|best| best.baseline_ms < timing.baseline_ms).or(Some(timing));
+            timings.push(timing);
         }
-        Ok(best)
+        Ok(Timing::against_quickest(timings))
+    }
+
+    /// As [`measure`](Self::measure), with PyTorch's sort of rows among the baselines. That gives indices
+    /// where the others move values.
+    pub fn measure_with_torch<K: Sample>(
+        self,
+        stream: &Stream,
+        baselines: &[Named],
+        torch: &mut Torch,
+    ) -> Result<Option<Timing>> {
+        let Some(mut timing) = self.measure::<K>(stream, baselines)? else { return Ok(None) };
+        let Some(shape @ (Shape::Rows(_) | Shape::FewRows(_))) = self.shape else {
+            return Ok(Some(timing));
+        };
+        let offsets = shape.offsets(self.len);
+        let (rows, row_len) = (offsets.len() - 1, offsets[1] as usize);
+        let keys = make::<K>(stream, self.pattern, rows * row_len, 1)?;
+        if let Some((ms, sorted)) =
+            torch.time(json!({"op": "sort", "shape": [rows, row_len]}), &keys)?
+        {
+            let ours =
+                stream.sort().within(&shape.segments(stream, &offsets)?).sorted_keys(&keys)?;
+            ensure_same(&ours, &stream.upload(&sorted)?)?;
+            if ms < timing.baseline_ms {
+                timing = Timing {
+                    baseline: "torch.sort".into(),
+                    baseline_ms: ms,
+                    scratch: None,
+                    ..timing
+                };
+            }
+        }
+        Ok(Some(timing))
     }
 }

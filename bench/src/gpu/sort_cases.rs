@@ -5,8 +5,12 @@ use rocprim::{Method, bf16, f16};
 
 use super::data::{HARD_PATTERNS, Pattern, Sample};
 use super::shapes::{SHAPES, Shape};
-use super::sort::{Case, MERGE, RADIX, SEGMENTED, SEGMENTED_RADIX};
+use super::sort::{
+    Case, MERGE, NEWEST_RADIX, NEWEST_SEGMENTED, NEWEST_SEGMENTED_RADIX, RADIX, SEGMENTED,
+    SEGMENTED_RADIX,
+};
 use super::timer::Clock;
+use super::torch::Torch;
 use super::{Bench, for_common_types};
 
 fn vendor<K: Sample>(bench: &mut Bench<'_>, power: u32) -> Result<()> {
@@ -38,16 +42,17 @@ fn segmented<K: Sample>(
     group: &str,
     shape: Shape,
     pattern: Pattern,
+    torch: &mut Torch,
 ) -> Result<()> {
     let case =
         Case { shape: Some(shape), ..Case::new(bench.len(26).0, pattern, true, bench.method) };
-    // On short rows CUB's radix sort takes seconds, and the listed shapes show that it loses.
-    let hopeless = group == "sweep"
-        && matches!(shape, Shape::Rows(..1000))
-        && bench.device.backend() == rocprim::Backend::Cuda;
-    let baselines = if hopeless { &[SEGMENTED][..] } else { &[SEGMENTED, SEGMENTED_RADIX] };
+    // On short rows CUB's radix sort takes up to a second, and never wins.
+    let are_short = matches!(shape, Shape::Rows(..1000) | Shape::Between(_, ..1000));
+    let hopeless = are_short && bench.device.backend() == rocprim::Backend::Cuda;
+    let all = [SEGMENTED, NEWEST_SEGMENTED, SEGMENTED_RADIX, NEWEST_SEGMENTED_RADIX];
+    let baselines = if hopeless { &all[..2] } else { &all[..] };
     let name = format!("{} pairs, {pattern}, {}", K::NAME, shape.name());
-    bench.case(group, &name, |stream| case.measure::<K>(stream, baselines))
+    bench.case(group, &name, |stream| case.measure_with_torch::<K>(stream, baselines, torch))
 }
 
 fn whole<K: Sample>(
@@ -60,13 +65,13 @@ fn whole<K: Sample>(
     let (len, size) = bench.len(power);
     let case = Case::new(len, pattern, pairs, bench.method);
     let name = format!("{} {} {size}, {pattern}", K::NAME, case.form());
-    bench.case(group, &name, |stream| case.measure::<K>(stream, &[RADIX]))
+    bench.case(group, &name, |stream| case.measure::<K>(stream, &[RADIX, NEWEST_RADIX]))
 }
 
 fn small<K: Sample>(bench: &mut Bench<'_>, group: &str, len: usize, pairs: bool) -> Result<()> {
     let case = Case { clock: Clock::Host, ..Case::new(len, K::RANDOM, pairs, bench.method) };
     let name = format!("{} {} and wait, {len}", K::NAME, case.form());
-    bench.case(group, &name, |stream| case.measure::<K>(stream, &[RADIX]))
+    bench.case(group, &name, |stream| case.measure::<K>(stream, &[RADIX, NEWEST_RADIX]))
 }
 
 fn long(bench: &mut Bench<'_>, power: u32) -> Result<()> {
@@ -91,19 +96,19 @@ fn long(bench: &mut Bench<'_>, power: u32) -> Result<()> {
 }
 
 /// Lengths between the listed ones, on both sides of each threshold, and awkward data.
-fn sweep(bench: &mut Bench<'_>) -> Result<()> {
+fn sweep(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
     let short =
         [2, 5, 9, 17, 19, 22, 23, 24, 33, 36, 48, 65, 90, 112, 129, 300, 513, 1025, 2049, 3000];
     let long = [4097, 5888, 8193, 20_000, 1 << 16, 1 << 18, 300_000, 1 << 19, 1 << 20, 1 << 21];
     for len in short.into_iter().chain(long) {
-        segmented::<u32>(bench, "sweep", Shape::Rows(len), u32::RANDOM)?;
+        segmented::<u32>(bench, "sweep", Shape::Rows(len), u32::RANDOM, torch)?;
     }
     for (shortest, longest) in [(1, 8), (8, 36), (60, 112), (3000, 5800)] {
-        segmented::<u32>(bench, "sweep", Shape::Between(shortest, longest), u32::RANDOM)?;
+        segmented::<u32>(bench, "sweep", Shape::Between(shortest, longest), u32::RANDOM, torch)?;
     }
     for pattern in HARD_PATTERNS {
         for len in [100, 4096, 131_072] {
-            segmented::<f32>(bench, "sweep", Shape::Rows(len), pattern)?;
+            segmented::<f32>(bench, "sweep", Shape::Rows(len), pattern, torch)?;
         }
         whole::<f16>(bench, "sweep", 26, pattern, false)?;
         whole::<u64>(bench, "sweep", 26, pattern, false)?;
@@ -135,15 +140,15 @@ fn sweep(bench: &mut Bench<'_>) -> Result<()> {
     Ok(())
 }
 
-pub fn run(bench: &mut Bench<'_>) -> Result<()> {
+pub fn run(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
     for power in [24, 28] {
         for_common_types!(vendor(bench, power));
     }
     vendor_segmented::<u32>(bench)?;
     vendor_segmented::<f32>(bench)?;
     for shape in SHAPES {
-        segmented::<u32>(bench, "segmented", shape, u32::RANDOM)?;
-        segmented::<f32>(bench, "segmented", shape, f32::RANDOM)?;
+        segmented::<u32>(bench, "segmented", shape, u32::RANDOM, torch)?;
+        segmented::<f32>(bench, "segmented", shape, f32::RANDOM, torch)?;
     }
     long(bench, 26)?;
     long(bench, 28)?;
@@ -151,5 +156,5 @@ pub fn run(bench: &mut Bench<'_>) -> Result<()> {
         small::<u32>(bench, "small", 1 << power, false)?;
         small::<u64>(bench, "small", 1 << power, false)?;
     }
-    sweep(bench)
+    sweep(bench, torch)
 }

@@ -1,16 +1,22 @@
-//! Top-k, beside PyTorch's.
+//! Top-k, beside the quickest of PyTorch's, FlashInfer's and the newest CUB's.
 
 use anyhow::{Result, ensure};
 use rocprim::{Method, Segments, Stream, bf16};
 use serde_json::json;
 
 use super::Bench;
+use super::baseline::{self, Baseline, Named};
 use super::data::{HARD_PATTERNS, Pattern, Sample, ensure_same, make};
-use super::timer::{Clock, time};
+use super::timer::{Clock, time, versus};
 use super::torch::Torch;
 use crate::report::Timing;
 
-const VOCABULARY: usize = 128_256;
+pub const VOCABULARY: usize = 128_256;
+
+const PEERS: [Named; 2] = [
+    ("newest CUB top-k, unsorted", baseline::newest_top),
+    ("FlashInfer sorted top-k", baseline::flashinfer_top),
+];
 
 #[derive(Clone, Copy)]
 struct Case {
@@ -30,22 +36,41 @@ impl Case {
         let Self { k, rows, len, pattern } = self;
         let (keys, segments) =
             (make::<K>(stream, pattern, rows * len, 1)?, Segments::rows(rows, len)?);
-        let Some((baseline_ms, theirs)) =
-            torch.time(json!({"shape": [rows, len], "k": k}), &keys)?
-        else {
-            return Ok(None);
-        };
         let (mut best, mut at) = (stream.zeros::<K>(rows * k)?, stream.zeros::<u32>(rows * k)?);
         let sort = stream.sort().descending().within(&segments);
-        let [ours_ms] = time(
-            stream,
-            Clock::Device,
-            [&mut || Ok(sort.method(method).top_into(k, &keys, &mut best, &mut at)?)],
-        )?;
-        ensure!(best.to_vec()? == theirs, "the keys differ from PyTorch's");
-        // PyTorch breaks ties in no fixed way, so the indices are checked against a full sort.
-        ensure_same(&at, &sort.method(Method::Radix).top(k, &keys)?.1)?;
-        Ok(Some(Timing { ours_ms, baseline: "torch.topk".into(), baseline_ms, scratch: None }))
+        let expected = sort.method(Method::Radix).top(k, &keys)?;
+        let mut ours = || sort.method(method).top_into(k, &keys, &mut best, &mut at);
+
+        // The peers break ties in no fixed way, so only their keys are checked.
+        let mut timings = Vec::new();
+        for peer in PEERS {
+            let mut theirs = (stream.zeros::<K>(rows * k)?, stream.zeros::<u32>(rows * k)?);
+            // SAFETY: the keys are `rows` rows, the outputs hold k for each, and all outlive the baseline.
+            let baseline = unsafe {
+                Baseline::new(peer, &keys, &mut theirs.0, |call| {
+                    (call.segments, call.k) = (rows, k);
+                    call.second_output = theirs.1.as_mut_ptr().cast();
+                })
+            };
+            let Some(mut baseline) = baseline? else { continue };
+            timings.push(versus(stream, Clock::Device, &mut ours, &mut baseline)?);
+            stream.sort().descending().within(&Segments::rows(rows, k)?).keys(&mut theirs.0)?;
+            ensure_same(&theirs.0, &expected.0)?;
+        }
+        let [ours_ms] = time(stream, Clock::Device, [&mut || Ok(ours()?)])?;
+        if let Some((baseline_ms, theirs)) =
+            torch.time(json!({"op": "topk", "shape": [rows, len], "k": k}), &keys)?
+        {
+            ensure!(expected.0.to_vec()? == theirs, "the keys differ from PyTorch's");
+            timings.push(Timing {
+                ours_ms,
+                baseline: "torch.topk".into(),
+                baseline_ms,
+                scratch: None,
+            });
+        }
+        ensure_same(&best, &expected.0).and(ensure_same(&at, &expected.1))?;
+        Ok(Timing::against_quickest(timings))
     }
 
     fn run<K: Sample>(self, bench: &mut Bench<'_>, group: &str, torch: &mut Torch) -> Result<()> {
@@ -69,6 +94,16 @@ pub fn run(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
         case.run::<f32>(bench, "topk", torch)?;
         case.run::<bf16>(bench, "topk", torch)?;
     }
+    let mut more = vec![(100_000, 1, long)];
+    for k in [256, 1024, 2048, 4096] {
+        more.extend(
+            [1, 8, 64].into_iter().flat_map(|rows| [(k, rows, 32_000), (k, rows, VOCABULARY)]),
+        );
+    }
+    more.extend([(2, 8192, 64), (8, 8192, 64), (2, 8192, 256), (8, 8192, 256)]);
+    for shape in more {
+        normal(shape).run::<f32>(bench, "topk", torch)?;
+    }
     for pattern in HARD_PATTERNS {
         for shape in [(1024, 1, long), (50, 1, VOCABULARY), (1024, 64, VOCABULARY)] {
             Case { pattern, ..normal(shape) }.run::<bf16>(bench, "sweep", torch)?;
@@ -76,15 +111,10 @@ pub fn run(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
     }
     let between = [
         (1, 1, VOCABULARY),
-        (256, 8, VOCABULARY),
-        (1024, 8, 32_000),
-        (2048, 8, VOCABULARY),
-        (4096, 8, VOCABULARY),
         (1024, 1, 5000),
         (50, 1, 1 << 20),
         (4096, 1, long),
         (4096, 1, 1 << 22),
-        (100_000, 1, long),
         (4, 65_536, 64),
         (8, 4096, 1000),
         (8, 4096, 1024),

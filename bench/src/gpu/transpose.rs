@@ -35,7 +35,8 @@ fn single<T: Pod>(stream: &Stream, [rows, columns]: [usize; 2]) -> Result<Option
 
 fn batch(stream: &Stream, count: usize, side: usize, torch: &mut Torch) -> Result<Option<Timing>> {
     let input = make::<f32>(stream, Pattern::Normal, count * side * side, 1)?;
-    let Some((baseline_ms, theirs)) = torch.time(json!({"shape": [count, side, side]}), &input)?
+    let Some((baseline_ms, theirs)) =
+        torch.time(json!({"op": "transpose", "shape": [count, side, side]}), &input)?
     else {
         return Ok(None);
     };

@@ -1,18 +1,39 @@
 // Computes: the first element that is at fault, for the checks that the host waits for.
-// Method: `Map`, whose load is one of the tests here and whose store takes an atomic minimum of the indices.
-// Shared memory and barriers: none.
+// Method: a grid-stride loop, which a thread leaves after the tile in which it finds a fault. The block then
+//   takes the least of those, and makes one atomic.
+// Shared memory and barriers: those of one `block_reduce`.
 #pragma once
 #include "device/core/access.hpp"
+#include "device/core/block.hpp"
+#include "device/core/map.hpp"
 #include "device/core/segments.hpp"
 
 namespace rocprim_shim {
 
-struct RecordFirstFault {
+// A thread calls its own copy of the test with rising indices, so the test may keep state.
+template <class Test>
+struct FindFirst {
+    static constexpr LaunchShape shape = {};
+    size_t len;
+    Test is_faulty;
     // All ones, at the start.
-    AtomicU64* first;
+    AtomicU64* result;
 
-    __device__ void operator()(size_t i, bool is_faulty) const {
-        if (is_faulty) atomicMin(first, AtomicU64(i));
+    static constexpr size_t none = all_ones<size_t>;
+
+    __device__ void operator()() const {
+        Test thread_test = is_faulty;
+        size_t found = none;
+        size_t first = size_t(blockIdx.x) * map_tile + threadIdx.x;
+        for (; first < len && found == none; first += size_t(gridDim.x) * map_tile) {
+#pragma unroll
+            for (unsigned k = 0; k < tuning::map_items; ++k) {
+                const size_t i = first + k * block_threads;
+                if (i < len && thread_test(i)) found = lesser(found, i);
+            }
+        }
+        const size_t block_first = block_reduce(found, Least{});
+        if (threadIdx.x == 0 && block_first != none) atomicMin(result, AtomicU64(block_first));
     }
 };
 

@@ -2,6 +2,7 @@
 // one kernel serves every type.
 #pragma once
 #include "device/core/key_order.hpp"
+#include "device/tuning.hpp"
 
 namespace rocprim_shim {
 
@@ -31,6 +32,16 @@ struct LoadWord {
         uint64_t bits = 0;
         with_word(size, [&](auto word) { bits = static_cast<const decltype(word)*>(data)[i]; });
         return bits;
+    }
+
+    // Sets each `items[k]` to the word at `position_of(k)`, with all the loads in flight at once.
+    template <class PositionOf, unsigned Count>
+    __device__ void load_items(PositionOf position_of, uint64_t (&items)[Count]) const {
+        with_word(size, [&](auto word) {
+#pragma unroll
+            for (unsigned k = 0; k < Count; ++k)
+                items[k] = static_cast<const decltype(word)*>(data)[position_of(k)];
+        });
     }
 };
 
@@ -80,22 +91,40 @@ SHIM_FN size_t widest_word(size_t size, Pointers... pointers) {
     return lowest_bit;
 }
 
-// Copies one opaque element of any size and alignment, from the input to the output.
+// Copies opaque elements of any size and alignment, from the input to the output.
 struct CopyElement {
     const void* input;
     void* output;
     size_t size;
     size_t word_size;
+    // A wide element has 2^part_bits parts, for as many neighbouring threads. Each has every so many words.
+    unsigned part_bits;
 
     SHIM_FN static CopyElement of(const void* input, void* output, size_t size) {
-        return {input, output, size, widest_word(size, input, output)};
+        const size_t word_size = widest_word(size, input, output);
+        const bool is_wide = size > tuning::copy_bytes_for_one_thread;
+        unsigned part_bits = 0;
+        while (is_wide && (tuning::copy_words_per_part << part_bits) < size / word_size) ++part_bits;
+        return {input, output, size, word_size, part_bits};
     }
 
-    SHIM_FN void operator()(size_t to, size_t from) const {
+    // Work on `count` elements is `parts_in(count)` parts. Part i is `part_of(i)` of element `element_of(i)`.
+    SHIM_FN size_t parts_in(size_t count) const { return count << part_bits; }
+    SHIM_FN size_t element_of(size_t i) const { return i >> part_bits; }
+    SHIM_FN size_t part_of(size_t i) const { return i - (element_of(i) << part_bits); }
+
+    // Copies a whole element.
+    SHIM_FN void operator()(size_t to, size_t from) const { copy_words(to, from, 0, 1); }
+    SHIM_FN void copy_part(size_t to, size_t from, size_t part) const {
+        copy_words(to, from, part, parts_in(1));
+    }
+
+private:
+    SHIM_FN void copy_words(size_t to, size_t from, size_t first, size_t step) const {
         with_word(word_size, [&](auto word) {
             using W = decltype(word);
             const size_t words = size / sizeof(W);
-            for (size_t k = 0; k < words; ++k)
+            for (size_t k = first; k < words; k += step)
                 static_cast<W*>(output)[to * words + k] = static_cast<const W*>(input)[from * words + k];
         });
     }

@@ -63,11 +63,51 @@ __device__ T block_exclusive_scan(T value, T& carry, const Op& op) {
     return lane() == 0 ? earlier_warps : op(earlier_warps, earlier_lanes);
 }
 
+// The number of bits up to the highest that is set.
+__device__ inline unsigned bit_length(uint64_t word) {
+    return 64 - unsigned(__clzll(static_cast<long long>(word)));
+}
+
+__device__ inline unsigned bit_length(uint32_t word) { return 32 - unsigned(__clz(int(word))); }
+
 struct Add {
     template <class T>
     SHIM_FN T operator()(T a, T b) const {
         return a + b;
     }
 };
+
+struct Least {
+    template <class T>
+    SHIM_FN T operator()(T a, T b) const {
+        return lesser(a, b);
+    }
+};
+
+// The next two are for a block of any number of `Threads`. A warp combines the warps' totals, which is
+// quicker than a loop when they are many. Shared memory and barriers are as for `block_reduce`.
+
+template <unsigned Threads, class T, class Op>
+__device__ T wide_block_reduce(T value, const Op& op) {
+    constexpr unsigned warps = Threads / warp_lanes;
+    __shared__ T warp_totals[warps];
+    const T warp_total = warp_reduce(value, warp_lanes, op);
+    if (lane() == 0) warp_totals[warp()] = warp_total;
+    __syncthreads();
+    const T one_total = warp_totals[lane() % warps];
+    __syncthreads();
+    return warp_reduce(one_total, warps, op);
+}
+
+template <unsigned Threads>
+__device__ uint32_t wide_block_exclusive_sum(uint32_t value) {
+    __shared__ uint32_t warp_totals[Threads / warp_lanes];
+    const uint32_t inclusive = warp_inclusive_scan(value, Add{});
+    if (lane() == warp_lanes - 1) warp_totals[warp()] = inclusive;
+    __syncthreads();
+    const uint32_t earlier_total = lane() < warp() ? warp_totals[lane()] : 0;
+    __syncthreads();
+    return warp_reduce(earlier_total, warp_lanes, Add{}) + inclusive - value;
+}
 
 }  // namespace rocprim_shim

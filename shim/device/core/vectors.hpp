@@ -6,6 +6,7 @@ namespace rocprim_shim {
 
 // The widest load that a thread can make.
 constexpr unsigned vector_bytes = 16;
+constexpr unsigned cache_line_bytes = 128;
 
 // 16 bytes, as words of type `W`.
 template <class W>

@@ -1,7 +1,7 @@
 // Operations across a warp. Here a warp is always 32 consecutive lanes, so the code is the same at either
 // wave size: it is a whole wave on NVIDIA and RDNA, and half of one on CDNA.
 //
-// Every lane of the wave must make each call, so a kernel never branches around one by warp.
+// Every lane of the warp must make each call.
 #pragma once
 #include "device/core/basics.hpp"
 
@@ -49,7 +49,7 @@ __device__ T warp_inclusive_scan(T value, const Op& op) {
 }
 
 // How many of `len` sorted numbers are below `value`. It is a 32-ary search, so it takes a few loads rather
-// than dozens. Every lane of the wave must pass the same arguments.
+// than dozens. Every lane of the warp must pass the same arguments.
 __device__ inline uint32_t warp_lower_bound(const uint32_t* numbers, uint32_t len, size_t value) {
     // The answer is within `low..=high`. Each lane tests the last number of its 32nd of that range.
     uint32_t low = 0;

@@ -1,55 +1,172 @@
 // Computes: the number of samples in each bin.
-// Method: a binary search of the bins' edges for each sample, and an atomic add. If the bins fit shared
-//   memory, each block has a private histogram there, which it adds to the global one at its end.
-// Shared memory: the private histogram.
-// Barriers: one after that is cleared, and one before it is added.
+// Method: atomic adds. Those to global memory take turns on a busy bin, so a block counts in shared memory
+//   first. If the bins fit, it has a private histogram there. If they are a few times too many, as many
+//   blocks read the same samples, and each counts a range of the bins.
+//
+//   With yet more bins, a block has a direct-mapped cache. An empty slot goes to the first bin that asks for
+//   it, and the other bins of that slot go straight to global memory. After each tile, the slots that had few
+//   samples are emptied. So the busy bins come to hold their slots, even if they turn up late.
+// Shared memory: the private histogram, or the cache.
+// Barriers: one after that is cleared, and one before it is added to the global counts. The cache has three
+//   for each tile: between looking slots up, claiming them, and emptying them.
 #pragma once
 #include "device/core/access.hpp"
-#include "device/core/kernel.hpp"
-#include "device/core/search.hpp"
+#include "device/core/hash.hpp"
+#include "device/fold/bin_finder.hpp"
 
 namespace rocprim_shim {
 
-struct Histogram {
-    static constexpr LaunchShape shape = {};
-    LoadRank ranks;
+struct HistogramJob {
+    LoadWord samples;
     size_t len;
-    // The lowest rank in each bin, and the highest in the last. If null, the samples are integers and are
-    // their own bins.
-    const uint64_t* first_ranks;
-    uint64_t last_rank;
-    size_t bins;
+    BinFinder finder;
     // Zeros, at the start.
     AtomicU64* counts;
 
+    static constexpr unsigned items = tuning::histogram_items;
+    static constexpr unsigned tile = items * block_threads;
+
+    using Bins = uint32_t[items];
+    static constexpr uint32_t no_bin = all_ones<uint32_t>;
+
+    // For every `step`-th tile from `first_tile` on, calls `count(bins)` with the bins of this thread's
+    // samples.
+    template <class Count>
+    __device__ void for_each_tile(size_t first_tile, size_t step, Count count) const {
+        const bool has_edges = finder.first_ranks != nullptr;
+        const BinFinder::Scale scale = has_edges ? finder.scale() : BinFinder::Scale{};
+        const uint32_t error = has_edges ? *finder.max_error : 0;
+        for (size_t begin = first_tile * tile; begin < len; begin += step * tile) {
+            const auto tile_len = unsigned(lesser<size_t>(len - begin, tile));
+            uint64_t loaded[items];
+            samples.load_items([&](unsigned k) { return begin + lesser(striped(k), tile_len - 1); }, loaded);
+            Bins bins;
+#pragma unroll
+            for (unsigned k = 0; k < items; ++k) {
+                const uint64_t rank = finder.order.rank(loaded[k]);
+                const uint32_t bin =
+                    has_edges ? finder.bin_between_edges(scale, error, rank) : finder.bin_of_integer(rank);
+                bins[k] = striped(k) < tile_len && bin < finder.bins ? bin : no_bin;
+            }
+            count(bins);
+        }
+    }
+};
+
+struct PrivateHistogram {
+    static constexpr LaunchShape shape = {};
+    HistogramJob job;
+    // The grid is a multiple of this.
+    uint32_t ranges;
+
+    static constexpr uint32_t range_bins = tuning::histogram_shared_bins;
     static_assert(tuning::histogram_max_blocks >= 1024,
                   "a block's 32-bit counts must hold its share of any input that fits a GPU");
 
-    // `bins` or more for a sample in none.
-    __device__ size_t bin_of_sample(size_t i) const {
-        const uint64_t rank = ranks(i);
-        if (!first_ranks) {
-            const uint64_t rank_of_zero = ranks.order.flip;
-            return rank < rank_of_zero ? bins : rank - rank_of_zero;
-        }
-        const size_t bins_reached = upper_bound(LoadFrom<uint64_t>{first_ranks}, bins, rank);
-        return rank > last_rank || bins_reached == 0 ? bins : bins_reached - 1;
+    __device__ void operator()() const {
+        __shared__ uint32_t counts[range_bins];
+        const uint32_t first_bin = (blockIdx.x % ranges) * range_bins;
+        const uint32_t bin_count = lesser(job.finder.bins - first_bin, uint32_t(range_bins));
+        for (unsigned i = threadIdx.x; i < bin_count; i += block_threads) counts[i] = 0;
+        __syncthreads();
+        job.for_each_tile(blockIdx.x / ranges, gridDim.x / ranges, [&](const HistogramJob::Bins& bins) {
+#pragma unroll
+            for (const uint32_t bin : bins)
+                if (bin - first_bin < bin_count) atomicAdd(&counts[bin - first_bin], 1u);
+        });
+        __syncthreads();
+        for (unsigned i = threadIdx.x; i < bin_count; i += block_threads)
+            if (counts[i] != 0) atomicAdd(&job.counts[first_bin + i], AtomicU64(counts[i]));
     }
+};
+
+struct CachedHistogram {
+    static constexpr LaunchShape shape = {};
+    HistogramJob job;
+
+    static constexpr unsigned slots = tuning::histogram_cached_bins;
+    static constexpr unsigned thread_slots = slots / block_threads;
+    static constexpr uint32_t no_bin = HistogramJob::no_bin;
+
+    struct Cache {
+        uint32_t bins[slots];
+        // In this tile.
+        uint32_t counts[slots];
+    };
 
     __device__ void operator()() const {
-        __shared__ unsigned private_counts[tuning::histogram_shared_bins];
-        const bool is_private = bins <= tuning::histogram_shared_bins;
-        const size_t private_bins = is_private ? bins : 0;
-        for (size_t bin = threadIdx.x; bin < private_bins; bin += block_threads) private_counts[bin] = 0;
-        __syncthreads();
-        for (size_t i = blockIdx.x * block_threads + threadIdx.x; i < len; i += gridDim.x * block_threads) {
-            const size_t bin = bin_of_sample(i);
-            if (bin < bins && is_private) atomicAdd(&private_counts[bin], 1u);
-            if (bin < bins && !is_private) atomicAdd(&counts[bin], AtomicU64(1));
+        __shared__ Cache cache;
+        // A thread looks after its striped slots, and has their counts from the earlier tiles.
+        uint32_t totals[thread_slots] = {};
+#pragma unroll
+        for (unsigned k = 0; k < thread_slots; ++k) {
+            cache.bins[striped(k)] = no_bin;
+            cache.counts[striped(k)] = 0;
         }
         __syncthreads();
-        for (size_t bin = threadIdx.x; bin < private_bins; bin += block_threads)
-            if (private_counts[bin] != 0) atomicAdd(&counts[bin], AtomicU64(private_counts[bin]));
+        job.for_each_tile(blockIdx.x, gridDim.x, [&](const HistogramJob::Bins& bins) {
+            count_tile(bins, cache);
+            __syncthreads();
+            empty_slots_below(tuning::histogram_busy_count, cache, totals);
+            __syncthreads();
+        });
+        empty_slots_below(all_ones<uint32_t>, cache, totals);
+    }
+
+    // Each block has its own hash, so two busy bins meet in few of them.
+    __device__ static unsigned slot_of(uint32_t bin) {
+        return unsigned(hash_below(uint64_t(bin) * (2 * blockIdx.x + 1), slots));
+    }
+
+    // Most samples of a busy bin find it with a plain read, since compare-and-swaps on one slot take turns.
+    __device__ void count_tile(const HistogramJob::Bins& bins, Cache& cache) const {
+        uint32_t holders[HistogramJob::items];
+#pragma unroll
+        for (unsigned k = 0; k < HistogramJob::items; ++k) holders[k] = cache.bins[slot_of(bins[k])];
+        __syncthreads();
+#pragma unroll
+        for (unsigned k = 0; k < HistogramJob::items; ++k) {
+            if (bins[k] == no_bin) continue;
+            const unsigned slot = slot_of(bins[k]);
+            const uint32_t holder =
+                holders[k] == no_bin ? atomicCAS(&cache.bins[slot], no_bin, bins[k]) : holders[k];
+            if (holder == no_bin || holder == bins[k])
+                atomicAdd(&cache.counts[slot], 1u);
+            else
+                atomicAdd(&job.counts[bins[k]], AtomicU64(1));
+        }
+    }
+
+    __device__ void empty_slots_below(uint32_t count_in_tile, Cache& cache,
+                                      uint32_t (&totals)[thread_slots]) const {
+#pragma unroll
+        for (unsigned k = 0; k < thread_slots; ++k) {
+            const uint32_t count = cache.counts[striped(k)];
+            cache.counts[striped(k)] = 0;
+            totals[k] += count;
+            if (count >= count_in_tile || totals[k] == 0) continue;
+            atomicAdd(&job.counts[cache.bins[striped(k)]], AtomicU64(totals[k]));
+            cache.bins[striped(k)] = no_bin;
+            totals[k] = 0;
+        }
+    }
+};
+
+// For `ForEach` sample, where the bins are too many for a `BinFinder`. The fields are as there.
+struct CountDirectly {
+    LoadRank ranks;
+    const uint64_t* first_ranks;
+    uint64_t last_rank;
+    size_t bins;
+    AtomicU64* counts;
+
+    __device__ void operator()(size_t i) const {
+        const uint64_t rank = ranks(i);
+        const uint64_t first_rank = first_ranks ? first_ranks[0] : ranks.order.flip;
+        if (rank < first_rank || (first_ranks && rank > last_rank)) return;
+        const size_t bin =
+            first_ranks ? upper_bound(LoadFrom<uint64_t>{first_ranks}, bins, rank) - 1 : rank - first_rank;
+        if (bin < bins) atomicAdd(&counts[bin], AtomicU64(1));
     }
 };
 

@@ -39,7 +39,7 @@ struct ReduceRunsInTiles {
     __device__ void operator()() const {
         __shared__ Accumulator tile[padded(bitmap_tile)];
         __shared__ uint16_t head_list[bitmap_tile];
-        const uint32_t head_flags = runs.heads.thread_flags();
+        const uint32_t head_flags = runs.heads.thread_flags(blockIdx.x);
         load_tile(tile);
         __syncthreads();
         const Partial whole = scan_tile(head_flags, tile, head_list);

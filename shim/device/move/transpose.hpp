@@ -6,6 +6,7 @@
 // Barriers: one after the tile is written; and if it is used again, one after it is read.
 #pragma once
 #include "device/core/kernel.hpp"
+#include "device/core/vectors.hpp"
 
 namespace rocprim_shim {
 
@@ -100,7 +101,6 @@ struct TransposeDenseTiles {
 
     static constexpr unsigned items = Side / rows_at_once;
     static_assert(Side % rows_at_once == 0 && (Side & (Side - 1)) == 0);
-    static constexpr unsigned cache_line_bytes = 128;
 
     __device__ static char* address(const Matrices& matrices, uint32_t matrix, uint32_t row,
                                     uint32_t column) {

@@ -14,7 +14,6 @@ constexpr unsigned bitmap_items = 16;
 constexpr unsigned bitmap_tile = bitmap_items * block_threads;
 static_assert(bitmap_tile <= 1 << 16, "an index in a tile must fit a uint16_t");
 
-// Block b of each kernel that uses one takes tile b.
 struct Bitmap {
     // Whole tiles of them.
     uint16_t* flags;
@@ -25,7 +24,9 @@ struct Bitmap {
 
     SHIM_FN uint32_t tile_count() const { return (len + bitmap_tile - 1) / bitmap_tile; }
     // Bit k is the flag of this thread's blocked item k.
-    __device__ uint16_t& thread_flags() const { return flags[blockIdx.x * block_threads + threadIdx.x]; }
+    __device__ uint16_t& thread_flags(uint32_t tile) const {
+        return flags[tile * block_threads + threadIdx.x];
+    }
     // After the scan.
     __device__ uint32_t count_before(uint32_t tile) const { return tile == 0 ? 0 : counts[tile - 1]; }
 };
@@ -77,7 +78,7 @@ struct FillBitmap {
         }
 
         const uint16_t flags = uint16_t(kept_ballot >> (lane() % 2 * bitmap_items));
-        bitmap.thread_flags() = flags;
+        bitmap.thread_flags(blockIdx.x) = flags;
         const uint32_t count = block_reduce(uint32_t(__popc(flags)), Add{});
         if (threadIdx.x == 0) bitmap.counts[blockIdx.x] = count;
     }

@@ -1,6 +1,7 @@
 // Computes: the outputs of a selection, in order, from a bitmap whose counts have been scanned.
 // Method: stream compaction. A block scan gives each thread its place in a list of the tile's chosen
-//   elements. The threads then take that list striped, so that their stores coalesce.
+//   elements. The threads then take the parts of those elements striped, so that their stores coalesce. For
+//   very wide elements, several blocks make the same list and share the copying.
 // Shared memory: the list, and that of the block scan.
 // Barriers: one after the list is written.
 #pragma once
@@ -18,8 +19,9 @@ struct SelectionOutputs {
     uint32_t* offsets;
     uint64_t* count;
 
-    __device__ void write(uint32_t to, uint32_t from) const {
-        payload(to, from);
+    __device__ void write(uint32_t to, uint32_t from, size_t part) const {
+        payload.copy_part(to, from, part);
+        if (part != 0) return;
         if (keys.store.data) keys.store(to, keys.load(from));
         if (indices.data) indices(to, from);
         if (offsets) offsets[to] = from;
@@ -31,25 +33,25 @@ struct SelectionOutputs {
     }
 };
 
-// `Outputs` has the two functions above.
-template <class Outputs>
 struct Compact {
     static constexpr LaunchShape shape = {};
     Bitmap bitmap;
     // For the second half of a partition: chooses the elements that failed, and puts them after the others.
     bool takes_rejected;
-    Outputs outputs;
+    SelectionOutputs outputs;
+    uint32_t blocks_per_tile;
 
     __device__ void operator()() const {
         __shared__ uint16_t chosen[bitmap_tile];
-        const uint32_t tile_begin = blockIdx.x * bitmap_tile;
-        uint32_t flags = bitmap.thread_flags();
-        uint32_t output_begin = bitmap.count_before(blockIdx.x);
+        const uint32_t tile = blockIdx.x / blocks_per_tile;
+        const uint32_t tile_begin = tile * bitmap_tile;
+        uint32_t flags = bitmap.thread_flags(tile);
+        uint32_t output_begin = bitmap.count_before(tile);
         if (takes_rejected) {
             const uint32_t first = lesser(tile_begin + threadIdx.x * bitmap_items, bitmap.len);
             const uint32_t item_count = lesser(bitmap.len - first, uint32_t(bitmap_items));
             flags = ~flags & ((1u << item_count) - 1);
-            const uint32_t all_passed = bitmap.counts[gridDim.x - 1];
+            const uint32_t all_passed = bitmap.counts[bitmap.tile_count() - 1];
             const uint32_t earlier_rejected = tile_begin - output_begin;
             output_begin = all_passed + earlier_rejected;
         }
@@ -59,10 +61,15 @@ struct Compact {
         list_flagged(flags, chosen + list_index);
         __syncthreads();
 
-        for (uint32_t i = threadIdx.x; i < chosen_count; i += block_threads)
-            outputs.write(output_begin + i, tile_begin + chosen[i]);
-        const bool is_last_tile = blockIdx.x + 1 == gridDim.x;
-        if (!takes_rejected && is_last_tile && threadIdx.x == 0)
+        const CopyElement& payload = outputs.payload;
+        const uint32_t first_part = (blockIdx.x % blocks_per_tile) * block_threads + threadIdx.x;
+        for (size_t i = first_part; i < payload.parts_in(chosen_count);
+             i += blocks_per_tile * block_threads) {
+            const auto listed = uint32_t(payload.element_of(i));
+            outputs.write(output_begin + listed, tile_begin + chosen[listed], payload.part_of(i));
+        }
+        const bool is_last_block = blockIdx.x + 1 == gridDim.x;
+        if (!takes_rejected && is_last_block && threadIdx.x == 0)
             outputs.finish(output_begin + chosen_count, bitmap.len);
     }
 };

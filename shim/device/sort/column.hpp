@@ -1,6 +1,6 @@
 // The keys or the values of a sort.
 #pragma once
-#include "device/core/basics.hpp"
+#include "device/core/access.hpp"
 
 namespace rocprim_shim {
 
@@ -21,6 +21,11 @@ struct Column {
     SHIM_FN static Column in_place(void* data, size_t size) { return of(data, data, nullptr, size); }
 
     SHIM_FN bool is_in_place() const { return input == output; }
+
+    // Whether it has aligned words of 4 or 8 bytes, or nothing.
+    SHIM_FN bool has_words() const {
+        return size == 0 || (size >= 4 && widest_word(size, input, output, spare) == size);
+    }
 
     // The same column, from this element on.
     SHIM_FN Column from(size_t element) const {
@@ -46,12 +51,37 @@ struct Column {
     }
 };
 
-// Our sort kernels take values that are words of 4 or 8 bytes, or none. If there are any, this calls
-// `function` with a value of that word.
+// For values that are words, or none. If there are any, this calls `function` with a value of that word.
 template <class Function>
 __device__ void with_value_word(const Column& values, Function function) {
     if (values.size == 4) function(uint32_t{});
     if (values.size == 8) function(uint64_t{});
 }
+
+// Moves values of any other size between the output and the spare, as `buffer_before` has them do.
+struct OpaqueValues {
+    CopyElement to_output;
+    CopyElement to_spare;
+
+    SHIM_FN static OpaqueValues of(const Column& values) {
+        return {CopyElement::of(values.spare, values.output, values.size),
+                CopyElement::of(values.output, values.spare, values.size)};
+    }
+
+    // The block copies `count` values, into the buffer that they must be in with `passes_left` to go.
+    // `route(i, to, from)` sets the positions of value i, and returns whether there is one.
+    template <class Route>
+    __device__ void move(unsigned passes_left, uint32_t count, Route route) const {
+        const CopyElement copy = passes_left % 2 ? to_spare : to_output;
+        for (size_t i = threadIdx.x; i < copy.parts_in(count); i += block_threads) {
+            uint32_t to;
+            uint32_t from;
+            if (route(uint32_t(copy.element_of(i)), to, from)) copy.copy_part(to, from, copy.part_of(i));
+        }
+    }
+};
+
+// Takes the place of `OpaqueValues` in a kernel whose values are words.
+struct WordValues {};
 
 }  // namespace rocprim_shim

@@ -5,7 +5,7 @@
 namespace rocprim_shim {
 
 struct LoadIndexInSegment {
-    // They leave no gaps.
+    // An element in a gap gets a meaningless index. None is past the last segment.
     Segments segments;
     // The last one that this thread saw.
     size_t segment = 0;

@@ -15,35 +15,51 @@ struct MergeInput {
     CopyElement copy_key;
     CopyElement copy_value;
 
-    __device__ void copy(size_t to, size_t from) const {
-        copy_key(to, from);
-        copy_value(to, from);
+    // The thread with the first part of the value copies the key too.
+    __device__ void copy(size_t to, size_t from, size_t part) const {
+        if (part == 0) copy_key(to, from);
+        copy_value.copy_part(to, from, part);
     }
 };
 
-struct MoveMerged {
+// The two inputs, whose values have the same parts.
+struct MergeInputPair {
     MergeInput first;
     MergeInput second;
 
-    __device__ void operator()(size_t to, size_t number) const {
+    SHIM_FN const CopyElement& values() const { return first.copy_value; }
+};
+
+// For `Map`, over the parts of the output's values.
+struct LoadMergedNumber {
+    const uint32_t* numbers;
+    unsigned part_bits;
+
+    __device__ uint32_t operator()(size_t i) const { return numbers[i >> part_bits]; }
+};
+
+struct MoveMerged : MergeInputPair {
+    __device__ void operator()(size_t i, uint32_t number) const {
+        const size_t to = values().element_of(i);
+        const size_t part = values().part_of(i);
         if (number < first.len)
-            first.copy(to, number);
+            first.copy(to, number, part);
         else
-            second.copy(to, number - first.len);
+            second.copy(to, number - first.len, part);
     }
 };
 
-// An element goes after those before it in its own input, and those of the other that sort before it.
-struct MergeBySearch {
-    MergeInput first;
-    MergeInput second;
-
-    __device__ void operator()(size_t number) const {
+// For `ForEach` part of the inputs' values. An element goes after those before it in its own input, and those
+// of the other that sort before it.
+struct MergeBySearch : MergeInputPair {
+    __device__ void operator()(size_t i) const {
+        const size_t number = values().element_of(i);
+        const size_t part = values().part_of(i);
         if (number < first.len) {
-            first.copy(number + lower_bound(second.ranks, second.len, first.ranks(number)), number);
+            first.copy(number + lower_bound(second.ranks, second.len, first.ranks(number)), number, part);
         } else {
-            const size_t i = number - first.len;
-            second.copy(i + upper_bound(first.ranks, first.len, second.ranks(i)), i);
+            const size_t from = number - first.len;
+            second.copy(from + upper_bound(first.ranks, first.len, second.ranks(from)), from, part);
         }
     }
 };

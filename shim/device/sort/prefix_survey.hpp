@@ -24,11 +24,6 @@ struct KeySurvey {
     uint32_t neighbours[bit_lengths];
 };
 
-// The number of bits up to the highest that is set.
-__device__ inline unsigned bit_length(uint64_t word) {
-    return 64 - unsigned(__clzll(static_cast<long long>(word)));
-}
-
 // For `Map`: keys at distinct, scattered positions. If the keys are in order, a sample spaced evenly would
 // never have two of one short run, however many runs there are.
 struct LoadSample {

@@ -104,12 +104,13 @@ struct MergeInputs {
 };
 
 // A block for each tile of output.
-template <class Code>
+template <class Code, class Values>
 struct MergeTiles {
     static constexpr LaunchShape shape = {block_threads, sizeof(Code) == 4
                                                              ? tuning::merge_resident_blocks_32
                                                              : tuning::merge_resident_blocks_64};
     MergePass<Code> merge;
+    Values opaque_values;
 
     // A thread with too few inputs still takes all its steps, and each step reads one rank ahead.
     static constexpr unsigned last_rank_read = merge_tile + merge_items + 1;
@@ -131,8 +132,18 @@ struct MergeTiles {
         }
         with_key_word<Code>(merge.keys.size,
                             [&](auto word) { move<decltype(word)>(merge.keys, runs, sources, inputs.len); });
-        with_value_word(merge.values,
-                        [&](auto word) { move<decltype(word)>(merge.values, runs, sources, inputs.len); });
+        if constexpr (is_same<Values, OpaqueValues>) {
+            opaque_values.move(runs.passes_left - 1, inputs.len,
+                               [&](uint32_t output, uint32_t& to, uint32_t& from) {
+                                   to = runs.begin + runs.diagonal + output;
+                                   from = inputs.position(uint32_t(shared[padded(output)]));
+                                   return true;
+                               });
+        } else {
+            with_value_word(merge.values, [&](auto word) {
+                move<decltype(word)>(merge.values, runs, sources, inputs.len);
+            });
+        }
     }
 
     __device__ MergeInputs inputs_of(const RunPair& runs) const {

@@ -55,7 +55,8 @@ struct SlotBuffer {
     }
 };
 
-template <class Code>
+// With `OpaqueValues`, the output and the spare both start with the values.
+template <class Code, class Values>
 struct TileSort {
     static constexpr LaunchShape shape = {block_threads, sizeof(Code) == 4
                                                              ? tuning::tile_sort_resident_blocks_32
@@ -66,6 +67,7 @@ struct TileSort {
     BitRange bits;
     Column keys;
     Column values;
+    Values opaque_values;
 
     static constexpr unsigned digit_bits = 16;
     // The half of a network's word that is a slot's offset.
@@ -88,10 +90,34 @@ struct TileSort {
         with_key_word<Code>(keys.size, [&](auto word) {
             permute<decltype(word)>(keys, tile.merge_passes, slots, sources, first, second);
         });
-        // The buffers swap roles, since other threads may still be reading the keys from `first`.
-        with_value_word(values, [&](auto word) {
-            permute<decltype(word)>(values, tile.merge_passes, slots, sources, second, first);
+        if constexpr (is_same<Values, OpaqueValues>) {
+            move_opaque_values(tile, slots, sources, first, second);
+        } else {
+            // The buffers swap roles, since other threads may still be reading the keys from `first`.
+            with_value_word(values, [&](auto word) {
+                permute<decltype(word)>(values, tile.merge_passes, slots, sources, second, first);
+            });
+        }
+    }
+
+    // They do not fit shared memory. That holds each slot's position and its source's, and the threads take
+    // the values' parts in turn.
+    __device__ void move_opaque_values(const TileContents& tile, const StripedSlots& slots,
+                                       const Items& sources, SlotBuffer& source_offsets,
+                                       SlotBuffer& positions) const {
+        constexpr uint32_t padding = all_ones<uint32_t>;
+        __syncthreads();
+        for_each_item([&](unsigned k) {
+            positions.at(SlotBuffer::striped_offset(k)) = slots.is_filled(k) ? slots.positions[k] : padding;
+            source_offsets.at(SlotBuffer::striped_offset(k)) = sources[k];
         });
+        __syncthreads();
+        opaque_values.move(tile.merge_passes, tile.used_slots(),
+                           [&](uint32_t slot, uint32_t& to, uint32_t& from) {
+                               to = positions.words[padded(slot)];
+                               from = positions.at(source_offsets.words[padded(slot)]);
+                               return to != padding;
+                           });
     }
 
     template <class Function>

@@ -1,5 +1,6 @@
-// Computes: a sort, by one block of `Threads` threads, of a short list of tree nodes in shared memory.
-// Method: a rank sort for up to 256 nodes, and otherwise a bitonic sort.
+// Computes: a sort, by one block of `Threads` threads, of a list of candidates in shared memory. Every thread
+//   of the block must make the call, and the list is not empty.
+// Method: a rank sort for up to 256 candidates, or a bitonic sort for any number.
 // Shared memory: the caller's list, which must be complete, with a barrier since it was written.
 // Barriers: the rank sort has one between its reads and its writes, and one after those. The bitonic sort has
 //   one after each step. So the sorted list can be read on return.
@@ -8,7 +9,8 @@
 
 namespace rocprim_shim {
 
-// A node of one level of the tree. They are ordered by rank and then by position, so no two are equal.
+// A key, or a node of one level of a tree of minima. They are ordered by rank and then by position, so no two
+// are equal.
 template <class Code>
 struct alignas(2 * sizeof(Code)) Candidate {
     uint32_t position;
@@ -16,6 +18,11 @@ struct alignas(2 * sizeof(Code)) Candidate {
 
     // No node comes after this.
     __device__ static Candidate last() { return {all_ones<uint32_t>, all_ones<Code>}; }
+
+    // Field by field, which keeps both in registers.
+    __device__ static Candidate choose(bool takes_first, Candidate first, Candidate second) {
+        return {takes_first ? first.position : second.position, takes_first ? first.rank : second.rank};
+    }
 
     __device__ bool operator<(const Candidate& other) const {
         // The GPUs are little-endian, so in one 64-bit word the second field is the high half.
@@ -70,15 +77,6 @@ __device__ void bitonic_sort(Candidate<Code>* list, uint32_t len) {
             __syncthreads();
         }
     }
-}
-
-// Every thread of the block must call it. `len` is not 0.
-template <unsigned Threads, class Code>
-__device__ void sort_candidates(Candidate<Code>* list, uint32_t len) {
-    if (len <= tuning::candidates_for_rank_sort)
-        rank_sort<Threads>(list, len);
-    else
-        bitonic_sort<Threads>(list, len);
 }
 
 }  // namespace rocprim_shim

@@ -13,13 +13,14 @@
 //
 //   A block runs most of this code only a few times, so fetching it takes much of the time. To keep it short,
 //   only the batches of loads are unrolled, and a node's size is run-time data.
-// Shared memory: the list, 32 KiB; the count of the nodes that passed; and the positions of those kept.
-// Barriers: in each attempt at a level, one after the count is cleared, one after the list is filled, those
+// Shared memory: the list, 32 KiB; the count of the nodes that passed; the positions of those kept; and that
+// of the sort. Barriers: in each attempt at a level, one after the count is cleared, one after the list is
+// filled, those
 //   of the sort, and one after the count and the bound are read. The first also publishes the kept positions,
 //   and a highest level that this block built.
 #pragma once
 #include "device/core/access.hpp"
-#include "device/top/candidates.hpp"
+#include "device/top/bucket_sort.hpp"
 #include "device/top/min_tree.hpp"
 
 namespace rocprim_shim {
@@ -82,7 +83,7 @@ struct Descend {
                 __syncthreads();
                 passed = passed_count;
                 must_sort = is_highest || level == 0 || passed > most_kept_unsorted();
-                if (must_sort) sort_candidates<Threads>(list, lesser(passed, uint32_t(capacity)));
+                if (must_sort) sort_list(list, lesser(passed, uint32_t(capacity)));
                 if (must_sort && passed >= k) bound = list[k - 1];
                 __syncthreads();
             } while (passed > capacity);
@@ -92,6 +93,18 @@ struct Descend {
             for (uint32_t i = threadIdx.x; i < kept; i += Threads) kept_positions[i] = list[i].position;
         }
         write_results(segment, nodes, list);
+    }
+
+    // Every thread of the block must call it. `len` is not 0.
+    __device__ static void sort_list(Node* list, uint32_t len) {
+        if (len <= tuning::candidates_for_rank_sort) return rank_sort<Threads>(list, len);
+        // A small block has too few registers to hold the list for a bucket sort.
+        if constexpr (Threads == block_threads) {
+            bitonic_sort<Threads>(list, len);
+        } else {
+            __shared__ uint32_t counters[1 << tuning::descend_bucket_bits];
+            bucket_sort<Threads, capacity, tuning::descend_bucket_bits>(list, len, counters);
+        }
     }
 
     // In a middle level, a few chunks too many cost less than a sort. So up to this many nodes are all kept,

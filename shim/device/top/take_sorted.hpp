@@ -1,27 +1,22 @@
-// Computes: the results of a top-k, from keys that have been sorted with their positions.
+// Computes: the results of a top-k, from keys that have been sorted with their indices.
 // Method: `ForEach` result, a copy.
 // Shared memory and barriers: none.
 #pragma once
-#include "device/core/access.hpp"
-#include "device/core/segments.hpp"
+#include "device/top/results.hpp"
 
 namespace rocprim_shim {
 
 struct TakeSorted {
     Segments segments;
-    // Each segment gives `count` results, from its sorted position `first`.
-    size_t first;
-    size_t count;
-    CopyElement copy_key;
-    // Where each sorted key was in the whole input.
-    LoadWord input_position;
-    StoreWord store_index;
+    LoadWord keys;
+    LoadWord indices;
+    TopOutput output;
 
     __device__ void operator()(size_t result) const {
-        const size_t segment_begin = segments.begin(result / count);
-        const size_t from = segment_begin + first + result % count;
-        copy_key(result, from);
-        store_index(result, input_position(from) - segment_begin);
+        const size_t count = output.per_segment();
+        const size_t from = segments.begin(result / count) + output.first + result % count;
+        output.keys(result, keys(from));
+        output.indices(result, indices(from));
     }
 };
 

@@ -1,6 +1,6 @@
 // The method that `Auto` expects to be the quickest for a sort. The thresholds are in device/tuning.hpp.
 #pragma once
-#include "device/sort/network.hpp"
+#include "device/sort/plan.hpp"
 #include "device/tuning.hpp"
 #include "job.hpp"
 
@@ -25,11 +25,14 @@ inline rocprim_shim_method quickest_for_whole(const SortJob& job) {
 
 inline rocprim_shim_method quickest_for_segments(const SortJob& job) {
     const Segments& segments = job.segments;
-    const bool vendor_is_busy = segments.covered / segments.longest >= tuning::segments_that_fill;
     // The vendor's sort passes over a segment once for each digit, and ours once for each doubling of a tile.
     const unsigned vendor_passes = job.bits.width() / tuning::vendor_segmented_pass_bits + 1;
-    const size_t mean_len = segments.covered / segments.count;
-    const bool vendor_has_fewer_passes = mean_len > (size_t(sort_tile) << vendor_passes);
+    const auto mean_len = uint32_t(greater<size_t>(segments.covered / segments.count, sort_tile));
+    const unsigned merge_passes = bin_of(mean_len) - sort_tile_bits;
+    const bool vendor_has_fewer_passes = merge_passes > vendor_passes;
+    // With half as many passes, it wins on half of the GPU.
+    const size_t advantage = greater(merge_passes / vendor_passes, 1u);
+    const bool vendor_is_busy = segments.covered / segments.longest * advantage >= tuning::segments_that_fill;
 
     if (vendor_is_busy && (vendor_has_fewer_passes || !tuning::network_when_busy))
         return ROCPRIM_SHIM_METHOD_RADIX;
@@ -40,6 +43,13 @@ inline rocprim_shim_method quickest_for_segments(const SortJob& job) {
 
 inline bool is_automatic(const SortJob& job) {
     return job.method == ROCPRIM_SHIM_METHOD_AUTO || job.method == ROCPRIM_SHIM_METHOD_SELECT;
+}
+
+// For values that the vendor cannot move. Our radix sort gives each segment a block, and is slow for each
+// digit.
+inline bool prefers_network_to_own_radix(const SortJob& job) {
+    if (!is_automatic(job)) return job.method == ROCPRIM_SHIM_METHOD_NETWORK;
+    return !job.is_whole() || job.bits.width() > tuning::own_radix_bits_up_to;
 }
 
 // The job has a segment of at least two elements.

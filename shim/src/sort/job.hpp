@@ -43,6 +43,19 @@ struct SortJob {
         return part;
     }
 
+    // The same order, on rows with no gaps and with no columns yet.
+    SortJob of_rows(size_t count, size_t row_len) const {
+        return {key,
+                ROCPRIM_SHIM_METHOD_AUTO,
+                descending,
+                bits,
+                count * row_len,
+                Segments::rows(count, row_len, row_len),
+                nullptr,
+                {},
+                {}};
+    }
+
     // For a vendor's sort that reads the inputs and writes the outputs.
     UntypedSortBuffers input_to_output() const {
         return {const_cast<char*>(keys.input), keys.output, const_cast<char*>(values.input), values.output,
@@ -70,8 +83,8 @@ rocprim_shim_method sort(Call& call, SortJob job);
 void vendor_radix_sort(Call& call, SortJob job);
 void own_radix_sort(Call& call, SortJob job);
 
-// The other paths take values that are absent or words of 4 or 8 bytes. Each returns false, with nothing
-// done, for a job that it cannot take. Each is a file of this folder.
+// The other paths take values that are absent or words of 4 or 8 bytes, and the network any that have a
+// spare. Each returns false, with nothing done, for a job that it cannot take. Each is a file of this folder.
 bool sort_by_network(Call& call, SortJob job);
 bool sort_by_counting(Call& call, const SortJob& job);
 // Without `may_leave_runs`, it only skips bits that no key uses.

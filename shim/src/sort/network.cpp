@@ -17,8 +17,9 @@ BinSizes bins_of_rows(const Segments& rows) {
     return bins;
 }
 
-template <class Code>
-void sort_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const BinSizes& bins) {
+template <class Code, class Values>
+void sort_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const BinSizes& bins,
+                Values values) {
     TileSchedule schedule = {plan, {}};
     const uint32_t long_entries = bins.entries_above(sort_tile_bits);
     schedule.classes[TileSchedule::long_class] = {long_entries, long_entries};
@@ -30,11 +31,13 @@ void sort_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const B
         schedule.classes[bin] = {class_blocks, bins.entries[bin]};
         blocks += class_blocks;
     }
-    launch(call, blocks, TileSort<Code>{schedule, job.order<Code>(), job.bits, job.keys, job.values});
+    launch(call, blocks,
+           TileSort<Code, Values>{schedule, job.order<Code>(), job.bits, job.keys, job.values, values});
 }
 
-template <class Code>
-void merge_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const BinSizes& bins) {
+template <class Code, class Values>
+void merge_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const BinSizes& bins,
+                 Values values) {
     // The longest segments come first in the plan, so each pass takes a shorter prefix of its entries. The
     // merge's tiles are smaller than the sort's, so an entry is several of them.
     const auto tiles_in_pass = [&](unsigned pass) {
@@ -45,14 +48,15 @@ void merge_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const 
         const uint32_t tiles = tiles_in_pass(pass);
         const MergePass<Code> merge = {plan, job.order<Code>(), job.keys, job.values, pass, splits};
         launch(call, divide_up(tiles, block_threads), PartitionMerges<Code>{merge, tiles});
-        launch(call, tiles, MergeTiles<Code>{merge});
+        launch(call, tiles, MergeTiles<Code, Values>{merge, values});
     }
 }
 
 bool suits_rank_sort(const SortJob& job) {
     const Segments& rows = job.segments;
     const bool length_suits = rows.longest >= RankSortRows::shortest && rows.longest <= RankSortRows::longest;
-    return rows.are_rows() && length_suits && !job.has_gaps() && job.key.size <= sizeof(uint32_t);
+    const bool sizes_suit = job.key.size <= sizeof(uint32_t) && job.values.has_words();
+    return rows.are_rows() && !job.has_gaps() && length_suits && sizes_suit;
 }
 
 void rank_sort_rows(Call& call, const SortJob& job) {
@@ -66,6 +70,7 @@ void rank_sort_rows(Call& call, const SortJob& job) {
 bool sort_by_network(Call& call, SortJob job) {
     const bool are_rows = job.segments.are_rows();
     if (job.len > segment_limit || (!are_rows && !job.plan)) return false;
+    if (!job.values.has_words() && !job.values.spare) return false;
     if (suits_rank_sort(job)) {
         rank_sort_rows(call, job);
         return true;
@@ -76,10 +81,19 @@ bool sort_by_network(Call& call, SortJob job) {
     if (job.has_gaps()) job.copy_input_to_output(call);
     const bool has_long_segments = bins.entries_above(sort_tile_bits) > 0;
     if (has_long_segments) job.take_spares(call);
-    with_key_code(job.key.size, [&](auto code) {
-        sort_tiles<decltype(code)>(call, job, plan, bins);
-        merge_tiles<decltype(code)>(call, job, plan, bins);
-    });
+    const auto queue = [&](auto values) {
+        with_key_code(job.key.size, [&](auto code) {
+            sort_tiles<decltype(code)>(call, job, plan, bins, values);
+            merge_tiles<decltype(code)>(call, job, plan, bins, values);
+        });
+    };
+    if (job.values.has_words()) {
+        queue(WordValues{});
+    } else {
+        for (char* buffer : {job.values.output, job.values.spare})
+            call.copy(buffer, job.values.input, job.len * job.values.size);
+        queue(OpaqueValues::of(job.values));
+    }
     return true;
 }
 

@@ -28,17 +28,17 @@ void plan_levels(MinTree<Code>& tree, size_t k) {
 
 template <unsigned Threads, class Code>
 void build_and_descend(Call& call, const TopJob& job, const MinTree<Code>& tree) {
-    const Descend<Code, Threads> kernel = {
-        tree, uint32_t(job.first), uint32_t(job.k), {job.top_keys, job.key_size()}, job.indices};
+    const Descend<Code, Threads> kernel = {tree, uint32_t(job.output.first), uint32_t(job.output.k),
+                                           job.output.keys, job.output.indices};
     build_levels(call, tree, kernel.builds_highest_level() ? tree.highest_level - 1 : tree.highest_level);
     launch(call, tree.segments.count, kernel);
 }
 
 template <class Code>
 bool descend(Call& call, const TopJob& job) {
-    if (job.k > Descend<Code, block_threads>::max_kept) return false;
+    if (job.output.k > Descend<Code, block_threads>::max_kept) return false;
     MinTree<Code> tree = tree_of_keys<Code>(job);
-    plan_levels(tree, job.k);
+    plan_levels(tree, job.output.k);
     const size_t minima = tree.segments.count * tree.minima_per_segment();
     if (tree.highest_level == 0 || !job.is_lighter_than_sort(minima * sizeof(Code))) return false;
 

@@ -1,6 +1,6 @@
 // A top-k, and the paths that it can take. All give the same bytes.
 #pragma once
-#include "device/core/access.hpp"
+#include "device/top/results.hpp"
 #include "rocprim_shim/top.h"
 #include "src/sort/job.hpp"
 
@@ -10,14 +10,14 @@ struct TopJob {
     // The sort whose first results are wanted. It has no columns.
     SortJob sort;
     const void* keys;
-    // The results are the sorted positions `first..k` of each segment.
-    size_t first;
-    size_t k;
-    void* top_keys;
-    StoreWord indices;
+    TopOutput output;
 
     size_t key_size() const { return sort.key.size; }
-    size_t results_per_segment() const { return k - first; }
+
+    template <class Code>
+    TopInput<Code> input() const {
+        return {sort.segments, {keys, key_size()}, sort.order<Code>()};
+    }
 
     // Whether this much scratch is no more than the keys and 32-bit indices that a sort would need.
     bool is_lighter_than_sort(size_t scratch_bytes) const {
@@ -28,9 +28,25 @@ struct TopJob {
 // Chooses a path, and returns the method that it took.
 rocprim_shim_method top(Call& call, const TopJob& job);
 
-// Both take segments that suit a tree of minima. Each returns false, with nothing done, for a job that it
-// cannot take. Each is a file of this folder.
+// In top.cpp. Sorts keys in place with their indices in their segments, and writes the results. It returns
+// the sort's method.
+rocprim_shim_method sort_and_take(Call& call, SortJob sort_job, void* keys, StoreWord indices,
+                                  const TopOutput& output);
+
+// Each of these returns false, with nothing done, for a job that it cannot take. Each is a file of this
+// folder.
+bool top_by_insertion(Call& call, const TopJob& job);
+bool top_by_block_select(Call& call, const TopJob& job);
+bool top_by_radix_select(Call& call, const TopJob& job);
+// These two take only segments that suit a tree of minima.
 bool top_by_descent(Call& call, const TopJob& job);
 bool top_by_narrowing(Call& call, const TopJob& job);
+
+// In block_select.cpp. The same, for only the segments that are longer than a tile of their plan.
+bool top_of_long_segments(Call& call, const TopJob& job);
+
+// In radix_select.cpp. Writes the k first keys of each segment, unsorted; or if `first` is not 0, the k-th
+// alone.
+void select_in_input_order(Call& call, const TopJob& job);
 
 }  // namespace rocprim_shim

@@ -1,23 +1,12 @@
-// Top-k for a k that is too large for shared memory, but is still a small share of the keys. It makes two
-// smaller top-k calls. The first, on the minima of the chunks, finds k chunks. It may narrow in its turn, on
-// a 32nd of the data. The second is on the keys of those chunks. With only 32 for each result, it sorts them.
+// Top-k for a k that is too large for a descent, but is still a small share of the keys. A radix select on
+// the minima of the chunks finds the k chunks that hold the results. A second top-k then takes the keys of
+// those.
 #include "device/top/narrow.hpp"
 
 #include "tree.hpp"
 
 namespace rocprim_shim {
 namespace {
-
-// An ascending sort of `count` rows of keys, with no columns yet.
-SortJob sort_of_rows(Format key, size_t count, size_t row_len) {
-    SortJob job = {};
-    job.key = key;
-    job.method = ROCPRIM_SHIM_METHOD_AUTO;
-    job.bits = {0, key.bits()};
-    job.len = count * row_len;
-    job.segments = Segments::rows(count, row_len, row_len);
-    return job;
-}
 
 // Writes for each segment the numbers of the k chunks that hold its results, in rising order. The tree has
 // one level above the keys, and no memory for it yet.
@@ -32,44 +21,42 @@ void find_chunks(Call& call, MinTree<Code> tree, size_t k, uint32_t* chunks) {
     call.set(tree.minima, 0xFF, count * row_len * sizeof(Code));
     build_levels(call, tree, 1);
 
-    Code* unused_results = call.take<Code>(count * k);
-    const SortJob of_minima = sort_of_rows(format_of<Code>(), count, row_len);
-    top(call, {of_minima, tree.minima, 0, k, unused_results, {chunks, sizeof *chunks}});
-
+    SortJob of_minima = {};
+    of_minima.key = format_of<Code>();
+    of_minima.bits = {0, of_minima.key.bits()};
+    const StoreWord unused_results = {call.take<Code>(count * k), sizeof(Code)};
     // Ties go by position in the short row, so the chunks must be in the order of the input.
-    SortJob of_chunks = sort_of_rows(format_of<uint32_t>(), count, k);
-    of_chunks.keys = Column::in_place(chunks, sizeof *chunks);
-    sort(call, of_chunks);
+    select_in_input_order(
+        call,
+        {of_minima.of_rows(count, row_len), tree.minima, {0, k, unused_results, {chunks, sizeof *chunks}}});
 }
 
 template <class Code>
 void top_of_short_rows(Call& call, const TopJob& job, const ShortRows<Code>& rows) {
     const size_t count = job.sort.segments.count;
-    const size_t result_count = count * job.results_per_segment();
+    const size_t result_count = count * job.output.per_segment();
     void* keys = call.take(count * rows.row_len(), job.key_size());
     uint32_t* indices_in_rows = call.take<uint32_t>(result_count);
     map(call, count * rows.row_len(), LoadShortRow<Code>{rows}, StoreWord{keys, job.key_size()});
 
-    SortJob of_rows = sort_of_rows(job.sort.key, count, rows.row_len());
-    of_rows.descending = job.sort.descending;
-    of_rows.bits = job.sort.bits;
-    top(call, {of_rows, keys, job.first, job.k, job.top_keys, {indices_in_rows, sizeof *indices_in_rows}});
-    map(call, result_count, LoadIndexInInput<Code>{rows, indices_in_rows, job.results_per_segment()},
-        job.indices);
+    TopOutput in_rows = job.output;
+    in_rows.indices = {indices_in_rows, sizeof *indices_in_rows};
+    top(call, {job.sort.of_rows(count, rows.row_len()), keys, in_rows});
+    map(call, result_count, LoadIndexInInput<Code>{rows, indices_in_rows, job.output.per_segment()},
+        job.output.indices);
 }
 
 template <class Code>
 bool narrow(Call& call, const TopJob& job) {
-    if (!is_built<uint32_t>() || !is_built<Code>()) return false;
-    ShortRows<Code> rows = {tree_of_keys<Code>(job), job.k, nullptr};
+    ShortRows<Code> rows = {tree_of_keys<Code>(job), job.output.k, nullptr};
     add_level(rows.tree, MinTree<Code>::full_chunk_bits);
     const size_t count = job.sort.segments.count;
     const size_t minima_bytes = rows.tree.minima_per_segment() * sizeof(Code);
     const size_t row_bytes = rows.row_len() * (job.key_size() + sizeof(uint32_t));
     if (!job.is_lighter_than_sort(count * (minima_bytes + row_bytes))) return false;
 
-    uint32_t* chunks = call.take<uint32_t>(count * job.k);
-    find_chunks(call, rows.tree, job.k, chunks);
+    uint32_t* chunks = call.take<uint32_t>(count * job.output.k);
+    find_chunks(call, rows.tree, job.output.k, chunks);
     rows.chunks = chunks;
     top_of_short_rows(call, job, rows);
     return true;
@@ -78,7 +65,7 @@ bool narrow(Call& call, const TopJob& job) {
 }  // namespace
 
 bool top_by_narrowing(Call& call, const TopJob& job) {
-    if (job.sort.segments.longest / tuning::narrow_keys_per_result < job.k) return false;
+    if (job.sort.segments.longest / tuning::narrow_keys_per_result < job.output.k) return false;
     bool is_queued = false;
     with_key_code(job.key_size(), [&](auto code) { is_queued = narrow<decltype(code)>(call, job); });
     return is_queued;

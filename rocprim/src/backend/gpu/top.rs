@@ -54,7 +54,8 @@ impl GpuJob<usize> for TopScratchQuery {
         let indices =
             sys::rocprim_shim_results { data: placeholder(2, 8), type_: sys::ROCPRIM_SHIM_U64 };
         // SAFETY: it is only measured.
-        gpu.measure(unsafe { top(plan, 0..k, keys, indices) })
+        let measure = |kept| gpu.measure(unsafe { top(plan, kept, keys, indices) });
+        Ok(measure(0..k)?.max(measure(k.saturating_sub(1)..k)?))
     }
 }
 

@@ -31,19 +31,28 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "min" | "umin" => |old, data, _| old.min(data),
         "max" | "umax" => |old, data, _| old.max(data),
         "swap" => |_, data, _| data,
-        "cmpswap" => |old, data, expected| if old == expected { data } else { old },
+        "cmpswap" | "cmpstore" | "cmpst" => {
+            |old, data, expected| if old == expected { data } else { old }
+        }
         _ => return Ok(None),
     };
     if size == 4 { atomic::<4>(s, space, update) } else { atomic::<8>(s, space, update) }
 }
 
-/// The operands are a register for the old value if that is wanted, the address, and the data, whose
-/// next registers hold what a compare-and-swap compares with.
+/// The operands are a register for the old value if that is wanted, the address, and the data. What a
+/// compare-and-swap compares with is in the data's next registers; or for LDS, in an operand of its own.
 fn atomic<const N: usize>(s: &Syntax<'_>, space: Space, update: Update) -> Decoded {
-    let without_result = if space == Space::Global { 3 } else { 2 };
+    let has_two_data = s.name.starts_with("ds_cmpst");
+    let without_result = if space == Space::Global || has_two_data { 3 } else { 2 };
     let first = s.operands.len() - without_result;
     let result = (first == 1).then(|| vgpr(s, 0)).transpose()?;
     let (address, data) = (Address::new(s, space, first)?, vgpr(s, first + 1)?);
+    // CDNA's `ds_cmpst` has its two the other way round from RDNA's `ds_cmpstore`.
+    let (data, expected) = match has_two_data {
+        true if s.name.starts_with("ds_cmpstore") => (data, vgpr(s, first + 2)?),
+        true => (vgpr(s, first + 2)?, data),
+        false => (data, data + N / 4),
+    };
     let read = |wave: &Wave, register: usize, lane: usize| {
         join(wave.vgprs[register][lane], if N == 8 { wave.vgprs[register + 1][lane] } else { 0 })
     };
@@ -51,7 +60,7 @@ fn atomic<const N: usize>(s: &Syntax<'_>, space: Space, update: Update) -> Decod
         let addresses = address.of_lanes(wave);
         for lane in wave.active_lanes() {
             ensure!(addresses[lane] % N as u64 == 0, "an atomic update is misaligned");
-            let (data, expected) = (read(wave, data, lane), read(wave, data + N / 4, lane));
+            let (data, expected) = (read(wave, data, lane), read(wave, expected, lane));
             let bytes =
                 memories.bytes::<N>(wave, lane, (space, addresses[lane]), Access::Atomic)?;
             let mut old = [0; 8];

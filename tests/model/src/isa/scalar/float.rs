@@ -16,6 +16,7 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "s_fmamk_f32" | "s_fmaak_f32" => fma(s, 3),
         "s_fmac_f32" => fma(s, 0),
         "s_trunc_f32" => unary(s, f32::trunc),
+        "v_s_sqrt_f32" => unary(s, approximation(f64::sqrt)),
         "v_s_rcp_f32" => unary(s, approximation(f64::recip)),
 
         "s_cvt_f32_u32" => unary(s, |a: u32| a as f32),

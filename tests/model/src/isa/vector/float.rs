@@ -16,6 +16,7 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "v_rcp_f32" | "v_rcp_iflag_f32" => unary(s, approximation(f64::recip)),
         "v_exp_f32" => unary(s, approximation(f64::exp2)),
         // Hardware gives about half of the bits of these two, and compilers refine them.
+        "v_sqrt_f32" => unary(s, approximation(f64::sqrt)),
         "v_rcp_f64" => unary(s, f64::recip),
         "v_rsq_f64" => unary(s, |a: f64| a.sqrt().recip()),
         "v_frexp_mant_f64" => unary(s, |a| mantissa_and_exponent(a).0),

@@ -1,8 +1,7 @@
-// CUB's whole-array sorts, with 32-bit lengths, for which they are quickest.
+// CUB's radix sort, with 32-bit lengths, for which it is quickest.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 
 #include "../call.hpp"
@@ -19,16 +18,4 @@ extern "C" int baseline_radix_sort(Call& c) {
     };
     return std::strcmp(c.type, "u16") == 0 ? sort(uint16_t{})
                                            : with_common_type<__half, __nv_bfloat16>(c, sort);
-}
-
-extern "C" int baseline_merge_sort(Call& c) {
-    return with_common_type<__half, __nv_bfloat16>(c, [&](auto key) {
-        const Typed<decltype(key)> b(c);
-        const auto stream = cudaStream_t(c.stream);
-        return b.values_in
-                   ? cub::DeviceMergeSort::SortPairsCopy(c.temp, c.temp_bytes, b.in, b.values_in, b.out,
-                                                         b.values_out, int(c.len), Less{}, stream)
-                   : cub::DeviceMergeSort::StableSortKeysCopy(c.temp, c.temp_bytes, b.in, b.out, int(c.len),
-                                                              Less{}, stream);
-    });
 }

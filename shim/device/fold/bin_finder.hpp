@@ -1,0 +1,108 @@
+// Computes: the bin of a sample, exactly, from the bins' edges.
+// Method: interpolation search. A sample's bin is estimated as if the edges were evenly spaced, and a binary
+//   search of the edges then covers only the estimate's error. `MeasureEstimate` finds the greatest error, by
+//   estimating each edge itself. The estimate never falls as the sample rises, so that bounds the error for
+//   all the samples between the edges. Even bins mostly need no search, and any others get the whole one.
+// Shared memory and barriers: `MeasureEstimate` has those of one `block_reduce`.
+#pragma once
+#include "device/core/block.hpp"
+#include "device/core/kernel.hpp"
+#include "device/core/search.hpp"
+#include "device/elementwise/floats.hpp"
+
+namespace rocprim_shim {
+
+struct BinFinder {
+    // Ascending.
+    KeyOrder<uint64_t> order;
+    FloatType floats;
+    // The lowest rank in each bin, and the highest in the last. If null, the samples are integers and are
+    // their own bins.
+    const uint64_t* first_ranks;
+    uint64_t last_rank;
+    uint32_t bins;
+    // On the device: the greatest error of an estimate, in its own units.
+    uint32_t* max_error;
+
+    static constexpr unsigned estimate_bits = 30;
+    static constexpr size_t max_bins = (size_t(1) << estimate_bits) - 1;
+
+    // What a thread keeps at hand.
+    struct Scale {
+        uint64_t first_rank;
+        double first_value;
+        double factor;
+        // An estimate counts in units of 2^-fraction_bits bins, and is at most `highest`, which is below
+        // 2^30.
+        unsigned fraction_bits;
+        int32_t highest;
+    };
+
+    // How far the sample of this rank is above the first edge.
+    __device__ double distance(const Scale& scale, uint64_t rank) const {
+        if (!order.is_float()) return double(rank - scale.first_rank);
+        return floats.value_of(order.decode(rank)) - scale.first_value;
+    }
+
+    __device__ Scale scale() const {
+        const unsigned bin_bits = 32 - vendor::leading_zeros(bins);
+        Scale scale = {};
+        scale.first_rank = first_ranks[0];
+        scale.first_value = order.is_float() ? floats.value_of(order.decode(scale.first_rank)) : 0;
+        scale.fraction_bits = estimate_bits - bin_bits;
+        scale.highest = int32_t(bins << scale.fraction_bits);
+        const double width = distance(scale, last_rank) + (order.is_float() ? 0 : 1);
+        const double factor = scale.highest / width;
+        // An infinite or empty range has no estimate, and so the greatest error.
+        const bool is_usable = factor > 0 && factor - factor == 0;
+        scale.factor = is_usable ? factor : 0;
+        return scale;
+    }
+
+    // For a rank from the first edge on.
+    __device__ int32_t estimate(const Scale& scale, uint64_t rank) const {
+        if (scale.factor == 0) return 0;
+        if (rank > last_rank) return scale.highest;
+        const double scaled = distance(scale, rank) * scale.factor;
+        return scaled < scale.highest ? int32_t(scaled) : scale.highest;
+    }
+
+    // `bins` for a sample in none.
+    __device__ uint32_t bin_of_integer(uint64_t rank) const {
+        const uint64_t rank_of_zero = order.flip;
+        return rank < rank_of_zero ? bins : uint32_t(lesser<uint64_t>(rank - rank_of_zero, bins));
+    }
+
+    // The same, with edges. Bin b has the estimates from `b - error` to `b + 1 + error`.
+    __device__ uint32_t bin_between_edges(const Scale& scale, int64_t error, uint64_t rank) const {
+        if (rank < scale.first_rank || rank > last_rank) return bins;
+        const int64_t estimated = estimate(scale, rank);
+        const int64_t last_bin = bins - 1;
+        const int64_t lowest =
+            lesser(greater<int64_t>(estimated - error - 1, 0) >> scale.fraction_bits, last_bin);
+        const int64_t highest = lesser((estimated + error) >> scale.fraction_bits, last_bin);
+        const auto next_edge_is_reached = [&](int64_t bin) { return first_ranks[bin + 1] <= rank; };
+        return uint32_t(partition_point(lowest, highest, next_edge_is_reached));
+    }
+};
+
+struct MeasureEstimate {
+    static constexpr LaunchShape shape = {};
+    // Its `max_error` starts as 0.
+    BinFinder finder;
+
+    __device__ void operator()() const {
+        const BinFinder::Scale scale = finder.scale();
+        uint32_t worst = 0;
+        for (size_t bin = blockIdx.x * block_threads + threadIdx.x; bin < finder.bins;
+             bin += gridDim.x * block_threads) {
+            const int64_t error =
+                finder.estimate(scale, finder.first_ranks[bin]) - int64_t(bin << scale.fraction_bits);
+            worst = greater(worst, uint32_t(error < 0 ? -error : error));
+        }
+        worst = block_reduce(worst, [](uint32_t a, uint32_t b) { return greater(a, b); });
+        if (threadIdx.x == 0) atomicMax(finder.max_error, worst);
+    }
+};
+
+}  // namespace rocprim_shim

@@ -1,0 +1,34 @@
+// What the kernels of a top-k read and write.
+#pragma once
+#include "device/core/access.hpp"
+#include "device/core/segments.hpp"
+
+namespace rocprim_shim {
+
+template <class Code>
+struct TopInput {
+    Segments segments;
+    LoadWord keys;
+    KeyOrder<Code> order;
+};
+
+// The results are the sorted positions `first..k` of each segment. The C ABI's caller promises that it has
+// them.
+struct TopOutput {
+    size_t first;
+    size_t k;
+    StoreWord keys;
+    StoreWord indices;
+
+    SHIM_FN size_t per_segment() const { return k - first; }
+
+    // Writes a result, given its key's index in the segment. It reads the key again, since a rank has lost
+    // the sign of a zero and any bits outside the bit range.
+    template <class Code>
+    __device__ void write(size_t to, const TopInput<Code>& input, size_t segment, size_t index) const {
+        keys(to, input.keys(input.segments.begin(segment) + index));
+        indices(to, index);
+    }
+};
+
+}  // namespace rocprim_shim
