@@ -10,8 +10,8 @@ from pathlib import Path
 
 from matplotlib import pyplot
 
-GROUPS = ["segmented", "segmented-fold", "topk", "sort16", "sort64", "sort64-hard", "small"]
-GROUPS += ["transpose", "vendor", "sweep"]
+GROUPS = ["segmented", "segmented-fold", "topk", "sort16", "sort32", "sort32-pairs", "sort32-hard"]
+GROUPS += ["sort64", "sort64-hard", "small", "transpose", "vendor", "sweep"]
 
 
 def main() -> None:
@@ -19,7 +19,7 @@ def main() -> None:
     groups = {name: [c["baseline_ms"] / c["ours_ms"] for c in cases if c["group"] == name] for name in GROUPS}
     groups = {name: ratios for name, ratios in groups.items() if ratios}
     pyplot.rcParams["svg.fonttype"] = "none"
-    figure, axes = pyplot.subplots(figsize=(8, 3.6), layout="constrained")
+    figure, axes = pyplot.subplots(figsize=(8, 4.4), layout="constrained")
     for row, ratios in enumerate(groups.values()):
         axes.plot(ratios, [row] * len(ratios), "o", color="tab:blue", alpha=0.35, markeredgewidth=0)
         axes.plot([statistics.geometric_mean(ratios)], [row], "|", color="black", markersize=16)

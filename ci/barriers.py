@@ -43,7 +43,12 @@ BLOCK_SELECTS = [
     "top::clustered_keys_are_still_sorted",
 ]
 SELECTIONS = ["top::selection_is_exact_on_any_data<u32>", *BLOCK_SELECTS, *DESCENTS]
-PREFIXES = ["paths::prefixes_leave_runs_of_every_length<u64>"]
+DISTRIBUTIONS = [
+    "distribution::any_pattern_is_split_stably<u32>",
+    "distribution::bins_of_every_length_are_ordered<u32>",
+    "distribution::nested_clusters_need_every_level<u32>",
+    "distribution::segments_around_a_leaf_and_a_tile<u32>",
+]
 FOLDS = [
     "folds::chunks_of_several_tiles<u32>",
     "folds::every_kind_of_segments<u32>",
@@ -63,11 +68,16 @@ TESTS = {
     "move/scatter.hpp": ["permute::elements_move_as_in_a_loop"],
     "move/transpose.hpp": ["transpose::any_shape_leaves_its_padding"],
     "select/compact.hpp": ["select::comparisons_are_rusts<u32>"],
-    "sort/bin_segments.hpp": NETWORKS + PREFIXES,
+    "sort/bin_segments.hpp": NETWORKS,
     "sort/counting.hpp": COUNTS,
+    "sort/distribution/count.hpp": DISTRIBUTIONS,
+    "sort/distribution/digit_order.hpp": DISTRIBUTIONS,
+    "sort/distribution/leaves.hpp": DISTRIBUTIONS,
+    "sort/distribution/plan.hpp": DISTRIBUTIONS,
+    "sort/distribution/split.hpp": DISTRIBUTIONS,
+    "sort/distribution/start.hpp": DISTRIBUTIONS,
+    "sort/distribution/window_sort.hpp": DISTRIBUTIONS,
     "sort/network.hpp": NETWORKS + SELECTIONS,
-    "sort/prefix_runs.hpp": PREFIXES,
-    "sort/prefix_survey.hpp": PREFIXES,
     "sort/radix_pass.hpp": SPARE_SORTS,
     "sort/rank_sort.hpp": ROWS,
     "sort/tile_merge.hpp": NETWORKS,

@@ -58,7 +58,7 @@ def kernels_left_out(headers: list[Path]) -> list[str]:
     """A kernel is a struct with a shape. A template that is never instantiated is hardly checked."""
     kernel = re.compile(r"^struct (\w+) \{(?:(?!^\};).)*?LaunchShape shape", re.MULTILINE | re.DOTALL)
     names = [name for header in headers for name in kernel.findall(header.read_text())]
-    return [name for name in names if not re.search(rf"KERNEL\({name}\b", KERNELS.read_text())]
+    return [name for name in names if not re.search(rf"KERNEL\((\w+::)?{name}\b", KERNELS.read_text())]
 
 
 def main() -> None:

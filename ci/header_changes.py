@@ -46,7 +46,9 @@ def faults(old: set[str], new: set[str]) -> list[str]:
     versions = {item for item in old | new if item.startswith(VERSION)}
     changed = [item for item in sorted(old - new - versions) if not has_only_grown(item, new)]
     found = [f"changed or gone: {item}" for item in changed]
-    found += [f"does not begin with `{SIZE_FIELD}`: {item}" for item in sorted(new - old) if cannot_grow(item)]
+    found += [
+        f"does not begin with `{SIZE_FIELD}`: {item}" for item in sorted(new - old) if cannot_grow(item)
+    ]
     if len(versions) < 2:
         found += [f"added without raising ROCPRIM_SHIM_ABI_VERSION: {item}" for item in sorted(new - old)]
     return found

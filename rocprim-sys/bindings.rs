@@ -308,12 +308,14 @@ pub const ROCPRIM_SHIM_METHOD_MERGE: rocprim_shim_methods = 2;
 pub const ROCPRIM_SHIM_METHOD_NETWORK: rocprim_shim_methods = 3;
 #[doc = " For 16-bit keys with no values."]
 pub const ROCPRIM_SHIM_METHOD_COUNTING: rocprim_shim_methods = 4;
-#[doc = " For 64-bit keys: passes over only the bits that tell them apart. Waits, unless under graph capture."]
+#[doc = " For 64-bit integers: skips the bits that no key uses. Waits, unless under graph capture."]
 pub const ROCPRIM_SHIM_METHOD_PREFIX: rocprim_shim_methods = 5;
 #[doc = " A radix sort of each row in turn."]
 pub const ROCPRIM_SHIM_METHOD_ROW_BY_ROW: rocprim_shim_methods = 6;
 #[doc = " For top-k: selects without sorting. Elsewhere it is `ROCPRIM_SHIM_METHOD_AUTO`."]
 pub const ROCPRIM_SHIM_METHOD_SELECT: rocprim_shim_methods = 7;
+#[doc = " For 32-bit and 64-bit keys: splits them by their values into parts that fit shared memory."]
+pub const ROCPRIM_SHIM_METHOD_DISTRIBUTION: rocprim_shim_methods = 8;
 pub type rocprim_shim_methods = u32;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-METHODS = ["Auto", "Radix", "Merge", "Network", "Counting", "Prefix", "RowByRow", "Select"]
+METHODS = ["Auto", "Radix", "Merge", "Network", "Counting", "Prefix", "RowByRow", "Select", "Distribution"]
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--table")

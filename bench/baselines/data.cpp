@@ -32,7 +32,10 @@ enum Pattern : uint32_t {
     LongRun,
     Zipf,
     HalfZero,
-    Runs
+    Runs,
+    HotBucket,
+    SignedZeros,
+    Decoys
 };
 enum Format : uint32_t { Unsigned, Signed, F16, BF16, F32, F64 };
 
@@ -73,7 +76,8 @@ __device__ uint64_t element(const Recipe& r, size_t i) {
     const double radius = sqrt(-2 * log(double((random >> 32) + 1) * 0x1p-32));
     const double normal = radius * cos(double(uint32_t(random)) * 0x1p-32 * 6.283185307179586);
     switch (r.pattern) {
-    case Bits: return random >> (64 - r.parameter);
+    case Bits:
+    case Decoys: return random >> (64 - r.parameter);
     case Normal: return encode(r, r.format <= Signed ? normal * 1000 + 20000 : normal);
     case Sparse: return encode(r, random % (r.len / 64 + 1) == 0);
     case Equal: return encode(r, 1);
@@ -84,18 +88,34 @@ __device__ uint64_t element(const Recipe& r, size_t i) {
     case LongRun: return random % r.parameter == 0 ? uint64_t(0x80000000) << 32 | random >> 32 : random;
     case Zipf: return encode(r, pow(double(r.parameter), double(random >> 11) * 0x1p-53) - 1);
     case HalfZero: return encode(r, random >> 63 ? 0 : double(random % r.parameter));
+    case HotBucket: return random >> 63 ? uint32_t(random) : 0x8000'0000 + random % r.parameter;
+    case SignedZeros: return encode(r, mix(random) >> 63 ? normal : copysign(0.0, normal));
     default: return encode(r, double((i + mix(i / r.parameter) % r.parameter) / r.parameter % 200));
     }
 }
 
+__device__ void store(const Recipe& r, size_t i, uint64_t bits) {
+    if (r.size == 1) static_cast<uint8_t*>(r.data)[i] = uint8_t(bits);
+    if (r.size == 2) static_cast<uint16_t*>(r.data)[i] = uint16_t(bits);
+    if (r.size == 4) static_cast<uint32_t*>(r.data)[i] = uint32_t(bits);
+    if (r.size == 8) static_cast<uint64_t*>(r.data)[i] = bits;
+}
+
 __global__ void fill(Recipe r) {
-    for (size_t i = blockIdx.x * threads + threadIdx.x; i < r.len; i += gridDim.x * threads) {
-        const uint64_t bits = element(r, i);
-        if (r.size == 1) static_cast<uint8_t*>(r.data)[i] = uint8_t(bits);
-        if (r.size == 2) static_cast<uint16_t*>(r.data)[i] = uint16_t(bits);
-        if (r.size == 4) static_cast<uint32_t*>(r.data)[i] = uint32_t(bits);
-        if (r.size == 8) static_cast<uint64_t*>(r.data)[i] = bits;
-    }
+    for (size_t i = blockIdx.x * threads + threadIdx.x; i < r.len; i += gridDim.x * threads)
+        store(r, i, element(r, i));
+}
+
+// The sorts sample up to this many runs of keys, at the positions that `hash_below` gives in the shim.
+constexpr unsigned sampled_runs = 1 << 16;
+constexpr unsigned sampled_run_len = 4;
+
+// Gives those keys any bits at all. A thread for each run.
+__global__ void plant_decoys(Recipe r) {
+    const uint64_t run = blockIdx.x * threads + threadIdx.x;
+    const uint64_t hash = (run * 0x9E3779B97F4A7C15) >> 32;
+    const size_t first = (hash * r.len) >> 32;
+    for (size_t i = first; i < first + sampled_run_len && i < r.len; ++i) store(r, i, mix(i + r.seed));
 }
 
 __global__ void compare(const uint8_t* a, const uint8_t* b, size_t bytes, uint32_t* different) {
@@ -109,6 +129,8 @@ using namespace bench;
 
 extern "C" void bench_fill(const Recipe* recipe, void* stream) {
     fill<<<blocks_for(recipe->len), threads, 0, Stream(stream)>>>(*recipe);
+    if (recipe->pattern == Decoys)
+        plant_decoys<<<sampled_runs / threads, threads, 0, Stream(stream)>>>(*recipe);
 }
 
 extern "C" void bench_compare(const uint8_t* a, const uint8_t* b, size_t bytes, uint32_t* different,

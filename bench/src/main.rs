@@ -50,8 +50,8 @@ const SMOKE_CASES: [&str; 14] = [
 const SMOKE_SHRINK: u32 = 14;
 
 fn method(text: &str) -> Result<Method, String> {
-    use Method::{Auto, Counting, Merge, Network, Prefix, Radix, RowByRow, Select};
-    let all = [Auto, Radix, Merge, Network, Counting, Prefix, RowByRow, Select];
+    use Method::{Auto, Counting, Distribution, Merge, Network, Prefix, Radix, RowByRow, Select};
+    let all = [Auto, Radix, Merge, Network, Counting, Prefix, RowByRow, Select, Distribution];
     let wanted = text.replace(['-', '_', ' '], "");
     all.into_iter()
         .find(|method| format!("{method:?}").eq_ignore_ascii_case(&wanted))

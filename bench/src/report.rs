@@ -15,6 +15,7 @@ pub struct Timing {
     pub scratch: Option<[usize; 2]>,
 }
 
+#[cfg(gpu)]
 impl Timing {
     /// The one whose baseline is the quickest.
     pub fn against_quickest(timings: impl IntoIterator<Item = Self>) -> Option<Self> {

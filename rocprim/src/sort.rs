@@ -33,8 +33,9 @@ pub enum Method {
     Network,
     /// Counts 16-bit keys, of a whole buffer with no values and no bit range.
     Counting,
-    /// Sorts a whole buffer of 64-bit keys by only the bits that tell them apart. It waits, to look
-    /// at the keys; under graph capture it does not apply.
+    /// Sorts a whole buffer of 64-bit integers by only the bits that vary among them. It waits, to look
+    /// at the keys; under graph capture it does not look. On NVIDIA, a long buffer of `f64`, or
+    /// one in which most bits vary, goes on to [`Distribution`](Self::Distribution).
     Prefix,
     /// A radix sort of each row in turn, for a few long rows.
     RowByRow,
@@ -42,6 +43,10 @@ pub enum Method {
     /// shared memory needs long segments, with at least four keys for each result. Elsewhere it is
     /// [`Auto`](Self::Auto).
     Select,
+    /// Splits 32-bit and 64-bit keys, by their values, into parts that each fit a block's shared memory. It
+    /// suits long buffers and long segments, and never waits. It does not apply past [`Segments::LIMIT`]
+    /// elements.
+    Distribution,
 }
 
 /// A stable sort, made by [`Stream::sort`].
@@ -54,7 +59,7 @@ pub enum Method {
 /// Values are any [`Pod`] type. Those of 4 bytes, and of 8 with keys of `u32`, `i32`, `u64` or
 /// `i64`, move with the keys. Others are moved once, after an index has been sorted.
 ///
-/// The scratch is about the size of the data. Two sorts may wait: one of 64-bit keys under
+/// The scratch is about the size of the data. Two sorts may wait: one of 64-bit integers under
 /// [`Method::Prefix`], which is the choice from 2²⁴ keys; and from ROCm 6.2 on, rocPRIM's sort within
 /// segments. Under graph capture neither does.
 ///

@@ -32,10 +32,22 @@ constexpr size_t merge_8_byte_keys_up_to = 1 << 19;
 
 // 16-bit keys take the counting sort from this length, which pays for its 65,536 counters.
 constexpr size_t counting_from = by_vendor(1 << 23, 1 << 24);
-// 64-bit keys are searched for unused bits from this length, which pays for the wait,
+// 64-bit integers are searched for unused bits from this length, which pays for the wait.
 constexpr size_t unused_bits_from = by_vendor(1 << 24, 1 << 25);
-// and are sorted by a prefix from this one.
-constexpr size_t prefix_from = by_vendor(1 << 24, never);
+// That search and this many of the vendor's passes are quicker than the distribution sort.
+constexpr size_t passes_that_beat_distribution = 3;
+
+// A whole array takes the distribution sort from these lengths, which pay for its two or three dozen
+// launches.
+constexpr size_t distribution_4_byte_keys_from = by_vendor(1 << 24, never);
+constexpr size_t distribution_8_byte_keys_from = by_vendor(1 << 22, never);
+// Segments take it from this mean length, since each has at least a block to itself,
+constexpr size_t distribution_mean_len_from = by_vendor(3072, never);
+// and from this many keys in all.
+constexpr size_t distribution_segments_from = 1 << 22;
+// Between these mean lengths it would split segments that the network sorts more quickly with one merge.
+constexpr size_t distribution_mean_len_unsplit = 5120;
+constexpr size_t distribution_mean_len_split = 8192;
 
 // Rows of this length fill the GPU by themselves, and are sorted one by one.
 constexpr size_t row_by_row_from = by_vendor(1 << 21, 1 << 22);
@@ -119,6 +131,8 @@ constexpr unsigned single_pass_resident_blocks = 4;
 constexpr size_t single_pass_caches_per_prefetch = 8;
 // A lane watches this many earlier tiles. The window must span the tiles that finish during one look.
 constexpr unsigned look_back_tiles_per_lane = 2;
+// It folds them in groups of this many, whose shuffles are in flight together.
+constexpr unsigned look_back_group = 16;
 
 // The loads that a thread has in flight.
 constexpr unsigned arg_reduce_loads = 4;
@@ -200,21 +214,59 @@ constexpr unsigned counting_stores = 16;
 // Most outputs have the code of the one before or of the next few, so this many are tried before a search.
 constexpr unsigned counting_linear_steps = 4;
 
-// ---- The prefix sort.
+// ---- The distribution sort. AMD's sizes leave room for two blocks on a compute unit.
 
-// If a key shares its prefix with m others on average, a sample of 8 sqrt(n) keys has about 32 m pairs that
-// share one. At 24, sorting the runs takes less than a pass, and at most 1% of the keys can hide in long
-// runs.
-constexpr size_t prefix_sample_per_root = 8;
-constexpr uint32_t prefix_max_collisions = 24;
-// The loads that a thread has in flight, and enough blocks to fill a GPU, in the search for unused bits.
+// A thread's keys of the sample, and how many lanes take neighbouring keys.
+constexpr unsigned distribution_sample_items = 4;
+constexpr unsigned distribution_sample_neighbours = 4;
+// The sample has a key for this many, in at most these blocks. At its longest that is 1024 keys for each
+// bucket, whose lengths are then even to about 3%.
+constexpr size_t distribution_keys_per_sample = 512;
+constexpr size_t distribution_sample_max_blocks = 256;
+// A sample counts as uniform if no part of it is more than this many standard deviations too full.
+constexpr unsigned distribution_uniform_deviations = 5;
+// There are 2^this cells. 2^11 give a power of two at least four among `f32` keys, and half of one among
+// `f64`.
+constexpr unsigned distribution_cell_bits = by_vendor(11, 10);
+
+// A tile of 32 KiB has runs of 128 bytes for each digit. With half of that, a split takes half as long again.
+constexpr unsigned distribution_split_threads = by_vendor(512, 256);
+// The bytes of keys that a thread has.
+constexpr unsigned distribution_split_bytes = 64;
+constexpr unsigned distribution_split_resident_blocks = 2;
+// A block prefetches the tile this far ahead, which is 4 MiB.
+constexpr unsigned distribution_split_prefetch = 132;
+// With more lanes than this on one digit, ballots are quicker than atomics.
+constexpr unsigned distribution_lanes_for_atomics = 12;
+// Most data needs no later level than this. Past it a block takes several tiles.
+constexpr size_t distribution_usual_levels = 3;
+constexpr size_t distribution_deep_tiles_per_block = 8;
+
+constexpr unsigned distribution_count_resident_blocks = 4;
+// As many as an H100 holds at once, of the blocks that count and of those that plan.
+constexpr size_t distribution_max_groups = 528;
+constexpr size_t distribution_plan_max_blocks = 528;
+
+// A thread has 16 keys of a leaf. Two levels leave 4096 of 2^28 keys in a part, so this has a quarter to
+// spare.
+constexpr unsigned distribution_leaf_threads_32 = by_vendor(320, 256);
+constexpr unsigned distribution_leaf_threads_64 = by_vendor(320, 192);
+constexpr unsigned distribution_leaf_resident_blocks_32 = 3;
+constexpr unsigned distribution_leaf_resident_blocks_64 = 2;
+// A block prefetches the leaf this far ahead, which is 4 MiB of 32-bit keys.
+constexpr unsigned distribution_leaf_prefetch = 264;
+// Enough for a block to have one leaf, if they are four fifths full.
+constexpr size_t distribution_leaf_blocks_per_100_full = 125;
+// These many rounds order any bin of 48 keys, and take less time than the radix sort that is the last resort.
+constexpr unsigned distribution_window_rounds = 6;
+
+// ---- The search for unused bits.
+
+// A sample of this many keys shows at once that most data has none.
+constexpr size_t varying_bits_sample = 2048;
+// The loads that a thread has in flight, and enough blocks to fill a GPU.
 constexpr unsigned varying_bits_loads = 8;
 constexpr size_t varying_bits_max_blocks = 4096;
-// A run of up to this many keys is sorted where it lies. That compares each key with all the others.
-constexpr unsigned prefix_short_run = 64;
-// The keys that a thread has in flight.
-constexpr unsigned prefix_items = 8;
-constexpr unsigned prefix_resident_blocks = 6;
 
 // ---- Top-k.
 

@@ -27,6 +27,13 @@ void join_lowest_bins(rocprim_shim_import_summary& summary, size_t count) {
     }
 }
 
+// Counts the entries of each bin, into device memory.
+void count_bins(Call& call, const uint32_t* begins, const uint32_t* ends, size_t count, BinSizes* sizes) {
+    call.set(sizes, 0, sizeof *sizes);
+    launch(call, divide_up(count, BinSegments::tile),
+           BinSegments{begins, ends, uint32_t(count), sizes, {}, nullptr});
+}
+
 void import_segments(Call& call, const rocprim_shim_import_args& job, rocprim_shim_import_summary* result) {
     const size_t offset_size = checked_index_format(job.type).size;
     require(offset_size >= 4, "offsets must have 32 or 64 bits");
@@ -44,14 +51,7 @@ void import_segments(Call& call, const rocprim_shim_import_args& job, rocprim_sh
     if (!call.rehearsal()) join_lowest_bins(*result, job.count);
 }
 
-}  // namespace
-
-void count_bins(Call& call, const uint32_t* begins, const uint32_t* ends, size_t count, BinSizes* sizes) {
-    call.set(sizes, 0, sizeof *sizes);
-    launch(call, divide_up(count, BinSegments::tile),
-           BinSegments{begins, ends, uint32_t(count), sizes, {}, nullptr});
-}
-
+// Writes the entries of a plan that has its bins' sizes.
 void fill_plan(Call& call, const Segments& segments, const rocprim_shim_plan& plan) {
     require(!segments.are_rows(), "rows have no plan");
     BinSizes* filled = call.take<BinSizes>(1);
@@ -61,6 +61,7 @@ void fill_plan(Call& call, const Segments& segments, const rocprim_shim_plan& pl
     launch(call, divide_up(segments.count, BinSegments::tile), kernel);
 }
 
+}  // namespace
 }  // namespace rocprim_shim
 
 using namespace rocprim_shim;

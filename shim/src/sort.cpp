@@ -81,8 +81,8 @@ bool sort_by_method(Call& call, const SortJob& job, rocprim_shim_method method) 
     case ROCPRIM_SHIM_METHOD_MERGE: return sort_by_merging(call, job);
     case ROCPRIM_SHIM_METHOD_NETWORK: return sort_by_network(call, job);
     case ROCPRIM_SHIM_METHOD_COUNTING: return sort_by_counting(call, job);
-    case ROCPRIM_SHIM_METHOD_PREFIX:
-        return sort_by_prefix(call, job, !is_automatic(job) || job.len >= tuning::prefix_from);
+    case ROCPRIM_SHIM_METHOD_DISTRIBUTION: return sort_by_distribution(call, job);
+    case ROCPRIM_SHIM_METHOD_PREFIX: return sort_by_prefix(call, job, distribution_is_quickest(job));
     case ROCPRIM_SHIM_METHOD_ROW_BY_ROW: return sort_row_by_row(call, job);
     default: return false;
     }
@@ -139,7 +139,7 @@ rocprim_shim_method argsort(Call& call, const rocprim_shim_sort_options& options
 
 SortJob SortJob::checked(const rocprim_shim_sort_options& options) {
     require_built(options.key_type);
-    require(options.method <= ROCPRIM_SHIM_METHOD_SELECT, "unknown sort method");
+    require(options.method <= ROCPRIM_SHIM_METHOD_DISTRIBUTION, "unknown sort method");
     SortJob job = {};
     job.key = format_of(options.key_type);
     job.method = options.method;

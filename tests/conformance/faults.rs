@@ -40,6 +40,7 @@ const CALLS: &[(&str, Call)] = &[
         let keys = s.apply(Arithmetic::Multiply).run(&s.iota(LEN)?, &scale)?;
         s.sort().method(Method::Prefix).indices(&keys).map(|result| *data = result)
     }),
+    ("distribution", |s, data| s.sort().method(Method::Distribution).keys(data)),
     ("selection", |s, data| {
         s.sort().method(Method::Select).top(9, &*data).map(|(_, at)| *data = at)
     }),

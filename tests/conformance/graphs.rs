@@ -88,18 +88,23 @@ fn sorts_that_would_wait_take_another_path() -> Result<()> {
     let segmented =
         stream.sort().method(Method::Radix).within(ragged.segments.as_ref().expect("offsets"));
     let prefix = stream.sort().method(Method::Prefix);
-    for sort in [segmented, prefix] {
+    let distribution = stream.sort().method(Method::Distribution);
+    let mut distributed = stream.zeros(ragged.len)?;
+    for sort in [segmented, prefix, distribution] {
         stream.reserve_scratch(sort.scratch_for_keys::<u64>(ragged.len)?)?;
     }
     fix_scratch(&stream)?;
     let graph = Graph::capture(&stream, || {
-        segmented.keys_into(&keys, &mut within).and(prefix.keys_into(&keys, &mut whole))
+        segmented.keys_into(&keys, &mut within)?;
+        prefix.keys_into(&keys, &mut whole)?;
+        distribution.keys_into(&keys, &mut distributed)
     })?;
     let data = Pattern::Random.make::<u64>(&mut t.rng, ragged.len);
     keys.copy_from_host(&data)?;
     // SAFETY: every buffer of the calls is alive, and the reads below wait.
     unsafe { graph.launch() };
-    for (result, layout) in [(within, &ragged), (whole, &Layout::whole(ragged.len))] {
+    let one = Layout::whole(ragged.len);
+    for (result, layout) in [(within, &ragged), (whole, &one), (distributed, &one)] {
         assert_same(
             &result.to_vec()?,
             &gather(&data, &sort_order(&data, layout, false, None)),

@@ -4,6 +4,7 @@ mod budget;
 mod buffers;
 mod cudarc;
 mod devices;
+mod distribution;
 mod dlpack;
 mod driver;
 mod elementwise;
@@ -38,6 +39,7 @@ fn main() -> std::process::ExitCode {
         #[cfg(feature = "cuda")]
         cudarc::register,
         devices::register,
+        distribution::register,
         dlpack::register,
         driver::register,
         elementwise::register,

@@ -2,7 +2,7 @@
 
 use std::env;
 
-use Method::{Auto, Counting, Merge, Network, Prefix, Radix, RowByRow, Select};
+use Method::{Auto, Counting, Distribution, Merge, Network, Prefix, Radix, RowByRow, Select};
 use anyhow::Result;
 use rayon::prelude::*;
 use rocprim::{Backend, Method, Segments, f16};
@@ -85,20 +85,28 @@ fn nvidia_thresholds(size: usize) -> Vec<Threshold> {
     match size {
         2 => {
             all.extend(merges_between(4864, 12_288));
-            all.push(at_length(sort_of(1, 1 << 23), Radix, Counting));
+            all.extend([
+                at_length(sort_of(1, 1 << 23), Radix, Counting),
+                at_length(sort_of(256, (1 << 15) + 1), Network, Radix),
+                at_rows(sort_of(256, (1 << 15) + 1), Network, Radix),
+                at_length(sort_of(2, 1 << 21), Network, RowByRow),
+            ]);
         }
         4 => {
             all.extend(merges_between(4864, 1 << 17));
             all.extend([
-                at_length(sort_of(256, (1 << 18) + 1), Network, Radix),
-                at_rows(sort_of(256, (1 << 18) + 1), Network, Radix),
-                at_length(sort_of(2, 1 << 21), Network, RowByRow),
+                at_length(sort_of(1, 1 << 24), Radix, Distribution),
+                at_length(sort_of(2048, 3072), Network, Distribution),
+                at_length(sort_of(1024, 5121), Distribution, Network),
+                at_length(sort_of(1024, 8192), Network, Distribution),
+                at_rows(sort_of(1024, 4096), Network, Distribution),
                 at_length(top_of(LARGE_K, 1 << 20), Radix, Select),
             ]);
         }
         8 => {
             all.extend(merges_between(2304, 1 << 19));
-            all.push(at_length(sort_of(1, 1 << 24), Radix, Prefix));
+            all.push(at_length(sort_of(1, 1 << 22), Radix, Distribution));
+            all.push(at_length(sort_of(1, 1 << 24), Distribution, Prefix));
         }
         _ => {}
     }
@@ -182,12 +190,17 @@ fn a_named_method_runs_only_where_it_applies(t: &mut Test) -> Result<()> {
         (by(Auto).within(&rows).method_for_spare::<u32, [u8; 3]>(len), Network),
         (by(Auto).bits(..8).method_for_spare::<u32, u8>(len), Radix),
         (by(Counting).method_for_keys::<u32>(len), Radix),
+        (by(Distribution).within(&ragged).method_for_indices::<u32, u32>(len), Distribution),
+        (by(Distribution).method_for_spare::<u32, u8>(len), Radix),
         (by(Prefix).method_for_keys::<u32>(len), Radix),
         (by(RowByRow).within(&rows).method_for_keys::<u32>(len), RowByRow),
         (by(RowByRow).within(&ragged).method_for_keys::<u32>(len), Radix),
         (by(Select).method_for_top::<u32>(5, len), Select),
         (by(Select).method_for_top::<u32>(100, 100), Select),
-        (by(Select).method_for_top::<u32>(len, len), Radix),
+        (
+            by(Select).method_for_top::<u32>(len, len),
+            by(Auto).method_for_keys::<u32>(len)?.unwrap(),
+        ),
     ];
     for (row, (taken, expected)) in answers.into_iter().enumerate() {
         assert_eq!(taken?, Some(expected), "row {row}");

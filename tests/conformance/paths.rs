@@ -22,7 +22,6 @@ pub fn register(suite: &mut Suite) {
         ]
     );
     for_types!(suite, [u16, i16, f16, bf16], [counting_keeps_every_key_and_the_order_of_zeros]);
-    for_types!(suite, [u64, i64, f64], [prefixes_leave_runs_of_every_length]);
     for_types!(suite, [u64, i64], [unused_bits_are_skipped_even_if_the_sample_misses_one]);
     suite.add_for::<u64, _>(each_forced_method_takes_its_own_path);
 }
@@ -124,36 +123,8 @@ fn counting_keeps_every_key_and_the_order_of_zeros<K: Sample>(t: &mut Test) -> R
     Ok(())
 }
 
-/// The runs are too few for the sample to be sure of meeting them. Up to 64 keys inside a tile of 2048
-/// are sorted where they lie, and the rest as segments.
-fn prefixes_leave_runs_of_every_length<K: Sample>(t: &mut Test) -> Result<()> {
-    let len = t.scaled(40_000, 40_000, 3_000_000);
-    let (layout, long) = (Layout::whole(len), t.scaled(130, 130, 4200));
-    for (runs, form) in
-        [(&[2, 3, 64, 65][..], Form::Into), (&[long], Form::InPlace), (&[len / 2], Form::Into)]
-    {
-        let mut keys: Vec<K> = (0..len).map(|_| K::of_bits(t.rng.u64(..))).collect();
-        let mut spoilt = keys.iter_mut();
-        for &run in runs {
-            let prefix = t.rng.u64(..) << 8;
-            spoilt.by_ref().take(run).for_each(|key| *key = K::of_bits(prefix | t.rng.u64(..256)));
-        }
-        // Both zeros, among the least numbers of both signs.
-        spoilt.take(20).for_each(|key| *key = K::of_bits(t.rng.u64(..2) << 63 | t.rng.u64(..2)));
-        t.rng.shuffle(&mut keys);
-        for descending in t.scaled(vec![form != Form::Into], vec![true], vec![false, true]) {
-            let case = Case::new(keys.clone(), &layout, descending, None).by(Method::Prefix);
-            case.check_pairs::<u32>(t, form)?;
-            if !t.is_simulated() {
-                case.check_all(t, &FORMS)?;
-            }
-        }
-    }
-    Ok(())
-}
-
 fn unused_bits_are_skipped_even_if_the_sample_misses_one<K: Sample>(t: &mut Test) -> Result<()> {
-    let layout = Layout::whole(t.scaled(3000, 3000, 1_500_000));
+    let layout = Layout::whole(t.scaled(3000, 3000, 1 << 22));
     for (varying, stray) in
         [(0, 0), (0, 1 << 63), (0xFFFFF, 0), (0xFF << 56, 0), (0x3FF << 20, 1 << 45), (!0 >> 9, 0)]
     {
@@ -182,8 +153,9 @@ fn each_forced_method_takes_its_own_path(t: &mut Test) -> Result<()> {
         call().map(|()| operation.count() - before)
     };
     let by = |method| t.stream.sort().method(method);
-    // The sample, and the runs that are left.
-    assert_eq!(count(Operation::Wait, &mut || by(Method::Prefix).keys(&mut wide))?, 2);
+    // The sample, which shows that no bit is unused.
+    assert_eq!(count(Operation::Wait, &mut || by(Method::Prefix).keys(&mut wide))?, 1);
+    assert_eq!(count(Operation::Wait, &mut || by(Method::Distribution).keys(&mut wide))?, 0);
     // The tiles, and two merges of two kernels each.
     assert_eq!(count(Operation::Launch, &mut || by(Method::Network).keys(&mut wide))?, 5);
     // The count, its sums in two, and the output.

@@ -17,7 +17,7 @@ pub struct Case {
     pub call: Call,
 }
 
-const METHODS: [Method; 8] = [
+const METHODS: [Method; 9] = [
     Method::Auto,
     Method::Radix,
     Method::Merge,
@@ -26,6 +26,7 @@ const METHODS: [Method; 8] = [
     Method::Prefix,
     Method::RowByRow,
     Method::Select,
+    Method::Distribution,
 ];
 
 /// The choices that make up a case. They do not depend on the device, so the host draws the same ones.

@@ -53,6 +53,12 @@ pub enum Pattern {
     HalfZero(u32),
     /// Runs of about this length.
     Runs(u32),
+    /// Half are any 32 bits, and half are among this many neighbouring values.
+    HotBucket(u32),
+    /// Half are normal, and half are zeros of either sign.
+    SignedZeros,
+    /// This many low bits are random, except where a sort takes its sample. There all are.
+    Decoys(u32),
 }
 
 pub const HARD_PATTERNS: [Pattern; 4] =
@@ -69,6 +75,9 @@ impl fmt::Display for Pattern {
             Self::Zipf(end) => write!(f, "zipf below {end}"),
             Self::HalfZero(end) => write!(f, "half zero, half below {end}"),
             Self::Runs(len) => write!(f, "runs of {len}"),
+            Self::HotBucket(width) => write!(f, "half in a range of {width}"),
+            Self::SignedZeros => write!(f, "half zeros of both signs"),
+            Self::Decoys(bits) => write!(f, "{bits} bits with a false sample"),
             plain => f.write_str(&format!("{plain:?}").to_lowercase()),
         }
     }

@@ -27,6 +27,8 @@ pub struct Case {
     pub len: usize,
     pub pattern: Pattern,
     pub pairs: bool,
+    /// With `pairs`: ours is an argsort, and the baselines are given the indices as their values.
+    pub indices: bool,
     pub method: Method,
     pub shape: Option<Shape>,
     pub clock: Clock,
@@ -34,11 +36,15 @@ pub struct Case {
 
 impl Case {
     pub fn new(len: usize, pattern: Pattern, pairs: bool, method: Method) -> Self {
-        Self { len, pattern, pairs, method, shape: None, clock: Clock::Device }
+        Self { len, pattern, pairs, indices: false, method, shape: None, clock: Clock::Device }
     }
 
     pub fn form(self) -> &'static str {
-        if self.pairs { "pairs" } else { "keys" }
+        match (self.pairs, self.indices) {
+            (true, true) => "argsort",
+            (true, false) => "pairs",
+            (false, _) => "keys",
+        }
     }
 
     /// Against the quickest of the baselines.
@@ -51,10 +57,11 @@ impl Case {
         let segments = self.shape.map(|shape| shape.segments(stream, &offsets)).transpose()?;
         let (len, device_offsets) = (offsets[offsets.len() - 1] as usize, stream.upload(&offsets)?);
         let value_len = if self.pairs { len } else { 0 };
-        let (keys, values) = (
-            make::<K>(stream, self.pattern, len, 1)?,
-            make::<u32>(stream, u32::RANDOM, value_len, 2)?,
-        );
+        let keys = make::<K>(stream, self.pattern, len, 1)?;
+        let values = match self.indices {
+            true => stream.iota::<u32>(value_len)?,
+            false => make::<u32>(stream, u32::RANDOM, value_len, 2)?,
+        };
         let mut ours = (stream.zeros::<K>(len)?, stream.zeros::<u32>(value_len)?);
         let sort = stream.sort().method(self.method);
         let sort = segments.as_ref().map_or(sort, |segments| sort.within(segments));
@@ -74,11 +81,15 @@ impl Case {
             };
             let Some(mut baseline) = baseline? else { continue };
             let call = || match self.pairs {
+                true if self.indices => sort.indices_into(&keys, &mut ours.1),
                 true => sort.pairs_into(&keys, &values, &mut ours.0, &mut ours.1),
                 false => sort.keys_into(&keys, &mut ours.0),
             };
             let timing = versus(stream, self.clock, call, &mut baseline)?;
-            ensure_same(&ours.0, &theirs.0).and(ensure_same(&ours.1, &theirs.1))?;
+            if !self.indices {
+                ensure_same(&ours.0, &theirs.0)?;
+            }
+            ensure_same(&ours.1, &theirs.1)?;
             timings.push(timing);
         }
         Ok(Timing::against_quickest(timings))
@@ -93,7 +104,8 @@ impl Case {
         torch: &mut Torch,
     ) -> Result<Option<Timing>> {
         let Some(mut timing) = self.measure::<K>(stream, baselines)? else { return Ok(None) };
-        let Some(shape @ (Shape::Rows(_) | Shape::FewRows(_))) = self.shape else {
+        // On shorter rows PyTorch takes several times as long as the vendors, and so does passing it the data.
+        let Some(shape @ (Shape::Rows(128..) | Shape::FewRows(_))) = self.shape else {
             return Ok(Some(timing));
         };
         let offsets = shape.offsets(self.len);

@@ -95,6 +95,40 @@ fn long(bench: &mut Bench<'_>, power: u32) -> Result<()> {
     Ok(())
 }
 
+fn words<K: Sample>(bench: &mut Bench<'_>) -> Result<()> {
+    let odd = |power| {
+        let len = bench.len(power).0 / 4 * 3 + 17;
+        (len, len.to_string())
+    };
+    for (len, size) in [bench.len(24), odd(26), bench.len(26), odd(28), bench.len(28)] {
+        let keys = Case::new(len, K::RANDOM, false, bench.method);
+        let pairs = Case { pairs: true, ..keys };
+        let argsort = Case { indices: true, ..pairs };
+        for (group, case) in [("sort32", keys), ("sort32-pairs", pairs), ("sort32-pairs", argsort)]
+        {
+            let name = format!("{} {} {size}, {}", K::NAME, case.form(), K::RANDOM);
+            bench.case(group, &name, |stream| case.measure::<K>(stream, &[RADIX, NEWEST_RADIX]))?;
+        }
+    }
+    Ok(())
+}
+
+fn hard_words(bench: &mut Bench<'_>, power: u32) -> Result<()> {
+    for pairs in [false, true] {
+        for pattern in [
+            Pattern::Ties(16),
+            Pattern::Zipf(u32::MAX),
+            Pattern::Sorted,
+            Pattern::HotBucket(4096),
+            Pattern::Decoys(22),
+        ] {
+            whole::<u32>(bench, "sort32-hard", power, pattern, pairs)?;
+        }
+        whole::<f32>(bench, "sort32-hard", power, Pattern::SignedZeros, pairs)?;
+    }
+    Ok(())
+}
+
 /// Lengths between the listed ones, on both sides of each threshold, and awkward data.
 fn sweep(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
     let short =
@@ -117,6 +151,7 @@ fn sweep(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
     for power in 21..=25 {
         whole::<f16>(bench, "sweep", power, Pattern::Normal, false)?;
         whole::<u16>(bench, "sweep", power, u16::RANDOM, false)?;
+        whole::<u32>(bench, "sweep", power, u32::RANDOM, false)?;
         whole::<u64>(bench, "sweep", power, u64::RANDOM, false)?;
     }
     for len in [
@@ -150,6 +185,11 @@ pub fn run(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
         segmented::<u32>(bench, "segmented", shape, u32::RANDOM, torch)?;
         segmented::<f32>(bench, "segmented", shape, f32::RANDOM, torch)?;
     }
+    words::<u32>(bench)?;
+    words::<i32>(bench)?;
+    words::<f32>(bench)?;
+    hard_words(bench, 26)?;
+    hard_words(bench, 28)?;
     long(bench, 26)?;
     long(bench, 28)?;
     for power in 10..=18 {

@@ -39,6 +39,8 @@ impl Case {
         let (mut best, mut at) = (stream.zeros::<K>(rows * k)?, stream.zeros::<u32>(rows * k)?);
         let sort = stream.sort().descending().within(&segments);
         let expected = sort.method(Method::Radix).top(k, &keys)?;
+        // That sort's scratch is not ours to report.
+        stream.trim()?;
         let mut ours = || sort.method(method).top_into(k, &keys, &mut best, &mut at);
 
         // The peers break ties in no fixed way, so only their keys are checked.

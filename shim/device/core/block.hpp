@@ -87,6 +87,7 @@ struct Least {
 // The next two are for a block of any number of `Threads`. A warp combines the warps' totals, which is
 // quicker than a loop when they are many. Shared memory and barriers are as for `block_reduce`.
 
+// Unless the warps are a power of two, some count twice, so `op` must then be one like min or max.
 template <unsigned Threads, class T, class Op>
 __device__ T wide_block_reduce(T value, const Op& op) {
     constexpr unsigned warps = Threads / warp_lanes;

@@ -1,4 +1,4 @@
-// A hash for the tables that kernels keep.
+// A hash for the tables that kernels keep, and the positions of their samples.
 #pragma once
 #include "device/core/basics.hpp"
 

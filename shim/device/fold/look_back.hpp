@@ -36,11 +36,11 @@ struct LookBack {
 
     // For one whole warp of the block. It returns the fold of `start` and the tiles before this one.
     template <class Op>
-    __device__ T exclusive_prefix(uint32_t tile, T total, T start, const Op& op) const {
+    __device__ T exclusive_prefix(uint32_t tile, T total, T start, T identity, const Op& op) const {
         T prefix = start;
         if (tile > 0) {
             if (lane() == 0) publish(tile, has_total, total);
-            prefix = look_back(tile, op);
+            prefix = look_back(tile, identity, op);
         }
         if (lane() == 0) publish(tile, has_prefix, op(prefix, total));
         return prefix;
@@ -100,20 +100,24 @@ private:
     }
 
     template <class Op>
-    __device__ T look_back(uint32_t tile, const Op& op) const {
+    __device__ T look_back(uint32_t tile, T identity, const Op& op) const {
         T values[rounds];
         uint32_t nearest_prefix = window;
         while (nearest_prefix == window) nearest_prefix = read_window(tile, values);
 
-        T prefix = values[0];
+        // The loop is one long chain of `op`. Values from before the nearest prefix become the identity, so
+        // that no test lengthens it, and whole groups of them are skipped.
+        constexpr int group = tuning::look_back_group;
+        T prefix = identity;
 #pragma unroll
         for (int round = rounds - 1; round >= 0; --round) {
-            if (round * warp_lanes > nearest_prefix) continue;
+            const T own = round * warp_lanes + lane() > nearest_prefix ? identity : values[round];
 #pragma unroll
-            for (int from = warp_lanes - 1; from >= 0; --from) {
-                const uint32_t distance = round * warp_lanes + from;
-                const T value = shuffle(values[round], from);
-                prefix = distance >= nearest_prefix ? value : op(prefix, value);
+            for (int nearest = warp_lanes - group; nearest >= 0; nearest -= group) {
+                if (round * warp_lanes + nearest > nearest_prefix) continue;
+#pragma unroll
+                for (int from = nearest + group - 1; from >= nearest; --from)
+                    prefix = op(prefix, shuffle(own, from));
             }
         }
         return prefix;

@@ -1,6 +1,5 @@
 // Computes: a scan of a whole array with any associative operator, which need not commute. The input may be
-// the
-//   output. The order of operations depends on the length alone.
+//   the output. The order of operations depends on the length alone.
 // Method: a single-pass scan, which reads and writes each element once. A warp takes a stretch of the tile in
 //   rounds of one 16-byte vector for each lane, and keeps it in registers. The block scans the warps' totals,
 //   and look_back.hpp gives the fold of the earlier tiles.
@@ -109,7 +108,8 @@ struct SinglePassScan {
         const T inclusive = warp_inclusive_scan(has_warp ? warp_values[lane()] : identity, op);
         const T earlier_warps = shuffle(inclusive, (lane() - 1) % warp_lanes);
         const T tile_total = shuffle(inclusive, warps - 1);
-        const T earlier_tiles = T(look_back.exclusive_prefix(tile, Carry(tile_total), Carry(start), op));
+        const T earlier_tiles =
+            T(look_back.exclusive_prefix(tile, Carry(tile_total), Carry(start), Carry(identity), op));
         if (has_warp) warp_values[lane()] = lane() == 0 ? earlier_tiles : op(earlier_tiles, earlier_warps);
     }
 

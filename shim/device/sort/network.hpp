@@ -15,11 +15,43 @@
 
 namespace rocprim_shim {
 
-// `SortingNetwork::sort` has a call of `merge_in_thread` for each doubling up to this.
+// `sort_in_thread` has a call of `merge_in_thread` for each doubling up to this.
 constexpr unsigned network_items = 16;
 constexpr unsigned sort_tile_bits = 12;
 constexpr unsigned sort_tile = 1 << sort_tile_bits;
 static_assert(sort_tile == network_items * block_threads);
+
+template <class W>
+__device__ void compare_exchange(W (&items)[network_items], unsigned low, unsigned high) {
+    const W a = items[low];
+    const W b = items[high];
+    items[low] = lesser(a, b);
+    items[high] = greater(a, b);
+}
+
+// The odd-even merge of each pair of sorted runs of `Run` items. The loops and tests are all resolved at
+// compile time, leaving only the exchanges.
+template <unsigned Run, unsigned Distance = Run, class W>
+__device__ void merge_in_thread(W (&items)[network_items]) {
+    constexpr unsigned first = Distance == Run ? 0 : Distance;
+#pragma unroll
+    for (unsigned low = first; low + Distance < network_items; ++low) {
+        const unsigned high = low + Distance;
+        const bool is_lower_partner = ((low - first) / Distance) % 2 == 0;
+        const bool in_same_merge = low / (2 * Run) == high / (2 * Run);
+        if (is_lower_partner && in_same_merge) compare_exchange(items, low, high);
+    }
+    if constexpr (Distance > 1) merge_in_thread<Run, Distance / 2>(items);
+}
+
+// Sorts each aligned run of 2^run_bits items, or all of them if that is more.
+template <class W>
+__device__ void sort_in_thread(W (&items)[network_items], unsigned run_bits = sort_tile_bits) {
+    if (run_bits > 0) merge_in_thread<1>(items);
+    if (run_bits > 1) merge_in_thread<2>(items);
+    if (run_bits > 2) merge_in_thread<4>(items);
+    if (run_bits > 3) merge_in_thread<8>(items);
+}
 
 struct SortingNetwork {
     uint32_t (&items)[network_items];
@@ -30,13 +62,8 @@ struct SortingNetwork {
 
     // Every thread of the block must call it.
     __device__ void sort(unsigned run_bits) const {
-        if (wave_has_keys) {
-            if (run_bits > 0) merge_in_thread<1>();
-            if (run_bits > 1) merge_in_thread<2>();
-            if (run_bits > 2) merge_in_thread<4>();
-            if (run_bits > 3) merge_in_thread<8>();
-        }
-        // Each round merges pairs of sorted runs that span `run_threads` threads each.
+        if (wave_has_keys) sort_in_thread(items, run_bits);
+            // Each round merges pairs of sorted runs that span `run_threads` threads each.
 #pragma unroll 1
         for (unsigned run_threads = 1; run_threads * network_items < (1u << run_bits); run_threads *= 2) {
             exchange_between_threads<true>(run_threads);
@@ -47,34 +74,12 @@ struct SortingNetwork {
         }
     }
 
-    __device__ void compare_exchange(unsigned low, unsigned high) const {
-        const uint32_t a = items[low];
-        const uint32_t b = items[high];
-        items[low] = min(a, b);
-        items[high] = max(a, b);
-    }
-
-    // The odd-even merge of each pair of sorted runs of `Run` items. The loops and tests are all resolved at
-    // compile time, leaving only the exchanges.
-    template <unsigned Run, unsigned Distance = Run>
-    __device__ void merge_in_thread() const {
-        constexpr unsigned first = Distance == Run ? 0 : Distance;
-#pragma unroll
-        for (unsigned low = first; low + Distance < network_items; ++low) {
-            const unsigned high = low + Distance;
-            const bool is_lower_partner = ((low - first) / Distance) % 2 == 0;
-            const bool in_same_merge = low / (2 * Run) == high / (2 * Run);
-            if (is_lower_partner && in_same_merge) compare_exchange(low, high);
-        }
-        if constexpr (Distance > 1) merge_in_thread<Run, Distance / 2>();
-    }
-
     // The last steps of a bitonic merge, which stay within a thread.
     template <unsigned Distance = network_items / 2>
     __device__ void finish_bitonic_merge() const {
 #pragma unroll
         for (unsigned low = 0; low < network_items; ++low)
-            if ((low & Distance) == 0) compare_exchange(low, low + Distance);
+            if ((low & Distance) == 0) compare_exchange(items, low, low + Distance);
         if constexpr (Distance > 1) finish_bitonic_merge<Distance / 2>();
     }
 

@@ -62,7 +62,6 @@ struct LongSegmentTile {
 };
 
 struct SegmentPlan {
-    // Unlike other `Segments`, these need not be in order. The prefix sort's are not.
     Segments segments;
     // Null for rows, whose entries follow from the row's length.
     const PlanEntry* entries;

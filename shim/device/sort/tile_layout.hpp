@@ -45,7 +45,7 @@ struct StripedSlots {
             locate_in_entries(tile);
         else
             locate_in_rows(tile);
-        // An optimisation barrier, which keeps the mask in one register.
+        // An optimisation barrier. Without it, the mask becomes 16 predicates, which spill.
         filled = vendor::opaque(filled);
     }
 

@@ -1,8 +1,8 @@
 // Computes: by one block of `Threads` threads, a range of candidates that holds the one at a wanted sorted
 //   position, and few others.
 // Method: a radix select. A candidate is taken as one number, its rank above its position. Each pass counts
-// the
-//   next digit of the candidates in the range, and narrows the range to the digit that has the wanted one.
+//   the next digit of the candidates in the range, and narrows the range to the digit that has the wanted
+//   one.
 // Shared memory: the caller's counter for each digit, which is free; and the digit that was found.
 // Barriers: in each pass, after the counters are cleared, after they are filled, those of a block scan, and
 //   after the digit is found.

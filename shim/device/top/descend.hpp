@@ -14,8 +14,8 @@
 //   A block runs most of this code only a few times, so fetching it takes much of the time. To keep it short,
 //   only the batches of loads are unrolled, and a node's size is run-time data.
 // Shared memory: the list, 32 KiB; the count of the nodes that passed; the positions of those kept; and that
-// of the sort. Barriers: in each attempt at a level, one after the count is cleared, one after the list is
-// filled, those
+//   of the sort.
+// Barriers: in each attempt at a level, one after the count is cleared, one after the list is filled, those
 //   of the sort, and one after the count and the bound are read. The first also publishes the kept positions,
 //   and a highest level that this block built.
 #pragma once

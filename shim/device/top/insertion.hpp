@@ -1,7 +1,7 @@
 // Computes: the top k of many short segments, for a k of at most `Kept`.
 // Method: a group of up to 32 lanes takes a segment. Each lane keeps the `Kept` first of its keys in
-// registers,
-//   in order, by insertion. The group then merges those lists: k times, it takes the least of their heads.
+//   registers, in order, by insertion. The group then merges those lists: k times, it takes the least of
+//   their heads.
 //
 //   The size of the groups suits the mean length. A much longer segment is deferred, and gets a whole warp
 //   once the others are done. One that is longer than a tile of the plan is left to another kernel.

@@ -1,14 +1,12 @@
 // Computes: the k first keys of each segment, with their indices, in the order of the input; or only the
-// k-th.
-//   Many blocks share a segment, each taking a slice of it, and k may be of any size.
+//   k-th. Many blocks share a segment, each taking a slice of it, and k may be of any size.
 // Method: a radix select. Each launch of `CountDigits` counts one digit, from the highest, of the ranks that
-// have
-//   the digits found so far. The next launch starts by finding, from those counts, the digit of the k-th key.
-//   Once its whole rank is known, `CountKept` counts the keys of each slice that are below it and that tie
-//   with it. `WriteKept` then compacts the lesser keys, and as many of the first ties as make k.
+//   have the digits found so far. The next launch starts by finding, from those counts, the digit of the k-th
+//   key. Once its whole rank is known, `CountKept` counts the keys of each slice that are below it and that
+//   tie with it. `WriteKept` then compacts the lesser keys, and as many of the first ties as make k.
 // Shared memory: a private histogram in `CountDigits`, the digit that was found, and that of block
-// operations. Barriers: one after the digit is found; and one after the histogram is cleared and one after it
-// is filled.
+//   operations.
+// Barriers: one after the digit is found; and one after the histogram is cleared and one after it is filled.
 #pragma once
 #include "device/core/block.hpp"
 #include "device/core/kernel.hpp"

@@ -19,12 +19,14 @@ enum rocprim_shim_methods {
     ROCPRIM_SHIM_METHOD_NETWORK = 3,
     /** For 16-bit keys with no values. */
     ROCPRIM_SHIM_METHOD_COUNTING = 4,
-    /** For 64-bit keys: passes over only the bits that tell them apart. Waits, unless under graph capture. */
+    /** For 64-bit integers: skips the bits that no key uses. Waits, unless under graph capture. */
     ROCPRIM_SHIM_METHOD_PREFIX = 5,
     /** A radix sort of each row in turn. */
     ROCPRIM_SHIM_METHOD_ROW_BY_ROW = 6,
     /** For top-k: selects without sorting. Elsewhere it is `ROCPRIM_SHIM_METHOD_AUTO`. */
-    ROCPRIM_SHIM_METHOD_SELECT = 7
+    ROCPRIM_SHIM_METHOD_SELECT = 7,
+    /** For 32-bit and 64-bit keys: splits them by their values into parts that fit shared memory. */
+    ROCPRIM_SHIM_METHOD_DISTRIBUTION = 8
 };
 
 typedef struct rocprim_shim_sort_options {

@@ -1,6 +1,7 @@
 // A sort, and the paths that it can take. All give the same bytes.
 #pragma once
 #include "device/sort/column.hpp"
+#include "device/tuning.hpp"
 #include "rocprim_shim/sort.h"
 #include "variants.hpp"
 
@@ -16,6 +17,7 @@ struct SortJob {
     Segments segments;
     // Null, or the plan of those segments.
     const rocprim_shim_plan* plan;
+    // Both are in place or neither is, and both have a spare or neither has.
     Column keys;
     Column values;
 
@@ -73,6 +75,14 @@ struct SortJob {
     }
 };
 
+// The passes of the vendor's radix sort over these bits.
+inline size_t radix_passes(BitRange bits) { return divide_up(bits.width(), tuning::vendor_pass_bits); }
+
+// Whether it is a job for `sort_by_prefix`.
+inline bool may_have_unused_bits(const SortJob& job) {
+    return job.key.size == 8 && job.key.kind != Kind::Float && job.is_whole() && job.uses_all_bits();
+}
+
 // What a job with nothing to sort gives as its method.
 constexpr rocprim_shim_method no_method = ROCPRIM_SHIM_METHOD_AUTO;
 
@@ -86,8 +96,9 @@ void own_radix_sort(Call& call, SortJob job);
 // The other paths take values that are absent or words of 4 or 8 bytes, and the network any that have a
 // spare. Each returns false, with nothing done, for a job that it cannot take. Each is a file of this folder.
 bool sort_by_network(Call& call, SortJob job);
+bool sort_by_distribution(Call& call, const SortJob& job);
 bool sort_by_counting(Call& call, const SortJob& job);
-// Without `may_leave_runs`, it only skips bits that no key uses.
-bool sort_by_prefix(Call& call, const SortJob& job, bool may_leave_runs);
+// With `may_distribute`, keys that use most of their bits take the distribution sort.
+bool sort_by_prefix(Call& call, const SortJob& job, bool may_distribute);
 
 }  // namespace rocprim_shim

@@ -1,4 +1,4 @@
-//! Sorts with a spare, of a few huge segments, and of narrow keys.
+//! Sorts with a spare, with a false sample, of a few huge segments, and of narrow keys.
 
 use anyhow::Result;
 use rocprim::{Method, Pod, Segments, Stream};
@@ -82,6 +82,20 @@ fn long_rows_of_bytes(stream: &Stream, len: usize) -> Result<Option<Timing>> {
     Ok(Some(timing))
 }
 
+fn false_sample(stream: &Stream, len: usize) -> Result<Option<Timing>> {
+    let keys = make::<u64>(stream, Pattern::Decoys(32), len, 1)?;
+    let (mut ours, mut other) = (stream.zeros::<u64>(len)?, stream.zeros::<u64>(len)?);
+    let sort = stream.sort();
+    let timing = beside(
+        stream,
+        || sort.keys_into(&keys, &mut ours),
+        "Method::Radix",
+        || sort.method(Method::Radix).keys_into(&keys, &mut other),
+    )?;
+    ensure_same(&ours, &other)?;
+    Ok(Some(timing))
+}
+
 pub fn run(bench: &mut Bench<'_>) -> Result<()> {
     let len = bench.len(POWER).0;
     with_spare::<u8>(bench, Some(8))?;
@@ -90,6 +104,7 @@ pub fn run(bench: &mut Bench<'_>) -> Result<()> {
     with_spare::<[u32; 3]>(bench, Some(8))?;
     with_spare::<[u64; 5]>(bench, Some(8))?;
     with_spare::<u64>(bench, None)?;
+    bench.case(GROUP, "sort of u64 with a false sample", |stream| false_sample(stream, len))?;
     bench.case(GROUP, "sort of two huge segments", |stream| two_huge_segments(stream, len))?;
     bench.case(GROUP, "sort of u8 in rows of 2^18", |stream| long_rows_of_bytes(stream, len))
 }

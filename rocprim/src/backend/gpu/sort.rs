@@ -16,7 +16,7 @@ use crate::element::Type;
 use crate::memory::{Span, SpanMut};
 use crate::{Method, Result};
 
-const METHODS: [(Method, sys::rocprim_shim_method); 8] = [
+const METHODS: [(Method, sys::rocprim_shim_method); 9] = [
     (Method::Auto, sys::ROCPRIM_SHIM_METHOD_AUTO),
     (Method::Radix, sys::ROCPRIM_SHIM_METHOD_RADIX),
     (Method::Merge, sys::ROCPRIM_SHIM_METHOD_MERGE),
@@ -25,6 +25,7 @@ const METHODS: [(Method, sys::rocprim_shim_method); 8] = [
     (Method::Prefix, sys::ROCPRIM_SHIM_METHOD_PREFIX),
     (Method::RowByRow, sys::ROCPRIM_SHIM_METHOD_ROW_BY_ROW),
     (Method::Select, sys::ROCPRIM_SHIM_METHOD_SELECT),
+    (Method::Distribution, sys::ROCPRIM_SHIM_METHOD_DISTRIBUTION),
 ];
 
 fn method_tag(method: Method) -> sys::rocprim_shim_method {

@@ -1,0 +1,109 @@
+// How the distribution sort finds a key's digit. A digit never falls as the rank rises.
+//
+// It is not a fixed range of bits. A bucket's digits divide its own range of ranks evenly, so unused bits
+// cost nothing. At the first level they divide a sample of the keys evenly instead, so that buckets come out
+// about equally long whatever the distribution is.
+#pragma once
+#include "device/core/block.hpp"
+
+namespace rocprim_shim::distribution {
+
+constexpr unsigned digit_bits = 8;
+constexpr unsigned digit_count = 1 << digit_bits;
+
+// The least and the greatest of some ranks. It has no constructor, so that it can be in shared memory.
+template <class Code>
+struct Extent {
+    Code least;
+    Code greatest;
+
+    __device__ static Extent empty() { return {all_ones<Code>, 0}; }
+    __device__ Extent joined(const Extent& other) const {
+        return {lesser(least, other.least), greater(greatest, other.greatest)};
+    }
+    __device__ void add(Code rank) { *this = joined({rank, rank}); }
+
+    // Of all the threads' ranks. Its barriers are those of `wide_block_reduce`.
+    template <unsigned Threads>
+    __device__ Extent of_block() const {
+        return wide_block_reduce<Threads>(*this,
+                                          [](const Extent& a, const Extent& b) { return a.joined(b); });
+    }
+};
+
+// Stretches the ranks `least..=greatest` over most of a word, in order and one to one. The top bits of the
+// result then interpolate between the two ends.
+//
+// If the ends are less than 2^k apart, the ranks that share the top 8 bits are less than 2^(k - 8) apart.
+template <class Code>
+struct Spread {
+    static constexpr unsigned bits = 8 * sizeof(Code);
+    Code least;
+    Code greatest;
+    Code scale;
+
+    SHIM_FN static Spread of(Code least, Code greatest) {
+        return {least, greatest, Code(all_ones<Code> / greater<Code>(greatest - least, 1))};
+    }
+
+    __device__ Code operator()(Code rank) const { return (rank - least) * scale; }
+    __device__ uint32_t top_bits(Code rank, unsigned count) const {
+        return uint32_t((*this)(rank) >> (bits - count));
+    }
+    __device__ Code clamp(Code rank) const { return lesser(greater(rank, least), greatest); }
+};
+
+// The sample's range is cut into equal cells. Its cumulative distribution is taken as linear within each.
+constexpr unsigned cell_bits = tuning::distribution_cell_bits;
+constexpr unsigned cell_count = 1 << cell_bits;
+
+// The shares of the sample that lie before a cell and in it, in units of 2^-16. Their sum is below 2^16.
+struct Cell {
+    static constexpr unsigned share_bits = 16;
+    static_assert(cell_bits + share_bits <= 32);
+    // The share before it is in the high half.
+    uint32_t shares;
+
+    __device__ static Cell of(uint32_t share_before, uint32_t share) {
+        return {share_before << share_bits | share};
+    }
+
+    // The share of the sample up to the end of one of the cell's 2^16 parts, in units of 2^-32. That is
+    // `(share_before << 16) + (part_of_cell + 1) * share`.
+    __device__ uint32_t quantile(uint16_t part_of_cell) const {
+        return shares + uint32_t(part_of_cell) * uint16_t(shares);
+    }
+};
+
+template <class Code, bool IsSampled>
+struct DigitOfRank {
+    // The bucket's range, which holds all its keys; or the sample's, which may not.
+    Spread<Code> spread;
+    const Cell* cells;
+
+    __device__ uint32_t operator()(Code rank) const {
+        if constexpr (IsSampled) {
+            const uint32_t place = spread.top_bits(spread.clamp(rank), cell_bits + Cell::share_bits);
+            return cells[place >> Cell::share_bits].quantile(uint16_t(place)) >> (32 - digit_bits);
+        } else {
+            return spread.top_bits(rank, digit_bits);
+        }
+    }
+};
+
+// A copy of the cells in shared memory, if they are needed. A barrier must follow.
+template <bool IsSampled, unsigned Threads>
+__device__ const Cell* share_cells(const Cell* cells) {
+    if constexpr (IsSampled) {
+        __shared__ Cell shared[cell_count];
+        static_assert(cell_count % Threads == 0);
+#pragma unroll
+        for (unsigned first = 0; first < cell_count; first += Threads)
+            shared[first + threadIdx.x] = cells[first + threadIdx.x];
+        return shared;
+    } else {
+        return nullptr;
+    }
+}
+
+}  // namespace rocprim_shim::distribution

@@ -1,0 +1,43 @@
+// One word that orders a key among those near it in a leaf, stably, and says where the key came from.
+//
+// A rank and an index do not fit a word together. But the keys are in their bins already, and are only
+// compared within a window. So the word needs little of the bin. For 32-bit keys and 2^12 bins, it has from
+// the top:
+//
+//      6 bits   the position at which the key's bin starts, modulo 64
+//     13 bits   the bits of the spread rank that follow the bin's 12. Its last 7 are dropped.
+//     13 bits   the key's index in the leaf
+#pragma once
+#include "device/sort/distribution/digits.hpp"
+#include "device/sort/distribution/window_sort.hpp"
+
+namespace rocprim_shim::distribution {
+
+template <class Code, unsigned BinBits>
+struct IndexWord {
+    static constexpr unsigned start_bits = 6;
+    static constexpr unsigned start_shift = Spread<Code>::bits - start_bits;
+    static constexpr unsigned index_bits = BinBits + 1;
+    static constexpr Code index_mask = (1u << index_bits) - 1;
+    static constexpr unsigned dropped_bits = start_bits + index_bits - BinBits;
+    // With bins of up to 48, the window at `first` has starts in `first - 47..=first + 15`. No two of those
+    // are the same modulo 64.
+    static constexpr uint32_t longest_bin = (1 << start_bits) - window_len;
+
+    // Whether the spread puts different ranks so far apart that the dropped bits do not matter.
+    __device__ static bool is_exact(const Spread<Code>& spread) { return spread.scale >= 1u << dropped_bits; }
+
+    __device__ static Code of(uint32_t bin_start, Code spread_rank, uint32_t index) {
+        const Code within_bin = Code(spread_rank << BinBits) >> start_bits;
+        return (Code(bin_start) << start_shift) + (within_bin & ~index_mask) + index;
+    }
+
+    // For a position past the keys. It is a bin of its own, so it stays where it is. All ones might not,
+    // since the starts wrap around.
+    __device__ static Code padding(uint32_t position) { return of(position, 0, 0); }
+
+    // Less this, the starts in the window at `first` do not wrap around.
+    __device__ static Code origin(uint32_t first) { return Code(first - longest_bin) << start_shift; }
+};
+
+}  // namespace rocprim_shim::distribution

@@ -1,0 +1,247 @@
+// Computes: a stable sort of each leaf of the distribution sort, from wherever it is to the output.
+// Method: a bucket sort, with about a bin for each key. The bins divide the leaf's range of ranks evenly.
+//   Atomics count the bins, a scan lays them out, and each key puts a word in its bin. `WindowSort` then
+//   orders the words.
+//
+//   If keys that tie cannot be told apart, a key's word is its rank, which gives the key back. Otherwise it
+//   is an `IndexWord`, and the keys and values are then fetched by index.
+//
+//   A leaf that does not suit that takes a least-significant-digit radix sort of its indices.
+// Shared memory: one array, which holds in turn the bins, the words, the keys and the values. In the radix
+//   sort it has half a word for each key, and the counters of `DigitOrder`.
+// Barriers: after the array is filled, and after it is read, for each of those uses.
+#pragma once
+#include "device/core/kernel.hpp"
+#include "device/sort/distribution/digit_order.hpp"
+#include "device/sort/distribution/index_word.hpp"
+#include "device/sort/distribution/items.hpp"
+#include "device/sort/distribution/window_sort.hpp"
+#include "device/sort/distribution/work.hpp"
+
+namespace rocprim_shim::distribution {
+
+SHIM_FN constexpr unsigned floor_log2(unsigned number) { return number < 2 ? 0 : 1 + floor_log2(number / 2); }
+
+template <class Code>
+struct SortLeaves {
+    static constexpr unsigned threads = leaf_threads<Code>;
+    static constexpr unsigned capacity = leaf_len<Code>;
+    // The most bins that are a power of two, with at most a window of them for each thread.
+    static constexpr unsigned bin_bits = floor_log2(capacity);
+    static constexpr unsigned bin_count = 1 << bin_bits;
+    using Indexed = IndexWord<Code, bin_bits>;
+    using Order = DigitOrder<threads>;
+    static_assert(capacity == threads * window_len && threads % warp_lanes == 0);
+
+    struct Shared {
+        union {
+            WindowArray<uint32_t, bin_count> bins;
+            WindowArray<Code, capacity> words;
+            Code elements[capacity];
+            struct {
+                uint32_t counters[Order::counter_count];
+                uint16_t halves[capacity];
+            } radix;
+        };
+        uint32_t has_long_bin;
+        uint32_t wanted_round;
+    };
+
+    static constexpr LaunchShape shape = {threads,
+                                          sizeof(Code) == 4 ? tuning::distribution_leaf_resident_blocks_32
+                                                            : tuning::distribution_leaf_resident_blocks_64,
+                                          sizeof(Shared)};
+    KeyOrder<Code> order;
+    Column keys;
+    // None, or words of 4 or 8 bytes.
+    Column values;
+    // Whether any keys that tie can be told apart afterwards, and not just the zeros.
+    bool ties_differ;
+    Leaves leaves;
+
+    using LeafItems = Items<window_len>;
+    using Ranks = Code[window_len];
+    using Indices = uint32_t[window_len];
+
+    __device__ void operator()() const {
+        SHIM_LARGE_SHARED(Vector<uint32_t>, memory, sizeof(Shared) / vector_bytes);
+        // It is read without waiting to learn whether it exists. The list has room for it.
+        Range leaf = leaves.ranges[blockIdx.x];
+        const uint32_t count = *leaves.count;
+        for (uint32_t index = blockIdx.x; index < count; index += gridDim.x) {
+            if (index != blockIdx.x) {
+                leaf = leaves.ranges[index];
+                __syncthreads();
+            }
+            const uint32_t later_index = lesser(index + tuning::distribution_leaf_prefetch, count - 1);
+            sort(leaf, leaves.ranges[later_index], *reinterpret_cast<Shared*>(memory));
+        }
+    }
+
+    __device__ void sort(const Range& leaf, const Range& later_leaf, Shared& shared) const {
+        const auto items = LeafItems::of(leaf.len);
+        Ranks ranks;
+        items.load(leaf.template elements<Code>(keys), ranks);
+        leaf.prefetch(values);
+        later_leaf.prefetch(keys);
+        clear(shared);
+        auto extent = Extent<Code>::empty();
+        items.for_each([&](unsigned k) {
+            ranks[k] = order.rank(ranks[k]);
+            extent.add(ranks[k]);
+        });
+        // Its barriers also cover the clearing.
+        extent = extent.template of_block<threads>();
+        const Spread<Code> spread = Spread<Code>::of(extent.least, extent.greatest);
+        const Code zero = order.rank(0);
+        const bool needs_indices = ties_differ || (order.is_float() && spread.clamp(zero) == zero);
+
+        const bool suits_bins =
+            extent.least != extent.greatest && (!needs_indices || Indexed::is_exact(spread));
+        const bool has_words =
+            suits_bins && sort_by_bins(leaf.len, items, spread, needs_indices, ranks, shared);
+        if (has_words && !needs_indices) {
+            Code* const output = keys.output_as<Code>() + leaf.begin + items.first;
+            items.for_each([&](unsigned k) {
+                output[k * warp_lanes] = order.decode(shared.words.item(items.first, k));
+            });
+            return;
+        }
+        Indices sources = {};
+        if (has_words) {
+            items.for_each([&](unsigned k) {
+                sources[k] = uint32_t(shared.words.item(items.first, k) & Indexed::index_mask);
+            });
+        } else {
+            radix_sort(leaf, items, spread, sources, shared);
+        }
+        permute(leaf, items, keys, ElementPart<Code>{0}, sources, shared);
+        for_each_value_part<Code>(values,
+                                  [&](auto part) { permute(leaf, items, values, part, sources, shared); });
+    }
+
+    __device__ static bool has_bins() { return threadIdx.x * window_len < bin_count; }
+
+    __device__ static void clear(Shared& shared) {
+        if (has_bins()) shared.bins.write_window(threadIdx.x * window_len, {});
+        if (threadIdx.x != 0) return;
+        shared.has_long_bin = false;
+        shared.wanted_round = 0;
+    }
+
+    // Leaves the sorted words in shared memory, and overwrites `ranks`. False if some bin is too long.
+    __device__ static bool sort_by_bins(uint32_t len, const LeafItems& items, const Spread<Code>& spread,
+                                        bool needs_indices, Ranks& ranks, Shared& shared) {
+        // Until the scan, the high half says where the key's bin is, and the low half its number in the bin.
+        Indices positions = {};
+        items.for_each([&](unsigned k) {
+            const uint32_t bin = shared.bins.offset(spread.top_bits(ranks[k], bin_bits));
+            positions[k] = (bin << 16) + atomicAdd(&shared.bins.words[bin], 1u);
+        });
+        __syncthreads();
+        scan_bins(shared);
+        __syncthreads();
+        const bool has_long_bin = shared.has_long_bin;
+        if (needs_indices && has_long_bin) return false;
+
+        Ranks& words = ranks;
+        const auto take_position = [&](unsigned k) {
+            const uint32_t start = shared.bins.words[positions[k] >> 16];
+            positions[k] = start + uint16_t(positions[k]);
+            return start;
+        };
+        if (needs_indices)
+            items.for_each([&](unsigned k) {
+                words[k] = Indexed::of(take_position(k), spread(ranks[k]), items.index(k));
+            });
+        else
+            items.for_each(take_position);
+        __syncthreads();
+        items.for_each([&](unsigned k) { shared.words[positions[k]] = words[k]; });
+        const auto padded_len = uint32_t(divide_up(len, window_len) * window_len);
+        const uint32_t padding = len + threadIdx.x;
+        if (padding < padded_len)
+            shared.words[padding] = needs_indices ? Indexed::padding(padding) : all_ones<Code>;
+        __syncthreads();
+
+        const WindowSort<Code, capacity> windows = {shared.words, padded_len, shared.wanted_round};
+        // A long bin of equal ranks passes in one round. Any other would take too many.
+        const uint32_t rounds = has_long_bin ? 1 : tuning::distribution_window_rounds;
+        return windows.sort(rounds,
+                            [&](uint32_t first) { return needs_indices ? Indexed::origin(first) : 0; });
+    }
+
+    // Replaces each bin's count by its start.
+    __device__ static void scan_bins(Shared& shared) {
+        const uint32_t first = threadIdx.x * window_len;
+        uint32_t sum = 0;
+        if (has_bins()) {
+            uint32_t counts[window_len];
+            shared.bins.read_window(first, counts);
+#pragma unroll
+            for (const uint32_t count : counts) sum += count;
+        }
+        uint32_t start = wide_block_exclusive_sum<threads>(sum);
+        if (!has_bins()) return;
+        // Reading them again spares registers.
+        uint32_t bins[window_len];
+        shared.bins.read_window(first, bins);
+        uint32_t longest = 0;
+#pragma unroll
+        for (uint32_t& bin : bins) {
+            const uint32_t count = bin;
+            bin = start;
+            start += count;
+            longest = greater(longest, count);
+        }
+        shared.bins.write_window(first, bins);
+        if (longest > Indexed::longest_bin) atomicOr(&shared.has_long_bin, 1u);
+    }
+
+    // Sets each of `sources` to the index of the key that belongs there. In a pass, shared memory has each
+    // key's digit, and then the new sources.
+    __device__ void radix_sort(const Range& leaf, const LeafItems& items, const Spread<Code>& spread,
+                               Indices& sources, Shared& shared) const {
+        uint16_t* const halves = shared.radix.halves;
+        const Order digit_order = {shared.radix.counters};
+        items.for_each([&](unsigned k) { sources[k] = items.index(k); });
+        const unsigned bits = bit_length(Code(spread.greatest - spread.least));
+#pragma unroll 1
+        for (unsigned shift = 0; shift < bits; shift += digit_bits) {
+            const Code* const own_keys = leaf.template elements<Code>(keys) + items.first;
+            __syncthreads();
+            digit_order.clear();
+            items.for_each([&](unsigned k) {
+                halves[items.index(k)] =
+                    uint8_t((order.rank(own_keys[k * warp_lanes]) - spread.least) >> shift);
+            });
+            __syncthreads();
+            Indices tickets = {};
+            items.for_each_in_step([&](unsigned k, bool exists) {
+                tickets[k] = digit_order.count_in_order(halves[sources[k]], exists);
+            });
+            digit_order.scan([](uint32_t, uint32_t) {});
+            items.for_each(
+                [&](unsigned k) { halves[digit_order.position(tickets[k])] = uint16_t(sources[k]); });
+            __syncthreads();
+            items.for_each([&](unsigned k) { sources[k] = halves[items.index(k)]; });
+        }
+    }
+
+    // A barrier lies between the block's loads and its stores, so it works in place.
+    template <class Part>
+    __device__ static void permute(const Range& leaf, const LeafItems& items, const Column& column, Part part,
+                                   const Indices& sources, Shared& shared) {
+        using W = typename Part::Word;
+        W loaded[window_len];
+        items.template load<Part::stride>(part.of(column, leaf.buffer, leaf.begin), loaded);
+        W* const staged = reinterpret_cast<W*>(shared.elements);
+        __syncthreads();
+        items.for_each([&](unsigned k) { staged[items.index(k)] = loaded[k]; });
+        __syncthreads();
+        W* const output = part.of(column, Buffer::Output, leaf.begin + items.first);
+        items.for_each([&](unsigned k) { output[k * warp_lanes * Part::stride] = staged[sources[k]]; });
+    }
+};
+
+}  // namespace rocprim_shim::distribution
