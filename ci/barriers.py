@@ -93,6 +93,9 @@ TESTS = {
 
 # Barriers whose loss no test can see on a wave of 64, by file and place among that file's barriers.
 EXCEPTIONS = {
+    ("sort/distribution/count.hpp", 2): "only millions of keys give a block two tiles of one bucket",
+    ("sort/distribution/leaves.hpp", 6): "each step before it ends with a barrier that orders the same",
+    ("sort/distribution/split.hpp", 1): "it guards the cells, and at their level a block has one tile",
     ("top/block_select.hpp", 3): "only a list longer than AMD's lets a retry pass no other barrier",
     ("sort/radix_pass.hpp", 1): "it orders 16 lanes of one wave",
     ("sort/radix_pass.hpp", 2): "the barriers of the next scan order the same accesses",
