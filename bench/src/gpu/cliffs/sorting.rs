@@ -1,7 +1,7 @@
 //! Sorts with a spare, with a false sample, of a few huge segments, and of narrow keys.
 
 use anyhow::Result;
-use rocprim::{Method, Pod, Segments, Stream};
+use rocprim::{DeviceVec, Method, Pod, Segments, Sort, Stream};
 
 use super::{GROUP, POWER, beside};
 use crate::gpu::Bench;
@@ -66,34 +66,32 @@ fn two_huge_segments(stream: &Stream, len: usize) -> Result<Option<Timing>> {
     Ok(Some(timing))
 }
 
-fn long_rows_of_bytes(stream: &Stream, len: usize) -> Result<Option<Timing>> {
-    let row_len = len.min(1 << 18);
-    let (keys, rows) =
-        (make::<u8>(stream, u8::RANDOM, len, 1)?, Segments::rows(len / row_len, row_len)?);
-    let (mut ours, mut other) = (stream.zeros::<u8>(len)?, stream.zeros::<u8>(len)?);
-    let sort = stream.sort().within(&rows);
+fn beside_radix<K: Sample>(
+    stream: &Stream,
+    sort: Sort<'_>,
+    keys: &DeviceVec<K>,
+) -> Result<Option<Timing>> {
+    let (mut ours, mut other) = (stream.zeros::<K>(keys.len())?, stream.zeros::<K>(keys.len())?);
     let timing = beside(
         stream,
-        || sort.keys_into(&keys, &mut ours),
+        || sort.keys_into(keys, &mut ours),
         "Method::Radix",
-        || sort.method(Method::Radix).keys_into(&keys, &mut other),
+        || sort.method(Method::Radix).keys_into(keys, &mut other),
     )?;
     ensure_same(&ours, &other)?;
     Ok(Some(timing))
 }
 
+fn long_rows_of_bytes(stream: &Stream, len: usize) -> Result<Option<Timing>> {
+    let row_len = len.min(1 << 18);
+    let (keys, rows) =
+        (make::<u8>(stream, u8::RANDOM, len, 1)?, Segments::rows(len / row_len, row_len)?);
+    beside_radix(stream, stream.sort().within(&rows), &keys)
+}
+
 fn false_sample(stream: &Stream, len: usize) -> Result<Option<Timing>> {
     let keys = make::<u64>(stream, Pattern::Decoys(32), len, 1)?;
-    let (mut ours, mut other) = (stream.zeros::<u64>(len)?, stream.zeros::<u64>(len)?);
-    let sort = stream.sort();
-    let timing = beside(
-        stream,
-        || sort.keys_into(&keys, &mut ours),
-        "Method::Radix",
-        || sort.method(Method::Radix).keys_into(&keys, &mut other),
-    )?;
-    ensure_same(&ours, &other)?;
-    Ok(Some(timing))
+    beside_radix(stream, stream.sort(), &keys)
 }
 
 pub fn run(bench: &mut Bench<'_>) -> Result<()> {
