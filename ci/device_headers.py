@@ -2,7 +2,7 @@
 
 usage: device_headers.py amd|nvidia LIBRARY TARGET
 
-The compiler sees a copy of that folder and of the vendor's intrinsics.hpp, and nothing else of the shim.
+The compiler sees a copy of that folder and of the vendor's two device headers, and no more of the shim.
 """
 
 import ctypes
@@ -69,7 +69,8 @@ def main() -> None:
     sources = {KERNELS.name: "".join(sources.values()) + KERNELS.read_text()} | sources
     with tempfile.TemporaryDirectory() as copy, ProcessPoolExecutor() as pool:
         shutil.copytree(shim / "device", Path(copy, "device"))
-        shutil.copy(shim / "vendor" / vendor / "intrinsics.hpp", copy)
+        for name in ("intrinsics.hpp", "lanes.hpp"):
+            shutil.copy(shim / "vendor" / vendor / name, copy)
         logs = pool.map(compiler_for(vendor, library, target, copy).complaints, sources.values())
         faults = [f"{name}:\n{log}" for name, log in zip(sources, logs, strict=True) if log]
     faults += [f"{KERNELS.name} has no {name}" for name in kernels_left_out(headers)]

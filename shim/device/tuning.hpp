@@ -91,6 +91,11 @@ constexpr size_t single_pass_repeatable_from = 1 << 16;
 constexpr unsigned vendor_pass_bits = 8;
 constexpr unsigned vendor_segmented_pass_bits = 6;
 
+// ---- Block operations.
+
+// Each thread combines the totals of this many waves one after another. More are combined by shuffles.
+constexpr unsigned waves_reduced_in_turn = 10;
+
 // ---- Element-wise work and gathers.
 
 // The loads that a thread has in flight.
@@ -223,8 +228,6 @@ constexpr unsigned distribution_sample_neighbours = 4;
 // bucket, whose lengths are then even to about 3%.
 constexpr size_t distribution_keys_per_sample = 512;
 constexpr size_t distribution_sample_max_blocks = 256;
-// A sample counts as uniform if no part of it is more than this many standard deviations too full.
-constexpr unsigned distribution_uniform_deviations = 5;
 // There are 2^this cells. 2^11 give a power of two at least four among `f32` keys, and half of one among
 // `f64`.
 constexpr unsigned distribution_cell_bits = by_vendor(11, 10);
@@ -238,14 +241,18 @@ constexpr unsigned distribution_split_resident_blocks = 2;
 constexpr unsigned distribution_split_prefetch = 132;
 // With more lanes than this on one digit, ballots are quicker than atomics.
 constexpr unsigned distribution_lanes_for_atomics = 12;
-// Most data needs no later level than this. Past it a block takes several tiles.
-constexpr size_t distribution_usual_levels = 3;
-constexpr size_t distribution_deep_tiles_per_block = 8;
+// The host expects as many levels as would leave parts of this share of a leaf, in hundredths.
+constexpr size_t distribution_expected_leaf_fill = 90;
+// At any other level, a block for each piece would take long to find that it has nothing to do.
+constexpr size_t distribution_unexpected_blocks = 792;
 
-constexpr unsigned distribution_count_resident_blocks = 4;
-// As many as an H100 holds at once, of the blocks that count and of those that plan.
-constexpr size_t distribution_max_groups = 528;
-constexpr size_t distribution_plan_max_blocks = 528;
+// A block plans at least this many tiles, and adds up the tallies of at most this many groups.
+constexpr unsigned distribution_group_min_tiles = 16;
+constexpr unsigned distribution_max_groups = 128;
+// The rows or tallies that a thread has in flight.
+constexpr unsigned distribution_plan_loads = 8;
+// As many as an H100 holds at once.
+constexpr size_t distribution_plan_max_blocks = 1056;
 
 // A thread has 16 keys of a leaf. Two levels leave 4096 of 2^28 keys in a part, so this has a quarter to
 // spare.
@@ -253,8 +260,6 @@ constexpr unsigned distribution_leaf_threads_32 = by_vendor(320, 256);
 constexpr unsigned distribution_leaf_threads_64 = by_vendor(320, 192);
 constexpr unsigned distribution_leaf_resident_blocks_32 = 3;
 constexpr unsigned distribution_leaf_resident_blocks_64 = 2;
-// A block prefetches the leaf this far ahead, which is 4 MiB of 32-bit keys.
-constexpr unsigned distribution_leaf_prefetch = 264;
 // Enough for a block to have one leaf, if they are four fifths full.
 constexpr size_t distribution_leaf_blocks_per_100_full = 125;
 // These many rounds order any bin of 48 keys, and take less time than the radix sort that is the last resort.
@@ -322,9 +327,10 @@ constexpr size_t block_select_slices_from = 1 << 16;
 constexpr uint32_t block_select_max_slices = 8;
 // Past this many blocks, it is the memory that sets the pace on an H100, and slices gain nothing.
 constexpr size_t block_select_max_blocks = 64;
-// A bucket sort compares the keys of a bucket with each other. With more than this in one, a bitonic sort
-// runs.
-constexpr unsigned bucket_sort_longest_bucket = 128;
+// A bucket sort compares the keys of a bucket with each other. With more than this in one, it takes
+// splitters from the list.
+constexpr unsigned bucket_sort_longest_bucket = 96;
+constexpr unsigned bucket_sort_splitters = by_vendor(256, 128);
 
 // The radix select of a whole grid. A 32-bit key takes three passes.
 constexpr unsigned radix_select_digit_bits = 11;

@@ -9,7 +9,7 @@ namespace rocprim_shim {
 namespace {
 
 bool suits_tree(const Segments& segments) {
-    const size_t mean_len = segments.covered / segments.count;
+    const size_t mean_len = segments.mean_len();
     const bool is_balanced = segments.longest / tuning::tree_max_imbalance <= mean_len;
     // That is 2^32, less room for a tile past the end.
     const bool positions_fit_32_bits = segments.longest < 2 * segment_limit;
@@ -20,7 +20,7 @@ bool suits_tree(const Segments& segments) {
 bool prefers_block_select(const TopJob& job) {
     const Segments& segments = job.sort.segments;
     const bool are_many = segments.count > tuning::descend_few_segments;
-    if (are_many && segments.covered / segments.count < tuning::block_select_many_from) return false;
+    if (are_many && segments.mean_len() < tuning::block_select_many_from) return false;
     return job.output.k >= tuning::block_select_from_k && segments.longest <= tuning::block_select_up_to;
 }
 
@@ -36,7 +36,7 @@ bool top_by_selection(Call& call, const TopJob& job) {
     const Segments& segments = job.sort.segments;
     const bool is_forced = job.sort.method == ROCPRIM_SHIM_METHOD_SELECT;
     if (!is_forced && job.sort.method != ROCPRIM_SHIM_METHOD_AUTO) return false;
-    const size_t mean_len = segments.covered / segments.count;
+    const size_t mean_len = segments.mean_len();
     if (mean_len <= tuning::insertion_top_up_to && top_by_insertion(call, job)) return true;
     if (!is_forced && mean_len < tuning::select_from) return false;
 
@@ -54,7 +54,7 @@ bool top_by_selection(Call& call, const TopJob& job) {
 
 rocprim_shim_method top_by_sorting(Call& call, const TopJob& job) {
     const Segments& segments = job.sort.segments;
-    const size_t index_size = segments.longest > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
+    const size_t index_size = job.index_size();
     void* keys = call.take(job.sort.len, job.key_size());
     const StoreWord indices = {call.take(job.sort.len, index_size), index_size};
     call.copy(keys, job.keys, job.sort.len * job.key_size());

@@ -71,6 +71,17 @@ SHIM_FN constexpr uint64_t low_bits(size_t count) {
     return count == 64 ? all_ones<uint64_t> : (uint64_t(1) << count) - 1;
 }
 
+// The number of bits up to the highest that is set, for constants.
+SHIM_FN constexpr unsigned constant_bit_length(uint64_t word) {
+    return word == 0 ? 0 : 1 + constant_bit_length(word / 2);
+}
+
+// The same, in a few instructions.
+SHIM_FN unsigned bit_length(uint32_t word) { return 32 - vendor::leading_zeros(word); }
+SHIM_FN unsigned bit_length(uint64_t word) {
+    return word >> 32 != 0 ? 32 + bit_length(uint32_t(word >> 32)) : bit_length(uint32_t(word));
+}
+
 // Whether bit `index` of `mask` is set.
 SHIM_FN constexpr bool has_bit(uint32_t mask, unsigned index) { return (mask >> index) & 1; }
 

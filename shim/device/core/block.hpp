@@ -1,4 +1,4 @@
-// Operations across a block of `block_threads` threads, and the two ways to share out its tile.
+// Operations across a block, and the two ways to share out the tile of one with `block_threads` threads.
 //
 // A tile is the elements that a block works on at once, and a thread's share of them are its items.
 // - Striped: item k of thread t is element k * block_threads + t. Access to global memory coalesces.
@@ -26,50 +26,6 @@ __device__ inline unsigned padded_striped(unsigned item) {
     return padded(threadIdx.x) + padded(item * block_threads);
 }
 
-// Every thread of the block must call it, and each gets the result. `op` is commutative.
-//
-// Shared memory: a value for each warp. Barriers: one before those are read, and one so that the next call
-// may overwrite them.
-template <class T, class Op>
-__device__ T block_reduce(T value, const Op& op) {
-    __shared__ T warp_totals[block_warps];
-    const T warp_total = warp_reduce(value, warp_lanes, op);
-    if (lane() == 0) warp_totals[warp()] = warp_total;
-    __syncthreads();
-    T total = warp_totals[0];
-    for (unsigned other = 1; other < block_warps; ++other) total = op(total, warp_totals[other]);
-    __syncthreads();
-    return total;
-}
-
-// Returns `carry` combined with the values of the threads before this one. It then combines all the block's
-// values into `carry`, ready for the next tile. Every thread of the block must call it.
-//
-// Shared memory and barriers are as for `block_reduce`.
-template <class T, class Op>
-__device__ T block_exclusive_scan(T value, T& carry, const Op& op) {
-    __shared__ T warp_totals[block_warps];
-    const T inclusive = warp_inclusive_scan(value, op);
-    if (lane() == warp_lanes - 1) warp_totals[warp()] = inclusive;
-    const T earlier_lanes = shuffle(inclusive, (lane() - 1) % warp_lanes);
-    __syncthreads();
-    T earlier_warps = carry;
-#pragma unroll
-    for (unsigned other = 0; other < block_warps; ++other) {
-        if (other == warp()) earlier_warps = carry;
-        carry = op(carry, warp_totals[other]);
-    }
-    __syncthreads();
-    return lane() == 0 ? earlier_warps : op(earlier_warps, earlier_lanes);
-}
-
-// The number of bits up to the highest that is set.
-__device__ inline unsigned bit_length(uint64_t word) {
-    return 64 - unsigned(__clzll(static_cast<long long>(word)));
-}
-
-__device__ inline unsigned bit_length(uint32_t word) { return 32 - unsigned(__clz(int(word))); }
-
 struct Add {
     template <class T>
     SHIM_FN T operator()(T a, T b) const {
@@ -84,31 +40,104 @@ struct Least {
     }
 };
 
-// The next two are for a block of any number of `Threads`. A warp combines the warps' totals, which is
-// quicker than a loop when they are many. Shared memory and barriers are as for `block_reduce`.
-
-// Unless the warps are a power of two, some count twice, so `op` must then be one like min or max.
-template <unsigned Threads, class T, class Op>
-__device__ T wide_block_reduce(T value, const Op& op) {
-    constexpr unsigned warps = Threads / warp_lanes;
-    __shared__ T warp_totals[warps];
-    const T warp_total = warp_reduce(value, warp_lanes, op);
-    if (lane() == 0) warp_totals[warp()] = warp_total;
+// Every thread of the block must call it, and each gets the result. `op` is commutative.
+//
+// Shared memory: a value for each wave. Barriers: one before those are read, and one so that the next call
+// may overwrite them.
+template <unsigned Threads = block_threads, class T, class Op>
+__device__ T block_reduce(T value, const Op& op) {
+    constexpr unsigned waves = Threads / wave_lanes;
+    static_assert(Threads % wave_lanes == 0);
+    __shared__ T wave_totals[waves];
+    const T wave_total = wave_reduce(value, op);
+    if (wave_lane() == 0) wave_totals[wave()] = wave_total;
     __syncthreads();
-    const T one_total = warp_totals[lane() % warps];
+    T total;
+    if constexpr (waves <= tuning::waves_reduced_in_turn) {
+        total = wave_totals[0];
+#pragma unroll
+        for (unsigned other = 1; other < waves; ++other) total = op(total, wave_totals[other]);
+    } else {
+        static_assert(warp_lanes % waves == 0);
+        total = warp_reduce(wave_totals[lane() % waves], waves, op);
+    }
     __syncthreads();
-    return warp_reduce(one_total, warps, op);
+    return total;
 }
 
+// Returns `carry` combined with the values of the threads before this one. It then combines all the block's
+// values into `carry`, ready for the next tile. Every thread of the block must call it.
+//
+// Shared memory and barriers are as for `block_reduce`.
+template <class T, class Op>
+__device__ T block_exclusive_scan(T value, T& carry, const Op& op) {
+    constexpr unsigned waves = block_threads / wave_lanes;
+    __shared__ T wave_totals[waves];
+    const T inclusive = wave_inclusive_scan(value, op);
+    if (wave_lane() == wave_lanes - 1) wave_totals[wave()] = inclusive;
+    const T earlier_lanes = from_lane_before(inclusive);
+    __syncthreads();
+    T earlier_waves = carry;
+#pragma unroll
+    for (unsigned other = 0; other < waves; ++other) {
+        if (other == wave()) earlier_waves = carry;
+        carry = op(carry, wave_totals[other]);
+    }
+    __syncthreads();
+    return wave_lane() == 0 ? earlier_waves : op(earlier_waves, earlier_lanes);
+}
+
+// The same for a sum with no carry, in a block of any size.
 template <unsigned Threads>
-__device__ uint32_t wide_block_exclusive_sum(uint32_t value) {
-    __shared__ uint32_t warp_totals[Threads / warp_lanes];
-    const uint32_t inclusive = warp_inclusive_scan(value, Add{});
-    if (lane() == warp_lanes - 1) warp_totals[warp()] = inclusive;
+__device__ uint32_t block_exclusive_sum(uint32_t value) {
+    constexpr unsigned waves = Threads / wave_lanes;
+    static_assert(Threads % wave_lanes == 0);
+    // Each group of this many lanes adds up the earlier waves for itself.
+    constexpr unsigned lanes = 1u << constant_bit_length(waves - 1);
+    __shared__ uint32_t wave_totals[waves];
+    const uint32_t inclusive = wave_inclusive_scan(value, Add{});
+    if (wave_lane() == wave_lanes - 1) wave_totals[wave()] = inclusive;
     __syncthreads();
-    const uint32_t earlier_total = lane() < warp() ? warp_totals[lane()] : 0;
+    const uint32_t earlier_total = lane() % lanes < wave() ? wave_totals[lane() % lanes] : 0;
     __syncthreads();
-    return warp_reduce(earlier_total, warp_lanes, Add{}) + inclusive - value;
+    return warp_reduce(earlier_total, lanes, Add{}) + inclusive - value;
+}
+
+// Replaces each of `Count` counters in shared memory by `start` plus those before it, and calls
+// `visit(index, that sum, count)`. There must be a barrier since they were written, and another before the sums
+// are read.
+template <unsigned Threads, unsigned Count, class Visit>
+__device__ void scan_counters(uint32_t* counters, uint32_t start, Visit visit) {
+    constexpr unsigned items = Count / Threads;
+    static_assert(Count % Threads == 0);
+    const unsigned first = threadIdx.x * items;
+    uint32_t counts[items];
+    uint32_t total = 0;
+#pragma unroll
+    for (unsigned k = 0; k < items; ++k) {
+        counts[k] = counters[first + k];
+        total += counts[k];
+    }
+    uint32_t sum = start + block_exclusive_sum<Threads>(total);
+#pragma unroll
+    for (unsigned k = 0; k < items; ++k) {
+        counters[first + k] = sum;
+        visit(first + k, sum, counts[k]);
+        sum += counts[k];
+    }
+}
+
+// Whether any thread votes so. Shared memory and barriers are as for `block_reduce`.
+template <unsigned Threads>
+__device__ bool any_in_block(bool vote) {
+    constexpr unsigned waves = Threads / wave_lanes;
+    __shared__ uint32_t wave_votes[waves];
+    const bool wave_vote = vendor::any_in_wave(vote);
+    if (wave_lane() == 0) wave_votes[wave()] = wave_vote;
+    __syncthreads();
+    const bool one_vote = wave_votes[wave_lane() % waves];
+    __syncthreads();
+    return vendor::any_in_wave(one_vote);
 }
 
 }  // namespace rocprim_shim

@@ -37,6 +37,8 @@ struct Segments {
         return {count, begins, ends, 0, len, len, len};
     }
 
+    // There must be a segment.
+    SHIM_FN size_t mean_len() const { return covered / count; }
     SHIM_FN bool are_rows() const { return begins == nullptr; }
     // `len` is that of the array.
     SHIM_FN bool has_gaps(size_t len) const { return covered != len; }

@@ -1,51 +1,93 @@
-// Operations across a warp. Here a warp is always 32 consecutive lanes, so the code is the same at either
-// wave size: it is a whole wave on NVIDIA and RDNA, and half of one on CDNA.
+// Operations across the lanes that run in step. A wave is all of them: 64 on CDNA, and 32 on RDNA and NVIDIA.
+// A warp is always 32, for code that wants a word of ballots or a fixed layout.
 //
-// Every lane of the warp must make each call.
+// Every lane of the warp must make each call, or of the wave if the call spans that.
 #pragma once
 #include "device/core/basics.hpp"
 
 namespace rocprim_shim {
 
 constexpr unsigned warp_lanes = 32;
-// A branch that is the same in this many consecutive threads splits no wave on any GPU.
-constexpr unsigned max_wave_lanes = 64;
+// Only device code may depend on it, since one program has code for several GPUs.
+using vendor::wave_lanes;
 
 __device__ inline unsigned lane() { return threadIdx.x % warp_lanes; }
 __device__ inline unsigned warp() { return threadIdx.x / warp_lanes; }
+__device__ inline unsigned wave_lane() { return threadIdx.x % wave_lanes; }
+__device__ inline unsigned wave() { return threadIdx.x / wave_lanes; }
 
-// The value that lane `from` holds. It is made of whole 32-bit words.
-template <class T>
-__device__ T shuffle(const T& value, unsigned from) {
+// Passes each 32-bit word of a value through `exchange`. The value is made of whole words.
+template <class T, class Exchange>
+__device__ T exchange_words(const T& value, Exchange exchange) {
     struct Pieces {
         uint32_t words[sizeof(T) / 4];
     };
     Pieces pieces = bit_cast<Pieces>(value);
 #pragma unroll
-    for (uint32_t& word : pieces.words) word = vendor::shuffle(word, from);
+    for (uint32_t& word : pieces.words) word = exchange(word);
     return bit_cast<T>(pieces);
 }
 
-// A butterfly reduction of each aligned group of `width` lanes, a power of two. Every lane of the group gets
-// the result. `op` is commutative.
-template <class T, class Op>
-__device__ T warp_reduce(T value, unsigned width, const Op& op) {
-    for (unsigned distance = 1; distance < width; distance *= 2) {
-        const T other = shuffle(value, lane() ^ distance);
-        value = op(value, other);
+// The value that lane `from` of the warp holds.
+template <class T>
+__device__ T shuffle(const T& value, unsigned from) {
+    const unsigned from_in_wave = wave_lane() - lane() + from;
+    return exchange_words(value, [&](uint32_t word) { return vendor::shuffle_in_wave(word, from_in_wave); });
+}
+
+// The value of the lane before this one in the wave. The first lane gets any value.
+template <class T>
+__device__ T from_lane_before(const T& value) {
+    const unsigned from = (threadIdx.x - 1) % wave_lanes;
+    return exchange_words(value, [&](uint32_t word) { return vendor::shuffle_in_wave(word, from); });
+}
+
+// A butterfly reduction of each aligned group of `width` lanes, a power of two up to `MaxWidth`. Every lane of
+// the group gets the result. `op` is commutative. A lane's partner is its mirror image, since AMD has
+// instructions for that.
+template <unsigned MaxWidth, unsigned Width = 2, class T, class Op>
+__device__ T reduce_lanes(const T& value, unsigned width, const Op& op) {
+    if constexpr (Width <= MaxWidth) {
+        if (Width <= width) {
+            const T other =
+                exchange_words(value, [](uint32_t word) { return vendor::shuffle_xor<Width - 1>(word); });
+            return reduce_lanes<MaxWidth, 2 * Width>(T(op(value, other)), width, op);
+        }
     }
     return value;
 }
 
-// The Kogge-Stone scan. `op` need not be commutative.
 template <class T, class Op>
-__device__ T warp_inclusive_scan(T value, const Op& op) {
-#pragma unroll
-    for (unsigned distance = 1; distance < warp_lanes; distance *= 2) {
-        const T earlier = shuffle(value, (lane() - distance) % warp_lanes);
-        if (lane() >= distance) value = op(earlier, value);
+__device__ T warp_reduce(const T& value, unsigned width, const Op& op) {
+    return reduce_lanes<warp_lanes>(value, width, op);
+}
+
+template <class T, class Op>
+__device__ T wave_reduce(const T& value, const Op& op) {
+    return reduce_lanes<wave_lanes>(value, wave_lanes, op);
+}
+
+// Of a warp or a wave. `op` need not be commutative.
+template <unsigned Lanes, unsigned Distance = 1, class T, class Op>
+__device__ T scan_lanes(T value, const Op& op) {
+    if constexpr (Distance < Lanes) {
+        using Step = vendor::ScanStep<Distance>;
+        const T earlier = exchange_words(value, [](uint32_t word) { return Step::earlier(word); });
+        if (Step::applies()) value = op(earlier, value);
+        return scan_lanes<Lanes, 2 * Distance>(value, op);
+    } else {
+        return value;
     }
-    return value;
+}
+
+template <class T, class Op>
+__device__ T warp_inclusive_scan(const T& value, const Op& op) {
+    return scan_lanes<warp_lanes>(value, op);
+}
+
+template <class T, class Op>
+__device__ T wave_inclusive_scan(const T& value, const Op& op) {
+    return scan_lanes<wave_lanes>(value, op);
 }
 
 // How many of `len` sorted numbers are below `value`. It is a 32-ary search, so it takes a few loads rather

@@ -45,7 +45,7 @@ struct BinFinder {
     }
 
     __device__ Scale scale() const {
-        const unsigned bin_bits = 32 - vendor::leading_zeros(bins);
+        const unsigned bin_bits = bit_length(bins);
         Scale scale = {};
         scale.first_rank = first_ranks[0];
         scale.first_value = order.is_float() ? floats.value_of(order.decode(scale.first_rank)) : 0;

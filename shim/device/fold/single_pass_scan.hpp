@@ -88,7 +88,7 @@ struct SinglePassScan {
 #pragma unroll
             for (unsigned j = 1; j < width; ++j) lane_total = op(lane_total, vector.at[j]);
             const T inclusive = warp_inclusive_scan(lane_total, op);
-            const T earlier_lanes = shuffle(inclusive, (lane() - 1) % warp_lanes);
+            const T earlier_lanes = from_lane_before(inclusive);
 
             T before = lane() == 0 ? earlier_rounds : op(earlier_rounds, earlier_lanes);
 #pragma unroll
@@ -106,7 +106,7 @@ struct SinglePassScan {
     __device__ void totals_to_prefixes(uint32_t tile, T* warp_values) const {
         const bool has_warp = lane() < warps;
         const T inclusive = warp_inclusive_scan(has_warp ? warp_values[lane()] : identity, op);
-        const T earlier_warps = shuffle(inclusive, (lane() - 1) % warp_lanes);
+        const T earlier_warps = from_lane_before(inclusive);
         const T tile_total = shuffle(inclusive, warps - 1);
         const T earlier_tiles =
             T(look_back.exclusive_prefix(tile, Carry(tile_total), Carry(start), Carry(identity), op));

@@ -1,15 +1,14 @@
 // Computes: a sort of each aligned run of 2^run_bits words, among the 4096 words that a block holds in
 //   registers. Each thread has 16 consecutive ones, its blocked items.
 // Method: a sorting network (Batcher, 1968). A thread sorts its own items by odd-even merges. Bitonic merges
-//   then double the length of the sorted runs, exchanging items between threads by shuffles within a warp,
-//   and through shared memory between warps.
+//   then double the length of the sorted runs, exchanging items between threads by shuffles within a wave,
+//   and through shared memory between waves.
 //
 //   A bitonic merge needs its second run reversed. Here the first step compares item i with its mirror image
 //   instead, so every exchange moves the lesser word down. Padding that starts in order at the end of the
 //   tile therefore never moves, and a wave that holds only padding can skip the work.
 // Shared memory: a word for each item, given by the caller.
-// Barriers: two for each step between warps, after the items are written and after they are read. Runs of up
-//   to 512 words have no such step.
+// Barriers: two for each step between waves, after the items are written and after they are read.
 #pragma once
 #include "device/core/block.hpp"
 
@@ -53,70 +52,89 @@ __device__ void sort_in_thread(W (&items)[network_items], unsigned run_bits = so
     if (run_bits > 3) merge_in_thread<8>(items);
 }
 
-struct SortingNetwork {
+// The last steps of a bitonic merge, which stay within a thread.
+template <unsigned Distance = network_items / 2>
+__device__ void finish_bitonic_merge(uint32_t (&items)[network_items]) {
+#pragma unroll
+    for (unsigned low = 0; low < network_items; ++low)
+        if ((low & Distance) == 0) compare_exchange(items, low, low + Distance);
+    if constexpr (Distance > 1) finish_bitonic_merge<Distance / 2>(items);
+}
+
+// A step of a bitonic merge between threads `distance` apart; or if it is `Mirrored`, between each thread and
+// its mirror image among `2 * distance` threads.
+template <bool Mirrored>
+struct ThreadExchange {
     uint32_t (&items)[network_items];
-    // `sort_tile` words, which nothing else is using. They are free again on return.
-    uint32_t* shared;
-    // False if this thread's wave holds only padding.
-    bool wave_has_keys;
+    unsigned distance;
+
+    // Each thread's partner differs from it in these bits.
+    __device__ unsigned partner_bits() const { return Mirrored ? 2 * distance - 1 : distance; }
+
+    // Every lane of the wave must call it.
+    __device__ void within_wave() const {
+        vendor::with_xor_shuffle<Mirrored>(
+            partner_bits(), [&](auto shuffle) { with_partner([&](unsigned k) { return shuffle(items[k]); }); });
+    }
 
     // Every thread of the block must call it.
-    __device__ void sort(unsigned run_bits) const {
-        if (wave_has_keys) sort_in_thread(items, run_bits);
-            // Each round merges pairs of sorted runs that span `run_threads` threads each.
-#pragma unroll 1
-        for (unsigned run_threads = 1; run_threads * network_items < (1u << run_bits); run_threads *= 2) {
-            exchange_between_threads<true>(run_threads);
-#pragma unroll 1
-            for (unsigned distance = run_threads / 2; distance > 0; distance /= 2)
-                exchange_between_threads<false>(distance);
-            if (wave_has_keys) finish_bitonic_merge();
-        }
-    }
-
-    // The last steps of a bitonic merge, which stay within a thread.
-    template <unsigned Distance = network_items / 2>
-    __device__ void finish_bitonic_merge() const {
-#pragma unroll
-        for (unsigned low = 0; low < network_items; ++low)
-            if ((low & Distance) == 0) compare_exchange(items, low, low + Distance);
-        if constexpr (Distance > 1) finish_bitonic_merge<Distance / 2>();
-    }
-
-    // A step of a bitonic merge between threads `distance` apart; or if it is `Mirrored`, between each thread
-    // and its mirror image among `2 * distance` threads.
-    template <bool Mirrored>
-    __device__ void exchange_between_threads(unsigned distance) const {
-        const unsigned partner = threadIdx.x ^ (Mirrored ? 2 * distance - 1 : distance);
-        const bool keeps_greater = (threadIdx.x & distance) != 0;
-        if (distance < warp_lanes) {
-            const auto by_shuffle = [&](unsigned k) {
-                return vendor::shuffle(items[k], partner % warp_lanes);
-            };
-            if (wave_has_keys) exchange_with_partner<Mirrored>(by_shuffle, keeps_greater);
+    __device__ void within_block(uint32_t* shared, bool wave_has_keys) const {
+        if (distance < wave_lanes) {
+            if (wave_has_keys) within_wave();
             return;
         }
 #pragma unroll
         for (unsigned k = 0; k < network_items; ++k) shared[striped(k)] = items[k];
         __syncthreads();
-        const auto from_shared = [&](unsigned k) { return shared[k * block_threads + partner]; };
-        if (wave_has_keys) exchange_with_partner<Mirrored>(from_shared, keeps_greater);
+        const unsigned partner = threadIdx.x ^ partner_bits();
+        if (wave_has_keys) with_partner([&](unsigned k) { return shared[k * block_threads + partner]; });
         __syncthreads();
     }
 
+private:
     // `partner_item(k)` gives the partner's item k. The items go in pairs, from both ends, so that a mirrored
     // step shuffles both of a pair before it overwrites either.
-    template <bool Mirrored, class PartnerItem>
-    __device__ void exchange_with_partner(PartnerItem partner_item, bool keeps_greater) const {
+    template <class PartnerItem>
+    __device__ void with_partner(PartnerItem partner_item) const {
+        const bool keeps_greater = (threadIdx.x & distance) != 0;
 #pragma unroll
         for (unsigned front = 0; front < network_items / 2; ++front) {
             const unsigned back = network_items - 1 - front;
             const uint32_t against_front = partner_item(Mirrored ? back : front);
             const uint32_t against_back = partner_item(Mirrored ? front : back);
-            if ((against_front < items[front]) != keeps_greater) items[front] = against_front;
-            if ((against_back < items[back]) != keeps_greater) items[back] = against_back;
+            items[front] = vendor::greater_or_lesser(keeps_greater, items[front], against_front);
+            items[back] = vendor::greater_or_lesser(keeps_greater, items[back], against_back);
         }
     }
 };
+
+// `run(exchange)` carries out a `ThreadExchange`.
+template <class Run>
+__device__ void sort_by_exchanges(uint32_t (&items)[network_items], unsigned run_bits, bool wave_has_keys,
+                                  Run run) {
+    if (wave_has_keys) sort_in_thread(items, run_bits);
+        // Each round merges pairs of sorted runs that span `run_threads` threads each.
+#pragma unroll 1
+    for (unsigned run_threads = 1; run_threads * network_items < (1u << run_bits); run_threads *= 2) {
+        run(ThreadExchange<true>{items, run_threads});
+#pragma unroll 1
+        for (unsigned distance = run_threads / 2; distance > 0; distance /= 2)
+            run(ThreadExchange<false>{items, distance});
+        if (wave_has_keys) finish_bitonic_merge(items);
+    }
+}
+
+// For runs of up to 512 words. Every lane of the wave must call it.
+__device__ inline void sort_within_warps(uint32_t (&items)[network_items], unsigned run_bits) {
+    sort_by_exchanges(items, run_bits, true, [](auto exchange) { exchange.within_wave(); });
+}
+
+// `shared` is `sort_tile` words that nothing else is using, and is free again on return. `wave_has_keys` is
+// false if this thread's wave holds only padding. Every thread of the block must call it.
+__device__ inline void sort_within_block(uint32_t (&items)[network_items], unsigned run_bits,
+                                         uint32_t* shared, bool wave_has_keys) {
+    sort_by_exchanges(items, run_bits, wave_has_keys,
+                      [&](auto exchange) { exchange.within_block(shared, wave_has_keys); });
+}
 
 }  // namespace rocprim_shim

@@ -28,7 +28,7 @@ struct BinSizes {
 };
 
 // The logarithm of `len`, rounded up. `len` is not 0.
-SHIM_FN unsigned bin_of(uint32_t len) { return len == 1 ? 0 : 32 - vendor::leading_zeros(len - 1); }
+SHIM_FN unsigned bin_of(uint32_t len) { return bit_length(len - 1); }
 
 // The entries of a segment of this length.
 SHIM_FN uint32_t tiles_in(uint32_t len) { return (len + sort_tile - 1) / sort_tile; }

@@ -9,8 +9,8 @@
 //
 //   The network sorts 32-bit words. The high half of each is a key's digit. The low half is the slot where
 //   that key would stand after the passes so far. Ties therefore go to the lower slot, so each pass is
-//   stable. A 32-bit key takes two passes, which is fewer instructions than one pass on 64-bit words. The
-//   cost does not depend on the data.
+//   stable. A 32-bit key takes two passes, which is fewer instructions than one pass on 64-bit words. In
+//   segments of 16 to 512 slots it mostly needs only one, which `ShortOrder` makes in place of these.
 //
 //   Padding has the greatest digit in every pass, and starts in higher slots than its segment's keys. So it
 //   stays after them, even after a key that it ties with.
@@ -28,32 +28,10 @@
 #include "device/core/kernel.hpp"
 #include "device/core/key_order.hpp"
 #include "device/sort/column.hpp"
+#include "device/sort/short_order.hpp"
 #include "device/sort/tile_layout.hpp"
 
 namespace rocprim_shim {
-
-// A word of shared memory for each slot of a tile. A slot is named by its byte offset in the buffer. Offsets
-// rise with the slots, fit half a word, and can be used as they are, with no shift and no padding to add.
-struct SlotBuffer {
-    uint32_t words[padded(sort_tile)];
-
-    // This thread's slot k when it reads or writes global memory.
-    __device__ static unsigned striped_offset(unsigned k) { return 4 * padded_striped(k); }
-    // Its slot k in the network.
-    __device__ static unsigned blocked_offset(unsigned k) {
-        return 4 * (padded(threadIdx.x * network_items) + k);
-    }
-
-    __device__ uint32_t& at(unsigned offset) {
-        return *reinterpret_cast<uint32_t*>(reinterpret_cast<char*>(words) + offset);
-    }
-
-    // Half 0 of a word is its low half.
-    __device__ uint16_t half_at(unsigned offset, unsigned half) const {
-        const char* const halves = reinterpret_cast<const char*>(words) + half * sizeof(uint16_t);
-        return *reinterpret_cast<const uint16_t*>(halves + offset);
-    }
-};
 
 // With `OpaqueValues`, the output and the spare both start with the values.
 template <class Code, class Values>
@@ -135,26 +113,29 @@ struct TileSort {
     // blocked slot k.
     __device__ void find_order(const TileContents& tile, const StripedSlots& slots, SlotBuffer& ranks,
                                SlotBuffer& exchange, Items& sources) const {
-        // The threads decide in groups of 64, so that no wave is split on any GPU.
-        const unsigned first_thread_of_wave = threadIdx.x / max_wave_lanes * max_wave_lanes;
-        const bool wave_has_keys = first_thread_of_wave * network_items < tile.used_slots();
+        const bool wave_has_keys = wave() * wave_lanes * network_items < tile.used_slots();
         // Segments of one element are only copied.
         const bool needs_sorting = tile.slot_bits != 0;
         for_each_item([&](unsigned k) { sources[k] = SlotBuffer::blocked_offset(k); });
+        if (sizeof(Code) == 4 && bits.width() > digit_bits && ShortOrder::takes(tile.slot_bits)) {
+            fill_ranks(slots, ranks, [&](Code rank) { return rank << (32 - bits.end); });
+            if (wave_has_keys) ShortOrder{ranks, tile.slot_bits}.find(sources);
+            return;
+        }
 
 #pragma unroll 1
         for (unsigned shift = bits.begin; needs_sorting && shift < bits.end; shift += digit_bits) {
             // `ranks` holds two digits at a time, so it is filled in every other pass.
             const unsigned pass = (shift - bits.begin) / digit_bits;
             const unsigned half = pass % 2;
-            if (half == 0) fill_ranks(slots, shift, ranks);
+            if (half == 0) fill_ranks(slots, ranks, [&](Code rank) { return rank >> shift; });
 
             Items words;
             for_each_item([&](unsigned k) {
                 const uint32_t digit = ranks.half_at(sources[k], half);
                 words[k] = (digit << digit_bits) + SlotBuffer::blocked_offset(k);
             });
-            SortingNetwork{words, exchange.words, wave_has_keys}.sort(tile.slot_bits);
+            sort_within_block(words, tile.slot_bits, exchange.words, wave_has_keys);
 
             // Each word now names the slot where its key stood before this pass.
             if (pass == 0)
@@ -164,13 +145,14 @@ struct TileSort {
         }
     }
 
-    // Writes 32 bits of each key's rank, from bit `shift` up, to the key's original slot. Any of them that
-    // are past `bits.end` are the same in every key, so they change no order.
-    __device__ void fill_ranks(const StripedSlots& slots, unsigned shift, SlotBuffer& ranks) const {
+    // Writes the low 32 bits of `shifted(rank)` to each key's original slot. Any of them that are outside the
+    // bit range are the same in every key, so they change no order.
+    template <class Shifted>
+    __device__ void fill_ranks(const StripedSlots& slots, SlotBuffer& ranks, Shifted shifted) const {
         Code loaded[network_items];
         with_key_word<Code>(keys.size, [&](auto word) { load<decltype(word)>(keys, slots, loaded); });
         for_each_item([&](unsigned k) {
-            const uint32_t digits = uint32_t(order.rank(loaded[k]) >> shift);
+            const uint32_t digits = uint32_t(shifted(order.rank(loaded[k])));
             const uint32_t padding = slots.is_filled(k) ? 0 : all_ones<uint32_t>;
             ranks.at(SlotBuffer::striped_offset(k)) = digits | padding;
         });

@@ -58,20 +58,10 @@ __device__ CandidateRange<Code> block_radix_select(ForEachNode for_each_node, ui
         });
         __syncthreads();
 
-        uint32_t counts[items];
-        uint32_t total = 0;
-#pragma unroll
-        for (unsigned k = 0; k < items; ++k) {
-            counts[k] = blocked[k];
-            total += counts[k];
-        }
-        uint32_t before = range.before + wide_block_exclusive_sum<Threads>(total);
-#pragma unroll
-        for (unsigned k = 0; k < items; ++k) {
-            if (before <= wanted && wanted - before < counts[k])
-                found = {threadIdx.x * items + k, before, counts[k]};
-            before += counts[k];
-        }
+        scan_counters<Threads, 1 << DigitBits>(
+            counters, range.before, [&](uint32_t digit, uint32_t before, uint32_t digit_count) {
+                if (before <= wanted && wanted - before < digit_count) found = {digit, before, digit_count};
+            });
         __syncthreads();
 
         range.before = found.before;

@@ -94,11 +94,26 @@ struct BlockSelect {
             __syncthreads();
             if (lists_slices) return save_slice(list, listed);
         }
-        bucket_sort<threads, capacity, digit_bits>(list, listed, counters);
+        BucketSort<threads, capacity, digit_bits, Code>{list, listed, counters}.sort();
+        write_results(segment, keys, list + (uint32_t(output.first) - before));
+    }
 
-        const auto first = uint32_t(output.first);
-        for (uint32_t i = first + threadIdx.x; i < k; i += threads)
-            output.write(segment * (k - first) + (i - first), input, segment, list[i - before].position);
+    // It reads the keys again, since a rank has lost the sign of a zero and any bits outside the bit range.
+    __device__ void write_results(size_t segment, const Keys& keys, const Node* results) const {
+        constexpr unsigned items = divide_up(max_k, threads);
+        const auto count = uint32_t(output.per_segment());
+        const auto position_of = [&](unsigned j) {
+            return results[lesser(j * threads + threadIdx.x, count - 1)].position;
+        };
+        uint64_t loaded[items];
+        LoadWord{keys.data, input.keys.size}.load_items(position_of, loaded);
+#pragma unroll
+        for (unsigned j = 0; j < items; ++j) {
+            const uint32_t i = j * threads + threadIdx.x;
+            if (i >= count) return;
+            output.keys(segment * count + i, loaded[j]);
+            output.indices(segment * count + i, results[i].position);
+        }
     }
 
     __device__ void save_slice(const Node* list, uint32_t listed) const {

@@ -4,9 +4,10 @@
 //   rank, as in masked logits, so those have half of the buckets to themselves.
 //
 //   A counting sort groups the candidates by bucket, and each then counts those of its bucket that come
-//   before it. If a bucket is too full for that, the bitonic sort runs instead.
-// Shared memory: the caller's list, complete and with a barrier since it was written; and the caller's
-//   counter for each bucket, which is free.
+//   before it. If a bucket is too full for that, it starts again as a sample sort: the buckets then lie
+//   between splitters, which are taken from the list.
+// Shared memory: the caller's list, complete and with a barrier since it was written; the caller's counter
+//   for each bucket, which is free; and the splitters.
 // Barriers: between each two of the steps above, and at the end.
 #pragma once
 #include "device/top/candidates.hpp"
@@ -60,83 +61,106 @@ struct BucketMap {
     }
 };
 
-// Replaces each of `Count` counters by the sum of those before it, and returns the greatest of this thread's.
-// There must be a barrier since they were written, and another before the sums are read.
-template <unsigned Threads, unsigned Count>
-__device__ uint32_t scan_counters(uint32_t* counters) {
-    constexpr unsigned items = Count / Threads;
-    uint32_t* const blocked = counters + threadIdx.x * items;
-    uint32_t counts[items];
-    uint32_t total = 0;
-    uint32_t greatest = 0;
-#pragma unroll
-    for (unsigned k = 0; k < items; ++k) {
-        counts[k] = blocked[k];
-        total += counts[k];
-        greatest = greater(greatest, counts[k]);
-    }
-    uint32_t sum = wide_block_exclusive_sum<Threads>(total);
-#pragma unroll
-    for (unsigned k = 0; k < items; ++k) {
-        blocked[k] = sum;
-        sum += counts[k];
-    }
-    return greatest;
-}
+// A function from candidates to buckets, which are bounded by a sorted sample of them.
+template <class Code>
+struct SplitterMap {
+    static constexpr unsigned splitter_count = tuning::bucket_sort_splitters;
+    static_assert(splitter_count <= tuning::candidates_for_rank_sort);
+    const Candidate<Code>* splitters;
 
-// Every thread of the block must call it. `len` is not 0.
+    __device__ uint32_t operator()(Candidate<Code> node) const {
+        uint32_t bucket = 0;
+#pragma unroll
+        for (unsigned step = splitter_count / 2; step != 0; step /= 2)
+            if (!(node < splitters[bucket + step])) bucket += step;
+        return bucket;
+    }
+};
+
 template <unsigned Threads, unsigned Capacity, unsigned BucketBits, class Code>
-__device__ void bucket_sort(Candidate<Code>* list, uint32_t len, uint32_t* counters) {
-    using Map = BucketMap<Code, BucketBits>;
-    constexpr unsigned items = Capacity / Threads;
-    constexpr unsigned buckets = 1 << BucketBits;
-    __shared__ uint32_t crowded_threads;
-    const auto for_each_item = [&](auto function) {
+struct BucketSort {
+    using Node = Candidate<Code>;
+    static constexpr unsigned items = Capacity / Threads;
+    static constexpr unsigned buckets = 1 << BucketBits;
+    static constexpr unsigned splitter_count = SplitterMap<Code>::splitter_count;
+    // A ticket is a node's bucket, and below that its index among the bucket's nodes.
+    static constexpr unsigned index_bits = 16;
+    static_assert(Capacity <= 1 << index_bits && BucketBits <= 32 - index_bits);
+    static_assert(splitter_count <= lesser(buckets, Threads));
+    Node* list;
+    // It is not 0.
+    uint32_t len;
+    uint32_t* counters;
+
+    // Every thread of the block must call it.
+    __device__ void sort() const {
+        using Map = BucketMap<Code, BucketBits>;
+        Node nodes[items];
+        auto box = Map::Box::of(list[0]);
+        for_each_item([&](unsigned k) {
+            nodes[k] = list[k * Threads + threadIdx.x];
+            box = Map::Box::join(box, Map::Box::of(nodes[k]));
+        });
+        clear_counters();
+        const Map even_map(block_reduce<Threads>(box, [](auto a, auto b) { return Map::Box::join(a, b); }));
+        if (sort_by(even_map, nodes, tuning::bucket_sort_longest_bucket)) return;
+
+        // A short list would repeat among the splitters.
+        if (len <= splitter_count) return rank_sort<Threads>(list, len);
+        __shared__ Node splitters[splitter_count];
+        if (threadIdx.x < splitter_count) splitters[threadIdx.x] = list[threadIdx.x * len / splitter_count];
+        clear_counters();
+        __syncthreads();
+        rank_sort<Threads>(splitters, splitter_count);
+        sort_by(SplitterMap<Code>{splitters}, nodes, Capacity);
+    }
+
+private:
+    template <class Function>
+    __device__ void for_each_item(Function function) const {
 #pragma unroll
         for (unsigned k = 0; k < items; ++k)
             if (k * Threads + threadIdx.x < len) function(k);
-    };
+    }
 
-    Candidate<Code> nodes[items];
-    auto box = Map::Box::of(list[0]);
-    for_each_item([&](unsigned k) {
-        nodes[k] = list[k * Threads + threadIdx.x];
-        box = Map::Box::join(box, Map::Box::of(nodes[k]));
-    });
-    for (unsigned bucket = threadIdx.x; bucket < buckets; bucket += Threads) counters[bucket] = 0;
-    if (threadIdx.x == 0) crowded_threads = 0;
-    const Map bucket_of(wide_block_reduce<Threads>(box, [](auto a, auto b) { return Map::Box::join(a, b); }));
+    __device__ void clear_counters() const {
+        for (unsigned bucket = threadIdx.x; bucket < buckets; bucket += Threads) counters[bucket] = 0;
+    }
 
-    // A node's bucket, and below that its index among the bucket's nodes.
-    constexpr unsigned index_bits = 16;
-    static_assert(Capacity <= 1 << index_bits && BucketBits <= 32 - index_bits);
-    uint32_t slots[items];
-    for_each_item([&](unsigned k) {
-        const uint32_t bucket = bucket_of(nodes[k]);
-        slots[k] = (bucket << index_bits) | atomicAdd(&counters[bucket], 1u);
-    });
-    __syncthreads();
-    const uint32_t fullest = scan_counters<Threads, buckets>(counters);
-    if (fullest > tuning::bucket_sort_longest_bucket) atomicAdd(&crowded_threads, 1u);
-    __syncthreads();
-    if (crowded_threads != 0) return bitonic_sort<Threads>(list, len);
+    // False, with the list as it was, if a bucket has more than `longest_bucket` nodes.
+    template <class Map>
+    __device__ bool sort_by(const Map& bucket_of, Node (&nodes)[items], uint32_t longest_bucket) const {
+        uint32_t tickets[items];
+        bool is_crowded = false;
+        for_each_item([&](unsigned k) {
+            const uint32_t bucket = bucket_of(nodes[k]);
+            const uint32_t index = atomicAdd(&counters[bucket], 1u);
+            tickets[k] = (bucket << index_bits) | index;
+            is_crowded |= index >= longest_bucket;
+        });
+        if (any_in_block<Threads>(is_crowded)) return false;
+        scan_counters<Threads, buckets>(counters, 0, [](uint32_t, uint32_t, uint32_t) {});
+        __syncthreads();
 
-    for_each_item(
-        [&](unsigned k) { list[counters[slots[k] >> index_bits] + uint16_t(slots[k])] = nodes[k]; });
-    __syncthreads();
-    // The threads take the nodes anew, in order, so that a warp's buckets are alike in length.
-    for_each_item([&](unsigned k) {
-        nodes[k] = list[k * Threads + threadIdx.x];
-        const uint32_t bucket = bucket_of(nodes[k]);
-        const uint32_t begin = counters[bucket];
-        const uint32_t end = bucket + 1 < buckets ? counters[bucket + 1] : len;
-        slots[k] = begin;
+        for_each_item(
+            [&](unsigned k) { list[counters[tickets[k] >> index_bits] + uint16_t(tickets[k])] = nodes[k]; });
+        __syncthreads();
+        // The threads take the nodes anew, in order, so that a warp's buckets are alike in length.
+        uint32_t slots[items];
+        for_each_item([&](unsigned k) {
+            nodes[k] = list[k * Threads + threadIdx.x];
+            const uint32_t bucket = bucket_of(nodes[k]);
+            const uint32_t begin = counters[bucket];
+            const uint32_t end = bucket + 1 < buckets ? counters[bucket + 1] : len;
+            slots[k] = begin;
 #pragma unroll 1
-        for (uint32_t other = begin; other < end; ++other) slots[k] += list[other] < nodes[k];
-    });
-    __syncthreads();
-    for_each_item([&](unsigned k) { list[slots[k]] = nodes[k]; });
-    __syncthreads();
-}
+            for (uint32_t other = begin; other < end; ++other) slots[k] += list[other] < nodes[k];
+        });
+        __syncthreads();
+        for_each_item([&](unsigned k) { list[slots[k]] = nodes[k]; });
+        __syncthreads();
+        return true;
+    }
+};
 
 }  // namespace rocprim_shim

@@ -103,7 +103,7 @@ struct Descend {
             bitonic_sort<Threads>(list, len);
         } else {
             __shared__ uint32_t counters[1 << tuning::descend_bucket_bits];
-            bucket_sort<Threads, capacity, tuning::descend_bucket_bits>(list, len, counters);
+            BucketSort<Threads, capacity, tuning::descend_bucket_bits, Code>{list, len, counters}.sort();
         }
     }
 

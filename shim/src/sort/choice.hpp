@@ -23,7 +23,7 @@ inline bool distribution_is_quickest(const SortJob& job) {
     if (job.is_whole())
         return job.len >= (job.key.size == 4 ? distribution_4_byte_keys_from : distribution_8_byte_keys_from);
     const Segments& segments = job.segments;
-    const size_t mean_len = segments.covered / segments.count;
+    const size_t mean_len = segments.mean_len();
     const bool needs_one_merge =
         mean_len > distribution_mean_len_unsplit && mean_len < distribution_mean_len_split;
     return segments.covered >= distribution_segments_from && mean_len >= distribution_mean_len_from &&
@@ -42,7 +42,7 @@ inline rocprim_shim_method quickest_for_segments(const SortJob& job) {
     const Segments& segments = job.segments;
     // The vendor's sort passes over a segment once for each digit, and ours once for each doubling of a tile.
     const unsigned vendor_passes = job.bits.width() / tuning::vendor_segmented_pass_bits + 1;
-    const auto mean_len = uint32_t(greater<size_t>(segments.covered / segments.count, sort_tile));
+    const auto mean_len = uint32_t(greater<size_t>(segments.mean_len(), sort_tile));
     const unsigned merge_passes = bin_of(mean_len) - sort_tile_bits;
     const bool vendor_has_fewer_passes = merge_passes > vendor_passes;
     // With half as many passes, it wins on half of the GPU.

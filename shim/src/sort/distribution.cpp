@@ -2,9 +2,6 @@
 //
 // The host queues every level that any data could need. The kernels of a level with no buckets return at
 // once.
-#include <utility>
-
-#include "device/sort/distribution/count.hpp"
 #include "device/sort/distribution/leaves.hpp"
 #include "device/sort/distribution/plan.hpp"
 #include "device/sort/distribution/split.hpp"
@@ -21,109 +18,167 @@ template <class Code>
 class Sort {
 public:
     Sort(Call& call, const SortJob& job) : call_(call), job_(job) {
-        if (has_buckets()) job_.take_spares(call);
         totals_ = call.take<Totals>(1);
-        for (Level<Code>* level : {&pass_.level, &next_level_}) {
-            level->buckets = call.take<Bucket<Code>>(max_buckets());
-            level->tiles = call.take<Range>(max_tiles());
-        }
-        pass_.level.size = &totals_->levels[0];
-        next_level_.size = &totals_->levels[1];
-        leaves_ = {&totals_->leaves, call.take<Range>(max_leaves())};
-
-        pass_.order = job.order<Code>();
-        pass_.keys = job_.keys;
-        pass_.counts.groups = uint32_t(lesser(max_tiles() + 1, tuning::distribution_max_groups));
-        pass_.counts.before_tile = call.take<uint32_t>((max_tiles() + 1) * digit_count);
-        pass_.counts.before_group = call.take<uint32_t>(pass_.counts.groups * digit_count);
-        pass_.counts.bucket_offsets = call.take<uint32_t>(max_buckets() * digit_count);
+        leaves_ = call.take<Piece>(max_leaves());
+        if (!has_buckets()) return;
+        job_.take_spares(call);
+        cells_ = call.take<Cell>(cell_count);
+        for (Group<Code>*& groups : groups_) groups = call.take<Group<Code>>(max_buckets());
+        tiles_ = call.take<Tile<Code>>(max_level_pieces());
+        const size_t row_count = job.len / Bucket<Code>::positions_per_row;
+        rows_ = call.take<TileRow<Code>>(row_count);
+        runs_ = call.take<Run>(row_count * digit_count);
+        tallies_ = call.take<GroupTally<Code>>(job.len / Bucket<Code>::positions_per_group);
     }
 
     void queue() {
         call_.set(totals_, 0, sizeof(Totals));
-        if (job_.is_whole() && has_buckets()) {
-            start_whole();
-            queue_level<true>();
-        } else {
-            launch(call_, divide_up(job_.segments.count, block_threads),
-                   StartSegments<Code>{job_.segments, pass_.level, leaves_});
+        list_segments();
+        if (!has_buckets() || !job_.segments.are_rows())
+            sort_leaves({&totals_->short_segments, leaves_}, job_.keys, job_.values, job_.segments.count);
+        if (!has_buckets()) return;
+
+        launch(call_, plan_blocks(0), ListFirstTiles<Code>{groups(0), tiles(0)});
+        for (unsigned level = 0; level < levels; ++level) {
+            split(level);
+            plan(level);
+            if (!writes_output(level)) sort_leaves_in_spare(level);
         }
-        if (has_buckets())
-            for (unsigned level = 0; level < range_levels<Code>; ++level) queue_level<false>();
-        launch(call_, leaf_blocks(),
-               SortLeaves<Code>{pass_.order, job_.keys, job_.values, ties_differ(), leaves_});
+        if (!writes_output(levels - 1)) return;
+        // This split only moves leaves.
+        split(levels);
+        sort_leaves_in_spare(levels);
     }
 
 private:
-    // What starts at 0. The last level lists no buckets, but has a size to list them in.
+    static constexpr unsigned levels = 1 + range_levels<Code>;
+
+    // What starts at 0: the lengths of the lists, and the sample.
     struct Totals {
-        LevelSize levels[range_levels<Code> + 2];
-        uint32_t leaves;
+        uint32_t short_segments;
+        uint32_t groups[levels + 1];
+        uint32_t tiles[levels + 1];
+        uint32_t leaves[levels + 1];
         Sample<Code> sample;
     };
 
-    // A bucket is longer than a leaf.
     bool has_buckets() const { return job_.segments.longest > leaf_len<Code>; }
-    size_t max_buckets() const { return has_buckets() ? job_.len / leaf_len<Code> : 0; }
-    size_t max_tiles() const { return has_buckets() ? job_.len / tile_len<Code> + max_buckets() : 0; }
+    // It also bounds their groups.
+    size_t max_buckets() const { return has_buckets() ? job_.len / short_len<Code> : 0; }
 
-    // Two leaves in a row of one bucket are together longer than a leaf, and a run of equal keys has at most
-    // one leaf that is not full. One more may come before each long part, and at the end of each bucket.
-    size_t max_leaves() const {
-        const size_t levels = range_levels<Code> + 1;
-        return job_.segments.count + (2 + 2 * levels) * (max_buckets() + 1);
-    }
+    // Of a bucket's pieces, any two in a row are together longer than `short_len`, except beside the end of a
+    // long part or of the bucket.
+    size_t max_level_pieces() const { return 5 * (max_buckets() + 1); }
+    // A launch sorts the leaves of two levels.
+    size_t max_leaves() const { return greater(job_.segments.count, 2 * max_level_pieces()); }
 
     bool ties_differ() const { return job_.values.size != 0 || !job_.uses_all_bits(); }
 
-    // A block for each tile at the levels that most data needs. At the others, that many blocks would take
-    // long to find that they have nothing to do.
-    size_t split_blocks() const {
-        const bool is_usual_level =
-            size_t(pass_.level.size - totals_->levels) < tuning::distribution_usual_levels;
-        const size_t likely_tiles = lesser(job_.len / tile_len<Code> + digit_count, max_tiles());
-        return divide_up(likely_tiles, is_usual_level ? 1 : tuning::distribution_deep_tiles_per_block);
+    // The level at which evenly spread keys become leaves.
+    unsigned expected_last_level() const {
+        const size_t expected_leaf_len = leaf_len<Code> * tuning::distribution_expected_leaf_fill / 100;
+        size_t part_len = job_.segments.mean_len() / digit_count;
+        unsigned level = 0;
+        for (; part_len > expected_leaf_len; part_len /= digit_count) ++level;
+        return level;
     }
 
-    size_t leaf_blocks() const {
-        const size_t likely_leaves = max_buckets() * tuning::distribution_leaf_blocks_per_100_full / 100;
-        const size_t blocks = greater(job_.segments.count, likely_leaves);
-        return lesser(blocks, lesser(max_leaves(), max_grid_threads / leaf_threads<Code>));
+    // That level writes to the spare, so that its leaves need not be moved.
+    bool writes_output(unsigned level) const { return (level + expected_last_level()) % 2 == 1; }
+
+    // A level's lists. The leaves of one that writes to the output are sorted with those of the next.
+    List<Group<Code>> groups(unsigned level) const { return {&totals_->groups[level], groups_[level % 2]}; }
+    List<Tile<Code>> tiles(unsigned level) const { return {&totals_->tiles[level], tiles_}; }
+    List<Piece> leaves(unsigned level) const {
+        return {&totals_->leaves[writes_output(level) ? level + 1 : level], leaves_};
     }
 
-    void start_whole() {
+    size_t blocks_at(unsigned level, size_t likely_count) const {
+        const bool is_expected = level <= expected_last_level();
+        return is_expected ? likely_count : lesser(likely_count, tuning::distribution_unexpected_blocks);
+    }
+
+    size_t plan_blocks(unsigned level) const {
+        return blocks_at(level, lesser(max_buckets(), tuning::distribution_plan_max_blocks));
+    }
+
+    // Returns the sample's length.
+    uint32_t take_sample() {
         using Sampler = SampleCells<Code>;
         size_t blocks = tuning::distribution_sample_max_blocks;
         while (blocks > 1 &&
                blocks * Sampler::keys_per_block * tuning::distribution_keys_per_sample > job_.len)
             blocks /= 2;
-        const auto len = uint32_t(job_.len);
         const auto* keys = reinterpret_cast<const Code*>(job_.keys.input);
-        Cell* const cells = call_.take<Cell>(cell_count);
-        launch(call_, blocks, Sampler{pass_.order, keys, len, &totals_->sample});
-        const auto sample_len = uint32_t(blocks * Sampler::keys_per_block);
-        launch(call_, 1,
-               StartWhole<Code>{&totals_->sample, sample_len, len, cells, pass_.level, next_level_});
-        pass_.cells = cells;
+        launch(call_, blocks, Sampler{job_.order<Code>(), keys, uint32_t(job_.len), &totals_->sample});
+        return uint32_t(blocks * Sampler::keys_per_block);
     }
 
-    template <bool IsSampled>
-    void queue_level() {
-        launch(call_, pass_.counts.groups, CountDigits<Code, IsSampled>{pass_});
-        launch(call_, digit_count, SumGroups{pass_.level.size, pass_.counts});
-        launch(call_, lesser(max_buckets(), tuning::distribution_plan_max_blocks),
-               PlanSplits<Code, IsSampled>{pass_, next_level_, leaves_});
-        launch(call_, split_blocks(), SplitTiles<Code, IsSampled>{pass_, job_.values, ties_differ()});
-        std::swap(pass_.level, next_level_);
-        next_level_.size = pass_.level.size + 1;
+    void list_segments() {
+        ListSegments<Code> kernel = {job_.segments, nullptr,   0,
+                                     cells_,        groups(0), {&totals_->short_segments, leaves_}};
+        if (has_buckets()) {
+            kernel.sample_len = take_sample();
+            kernel.sample = &totals_->sample;
+        }
+        launch(call_, divide_up(job_.segments.count, block_threads), kernel);
+    }
+
+    // What a level's split reads, as the input, and writes, as the output.
+    Column column_at(unsigned level, const Column& column) const {
+        char* const written = writes_output(level) ? column.output : column.spare;
+        const char* const other = writes_output(level) ? column.spare : column.output;
+        return Column::of(level == 0 ? column.input : other, written, nullptr, column.size);
+    }
+
+    void split(unsigned level) {
+        if (level == 0)
+            launch_split<true>(level);
+        else
+            launch_split<false>(level);
+    }
+
+    template <bool IsFirst>
+    void launch_split(unsigned level) {
+        const size_t likely_tiles = lesser(job_.len / tile_len<Code> + digit_count, max_level_pieces());
+        launch(call_, blocks_at(level, likely_tiles),
+               SplitTiles<Code, IsFirst>{job_.order<Code>(), column_at(level, job_.keys),
+                                         column_at(level, job_.values), ties_differ(), uint32_t(job_.len),
+                                         tiles(level), runs_, cells_, rows_});
+    }
+
+    void plan(unsigned level) {
+        launch(call_, plan_blocks(level), TallyGroups<Code>{groups(level), rows_, tallies_});
+        launch(call_, plan_blocks(level),
+               PlanParts<Code>{groups(level), rows_, tallies_, level == 0 ? cells_ : nullptr,
+                               writes_output(level), runs_, groups(level + 1), tiles(level + 1),
+                               leaves(level)});
+    }
+
+    // They go where the next split would take them.
+    void sort_leaves_in_spare(unsigned level) {
+        const size_t full_leaves = job_.len / leaf_len<Code>;
+        const size_t likely_leaves = full_leaves * tuning::distribution_leaf_blocks_per_100_full / 100;
+        sort_leaves(leaves(level), column_at(level + 1, job_.keys), column_at(level + 1, job_.values),
+                    blocks_at(level, likely_leaves));
+    }
+
+    void sort_leaves(List<Piece> list, const Column& keys, const Column& values, size_t blocks) {
+        launch(call_, lesser(blocks, max_grid_threads / leaf_threads<Code>),
+               SortLeaves<Code>{job_.order<Code>(), keys, values, ties_differ(), list, runs_});
     }
 
     Call& call_;
     SortJob job_;
     Totals* totals_;
-    Pass<Code> pass_ = {};
-    Level<Code> next_level_ = {};
-    Leaves leaves_;
+    Piece* leaves_;
+    // These are null if there are no buckets.
+    Cell* cells_ = nullptr;
+    Group<Code>* groups_[2] = {};
+    Tile<Code>* tiles_ = nullptr;
+    TileRow<Code>* rows_ = nullptr;
+    Run* runs_ = nullptr;
+    GroupTally<Code>* tallies_ = nullptr;
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ constexpr unsigned long_list = 16;
 template <class Code, unsigned Kept>
 void launch_insertion(Call& call, const TopJob& job) {
     const Segments& segments = job.sort.segments;
-    const size_t mean_len = segments.covered / segments.count;
+    const size_t mean_len = segments.mean_len();
     unsigned lanes = 1;
     while (lanes < warp_lanes && lanes * tuning::insertion_keys_per_lane < mean_len) lanes *= 2;
     const InsertionTop<Code, Kept> kernel = {job.input<Code>(), job.output, lanes};

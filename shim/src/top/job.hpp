@@ -13,6 +13,8 @@ struct TopJob {
     TopOutput output;
 
     size_t key_size() const { return sort.key.size; }
+    // Of an index within a segment.
+    size_t index_size() const { return sort.segments.longest > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t); }
 
     template <class Code>
     TopInput<Code> input() const {

@@ -62,7 +62,7 @@ bool top_by_radix_select(Call& call, const TopJob& job) {
     const size_t kept_count = segments.count * k;
     if (kept_count > segments.covered / tuning::radix_select_keys_per_result) return false;
 
-    const size_t index_size = segments.longest > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
+    const size_t index_size = job.index_size();
     const StoreWord kept_keys = {call.take(kept_count, job.key_size()), job.key_size()};
     const StoreWord kept_indices = {call.take(kept_count, index_size), index_size};
     select_in_input_order(call, {job.sort, job.keys, {0, k, kept_keys, kept_indices}});

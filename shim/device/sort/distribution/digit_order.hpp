@@ -48,7 +48,7 @@ struct DigitOrder {
         __syncthreads();
         uint32_t total = 0;
         for_each_own_counter([&](uint32_t, unsigned, uint32_t& count) { total += count; });
-        uint32_t start = wide_block_exclusive_sum<Threads>(total);
+        uint32_t start = block_exclusive_sum<Threads>(total);
         for_each_own_counter([&](uint32_t digit, unsigned row, uint32_t& counter) {
             if (row == 0) use_start(digit, start);
             const uint32_t count = counter;

@@ -22,13 +22,21 @@ struct Extent {
         return {lesser(least, other.least), greater(greatest, other.greatest)};
     }
     __device__ void add(Code rank) { *this = joined({rank, rank}); }
+    __device__ bool is_one_rank() const { return least == greatest; }
 
-    // Of all the threads' ranks. Its barriers are those of `wide_block_reduce`.
+    // Of all the lanes' ranks. Every lane of the wave must call it.
+    __device__ Extent of_wave() const { return wave_reduce(*this, Join{}); }
+
+    // Of all the threads' ranks. Its barriers are those of `block_reduce`.
     template <unsigned Threads>
     __device__ Extent of_block() const {
-        return wide_block_reduce<Threads>(*this,
-                                          [](const Extent& a, const Extent& b) { return a.joined(b); });
+        return block_reduce<Threads>(*this, Join{});
     }
+
+private:
+    struct Join {
+        __device__ Extent operator()(const Extent& a, const Extent& b) const { return a.joined(b); }
+    };
 };
 
 // Stretches the ranks `least..=greatest` over most of a word, in order and one to one. The top bits of the
@@ -75,35 +83,17 @@ struct Cell {
     }
 };
 
-template <class Code, bool IsSampled>
-struct DigitOfRank {
-    // The bucket's range, which holds all its keys; or the sample's, which may not.
-    Spread<Code> spread;
-    const Cell* cells;
+// `spread` is the bucket's range, which holds all its keys.
+template <class Code>
+__device__ uint32_t range_digit(const Spread<Code>& spread, Code rank) {
+    return spread.top_bits(rank, digit_bits);
+}
 
-    __device__ uint32_t operator()(Code rank) const {
-        if constexpr (IsSampled) {
-            const uint32_t place = spread.top_bits(spread.clamp(rank), cell_bits + Cell::share_bits);
-            return cells[place >> Cell::share_bits].quantile(uint16_t(place)) >> (32 - digit_bits);
-        } else {
-            return spread.top_bits(rank, digit_bits);
-        }
-    }
-};
-
-// A copy of the cells in shared memory, if they are needed. A barrier must follow.
-template <bool IsSampled, unsigned Threads>
-__device__ const Cell* share_cells(const Cell* cells) {
-    if constexpr (IsSampled) {
-        __shared__ Cell shared[cell_count];
-        static_assert(cell_count % Threads == 0);
-#pragma unroll
-        for (unsigned first = 0; first < cell_count; first += Threads)
-            shared[first + threadIdx.x] = cells[first + threadIdx.x];
-        return shared;
-    } else {
-        return nullptr;
-    }
+// `spread` is the sample's range, which may not hold the key.
+template <class Code>
+__device__ uint32_t sampled_digit(const Spread<Code>& spread, const Cell* cells, Code rank) {
+    const uint32_t place = spread.top_bits(spread.clamp(rank), cell_bits + Cell::share_bits);
+    return cells[place >> Cell::share_bits].quantile(uint16_t(place)) >> (32 - digit_bits);
 }
 
 }  // namespace rocprim_shim::distribution

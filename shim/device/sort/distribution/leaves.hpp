@@ -1,4 +1,4 @@
-// Computes: a stable sort of each leaf of the distribution sort, from wherever it is to the output.
+// Computes: a stable sort of each leaf of the distribution sort, from its runs to the output.
 // Method: a bucket sort, with about a bin for each key. The bins divide the leaf's range of ranks evenly.
 //   Atomics count the bins, a scan lays them out, and each key puts a word in its bin. `WindowSort` then
 //   orders the words.
@@ -8,26 +8,25 @@
 //
 //   A leaf that does not suit that takes a least-significant-digit radix sort of its indices.
 // Shared memory: one array, which holds in turn the bins, the words, the keys and the values. In the radix
-//   sort it has half a word for each key, and the counters of `DigitOrder`.
-// Barriers: after the array is filled, and after it is read, for each of those uses.
+//   sort it has half a word for each key, and the counters of `DigitOrder`. Beside it are the marks of
+//   `PieceReader`.
+// Barriers: after the array is filled, and after it is read, for each of those uses; and those of
+//   `PieceReader`.
 #pragma once
 #include "device/core/kernel.hpp"
 #include "device/sort/distribution/digit_order.hpp"
 #include "device/sort/distribution/index_word.hpp"
-#include "device/sort/distribution/items.hpp"
+#include "device/sort/distribution/piece_reader.hpp"
 #include "device/sort/distribution/window_sort.hpp"
-#include "device/sort/distribution/work.hpp"
 
 namespace rocprim_shim::distribution {
-
-SHIM_FN constexpr unsigned floor_log2(unsigned number) { return number < 2 ? 0 : 1 + floor_log2(number / 2); }
 
 template <class Code>
 struct SortLeaves {
     static constexpr unsigned threads = leaf_threads<Code>;
     static constexpr unsigned capacity = leaf_len<Code>;
     // The most bins that are a power of two, with at most a window of them for each thread.
-    static constexpr unsigned bin_bits = floor_log2(capacity);
+    static constexpr unsigned bin_bits = constant_bit_length(capacity) - 1;
     static constexpr unsigned bin_count = 1 << bin_bits;
     using Indexed = IndexWord<Code, bin_bits>;
     using Order = DigitOrder<threads>;
@@ -43,6 +42,7 @@ struct SortLeaves {
                 uint16_t halves[capacity];
             } radix;
         };
+        RunMarks<threads, window_len> marks;
         uint32_t has_long_bin;
         uint32_t wanted_round;
     };
@@ -57,33 +57,25 @@ struct SortLeaves {
     Column values;
     // Whether any keys that tie can be told apart afterwards, and not just the zeros.
     bool ties_differ;
-    Leaves leaves;
+    List<Piece> leaves;
+    const Run* runs;
 
     using LeafItems = Items<window_len>;
+    using Reader = PieceReader<threads, window_len>;
     using Ranks = Code[window_len];
     using Indices = uint32_t[window_len];
 
     __device__ void operator()() const {
         SHIM_LARGE_SHARED(Vector<uint32_t>, memory, sizeof(Shared) / vector_bytes);
-        // It is read without waiting to learn whether it exists. The list has room for it.
-        Range leaf = leaves.ranges[blockIdx.x];
-        const uint32_t count = *leaves.count;
-        for (uint32_t index = blockIdx.x; index < count; index += gridDim.x) {
-            if (index != blockIdx.x) {
-                leaf = leaves.ranges[index];
-                __syncthreads();
-            }
-            const uint32_t later_index = lesser(index + tuning::distribution_leaf_prefetch, count - 1);
-            sort(leaf, leaves.ranges[later_index], *reinterpret_cast<Shared*>(memory));
-        }
+        leaves.for_each([&](const Piece& leaf) { sort(leaf, *reinterpret_cast<Shared*>(memory)); });
     }
 
-    __device__ void sort(const Range& leaf, const Range& later_leaf, Shared& shared) const {
+    __device__ void sort(const Piece& leaf, Shared& shared) const {
         const auto items = LeafItems::of(leaf.len);
+        const Reader reader = {runs, leaf, items, shared.marks};
+        reader.find_runs();
         Ranks ranks;
-        items.load(leaf.template elements<Code>(keys), ranks);
-        leaf.prefetch(values);
-        later_leaf.prefetch(keys);
+        reader.load(keys.input_as<Code>(), ranks);
         clear(shared);
         auto extent = Extent<Code>::empty();
         items.for_each([&](unsigned k) {
@@ -96,8 +88,7 @@ struct SortLeaves {
         const Code zero = order.rank(0);
         const bool needs_indices = ties_differ || (order.is_float() && spread.clamp(zero) == zero);
 
-        const bool suits_bins =
-            extent.least != extent.greatest && (!needs_indices || Indexed::is_exact(spread));
+        const bool suits_bins = !extent.is_one_rank() && (!needs_indices || Indexed::is_exact(spread));
         const bool has_words =
             suits_bins && sort_by_bins(leaf.len, items, spread, needs_indices, ranks, shared);
         if (has_words && !needs_indices) {
@@ -113,11 +104,11 @@ struct SortLeaves {
                 sources[k] = uint32_t(shared.words.item(items.first, k) & Indexed::index_mask);
             });
         } else {
-            radix_sort(leaf, items, spread, sources, shared);
+            radix_sort(reader, spread, sources, shared);
         }
-        permute(leaf, items, keys, ElementPart<Code>{0}, sources, shared);
+        permute(reader, keys, ElementPart<Code>{0}, sources, shared);
         for_each_value_part<Code>(values,
-                                  [&](auto part) { permute(leaf, items, values, part, sources, shared); });
+                                  [&](auto part) { permute(reader, values, part, sources, shared); });
     }
 
     __device__ static bool has_bins() { return threadIdx.x * window_len < bin_count; }
@@ -181,7 +172,7 @@ struct SortLeaves {
 #pragma unroll
             for (const uint32_t count : counts) sum += count;
         }
-        uint32_t start = wide_block_exclusive_sum<threads>(sum);
+        uint32_t start = block_exclusive_sum<threads>(sum);
         if (!has_bins()) return;
         // Reading them again spares registers.
         uint32_t bins[window_len];
@@ -200,20 +191,22 @@ struct SortLeaves {
 
     // Sets each of `sources` to the index of the key that belongs there. In a pass, shared memory has each
     // key's digit, and then the new sources.
-    __device__ void radix_sort(const Range& leaf, const LeafItems& items, const Spread<Code>& spread,
+    __device__ void radix_sort(const Reader& reader, const Spread<Code>& spread,
                                Indices& sources, Shared& shared) const {
+        const LeafItems& items = reader.items;
         uint16_t* const halves = shared.radix.halves;
         const Order digit_order = {shared.radix.counters};
         items.for_each([&](unsigned k) { sources[k] = items.index(k); });
         const unsigned bits = bit_length(Code(spread.greatest - spread.least));
 #pragma unroll 1
         for (unsigned shift = 0; shift < bits; shift += digit_bits) {
-            const Code* const own_keys = leaf.template elements<Code>(keys) + items.first;
+            Code loaded[window_len];
+            reader.load(keys.input_as<Code>(), loaded);
             __syncthreads();
             digit_order.clear();
             items.for_each([&](unsigned k) {
                 halves[items.index(k)] =
-                    uint8_t((order.rank(own_keys[k * warp_lanes]) - spread.least) >> shift);
+                    uint8_t((order.rank(loaded[k]) - spread.least) >> shift);
             });
             __syncthreads();
             Indices tickets = {};
@@ -230,16 +223,17 @@ struct SortLeaves {
 
     // A barrier lies between the block's loads and its stores, so it works in place.
     template <class Part>
-    __device__ static void permute(const Range& leaf, const LeafItems& items, const Column& column, Part part,
+    __device__ static void permute(const Reader& reader, const Column& column, Part part,
                                    const Indices& sources, Shared& shared) {
         using W = typename Part::Word;
+        const LeafItems& items = reader.items;
         W loaded[window_len];
-        items.template load<Part::stride>(part.of(column, leaf.buffer, leaf.begin), loaded);
+        reader.template load<Part::stride>(part.input(column), loaded);
         W* const staged = reinterpret_cast<W*>(shared.elements);
         __syncthreads();
         items.for_each([&](unsigned k) { staged[items.index(k)] = loaded[k]; });
         __syncthreads();
-        W* const output = part.of(column, Buffer::Output, leaf.begin + items.first);
+        W* const output = part.output(column, reader.piece.begin + items.first);
         items.for_each([&](unsigned k) { output[k * warp_lanes * Part::stride] = staged[sources[k]]; });
     }
 };

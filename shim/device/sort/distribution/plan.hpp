@@ -1,103 +1,175 @@
-// Computes: for each bucket of a level of the distribution sort, where the keys of each digit go, and what
-//   becomes of them there: a bucket of the next level, or a part of a leaf.
-// Method: a block takes a bucket, and a thread a digit. A scan of the digits' counts gives their parts of the
-//   bucket. Short parts are joined greedily, from the left, into leaves that are as long as they can be.
+// Computes: after a split of the distribution sort, the list of each bucket's runs, and what becomes of each
+//   digit's part: a bucket of the next level, or a part of a leaf.
+// Method: a block takes a group of a bucket's tiles, and a thread a digit. A scan of the digits' tallies
+//   gives their parts of the bucket. The thread then lists its runs in the group, and the pieces of a long
+//   part that begin in them. Short parts are joined greedily, from the left, into leaves that are as long as
+//   they can be. The bucket's first block lists those.
 // Shared memory: for each digit, where its part ends, where a leaf that starts with it would end, and whether
 //   one does.
-// Barriers: after each of those is written, and those of a block scan.
+// Barriers: after each of those is written, and those of block scans and a block reduction.
 #pragma once
-#include "device/core/kernel.hpp"
 #include "device/core/search.hpp"
-#include "device/sort/distribution/work.hpp"
+#include "device/sort/distribution/tally.hpp"
 
 namespace rocprim_shim::distribution {
 
-template <class Code, bool IsSampled>
-struct PlanSplits {
+template <class Code>
+struct PlanParts {
     static constexpr LaunchShape shape = {digit_count};
-    Pass<Code> pass;
-    Level<Code> next_level;
-    Leaves leaves;
+    List<Group<Code>> groups;
+    const TileRow<Code>* rows;
+    const GroupTally<Code>* tallies;
+    // Null, except at the first level.
+    const Cell* cells;
+    // Whether the split wrote to the output. A leaf cannot be written there while others are reading their
+    // runs, so the next split moves it to the spare first.
+    bool is_in_output;
+
+    Run* runs;
+    List<Group<Code>> next_groups;
+    List<Tile<Code>> next_tiles;
+    List<Piece> leaves;
+
+    // Of this thread's digit.
+    struct Tallies {
+        Tally earlier_groups;
+        Tally own_group;
+        Tally bucket;
+        // Of all the bucket's keys.
+        Extent<Code> extent;
+    };
 
     __device__ void operator()() const {
-        const LevelSize size = *pass.level.size;
-        if (blockIdx.x >= size.buckets) return;
-        const Cell* const cells = share_cells<IsSampled, digit_count>(pass.cells);
-        if constexpr (IsSampled) __syncthreads();
-        for (uint32_t index = blockIdx.x; index < size.buckets; index += gridDim.x)
-            plan(index, size.tiles, cells);
+        groups.for_each([&](const Group<Code>& group) { plan(group); });
     }
 
-    __device__ void plan(uint32_t index, uint32_t level_tiles, const Cell* cells) const {
-        const Bucket<Code>& bucket = pass.level.buckets[index];
-        const Range whole = bucket.range;
-        const Extent<Code> extent = {Code(bucket.least), Code(bucket.greatest)};
-        const DigitOfRank<Code, IsSampled> digit_of = {bucket.spread, cells};
-        const uint32_t end_tile = bucket.first_tile + uint32_t(divide_up(whole.len, tile_len<Code>));
-        const uint32_t digit = threadIdx.x;
-        if (digit_of(extent.least) == digit_of(extent.greatest)) {
-            // Nothing moves. The next level has the keys' true range.
-            for (uint32_t tile = bucket.first_tile + digit; tile < end_tile; tile += digit_count)
-                pass.level.tiles[tile].len = 0;
-            list_long_part(whole.only_if(digit == 0), extent);
-            return;
+    __device__ uint32_t longest_leaf() const { return is_in_output ? short_len<Code> : leaf_len<Code>; }
+
+    __device__ void plan(const Group<Code>& group) const {
+        const Bucket<Code>& bucket = group.bucket;
+        const auto own_rows = GroupRows<Code>::of(group, rows);
+        const Tallies counts = add_up(group, own_rows);
+        if (is_in_output && counts.extent.is_one_rank()) return;
+
+        const uint32_t begin = bucket.begin + block_exclusive_sum<digit_count>(counts.bucket.keys);
+        const uint32_t first_run =
+            bucket.first_run() + block_exclusive_sum<digit_count>(counts.bucket.runs);
+        const Piece part = {begin, counts.bucket.keys, first_run, first_run + counts.bucket.runs};
+        const bool is_long = part.len > longest_leaf();
+        const Extent<Code> ranks = is_long ? ranks_with_digit(bucket.spread, counts.extent) : counts.extent;
+        const Bucket<Code> next = {part.begin, part.len, Spread<Code>::of(ranks.least, ranks.greatest)};
+        // A long part whose keys are all equal is sorted. It is cut into leaves, which copy it to the output.
+        const bool is_bucket = is_long && !ranks.is_one_rank();
+
+        const uint32_t piece_len = is_bucket ? tile_len<Code> : longest_leaf();
+        const auto pieces_before = [&](uint32_t offset) { return (offset + piece_len - 1) / piece_len; };
+        Tally so_far = counts.earlier_groups;
+        uint32_t piece = pieces_before(so_far.keys);
+        const uint32_t piece_count = is_long ? pieces_before(so_far.keys + counts.own_group.keys) - piece : 0;
+        Slots slots = reserve(is_bucket, piece_count);
+        own_rows.for_each_run([&](uint32_t tile, uint32_t start, uint32_t len) {
+            const uint32_t run = part.first_run + so_far.runs;
+            const uint32_t position = part.begin + so_far.keys;
+            runs[run] = {position, bucket.tile_begin(tile) + start - position};
+            so_far = so_far + Tally{len, 1};
+#pragma unroll 1
+            for (; is_long && piece * piece_len < so_far.keys; ++piece) {
+                const uint32_t offset = piece * piece_len;
+                if (is_bucket)
+                    *slots.tiles++ = next.tile(piece, run, part.end_run);
+                else
+                    list_leaf({part.begin + offset, lesser(part.len - offset, piece_len), run, part.end_run},
+                              slots);
+            }
+        });
+
+        if (group.index != 0) return;
+        if (is_bucket) list_groups(next_groups, next);
+        const Piece leaf = leaf_that_starts_with(part);
+        slots = reserve(false, leaf.len != 0);
+        if (leaf.len != 0) list_leaf(leaf, slots);
+    }
+
+    // Every thread of the block must call it.
+    __device__ Tallies add_up(const Group<Code>& group, const GroupRows<Code>& own_rows) const {
+        static_assert(tuning::distribution_max_groups <= digit_count);
+        const uint32_t group_count = group.bucket.groups();
+        Tallies counts = {};
+        if (group_count == 1) {
+            counts.extent = own_rows.extent();
+            counts.own_group = own_rows.tally();
+            counts.bucket = counts.own_group;
+        } else {
+            const GroupTally<Code>* const all = tallies + group.bucket.first_group_tally();
+            counts.extent = all[lesser(uint32_t(threadIdx.x), group_count - 1)].extent;
+            counts.own_group = all[group.index].digits[threadIdx.x];
+#pragma unroll tuning::distribution_plan_loads
+            for (uint32_t other = 0; other < group_count; ++other) {
+                if (other == group.index) counts.earlier_groups = counts.bucket;
+                counts.bucket = counts.bucket + all[other].digits[threadIdx.x];
+            }
         }
-
-        const uint32_t earlier_buckets = pass.counts.before(bucket.first_tile, level_tiles, digit);
-        const uint32_t len = pass.counts.before(end_tile, level_tiles, digit) - earlier_buckets;
-        const uint32_t begin = whole.begin + wide_block_exclusive_sum<digit_count>(len);
-        // It may wrap around, and then wraps back when a count is added.
-        pass.counts.bucket_offsets[index * digit_count + digit] = begin - earlier_buckets;
-
-        const Range part = {begin, len, buffer_after(whole.buffer), 0};
-        const bool is_long = len > leaf_len<Code>;
-        list_long_part(part.only_if(is_long), is_long ? ranks_with_digit(digit_of, digit, extent) : extent);
-        list_leaves<Code>(leaves, leaf_that_starts_with(part));
+        counts.extent = counts.extent.template of_block<digit_count>();
+        return counts;
     }
 
-    // A part whose keys are all equal is sorted, and becomes leaves only if it must be copied to the output.
-    // Every lane of the warp must call it.
-    __device__ void list_long_part(const Range& part, const Extent<Code>& extent) const {
-        const bool is_sorted = extent.least == extent.greatest;
-        const bool is_in_output = elements_in<char>(pass.keys, part.buffer) == pass.keys.output;
-        list_leaves<Code>(leaves, part.only_if(is_sorted && !is_in_output));
-        list_bucket(next_level, part.only_if(!is_sorted), Spread<Code>::of(extent.least, extent.greatest));
+    // Where this thread lists its next pieces.
+    struct Slots {
+        Tile<Code>* tiles;
+        Piece* leaves;
+    };
+
+    __device__ Slots reserve(bool for_bucket, uint32_t count) const {
+        return {next_tiles.reserve(for_bucket || is_in_output ? count : 0),
+                leaves.reserve(for_bucket ? 0 : count)};
     }
 
-    // Some rank within `extent` has this digit. It finds the first and the last that do, a bit at a time.
-    __device__ static Extent<Code> ranks_with_digit(const DigitOfRank<Code, IsSampled>& digit_of,
-                                                    uint32_t digit, const Extent<Code>& extent) {
+    __device__ void list_leaf(const Piece& leaf, Slots& slots) const {
+        // With a scale of 0, every key has the digit 0.
+        if (is_in_output) *slots.tiles++ = {leaf, {0, 0, 0}, Tile<Code>::no_row};
+        *slots.leaves++ = is_in_output ? Piece::contiguous(leaf.begin, leaf.len) : leaf;
+    }
+
+    // Some rank within `extent` has this thread's digit. It finds the first and the last that do, a bit at a
+    // time.
+    __device__ Extent<Code> ranks_with_digit(const Spread<Code>& spread, const Extent<Code>& extent) const {
+        const auto digit_of = [&](Code rank) {
+            return cells ? sampled_digit(spread, cells, rank) : range_digit(spread, rank);
+        };
         Code first = extent.greatest;
         Code last = extent.least;
-        for (Code step = Code(1) << (bit_length(Code(extent.greatest - extent.least)) - 1); step != 0;
-             step /= 2) {
+#pragma unroll 1
+        for (unsigned bits = bit_length(Code(extent.greatest - extent.least)); bits != 0; --bits) {
+            const Code step = Code(1) << (bits - 1);
             const Code earlier = first - lesser<Code>(step, first - extent.least);
             const Code later = last + lesser<Code>(step, extent.greatest - last);
-            first = digit_of(earlier) >= digit ? earlier : first;
-            last = digit_of(later) <= digit ? later : last;
+            first = digit_of(earlier) >= threadIdx.x ? earlier : first;
+            last = digit_of(later) <= threadIdx.x ? later : last;
         }
         return {first, last};
     }
 
     // It is empty if none does. Every thread of the block must call it.
-    __device__ static Range leaf_that_starts_with(const Range& part) {
+    __device__ Piece leaf_that_starts_with(const Piece& part) const {
         __shared__ uint32_t part_ends[digit_count];
+        __shared__ uint32_t end_runs[digit_count];
         __shared__ uint32_t next_starts[digit_count];
         __shared__ bool starts_leaf[digit_count];
         const uint32_t digit = threadIdx.x;
         part_ends[digit] = part.begin + part.len;
+        end_runs[digit] = part.end_run;
         starts_leaf[digit] = false;
         __syncthreads();
-        const auto fits = [&](uint32_t other) { return part_ends[other] - part.begin <= leaf_len<Code>; };
+        const auto fits = [&](uint32_t other) { return part_ends[other] - part.begin <= longest_leaf(); };
         const uint32_t end_digit = partition_point(digit, digit_count, fits);
-        const uint32_t len = end_digit == digit ? 0 : part_ends[end_digit - 1] - part.begin;
         next_starts[digit] = greater(end_digit, digit + 1);
         __syncthreads();
         if (digit == 0)
             for (uint32_t start = 0; start < digit_count; start = next_starts[start])
                 starts_leaf[start] = true;
         __syncthreads();
-        return {part.begin, starts_leaf[digit] ? len : 0, part.buffer, 0};
+        if (!starts_leaf[digit] || end_digit == digit) return {};
+        return {part.begin, part_ends[end_digit - 1] - part.begin, part.first_run, end_runs[end_digit - 1]};
     }
 };
 

@@ -1,126 +1,144 @@
-// Computes: one level of the distribution sort. Each bucket's keys and values move to the other buffer, in
-//   order of their digits. Keys that tie keep their order, wherever that can be seen.
-// Method: a block orders a tile by digit in shared memory, and writes each digit's run to the place that the
-//   counts give. Without values, the only ties that can be seen are a float's two zeros. So a warp that has
-//   no -0 need not be stable.
-//
-//   The runs of neighbouring tiles share sectors of memory, and are written quickly only if that happens at
-//   about the same time. So a block takes few tiles, and has no time to drift away from its neighbours.
-// Shared memory: the tile; the counters of `DigitOrder`; for each digit, the distance from its run in the
-//   tile to its place; and at the first level, the cells.
-// Barriers: after the counters are cleared, those of `DigitOrder`, and after the keys are in shared memory.
-//   Values take one more before they replace the keys there, and one after.
+// Computes: one level of the distribution sort. Each tile's keys and values move to the other buffer, in
+//   order of their digits, and its row says where each digit starts. Keys that tie keep their order, wherever
+//   that can be seen. At the first level, the input may be the output.
+// Method: a block orders a tile by digit in shared memory. Without values, the only ties that can be seen are
+//   a float's two zeros. So a warp that has no -0 need not be stable.
+// Shared memory: the tile; the counters of `DigitOrder`; each wave's extent; the marks of `PieceReader`; and
+//   at the first level, the cells.
+// Barriers: after the counters are cleared, those of `PieceReader` and `DigitOrder`, and after the keys are
+//   in shared memory. Values take one more before they replace the keys there, and one after.
 #pragma once
 #include "device/core/kernel.hpp"
 #include "device/sort/distribution/digit_order.hpp"
-#include "device/sort/distribution/items.hpp"
-#include "device/sort/distribution/work.hpp"
+#include "device/sort/distribution/piece_reader.hpp"
 
 namespace rocprim_shim::distribution {
 
-template <class Code, bool IsSampled>
+// The first level has sampled digits, and no runs.
+template <class Code, bool IsFirst>
 struct SplitTiles {
     static constexpr unsigned threads = tuning::distribution_split_threads;
+    static constexpr unsigned warps = threads / warp_lanes;
     static constexpr unsigned item_count = split_items<Code>;
     static_assert(threads >= digit_count && threads % warp_lanes == 0);
     using Order = DigitOrder<threads>;
+    using Reader = PieceReader<threads, item_count>;
     struct Shared {
         Code tile[tile_len<Code>];
         uint32_t counters[Order::counter_count];
-        uint32_t shifts[digit_count];
+        Extent<Code> extents[warps];
+        RunMarks<threads, item_count> marks;
+        Cell cells[IsFirst ? cell_count : 1];
     };
 
     static constexpr LaunchShape shape = {threads, tuning::distribution_split_resident_blocks,
                                           sizeof(Shared)};
-    // With the cells, and a word for each warp of a block scan.
-    static constexpr size_t shared_bytes =
-        sizeof(Shared) + cell_count * sizeof(Cell) + threads / warp_lanes * sizeof(uint32_t);
-    Pass<Code> pass;
+    // With a word for each warp of a block scan.
+    static constexpr size_t shared_bytes = sizeof(Shared) + warps * sizeof(uint32_t);
+    KeyOrder<Code> order;
+    Column keys;
     // None, or words of 4 or 8 bytes.
     Column values;
     // Whether any keys that tie can be told apart afterwards, and not just the zeros.
     bool ties_differ;
+    // Of the columns.
+    uint32_t len;
+    List<Tile<Code>> tiles;
+    const Run* runs;
+    const Cell* cells;
+    TileRow<Code>* rows;
 
     __device__ void operator()() const {
         SHIM_LARGE_SHARED(Vector<uint32_t>, memory, sizeof(Shared) / vector_bytes);
-        // It is read without waiting to learn whether it exists. The list has room for it.
-        Range tile = pass.level.tiles[blockIdx.x];
-        const uint32_t tiles = pass.level.size->tiles;
-        for (uint32_t index = blockIdx.x; index < tiles; index += gridDim.x) {
-            if (index != blockIdx.x) {
-                tile = pass.level.tiles[index];
-                __syncthreads();
-            }
-            if (tile.len != 0) split(tile, index, tiles, *reinterpret_cast<Shared*>(memory));
-        }
+        tiles.for_each([&](const Tile<Code>& tile) { split(tile, *reinterpret_cast<Shared*>(memory)); });
     }
 
-    __device__ void split(const Range& tile, uint32_t index, uint32_t tiles, Shared& shared) const {
-        const auto items = Items<item_count>::of(tile.len);
-
-        Code keys[item_count];
-        items.load(tile.template elements<Code>(pass.keys), keys);
-        // In thread d, the position in the other buffer of the tile's first key with the digit d.
-        uint32_t place = 0;
-        if (threadIdx.x < digit_count)
-            place = pass.counts.before(index, tiles, threadIdx.x) +
-                    pass.counts.bucket_offsets[tile.bucket * digit_count + threadIdx.x];
-        const Range later_tile =
-            pass.level.tiles[lesser(index + tuning::distribution_split_prefetch, tiles - 1)];
-        const DigitOfRank<Code, IsSampled> digit_of = {pass.level.buckets[tile.bucket].spread,
-                                                       share_cells<IsSampled, threads>(pass.cells)};
-        const auto digit_of_key = [&](Code key) { return digit_of(pass.order.rank(key)); };
-        // With values the memory is busy enough, and prefetching only crowds out the sectors that are half
-        // written.
-        if (values.size == 0) later_tile.prefetch(pass.keys);
-        const Order order = {shared.counters};
-        order.clear();
-        __syncthreads();
+    __device__ void split(const Tile<Code>& tile, Shared& shared) const {
+        const Piece piece = IsFirst ? Piece::contiguous(tile.piece.begin, tile.piece.len) : tile.piece;
+        const auto items = Items<item_count>::of(piece.len);
+        const Reader reader = {runs, piece, items, shared.marks};
+        const Order digit_order = {shared.counters};
+        digit_order.clear();
+        // After the first level every tile has runs, so its barriers cover the clearing.
+        reader.find_runs();
+        Code tile_keys[item_count];
+        reader.load(keys.input_as<Code>(), tile_keys);
+        if constexpr (IsFirst) {
+            prefetch_after(piece.begin);
+            static_assert(cell_count % threads == 0);
+#pragma unroll
+            for (unsigned first = 0; first < cell_count; first += threads)
+                shared.cells[first + threadIdx.x] = cells[first + threadIdx.x];
+            __syncthreads();
+        }
 
         uint32_t positions[item_count] = {};
-        items.for_each([&](unsigned k) { positions[k] = digit_of_key(keys[k]); });
-        if (warp_needs_ballots(keys, positions[0]))
-            items.for_each_in_step(
-                [&](unsigned k, bool exists) { positions[k] = order.count_in_order(positions[k], exists); });
+        auto extent = Extent<Code>::empty();
+        items.for_each([&](unsigned k) {
+            const Code rank = order.rank(tile_keys[k]);
+            extent.add(rank);
+            positions[k] =
+                IsFirst ? sampled_digit(tile.spread, shared.cells, rank) : range_digit(tile.spread, rank);
+        });
+        extent = extent.of_wave();
+        if (wave_lane() == 0) shared.extents[wave()] = extent;
+        if (warp_needs_ballots(tile_keys, positions[0]))
+            items.for_each_in_step([&](unsigned k, bool exists) {
+                positions[k] = digit_order.count_in_order(positions[k], exists);
+            });
         else
-            items.for_each([&](unsigned k) { positions[k] = order.count_in_any_order(positions[k]); });
-        order.scan([&](uint32_t digit, uint32_t start) { shared.shifts[digit] = place - start; });
-        items.for_each([&](unsigned k) {
-            positions[k] = order.position(positions[k]);
-            shared.tile[positions[k]] = keys[k];
-        });
-        __syncthreads();
+            items.for_each([&](unsigned k) { positions[k] = digit_order.count_in_any_order(positions[k]); });
 
-        uint32_t destinations[item_count] = {};
-        Code* const output_keys = elements_in<Code>(pass.keys, buffer_after(tile.buffer));
-        items.for_each([&](unsigned k) {
-            const Code key = shared.tile[items.index(k)];
-            destinations[k] = items.index(k) + shared.shifts[digit_of_key(key)];
-            output_keys[destinations[k]] = key;
+        const bool has_row = tile.row != Tile<Code>::no_row;
+        digit_order.scan([&](uint32_t digit, uint32_t start) {
+            if (has_row) rows[tile.row].starts[digit] = uint16_t(start);
         });
+        items.for_each([&](unsigned k) {
+            positions[k] = digit_order.position(positions[k]);
+            shared.tile[positions[k]] = tile_keys[k];
+        });
+        if (has_row && wave() == 0) finish_row(rows[tile.row], piece.len, shared);
+        __syncthreads();
+        Code* const output_keys = keys.output_as<Code>() + piece.begin + items.first;
+        items.for_each([&](unsigned k) { output_keys[k * warp_lanes] = shared.tile[items.index(k)]; });
 
         for_each_value_part<Code>(values, [&](auto part) {
             using Part = decltype(part);
             using W = typename Part::Word;
             W loaded[item_count];
-            items.template load<Part::stride>(part.of(values, tile.buffer, tile.begin), loaded);
+            reader.template load<Part::stride>(part.input(values), loaded);
             W* const staged = reinterpret_cast<W*>(shared.tile);
             __syncthreads();
             items.for_each([&](unsigned k) { staged[positions[k]] = loaded[k]; });
             __syncthreads();
-            W* const output = part.of(values, buffer_after(tile.buffer), 0);
-            items.for_each(
-                [&](unsigned k) { output[size_t(destinations[k]) * Part::stride] = staged[items.index(k)]; });
+            W* const output = part.output(values, piece.begin + items.first);
+            items.for_each([&](unsigned k) { output[k * warp_lanes * Part::stride] = staged[items.index(k)]; });
         });
+    }
+
+    // Every lane of the wave must call it.
+    __device__ static void finish_row(TileRow<Code>& row, uint32_t tile_len, const Shared& shared) {
+        const Extent<Code> extent = shared.extents[wave_lane() % (threads / wave_lanes)].of_wave();
+        if (threadIdx.x != 0) return;
+        row.extent = extent;
+        row.starts[digit_count] = uint16_t(tile_len);
+    }
+
+    // Starts to fetch the keys of a tile that a later block will probably take.
+    __device__ void prefetch_after(uint32_t begin) const {
+        constexpr unsigned line_len = cache_line_bytes / sizeof(Code);
+        const uint32_t offset = threadIdx.x * line_len;
+        const uint32_t position = begin + tuning::distribution_split_prefetch * tile_len<Code> + offset;
+        if (offset < tile_len<Code> && position < len) vendor::prefetch(keys.input_as<Code>() + position);
     }
 
     // Ballots are also the quicker if many lanes have one digit, since atomics on one counter take turns.
     __device__ bool warp_needs_ballots(const Code (&keys)[item_count], uint32_t first_digit) const {
         if (ties_differ) return true;
-        if (pass.order.is_float()) {
+        if (order.is_float()) {
             bool has_negative_zero = false;
 #pragma unroll
-            for (const Code key : keys) has_negative_zero |= key == pass.order.sign_bit;
+            for (const Code key : keys) has_negative_zero |= key == order.sign_bit;
             if (vendor::ballot(has_negative_zero) != 0) return true;
         }
         const unsigned same_digits = __popc(vendor::ballot(first_digit == shuffle(first_digit, 0)));

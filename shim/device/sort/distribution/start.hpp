@@ -1,9 +1,10 @@
-// Computes: the buckets of the first level of the distribution sort, and for a whole array the cells that
-//   give its digits.
+// Computes: the first level of the distribution sort: its buckets, which are the long segments, their tiles,
+//   and the cells that give its digits. Short segments become leaves.
 // Method: `SampleCells` finds the range of a few keys, and makes a histogram of many more over that range.
-//   `StartWhole` scans the histogram into cells. The sample decides only the speed.
+//   `ListSegments` scans the histogram into cells. The sample decides only the speed.
 // Shared memory and barriers: `SampleCells` has a block's histogram, with a barrier before and after it is
-//   filled. Both have those of a block reduction or scan.
+//   filled. `ListFirstTiles` shares where its tiles go, with a barrier after that is written. There are also
+//   those of a block reduction and a block scan.
 #pragma once
 #include "device/core/hash.hpp"
 #include "device/core/kernel.hpp"
@@ -70,18 +71,32 @@ struct SampleCells {
     }
 };
 
-// One block.
+// A thread for each segment. The first block also makes the cells.
 template <class Code>
-struct StartWhole {
+struct ListSegments {
     static constexpr LaunchShape shape = {};
+    Segments segments;
+    // Null if no segment is long.
     const Sample<Code>* sample;
+    // A power of two.
     uint32_t sample_len;
-    uint32_t len;
     Cell* cells;
-    Level<Code> sampled_level;
-    Level<Code> next_level;
+    List<Group<Code>> groups;
+    List<Piece> leaves;
 
     __device__ void operator()() const {
+        if (sample && blockIdx.x == 0) make_cells();
+        const size_t segment = size_t(blockIdx.x) * block_threads + threadIdx.x;
+        if (segment >= segments.true_count()) return;
+        const auto begin = uint32_t(segments.begin(segment));
+        const auto len = uint32_t(segments.length(segment));
+        if (len > leaf_len<Code>)
+            list_groups(groups, {begin, len, sample->spread});
+        else if (len != 0)
+            *leaves.reserve(1) = Piece::contiguous(begin, len);
+    }
+
+    __device__ void make_cells() const {
         constexpr unsigned cells_per_thread = cell_count / block_threads;
         const unsigned first = threadIdx.x * cells_per_thread;
         uint32_t counts[cells_per_thread];
@@ -91,58 +106,37 @@ struct StartWhole {
             counts[k] = sample->counts[first + k];
             sum += counts[k];
         }
-        const Range whole = {0, threadIdx.x == 0 ? len : 0, Buffer::Input, 0};
-        if (looks_uniform(sum)) {
-            list_bucket(next_level, whole, Spread<Code>::of(0, all_ones<Code>));
-            return;
-        }
-
-        uint32_t before = wide_block_exclusive_sum<block_threads>(sum);
+        uint32_t before = block_exclusive_sum<block_threads>(sum);
 #pragma unroll
         for (unsigned k = 0; k < cells_per_thread; ++k) {
             const uint16_t share_before = share_of(before);
             before += counts[k];
             cells[first + k] = Cell::of(share_before, share_of(before) - share_before);
         }
-        list_bucket(sampled_level, whole, sample->spread);
     }
 
-    // Keys such as hashes fill their whole type evenly. They skip the sampled level, whose digits cost more.
-    // `count` is that of this thread's cells. Every thread of the block must call it.
-    __device__ bool looks_uniform(uint32_t count) const {
-        constexpr Code one_share = all_ones<Code> / block_threads;
-        const Spread<Code> spread = sample->spread;
-        const bool fills_type = spread.greatest - spread.least >= all_ones<Code> - 2 * one_share;
-        // Of a count, the variance is about the mean.
-        const uint64_t mean = sample_len / block_threads;
-        const uint64_t excess = greater<uint64_t>(count, mean) - mean;
-        constexpr uint64_t deviations = tuning::distribution_uniform_deviations;
-        const bool is_by_chance = excess * excess <= deviations * deviations * mean;
-        return block_reduce(uint32_t(fills_type && is_by_chance), Least{});
-    }
-
-    // `sample_len` is a power of two.
     __device__ uint16_t share_of(uint32_t count) const {
         return uint16_t((uint64_t(count) * all_ones<uint16_t>) >> (bit_length(sample_len) - 1));
     }
 };
 
-// A thread for each segment. Nothing is known of its ranks.
+// A block takes a group.
 template <class Code>
-struct StartSegments {
+struct ListFirstTiles {
     static constexpr LaunchShape shape = {};
-    Segments segments;
-    Level<Code> level;
-    Leaves leaves;
+    List<Group<Code>> groups;
+    List<Tile<Code>> tiles;
 
     __device__ void operator()() const {
-        const size_t segment = size_t(blockIdx.x) * block_threads + threadIdx.x;
-        Range range = {};
-        if (segment < segments.true_count())
-            range = {uint32_t(segments.begin(segment)), uint32_t(segments.length(segment)), Buffer::Input, 0};
-        const bool is_long = range.len > leaf_len<Code>;
-        list_leaves<Code>(leaves, range.only_if(!is_long));
-        list_bucket(level, range.only_if(is_long), Spread<Code>::of(0, all_ones<Code>));
+        __shared__ Tile<Code>* slots;
+        groups.for_each([&](const Group<Code>& group) {
+            const uint32_t first = group.first_tile();
+            const uint32_t count = group.end_tile() - first;
+            if (threadIdx.x == 0) slots = tiles.reserve(count);
+            __syncthreads();
+            for (uint32_t i = threadIdx.x; i < count; i += block_threads)
+                slots[i] = group.bucket.tile(first + i, 0, 0);
+        });
     }
 };
 

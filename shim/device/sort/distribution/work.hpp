@@ -1,9 +1,13 @@
 // The lists of work of the distribution sort. Kernels write them for later kernels, so the host never waits.
 //
 // The sort is a most-significant-digit radix sort that finishes in shared memory, after Stehle and Jacobsen
-// (2017). A bucket is a range of positions that holds the right keys, in the wrong order. Each level splits
-// its buckets by a digit. A part that is still long is a bucket of the next level. Short parts are joined
-// into leaves, and one last kernel sorts each leaf.
+// (2017). A bucket is a range of positions, and the keys that belong there. Each level splits its buckets by
+// a digit. A part that is still long is a bucket of the next level. Short parts are joined into leaves, which
+// are sorted into the output.
+//
+// A split does not move a part's keys together. It only orders each tile by digit, so it needs no counts
+// beforehand, and writes whole lines of memory. A part is then a run of keys in each tile, and the next
+// kernel gathers those runs as it reads them. The levels write to the output and the spare in turn.
 #pragma once
 #include "device/core/key_order.hpp"
 #include "device/core/vectors.hpp"
@@ -26,24 +30,14 @@ constexpr unsigned leaf_threads =
 template <class Code>
 constexpr unsigned leaf_len = leaf_threads<Code> * network_items;
 
+// What fits both a leaf and a tile. Every bucket is longer.
+template <class Code>
+constexpr unsigned short_len = lesser(leaf_len<Code>, tile_len<Code>);
+
 // A level whose digits divide the range evenly takes 8 bits from it, so this many leave only equal keys. A
 // level of sampled digits comes before them, and promises nothing.
 template <class Code>
 constexpr unsigned range_levels = 8 * sizeof(Code) / digit_bits;
-
-// The buffer of a `Column` that a range's elements are in.
-enum class Buffer : uint32_t { Input, Output, Spare };
-
-// Where a split writes: from the input to the spare, and then to the output and the spare in turn.
-SHIM_FN Buffer buffer_after(Buffer buffer) {
-    return buffer == Buffer::Spare ? Buffer::Output : Buffer::Spare;
-}
-
-template <class W>
-__device__ W* elements_in(const Column& column, Buffer buffer) {
-    char* const written = buffer == Buffer::Output ? column.output : column.spare;
-    return reinterpret_cast<W*>(buffer == Buffer::Input ? const_cast<char*>(column.input) : written);
-}
 
 // One word of each element of a column, whose elements have `Stride` of them.
 template <class W, unsigned Stride = 1>
@@ -52,8 +46,9 @@ struct ElementPart {
     static constexpr unsigned stride = Stride;
     unsigned word;
 
-    __device__ W* of(const Column& column, Buffer buffer, uint32_t element) const {
-        return elements_in<W>(column, buffer) + size_t(element) * Stride + word;
+    __device__ const W* input(const Column& column) const { return column.input_as<W>() + word; }
+    __device__ W* output(const Column& column, uint32_t element) const {
+        return column.output_as<W>() + size_t(element) * Stride + word;
     }
 };
 
@@ -68,123 +63,120 @@ __device__ void for_each_value_part(const Column& values, Function function) {
     });
 }
 
-// A bucket, a tile of one, or a leaf.
-struct alignas(16) Range {
+// The keys of one tile that have one digit. There is at least one. A bucket's runs are listed by digit and
+// then by tile, so each ends where the next begins.
+struct alignas(8) Run {
+    // The position at which its first key belongs.
+    uint32_t begin;
+    // What to add to such a position, to get where the key is. It may wrap around.
+    uint32_t shift;
+};
+
+// The positions that one block takes: a tile or a leaf.
+struct alignas(16) Piece {
     uint32_t begin;
     uint32_t len;
-    Buffer buffer;
-    // For a tile, the index of its bucket.
-    uint32_t bucket;
+    // The run that holds `begin`, and a bound on the runs that follow. If they are equal, the keys are at
+    // these very positions.
+    uint32_t first_run;
+    uint32_t end_run;
 
-    // Or else an empty range.
-    __device__ Range only_if(bool condition) const { return {begin, condition ? len : 0, buffer, bucket}; }
-
-    template <class W>
-    __device__ const W* elements(const Column& column) const {
-        return elements_in<W>(column, buffer) + begin;
-    }
-
-    // Has the block's threads start to fetch these elements of the column into the cache.
-    __device__ void prefetch(const Column& column) const {
-        const char* const bytes = elements_in<char>(column, buffer) + begin * column.size;
-#pragma unroll 1
-        for (uint32_t byte = threadIdx.x * cache_line_bytes; byte < len * uint32_t(column.size);
-             byte += blockDim.x * cache_line_bytes)
-            vendor::prefetch(bytes + byte);
-    }
+    SHIM_FN static Piece contiguous(uint32_t begin, uint32_t len) { return {begin, len, 0, 0}; }
+    __device__ bool has_runs() const { return first_run != end_run; }
 };
 
+template <class Code>
+struct Tile {
+    // The row of a leaf that is only being moved to the spare.
+    static constexpr uint32_t no_row = all_ones<uint32_t>;
+    Piece piece;
+    // Its bucket's.
+    Spread<Code> spread;
+    // The index of its `TileRow`.
+    uint32_t row;
+};
+
+// What a split found in a tile.
+template <class Code>
+struct TileRow {
+    Extent<Code> extent;
+    // Where each digit's keys start in the tile, and then its length.
+    uint16_t starts[digit_count + 1];
+};
+
+// Blocks share the planning of a long bucket. Each takes a group of its tiles.
+//
+// A bucket's places in the tables follow from its position, so its blocks need not agree on them first. A
+// table has an entry for each so many positions, which is enough for any bucket.
 template <class Code>
 struct Bucket {
-    using Atomic = Conditional<sizeof(Code) == 4, uint32_t, AtomicU64>;
-    Range range;
+    static constexpr uint32_t positions_per_row = tile_len<Code> / 2;
+    static constexpr uint32_t group_min_tiles = tuning::distribution_group_min_tiles;
+    static constexpr uint32_t positions_per_group = group_min_tiles * positions_per_row;
+    static_assert(positions_per_row <= short_len<Code>);
+    uint32_t begin;
+    uint32_t len;
     Spread<Code> spread;
-    // The least and greatest rank of its keys, which `CountDigits` finds.
-    Atomic least;
-    Atomic greatest;
-    uint32_t first_tile;
-};
 
-struct LevelSize {
-    uint32_t buckets;
-    uint32_t tiles;
+    SHIM_FN static uint32_t tiles_in(uint32_t len) { return (len + tile_len<Code> - 1) / tile_len<Code>; }
+    __device__ uint32_t groups() const {
+        const uint32_t wanted = greater(tiles_in(len) / group_min_tiles, 1u);
+        return lesser(wanted, uint32_t(tuning::distribution_max_groups));
+    }
+    __device__ uint32_t first_tile_of(uint32_t group) const { return group * tiles_in(len) / groups(); }
+    __device__ uint32_t tile_begin(uint32_t tile) const { return begin + tile * tile_len<Code>; }
+
+    __device__ uint32_t first_row() const { return begin / positions_per_row; }
+    __device__ uint32_t first_run() const { return first_row() * digit_count; }
+    // Only a bucket of several groups has such entries.
+    __device__ uint32_t first_group_tally() const { return begin / positions_per_group; }
+
+    __device__ Tile<Code> tile(uint32_t index, uint32_t first_run, uint32_t end_run) const {
+        const uint32_t own_len = lesser(len - index * tile_len<Code>, uint32_t(tile_len<Code>));
+        return {{tile_begin(index), own_len, first_run, end_run}, spread, first_row() + index};
+    }
 };
 
 template <class Code>
-struct Level {
-    LevelSize* size;
-    Bucket<Code>* buckets;
-    // A bucket's tiles are consecutive and in order. `PlanSplits` empties those that need no split.
-    Range* tiles;
+struct Group {
+    Bucket<Code> bucket;
+    // Among the bucket's groups.
+    uint32_t index;
+
+    __device__ uint32_t first_tile() const { return bucket.first_tile_of(index); }
+    __device__ uint32_t end_tile() const { return bucket.first_tile_of(index + 1); }
 };
 
-struct Leaves {
-    uint32_t* count;
-    Range* ranges;
-};
+// Its order does not matter. Its length starts at 0.
+template <class T>
+struct List {
+    uint32_t* len;
+    T* entries;
 
-// Each lane's `range` is cut into pieces, which go to the list from that lane's `first` on. A lane with
-// nothing to list gives an empty range. Every lane of the warp must call it, and all help with each range.
-__device__ inline void list_pieces(const Range& range, uint32_t piece_len, Range* list, uint32_t first) {
-    for (uint32_t lanes = vendor::ballot(range.len != 0); lanes != 0; lanes &= lanes - 1) {
-        const unsigned owner = bit_length(lanes & -lanes) - 1;
-        const Range whole = shuffle(range, owner);
-        Range* const pieces = list + shuffle(first, owner);
-        for (uint32_t offset = lane() * piece_len; offset < whole.len; offset += warp_lanes * piece_len) {
-            const uint32_t len = lesser(whole.len - offset, piece_len);
-            pieces[offset / piece_len] = {whole.begin + offset, len, whole.buffer, whole.bucket};
+    // Room for `count` more entries.
+    __device__ T* reserve(uint32_t count) const { return entries + (count == 0 ? 0 : atomicAdd(len, count)); }
+
+    // The blocks of the grid take the entries in turn, with a barrier between two of them.
+    template <class Function>
+    __device__ void for_each(Function function) const {
+        // It is read without waiting to learn whether it exists. The list has room for it.
+        T entry = entries[blockIdx.x];
+        const uint32_t count = *len;
+        for (uint32_t index = blockIdx.x; index < count; index += gridDim.x) {
+            if (index != blockIdx.x) {
+                entry = entries[index];
+                __syncthreads();
+            }
+            function(entry);
         }
     }
-}
-
-// Lists a range as leaves: it fits one, or else its keys are all equal. As for `list_pieces`.
-template <class Code>
-__device__ void list_leaves(const Leaves& leaves, const Range& range) {
-    constexpr uint32_t len = leaf_len<Code>;
-    const uint32_t first = range.len != 0 ? atomicAdd(leaves.count, uint32_t(divide_up(range.len, len))) : 0;
-    list_pieces(range, len, leaves.ranges, first);
-}
-
-// Lists a range as a bucket of this level. As for `list_pieces`.
-template <class Code>
-__device__ void list_bucket(const Level<Code>& level, Range range, const Spread<Code>& spread) {
-    uint32_t first_tile = 0;
-    if (range.len != 0) {
-        range.bucket = atomicAdd(&level.size->buckets, 1u);
-        first_tile = atomicAdd(&level.size->tiles, uint32_t(divide_up(range.len, tile_len<Code>)));
-        level.buckets[range.bucket] = {range, spread, all_ones<Code>, 0, first_tile};
-    }
-    list_pieces(range, tile_len<Code>, level.tiles, first_tile);
-}
-
-// How many keys have each digit in the tiles before a given one, whatever their buckets. The tiles are
-// counted in groups of consecutive ones. Every table has a row of `digit_count` numbers for each entry.
-struct DigitCounts {
-    // For each tile, and one past the last: the count within its group.
-    uint32_t* before_tile;
-    // For each group: its own count, which `SumGroups` replaces by that of the groups before it.
-    uint32_t* before_group;
-    // For each bucket: what to add to a count, to get the position of the next key with that digit.
-    uint32_t* bucket_offsets;
-    uint32_t groups;
-
-    // The groups have room for one tile more than there are.
-    __device__ uint32_t group_len(uint32_t tiles) const { return tiles / groups + 1; }
-
-    __device__ uint32_t before(uint32_t tile, uint32_t tiles, uint32_t digit) const {
-        return before_tile[tile * digit_count + digit] +
-               before_group[(tile / group_len(tiles)) * digit_count + digit];
-    }
 };
 
-// The arguments that the kernels of a level share.
 template <class Code>
-struct Pass {
-    KeyOrder<Code> order;
-    Column keys;
-    Level<Code> level;
-    DigitCounts counts;
-    const Cell* cells;
-};
+__device__ void list_groups(const List<Group<Code>>& list, const Bucket<Code>& bucket) {
+    const uint32_t count = bucket.groups();
+    Group<Code>* const groups = list.reserve(count);
+    for (uint32_t index = 0; index < count; ++index) groups[index] = {bucket, index};
+}
 
 }  // namespace rocprim_shim::distribution
