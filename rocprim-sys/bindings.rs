@@ -442,6 +442,53 @@ impl Default for rocprim_shim_transpose_args {
         }
     }
 }
+#[doc = " From `first` to `last`, with both. It is empty if `first` is the greater."]
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct rocprim_shim_range {
+    pub first: u64,
+    pub last: u64,
+}
+#[doc = " A path that is taken where some measure of the job, such as its length, is within a range."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_choice {
+    pub name: *const ::core::ffi::c_char,
+    #[doc = " The path's method, or `ROCPRIM_SHIM_METHOD_AUTO` if it is no sort."]
+    pub method: rocprim_shim_method,
+    pub built_in: rocprim_shim_range,
+    #[doc = " No tuning takes the path outside this."]
+    pub allowed: rocprim_shim_range,
+}
+impl Default for rocprim_shim_choice {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_tuning_options {
+    #[doc = " `sizeof` this struct."]
+    pub struct_size: usize,
+    #[doc = " A range for each of the first `count` choices. The others keep their built-in ones."]
+    pub ranges: *const rocprim_shim_range,
+    pub count: usize,
+    #[doc = " Bit `i` is set if the path of choice `i` gives wrong results on this GPU. It then never runs, and nor does\n its method, even by name."]
+    pub barred: u64,
+}
+impl Default for rocprim_shim_tuning_options {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 unsafe extern "C" {
     #[doc = " Why the last failed call on this thread failed. Valid until the thread's next call."]
     pub fn rocprim_shim_last_error() -> *const ::core::ffi::c_char;
@@ -751,4 +798,8 @@ unsafe extern "C" {
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_transpose_args,
     ) -> rocprim_shim_status;
+    #[doc = " Never null; valid for the life of the program. A later release may have other choices, in another order."]
+    pub fn rocprim_shim_choices(count: *mut usize) -> *const rocprim_shim_choice;
+    #[doc = " This thread's later calls take these options, or with null the built-in ones. The ranges are not copied: they\n must stay as they are until the thread calls this again. A call's scratch depends on the options."]
+    pub fn rocprim_shim_use_tuning(options: *const rocprim_shim_tuning_options);
 }

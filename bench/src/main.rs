@@ -5,9 +5,11 @@ mod gpu;
 mod host;
 mod report;
 
+use std::env;
+use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 use rocprim::Method;
 
@@ -28,6 +30,9 @@ struct Arguments {
     /// Only check that it all works: run one small case for each baseline, once. The times mean nothing.
     #[arg(long, conflicts_with_all = ["filters", "shrink"])]
     smoke: bool,
+    /// On the model of an AMD GPU, count instructions, LDS operations, bytes and launches. Time nothing.
+    #[arg(long, conflicts_with_all = ["smoke", "shrink"])]
+    work: bool,
 }
 
 /// What `--smoke` runs. The lengths are those that `SMOKE_SHRINK` leaves.
@@ -49,6 +54,9 @@ const SMOKE_CASES: [&str; 14] = [
 ];
 const SMOKE_SHRINK: u32 = 14;
 
+/// Unless it is set, the benchmark takes the built-in thresholds and not the user's.
+const TUNING: &str = "ROCPRIM_TUNING";
+
 fn method(text: &str) -> Result<Method, String> {
     use Method::{Auto, Counting, Distribution, Merge, Network, Prefix, Radix, RowByRow, Select};
     let all = [Auto, Radix, Merge, Network, Counting, Prefix, RowByRow, Select, Distribution];
@@ -56,6 +64,21 @@ fn method(text: &str) -> Result<Method, String> {
     all.into_iter()
         .find(|method| format!("{method:?}").eq_ignore_ascii_case(&wanted))
         .ok_or_else(|| format!("the methods are {all:?}"))
+}
+
+#[cfg(gpu)]
+fn count_work(filters: &report::Filters, method: Method, json: Option<File>) -> Result<()> {
+    let report = tempfile::NamedTempFile::new()?;
+    // SAFETY: there is no other thread until a device is opened.
+    unsafe { env::set_var("MODEL_REPORT", report.path()) };
+    gpu::work::run(report.path(), filters, method, json)
+}
+
+#[cfg(not(gpu))]
+fn count_work(_: &report::Filters, _: Method, _: Option<File>) -> Result<()> {
+    anyhow::bail!(
+        "--work needs the model: build with --features rocm, under `ci/with model-gfx942`"
+    )
 }
 
 fn main() -> Result<()> {
@@ -66,7 +89,17 @@ fn main() -> Result<()> {
         #[cfg(gpu)]
         gpu::run_each_call_once();
     }
-    let mut report = report::Report::new(&arguments.filters, arguments.json.as_deref())?;
+    if env::var_os(TUNING).is_none() {
+        // SAFETY: there is no other thread yet.
+        unsafe { env::set_var(TUNING, "off") };
+    }
+    let filters = report::Filters::new(&arguments.filters);
+    let create = |path| File::create(&path).with_context(|| format!("cannot write {path:?}"));
+    let json = arguments.json.map(create).transpose()?;
+    if arguments.work {
+        return count_work(&filters, arguments.method, json);
+    }
+    let mut report = report::Report::new(filters, json);
     #[cfg(gpu)]
     gpu::run(&mut report, arguments.shrink, arguments.method)?;
     host::run(&mut report, arguments.shrink)?;

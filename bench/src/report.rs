@@ -2,9 +2,8 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rocprim::Device;
 
 pub struct Timing {
@@ -28,8 +27,26 @@ pub fn median(mut samples: Vec<f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
+pub fn geometric_mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}
+
+/// With none, every case is wanted.
+pub struct Filters(Vec<String>);
+
+impl Filters {
+    pub fn new(filters: &[String]) -> Self {
+        Self(filters.iter().map(|filter| filter.trim().to_lowercase()).collect())
+    }
+
+    pub fn wants(&self, group: &str, case: &str) -> bool {
+        let name = format!("{group} {case}").to_lowercase();
+        self.0.is_empty() || self.0.iter().any(|filter| name.contains(filter))
+    }
+}
+
 pub struct Report {
-    filters: Vec<String>,
+    filters: Filters,
     json: Option<File>,
     /// Each case's group, and its baseline's time over ours.
     speedups: Vec<(String, f64)>,
@@ -37,13 +54,9 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(filters: &[String], json: Option<&Path>) -> Result<Self> {
-        let create = |path: &Path| {
-            File::create(path).with_context(|| format!("cannot write {}", path.display()))
-        };
-        let filters = filters.iter().map(|filter| filter.trim().to_lowercase()).collect();
+    pub fn new(filters: Filters, json: Option<File>) -> Self {
         println!("{:<58}{:>10}{:>10}{:>8}  baseline", "case", "ours ms", "base ms", "ratio");
-        Ok(Self { filters, json: json.map(create).transpose()?, speedups: Vec::new(), failures: 0 })
+        Self { filters, json, speedups: Vec::new(), failures: 0 }
     }
 
     /// Runs a case if it is wanted. `measure` gives `None` if this vendor has no such baseline.
@@ -54,11 +67,10 @@ impl Report {
         case: &str,
         measure: impl FnOnce() -> Result<Option<Timing>>,
     ) -> Result<()> {
-        let name = format!("{group} {case}");
-        if !self.filters.is_empty() && !self.filters.iter().any(|filter| name.contains(filter)) {
+        if !self.filters.wants(group, case) {
             return Ok(());
         }
-        print!("{name:<58}");
+        print!("{:<58}", format!("{group} {case}"));
         std::io::stdout().flush()?;
         match measure() {
             Ok(Some(timing)) => return self.record(device, group, case, &timing),
@@ -96,9 +108,9 @@ impl Report {
         println!("\n{:<16}{:>6}{:>16}{:>8}", "group", "cases", "geometric mean", "worst");
         self.speedups.sort_by(|a, b| a.0.cmp(&b.0));
         for group in self.speedups.chunk_by(|a, b| a.0 == b.0) {
-            let mean =
-                (group.iter().map(|case| case.1.ln()).sum::<f64>() / group.len() as f64).exp();
-            let worst = group.iter().map(|case| case.1).fold(f64::INFINITY, f64::min);
+            let speedups: Vec<f64> = group.iter().map(|case| case.1).collect();
+            let mean = geometric_mean(&speedups);
+            let worst = speedups.iter().copied().fold(f64::INFINITY, f64::min);
             println!("{:<16}{:>6}{mean:>16.3}{worst:>8.3}", group[0].0, group.len());
         }
         ensure!(self.failures == 0, "{} cases failed", self.failures);

@@ -65,6 +65,18 @@ pub fn trial_unit(platform: Platform) -> Result<Unit> {
     Ok(Unit { source, defines: Vec::new(), texts })
 }
 
+/// The policy of `shim/device/policy.hpp` that fits all of these AMD targets. NVIDIA has only one.
+fn architecture(targets: &[String]) -> &'static str {
+    let all_start_with = |prefix| targets.iter().all(|target| target.starts_with(prefix));
+    if all_start_with("gfx950") {
+        "Cdna4"
+    } else if all_start_with("gfx9") {
+        "Cdna"
+    } else {
+        "Rdna"
+    }
+}
+
 /// The slowest come first, so that a parallel build does not end on one of them.
 pub fn units(platform: Platform, targets: &[String], types: u32) -> Result<Vec<Unit>> {
     let mut sources = Vec::new();
@@ -78,7 +90,11 @@ pub fn units(platform: Platform, targets: &[String], types: u32) -> Result<Vec<U
     for source in sources {
         let mut texts = BTreeMap::new();
         read_with_includes(platform, &source, &mut texts)?;
-        let common = [("SHIM_TYPES", types.to_string()), ("SHIM_TARGETS", targets.join("/"))];
+        let common = [
+            ("SHIM_TYPES", types.to_string()),
+            ("SHIM_TARGETS", targets.join("/")),
+            ("SHIM_ARCHITECTURE", architecture(targets).into()),
+        ];
         let defines: Vec<String> = common
             .iter()
             .filter(|(name, _)| texts.values().any(|text| text.contains(name)))

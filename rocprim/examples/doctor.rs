@@ -130,6 +130,9 @@ fn check_device(report: &mut Report, device: &Device, len: usize) -> Result<()> 
         Err(error) => format!(", free memory unknown: {error}"),
     };
     report.line(format!("{device}{memory}; {len} elements"));
+    if let Some(tuning) = device.tuning() {
+        report.line(format!("thresholds: {tuning}"));
+    }
     let (stream, mut rng) = (device.stream()?, fastrand::Rng::with_seed(1));
     let numbers: Vec<u8> = (0..len).map(|i| rng.u8(..=(55 + 200 * i / len) as u8)).collect();
 
@@ -183,5 +186,12 @@ fn main() -> ExitCode {
         "\nPaste this into a bug report:\n\n```text\n{}\n{verdict}\n```",
         report.lines.join("\n")
     );
+    if BuildInfo::get().is_some() {
+        let feature = if cfg!(feature = "rocm") { "rocm" } else { "cuda" };
+        println!(
+            "\nTo fit the crate to your card, and to get a report of its speed that you can send us:"
+        );
+        println!("    cargo run --release --features {feature} --example tune");
+    }
     if report.failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -106,7 +106,7 @@ impl Device {
     /// # Errors
     /// [`Error::InvalidArgument`] if `ROCPRIM_MEMORY_CACHE` is neither `on` nor `off`.
     pub fn stream(&self) -> Result<Stream> {
-        Ok(Stream::new(self.clone(), self.0.new_queue(None)?))
+        Ok(Stream::new(self.clone(), self.0.new_queue(self, None)?))
     }
 
     /// The GPU's index, or `None` for the host.

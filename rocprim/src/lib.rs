@@ -82,6 +82,7 @@ mod sort_method;
 mod stream;
 mod top;
 mod transpose;
+mod tuning;
 
 pub use bytemuck::Pod;
 #[cfg(feature = "cudarc")]
@@ -111,3 +112,4 @@ pub use sort::{Method, Sort};
 pub use sort_by::SortByColumns;
 pub use stream::Stream;
 pub use transpose::Transpose;
+pub use tuning::{Progress, Tuner, Tuning, TuningReport};

@@ -94,7 +94,7 @@ impl Stream {
         owner: Option<Owner>,
     ) -> Result<Self> {
         // SAFETY: the caller promises what `ForeignStream` requires.
-        let queue = device.0.new_queue(Some(unsafe { ForeignStream::new(handle) }))?;
+        let queue = device.0.new_queue(device, Some(unsafe { ForeignStream::new(handle) }))?;
         Ok(Self(Arc::new(Inner { device: device.clone(), queue, foreign: Some(owner) })))
     }
 
@@ -140,7 +140,8 @@ impl Stream {
     /// neither allocate nor wait can be captured into a HIP or CUDA graph. Any other call, and one that
     /// needs more scratch, is refused during a capture with [`Capturing`](crate::Error::Capturing).
     ///
-    /// Other streams then no longer free or take what is in this one's cache.
+    /// Other streams then no longer free or take what is in this one's cache. It also keeps the
+    /// [tuning](Device::tuning) of its last call, so that its calls need no more scratch than they did.
     ///
     /// First [reserve](Self::reserve_scratch) enough; or reserve 0 bytes and make the calls once.
     ///

@@ -1,10 +1,12 @@
-// The tuning table: every constant that is chosen for speed. None changes a result, except that the shape of
+// The tuning table: the constants that are chosen for speed. None changes a result, except that the shape of
 // a fold sets the order in which floats are added. A kernel asserts the limits that it puts on its constants.
+// Those that differ by architecture are in policy.hpp, and those that a card can tune are in src/choices.cpp.
 //
-// The kernels have been timed on an H100 alone. A shape serves both vendors unless it is `by_vendor`.
-// `resident_blocks` is how many blocks should fit a multiprocessor at once, which caps a kernel's registers.
+// The kernels have been timed on an H100 alone. A unit is a compute unit, or on NVIDIA a multiprocessor.
+// `resident_blocks` is how many blocks should fit one at once, which caps a kernel's registers. On AMD that
+// is always two.
 #pragma once
-#include "device/core/basics.hpp"
+#include "device/policy.hpp"
 
 namespace rocprim_shim {
 
@@ -13,78 +15,29 @@ constexpr unsigned block_threads = 256;
 
 namespace tuning {
 
-// ---- Where `Auto` changes its method.
-//
-// NVIDIA's column is from the benchmark's `sweep` group on an H100. AMD's is not measured, so it leaves
-// rocPRIM only where that is plainly less work, and with a wide margin.
+// ---- Estimates by which a path is chosen.
 
-SHIM_FN constexpr size_t by_vendor(size_t nvidia, size_t amd) { return vendor::is_amd ? amd : nvidia; }
-constexpr size_t never = all_ones<size_t>;
-
-// The lengths that take the merge sort. Below them the radix sort needs only one block, and above them its
-// passes are the fewer.
-constexpr size_t merge_2_byte_keys_above = by_vendor(4864, never);
-constexpr size_t merge_2_byte_keys_up_to = 12288;
-constexpr size_t merge_4_byte_keys_above = by_vendor(4864, never);
-constexpr size_t merge_4_byte_keys_up_to = 1 << 17;
-constexpr size_t merge_8_byte_keys_above = by_vendor(2304, never);
-constexpr size_t merge_8_byte_keys_up_to = 1 << 19;
-
-// 16-bit keys take the counting sort from this length, which pays for its 65,536 counters.
-constexpr size_t counting_from = by_vendor(1 << 23, 1 << 24);
-// 64-bit integers are searched for unused bits from this length, which pays for the wait.
-constexpr size_t unused_bits_from = by_vendor(1 << 24, 1 << 25);
-// That search and this many of the vendor's passes are quicker than the distribution sort.
+// The search for unused bits and this many of the vendor's passes are quicker than the distribution sort.
 constexpr size_t passes_that_beat_distribution = 3;
-
-// A whole array takes the distribution sort from these lengths, which pay for its two or three dozen
-// launches.
-constexpr size_t distribution_4_byte_keys_from = by_vendor(1 << 24, never);
-constexpr size_t distribution_8_byte_keys_from = by_vendor(1 << 22, never);
-// Segments take it from this mean length, since each has at least a block to itself,
-constexpr size_t distribution_mean_len_from = by_vendor(3072, never);
-// and from this many keys in all.
-constexpr size_t distribution_segments_from = 1 << 22;
-// Between these mean lengths it would split segments that the network sorts more quickly with one merge.
-constexpr size_t distribution_mean_len_unsplit = 5120;
-constexpr size_t distribution_mean_len_split = 8192;
-
-// Rows of this length fill the GPU by themselves, and are sorted one by one.
-constexpr size_t row_by_row_from = by_vendor(1 << 21, 1 << 22);
-// The vendor gives each segment a block. Segments whose sum is this many times the longest keep it busy.
-constexpr size_t segments_that_fill = by_vendor(256, 32);
-// The network takes segments that would not keep the vendor's sort busy, if the longest is above this.
-constexpr size_t network_above = by_vendor(0, 1 << 17);
-// Whether it takes the others too, where it needs no more passes.
-constexpr bool network_when_busy = by_vendor(true, false);
-
-// With a k too large for insertion, top-k selects rather than sorts from this mean length of the segments.
-constexpr size_t select_from = by_vendor(1024, 8192);
-// With a k too large for a descent, it narrows only from this many keys in all.
-constexpr size_t narrow_from = by_vendor(1 << 22, 1 << 24);
 
 // A whole array whose values the vendor cannot move takes our radix sort for this many key bits, and the
 // network for more.
 constexpr unsigned own_radix_bits_up_to = 8;
 
-// Segments whose mean length is at most this take the top-k by insertion, if k is small enough for it.
-constexpr size_t insertion_top_up_to = 2048;
-// From this k, one block selects from a segment more quickly by a sample than by a tree of minima,
-constexpr size_t block_select_from_k = 128;
-// if the segment is no longer than this.
+// One block selects from a segment of up to this length as soon as a few launches would.
 constexpr size_t block_select_up_to = 1 << 18;
-// A longer one that suits no tree still gets one block, if this many like it keep the GPU full.
-constexpr size_t block_select_segments_that_fill = 64;
+// Such blocks keep the memory busy if there is one for this many units. More slices of a segment gain
+// nothing.
+constexpr size_t block_select_units_per_block = 2;
 // Many segments must also be this long, since a multiprocessor holds only one such block at a time.
 constexpr size_t block_select_many_from = 1 << 14;
-// A radix select of the whole grid takes six launches, so short of this many keys a sort is as quick.
-constexpr size_t radix_select_from = 1 << 20;
 // A radix select, with a sort of what it keeps, needs this many keys for each result to beat a sort of all.
 constexpr size_t radix_select_keys_per_result = 4;
 
-// A whole array's sum is scanned in a single pass of ours from this length, in place of the vendor's.
-constexpr size_t single_pass_from = by_vendor(1 << 22, never);
-// A repeatable float sum is from this one, in place of a reduce-then-scan that reads the data twice.
+// A whole array's float sum is scanned in a single pass of ours from this length, in place of the vendor's. A
+// card cannot tune it, since the two round differently.
+constexpr size_t single_pass_floats_from = vendor::is_amd ? all_ones<size_t> : 1 << 22;
+// A repeatable one is from this length, in place of a reduce-then-scan that reads the data twice.
 constexpr size_t single_pass_repeatable_from = 1 << 16;
 
 // The key bits that one pass takes in the vendors' radix sorts, for estimates of their cost.
@@ -101,7 +54,7 @@ constexpr unsigned waves_reduced_in_turn = 10;
 // The loads that a thread has in flight.
 constexpr unsigned map_items = 8;
 // Enough to fill a GPU, for a check that loops over its input.
-constexpr size_t find_max_blocks = 4096;
+constexpr size_t find_blocks_per_unit = 32;
 // One thread copies an element of up to this size. A wider one is shared, with about this many words each.
 constexpr size_t copy_bytes_for_one_thread = 16;
 constexpr size_t copy_words_per_part = 2;
@@ -141,9 +94,8 @@ constexpr unsigned look_back_group = 16;
 
 // The loads that a thread has in flight.
 constexpr unsigned arg_reduce_loads = 4;
+// The grid has no more. More are slower up to 2^24 elements, and no quicker after.
 constexpr unsigned arg_reduce_resident_blocks = 4;
-// As many as an H100 holds at once. More are slower there up to 2^24 elements, and no quicker after.
-constexpr size_t arg_reduce_max_blocks = 528;
 
 constexpr unsigned by_key_resident_blocks_32 = 6;
 constexpr unsigned by_key_resident_blocks_64 = 4;
@@ -158,22 +110,22 @@ constexpr size_t histogram_shared_bins = 8192;
 constexpr unsigned histogram_items = 8;
 // Up to this many such ranges, reading the samples for each is quicker than atomics to global memory.
 constexpr size_t histogram_max_ranges = 5;
-// With more bins, a block caches this many of them.
-constexpr unsigned histogram_cached_bins = 2048;
-// A bin keeps its slot if it had this many samples in the last tile.
+// With more bins, a block has a cache. A bin keeps its slot there if it had this many samples in the last so
+// many tiles.
 constexpr uint32_t histogram_busy_count = 2;
+constexpr unsigned histogram_tiles_per_sweep = 4;
 // Enough to fill a GPU.
-constexpr size_t histogram_max_blocks = 1024;
+constexpr size_t histogram_blocks_per_unit = 8;
 
 // ---- Selection and segments.
 
 // Enough to fill a GPU, when a few wide elements are selected.
-constexpr size_t compact_min_blocks = 2048;
+constexpr size_t compact_blocks_per_unit = 16;
 // The first and last tiles of a bitmap have longer code for each item, and unroll only this many.
 constexpr unsigned bitmap_edge_loads = 4;
 // Enough to fill a GPU, for two kernels that loop over their input.
-constexpr size_t run_lengths_max_blocks = 2048;
-constexpr size_t import_max_blocks = 1024;
+constexpr size_t run_lengths_blocks_per_unit = 16;
+constexpr size_t import_blocks_per_unit = 8;
 // The segments that a thread bins. A block makes one global atomic for each bin, however many it has.
 constexpr unsigned bin_items = 8;
 // Segments of up to 2^3 elements share their sectors of memory, which each of their bins would read and write
@@ -210,8 +162,6 @@ constexpr size_t radix_pass_max_chunks = 1024;
 // Three blocks' counters fit a multiprocessor, and need this many threads each to keep it busy.
 constexpr unsigned counting_threads = 512;
 constexpr unsigned counting_resident_blocks = 3;
-// As many as an H100 holds at once.
-constexpr size_t counting_max_blocks = 396;
 // The 16-byte loads that a thread has in flight.
 constexpr unsigned counting_loads = 4;
 // The 16-byte stores of a thread, for one search of all the counts.
@@ -219,7 +169,7 @@ constexpr unsigned counting_stores = 16;
 // Most outputs have the code of the one before or of the next few, so this many are tried before a search.
 constexpr unsigned counting_linear_steps = 4;
 
-// ---- The distribution sort. AMD's sizes leave room for two blocks on a compute unit.
+// ---- The distribution sort.
 
 // A thread's keys of the sample, and how many lanes take neighbouring keys.
 constexpr unsigned distribution_sample_items = 4;
@@ -228,36 +178,25 @@ constexpr unsigned distribution_sample_neighbours = 4;
 // bucket, whose lengths are then even to about 3%.
 constexpr size_t distribution_keys_per_sample = 512;
 constexpr size_t distribution_sample_max_blocks = 256;
-// There are 2^this cells. 2^11 give a power of two at least four among `f32` keys, and half of one among
-// `f64`.
-constexpr unsigned distribution_cell_bits = by_vendor(11, 10);
+// There are 2^this cells. Normal floats have about 40 for each power of two.
+constexpr unsigned distribution_cell_bits = 10;
 
-// A tile of 32 KiB has runs of 128 bytes for each digit. With half of that, a split takes half as long again.
-constexpr unsigned distribution_split_threads = by_vendor(512, 256);
-// The bytes of keys that a thread has.
+// The bytes of keys that a thread splits.
 constexpr unsigned distribution_split_bytes = 64;
 constexpr unsigned distribution_split_resident_blocks = 2;
-// A block prefetches the tile this far ahead, which is 4 MiB.
-constexpr unsigned distribution_split_prefetch = 132;
 // With more lanes than this on one digit, ballots are quicker than atomics.
 constexpr unsigned distribution_lanes_for_atomics = 12;
 // The host expects as many levels as would leave parts of this share of a leaf, in hundredths.
 constexpr size_t distribution_expected_leaf_fill = 90;
 // At any other level, a block for each piece would take long to find that it has nothing to do.
-constexpr size_t distribution_unexpected_blocks = 792;
+constexpr size_t distribution_unexpected_blocks_per_unit = 6;
 
 // A block plans at least this many tiles, and adds up the tallies of at most this many groups.
-constexpr unsigned distribution_group_min_tiles = 16;
+constexpr unsigned distribution_group_min_tiles = 32;
 constexpr unsigned distribution_max_groups = 128;
-// The rows or tallies that a thread has in flight.
-constexpr unsigned distribution_plan_loads = 8;
-// As many as an H100 holds at once.
-constexpr size_t distribution_plan_max_blocks = 1056;
+constexpr unsigned distribution_plan_resident_blocks = 4;
+constexpr size_t distribution_plan_blocks_per_unit = 8;
 
-// A thread has 16 keys of a leaf. Two levels leave 4096 of 2^28 keys in a part, so this has a quarter to
-// spare.
-constexpr unsigned distribution_leaf_threads_32 = by_vendor(320, 256);
-constexpr unsigned distribution_leaf_threads_64 = by_vendor(320, 192);
 constexpr unsigned distribution_leaf_resident_blocks_32 = 3;
 constexpr unsigned distribution_leaf_resident_blocks_64 = 2;
 // Enough for a block to have one leaf, if they are four fifths full.
@@ -271,7 +210,7 @@ constexpr unsigned distribution_window_rounds = 6;
 constexpr size_t varying_bits_sample = 2048;
 // The loads that a thread has in flight, and enough blocks to fill a GPU.
 constexpr unsigned varying_bits_loads = 8;
-constexpr size_t varying_bits_max_blocks = 4096;
+constexpr size_t varying_bits_blocks_per_unit = 32;
 
 // ---- Top-k.
 
@@ -287,8 +226,6 @@ constexpr size_t tree_short_level = 256;
 // that is too wasteful.
 constexpr size_t tree_max_imbalance = 64;
 
-// The shared memory for a block's candidates. It sets the largest k that one descent takes.
-constexpr unsigned candidate_bytes = 32768;
 // Up to this many candidates, a rank sort is far quicker than a bitonic sort with its many barriers.
 constexpr unsigned candidates_for_rank_sort = 256;
 // The candidates that a thread of that sort reads at once.
@@ -299,9 +236,9 @@ constexpr unsigned descend_bucket_bits = 10;
 constexpr unsigned descend_loads = 4;
 // A middle level is not sorted if at most k + k / this of its nodes pass.
 constexpr unsigned descend_results_per_spare_chunk = 2;
-// Up to this many segments, an H100 holds all their blocks at once, and the largest block is the quickest.
-constexpr size_t descend_few_segments = 256;
-constexpr unsigned descend_threads_for_few = 1024;
+// With up to this many segments for each unit, all their blocks run at once, and a large block is the
+// quickest.
+constexpr size_t descend_few_segments_per_unit = 2;
 // There are seldom blocks enough to share a multiprocessor, so its registers are not capped.
 constexpr unsigned descend_resident_blocks = 1;
 
@@ -312,10 +249,7 @@ constexpr unsigned insertion_loads = 4;
 // A segment with more than this for each lane would hold up the others, and gets a whole warp afterwards.
 constexpr size_t insertion_max_keys_per_lane = 64;
 
-// A block that selects by a sample. AMD's sizes leave room for two on a compute unit.
-constexpr unsigned block_select_threads = by_vendor(1024, 512);
-constexpr unsigned block_select_list_bytes = by_vendor(65536, 24576);
-constexpr unsigned block_select_digit_bits = by_vendor(12, 10);
+// A block that selects by a sample.
 // With fewer, the bound for a large k in a long segment would more often let through more than fits the list.
 constexpr unsigned block_select_samples = 4096;
 // The bound is this many standard deviations past the k-th key, so it fails one segment in some thousands.
@@ -325,19 +259,16 @@ constexpr unsigned block_select_loads = 4;
 // From this length, slicing a segment saves more than the second launch costs.
 constexpr size_t block_select_slices_from = 1 << 16;
 constexpr uint32_t block_select_max_slices = 8;
-// Past this many blocks, it is the memory that sets the pace on an H100, and slices gain nothing.
-constexpr size_t block_select_max_blocks = 64;
 // A bucket sort compares the keys of a bucket with each other. With more than this in one, it takes
 // splitters from the list.
 constexpr unsigned bucket_sort_longest_bucket = 96;
-constexpr unsigned bucket_sort_splitters = by_vendor(256, 128);
 
 // The radix select of a whole grid. A 32-bit key takes three passes.
 constexpr unsigned radix_select_digit_bits = 11;
 constexpr unsigned radix_select_items = 8;
 // A block clears and adds up a histogram, so it gets about this many keys, until the GPU is full.
 constexpr size_t radix_select_slice = 8192;
-constexpr size_t radix_select_max_blocks = 1056;
+constexpr size_t radix_select_blocks_per_unit = 8;
 
 // Narrowing keeps a chunk for each result, and must leave out at least half of the keys.
 constexpr size_t narrow_keys_per_result = 2 << tree_chunk_bits;

@@ -18,9 +18,17 @@ void launch(Call& call, size_t blocks, const Kernel& kernel) {
     check(GPU(GetLastError)());
 }
 
+// Of the current device: its compute units, or on NVIDIA its multiprocessors.
+size_t compute_units();
+
 // The grid of a kernel with a grid-stride loop: a block for each `tile` elements, but at most `limit`.
 inline size_t blocks_for(size_t len, size_t tile, size_t limit = max_blocks) {
     return lesser(divide_up(len, tile), limit);
+}
+
+// The same, with at most so many blocks for each compute unit.
+inline size_t blocks_to_fill(size_t len, size_t tile, size_t blocks_per_unit) {
+    return blocks_for(len, tile, blocks_per_unit * compute_units());
 }
 
 // Queues `store(i, load(i))` for each i below `len`.

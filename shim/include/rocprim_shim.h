@@ -24,5 +24,6 @@
 #include "rocprim_shim/sort.h"
 #include "rocprim_shim/top.h"
 #include "rocprim_shim/transpose.h"
+#include "rocprim_shim/tuning.h"
 
 #endif

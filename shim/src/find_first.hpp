@@ -10,7 +10,8 @@ template <class Test>
 void find_first(Call& call, size_t len, Test is_faulty, size_t* result) {
     AtomicU64* first = call.take<AtomicU64>(1);
     call.set(first, 0xFF, sizeof *first);
-    launch(call, blocks_for(len, map_tile, tuning::find_max_blocks), FindFirst<Test>{len, is_faulty, first});
+    launch(call, blocks_to_fill(len, map_tile, tuning::find_blocks_per_unit),
+           FindFirst<Test>{len, is_faulty, first});
     call.download(result, first, sizeof *result);
 }
 

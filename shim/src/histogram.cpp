@@ -10,19 +10,25 @@ using namespace rocprim_shim;
 
 namespace {
 
+template <class Kernel>
+size_t blocks_of(const HistogramJob& job, size_t blocks_per_unit) {
+    const size_t blocks = blocks_to_fill(job.len, job.items * Kernel::shape.threads, blocks_per_unit);
+    return greater(blocks, divide_up(job.len, job.max_block_share));
+}
+
 void count_in_blocks(Call& call, const HistogramJob& job) {
     const BinFinder& finder = job.finder;
     if (finder.first_ranks) {
         call.set(finder.max_error, 0, sizeof *finder.max_error);
-        launch(call, blocks_for(finder.bins, map_tile, tuning::histogram_max_blocks),
+        launch(call, blocks_to_fill(finder.bins, map_tile, tuning::histogram_blocks_per_unit),
                MeasureEstimate{finder});
     }
-    const size_t blocks = blocks_for(job.len, HistogramJob::tile, tuning::histogram_max_blocks);
     const size_t ranges = divide_up(finder.bins, PrivateHistogram::range_bins);
     if (ranges <= tuning::histogram_max_ranges)
-        launch(call, blocks * ranges, PrivateHistogram{job, uint32_t(ranges)});
+        launch(call, blocks_of<PrivateHistogram>(job, tuning::histogram_blocks_per_unit) * ranges,
+               PrivateHistogram{job, uint32_t(ranges)});
     else
-        launch(call, blocks, CachedHistogram{job});
+        launch(call, blocks_of<CachedHistogram>(job, 1), CachedHistogram{job});
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ void arg_reduce_whole(Call& call, const ArgFold<Code>& fold, size_t len) {
         using W = decltype(word);
         using FirstKernel = FindWinningVectors<Code, W>;
         const size_t whole_tiles = len / (FirstKernel::tile_vectors * Vector<W>::width);
-        const size_t blocks = lesser(whole_tiles + 1, tuning::arg_reduce_max_blocks);
+        const size_t blocks = lesser(whole_tiles + 1, tuning::arg_reduce_resident_blocks * compute_units());
         const auto input = VectorView<W>::of(fold.extremum.input, len);
         auto* block_winners = call.take<typename ArgFold<Code>::Accumulator>(blocks);
         launch(call, blocks, FirstKernel{fold, input, block_winners});

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "choices.hpp"
 #include "device/fold/chunked_scan.hpp"
 #include "device/fold/single_pass_scan.hpp"
 #include "devices.hpp"
@@ -76,12 +77,17 @@ void single_pass_sum(Call& call, const FoldJob& job, const void* initial) {
                   initial != nullptr, start, look_back, prefetch_bytes / sizeof(T)});
 }
 
+bool suits_single_pass(const FoldJob& job) {
+    if (format_of(job.output_type).kind != Kind::Float) return is_chosen(Choice::SinglePassScan, job.len);
+    if (is_barred(Choice::SinglePassScan)) return false;
+    return job.len >=
+           (job.deterministic ? tuning::single_pass_repeatable_from : tuning::single_pass_floats_from);
+}
+
 // False, with nothing done, for any other job than a long sum of a whole array of 4 or 8-byte elements.
 bool scan_in_single_pass(Call& call, const FoldJob& job, const Segments& segments, const void* initial) {
     const bool is_plain_sum = job.op == ROCPRIM_SHIM_OP_SUM && job.input_type == job.output_type;
-    const bool must_repeat = job.deterministic && format_of(job.output_type).kind == Kind::Float;
-    const size_t shortest = must_repeat ? tuning::single_pass_repeatable_from : tuning::single_pass_from;
-    if (!is_plain_sum || !segments.is_whole(job.len) || job.len < shortest) return false;
+    if (!is_plain_sum || !segments.is_whole(job.len) || !suits_single_pass(job)) return false;
     bool is_queued = false;
     with_type(job.output_type, [&](auto element) {
         using T = decltype(element);

@@ -45,7 +45,7 @@ void import_segments(Call& call, const rocprim_shim_import_args& job, rocprim_sh
     call.set(summary, 0xFF, offsetof(OffsetSummary, longest));
     const ImportOffsets kernel = {job.count,      job.begins,   job.ends,         offset_size == 8,
                                   job.begins_out, job.ends_out, &summary->offsets};
-    launch(call, blocks_for(job.count, block_threads, tuning::import_max_blocks), kernel);
+    launch(call, blocks_to_fill(job.count, block_threads, tuning::import_blocks_per_unit), kernel);
     count_bins(call, job.begins_out, job.ends_out, job.count, &summary->bins);
     call.download(result, summary, sizeof *summary);
     if (!call.rehearsal()) join_lowest_bins(*result, job.count);

@@ -86,8 +86,8 @@ Bitmap test_elements(Call& call, const SelectJob& job) {
 
 void compact(Call& call, const Bitmap& bitmap, bool takes_rejected, const SelectionOutputs& outputs) {
     const size_t tiles = bitmap.tile_count();
-    const size_t blocks_per_tile =
-        lesser(outputs.payload.parts_in(1), divide_up(tuning::compact_min_blocks, tiles));
+    const size_t blocks_per_tile = lesser(
+        outputs.payload.parts_in(1), divide_up(tuning::compact_blocks_per_unit * compute_units(), tiles));
     launch(call, tiles * blocks_per_tile,
            Compact{bitmap, takes_rejected, outputs, uint32_t(blocks_per_tile)});
 }
@@ -120,7 +120,7 @@ void select_elements(Call& call, const SelectJob& job) {
         compact(call, bitmap, true, rejected);
     }
     if (job.lengths.data) {
-        const size_t blocks = blocks_for(len, block_threads, tuning::run_lengths_max_blocks);
+        const size_t blocks = blocks_to_fill(len, block_threads, tuning::run_lengths_blocks_per_unit);
         launch(call, blocks, WriteRunLengths{runs_in(outputs, len), store_integers(job.lengths)});
     }
 }

@@ -1,4 +1,5 @@
 // Top-k: chooses a path. Those in top/ select. Otherwise the keys are sorted.
+#include "choices.hpp"
 #include "device/sort/index_in_segment.hpp"
 #include "device/top/take_sorted.hpp"
 #include "host/arguments.hpp"
@@ -19,14 +20,13 @@ bool suits_tree(const Segments& segments) {
 // Whether a block for each segment is quicker than a tree of minima, if it can take the job.
 bool prefers_block_select(const TopJob& job) {
     const Segments& segments = job.sort.segments;
-    const bool are_many = segments.count > tuning::descend_few_segments;
-    if (are_many && segments.mean_len() < tuning::block_select_many_from) return false;
-    return job.output.k >= tuning::block_select_from_k && segments.longest <= tuning::block_select_up_to;
+    if (!job.has_few_segments() && segments.mean_len() < tuning::block_select_many_from) return false;
+    return is_chosen(Choice::TopBySampling, job.output.k) && segments.longest <= tuning::block_select_up_to;
 }
 
 // Whether a block for each segment would keep the GPU busy, or be done as soon as a few launches.
 bool suits_block_select(const Segments& segments) {
-    const size_t fair_share = segments.covered / tuning::block_select_segments_that_fill;
+    const size_t fair_share = segments.covered / block_selects_that_fill();
     return segments.longest <= greater(tuning::block_select_up_to, fair_share);
 }
 
@@ -36,19 +36,20 @@ bool top_by_selection(Call& call, const TopJob& job) {
     const Segments& segments = job.sort.segments;
     const bool is_forced = job.sort.method == ROCPRIM_SHIM_METHOD_SELECT;
     if (!is_forced && job.sort.method != ROCPRIM_SHIM_METHOD_AUTO) return false;
+    if (is_barred(ROCPRIM_SHIM_METHOD_SELECT)) return false;
     const size_t mean_len = segments.mean_len();
-    if (mean_len <= tuning::insertion_top_up_to && top_by_insertion(call, job)) return true;
-    if (!is_forced && mean_len < tuning::select_from) return false;
+    if (is_chosen(Choice::TopByInsertion, mean_len) && top_by_insertion(call, job)) return true;
+    if (!is_forced && !is_chosen(Choice::TopBySelection, mean_len)) return false;
 
     if (prefers_block_select(job) && top_by_block_select(call, job)) return true;
     if (suits_tree(segments)) {
         if (top_by_descent(call, job)) return true;
-        const bool may_narrow = is_forced || segments.covered >= tuning::narrow_from;
+        const bool may_narrow = is_forced || is_chosen(Choice::TopByNarrowing, segments.covered);
         if (may_narrow && top_by_narrowing(call, job)) return true;
     }
     if (suits_block_select(segments) && top_by_block_select(call, job)) return true;
     const bool is_worth_launches =
-        is_forced || job.output.per_segment() == 1 || segments.covered >= tuning::radix_select_from;
+        is_forced || job.output.per_segment() == 1 || is_chosen(Choice::TopByRadixSelect, segments.covered);
     return is_worth_launches && top_by_radix_select(call, job);
 }
 

@@ -38,8 +38,10 @@ bool transpose_dense(Call& call, const Transposition& job) {
     const bool is_one_word = job.part_size * job.parts == sizeof(W);
     const bool is_dense = job.input.element_step == sizeof(W) && job.output.element_step == sizeof(W);
     if (!is_one_word || !is_dense) return false;
-    if (lesser(job.rows, job.columns) >= tuning::transpose_large_from)
-        return launch_dense<W, tuning::transpose_large_side>(call, job);
+    if constexpr (sizeof(W) <= tuning::transpose_large_element) {
+        if (lesser(job.rows, job.columns) >= tuning::transpose_large_from)
+            return launch_dense<W, tuning::transpose_large_side>(call, job);
+    }
     return launch_dense<W, tuning::transpose_side>(call, job);
 }
 

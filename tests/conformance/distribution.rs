@@ -19,6 +19,7 @@ pub fn register(suite: &mut Suite) {
         suite,
         [u32, u64],
         [
+            two_levels_start_in_the_output,
             nested_clusters_need_every_level,
             bins_of_every_length_are_ordered,
             the_lowest_bit_counts_in_any_range,
@@ -79,8 +80,26 @@ fn segments_around_a_leaf_and_a_tile<K: Sample>(t: &mut Test) -> Result<()> {
     check(t, keys, &layout)
 }
 
-/// The two least keys stay in one bucket while the others leave it, a few bits at a time. As a segment,
-/// it starts with no knowledge of its range.
+/// So many keys are expected to need two levels, so the first writes to the output. Its short parts must then go
+/// through the spare: some leaves, a long run of one key, and a part so sparse that a tile has a key of it or none.
+fn two_levels_start_in_the_output<K: Sample>(t: &mut Test) -> Result<()> {
+    let len = t.scaled(if K::BITS == 32 { 950_000 } else { 720_000 }, 20_000, 3_000_000);
+    let key = |t: &mut Test| match t.rng.u32(..10_000) {
+        0..3 => t.rng.u64(..),
+        3..5000 => 1 << 20,
+        5000..5100 => t.rng.u64(..1 << 30),
+        _ => t.rng.u64(..1 << 24),
+    };
+    let keys = (0..len).map(|_| K::of_bits(key(t))).collect();
+    let layout = Layout::whole(len);
+    let (case, form) =
+        (Case::<K>::new(keys, &layout, t.rng.bool(), None).by(Method::Distribution), any_form(t));
+    case.check_pairs::<u32>(t, form)?;
+    let equal = Case::new(vec![K::of_bits(7); len], &layout, false, None).by(Method::Distribution);
+    equal.check_keys(t, Form::InPlace)
+}
+
+/// The two least keys stay in one bucket while the others leave it, a few bits at a time.
 fn nested_clusters_need_every_level<K: Sample>(t: &mut Test) -> Result<()> {
     let len = t.scaled(4200, 9000, 40 * LEAF);
     let mut keys: Vec<K> = (0..len).map(|_| K::of_bits(t.rng.u64(..2))).collect();

@@ -29,9 +29,12 @@ mod sort;
 mod streams;
 mod top;
 mod transpose;
+mod tuning;
 mod waits;
 
 fn main() -> std::process::ExitCode {
+    // SAFETY: there is no other thread yet.
+    unsafe { rocprim_tests::harness::use_built_in_tuning_unless_asked() };
     let mut suite = rocprim_tests::harness::Suite::default();
     for register in [
         budget::register,
@@ -65,6 +68,7 @@ fn main() -> std::process::ExitCode {
         streams::register,
         top::register,
         transpose::register,
+        tuning::register,
         #[cfg(any(feature = "rocm", feature = "cuda"))]
         waits::register,
     ] {

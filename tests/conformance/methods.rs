@@ -56,19 +56,33 @@ const MIDDLE_K: usize = 17;
 /// A k too large for shared memory.
 const LARGE_K: usize = 4097;
 
-/// AMD's column of `shim/device/tuning.hpp`, for keys of `size` bytes.
+/// AMD's column of `shim/src/choices.cpp`, for keys of `size` bytes.
 fn amd_thresholds(size: usize) -> Vec<Threshold> {
-    let mut all = vec![at_length(top_of(MIDDLE_K, 8192), Radix, Select)];
+    let network_up_to = |len: usize| at_length(sort_of(40, len + 1), Network, Radix);
+    let mut all = vec![at_length(top_of(MIDDLE_K, 1024), Radix, Select)];
     match size {
-        2 => all.push(at_length(sort_of(1, 1 << 24), Radix, Counting)),
-        4 => all.extend([
+        1 => all.extend([
+            network_up_to(256),
             at_length(sort_of(2, (1 << 17) + 1), Radix, Network),
-            at_rows(sort_of(32, (1 << 17) + 1), Network, Radix),
+            at_rows(sort_of(11, (1 << 17) + 1), Network, Radix),
+        ]),
+        2 => all.extend([
+            network_up_to(512),
+            at_length(sort_of(1, 1 << 24), Radix, Counting),
             at_length(sort_of(2, 1 << 22), Network, RowByRow),
+        ]),
+        4 => all.extend([
+            network_up_to(1024),
+            at_length(sort_of(1, 1 << 22), Radix, Distribution),
+            at_length(sort_of(4096, 1025), Network, Distribution),
+            at_rows(sort_of(1024, 4096), Radix, Distribution),
             at_length(top_of(LARGE_K, 1 << 20), Radix, Select),
         ]),
-        8 => all.push(at_length(sort_of(1, 1 << 25), Radix, Prefix)),
-        _ => {}
+        _ => all.extend([
+            network_up_to(16),
+            at_length(sort_of(1, 1 << 22), Radix, Distribution),
+            at_length(sort_of(1, 1 << 25), Distribution, Prefix),
+        ]),
     }
     all
 }

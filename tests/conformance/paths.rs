@@ -21,6 +21,7 @@ pub fn register(suite: &mut Suite) {
             networks_move_values_of_any_size_through_a_spare,
         ]
     );
+    for_types!(suite, [u32, i32, f32], [short_segments_are_ordered_by_their_lowest_bits_too]);
     for_types!(suite, [u16, i16, f16, bf16], [counting_keeps_every_key_and_the_order_of_zeros]);
     for_types!(suite, [u64, i64], [unused_bits_are_skipped_even_if_the_sample_misses_one]);
     suite.add_for::<u64, _>(each_forced_method_takes_its_own_path);
@@ -87,6 +88,25 @@ fn networks_sort_rows_on_both_sides_of_each_width<K: Sample>(t: &mut Test) -> Re
             0 => case.check_keys(t, form)?,
             1 => case.check_pairs::<u32>(t, form)?,
             _ => case.check_pairs::<u64>(t, form)?,
+        }
+    }
+    Ok(())
+}
+
+/// The first pass leaves out as many low bits as an index has. One pair of keys that differ only there, anywhere
+/// in a wave, must bring on the second; and so must keys that tie with the padding.
+fn short_segments_are_ordered_by_their_lowest_bits_too<K: Sample>(t: &mut Test) -> Result<()> {
+    for len in [9, 16, 17, 32, 64, 100, 256, 511, 512, 1000, 1024] {
+        let layout = Layout::strided(2200 / len, len, len + 1)?;
+        let spread: Vec<u64> = (0..layout.len).map(|_| t.rng.u64(..1 << 30)).collect();
+        let mut one_pair = spread.clone();
+        let at = t.rng.usize(..2200 / len) * (len + 1);
+        (one_pair[at], one_pair[at + len - 1]) = (spread[at] | 1, spread[at] & !1);
+        let near = |base: u64| spread.iter().map(|bits| base ^ (bits % 2000)).collect();
+        for bits in [one_pair, near(0), near(u32::MAX.into()), near(i32::MAX as u64)] {
+            let case =
+                forced(t, Method::Network, bits.into_iter().map(K::of_bits).collect(), &layout);
+            case.check_pairs::<u32>(t, Form::InPlace)?;
         }
     }
     Ok(())

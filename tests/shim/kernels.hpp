@@ -1,5 +1,6 @@
 // A kernel of each kind, and each function that Map and ForEach take, for ci/rtc to compile. It puts every
-// device header before this text.
+// device header before this text. Of a tuned kernel, it has the instantiations that need the most LDS or
+// registers.
 #define KERNEL(...) template __global__ void run_kernel<__VA_ARGS__>(const __VA_ARGS__)
 
 namespace rocprim_shim {
@@ -15,13 +16,16 @@ KERNEL(ForEach<CastIndex>);
 using FloatSum = ArithmeticFold<float, false>;
 KERNEL(ReduceTails<FloatSum>);
 KERNEL(ChunkedScan<FloatSum>);
+KERNEL(ChunkedScan<ExtremumFold<uint64_t>>);
 KERNEL(ChunkedReduce<ArgFold<uint32_t>>);
 KERNEL(Map<LoadFoldInput<FloatSum>, StoreFoldOutput<FloatSum>>);
 KERNEL(FindWinningVectors<uint32_t, uint16_t>);
 KERNEL(FindWinningElement<uint32_t, uint16_t>);
+KERNEL(ReduceRunsInTiles<FloatSum>);
 KERNEL(ReduceRunsInTiles<ExtremumFold<uint64_t>>);
 KERNEL(ReduceRunsAcrossTiles<ExtremumFold<uint64_t>>);
 KERNEL(SinglePassScan<float, Add, double>);
+KERNEL(SinglePassScan<uint64_t, Add, uint64_t>);
 KERNEL(MeasureEstimate);
 KERNEL(PrivateHistogram);
 KERNEL(CachedHistogram);
@@ -34,7 +38,7 @@ KERNEL(ForEach<Reverse<uint32_t>>);
 KERNEL(ClaimSlots);
 KERNEL(Map<LoadSlotHolder, MoveSlotHolder>);
 KERNEL(TransposeTiles<uint32_t>);
-KERNEL(TransposeDenseTiles<uint32_t, 32>);
+KERNEL(TransposeDenseTiles<Word<tuning::transpose_large_element>, tuning::transpose_large_side>);
 KERNEL(ForEach<TransposeElement<uint32_t>>);
 
 KERNEL(FillBitmap<CompareWithScalar<uint32_t>>);
@@ -44,6 +48,7 @@ KERNEL(WriteRunLengths);
 
 KERNEL(BinSegments);
 KERNEL(TileSort<uint32_t, WordValues>);
+KERNEL(TileSort<uint64_t, OpaqueValues>);
 KERNEL(PartitionMerges<uint64_t>);
 KERNEL(MergeTiles<uint64_t, OpaqueValues>);
 KERNEL(RankSortRows);
@@ -53,13 +58,14 @@ KERNEL(CountKeys);
 KERNEL(RecordZeroSigns);
 KERNEL(WriteSortedKeys);
 KERNEL(distribution::SampleCells<uint32_t>);
-KERNEL(distribution::StartWhole<uint32_t>);
-KERNEL(distribution::StartSegments<uint64_t>);
-KERNEL(distribution::CountDigits<uint64_t, true>);
-KERNEL(distribution::SumGroups);
-KERNEL(distribution::PlanSplits<uint64_t, false>);
+KERNEL(distribution::ListSegments<uint64_t>);
+KERNEL(distribution::ListFirstTiles<uint64_t>);
+KERNEL(distribution::TallyGroups<uint64_t>);
+KERNEL(distribution::PlanParts<uint64_t>);
+KERNEL(distribution::SplitTiles<uint32_t, false>);
 KERNEL(distribution::SplitTiles<uint64_t, true>);
 KERNEL(distribution::SortLeaves<uint32_t>);
+KERNEL(distribution::SortLeaves<uint64_t>);
 KERNEL(Map<LoadSample, StoreTo<uint64_t>>);
 KERNEL(FindVaryingBits);
 KERNEL(Map<LoadIndexInSegment, StoreWord>);
@@ -68,12 +74,16 @@ KERNEL(Map<LoadMergedNumber, MoveMerged>);
 KERNEL(ForEach<MergeBySearch>);
 
 KERNEL(ReduceLevel<uint32_t, uint16_t>);
-KERNEL(Descend<uint32_t, 256>);
+KERNEL(Descend<uint32_t, block_threads>);
+KERNEL(Descend<uint32_t, tuning::large_block_threads>);
+KERNEL(Descend<uint64_t, tuning::large_block_threads>);
 KERNEL(Map<LoadShortRow<uint32_t>, StoreWord>);
 KERNEL(Map<LoadIndexInInput<uint32_t>, StoreWord>);
 KERNEL(ForEach<TakeSorted>);
 KERNEL(InsertionTop<uint32_t, 8>);
+KERNEL(InsertionTop<uint64_t, 16>);
 KERNEL(BlockSelect<uint32_t>);
+KERNEL(BlockSelect<uint64_t>);
 KERNEL(CountDigits<uint64_t>);
 KERNEL(CountKept<uint64_t>);
 KERNEL(WriteKept<uint64_t>);

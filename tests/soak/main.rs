@@ -169,6 +169,8 @@ impl Soak {
 }
 
 fn main() -> Result<()> {
+    // SAFETY: there is no other thread yet.
+    unsafe { harness::use_built_in_tuning_unless_asked() };
     let soak = Soak {
         arguments: Arguments::parse(),
         device: harness::device()?,

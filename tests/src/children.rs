@@ -12,13 +12,13 @@ use wait_timeout::ChildExt;
 use crate::harness::Skip;
 
 /// Set in a process that was started to run one test.
-pub(crate) const CHILD: &str = "ROCPRIM_TEST_CHILD";
+pub const CHILD: &str = "ROCPRIM_TEST_CHILD";
 
 /// A test that takes longer has hung, as sorts are reported to on some shared GPUs.
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 
 /// Runs the test `name` in `copies` processes at once.
-pub(crate) fn run_in_children(name: &str, variables: &[(&str, &str)], copies: usize) -> Result<()> {
+pub fn run_in_children(name: &str, variables: &[(&str, &str)], copies: usize) -> Result<()> {
     let start = |_| -> Result<_> {
         let log = NamedTempFile::new()?;
         let mut command = Command::new(env::current_exe()?);

@@ -50,6 +50,8 @@ pub enum Operation {
     Wait,
     /// Of free memory.
     MemoryQuery,
+    /// The launch of a kernel that is not the vendor's. One that fails does nothing, and reports no error.
+    OwnKernel,
 }
 
 impl Operation {

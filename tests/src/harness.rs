@@ -12,6 +12,18 @@ use crate::children::{CHILD, run_in_children};
 use crate::{emulator, model};
 
 const SEED: &str = "ROCPRIM_TEST_SEED";
+pub const TUNING: &str = "ROCPRIM_TUNING";
+
+/// Keeps the user's saved thresholds out of a run, unless `ROCPRIM_TUNING` is set.
+///
+/// # Safety
+/// The process has no other thread.
+pub unsafe fn use_built_in_tuning_unless_asked() {
+    if env::var_os(TUNING).is_none() {
+        // SAFETY: the caller promises it.
+        unsafe { env::set_var(TUNING, "off") };
+    }
+}
 
 /// The error that ends a test which cannot run here.
 #[derive(Debug)]

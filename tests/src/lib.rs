@@ -1,7 +1,7 @@
 //! What the conformance suite is made of. The oracle is `std` on host vectors, and shares no code
 //! with a back end.
 
-mod children;
+pub mod children;
 pub mod emulator;
 pub mod guarded;
 pub mod harness;

@@ -15,6 +15,7 @@ mod top;
 mod torch;
 mod transfer;
 mod transpose;
+pub mod work;
 
 use anyhow::Result;
 use rocprim::{Device, Method, Stream};
@@ -63,6 +64,9 @@ impl Bench<'_> {
 pub fn run(report: &mut Report, shrink: u32, method: Method) -> Result<()> {
     let mut bench = Bench { report, device: Device::gpu(0)?, shrink, method };
     eprintln!("{}", bench.device);
+    if let Some(tuning) = bench.device.tuning() {
+        eprintln!("thresholds: {tuning}");
+    }
     let mut torch = torch::Torch::default();
     sort_cases::run(&mut bench, &mut torch)?;
     fold::run(&mut bench)?;

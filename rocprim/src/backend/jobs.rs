@@ -6,10 +6,12 @@
 
 use std::alloc::Layout;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::plans::{FoldPlan, PlanSizes, SortPlan, Summary};
 use crate::element::Type;
 use crate::memory::{Numbers, Payload, Results, Span, SpanMut};
+use crate::tuning::table::Table;
 use crate::{Error, Result, Segments, Stream};
 
 /// Stands for a fact about a job's data on which its safety rests.
@@ -288,3 +290,6 @@ pub(crate) struct CastJob<'a> {
     pub input: Option<Numbers<'a>>,
     pub output: Results<'a>,
 }
+
+/// Has a stream take this table of thresholds from now on, whatever its device's is.
+pub(crate) struct PinTable(pub Arc<Table>);

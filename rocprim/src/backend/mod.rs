@@ -20,7 +20,7 @@ use std::time::Duration;
 
 use crate::element::Type;
 use crate::memory::{Block, Span, SpanMut};
-use crate::{Backend, MemoryInfo, Result};
+use crate::{Backend, Device, MemoryInfo, Result};
 
 /// A stream handle that is valid, and of the device it is given to, for as long as a queue uses it.
 #[allow(dead_code, reason = "only the GPU back end reads it")]
@@ -45,7 +45,8 @@ pub(crate) trait Processor: Send + Sync + RefUnwindSafe {
         0
     }
     fn supports(&self, element: Type) -> bool;
-    fn new_queue(&self, foreign: Option<ForeignStream>) -> Result<Box<dyn Queue>>;
+    /// `device` is the handle of this processor.
+    fn new_queue(&self, device: &Device, foreign: Option<ForeignStream>) -> Result<Box<dyn Queue>>;
     /// Zeroed host memory, which the block frees when dropped.
     fn allocate_pinned(&self, layout: Layout) -> Result<Block>;
 }

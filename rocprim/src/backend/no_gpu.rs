@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Processor;
+use crate::tuning::table::Choice;
 use crate::{BuildInfo, Error, Result};
 
 /// No stream is one.
@@ -20,6 +21,10 @@ impl<Job, Output> GpuJob<Output> for Job {
 
 pub(crate) fn build_info() -> Option<BuildInfo> {
     None
+}
+
+pub(crate) fn choices() -> &'static [Choice] {
+    &[]
 }
 
 pub(crate) fn count() -> Result<usize> {

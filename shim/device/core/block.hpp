@@ -12,7 +12,10 @@ namespace rocprim_shim {
 constexpr unsigned block_warps = block_threads / warp_lanes;
 
 // The element of the tile that is this thread's striped item.
-__device__ inline unsigned striped(unsigned item) { return item * block_threads + threadIdx.x; }
+template <unsigned Threads = block_threads>
+__device__ unsigned striped(unsigned item) {
+    return item * Threads + threadIdx.x;
+}
 
 // Where word `index` of a tile lies in shared memory. A word of padding after each 32 puts the threads'
 // blocked items, 8 or 16 each, in different banks.
@@ -104,8 +107,8 @@ __device__ uint32_t block_exclusive_sum(uint32_t value) {
 }
 
 // Replaces each of `Count` counters in shared memory by `start` plus those before it, and calls
-// `visit(index, that sum, count)`. There must be a barrier since they were written, and another before the sums
-// are read.
+// `visit(index, that sum, count)`. There must be a barrier since they were written, and another before the
+// sums are read.
 template <unsigned Threads, unsigned Count, class Visit>
 __device__ void scan_counters(uint32_t* counters, uint32_t start, Visit visit) {
     constexpr unsigned items = Count / Threads;

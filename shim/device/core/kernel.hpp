@@ -11,11 +11,12 @@ struct LaunchShape {
     unsigned resident_blocks = 0;
     // The size of the kernel's SHIM_LARGE_SHARED array, if it has one.
     size_t large_shared_bytes = 0;
+    // Whether it needs more than half of 64 KiB of shared memory, on every architecture.
+    bool has_unit_to_itself = false;
 };
 
 template <class Kernel>
-__global__ void SHIM_LAUNCH_BOUNDS(Kernel::shape.threads, Kernel::shape.resident_blocks)
-    run_kernel(const Kernel kernel) {
+__global__ void SHIM_LAUNCH_BOUNDS(Kernel::shape) run_kernel(const Kernel kernel) {
     kernel();
 }
 

@@ -42,8 +42,8 @@ __device__ T from_lane_before(const T& value) {
     return exchange_words(value, [&](uint32_t word) { return vendor::shuffle_in_wave(word, from); });
 }
 
-// A butterfly reduction of each aligned group of `width` lanes, a power of two up to `MaxWidth`. Every lane of
-// the group gets the result. `op` is commutative. A lane's partner is its mirror image, since AMD has
+// A butterfly reduction of each aligned group of `width` lanes, a power of two up to `MaxWidth`. Every lane
+// of the group gets the result. `op` is commutative. A lane's partner is its mirror image, since AMD has
 // instructions for that.
 template <unsigned MaxWidth, unsigned Width = 2, class T, class Op>
 __device__ T reduce_lanes(const T& value, unsigned width, const Op& op) {

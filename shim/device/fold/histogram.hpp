@@ -4,11 +4,11 @@
 //   blocks read the same samples, and each counts a range of the bins.
 //
 //   With yet more bins, a block has a direct-mapped cache. An empty slot goes to the first bin that asks for
-//   it, and the other bins of that slot go straight to global memory. After each tile, the slots that had few
-//   samples are emptied. So the busy bins come to hold their slots, even if they turn up late.
+//   it, and the other bins of that slot go straight to global memory. Every few tiles, a sweep empties the
+//   slots that had few samples. So the busy bins come to hold their slots, even if they turn up late.
 // Shared memory: the private histogram, or the cache.
-// Barriers: one after that is cleared, and one before it is added to the global counts. The cache has three
-//   for each tile: between looking slots up, claiming them, and emptying them.
+// Barriers: one after that is cleared, and one before it is added to the global counts. The cache has two
+//   for each tile, after looking slots up and after claiming them; and one after each sweep.
 #pragma once
 #include "device/core/access.hpp"
 #include "device/core/hash.hpp"
@@ -24,29 +24,32 @@ struct HistogramJob {
     AtomicU64* counts;
 
     static constexpr unsigned items = tuning::histogram_items;
-    static constexpr unsigned tile = items * block_threads;
+    // A block has 32-bit counts, and may take a tile more than its share.
+    static constexpr size_t max_block_share = size_t(1) << 31;
 
     using Bins = uint32_t[items];
     static constexpr uint32_t no_bin = all_ones<uint32_t>;
 
     // For every `step`-th tile from `first_tile` on, calls `count(bins)` with the bins of this thread's
     // samples.
-    template <class Count>
+    template <unsigned Threads, class Count>
     __device__ void for_each_tile(size_t first_tile, size_t step, Count count) const {
+        constexpr unsigned tile = items * Threads;
         const bool has_edges = finder.first_ranks != nullptr;
         const BinFinder::Scale scale = has_edges ? finder.scale() : BinFinder::Scale{};
         const uint32_t error = has_edges ? *finder.max_error : 0;
         for (size_t begin = first_tile * tile; begin < len; begin += step * tile) {
             const auto tile_len = unsigned(lesser<size_t>(len - begin, tile));
             uint64_t loaded[items];
-            samples.load_items([&](unsigned k) { return begin + lesser(striped(k), tile_len - 1); }, loaded);
+            samples.load_items([&](unsigned k) { return begin + lesser(striped<Threads>(k), tile_len - 1); },
+                               loaded);
             Bins bins;
 #pragma unroll
             for (unsigned k = 0; k < items; ++k) {
                 const uint64_t rank = finder.order.rank(loaded[k]);
                 const uint32_t bin =
                     has_edges ? finder.bin_between_edges(scale, error, rank) : finder.bin_of_integer(rank);
-                bins[k] = striped(k) < tile_len && bin < finder.bins ? bin : no_bin;
+                bins[k] = striped<Threads>(k) < tile_len && bin < finder.bins ? bin : no_bin;
             }
             count(bins);
         }
@@ -60,8 +63,6 @@ struct PrivateHistogram {
     uint32_t ranges;
 
     static constexpr uint32_t range_bins = tuning::histogram_shared_bins;
-    static_assert(tuning::histogram_max_blocks >= 1024,
-                  "a block's 32-bit counts must hold its share of any input that fits a GPU");
 
     __device__ void operator()() const {
         __shared__ uint32_t counts[range_bins];
@@ -69,11 +70,13 @@ struct PrivateHistogram {
         const uint32_t bin_count = lesser(job.finder.bins - first_bin, uint32_t(range_bins));
         for (unsigned i = threadIdx.x; i < bin_count; i += block_threads) counts[i] = 0;
         __syncthreads();
-        job.for_each_tile(blockIdx.x / ranges, gridDim.x / ranges, [&](const HistogramJob::Bins& bins) {
+        job.for_each_tile<block_threads>(blockIdx.x / ranges, gridDim.x / ranges,
+                                         [&](const HistogramJob::Bins& bins) {
 #pragma unroll
-            for (const uint32_t bin : bins)
-                if (bin - first_bin < bin_count) atomicAdd(&counts[bin - first_bin], 1u);
-        });
+                                             for (const uint32_t bin : bins)
+                                                 if (bin - first_bin < bin_count)
+                                                     atomicAdd(&counts[bin - first_bin], 1u);
+                                         });
         __syncthreads();
         for (unsigned i = threadIdx.x; i < bin_count; i += block_threads)
             if (counts[i] != 0) atomicAdd(&job.counts[first_bin + i], AtomicU64(counts[i]));
@@ -81,32 +84,35 @@ struct PrivateHistogram {
 };
 
 struct CachedHistogram {
-    static constexpr LaunchShape shape = {};
+    static constexpr unsigned threads = tuning::large_block_threads;
+    static constexpr LaunchShape shape = {threads, 1};
     HistogramJob job;
 
     static constexpr unsigned slots = tuning::histogram_cached_bins;
-    static constexpr unsigned thread_slots = slots / block_threads;
+    static constexpr unsigned thread_slots = slots / threads;
     static constexpr uint32_t no_bin = HistogramJob::no_bin;
 
     struct Cache {
         uint32_t bins[slots];
-        // In this tile.
+        // Since the last sweep.
         uint32_t counts[slots];
     };
 
     __device__ void operator()() const {
         __shared__ Cache cache;
-        // A thread looks after its striped slots, and has their counts from the earlier tiles.
+        // A thread looks after its striped slots, and has their counts from the earlier sweeps.
         uint32_t totals[thread_slots] = {};
 #pragma unroll
         for (unsigned k = 0; k < thread_slots; ++k) {
-            cache.bins[striped(k)] = no_bin;
-            cache.counts[striped(k)] = 0;
+            cache.bins[striped<threads>(k)] = no_bin;
+            cache.counts[striped<threads>(k)] = 0;
         }
         __syncthreads();
-        job.for_each_tile(blockIdx.x, gridDim.x, [&](const HistogramJob::Bins& bins) {
+        unsigned tiles = 0;
+        job.for_each_tile<threads>(blockIdx.x, gridDim.x, [&](const HistogramJob::Bins& bins) {
             count_tile(bins, cache);
             __syncthreads();
+            if (++tiles % tuning::histogram_tiles_per_sweep != 0) return;
             empty_slots_below(tuning::histogram_busy_count, cache, totals);
             __syncthreads();
         });
@@ -137,16 +143,16 @@ struct CachedHistogram {
         }
     }
 
-    __device__ void empty_slots_below(uint32_t count_in_tile, Cache& cache,
+    __device__ void empty_slots_below(uint32_t busy_count, Cache& cache,
                                       uint32_t (&totals)[thread_slots]) const {
 #pragma unroll
         for (unsigned k = 0; k < thread_slots; ++k) {
-            const uint32_t count = cache.counts[striped(k)];
-            cache.counts[striped(k)] = 0;
+            const uint32_t count = cache.counts[striped<threads>(k)];
+            cache.counts[striped<threads>(k)] = 0;
             totals[k] += count;
-            if (count >= count_in_tile || totals[k] == 0) continue;
-            atomicAdd(&job.counts[cache.bins[striped(k)]], AtomicU64(totals[k]));
-            cache.bins[striped(k)] = no_bin;
+            if (count >= busy_count || totals[k] == 0) continue;
+            atomicAdd(&job.counts[cache.bins[striped<threads>(k)]], AtomicU64(totals[k]));
+            cache.bins[striped<threads>(k)] = no_bin;
             totals[k] = 0;
         }
     }

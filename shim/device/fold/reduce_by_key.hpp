@@ -24,9 +24,10 @@ struct RunReduction {
 template <class Fold>
 struct ReduceRunsInTiles {
     using Accumulator = typename Fold::Accumulator;
-    static constexpr LaunchShape shape = {block_threads, sizeof(Accumulator) == 4
-                                                             ? tuning::by_key_resident_blocks_32
-                                                             : tuning::by_key_resident_blocks_64};
+    static constexpr bool is_wide = sizeof(Accumulator) == 8;
+    static constexpr LaunchShape shape = {
+        block_threads, is_wide ? tuning::by_key_resident_blocks_64 : tuning::by_key_resident_blocks_32, 0,
+        is_wide};
     RunReduction<Fold> runs;
     RunKeys keys;
 

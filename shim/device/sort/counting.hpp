@@ -51,7 +51,7 @@ struct CountKeys {
     static constexpr unsigned word_count = KeyCounts::codes / 4;
     static constexpr unsigned threads = tuning::counting_threads;
     static constexpr LaunchShape shape = {threads, tuning::counting_resident_blocks,
-                                          word_count * sizeof(uint32_t)};
+                                          word_count * sizeof(uint32_t), true};
     KeyCounts totals;
     VectorView<uint16_t> keys;
     uint32_t rounds;
@@ -60,7 +60,6 @@ struct CountKeys {
     static constexpr unsigned word_vectors = word_count / WordVector::width;
     static constexpr unsigned loads = tuning::counting_loads;
     static_assert(KeyCounts::round_vectors % (loads * threads) == 0);
-    static_assert(tuning::counting_max_blocks % 2 == 0);
 
     __device__ static uint32_t parity() { return blockIdx.x % 2; }
 

@@ -73,8 +73,9 @@ struct ThreadExchange {
 
     // Every lane of the wave must call it.
     __device__ void within_wave() const {
-        vendor::with_xor_shuffle<Mirrored>(
-            partner_bits(), [&](auto shuffle) { with_partner([&](unsigned k) { return shuffle(items[k]); }); });
+        vendor::with_xor_shuffle<Mirrored>(partner_bits(), [&](auto shuffle) {
+            with_partner([&](unsigned k) { return shuffle(items[k]); });
+        });
     }
 
     // Every thread of the block must call it.
@@ -124,8 +125,8 @@ __device__ void sort_by_exchanges(uint32_t (&items)[network_items], unsigned run
     }
 }
 
-// For runs of up to 512 words. Every lane of the wave must call it.
-__device__ inline void sort_within_warps(uint32_t (&items)[network_items], unsigned run_bits) {
+// For runs that a wave holds. Every lane of the wave must call it.
+__device__ inline void sort_within_waves(uint32_t (&items)[network_items], unsigned run_bits) {
     sort_by_exchanges(items, run_bits, true, [](auto exchange) { exchange.within_wave(); });
 }
 

@@ -1,4 +1,4 @@
-// Computes: the stable order of each segment in a tile, where a segment's slots are within one warp and the
+// Computes: the stable order of each segment in a tile, where a segment's slots are within one wave and the
 //   ranks have up to 32 bits.
 // Method: a most-significant-digit sort in one pass of the sorting network, or seldom two. A segment of
 //   2^s slots needs s bits for an index, which leaves a word room for all but the lowest s bits of a rank.
@@ -15,14 +15,16 @@ namespace rocprim_shim {
 
 struct ShortOrder {
     using Items = uint32_t[network_items];
-    // A segment has all the slots of at least one thread, and at most those of a warp.
+    // A segment has all the slots of at least one thread, and at most those of a wave.
     static constexpr unsigned min_slot_bits = 4;
-    static constexpr unsigned max_slot_bits = 9;
-    static_assert(1 << min_slot_bits == network_items && 1 << max_slot_bits == warp_lanes * network_items);
+    static constexpr unsigned max_slot_bits = constant_bit_length(wave_lanes * network_items - 1);
+    static_assert(1 << min_slot_bits == network_items);
     static_assert(3 * max_slot_bits < 32, "the three fields of the second pass must fit a word");
 
-    // Their top bits are the ones in use. Padding has all ones.
+    // Padding has all ones.
     SlotBuffer& ranks;
+    // Any bits above these are the same in every key.
+    unsigned rank_bits;
     unsigned slot_bits;
 
     __device__ static bool takes(unsigned slot_bits) {
@@ -32,17 +34,18 @@ struct ShortOrder {
     // Sets `sources[k]` to the offset of the original slot of the element that belongs in this thread's
     // blocked slot k. Every lane of the wave must call it.
     __device__ void find(Items& sources) const {
-        const uint32_t first_slot = threadIdx.x * network_items;
+        const uint32_t first_slot = SlotBuffer::blocked_slot(0);
         const uint32_t first_index = first_slot & index_mask();
         const uint32_t segment_slot = first_slot - first_index;
         Items words;
+        ranks.read_blocked(words);
 #pragma unroll
         for (unsigned k = 0; k < network_items; ++k)
-            words[k] = (ranks.at(SlotBuffer::blocked_offset(k)) & ~index_mask()) + first_index + k;
+            words[k] = ((words[k] << unused_bits()) & ~index_mask()) + first_index + k;
 
 #pragma unroll 1
         for (;;) {
-            sort_within_warps(words, slot_bits);
+            sort_within_waves(words, slot_bits);
             Items sorted_ranks;
 #pragma unroll
             for (unsigned k = 0; k < network_items; ++k) {
@@ -58,6 +61,7 @@ struct ShortOrder {
     }
 
 private:
+    __device__ unsigned unused_bits() const { return 32 - rank_bits; }
     __device__ uint32_t index_mask() const { return (1u << slot_bits) - 1; }
 
     __device__ static bool has_inversion(uint32_t rank_before, const Items& ranks) {
@@ -67,17 +71,17 @@ private:
         return found;
     }
 
-    // The groups are numbered through the warp, which keeps their order within each segment.
+    // The groups are numbered through the wave, which keeps their order within each segment.
     __device__ void make_second_words(uint32_t rank_before, const Items& ranks, Items& words) const {
         uint32_t groups = 0;
 #pragma unroll
         for (unsigned k = 0; k < network_items; ++k) {
             const uint32_t differing_bits = ranks[k] ^ (k == 0 ? rank_before : ranks[k - 1]);
-            groups += differing_bits > index_mask();
-            const uint32_t digit = (groups << slot_bits) + (ranks[k] & index_mask());
+            groups += differing_bits << unused_bits() > index_mask();
+            const uint32_t digit = (groups << slot_bits) + ((ranks[k] << unused_bits()) & index_mask());
             words[k] = (digit << slot_bits) + (words[k] & index_mask());
         }
-        const uint32_t earlier_groups = warp_inclusive_scan(groups, Add{}) - groups;
+        const uint32_t earlier_groups = wave_inclusive_scan(groups, Add{}) - groups;
 #pragma unroll
         for (uint32_t& word : words) word += earlier_groups << (2 * slot_bits);
     }

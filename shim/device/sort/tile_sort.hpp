@@ -10,11 +10,11 @@
 //   The network sorts 32-bit words. The high half of each is a key's digit. The low half is the slot where
 //   that key would stand after the passes so far. Ties therefore go to the lower slot, so each pass is
 //   stable. A 32-bit key takes two passes, which is fewer instructions than one pass on 64-bit words. In
-//   segments of 16 to 512 slots it mostly needs only one, which `ShortOrder` makes in place of these.
+//   short segments it mostly needs only one, which `ShortOrder` makes in place of these.
 //
 //   Padding has the greatest digit in every pass, and starts in higher slots than its segment's keys. So it
 //   stays after them, even after a key that it ties with.
-// Shared memory: two buffers of a word for each slot, 33 KiB in all.
+// Shared memory: two buffers of a word for each slot, 32 KiB in all.
 //
 //                     | `first`              | `second`
 //   finding the order | 32 bits of each rank | the network's exchanges, and the permutation
@@ -48,11 +48,10 @@ struct TileSort {
     Values opaque_values;
 
     static constexpr unsigned digit_bits = 16;
-    // The half of a network's word that is a slot's offset.
-    static constexpr uint32_t offset_mask = (1u << digit_bits) - 1;
-    static_assert(sizeof(SlotBuffer) <= offset_mask);
+    static_assert(sort_tile_bits <= digit_bits);
     // A word for each of a thread's slots.
     using Items = uint32_t[network_items];
+    using Keys = Code[network_items];
 
     __device__ void operator()() const {
         __shared__ SlotBuffer first;
@@ -60,20 +59,28 @@ struct TileSort {
         const TileContents tile = schedule.tile_of_this_block();
         const StripedSlots slots(tile);
 
+        Keys tile_keys;
+        load_keys(slots, tile_keys);
         Items blocked_sources;
-        find_order(tile, slots, first, second, blocked_sources);
+        find_order(tile, slots, tile_keys, first, second, blocked_sources);
         Items sources;
         blocked_to_striped(blocked_sources, sources, second);
 
+        recall_keys(slots, tile_keys);
         with_key_word<Code>(keys.size, [&](auto word) {
-            permute<decltype(word)>(keys, tile.merge_passes, slots, sources, first, second);
+            permute(tile_keys, keys.buffer_before<decltype(word)>(tile.merge_passes), slots, sources, first,
+                    second);
         });
         if constexpr (is_same<Values, OpaqueValues>) {
             move_opaque_values(tile, slots, sources, first, second);
         } else {
             // The buffers swap roles, since other threads may still be reading the keys from `first`.
             with_value_word(values, [&](auto word) {
-                permute<decltype(word)>(values, tile.merge_passes, slots, sources, second, first);
+                using W = decltype(word);
+                W tile_values[network_items];
+                load<W>(values, slots, tile_values);
+                permute(tile_values, values.buffer_before<W>(tile.merge_passes), slots, sources, second,
+                        first);
             });
         }
     }
@@ -92,8 +99,8 @@ struct TileSort {
         __syncthreads();
         opaque_values.move(tile.merge_passes, tile.used_slots(),
                            [&](uint32_t slot, uint32_t& to, uint32_t& from) {
-                               to = positions.words[padded(slot)];
-                               from = positions.at(source_offsets.words[padded(slot)]);
+                               to = positions.at(SlotBuffer::offset(slot));
+                               from = positions.at(source_offsets.at(SlotBuffer::offset(slot)));
                                return to != padding;
                            });
     }
@@ -109,61 +116,71 @@ struct TileSort {
         for_each_item([&](unsigned k) { loaded[k] = column.input_as<W>()[slots.positions[k]]; });
     }
 
+    __device__ void load_keys(const StripedSlots& slots, Keys& tile_keys) const {
+        with_key_word<Code>(keys.size, [&](auto word) { load<decltype(word)>(keys, slots, tile_keys); });
+    }
+
+    // For after a pass of the network. Where registers are scarce, the keys are read again from the cache.
+    __device__ void recall_keys(const StripedSlots& slots, Keys& tile_keys) const {
+        if constexpr (!tuning::tile_sort_keeps_keys) load_keys(slots, tile_keys);
+    }
+
     // Sets `sources[k]` to the offset of the original slot of the element that belongs in this thread's
     // blocked slot k.
-    __device__ void find_order(const TileContents& tile, const StripedSlots& slots, SlotBuffer& ranks,
-                               SlotBuffer& exchange, Items& sources) const {
+    __device__ void find_order(const TileContents& tile, const StripedSlots& slots, Keys& tile_keys,
+                               SlotBuffer& ranks, SlotBuffer& exchange, Items& sources) const {
         const bool wave_has_keys = wave() * wave_lanes * network_items < tile.used_slots();
-        // Segments of one element are only copied.
-        const bool needs_sorting = tile.slot_bits != 0;
         for_each_item([&](unsigned k) { sources[k] = SlotBuffer::blocked_offset(k); });
+        // Segments of one element are only copied.
+        if (tile.slot_bits == 0) return;
+        fill_ranks(slots, tile_keys, bits.begin, ranks);
         if (sizeof(Code) == 4 && bits.width() > digit_bits && ShortOrder::takes(tile.slot_bits)) {
-            fill_ranks(slots, ranks, [&](Code rank) { return rank << (32 - bits.end); });
-            if (wave_has_keys) ShortOrder{ranks, tile.slot_bits}.find(sources);
+            if (wave_has_keys) ShortOrder{ranks, bits.width(), tile.slot_bits}.find(sources);
             return;
         }
 
 #pragma unroll 1
-        for (unsigned shift = bits.begin; needs_sorting && shift < bits.end; shift += digit_bits) {
-            // `ranks` holds two digits at a time, so it is filled in every other pass.
-            const unsigned pass = (shift - bits.begin) / digit_bits;
+        for (unsigned pass = 0; pass * digit_bits < bits.width(); ++pass) {
+            // `ranks` holds two digits at a time, so a wider key fills it again.
             const unsigned half = pass % 2;
-            if (half == 0) fill_ranks(slots, ranks, [&](Code rank) { return rank >> shift; });
+            if (sizeof(Code) == 8 && pass == 2) {
+                recall_keys(slots, tile_keys);
+                fill_ranks(slots, tile_keys, bits.begin + 2 * digit_bits, ranks);
+            }
 
             Items words;
             for_each_item([&](unsigned k) {
                 const uint32_t digit = ranks.half_at(sources[k], half);
-                words[k] = (digit << digit_bits) + SlotBuffer::blocked_offset(k);
+                words[k] = (digit << digit_bits) + SlotBuffer::blocked_slot(k);
             });
-            sort_within_block(words, tile.slot_bits, exchange.words, wave_has_keys);
+            sort_within_block(words, tile.slot_bits, &exchange.at(0), wave_has_keys);
 
             // Each word now names the slot where its key stood before this pass.
+            for_each_item([&](unsigned k) { words[k] = SlotBuffer::offset(words[k] % sort_tile); });
             if (pass == 0)
-                for_each_item([&](unsigned k) { sources[k] = words[k] & offset_mask; });
+                for_each_item([&](unsigned k) { sources[k] = words[k]; });
             else
                 compose(sources, words, exchange);
         }
     }
 
-    // Writes the low 32 bits of `shifted(rank)` to each key's original slot. Any of them that are outside the
-    // bit range are the same in every key, so they change no order.
-    template <class Shifted>
-    __device__ void fill_ranks(const StripedSlots& slots, SlotBuffer& ranks, Shifted shifted) const {
-        Code loaded[network_items];
-        with_key_word<Code>(keys.size, [&](auto word) { load<decltype(word)>(keys, slots, loaded); });
+    // Writes 32 bits of each key's rank, from bit `shift` up, to the key's original slot. Any of them that
+    // are past `bits.end` are the same in every key, so they change no order.
+    __device__ void fill_ranks(const StripedSlots& slots, const Keys& tile_keys, unsigned shift,
+                               SlotBuffer& ranks) const {
         for_each_item([&](unsigned k) {
-            const uint32_t digits = uint32_t(shifted(order.rank(loaded[k])));
+            const uint32_t digits = uint32_t(order.rank(tile_keys[k]) >> shift);
             const uint32_t padding = slots.is_filled(k) ? 0 : all_ones<uint32_t>;
             ranks.at(SlotBuffer::striped_offset(k)) = digits | padding;
         });
         __syncthreads();
     }
 
-    // Applies one more pass to the permutation: a slot takes the source of the slot that its word names.
-    __device__ static void compose(Items& sources, const Items& sorted_words, SlotBuffer& exchange) {
-        for_each_item([&](unsigned k) { exchange.at(SlotBuffer::blocked_offset(k)) = sources[k]; });
+    // Applies one more pass to the permutation: a slot takes the source of the slot that it came from.
+    __device__ static void compose(Items& sources, const Items& earlier_offsets, SlotBuffer& exchange) {
+        exchange.write_blocked(sources);
         __syncthreads();
-        for_each_item([&](unsigned k) { sources[k] = exchange.at(sorted_words[k] & offset_mask); });
+        for_each_item([&](unsigned k) { sources[k] = exchange.at(earlier_offsets[k]); });
         __syncthreads();
     }
 
@@ -171,21 +188,20 @@ struct TileSort {
     // other threads may still be reading `exchange` on return.
     __device__ static void blocked_to_striped(const Items& blocked_items, Items& striped_items,
                                               SlotBuffer& exchange) {
-        for_each_item([&](unsigned k) { exchange.at(SlotBuffer::blocked_offset(k)) = blocked_items[k]; });
+        exchange.write_blocked(blocked_items);
         __syncthreads();
         for_each_item([&](unsigned k) { striped_items[k] = exchange.at(SlotBuffer::striped_offset(k)); });
     }
 
-    // Copies a column to shared memory, and from there to its sorted positions. A barrier lies between the
-    // block's loads and its stores, so it works in place.
+    // Copies a column's elements to shared memory, and from there to their sorted positions. A barrier lies
+    // between the block's loads and its stores, so it works in place.
     //
     // On entry, `low` is free, but other threads may still be reading `high`. On return `high` is free.
-    template <class W>
-    __device__ static void permute(const Column& column, unsigned merge_passes, const StripedSlots& slots,
-                                   const Items& sources, SlotBuffer& low, SlotBuffer& high) {
+    template <class Element, class W>
+    __device__ static void permute(const Element (&elements)[network_items], W* destination,
+                                   const StripedSlots& slots, const Items& sources, SlotBuffer& low,
+                                   SlotBuffer& high) {
         constexpr bool is_wide = sizeof(W) == 8;
-        CodeOf<W> elements[network_items];
-        load<W>(column, slots, elements);
         if constexpr (is_wide) {
             // Waits for the previous step's readers of `high`.
             __syncthreads();
@@ -195,7 +211,6 @@ struct TileSort {
         for_each_item([&](unsigned k) { low.at(SlotBuffer::striped_offset(k)) = uint32_t(elements[k]); });
         __syncthreads();
 
-        W* const destination = column.buffer_before<W>(merge_passes);
         for_each_item([&](unsigned k) {
             CodeOf<W> element = low.at(sources[k]);
             if constexpr (is_wide) element |= uint64_t(high.at(sources[k])) << 32;

@@ -58,10 +58,11 @@ __device__ CandidateRange<Code> block_radix_select(ForEachNode for_each_node, ui
         });
         __syncthreads();
 
-        scan_counters<Threads, 1 << DigitBits>(
-            counters, range.before, [&](uint32_t digit, uint32_t before, uint32_t digit_count) {
-                if (before <= wanted && wanted - before < digit_count) found = {digit, before, digit_count};
-            });
+        scan_counters<Threads, 1 << DigitBits>(counters, range.before,
+                                               [&](uint32_t digit, uint32_t before, uint32_t digit_count) {
+                                                   if (before <= wanted && wanted - before < digit_count)
+                                                       found = {digit, before, digit_count};
+                                               });
         __syncthreads();
 
         range.before = found.before;

@@ -175,8 +175,11 @@ struct BlockSelect {
         const uint32_t samples = lesser(keys.len, most_samples);
         const bool is_whole = samples == keys.len;
         Node nodes[items];
+        // An optimisation barrier. Without it, the positions are worked out before the caller's loop, and
+        // spill.
+        const uint32_t thread = vendor::opaque(threadIdx.x);
         const auto position_of = [&](unsigned j) {
-            const uint32_t i = j * threads + threadIdx.x;
+            const uint32_t i = j * threads + thread;
             if (is_whole) return i;
             return uint32_t(uint64_t(i) * keys.len / most_samples + hash_below(i, keys.len / most_samples));
         };

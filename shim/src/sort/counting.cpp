@@ -24,7 +24,8 @@ bool sort_by_counting(Call& call, const SortJob& job) {
 
     call.set(totals.counts, 0, KeyCounts::codes * sizeof(uint32_t));
     // A round takes an even block and an odd one.
-    launch(call, lesser(2 * rounds, tuning::counting_max_blocks), CountKeys{totals, input, uint32_t(rounds)});
+    const size_t block_pairs = divide_up(tuning::counting_resident_blocks * compute_units(), 2);
+    launch(call, 2 * lesser<size_t>(rounds, block_pairs), CountKeys{totals, input, uint32_t(rounds)});
     sum_counts(call, totals.counts, KeyCounts::codes + rounds);
     if (is_float) launch(call, rounds, RecordZeroSigns{totals, input});
     launch(call, divide_up(output.vector_count(), WriteSortedKeys::tile_vectors),

@@ -22,7 +22,6 @@ public:
         leaves_ = call.take<Piece>(max_leaves());
         if (!has_buckets()) return;
         job_.take_spares(call);
-        cells_ = call.take<Cell>(cell_count);
         for (Group<Code>*& groups : groups_) groups = call.take<Group<Code>>(max_buckets());
         tiles_ = call.take<Tile<Code>>(max_level_pieces());
         const size_t row_count = job.len / Bucket<Code>::positions_per_row;
@@ -95,11 +94,14 @@ private:
 
     size_t blocks_at(unsigned level, size_t likely_count) const {
         const bool is_expected = level <= expected_last_level();
-        return is_expected ? likely_count : lesser(likely_count, tuning::distribution_unexpected_blocks);
+        return is_expected
+                   ? likely_count
+                   : lesser(likely_count, tuning::distribution_unexpected_blocks_per_unit * compute_units());
     }
 
     size_t plan_blocks(unsigned level) const {
-        return blocks_at(level, lesser(max_buckets(), tuning::distribution_plan_max_blocks));
+        return blocks_at(level,
+                         lesser(max_buckets(), tuning::distribution_plan_blocks_per_unit * compute_units()));
     }
 
     // Returns the sample's length.
@@ -115,8 +117,8 @@ private:
     }
 
     void list_segments() {
-        ListSegments<Code> kernel = {job_.segments, nullptr,   0,
-                                     cells_,        groups(0), {&totals_->short_segments, leaves_}};
+        ListSegments<Code> kernel = {
+            job_.segments, nullptr, 0, groups(0), {&totals_->short_segments, leaves_}};
         if (has_buckets()) {
             kernel.sample_len = take_sample();
             kernel.sample = &totals_->sample;
@@ -144,15 +146,16 @@ private:
         launch(call_, blocks_at(level, likely_tiles),
                SplitTiles<Code, IsFirst>{job_.order<Code>(), column_at(level, job_.keys),
                                          column_at(level, job_.values), ties_differ(), uint32_t(job_.len),
-                                         tiles(level), runs_, cells_, rows_});
+                                         uint32_t(compute_units()), tiles(level), runs_, &totals_->sample,
+                                         rows_});
     }
 
     void plan(unsigned level) {
         launch(call_, plan_blocks(level), TallyGroups<Code>{groups(level), rows_, tallies_});
-        launch(call_, plan_blocks(level),
-               PlanParts<Code>{groups(level), rows_, tallies_, level == 0 ? cells_ : nullptr,
-                               writes_output(level), runs_, groups(level + 1), tiles(level + 1),
-                               leaves(level)});
+        launch(
+            call_, plan_blocks(level),
+            PlanParts<Code>{groups(level), rows_, tallies_, level == 0 ? &totals_->sample : nullptr,
+                            writes_output(level), runs_, groups(level + 1), tiles(level + 1), leaves(level)});
     }
 
     // They go where the next split would take them.
@@ -173,7 +176,6 @@ private:
     Totals* totals_;
     Piece* leaves_;
     // These are null if there are no buckets.
-    Cell* cells_ = nullptr;
     Group<Code>* groups_[2] = {};
     Tile<Code>* tiles_ = nullptr;
     TileRow<Code>* rows_ = nullptr;

@@ -20,7 +20,7 @@ BitRange range_of(uint64_t bits) {
 BitRange varying_range(Call& call, const uint64_t* keys, size_t len) {
     AtomicU64* const on_device = call.take<AtomicU64>(1);
     call.set(on_device, 0, sizeof *on_device);
-    const size_t blocks = blocks_for(len, FindVaryingBits::tile, tuning::varying_bits_max_blocks);
+    const size_t blocks = blocks_to_fill(len, FindVaryingBits::tile, tuning::varying_bits_blocks_per_unit);
     launch(call, blocks, FindVaryingBits{keys, len, on_device});
     uint64_t bits = 0;
     call.download(&bits, on_device, sizeof bits);

@@ -14,7 +14,7 @@ uint32_t slices_for(const Segments& segments) {
     if (segments.longest < tuning::block_select_slices_from) return 1;
     uint32_t slices = 1;
     while (slices < tuning::block_select_max_slices &&
-           2 * slices * segments.count <= tuning::block_select_max_blocks)
+           2 * slices * segments.count <= block_selects_that_fill())
         slices *= 2;
     return slices;
 }

@@ -43,8 +43,8 @@ bool descend(Call& call, const TopJob& job) {
     if (tree.highest_level == 0 || !job.is_lighter_than_sort(minima * sizeof(Code))) return false;
 
     tree.minima = call.take<Code>(minima);
-    if (tree.segments.count <= tuning::descend_few_segments)
-        build_and_descend<tuning::descend_threads_for_few>(call, job, tree);
+    if (job.has_few_segments())
+        build_and_descend<tuning::large_block_threads>(call, job, tree);
     else
         build_and_descend<block_threads>(call, job, tree);
     return true;

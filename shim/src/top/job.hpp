@@ -1,6 +1,7 @@
 // A top-k, and the paths that it can take. All give the same bytes.
 #pragma once
 #include "device/top/results.hpp"
+#include "host/launch.hpp"
 #include "rocprim_shim/top.h"
 #include "src/sort/job.hpp"
 
@@ -14,11 +15,18 @@ struct TopJob {
 
     size_t key_size() const { return sort.key.size; }
     // Of an index within a segment.
-    size_t index_size() const { return sort.segments.longest > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t); }
+    size_t index_size() const {
+        return sort.segments.longest > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
+    }
 
     template <class Code>
     TopInput<Code> input() const {
         return {sort.segments, {keys, key_size()}, sort.order<Code>()};
+    }
+
+    // Whether a block for each segment would all run at once.
+    bool has_few_segments() const {
+        return sort.segments.count <= tuning::descend_few_segments_per_unit * compute_units();
     }
 
     // Whether this much scratch is no more than the keys and 32-bit indices that a sort would need.
@@ -26,6 +34,10 @@ struct TopJob {
         return scratch_bytes <= sort.len * (key_size() + sizeof(uint32_t));
     }
 };
+
+inline size_t block_selects_that_fill() {
+    return divide_up(compute_units(), tuning::block_select_units_per_block);
+}
 
 // Chooses a path, and returns the method that it took.
 rocprim_shim_method top(Call& call, const TopJob& job);

@@ -11,7 +11,8 @@ namespace {
 template <class Code>
 RadixSelect<Code> plan_select(const TopJob& job) {
     const Segments& segments = job.sort.segments;
-    const size_t even_share = divide_up(segments.covered, tuning::radix_select_max_blocks);
+    const size_t even_share =
+        divide_up(segments.covered, tuning::radix_select_blocks_per_unit * compute_units());
     const size_t wanted_len = lesser(greater(even_share, tuning::radix_select_slice), segment_limit);
     RadixSelect<Code> select = {};
     select.input = job.input<Code>();

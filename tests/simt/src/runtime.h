@@ -20,7 +20,7 @@ int current_device();
 hipError_t fail(hipError_t error);
 
 // faults.cpp
-enum Operation { Allocation, Copy, Launch, Wait, MemoryQuery, operation_count };
+enum Operation { Allocation, Copy, Launch, Wait, MemoryQuery, OwnKernel, operation_count };
 // Counts the operation, and says whether a test asked for it to fail.
 bool should_fail(Operation operation);
 void note_launch(const char* kernel);

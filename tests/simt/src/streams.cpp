@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <string_view>
 #include <thread>
 #include <vector>
 
@@ -111,7 +112,7 @@ void simt::launch(const char* name, Shape shape, std::function<void()> kernel) {
         fail(hipErrorInvalidConfiguration);
     else if (should_fail(Launch))
         fail(hipErrorLaunchFailure);
-    else
+    else if (std::string_view(name) != "run_kernel" || !should_fail(OwnKernel))
         enqueue(shape.stream, [=] { run_grid(name, shape, kernel); });
 }
 

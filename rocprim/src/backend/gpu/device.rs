@@ -14,7 +14,8 @@ use super::{check, check_allocation, string};
 use crate::backend::{ForeignStream, Processor, Queue};
 use crate::element::Type;
 use crate::memory::Block;
-use crate::{Backend, BuildInfo, Error, MemoryInfo, Result};
+use crate::tuning::SharedTuning;
+use crate::{Backend, BuildInfo, Device, Error, MemoryInfo, Result};
 
 fn build() -> &'static sys::rocprim_shim_build_info {
     // SAFETY: the shim returns a static.
@@ -123,9 +124,10 @@ impl Processor for Gpu {
         build().types >> element.tag & 1 == 1
     }
 
-    fn new_queue(&self, foreign: Option<ForeignStream>) -> Result<Box<dyn Queue>> {
+    fn new_queue(&self, device: &Device, foreign: Option<ForeignStream>) -> Result<Box<dyn Queue>> {
         let pool = Pool::open(RawStream::new(self.index, foreign)?, total_memory(self.index)?)?;
-        Ok(Box::new(GpuQueue::new(pool)))
+        let tuning = SharedTuning::of(device).expect("the device is this GPU");
+        Ok(Box::new(GpuQueue::new(pool, tuning)))
     }
 
     fn allocate_pinned(&self, layout: Layout) -> Result<Block> {

@@ -23,6 +23,7 @@ mod sort;
 mod stream;
 mod top;
 mod transpose;
+mod tuning;
 
 use std::ffi::{CStr, c_char};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -31,6 +32,7 @@ use rocprim_sys as sys;
 
 pub(crate) use device::{best_index, build_info, count, open};
 pub(crate) use queue::{GpuJob, GpuQueue};
+pub(crate) use tuning::choices;
 
 use crate::{Error, Result};
 

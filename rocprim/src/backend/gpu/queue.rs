@@ -11,9 +11,11 @@ use super::event::GpuEvent;
 use super::pool::Pool;
 use super::scratch::Scratch;
 use super::stream::RawStream;
+use super::tuning::StreamTuning;
 use super::{check, lock};
 use crate::Result;
 use crate::backend::{Marker, Queue};
+use crate::tuning::SharedTuning;
 
 /// A job that the GPU back end can run.
 pub(crate) trait GpuJob<Output = ()> {
@@ -22,6 +24,7 @@ pub(crate) trait GpuJob<Output = ()> {
 
 pub(crate) struct GpuQueue {
     pub(super) pool: Pool,
+    pub(super) tuning: StreamTuning,
     /// Held while a call queues its kernels, since they share the scratch.
     turn: Mutex<Scratch>,
     /// For the calls that use no scratch, and so do not wait for a turn.
@@ -39,8 +42,9 @@ impl<F: FnMut(sys::rocprim_shim_queue, &mut sys::rocprim_shim_scratch) -> sys::r
 }
 
 impl GpuQueue {
-    pub(super) fn new(pool: Pool) -> Self {
-        Self { pool, turn: Mutex::default(), is_scratch_fixed: AtomicBool::new(false) }
+    pub(super) fn new(pool: Pool, tuning: SharedTuning) -> Self {
+        let tuning = StreamTuning::new(tuning);
+        Self { pool, tuning, turn: Mutex::default(), is_scratch_fixed: AtomicBool::new(false) }
     }
 
     pub(super) fn turn(&self) -> MutexGuard<'_, Scratch> {
@@ -52,7 +56,9 @@ impl GpuQueue {
     }
 
     pub(super) fn keep_scratch_fixed(&self) -> Result<()> {
-        self.turn().fix(&self.pool)?;
+        let mut scratch = self.turn();
+        scratch.fix(&self.pool)?;
+        self.tuning.pin();
         self.is_scratch_fixed.store(true, Ordering::Release);
         Ok(())
     }
@@ -82,6 +88,7 @@ impl GpuQueue {
     pub(super) fn run(&self, mut algorithm: impl Algorithm) -> Result<()> {
         let mut own = self.turn();
         let queue = self.ready_to_queue()?;
+        let thresholds = self.tuning.for_call();
         let mut needed = 0;
         loop {
             let block = own.take(&self.pool, needed).map_err(|error| {
@@ -98,7 +105,7 @@ impl GpuQueue {
                     bytes: block.bytes,
                     needed: 0,
                 });
-            let status = algorithm(queue, &mut scratch);
+            let status = thresholds.apply(|| algorithm(queue, &mut scratch));
             let result = check(status);
             own.give_back(&self.pool, block);
             if status != sys::ROCPRIM_SHIM_NEEDS_SCRATCH {
@@ -111,7 +118,7 @@ impl GpuQueue {
     /// The scratch that `algorithm` needs. It is given none, so it touches no buffer.
     pub(super) fn measure(&self, mut algorithm: impl Algorithm) -> Result<usize> {
         let mut scratch = sys::rocprim_shim_scratch::default();
-        match algorithm(self.stream().queue, &mut scratch) {
+        match self.tuning.for_call().apply(|| algorithm(self.stream().queue, &mut scratch)) {
             sys::ROCPRIM_SHIM_NEEDS_SCRATCH => Ok(scratch.needed),
             status => super::check_allocation(status, usize::MAX).map(|()| 0),
         }

@@ -32,8 +32,15 @@ fn method_tag(method: Method) -> sys::rocprim_shim_method {
     METHODS.iter().find(|(listed, _)| *listed == method).expect("every method is listed").1
 }
 
-/// The answer of one of the shim's queries, which says `Auto` if there is nothing to sort.
+/// `None` for `Auto`, which the shim gives where no sort runs.
+pub(super) fn method_of(tag: sys::rocprim_shim_method) -> Option<Method> {
+    let method = METHODS.iter().find(|(_, listed)| *listed == tag).map(|(method, _)| *method);
+    method.filter(|&method| method != Method::Auto)
+}
+
+/// The answer of one of the shim's queries.
 pub(super) fn ask_method(
+    gpu: &GpuQueue,
     plan: &SortPlan,
     ask: impl FnOnce(
         &sys::rocprim_shim_sort_options,
@@ -41,9 +48,10 @@ pub(super) fn ask_method(
     ) -> sys::rocprim_shim_status,
 ) -> Result<Option<Method>> {
     let mut answer = sys::ROCPRIM_SHIM_METHOD_AUTO;
-    check_allocation(with_options(plan, |options| ask(options, &mut answer)), usize::MAX)?;
-    let method = METHODS.iter().find(|(_, tag)| *tag == answer).map(|(method, _)| *method);
-    Ok(method.filter(|&method| method != Method::Auto))
+    let status =
+        gpu.tuning.for_call().apply(|| with_options(plan, |options| ask(options, &mut answer)));
+    check_allocation(status, usize::MAX)?;
+    Ok(method_of(answer))
 }
 
 /// Calls `call` with the options as the shim takes them.
@@ -161,7 +169,7 @@ impl GpuJob<Option<Method>> for SortMethodQuery {
         let (queue, keys, values) =
             (gpu.stream().queue, imagine(form, 0, 256), imagine(form, 2, 256));
         // SAFETY: the stream is live, and these touch no buffer.
-        ask_method(plan, |options, method| unsafe {
+        ask_method(gpu, plan, |options, method| unsafe {
             match form {
                 SortForm::Indices(index) => sys::rocprim_shim_argsort_method(
                     queue,

@@ -63,7 +63,7 @@ impl GpuJob<Option<Method>> for TopMethodQuery {
     fn run_on_gpu(self, gpu: &GpuQueue) -> Result<Option<Method>> {
         let Self { ref plan, k } = self;
         // SAFETY: the stream is live, and the call writes only `method`.
-        ask_method(plan, |options, method| unsafe {
+        ask_method(gpu, plan, |options, method| unsafe {
             sys::rocprim_shim_top_method(gpu.stream().queue, options, 0, k, method)
         })
     }

@@ -24,7 +24,7 @@ use super::{ForeignStream, Marker, Memory, Processor, Queue};
 use crate::element::Type;
 use crate::element::sealed::Number;
 use crate::memory::{Block, Heap, Payload, Results, Span, SpanMut};
-use crate::{Backend, Error, MemoryInfo, Result};
+use crate::{Backend, Device, Error, MemoryInfo, Result};
 
 /// Less work than this, in elements, is not worth handing to another thread.
 const GRAIN: usize = 1 << 14;
@@ -86,7 +86,11 @@ impl Processor for Host {
         true
     }
 
-    fn new_queue(&self, foreign: Option<ForeignStream>) -> Result<Box<dyn Queue>> {
+    fn new_queue(
+        &self,
+        _device: &Device,
+        foreign: Option<ForeignStream>,
+    ) -> Result<Box<dyn Queue>> {
         match foreign {
             Some(_) => Err(Error::InvalidArgument("a raw stream needs a GPU, not the host".into())),
             None => Ok(Box::new(Self)),

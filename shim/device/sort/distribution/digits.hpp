@@ -22,6 +22,7 @@ struct Extent {
         return {lesser(least, other.least), greater(greatest, other.greatest)};
     }
     __device__ void add(Code rank) { *this = joined({rank, rank}); }
+    __device__ Code clamp(Code rank) const { return lesser(greater(rank, least), greatest); }
     __device__ bool is_one_rank() const { return least == greatest; }
 
     // Of all the lanes' ranks. Every lane of the wave must call it.
@@ -47,21 +48,38 @@ template <class Code>
 struct Spread {
     static constexpr unsigned bits = 8 * sizeof(Code);
     Code least;
-    Code greatest;
     Code scale;
 
     SHIM_FN static Spread of(Code least, Code greatest) {
-        return {least, greatest, Code(all_ones<Code> / greater<Code>(greatest - least, 1))};
+        return {least, Code(all_ones<Code> / greater<Code>(greatest - least, 1))};
     }
 
     __device__ Code operator()(Code rank) const { return (rank - least) * scale; }
     __device__ uint32_t top_bits(Code rank, unsigned count) const {
         return uint32_t((*this)(rank) >> (bits - count));
     }
-    __device__ Code clamp(Code rank) const { return lesser(greater(rank, least), greatest); }
 };
 
-// The sample's range is cut into equal cells. Its cumulative distribution is taken as linear within each.
+// The ranks that a sample spans, without the gap around zero. Among floats that gap is most of the ranks,
+// since it has all the tiny exponents. Any rank has a place here, and the place never falls as the rank
+// rises.
+template <class Code>
+struct SampleRange {
+    Extent<Code> before_gap;
+    Extent<Code> after_gap;
+    Spread<Code> spread;
+
+    __device__ static SampleRange of(Extent<Code> before_gap, Extent<Code> after_gap) {
+        const Code gap = after_gap.least - before_gap.greatest;
+        return {before_gap, after_gap, Spread<Code>::of(before_gap.least, after_gap.greatest - gap)};
+    }
+
+    __device__ uint32_t top_bits(Code rank, unsigned count) const {
+        return spread.top_bits(before_gap.clamp(rank) + (after_gap.clamp(rank) - after_gap.least), count);
+    }
+};
+
+// That range is cut into equal cells. Its cumulative distribution is taken as linear within each.
 constexpr unsigned cell_bits = tuning::distribution_cell_bits;
 constexpr unsigned cell_count = 1 << cell_bits;
 
@@ -89,11 +107,18 @@ __device__ uint32_t range_digit(const Spread<Code>& spread, Code rank) {
     return spread.top_bits(rank, digit_bits);
 }
 
-// `spread` is the sample's range, which may not hold the key.
 template <class Code>
-__device__ uint32_t sampled_digit(const Spread<Code>& spread, const Cell* cells, Code rank) {
-    const uint32_t place = spread.top_bits(spread.clamp(rank), cell_bits + Cell::share_bits);
+__device__ uint32_t sampled_digit(const SampleRange<Code>& range, const Cell* cells, Code rank) {
+    const uint32_t place = range.top_bits(rank, cell_bits + Cell::share_bits);
     return cells[place >> Cell::share_bits].quantile(uint16_t(place)) >> (32 - digit_bits);
 }
+
+template <class Code>
+struct Sample {
+    SampleRange<Code> range;
+    // Of the keys in each cell. They start at 0.
+    uint32_t counts[cell_count];
+    Cell cells[cell_count];
+};
 
 }  // namespace rocprim_shim::distribution

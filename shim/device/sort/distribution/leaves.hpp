@@ -86,7 +86,7 @@ struct SortLeaves {
         extent = extent.template of_block<threads>();
         const Spread<Code> spread = Spread<Code>::of(extent.least, extent.greatest);
         const Code zero = order.rank(0);
-        const bool needs_indices = ties_differ || (order.is_float() && spread.clamp(zero) == zero);
+        const bool needs_indices = ties_differ || (order.is_float() && extent.clamp(zero) == zero);
 
         const bool suits_bins = !extent.is_one_rank() && (!needs_indices || Indexed::is_exact(spread));
         const bool has_words =
@@ -104,11 +104,10 @@ struct SortLeaves {
                 sources[k] = uint32_t(shared.words.item(items.first, k) & Indexed::index_mask);
             });
         } else {
-            radix_sort(reader, spread, sources, shared);
+            radix_sort(reader, extent, sources, shared);
         }
         permute(reader, keys, ElementPart<Code>{0}, sources, shared);
-        for_each_value_part<Code>(values,
-                                  [&](auto part) { permute(reader, values, part, sources, shared); });
+        for_each_value_part<Code>(values, [&](auto part) { permute(reader, values, part, sources, shared); });
     }
 
     __device__ static bool has_bins() { return threadIdx.x * window_len < bin_count; }
@@ -191,13 +190,13 @@ struct SortLeaves {
 
     // Sets each of `sources` to the index of the key that belongs there. In a pass, shared memory has each
     // key's digit, and then the new sources.
-    __device__ void radix_sort(const Reader& reader, const Spread<Code>& spread,
-                               Indices& sources, Shared& shared) const {
+    __device__ void radix_sort(const Reader& reader, const Extent<Code>& extent, Indices& sources,
+                               Shared& shared) const {
         const LeafItems& items = reader.items;
         uint16_t* const halves = shared.radix.halves;
         const Order digit_order = {shared.radix.counters};
         items.for_each([&](unsigned k) { sources[k] = items.index(k); });
-        const unsigned bits = bit_length(Code(spread.greatest - spread.least));
+        const unsigned bits = bit_length(Code(extent.greatest - extent.least));
 #pragma unroll 1
         for (unsigned shift = 0; shift < bits; shift += digit_bits) {
             Code loaded[window_len];
@@ -205,8 +204,7 @@ struct SortLeaves {
             __syncthreads();
             digit_order.clear();
             items.for_each([&](unsigned k) {
-                halves[items.index(k)] =
-                    uint8_t((order.rank(loaded[k]) - spread.least) >> shift);
+                halves[items.index(k)] = uint8_t((order.rank(loaded[k]) - extent.least) >> shift);
             });
             __syncthreads();
             Indices tickets = {};

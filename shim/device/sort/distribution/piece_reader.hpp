@@ -46,7 +46,8 @@ struct PieceReader {
     // The elements are `Stride` words apart. Items that do not exist become 0.
     template <unsigned Stride = 1, class W>
     __device__ void load(const W* buffer, W (&loaded)[Count]) const {
-        if (!piece.has_runs()) return items.template load<Stride>(buffer + size_t(piece.begin) * Stride, loaded);
+        if (!piece.has_runs())
+            return items.template load<Stride>(buffer + size_t(piece.begin) * Stride, loaded);
 #pragma unroll
         for (W& item : loaded) item = 0;
         if (items.left_for_warp <= 0) return;

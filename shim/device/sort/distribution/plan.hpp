@@ -4,9 +4,11 @@
 //   gives their parts of the bucket. The thread then lists its runs in the group, and the pieces of a long
 //   part that begin in them. Short parts are joined greedily, from the left, into leaves that are as long as
 //   they can be. The bucket's first block lists those.
-// Shared memory: for each digit, where its part ends, where a leaf that starts with it would end, and whether
-//   one does.
-// Barriers: after each of those is written, and those of block scans and a block reduction.
+// Shared memory: for each digit, a batch of its runs; and where its part ends, where a leaf that starts with
+// it
+//   would end, and whether one does.
+// Barriers: after each of the last three is written, and those of block scans and a block reduction. The
+//   runs stay within a warp.
 #pragma once
 #include "device/core/search.hpp"
 #include "device/sort/distribution/tally.hpp"
@@ -15,12 +17,14 @@ namespace rocprim_shim::distribution {
 
 template <class Code>
 struct PlanParts {
-    static constexpr LaunchShape shape = {digit_count};
+    static constexpr LaunchShape shape = {digit_count, tuning::distribution_plan_resident_blocks};
+    static constexpr unsigned batch_tiles = GroupRows<Code>::batch_tiles;
+    static_assert(warp_lanes % batch_tiles == 0);
     List<Group<Code>> groups;
     const TileRow<Code>* rows;
     const GroupTally<Code>* tallies;
     // Null, except at the first level.
-    const Cell* cells;
+    const Sample<Code>* sample;
     // Whether the split wrote to the output. A leaf cannot be written there while others are reading their
     // runs, so the next split moves it to the spare first.
     bool is_in_output;
@@ -52,8 +56,7 @@ struct PlanParts {
         if (is_in_output && counts.extent.is_one_rank()) return;
 
         const uint32_t begin = bucket.begin + block_exclusive_sum<digit_count>(counts.bucket.keys);
-        const uint32_t first_run =
-            bucket.first_run() + block_exclusive_sum<digit_count>(counts.bucket.runs);
+        const uint32_t first_run = bucket.first_run() + block_exclusive_sum<digit_count>(counts.bucket.runs);
         const Piece part = {begin, counts.bucket.keys, first_run, first_run + counts.bucket.runs};
         const bool is_long = part.len > longest_leaf();
         const Extent<Code> ranks = is_long ? ranks_with_digit(bucket.spread, counts.extent) : counts.extent;
@@ -67,27 +70,54 @@ struct PlanParts {
         uint32_t piece = pieces_before(so_far.keys);
         const uint32_t piece_count = is_long ? pieces_before(so_far.keys + counts.own_group.keys) - piece : 0;
         Slots slots = reserve(is_bucket, piece_count);
-        own_rows.for_each_run([&](uint32_t tile, uint32_t start, uint32_t len) {
-            const uint32_t run = part.first_run + so_far.runs;
-            const uint32_t position = part.begin + so_far.keys;
-            runs[run] = {position, bucket.tile_begin(tile) + start - position};
-            so_far = so_far + Tally{len, 1};
-#pragma unroll 1
+        for (uint32_t first = own_rows.first_tile; first < own_rows.end_tile; first += batch_tiles) {
+            const uint32_t batch_first_run = part.first_run + so_far.runs;
+            Run* const batch = staged_runs(threadIdx.x);
+            uint32_t batch_len = 0;
+            own_rows.for_each_run(first, [&](uint32_t tile, uint32_t start, uint32_t len) {
+                const uint32_t position = part.begin + so_far.keys;
+                batch[batch_len++] = {position, bucket.tile_begin(tile) + start - position};
+                so_far = so_far + Tally{len, 1};
+            });
             for (; is_long && piece * piece_len < so_far.keys; ++piece) {
                 const uint32_t offset = piece * piece_len;
+                const auto has_begun = [&](uint32_t k) { return batch[k].begin <= part.begin + offset; };
+                const uint32_t run = batch_first_run + partition_point(0u, batch_len, has_begun) - 1;
+                const uint32_t len = lesser(part.len - offset, piece_len);
                 if (is_bucket)
                     *slots.tiles++ = next.tile(piece, run, part.end_run);
                 else
-                    list_leaf({part.begin + offset, lesser(part.len - offset, piece_len), run, part.end_run},
-                              slots);
+                    list_leaf({part.begin + offset, len, run, part.end_run}, slots);
             }
-        });
+            write_staged_runs(batch_first_run, batch_len);
+        }
 
         if (group.index != 0) return;
         if (is_bucket) list_groups(next_groups, next);
         const Piece leaf = leaf_that_starts_with(part);
         slots = reserve(false, leaf.len != 0);
         if (leaf.len != 0) list_leaf(leaf, slots);
+    }
+
+    // A digit's runs in a batch of tiles. An odd stride keeps the threads in different banks.
+    __device__ static Run* staged_runs(uint32_t digit) {
+        __shared__ Run staged[digit_count][batch_tiles + 1];
+        return staged[digit];
+    }
+
+    // Each lane has staged `count` runs, for the list from `first` on. Neighbouring lanes write them
+    // together, so that the stores coalesce. Every lane of the warp must call it.
+    __device__ void write_staged_runs(uint32_t first, uint32_t count) const {
+        const uint32_t k = lane() % batch_tiles;
+        vendor::sync_warp();
+#pragma unroll
+        for (unsigned step = 0; step < warp_lanes; step += warp_lanes / batch_tiles) {
+            const uint32_t owner = step + lane() / batch_tiles;
+            const uint32_t owner_first = shuffle(first, owner);
+            if (k < shuffle(count, owner))
+                runs[owner_first + k] = staged_runs(warp() * warp_lanes + owner)[k];
+        }
+        vendor::sync_warp();
     }
 
     // Every thread of the block must call it.
@@ -126,7 +156,7 @@ struct PlanParts {
 
     __device__ void list_leaf(const Piece& leaf, Slots& slots) const {
         // With a scale of 0, every key has the digit 0.
-        if (is_in_output) *slots.tiles++ = {leaf, {0, 0, 0}, Tile<Code>::no_row};
+        if (is_in_output) *slots.tiles++ = {leaf, {0, 0}, Tile<Code>::no_row};
         *slots.leaves++ = is_in_output ? Piece::contiguous(leaf.begin, leaf.len) : leaf;
     }
 
@@ -134,7 +164,7 @@ struct PlanParts {
     // time.
     __device__ Extent<Code> ranks_with_digit(const Spread<Code>& spread, const Extent<Code>& extent) const {
         const auto digit_of = [&](Code rank) {
-            return cells ? sampled_digit(spread, cells, rank) : range_digit(spread, rank);
+            return sample ? sampled_digit(sample->range, sample->cells, rank) : range_digit(spread, rank);
         };
         Code first = extent.greatest;
         Code last = extent.least;

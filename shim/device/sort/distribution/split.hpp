@@ -43,9 +43,11 @@ struct SplitTiles {
     bool ties_differ;
     // Of the columns.
     uint32_t len;
+    // How far ahead the first level prefetches.
+    uint32_t prefetch_tiles;
     List<Tile<Code>> tiles;
     const Run* runs;
-    const Cell* cells;
+    const Sample<Code>* sample;
     TileRow<Code>* rows;
 
     __device__ void operator()() const {
@@ -63,12 +65,14 @@ struct SplitTiles {
         reader.find_runs();
         Code tile_keys[item_count];
         reader.load(keys.input_as<Code>(), tile_keys);
+        SampleRange<Code> sample_range = {};
         if constexpr (IsFirst) {
+            sample_range = sample->range;
             prefetch_after(piece.begin);
             static_assert(cell_count % threads == 0);
 #pragma unroll
             for (unsigned first = 0; first < cell_count; first += threads)
-                shared.cells[first + threadIdx.x] = cells[first + threadIdx.x];
+                shared.cells[first + threadIdx.x] = sample->cells[first + threadIdx.x];
             __syncthreads();
         }
 
@@ -78,7 +82,7 @@ struct SplitTiles {
             const Code rank = order.rank(tile_keys[k]);
             extent.add(rank);
             positions[k] =
-                IsFirst ? sampled_digit(tile.spread, shared.cells, rank) : range_digit(tile.spread, rank);
+                IsFirst ? sampled_digit(sample_range, shared.cells, rank) : range_digit(tile.spread, rank);
         });
         extent = extent.of_wave();
         if (wave_lane() == 0) shared.extents[wave()] = extent;
@@ -112,7 +116,8 @@ struct SplitTiles {
             items.for_each([&](unsigned k) { staged[positions[k]] = loaded[k]; });
             __syncthreads();
             W* const output = part.output(values, piece.begin + items.first);
-            items.for_each([&](unsigned k) { output[k * warp_lanes * Part::stride] = staged[items.index(k)]; });
+            items.for_each(
+                [&](unsigned k) { output[k * warp_lanes * Part::stride] = staged[items.index(k)]; });
         });
     }
 
@@ -128,7 +133,7 @@ struct SplitTiles {
     __device__ void prefetch_after(uint32_t begin) const {
         constexpr unsigned line_len = cache_line_bytes / sizeof(Code);
         const uint32_t offset = threadIdx.x * line_len;
-        const uint32_t position = begin + tuning::distribution_split_prefetch * tile_len<Code> + offset;
+        const uint32_t position = begin + prefetch_tiles * tile_len<Code> + offset;
         if (offset < tile_len<Code> && position < len) vendor::prefetch(keys.input_as<Code>() + position);
     }
 

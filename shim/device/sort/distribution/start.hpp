@@ -14,13 +14,6 @@
 namespace rocprim_shim::distribution {
 
 template <class Code>
-struct Sample {
-    Spread<Code> spread;
-    // They start at 0.
-    uint32_t counts[cell_count];
-};
-
-template <class Code>
 struct SampleCells {
     static constexpr LaunchShape shape = {};
     static constexpr unsigned items = tuning::distribution_sample_items;
@@ -41,11 +34,11 @@ struct SampleCells {
         load(blockIdx.x, ranks);
         for (unsigned cell = threadIdx.x; cell < cell_count; cell += block_threads) counts[cell] = 0;
         // Its barriers also cover the clearing.
-        const Spread<Code> spread = spread_of(range_ranks);
-        if (blockIdx.x == 0 && threadIdx.x == 0) sample->spread = spread;
+        const SampleRange<Code> range = range_of(range_ranks);
+        if (blockIdx.x == 0 && threadIdx.x == 0) sample->range = range;
 
 #pragma unroll
-        for (const Code rank : ranks) atomicAdd(&counts[spread.top_bits(spread.clamp(rank), cell_bits)], 1u);
+        for (const Code rank : ranks) atomicAdd(&counts[range.top_bits(rank, cell_bits)], 1u);
         __syncthreads();
         for (unsigned cell = threadIdx.x; cell < cell_count; cell += block_threads)
             if (counts[cell] != 0) atomicAdd(&sample->counts[cell], counts[cell]);
@@ -62,12 +55,21 @@ struct SampleCells {
         }
     }
 
-    __device__ static Spread<Code> spread_of(const Code (&ranks)[items]) {
-        auto extent = Extent<Code>::empty();
+    __device__ SampleRange<Code> range_of(const Code (&ranks)[items]) const {
+        const Code zero = order.rank(0);
+        auto all = Extent<Code>::empty();
+        // The nearest ranks to zero: its `least` is after that, and its `greatest` before.
+        auto nearest = Extent<Code>::empty();
 #pragma unroll
-        for (const Code rank : ranks) extent.add(rank);
-        extent = extent.template of_block<block_threads>();
-        return Spread<Code>::of(extent.least, extent.greatest);
+        for (const Code rank : ranks) {
+            all.add(rank);
+            if (rank > zero) nearest.least = lesser(nearest.least, rank);
+            if (rank < zero) nearest.greatest = greater(nearest.greatest, rank);
+        }
+        all = all.template of_block<block_threads>();
+        nearest = nearest.template of_block<block_threads>();
+        return SampleRange<Code>::of({all.least, all.clamp(nearest.greatest)},
+                                     {all.clamp(nearest.least), all.greatest});
     }
 };
 
@@ -77,10 +79,9 @@ struct ListSegments {
     static constexpr LaunchShape shape = {};
     Segments segments;
     // Null if no segment is long.
-    const Sample<Code>* sample;
+    Sample<Code>* sample;
     // A power of two.
     uint32_t sample_len;
-    Cell* cells;
     List<Group<Code>> groups;
     List<Piece> leaves;
 
@@ -91,7 +92,7 @@ struct ListSegments {
         const auto begin = uint32_t(segments.begin(segment));
         const auto len = uint32_t(segments.length(segment));
         if (len > leaf_len<Code>)
-            list_groups(groups, {begin, len, sample->spread});
+            list_groups(groups, {begin, len, {}});
         else if (len != 0)
             *leaves.reserve(1) = Piece::contiguous(begin, len);
     }
@@ -111,7 +112,7 @@ struct ListSegments {
         for (unsigned k = 0; k < cells_per_thread; ++k) {
             const uint16_t share_before = share_of(before);
             before += counts[k];
-            cells[first + k] = Cell::of(share_before, share_of(before) - share_before);
+            sample->cells[first + k] = Cell::of(share_before, share_of(before) - share_before);
         }
     }
 

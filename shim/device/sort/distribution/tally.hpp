@@ -33,30 +33,30 @@ struct GroupRows {
         return {all_rows + group.bucket.first_row(), group.first_tile(), group.end_tile()};
     }
 
-    // Calls `function(tile, start, len)` for each run of this thread's digit, in order.
+    static constexpr unsigned batch_tiles = tuning::distribution_plan_loads;
+
+    // Calls `function(tile, start, len)` for each run of this thread's digit in the batch of tiles from
+    // `first`, in order.
     template <class Function>
-    __device__ void for_each_run(Function function) const {
-        constexpr unsigned loads = tuning::distribution_plan_loads;
-#pragma unroll 1
-        for (uint32_t first = first_tile; first < end_tile; first += loads) {
-            uint32_t starts[loads];
-            uint32_t ends[loads];
+    __device__ void for_each_run(uint32_t first, Function function) const {
+        uint32_t starts[batch_tiles];
+        uint32_t ends[batch_tiles];
 #pragma unroll
-            for (unsigned k = 0; k < loads; ++k) {
-                const TileRow<Code>& row = rows[lesser(first + k, end_tile - 1)];
-                starts[k] = row.starts[threadIdx.x];
-                ends[k] = row.starts[threadIdx.x + 1];
-            }
-#pragma unroll
-            for (unsigned k = 0; k < loads; ++k)
-                if (first + k < end_tile && ends[k] != starts[k])
-                    function(first + k, starts[k], ends[k] - starts[k]);
+        for (unsigned k = 0; k < batch_tiles; ++k) {
+            const TileRow<Code>& row = rows[lesser(first + k, end_tile - 1)];
+            starts[k] = row.starts[threadIdx.x];
+            ends[k] = row.starts[threadIdx.x + 1];
         }
+#pragma unroll
+        for (unsigned k = 0; k < batch_tiles; ++k)
+            if (first + k < end_tile && ends[k] != starts[k])
+                function(first + k, starts[k], ends[k] - starts[k]);
     }
 
     __device__ Tally tally() const {
         Tally tally = {};
-        for_each_run([&](uint32_t, uint32_t, uint32_t len) { tally = tally + Tally{len, 1}; });
+        for (uint32_t first = first_tile; first < end_tile; first += batch_tiles)
+            for_each_run(first, [&](uint32_t, uint32_t, uint32_t len) { tally = tally + Tally{len, 1}; });
         return tally;
     }
 

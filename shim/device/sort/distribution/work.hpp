@@ -116,6 +116,7 @@ struct Bucket {
     static_assert(positions_per_row <= short_len<Code>);
     uint32_t begin;
     uint32_t len;
+    // Of a range that holds all its keys. The first level does not use it.
     Spread<Code> spread;
 
     SHIM_FN static uint32_t tiles_in(uint32_t len) { return (len + tile_len<Code> - 1) / tile_len<Code>; }

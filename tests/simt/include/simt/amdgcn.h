@@ -31,6 +31,8 @@ inline int dpp_source(int i, int ctrl) {
     case 0x110: return col >= n ? i - n : -1;      // row_shr
     case 0x120: return row | ((col - n) & 15);     // row_ror
     }
+    if (ctrl == 0x140) return i ^ 15;          // row_mirror
+    if (ctrl == 0x141) return i ^ 7;           // row_half_mirror
     if (wave_size == 64) switch (ctrl) {       // gone since gfx10
         case 0x134: return (i + 1) & 63;       // wave_rol:1
         case 0x142: return row - 1;            // row_bcast:15

@@ -69,6 +69,10 @@ fn take_pattern(s: &Syntax<'_>) -> Result<Option<Lanes<Option<u8>>>> {
         pattern(&|lane| Some(row_start(lane) + (lane + ROW - by) % ROW))
     } else if let Some(mask) = take("row_xmask")? {
         pattern(&|lane| Some(lane ^ mask))
+    } else if s.take_flag("row_mirror") {
+        pattern(&|lane| Some(lane ^ (ROW - 1)))
+    } else if s.take_flag("row_half_mirror") {
+        pattern(&|lane| Some(lane ^ (ROW / 2 - 1)))
     } else if let Some(last) = take("row_bcast")? {
         // Lane 15 of each row goes to the next row, or lane 31 to the two rows after it.
         let group = last + 1;

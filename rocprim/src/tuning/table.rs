@@ -1,0 +1,180 @@
+//! The thresholds themselves: for each of the shim's choices, the range in which its path is taken.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Method;
+use crate::backend::gpu;
+
+/// From `first` to `last`, with both. Every empty one is [`NEVER`](Self::NEVER).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Range {
+    pub first: u64,
+    pub last: u64,
+}
+
+impl Range {
+    pub const NEVER: Self = Self { first: 1, last: 0 };
+    pub const ALWAYS: Self = Self { first: 0, last: u64::MAX };
+
+    pub fn holds(self, measure: u64) -> bool {
+        (self.first..=self.last).contains(&measure)
+    }
+}
+
+/// A path that is taken where some measure of the job, such as its length, is within a range.
+#[derive(Debug)]
+pub(crate) struct Choice {
+    pub name: &'static str,
+    /// `None` if the path is no sort.
+    pub method: Option<Method>,
+    pub built_in: Range,
+    /// The shim never takes the path outside this.
+    pub allowed: Range,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Within(Range),
+    /// The path gave wrong results on this GPU.
+    Barred,
+}
+
+impl Setting {
+    pub const NEVER: Self = Self::Within(Range::NEVER);
+    pub const ALWAYS: Self = Self::Within(Range::ALWAYS);
+
+    pub fn range(self) -> Range {
+        match self {
+            Self::Within(range) => range,
+            Self::Barred => Range::NEVER,
+        }
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Barred => write!(f, "barred"),
+            Self::NEVER => write!(f, "never"),
+            Self::ALWAYS => write!(f, "always"),
+            Self::Within(Range { first: 0, last }) => write!(f, "..={last}"),
+            Self::Within(Range { first, last: u64::MAX }) => write!(f, "{first}.."),
+            Self::Within(Range { first, last }) => write!(f, "{first}..={last}"),
+        }
+    }
+}
+
+impl FromStr for Setting {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let bound = |text: &str| text.trim().replace('_', "").parse::<u64>().map_err(drop);
+        let text = text.trim().to_lowercase();
+        match text.as_str() {
+            "barred" => return Ok(Self::Barred),
+            "never" => return Ok(Self::NEVER),
+            "always" => return Ok(Self::ALWAYS),
+            _ => {}
+        }
+        let (start, end) = text.split_once("..").ok_or(())?;
+        let first = if start.is_empty() { 0 } else { bound(start)? };
+        let last = match end.trim().strip_prefix('=') {
+            Some(included) => bound(included)?,
+            None if end.is_empty() => u64::MAX,
+            None => bound(end)?.checked_sub(1).ok_or(())?,
+        };
+        if first <= last { Ok(Self::Within(Range { first, last })) } else { Err(()) }
+    }
+}
+
+/// A setting for each choice, in the shim's order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Table(Vec<Setting>);
+
+impl Table {
+    pub fn built_in() -> Self {
+        gpu::choices().iter().map(|choice| Setting::Within(choice.built_in)).collect()
+    }
+
+    /// It always takes the vendor's call.
+    pub fn vendor() -> Self {
+        gpu::choices().iter().map(|_| Setting::NEVER).collect()
+    }
+
+    pub fn settings(&self) -> impl Iterator<Item = (&'static Choice, Setting)> {
+        gpu::choices().iter().zip(self.0.iter().copied())
+    }
+
+    pub fn barred_names(&self) -> impl Iterator<Item = &'static str> {
+        let barred = self.settings().filter(|(_, setting)| *setting == Setting::Barred);
+        barred.map(|(choice, _)| choice.name)
+    }
+
+    pub fn get(&self, name: &str) -> Setting {
+        self.0[index_of(name)]
+    }
+
+    /// A bar stays.
+    pub fn set(&mut self, name: &str, setting: Setting) {
+        if self.get(name) != Setting::Barred {
+            self.0[index_of(name)] = setting;
+        }
+    }
+
+    /// Bars a choice, and every other that takes the same method.
+    pub fn bar(&mut self, name: &str) {
+        let method = choice_named(name).method;
+        for (choice, setting) in gpu::choices().iter().zip(&mut self.0) {
+            if choice.name == name || (method.is_some() && choice.method == method) {
+                *setting = Setting::Barred;
+            }
+        }
+    }
+}
+
+impl FromIterator<Setting> for Table {
+    fn from_iter<I: IntoIterator<Item = Setting>>(settings: I) -> Self {
+        Self(settings.into_iter().collect())
+    }
+}
+
+fn index_of(name: &str) -> usize {
+    gpu::choices().iter().position(|choice| choice.name == name).expect("the shim has that choice")
+}
+
+pub(crate) fn choice_named(name: &str) -> &'static Choice {
+    &gpu::choices()[index_of(name)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_setting_is_read_as_it_is_written() {
+        for text in ["never", "always", "barred", "..=255", "8192..", "4865..=12288", "7..=7"] {
+            assert_eq!(text.parse::<Setting>().unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn a_setting_may_be_typed_loosely() {
+        for (typed, clean) in [
+            (" Never ", "never"),
+            ("1_000 ..= 2_000", "1000..=2000"),
+            ("10..20", "10..=19"),
+            (" 5 .. ", "5.."),
+            ("..", "always"),
+        ] {
+            assert_eq!(typed.parse::<Setting>(), clean.parse(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn anything_else_is_no_setting() {
+        for text in ["", "5", "9..=3", "..0", "-1..", "1..=", "1...5", "18446744073709551616.."] {
+            assert_eq!(text.parse::<Setting>(), Err(()), "{text}");
+        }
+    }
+}
