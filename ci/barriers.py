@@ -48,6 +48,7 @@ DISTRIBUTIONS = [
     "distribution::bins_of_every_length_are_ordered<u32>",
     "distribution::nested_clusters_need_every_level<u32>",
     "distribution::segments_around_a_leaf_and_a_tile<u32>",
+    "distribution::two_levels_start_in_the_output<u32>",
 ]
 FOLDS = [
     "folds::chunks_of_several_tiles<u32>",
@@ -70,13 +71,14 @@ TESTS = {
     "select/compact.hpp": ["select::comparisons_are_rusts<u32>"],
     "sort/bin_segments.hpp": NETWORKS,
     "sort/counting.hpp": COUNTS,
-    "sort/distribution/count.hpp": DISTRIBUTIONS,
     "sort/distribution/digit_order.hpp": DISTRIBUTIONS,
     "sort/distribution/leaves.hpp": DISTRIBUTIONS,
+    "sort/distribution/piece_reader.hpp": DISTRIBUTIONS,
     "sort/distribution/plan.hpp": DISTRIBUTIONS,
     "sort/distribution/split.hpp": DISTRIBUTIONS,
     "sort/distribution/start.hpp": DISTRIBUTIONS,
     "sort/distribution/window_sort.hpp": DISTRIBUTIONS,
+    "sort/distribution/work.hpp": DISTRIBUTIONS,
     "sort/network.hpp": NETWORKS + SELECTIONS,
     "sort/radix_pass.hpp": SPARE_SORTS,
     "sort/rank_sort.hpp": ROWS,
@@ -93,9 +95,7 @@ TESTS = {
 
 # Barriers whose loss no test can see on a wave of 64, by file and place among that file's barriers.
 EXCEPTIONS = {
-    ("sort/distribution/count.hpp", 2): "only millions of keys give a block two tiles of one bucket",
     ("sort/distribution/leaves.hpp", 6): "each step before it ends with a barrier that orders the same",
-    ("sort/distribution/split.hpp", 1): "it guards the cells, and at their level a block has one tile",
     ("top/block_select.hpp", 3): "only a list longer than AMD's lets a retry pass no other barrier",
     ("sort/radix_pass.hpp", 1): "it orders 16 lanes of one wave",
     ("sort/radix_pass.hpp", 2): "the barriers of the next scan order the same accesses",

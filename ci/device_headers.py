@@ -3,7 +3,7 @@
 usage: device_headers.py amd LIBRARY FOLDER TARGET:POLICY...
        device_headers.py nvidia LIBRARY FOLDER TARGET
 
-The headers are compiled for the first target, and the kernels for each. FOLDER gets the kernels' code objects.
+The headers are compiled for the first target, and the kernels for each. FOLDER gets AMD's code objects.
 
 The compiler sees a copy of that folder and of the vendor's two device headers, and no more of the shim.
 """

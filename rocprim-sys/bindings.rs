@@ -477,7 +477,7 @@ pub struct rocprim_shim_tuning_options {
     #[doc = " A range for each of the first `count` choices. The others keep their built-in ones."]
     pub ranges: *const rocprim_shim_range,
     pub count: usize,
-    #[doc = " Bit `i` is set if the path of choice `i` gives wrong results on this GPU. It then never runs, and nor does\n its method, even by name."]
+    #[doc = " Bit `i` is set if the path of choice `i` gives wrong results on this GPU. It then never runs, and nor\n does its method, even by name."]
     pub barred: u64,
 }
 impl Default for rocprim_shim_tuning_options {
@@ -800,6 +800,6 @@ unsafe extern "C" {
     ) -> rocprim_shim_status;
     #[doc = " Never null; valid for the life of the program. A later release may have other choices, in another order."]
     pub fn rocprim_shim_choices(count: *mut usize) -> *const rocprim_shim_choice;
-    #[doc = " This thread's later calls take these options, or with null the built-in ones. The ranges are not copied: they\n must stay as they are until the thread calls this again. A call's scratch depends on the options."]
+    #[doc = " This thread's later calls take these options, or with null the built-in ones. The ranges are not copied:\n they must stay as they are until the thread calls this again. A call's scratch depends on the options."]
     pub fn rocprim_shim_use_tuning(options: *const rocprim_shim_tuning_options);
 }

@@ -14,11 +14,12 @@ use crate::{
 /// [`Auto`](Self::Auto) chooses among the others. Name one to time it, or to rule out a wait. Where
 /// a method does not apply, [`Radix`](Self::Radix) runs. All but `Radix` and `Merge` are hints:
 /// where they apply may change. [`Sort::method_for_keys`] and its kin tell which one a call takes.
+/// `Radix` also runs for a method that a [tuning](crate::Tuner) has barred on this GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// Whatever is quickest on NVIDIA. On AMD, where nothing has been timed, it leaves rocPRIM's
-    /// radix sort only where that is plainly less work.
+    /// Whatever is quickest on an H100. On AMD, where nothing has been timed, it leaves rocPRIM's radix
+    /// sort only where that is plainly less work. [`Device::tune`](crate::Device::tune) fits it to a card.
     #[default]
     Auto,
     /// The vendor's radix sort, or within segments its segmented radix sort. A slower radix sort of
@@ -34,7 +35,7 @@ pub enum Method {
     /// Counts 16-bit keys, of a whole buffer with no values and no bit range.
     Counting,
     /// Sorts a whole buffer of 64-bit integers by only the bits that vary among them. It waits, to look
-    /// at the keys; under graph capture it does not look. On NVIDIA, a long buffer of `f64`, or
+    /// at the keys; under graph capture it does not look. A long buffer of `f64`, or
     /// one in which most bits vary, goes on to [`Distribution`](Self::Distribution).
     Prefix,
     /// A radix sort of each row in turn, for a few long rows.

@@ -42,13 +42,16 @@ namespace tuning {
 // The threads of a block that has a segment or a cache to itself.
 constexpr unsigned large_block_threads          = by_architecture(   512,   1024,   1024,   1024);
 // The bins that a histogram's block caches. One large cache misses less than several small ones.
-constexpr unsigned histogram_cached_bins        = by_architecture(  4096,   4096,   6144,   6144);
-// Whether the segmented sort holds its keys in registers throughout. With two blocks to a unit there are enough.
+constexpr unsigned histogram_cached_bins        = by_architecture(  4096,   4096,   8192,   8192);
+// Whether the segmented sort holds its keys in registers throughout. Two blocks to a unit leave enough.
 constexpr bool tile_sort_keeps_keys             = by_architecture(  true,   true,   true,  false);
 
-// A tile of 32 KiB has runs of 128 bytes for each digit, which are whole lines for the kernel that gathers them.
+// With 512, a tile has runs of 128 bytes for each digit: whole lines for the kernel that gathers them.
 constexpr unsigned distribution_split_threads   = by_architecture(   256,    256,    512,    512);
-// A thread has 16 keys of a leaf. Two levels leave 4096 of 2^28 keys in a part, so 320 have a quarter to spare.
+// With 256, the tables are a third of the keys: too much for `Auto` if the caller gave a spare.
+constexpr bool distribution_with_spare          = by_architecture( false,  false,   true,   true);
+// A thread has 16 keys of a leaf. Two levels leave 4096 of 2^28 keys in a part, so 320 have a quarter to
+// spare. With fewer threads, that length takes a third level.
 constexpr unsigned distribution_leaf_threads_32 = by_architecture(   256,    256,    320,    320);
 constexpr unsigned distribution_leaf_threads_64 = by_architecture(   192,    192,    320,    320);
 // The tiles whose runs a thread that plans has in flight, and then in shared memory.

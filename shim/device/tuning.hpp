@@ -4,7 +4,7 @@
 //
 // The kernels have been timed on an H100 alone. A unit is a compute unit, or on NVIDIA a multiprocessor.
 // `resident_blocks` is how many blocks should fit one at once, which caps a kernel's registers. On AMD that
-// is always two.
+// is two, where the shared memory allows.
 #pragma once
 #include "device/policy.hpp"
 
@@ -178,16 +178,24 @@ constexpr unsigned distribution_sample_neighbours = 4;
 // bucket, whose lengths are then even to about 3%.
 constexpr size_t distribution_keys_per_sample = 512;
 constexpr size_t distribution_sample_max_blocks = 256;
+// A sample counts as uniform if no part of it is more than this many standard deviations too full.
+constexpr unsigned distribution_uniform_deviations = 5;
+// Its range may also lack one part in this many of the type's.
+constexpr unsigned distribution_uniform_margin_parts = 64;
 // There are 2^this cells. Normal floats have about 40 for each power of two.
 constexpr unsigned distribution_cell_bits = 10;
 
 // The bytes of keys that a thread splits.
 constexpr unsigned distribution_split_bytes = 64;
 constexpr unsigned distribution_split_resident_blocks = 2;
+// A block prefetches the runs of a later piece: this many further on for each unit.
+constexpr unsigned distribution_prefetch_pieces_per_unit = 3;
 // With more lanes than this on one digit, ballots are quicker than atomics.
 constexpr unsigned distribution_lanes_for_atomics = 12;
 // The host expects as many levels as would leave parts of this share of a leaf, in hundredths.
 constexpr size_t distribution_expected_leaf_fill = 90;
+// Parts that would fill one leaf each, but less than this share of it, are lengthened to that.
+constexpr size_t distribution_wanted_leaf_fill = 80;
 // At any other level, a block for each piece would take long to find that it has nothing to do.
 constexpr size_t distribution_unexpected_blocks_per_unit = 6;
 
@@ -249,8 +257,8 @@ constexpr unsigned insertion_loads = 4;
 // A segment with more than this for each lane would hold up the others, and gets a whole warp afterwards.
 constexpr size_t insertion_max_keys_per_lane = 64;
 
-// A block that selects by a sample.
-// With fewer, the bound for a large k in a long segment would more often let through more than fits the list.
+// The keys that a block samples. With fewer, the bound for a large k in a long segment would more often let
+// through more than fits the list.
 constexpr unsigned block_select_samples = 4096;
 // The bound is this many standard deviations past the k-th key, so it fails one segment in some thousands.
 constexpr unsigned block_select_deviations = 3;

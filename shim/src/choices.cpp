@@ -1,8 +1,7 @@
 // The built-in thresholds, and the tuning that a thread uses in their place.
 //
-// NVIDIA's column is from the benchmark's `sweep` group on an H100. AMD's is from the counts of `--work` on
-// the model: it takes a path that runs 1.5 times fewer instructions than rocPRIM or moves 1.5 times fewer
-// bytes, and loses clearly on neither.
+// NVIDIA's column is from the benchmark's `sweep` group on an H100, and from a tuning on an H200. AMD's is
+// from counts of work on the model. docs/performance.md gives the rule, and the choices that it cannot judge.
 #include "choices.hpp"
 
 #include <algorithm>
@@ -42,36 +41,32 @@ constexpr rocprim_shim_choice choices[] = {
     choice("merge_4_byte_keys", merge, {4865, 1 << 17}, never),
     choice("merge_8_byte_keys", merge, {2305, 1 << 19}, never),
     // These lengths pay for 65,536 counters, for two or three dozen launches, and for a wait.
-    choice("counting", ROCPRIM_SHIM_METHOD_COUNTING, from(1 << 23), from(1 << 24)),
-    choice("distribution_4_byte_keys", distribution, from(1 << 24), from(1 << 22)),
-    choice("distribution_4_byte_pairs", distribution, from(1 << 24), never),
-    choice("distribution_8_byte_keys", distribution, from(1 << 22), from(1 << 22)),
+    choice("counting", ROCPRIM_SHIM_METHOD_COUNTING, from(1 << 22), from(1 << 24)),
+    choice("distribution_4_byte_keys", distribution, from(1 << 23), from(1 << 22)),
+    choice("distribution_4_byte_pairs", distribution, from(1 << 23), never),
+    choice("distribution_8_byte_keys", distribution, from(1 << 21), from(1 << 22)),
     never_wider(choice("prefix", ROCPRIM_SHIM_METHOD_PREFIX, from(1 << 24), from(1 << 25))),
 
     // The vendor gives each segment a block. This is by how many times the longest goes into their sum, and
-    // says
-    // which are too few to keep the GPU busy. The next two are for those, by the length of the longest.
-    choice("few_segments", network, up_to(255), up_to(31)),
+    // says which are too few to keep the GPU busy. The next two are for those, by the length of the longest.
+    choice("few_segments", network, up_to(127), up_to(31)),
     choice("network_few_segments", network, always, from((1 << 17) + 1)),
-    choice("row_by_row", ROCPRIM_SHIM_METHOD_ROW_BY_ROW, from(1 << 21), from(1 << 22)),
+    choice("row_by_row", ROCPRIM_SHIM_METHOD_ROW_BY_ROW, from(1 << 20), from(1 << 22)),
 
     // By the mean length of any number of segments. The network passes over a segment once for each doubling
-    // of
-    // a tile, and the vendor once for each 6 bits.
-    choice("network_1_byte_keys", network, up_to(1 << 14), up_to(256)),
+    // of a tile, and the vendor once for each 6 bits.
+    choice("network_1_byte_keys", network, up_to(4096), up_to(256)),
     choice("network_2_byte_keys", network, up_to(1 << 15), up_to(512)),
     choice("network_4_byte_keys", network, up_to(1 << 18), up_to(1024)),
     choice("network_8_byte_keys", network, up_to(1 << 23), up_to(16)),
 
-    // Segments take the distribution sort by the sum of their lengths: the second is for 4-byte keys with
-    // values.
+    // Segments take the distribution sort by the sum of their lengths,
     choice("distribution_segments", distribution, from(1 << 22), from(1 << 22)),
-    choice("distribution_segment_pairs", distribution, from(1 << 22), never),
-    // They then take it by their mean length, since it gives each at least a block. Just past a leaf, it
-    // splits
-    // what the network sorts with one merge.
-    choice("distribution_short_segments", distribution, {3072, 5120}, {1025, 8191}),
-    choice("distribution_long_segments", distribution, from(8192), from(8192)),
+    // and then by their mean length, since it gives each at least a block. The last two are for 4-byte keys
+    // with values. Just past a leaf, the network sorts those more quickly with one merge.
+    choice("distribution_segment_keys", distribution, from(3072), from(1025)),
+    choice("distribution_short_segment_pairs", distribution, {3072, 5120}, never),
+    choice("distribution_long_segment_pairs", distribution, from(8192), never),
 
     // Top-k, by the mean length of the segments. The second stands for all the other paths that select.
     choice("top_by_insertion", select, up_to(2048), up_to(2048)),
@@ -79,8 +74,8 @@ constexpr rocprim_shim_choice choices[] = {
     // By k: where a block selects more quickly by a sample than by a tree of minima.
     choice("top_by_sampling", select, from(128), from(128)),
     // By the sum of the lengths, which pays for six launches and for twelve.
-    choice("top_by_radix_select", select, from(1 << 20), from(1 << 20)),
-    choice("top_by_narrowing", select, from(1 << 22), from(1 << 24)),
+    choice("top_by_radix_select", select, from(1 << 17), from(1 << 20)),
+    choice("top_by_narrowing", select, from(1 << 23), from(1 << 24)),
 
     // A sum scan of a whole array of integers, by its length.
     choice("single_pass_scan", ROCPRIM_SHIM_METHOD_AUTO, from(1 << 22), never),

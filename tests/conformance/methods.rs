@@ -20,6 +20,7 @@ pub fn register(suite: &mut Suite) {
             auto_agrees_around_each_long_threshold,
         ]
     );
+    suite.add_for::<u32, _>(values_move_the_thresholds_of_4_byte_keys);
     suite.add_for::<u32, _>(a_named_method_runs_only_where_it_applies);
     suite.add_for::<u32, _>(no_method_runs_on_the_host_or_with_nothing_to_sort);
 }
@@ -100,29 +101,27 @@ fn nvidia_thresholds(size: usize) -> Vec<Threshold> {
         2 => {
             all.extend(merges_between(4864, 12_288));
             all.extend([
-                at_length(sort_of(1, 1 << 23), Radix, Counting),
-                at_length(sort_of(256, (1 << 15) + 1), Network, Radix),
-                at_rows(sort_of(256, (1 << 15) + 1), Network, Radix),
-                at_length(sort_of(2, 1 << 21), Network, RowByRow),
+                at_length(sort_of(1, 1 << 22), Radix, Counting),
+                at_length(sort_of(128, (1 << 15) + 1), Network, Radix),
+                at_rows(sort_of(128, (1 << 15) + 1), Network, Radix),
+                at_length(sort_of(2, 1 << 20), Network, RowByRow),
             ]);
         }
         4 => {
             all.extend(merges_between(4864, 1 << 17));
             all.extend([
-                at_length(sort_of(1, 1 << 24), Radix, Distribution),
+                at_length(sort_of(1, 1 << 23), Radix, Distribution),
                 at_length(sort_of(2048, 3072), Network, Distribution),
-                at_length(sort_of(1024, 5121), Distribution, Network),
-                at_length(sort_of(1024, 8192), Network, Distribution),
                 at_rows(sort_of(1024, 4096), Network, Distribution),
-                at_length(top_of(LARGE_K, 1 << 20), Radix, Select),
+                at_length(top_of(LARGE_K, 1 << 17), Merge, Select),
             ]);
         }
         8 => {
             all.extend(merges_between(2304, 1 << 19));
-            all.push(at_length(sort_of(1, 1 << 22), Radix, Distribution));
+            all.push(at_length(sort_of(1, 1 << 21), Radix, Distribution));
             all.push(at_length(sort_of(1, 1 << 24), Distribution, Prefix));
         }
-        _ => {}
+        _ => all.push(at_length(sort_of(128, 4097), Network, Radix)),
     }
     all
 }
@@ -133,6 +132,26 @@ fn sides<K>(t: &Test) -> Result<Vec<(Shape, Method)>> {
     let is_amd = t.device().backend() == Backend::Rocm;
     let thresholds = if is_amd { amd_thresholds } else { nvidia_thresholds };
     Ok(thresholds(size_of::<K>()).concat())
+}
+
+fn values_move_the_thresholds_of_4_byte_keys(t: &mut Test) -> Result<()> {
+    t.needs_gpu()?;
+    let is_amd = t.device().backend() == Backend::Rocm;
+    for (rows, len, on_nvidia) in [
+        (1, (1 << 23) - 1, Radix),
+        (1, 1 << 23, Distribution),
+        (2048, 3071, Network),
+        (2048, 3072, Distribution),
+        (2048, 5120, Distribution),
+        (2048, 5121, Network),
+        (2048, 8191, Network),
+        (2048, 8192, Distribution),
+    ] {
+        let segments = Segments::rows(rows, len)?;
+        let taken = t.stream.sort().within(&segments).method_for_pairs::<u32, u32>(rows * len)?;
+        assert_eq!(taken, Some(if is_amd { Radix } else { on_nvidia }), "{rows} x {len}");
+    }
+    Ok(())
 }
 
 fn auto_changes_method_at_each_threshold<K: Sample>(t: &mut Test) -> Result<()> {

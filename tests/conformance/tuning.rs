@@ -211,13 +211,14 @@ fn a_damaged_or_foreign_file_is_left_unused() -> Result<()> {
     }
     let good = file_with(t.device(), |_| Some("never"));
     let last_line = good.trim_end().rfind('\n').unwrap();
+    let cut_line = format!("damaged: line {}", good.lines().count());
     for (text, reason) in [
         (good.replace("format = 1", "format = 2"), "its format is 2"),
         (good.replace("gpu = \"", "gpu = \"Other "), "for the gpu \"Other "),
         (good.replace("runtime = \"", "runtime = \"Old "), "for the runtime \"Old "),
         (good.replace("release = \"", "release = \"9"), "for the release \"9"),
         (good[..last_line].into(), "it has no `single_pass_scan`"),
-        (good[..good.len() - 3].into(), "damaged: line 30"),
+        (good[..good.len() - 3].into(), cut_line.as_str()),
         (good.replace("counting = \"never\"", "counting = \"9..=3\""), "`counting` is \"9..=3\""),
         (good.clone() + "quick = \"always\"\n", "`quick` is unknown"),
         (good.clone() + &" ".repeat(70_000), "longer than"),
@@ -292,16 +293,24 @@ fn a_method_that_disagrees_is_barred() -> Result<()> {
     let t = gpu_test()?;
     needs(t.is_emulator(), "the emulator")?;
     Operation::OwnKernel.fail(0, u64::MAX);
-    let report = t.device().tuner().max_len(1 << 13).time_limit(Duration::MAX).run()?;
+    // A failure of the GPU ends a tuning, which keeps the bars so far.
+    let fail_at_the_end = |now: rocprim::Progress| {
+        if now.threshold == "single_pass_scan" {
+            Operation::Wait.fail(0, 1);
+        }
+    };
+    let tuner = || t.device().tuner().max_len(1 << 13).time_limit(Duration::MAX);
+    assert_refused!(tuner().on_progress(fail_at_the_end).run(), Runtime);
+    assert_eq!(method_for_short_rows(&t.stream)?, Some(Method::Radix));
+    let report = tuner().run()?;
     Operation::OwnKernel.fail(0, 0);
     for name in ["network_4_byte_keys", "distribution_4_byte_keys", "single_pass_scan"] {
         assert!(report.barred().contains(&name), "{report}");
     }
     assert!(
-        report.to_string().contains("its bytes differ from the vendor's for a sort"),
+        report.to_string().contains("its bytes differ from the vendor's for a sum scan"),
         "{report}"
     );
-    assert_eq!(method_for_short_rows(&t.stream)?, Some(Method::Radix));
     Ok(())
 }
 

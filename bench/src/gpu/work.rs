@@ -10,7 +10,7 @@ use rocprim::{Device, Method, Segments, Stream, f16};
 use serde_json::{Value, json};
 
 use super::baseline::Baseline;
-use super::data::{Sample, ensure_same, make};
+use super::data::{Pattern, Sample, ensure_same, make};
 use super::sort::{RADIX, SEGMENTED_RADIX};
 use crate::report::{Filters, geometric_mean};
 
@@ -144,7 +144,7 @@ impl Counter<'_> {
 
     /// Our single-pass scan, which the deterministic one is, beside rocPRIM's.
     fn scans(&self) -> Result<Counts> {
-        let data = make::<f32>(&self.stream, super::data::Pattern::Sparse, LONG, 1)?;
+        let data = make::<f32>(&self.stream, Pattern::Sparse, LONG, 1)?;
         let (mut result, mut expected) = (data.to_device_vec()?, data.to_device_vec()?);
         let scan = self.stream.scan(Sum);
         let ours = self.count(|| Ok(scan.deterministic().inclusive_into(&data, &mut result)?))?;
@@ -154,10 +154,12 @@ impl Counter<'_> {
     }
 }
 
+type Count = dyn Fn(&Counter<'_>) -> Result<Counts>;
+
 struct Case {
     group: &'static str,
     name: String,
-    count: Box<dyn Fn(&Counter<'_>) -> Result<Counts>>,
+    count: Box<Count>,
 }
 
 fn case(

@@ -86,7 +86,7 @@ impl Location {
 
     /// A reader sees the old file or the new one, and never a part.
     pub fn save(&self, identity: &Identity, table: &Table) -> io::Result<()> {
-        // A link stays, and its target is replaced.
+        // A link to a file stays, and that file is replaced.
         let path = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
         let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
         fs::create_dir_all(folder)?;

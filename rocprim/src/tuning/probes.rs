@@ -82,8 +82,12 @@ impl Probe {
 
 /// Enough elements for a call to fill a large GPU.
 const BUSY_ELEMENTS: usize = 1 << 24;
-/// Enough rows for that, if each has a block.
+/// With fewer, the launches of a distribution sort would hide what it gains on each segment.
+const DISTRIBUTED_ELEMENTS: usize = 1 << 22;
+/// Enough rows to fill it, if each has a block.
 const BUSY_ROWS: usize = 256;
+/// With more rows, however short, a vendor's block for each would only make the tuning slow.
+const MOST_ROWS: usize = 1 << 17;
 /// A row that is too long for one block to sort quickly.
 const LONG_ROW: usize = 1 << 17;
 /// A k that is too large for shared memory.
@@ -109,7 +113,9 @@ fn whole(works: &'static [Work], key_size: usize) -> impl Fn(usize, usize) -> Ve
 
 /// The measure is the length of rows that keep the GPU busy.
 fn many_rows(work: Work, key_size: usize) -> impl Fn(usize, usize) -> Vec<Shape> {
-    move |len, most| shape(work, key_size, (BUSY_ELEMENTS.min(most) / len).max(BUSY_ROWS), len)
+    move |len, most| {
+        shape(work, key_size, (BUSY_ELEMENTS.min(most) / len).clamp(BUSY_ROWS, MOST_ROWS), len)
+    }
 }
 
 /// The measure is the length of a few rows.
@@ -125,9 +131,6 @@ pub(super) fn all() -> Vec<Probe> {
 fn whole_arrays() -> Vec<Probe> {
     const BOTH: &[Work] = &[Work::Keys, Work::Pairs];
     vec![
-        Probe::new("merge_2_byte_keys", powers(10..=22), whole(BOTH, 2)),
-        Probe::new("merge_4_byte_keys", powers(10..=22), whole(BOTH, 4)),
-        Probe::new("merge_8_byte_keys", powers(10..=22), whole(BOTH, 8)),
         Probe::new("counting", powers(13..=26), whole(&[Work::Keys], 2)).open_above(),
         Probe::new("distribution_4_byte_keys", powers(13..=26), whole(&[Work::Keys], 4))
             .open_above(),
@@ -136,6 +139,10 @@ fn whole_arrays() -> Vec<Probe> {
         Probe::new("distribution_8_byte_keys", powers(13..=25), whole(BOTH, 8)).open_above(),
         Probe::new("prefix", powers(24..=25), whole(&[Work::Keys, Work::SmallKeys], 8))
             .open_above(),
+        // The shim tries these first, so they would hide the others.
+        Probe::new("merge_2_byte_keys", powers(10..=22), whole(BOTH, 2)),
+        Probe::new("merge_4_byte_keys", powers(10..=22), whole(BOTH, 4)),
+        Probe::new("merge_8_byte_keys", powers(10..=22), whole(BOTH, 8)),
     ]
 }
 
@@ -146,24 +153,15 @@ fn segments() -> Vec<Probe> {
             .given(&[("few_segments", Setting::NEVER)])
             .open_below()
     };
-    let by_mean_len = |choice, lengths: Vec<u64>| {
-        Probe::new(choice, lengths, |len, most| {
+    let distribution = |choice, work, lengths: Vec<u64>| {
+        let shapes = move |len: usize, most: usize| {
             let rows = (BUSY_ELEMENTS.min(most) / len).max(2);
-            [Work::Keys, Work::Pairs]
-                .into_iter()
-                .flat_map(|work| shape(work, 4, rows, len))
-                .collect()
-        })
-        .given(&[
-            ("distribution_segments", Setting::ALWAYS),
-            ("distribution_segment_pairs", Setting::ALWAYS),
-        ])
+            if most < DISTRIBUTED_ELEMENTS { Vec::new() } else { shape(work, 4, rows, len) }
+        };
+        Probe::new(choice, lengths, shapes).given(&[("distribution_segments", Setting::ALWAYS)])
     };
-    let by_sum = |choice, work| {
-        Probe::new(choice, powers(18..=24), move |sum, _| shape(work, 4, sum / LONG_ROW, LONG_ROW))
-            .given(&[("distribution_long_segments", Setting::ALWAYS)])
-            .open_above()
-    };
+    let within_a_leaf = (1..=5).map(|step| step * 1024).collect();
+    let past_a_leaf = [6144].into_iter().chain(powers(13..=22)).collect();
     vec![
         // With short keys the vendor has the fewer passes, so it wins as soon as it is busy.
         Probe::new("few_segments", powers(1..=9), |rows, _| shape(Work::Pairs, 2, rows, LONG_ROW))
@@ -178,14 +176,21 @@ fn segments() -> Vec<Probe> {
         network("network_2_byte_keys", 2, 1..=17),
         network("network_4_byte_keys", 4, 1..=17),
         network("network_8_byte_keys", 8, 1..=16),
-        by_mean_len("distribution_short_segments", (1..=5).map(|step| step * 1024).collect()),
-        by_mean_len(
-            "distribution_long_segments",
-            [6144].into_iter().chain(powers(13..=22)).collect(),
-        )
+        distribution("distribution_segment_keys", Work::Keys, powers(10..=22).collect())
+            .open_above(),
+        distribution("distribution_short_segment_pairs", Work::Pairs, within_a_leaf),
+        distribution("distribution_long_segment_pairs", Work::Pairs, past_a_leaf).open_above(),
+        Probe::new("distribution_segments", powers(18..=24), |sum, _| {
+            [Work::Keys, Work::Pairs]
+                .into_iter()
+                .flat_map(|work| shape(work, 4, sum / LONG_ROW, LONG_ROW))
+                .collect()
+        })
+        .given(&[
+            ("distribution_segment_keys", Setting::ALWAYS),
+            ("distribution_long_segment_pairs", Setting::ALWAYS),
+        ])
         .open_above(),
-        by_sum("distribution_segments", Work::Keys),
-        by_sum("distribution_segment_pairs", Work::Pairs),
     ]
 }
 

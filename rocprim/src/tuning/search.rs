@@ -4,8 +4,8 @@ use super::table::Range;
 
 /// A timing must differ by this share to overturn the old range, so that noise changes nothing.
 const MARGIN: f64 = 0.03;
-/// The gain that a measure is taken to have if it was not timed: for the old range, and so against a change.
-const UNTIMED_GAIN: f64 = 0.2;
+/// A measure that was not timed counts for the old range, by more than any timings can outweigh.
+const UNTIMED_GAIN: f64 = 1000.0;
 /// How often the gap at an end of the range is halved.
 const BISECTIONS: usize = 3;
 
@@ -148,6 +148,9 @@ mod tests {
     fn what_is_not_timed_stays_as_it_was() {
         let old = Range { first: 3000, last: u64::MAX };
         assert_eq!(search(old, true, |_| None), old);
+        let wins_only_at_16 =
+            |measure| (measure <= 256).then_some(if measure == 16 { 9.0 } else { 0.1 });
+        assert_eq!(search(old, true, wins_only_at_16), old);
         let up_to_64 = |measure| (measure <= 64).then_some(2.0);
         assert_eq!(search(Range::NEVER, true, up_to_64), Range { first: 0, last: 64 });
     }

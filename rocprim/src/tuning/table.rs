@@ -122,6 +122,10 @@ impl Table {
         }
     }
 
+    pub fn add_bars_of(&mut self, other: &Self) {
+        other.barred_names().for_each(|name| self.bar(name));
+    }
+
     /// Bars a choice, and every other that takes the same method.
     pub fn bar(&mut self, name: &str) {
         let method = choice_named(name).method;

@@ -57,7 +57,8 @@ impl Device {
 
 impl<'a> Tuner<'a> {
     /// Times no call on more elements than this. It is anyway at most 2²⁶, and less on a card that is slow or
-    /// short of memory. What is not timed stays as it was.
+    /// short of memory. What is not timed stays as it was. With too few elements to fill the card, the
+    /// thresholds for segments are found on calls that are not typical.
     pub fn max_len(self, max_len: usize) -> Self {
         Self { max_len, ..self }
     }
@@ -77,7 +78,8 @@ impl<'a> Tuner<'a> {
     ///
     /// # Errors
     /// [`Error::InvalidArgument`] for the host, or if `ROCPRIM_TUNING` names a file that is not this GPU's
-    /// tuning. [`Error::Runtime`] if the GPU fails. Nothing is then changed.
+    /// tuning. [`Error::Runtime`] if the GPU fails. Nothing is then changed, except that a method that has
+    /// disagreed is barred.
     pub fn run(mut self) -> Result<TuningReport> {
         let start = Instant::now();
         let shared = SharedTuning::of(self.device).ok_or_else(|| {
@@ -93,24 +95,23 @@ impl<'a> Tuner<'a> {
             Trials::new(self.device, self.max_len, start.checked_add(self.time_limit))?;
         // It starts from the vendor's calls, so that a path is timed against the others only where they win.
         let mut table = Table::vendor();
-        old.table.barred_names().for_each(|name| table.bar(name));
+        table.add_bars_of(&old.table);
         let probes = probes::all();
         let mut outcomes = Vec::new();
         for (done, probe) in probes.iter().enumerate() {
             (self.on_progress)(Progress { done, total: probes.len(), threshold: probe.choice });
-            outcomes.push(tune_choice(
-                &mut trials,
-                probe,
-                old.table.get(probe.choice),
-                &mut table,
-            )?);
+            match tune_choice(&mut trials, probe, old.table.get(probe.choice), &mut table) {
+                Ok(outcome) => outcomes.push(outcome),
+                Err(error) => {
+                    keep_new_bars(&shared, &old, &identity, &table);
+                    return Err(error);
+                }
+            }
         }
+        let tuning = adopt(&shared, &identity, table);
         // A later choice may have barred the method of an earlier one.
-        outcomes.iter_mut().for_each(|outcome| outcome.after = table.get(outcome.choice));
+        outcomes.iter_mut().for_each(|outcome| outcome.after = tuning.table.get(outcome.choice));
 
-        let source = save(old.location.as_ref(), &identity, &table);
-        let tuning = Tuning { table: Arc::new(table), location: old.location, source };
-        *shared.lock() = tuning.clone();
         let Identity { gpu, runtime, release } = identity;
         let heading = format!("rocprim {release} on {gpu}, with {runtime}");
         Ok(TuningReport {
@@ -140,6 +141,29 @@ fn check_may_replace(location: &Location, identity: &Identity) -> Result<()> {
             location.path.display()
         ))),
         _ => Ok(()),
+    }
+}
+
+/// Saves the table, and has the device use it.
+fn adopt(shared: &SharedTuning, identity: &Identity, mut table: Table) -> Tuning {
+    let current = shared.lock().clone();
+    // Another thread or process may have barred a method meanwhile.
+    let saved = current.location.as_ref().and_then(|location| location.load(identity).ok()?);
+    for other in saved.iter().chain([&*current.table]) {
+        table.add_bars_of(other);
+    }
+    let source = save(current.location.as_ref(), identity, &table);
+    let tuning = Tuning { table: Arc::new(table), location: current.location, source };
+    *shared.lock() = tuning.clone();
+    tuning
+}
+
+/// A method that gave wrong results must not be forgotten because the GPU failed afterwards.
+fn keep_new_bars(shared: &SharedTuning, old: &Tuning, identity: &Identity, unfinished: &Table) {
+    let mut table = Table::clone(&old.table);
+    table.add_bars_of(unfinished);
+    if table != *old.table {
+        adopt(shared, identity, table);
     }
 }
 

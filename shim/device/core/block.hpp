@@ -130,17 +130,4 @@ __device__ void scan_counters(uint32_t* counters, uint32_t start, Visit visit) {
     }
 }
 
-// Whether any thread votes so. Shared memory and barriers are as for `block_reduce`.
-template <unsigned Threads>
-__device__ bool any_in_block(bool vote) {
-    constexpr unsigned waves = Threads / wave_lanes;
-    __shared__ uint32_t wave_votes[waves];
-    const bool wave_vote = vendor::any_in_wave(vote);
-    if (wave_lane() == 0) wave_votes[wave()] = wave_vote;
-    __syncthreads();
-    const bool one_vote = wave_votes[wave_lane() % waves];
-    __syncthreads();
-    return vendor::any_in_wave(one_vote);
-}
-
 }  // namespace rocprim_shim

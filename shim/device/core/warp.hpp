@@ -73,8 +73,9 @@ __device__ T scan_lanes(T value, const Op& op) {
     if constexpr (Distance < Lanes) {
         using Step = vendor::ScanStep<Distance>;
         const T earlier = exchange_words(value, [](uint32_t word) { return Step::earlier(word); });
-        if (Step::applies()) value = op(earlier, value);
-        return scan_lanes<Lanes, 2 * Distance>(value, op);
+        // With a branch here, nvcc leaves a caller's loop over 8-byte items rolled, and them in local memory.
+        const T both = op(earlier, value);
+        return scan_lanes<Lanes, 2 * Distance>(Step::applies() ? both : value, op);
     } else {
         return value;
     }

@@ -3,15 +3,16 @@
 //   first. If the bins fit, it has a private histogram there. If they are a few times too many, as many
 //   blocks read the same samples, and each counts a range of the bins.
 //
-//   With yet more bins, a block has a direct-mapped cache. An empty slot goes to the first bin that asks for
-//   it, and the other bins of that slot go straight to global memory. Every few tiles, a sweep empties the
-//   slots that had few samples. So the busy bins come to hold their slots, even if they turn up late.
+//   With yet more bins, a block has a direct-mapped cache, and a bin that is not in it goes straight to
+//   global memory. Every few tiles, a sweep empties the slots that had few samples, and the bins of the next
+//   tile claim them. So the busy bins come to hold their slots, even if they turn up late.
 // Shared memory: the private histogram, or the cache.
-// Barriers: one after that is cleared, and one before it is added to the global counts. The cache has two
-//   for each tile, after looking slots up and after claiming them; and one after each sweep.
+// Barriers: one after the histogram is cleared, and one before either is added to the global counts. A sweep
+//   has one before it and one after, and then one after slots are looked up and one after they are claimed.
 #pragma once
 #include "device/core/access.hpp"
 #include "device/core/hash.hpp"
+#include "device/core/vectors.hpp"
 #include "device/fold/bin_finder.hpp"
 
 namespace rocprim_shim {
@@ -85,9 +86,6 @@ struct PrivateHistogram {
 
 struct CachedHistogram {
     static constexpr unsigned threads = tuning::large_block_threads;
-    static constexpr LaunchShape shape = {threads, 1};
-    HistogramJob job;
-
     static constexpr unsigned slots = tuning::histogram_cached_bins;
     static constexpr unsigned thread_slots = slots / threads;
     static constexpr uint32_t no_bin = HistogramJob::no_bin;
@@ -98,8 +96,12 @@ struct CachedHistogram {
         uint32_t counts[slots];
     };
 
+    static constexpr LaunchShape shape = {threads, 1, sizeof(Cache)};
+    HistogramJob job;
+
     __device__ void operator()() const {
-        __shared__ Cache cache;
+        SHIM_LARGE_SHARED(Vector<uint32_t>, memory, sizeof(Cache) / vector_bytes);
+        Cache& cache = *reinterpret_cast<Cache*>(memory);
         // A thread looks after its striped slots, and has their counts from the earlier sweeps.
         uint32_t totals[thread_slots] = {};
 #pragma unroll
@@ -107,15 +109,18 @@ struct CachedHistogram {
             cache.bins[striped<threads>(k)] = no_bin;
             cache.counts[striped<threads>(k)] = 0;
         }
-        __syncthreads();
         unsigned tiles = 0;
         job.for_each_tile<threads>(blockIdx.x, gridDim.x, [&](const HistogramJob::Bins& bins) {
+            if (tiles++ % tuning::histogram_tiles_per_sweep == 0) {
+                __syncthreads();
+                empty_slots_below(tuning::histogram_busy_count, cache, totals);
+                __syncthreads();
+                claim_slots(bins, cache);
+                __syncthreads();
+            }
             count_tile(bins, cache);
-            __syncthreads();
-            if (++tiles % tuning::histogram_tiles_per_sweep != 0) return;
-            empty_slots_below(tuning::histogram_busy_count, cache, totals);
-            __syncthreads();
         });
+        __syncthreads();
         empty_slots_below(all_ones<uint32_t>, cache, totals);
     }
 
@@ -124,22 +129,28 @@ struct CachedHistogram {
         return unsigned(hash_below(uint64_t(bin) * (2 * blockIdx.x + 1), slots));
     }
 
-    // Most samples of a busy bin find it with a plain read, since compare-and-swaps on one slot take turns.
-    __device__ void count_tile(const HistogramJob::Bins& bins, Cache& cache) const {
-        uint32_t holders[HistogramJob::items];
+    // Most samples of a busy bin find its slot taken by a plain read, since compare-and-swaps on one take
+    // turns.
+    __device__ void claim_slots(const HistogramJob::Bins& bins, Cache& cache) const {
+        uint32_t empty_flags = 0;
 #pragma unroll
-        for (unsigned k = 0; k < HistogramJob::items; ++k) holders[k] = cache.bins[slot_of(bins[k])];
+        for (unsigned k = 0; k < HistogramJob::items; ++k)
+            if (cache.bins[slot_of(bins[k])] == no_bin) empty_flags |= 1u << k;
         __syncthreads();
 #pragma unroll
-        for (unsigned k = 0; k < HistogramJob::items; ++k) {
-            if (bins[k] == no_bin) continue;
-            const unsigned slot = slot_of(bins[k]);
-            const uint32_t holder =
-                holders[k] == no_bin ? atomicCAS(&cache.bins[slot], no_bin, bins[k]) : holders[k];
-            if (holder == no_bin || holder == bins[k])
+        for (unsigned k = 0; k < HistogramJob::items; ++k)
+            if (has_bit(empty_flags, k)) atomicCAS(&cache.bins[slot_of(bins[k])], no_bin, bins[k]);
+    }
+
+    __device__ void count_tile(const HistogramJob::Bins& bins, Cache& cache) const {
+#pragma unroll
+        for (const uint32_t bin : bins) {
+            if (bin == no_bin) continue;
+            const unsigned slot = slot_of(bin);
+            if (cache.bins[slot] == bin)
                 atomicAdd(&cache.counts[slot], 1u);
             else
-                atomicAdd(&job.counts[bins[k]], AtomicU64(1));
+                atomicAdd(&job.counts[bin], AtomicU64(1));
         }
     }
 

@@ -27,7 +27,7 @@ struct ReduceRunsInTiles {
     static constexpr bool is_wide = sizeof(Accumulator) == 8;
     static constexpr LaunchShape shape = {
         block_threads, is_wide ? tuning::by_key_resident_blocks_64 : tuning::by_key_resident_blocks_32, 0,
-        is_wide};
+        /*has_unit_to_itself=*/is_wide};
     RunReduction<Fold> runs;
     RunKeys keys;
 

@@ -51,7 +51,7 @@ struct CountKeys {
     static constexpr unsigned word_count = KeyCounts::codes / 4;
     static constexpr unsigned threads = tuning::counting_threads;
     static constexpr LaunchShape shape = {threads, tuning::counting_resident_blocks,
-                                          word_count * sizeof(uint32_t), true};
+                                          word_count * sizeof(uint32_t), /*has_unit_to_itself=*/true};
     KeyCounts totals;
     VectorView<uint16_t> keys;
     uint32_t rounds;

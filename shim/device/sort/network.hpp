@@ -109,12 +109,12 @@ private:
     }
 };
 
-// `run(exchange)` carries out a `ThreadExchange`.
+// `run(exchange)` carries out a `ThreadExchange`. Each round merges pairs of sorted runs that span
+// `run_threads` threads each.
 template <class Run>
 __device__ void sort_by_exchanges(uint32_t (&items)[network_items], unsigned run_bits, bool wave_has_keys,
                                   Run run) {
     if (wave_has_keys) sort_in_thread(items, run_bits);
-        // Each round merges pairs of sorted runs that span `run_threads` threads each.
 #pragma unroll 1
     for (unsigned run_threads = 1; run_threads * network_items < (1u << run_bits); run_threads *= 2) {
         run(ThreadExchange<true>{items, run_threads});

@@ -34,53 +34,59 @@ struct ShortOrder {
     // Sets `sources[k]` to the offset of the original slot of the element that belongs in this thread's
     // blocked slot k. Every lane of the wave must call it.
     __device__ void find(Items& sources) const {
-        const uint32_t first_slot = SlotBuffer::blocked_slot(0);
-        const uint32_t first_index = first_slot & index_mask();
-        const uint32_t segment_slot = first_slot - first_index;
         Items words;
         ranks.read_blocked(words);
 #pragma unroll
         for (unsigned k = 0; k < network_items; ++k)
-            words[k] = ((words[k] << unused_bits()) & ~index_mask()) + first_index + k;
+            words[k] = ((words[k] << unused_bits()) & ~index_mask()) + first_index() + k;
 
 #pragma unroll 1
         for (;;) {
             sort_within_waves(words, slot_bits);
-            Items sorted_ranks;
-#pragma unroll
-            for (unsigned k = 0; k < network_items; ++k) {
-                sources[k] = SlotBuffer::offset(segment_slot + (words[k] & index_mask()));
-                sorted_ranks[k] = ranks.at(sources[k]);
-            }
-            const uint32_t last_of_earlier_lane = from_lane_before(sorted_ranks[network_items - 1]);
-            const uint32_t rank_before = first_index == 0 ? 0 : last_of_earlier_lane;
+            bool has_inversion = false;
+            for_each_rank(words,
+                          [&](unsigned, uint32_t before, uint32_t rank) { has_inversion |= rank < before; });
             // The second pass always ends here.
-            if (!vendor::any_in_wave(has_inversion(rank_before, sorted_ranks))) return;
-            make_second_words(rank_before, sorted_ranks, words);
+            if (!vendor::any_in_wave(has_inversion)) break;
+            make_second_words(words);
         }
+#pragma unroll
+        for (unsigned k = 0; k < network_items; ++k) sources[k] = source_of(words[k]);
     }
 
 private:
     __device__ unsigned unused_bits() const { return 32 - rank_bits; }
     __device__ uint32_t index_mask() const { return (1u << slot_bits) - 1; }
+    // Of this thread's first slot, in its segment.
+    __device__ uint32_t first_index() const { return SlotBuffer::blocked_slot(0) & index_mask(); }
 
-    __device__ static bool has_inversion(uint32_t rank_before, const Items& ranks) {
-        bool found = ranks[0] < rank_before;
+    __device__ uint32_t source_of(uint32_t word) const {
+        return SlotBuffer::offset((SlotBuffer::blocked_slot(0) & ~index_mask()) | (word & index_mask()));
+    }
+
+    // Calls `function(k, before, rank)` with the whole rank of each word, and that of the word before it in
+    // the segment, or 0.
+    template <class Function>
+    __device__ void for_each_rank(const Items& words, Function function) const {
+        const uint32_t last = ranks.at(source_of(words[network_items - 1]));
+        const uint32_t last_of_earlier_lane = from_lane_before(last);
+        uint32_t before = first_index() == 0 ? 0 : last_of_earlier_lane;
 #pragma unroll
-        for (unsigned k = 1; k < network_items; ++k) found |= ranks[k] < ranks[k - 1];
-        return found;
+        for (unsigned k = 0; k < network_items; ++k) {
+            const uint32_t rank = k == network_items - 1 ? last : ranks.at(source_of(words[k]));
+            function(k, before, rank);
+            before = rank;
+        }
     }
 
     // The groups are numbered through the wave, which keeps their order within each segment.
-    __device__ void make_second_words(uint32_t rank_before, const Items& ranks, Items& words) const {
+    __device__ void make_second_words(Items& words) const {
         uint32_t groups = 0;
-#pragma unroll
-        for (unsigned k = 0; k < network_items; ++k) {
-            const uint32_t differing_bits = ranks[k] ^ (k == 0 ? rank_before : ranks[k - 1]);
-            groups += differing_bits << unused_bits() > index_mask();
-            const uint32_t digit = (groups << slot_bits) + ((ranks[k] << unused_bits()) & index_mask());
+        for_each_rank(words, [&](unsigned k, uint32_t before, uint32_t rank) {
+            groups += (rank ^ before) << unused_bits() > index_mask();
+            const uint32_t digit = (groups << slot_bits) + ((rank << unused_bits()) & index_mask());
             words[k] = (digit << slot_bits) + (words[k] & index_mask());
-        }
+        });
         const uint32_t earlier_groups = wave_inclusive_scan(groups, Add{}) - groups;
 #pragma unroll
         for (uint32_t& word : words) word += earlier_groups << (2 * slot_bits);

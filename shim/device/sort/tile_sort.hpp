@@ -60,7 +60,7 @@ struct TileSort {
         const StripedSlots slots(tile);
 
         Keys tile_keys;
-        load_keys(slots, tile_keys);
+        if constexpr (tuning::tile_sort_keeps_keys) load_keys(slots, tile_keys);
         Items blocked_sources;
         find_order(tile, slots, tile_keys, first, second, blocked_sources);
         Items sources;
@@ -120,7 +120,7 @@ struct TileSort {
         with_key_word<Code>(keys.size, [&](auto word) { load<decltype(word)>(keys, slots, tile_keys); });
     }
 
-    // For after a pass of the network. Where registers are scarce, the keys are read again from the cache.
+    // Where registers are scarce, the keys are read for each use, mostly from the cache.
     __device__ void recall_keys(const StripedSlots& slots, Keys& tile_keys) const {
         if constexpr (!tuning::tile_sort_keeps_keys) load_keys(slots, tile_keys);
     }
@@ -129,16 +129,19 @@ struct TileSort {
     // blocked slot k.
     __device__ void find_order(const TileContents& tile, const StripedSlots& slots, Keys& tile_keys,
                                SlotBuffer& ranks, SlotBuffer& exchange, Items& sources) const {
-        const bool wave_has_keys = wave() * wave_lanes * network_items < tile.used_slots();
-        for_each_item([&](unsigned k) { sources[k] = SlotBuffer::blocked_offset(k); });
         // Segments of one element are only copied.
-        if (tile.slot_bits == 0) return;
+        if (tile.slot_bits == 0) return set_unmoved(sources);
+        const bool wave_has_keys = wave() * wave_lanes * network_items < tile.used_slots();
+        recall_keys(slots, tile_keys);
         fill_ranks(slots, tile_keys, bits.begin, ranks);
         if (sizeof(Code) == 4 && bits.width() > digit_bits && ShortOrder::takes(tile.slot_bits)) {
+            // The source of padding does not matter.
+            for_each_item([&](unsigned k) { sources[k] = 0; });
             if (wave_has_keys) ShortOrder{ranks, bits.width(), tile.slot_bits}.find(sources);
             return;
         }
 
+        set_unmoved(sources);
 #pragma unroll 1
         for (unsigned pass = 0; pass * digit_bits < bits.width(); ++pass) {
             // `ranks` holds two digits at a time, so a wider key fills it again.
@@ -162,6 +165,10 @@ struct TileSort {
             else
                 compose(sources, words, exchange);
         }
+    }
+
+    __device__ static void set_unmoved(Items& sources) {
+        for_each_item([&](unsigned k) { sources[k] = SlotBuffer::blocked_offset(k); });
     }
 
     // Writes 32 bits of each key's rank, from bit `shift` up, to the key's original slot. Any of them that

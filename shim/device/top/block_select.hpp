@@ -10,7 +10,8 @@
 //   past what the list could hold, the radix select gives a range around it at once.
 //
 //   A few long segments would leave most of the GPU idle. Several blocks of an earlier launch then each take
-//   steps 1 and 2 for a slice of the segment. They have the same sample, and so the same bound.
+//   steps 1 and 2 for a slice of the segment. They have the same sample, and so the same bound. As
+//   many blocks then each join the lists, and take step 4 for a share of the results.
 // Shared memory: the list, the counters that the select and the sort share, and the length of the list.
 // Barriers: one after that length is cleared, one after the list is filled, one after the length is read, one
 //   after the slices' lists are joined, and those of the select and the sort.
@@ -47,7 +48,7 @@ struct BlockSelect {
 
     // A power of two, and at most the warps of a block. With more than one slice, a first launch
     // `lists_slices`. For each slice of each segment, it leaves a list with room for `capacity` nodes, and
-    // its count.
+    // its count. Both launches have a block for each slice.
     uint32_t slices;
     bool lists_slices;
     Node* slice_lists;
@@ -65,9 +66,9 @@ struct BlockSelect {
         Node* const list = reinterpret_cast<Node*>(shared);
         uint32_t* const counters = reinterpret_cast<uint32_t*>(list + capacity);
         if (long_entries && long_entries[blockIdx.x].long_entry.tile_in_segment != 0) return;
-        const uint32_t parts = lists_slices ? slices : 1;
+        const uint32_t slice = blockIdx.x % slices;
         const size_t segment =
-            long_entries ? long_entries[blockIdx.x].long_entry.segment : blockIdx.x / parts;
+            long_entries ? long_entries[blockIdx.x].long_entry.segment : blockIdx.x / slices;
         const Keys keys = {
             static_cast<const char*>(input.keys.data) + input.segments.begin(segment) * input.keys.size,
             uint32_t(input.segments.length(segment))};
@@ -75,6 +76,9 @@ struct BlockSelect {
 
         const bool joins_slices = slices > 1 && !lists_slices;
         uint32_t listed = joins_slices ? join_slices(segment, list) : 0;
+        // If the slices' lists do not serve, the first block goes on alone.
+        const bool shares_results = joins_slices && listed >= k && listed <= capacity;
+        if (joins_slices && !shares_results && slice != 0) return;
         bool may_sample = !joins_slices && k <= max_k;
         // The keys that come before those of the list.
         uint32_t before = 0;
@@ -86,7 +90,7 @@ struct BlockSelect {
             if (threadIdx.x == 0) listed_count = 0;
             __syncthreads();
             with_key_word<Code>(input.keys.size, [&](auto word) {
-                list_keys<decltype(word)>(keys, blockIdx.x % parts, parts, range, list, listed_count);
+                list_keys<decltype(word)>(keys, slice, lists_slices ? slices : 1, range, list, listed_count);
             });
             __syncthreads();
             listed = listed_count;
@@ -94,26 +98,17 @@ struct BlockSelect {
             __syncthreads();
             if (lists_slices) return save_slice(list, listed);
         }
-        BucketSort<threads, capacity, digit_bits, Code>{list, listed, counters}.sort();
-        write_results(segment, keys, list + (uint32_t(output.first) - before));
-    }
 
-    // It reads the keys again, since a rank has lost the sign of a zero and any bits outside the bit range.
-    __device__ void write_results(size_t segment, const Keys& keys, const Node* results) const {
-        constexpr unsigned items = divide_up(max_k, threads);
-        const auto count = uint32_t(output.per_segment());
-        const auto position_of = [&](unsigned j) {
-            return results[lesser(j * threads + threadIdx.x, count - 1)].position;
+        const uint32_t sharers = shares_results ? slices : 1;
+        const auto first = uint32_t(output.first);
+        const auto write_result = [&](uint32_t slot, Node node) {
+            const uint32_t sorted_position = before + slot;
+            if (sorted_position >= first && sorted_position < k)
+                output.write(segment * (k - first) + (sorted_position - first), input, segment,
+                             node.position);
         };
-        uint64_t loaded[items];
-        LoadWord{keys.data, input.keys.size}.load_items(position_of, loaded);
-#pragma unroll
-        for (unsigned j = 0; j < items; ++j) {
-            const uint32_t i = j * threads + threadIdx.x;
-            if (i >= count) return;
-            output.keys(segment * count + i, loaded[j]);
-            output.indices(segment * count + i, results[i].position);
-        }
+        const BucketSort<threads, capacity, digit_bits, Code> sort = {list, listed, counters};
+        sort.visit_sorted((k - before) * slice / sharers, (k - before) * (slice + 1) / sharers, write_result);
     }
 
     __device__ void save_slice(const Node* list, uint32_t listed) const {

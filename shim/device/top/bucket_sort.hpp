@@ -8,7 +8,7 @@
 //   between splitters, which are taken from the list.
 // Shared memory: the caller's list, complete and with a barrier since it was written; the caller's counter
 //   for each bucket, which is free; and the splitters.
-// Barriers: between each two of the steps above, and at the end.
+// Barriers: between each two of the steps above, and at the end of a sort in place.
 #pragma once
 #include "device/top/candidates.hpp"
 
@@ -86,14 +86,49 @@ struct BucketSort {
     // A ticket is a node's bucket, and below that its index among the bucket's nodes.
     static constexpr unsigned index_bits = 16;
     static_assert(Capacity <= 1 << index_bits && BucketBits <= 32 - index_bits);
+    static_assert(Capacity % Threads == 0);
     static_assert(splitter_count <= lesser(buckets, Threads));
     Node* list;
     // It is not 0.
     uint32_t len;
     uint32_t* counters;
 
-    // Every thread of the block must call it.
+    // Sorts the list in place. Every thread of the block must call it.
     __device__ void sort() const {
+        with_buckets([&](const auto& bucket_of) {
+            // The threads take the nodes anew, in order, so that a warp's buckets are alike in length.
+            Node nodes[items];
+            uint32_t slots[items];
+            for_each_item([&](unsigned k) {
+                nodes[k] = list[k * Threads + threadIdx.x];
+                slots[k] = slot_of(nodes[k], bucket_of(nodes[k]));
+            });
+            __syncthreads();
+            for_each_item([&](unsigned k) { list[slots[k]] = nodes[k]; });
+            __syncthreads();
+        });
+    }
+
+    // Calls `visit(slot, node)` with the sorted position of each node whose bucket begins in `first..end`.
+    // Blocks that have the same list in the same order have the same buckets, so they can share the work out
+    // like this. Every thread of the block must call it.
+    template <class Visit>
+    __device__ void visit_sorted(uint32_t first, uint32_t end, Visit visit) const {
+        with_buckets([&](const auto& bucket_of) {
+#pragma unroll 1
+            for (uint32_t i = first + threadIdx.x; i < len; i += Threads) {
+                const Node node = list[i];
+                const uint32_t bucket = bucket_of(node);
+                if (counters[bucket] >= end) break;
+                if (counters[bucket] >= first) visit(slot_of(node, bucket), node);
+            }
+        });
+    }
+
+private:
+    // Groups the list by bucket, with each counter as the start of one. It then calls `finish` with the map.
+    template <class Finish>
+    __device__ void with_buckets(Finish finish) const {
         using Map = BucketMap<Code, BucketBits>;
         Node nodes[items];
         auto box = Map::Box::of(list[0]);
@@ -102,20 +137,31 @@ struct BucketSort {
             box = Map::Box::join(box, Map::Box::of(nodes[k]));
         });
         clear_counters();
+        __shared__ uint32_t is_crowded;
+        if (threadIdx.x == 0) is_crowded = false;
         const Map even_map(block_reduce<Threads>(box, [](auto a, auto b) { return Map::Box::join(a, b); }));
-        if (sort_by(even_map, nodes, tuning::bucket_sort_longest_bucket)) return;
-
+        uint32_t tickets[items];
+        const uint32_t fullest = count(even_map, nodes, tickets);
         // A short list would repeat among the splitters.
-        if (len <= splitter_count) return rank_sort<Threads>(list, len);
+        if (fullest > tuning::bucket_sort_longest_bucket && len > splitter_count) atomicOr(&is_crowded, 1u);
+        __syncthreads();
+        if (!is_crowded) {
+            group(nodes, tickets);
+            return finish(even_map);
+        }
+
         __shared__ Node splitters[splitter_count];
         if (threadIdx.x < splitter_count) splitters[threadIdx.x] = list[threadIdx.x * len / splitter_count];
         clear_counters();
         __syncthreads();
         rank_sort<Threads>(splitters, splitter_count);
-        sort_by(SplitterMap<Code>{splitters}, nodes, Capacity);
+        const SplitterMap<Code> splitter_map = {splitters};
+        count(splitter_map, nodes, tickets);
+        __syncthreads();
+        group(nodes, tickets);
+        finish(splitter_map);
     }
 
-private:
     template <class Function>
     __device__ void for_each_item(Function function) const {
 #pragma unroll
@@ -127,39 +173,35 @@ private:
         for (unsigned bucket = threadIdx.x; bucket < buckets; bucket += Threads) counters[bucket] = 0;
     }
 
-    // False, with the list as it was, if a bucket has more than `longest_bucket` nodes.
+    // Returns the most that a bucket had after one of this thread's nodes.
     template <class Map>
-    __device__ bool sort_by(const Map& bucket_of, Node (&nodes)[items], uint32_t longest_bucket) const {
-        uint32_t tickets[items];
-        bool is_crowded = false;
+    __device__ uint32_t count(const Map& bucket_of, const Node (&nodes)[items],
+                              uint32_t (&tickets)[items]) const {
+        uint32_t fullest = 0;
         for_each_item([&](unsigned k) {
             const uint32_t bucket = bucket_of(nodes[k]);
             const uint32_t index = atomicAdd(&counters[bucket], 1u);
             tickets[k] = (bucket << index_bits) | index;
-            is_crowded |= index >= longest_bucket;
+            fullest = greater(fullest, index + 1);
         });
-        if (any_in_block<Threads>(is_crowded)) return false;
+        return fullest;
+    }
+
+    __device__ void group(const Node (&nodes)[items], const uint32_t (&tickets)[items]) const {
         scan_counters<Threads, buckets>(counters, 0, [](uint32_t, uint32_t, uint32_t) {});
         __syncthreads();
-
         for_each_item(
             [&](unsigned k) { list[counters[tickets[k] >> index_bits] + uint16_t(tickets[k])] = nodes[k]; });
         __syncthreads();
-        // The threads take the nodes anew, in order, so that a warp's buckets are alike in length.
-        uint32_t slots[items];
-        for_each_item([&](unsigned k) {
-            nodes[k] = list[k * Threads + threadIdx.x];
-            const uint32_t bucket = bucket_of(nodes[k]);
-            const uint32_t begin = counters[bucket];
-            const uint32_t end = bucket + 1 < buckets ? counters[bucket + 1] : len;
-            slots[k] = begin;
+    }
+
+    __device__ uint32_t slot_of(Node node, uint32_t bucket) const {
+        const uint32_t begin = counters[bucket];
+        const uint32_t end = bucket + 1 < buckets ? counters[bucket + 1] : len;
+        uint32_t slot = begin;
 #pragma unroll 1
-            for (uint32_t other = begin; other < end; ++other) slots[k] += list[other] < nodes[k];
-        });
-        __syncthreads();
-        for_each_item([&](unsigned k) { list[slots[k]] = nodes[k]; });
-        __syncthreads();
-        return true;
+        for (uint32_t other = begin; other < end; ++other) slot += list[other] < node;
+        return slot;
     }
 };
 

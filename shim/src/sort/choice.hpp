@@ -17,6 +17,7 @@ inline bool merge_sort_is_quickest(size_t key_size, size_t len) {
 
 inline bool distribution_is_quickest(const SortJob& job) {
     if (job.key.size < 4 || job.len > segment_limit) return false;
+    if (job.keys.spare && !tuning::distribution_with_spare) return false;
     if (radix_passes(job.bits) <= tuning::passes_that_beat_distribution) return false;
     // These have the least room in a word for an index, and gain the least.
     const bool are_4_byte_pairs = job.key.size == 4 && job.values.size != 0;
@@ -25,11 +26,11 @@ inline bool distribution_is_quickest(const SortJob& job) {
         return is_chosen(are_4_byte_pairs ? Choice::Distribution4BytePairs : Choice::Distribution4ByteKeys,
                          job.len);
     }
-    const Choice by_sum = are_4_byte_pairs ? Choice::DistributionSegmentPairs : Choice::DistributionSegments;
+    if (!is_chosen(Choice::DistributionSegments, job.segments.covered)) return false;
     const size_t mean_len = job.segments.mean_len();
-    return is_chosen(by_sum, job.segments.covered) &&
-           (is_chosen(Choice::DistributionShortSegments, mean_len) ||
-            is_chosen(Choice::DistributionLongSegments, mean_len));
+    if (!are_4_byte_pairs) return is_chosen(Choice::DistributionSegmentKeys, mean_len);
+    return is_chosen(Choice::DistributionShortSegmentPairs, mean_len) ||
+           is_chosen(Choice::DistributionLongSegmentPairs, mean_len);
 }
 
 inline rocprim_shim_method quickest_for_whole(const SortJob& job) {

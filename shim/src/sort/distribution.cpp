@@ -82,6 +82,15 @@ private:
         return level;
     }
 
+    // Two parts of over half a leaf cannot be joined. With fewer digits at the first level, they grow to fill
+    // one.
+    uint32_t first_digit_count() const {
+        const size_t part_len = job_.segments.mean_len() >> (digit_bits * (expected_last_level() + 1));
+        const size_t wanted_len = leaf_len<Code> * tuning::distribution_wanted_leaf_fill / 100;
+        if (2 * part_len <= leaf_len<Code> || part_len >= wanted_len) return digit_count;
+        return uint32_t(divide_up(digit_count * part_len, wanted_len));
+    }
+
     // That level writes to the spare, so that its leaves need not be moved.
     bool writes_output(unsigned level) const { return (level + expected_last_level()) % 2 == 1; }
 
@@ -117,8 +126,8 @@ private:
     }
 
     void list_segments() {
-        ListSegments<Code> kernel = {
-            job_.segments, nullptr, 0, groups(0), {&totals_->short_segments, leaves_}};
+        ListSegments<Code> kernel = {job_.segments,       nullptr,   0,
+                                     first_digit_count(), groups(0), {&totals_->short_segments, leaves_}};
         if (has_buckets()) {
             kernel.sample_len = take_sample();
             kernel.sample = &totals_->sample;
@@ -158,7 +167,7 @@ private:
                             writes_output(level), runs_, groups(level + 1), tiles(level + 1), leaves(level)});
     }
 
-    // They go where the next split would take them.
+    // They go from the spare to the output, as the next split does.
     void sort_leaves_in_spare(unsigned level) {
         const size_t full_leaves = job_.len / leaf_len<Code>;
         const size_t likely_leaves = full_leaves * tuning::distribution_leaf_blocks_per_100_full / 100;
@@ -168,7 +177,8 @@ private:
 
     void sort_leaves(List<Piece> list, const Column& keys, const Column& values, size_t blocks) {
         launch(call_, lesser(blocks, max_grid_threads / leaf_threads<Code>),
-               SortLeaves<Code>{job_.order<Code>(), keys, values, ties_differ(), list, runs_});
+               SortLeaves<Code>{job_.order<Code>(), keys, values, ties_differ(), list, runs_,
+                                uint32_t(compute_units())});
     }
 
     Call& call_;

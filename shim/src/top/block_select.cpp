@@ -38,7 +38,7 @@ bool launch_blocks(Call& call, const TopJob& job, size_t blocks, const PlanEntry
         first_kernel.lists_slices = true;
         launch(call, blocks * kernel.slices, first_kernel);
     }
-    launch(call, blocks, kernel);
+    launch(call, blocks * kernel.slices, kernel);
     return true;
 }
 

@@ -101,7 +101,7 @@ impl StreamTuning {
         Arc::clone(&last_used.thresholds)
     }
 
-    /// Keeps the thresholds of the last call or query, which are those that the scratch was sized by.
+    /// Keeps the thresholds of the last call or query, by which the scratch was most likely sized.
     pub(super) fn pin(&self) {
         lock(&self.last_used).is_pinned = true;
     }

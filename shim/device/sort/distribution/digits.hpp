@@ -107,18 +107,35 @@ __device__ uint32_t range_digit(const Spread<Code>& spread, Code rank) {
     return spread.top_bits(rank, digit_bits);
 }
 
+// How the first level finds its digits. It may use fewer than all, so that the leaves come out fuller.
 template <class Code>
-__device__ uint32_t sampled_digit(const SampleRange<Code>& range, const Cell* cells, Code rank) {
-    const uint32_t place = range.top_bits(rank, cell_bits + Cell::share_bits);
-    return cells[place >> Cell::share_bits].quantile(uint16_t(place)) >> (32 - digit_bits);
-}
+struct FirstDigits {
+    SampleRange<Code> range;
+    // If not 0, the keys fill their whole type evenly, as hashes do. They then need no cells, and have this
+    // many digits.
+    uint32_t uniform_digits;
+
+    __device__ uint32_t of_uniform(Code rank) const {
+        constexpr unsigned place_bits = 16;
+        return (uint32_t(rank >> (8 * sizeof(Code) - place_bits)) * uniform_digits) >> place_bits;
+    }
+
+    __device__ uint32_t by_cells(const Cell* cells, Code rank) const {
+        const uint32_t place = range.top_bits(rank, cell_bits + Cell::share_bits);
+        return cells[place >> Cell::share_bits].quantile(uint16_t(place)) >> (32 - digit_bits);
+    }
+};
 
 template <class Code>
 struct Sample {
-    SampleRange<Code> range;
+    FirstDigits<Code> digits;
     // Of the keys in each cell. They start at 0.
     uint32_t counts[cell_count];
     Cell cells[cell_count];
+
+    __device__ uint32_t digit_of(Code rank) const {
+        return digits.uniform_digits != 0 ? digits.of_uniform(rank) : digits.by_cells(cells, rank);
+    }
 };
 
 }  // namespace rocprim_shim::distribution

@@ -59,6 +59,8 @@ struct SortLeaves {
     bool ties_differ;
     List<Piece> leaves;
     const Run* runs;
+    // Of the device. They set how far ahead a block prefetches.
+    uint32_t compute_units;
 
     using LeafItems = Items<window_len>;
     using Reader = PieceReader<threads, window_len>;
@@ -76,6 +78,10 @@ struct SortLeaves {
         reader.find_runs();
         Ranks ranks;
         reader.load(keys.input_as<Code>(), ranks);
+        if (warp() == 0) {
+            const Piece* later = leaves.ahead(tuning::distribution_prefetch_pieces_per_unit * compute_units);
+            if (later) reader.prefetch_runs(*later);
+        }
         clear(shared);
         auto extent = Extent<Code>::empty();
         items.for_each([&](unsigned k) {

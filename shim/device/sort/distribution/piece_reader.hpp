@@ -2,7 +2,7 @@
 // Method: a bitmap marks the positions at which a run begins. An item's run is its warp's first run, plus the
 //   marks up to the item. So all lanes have work however long the runs are, and the lanes within one run read
 //   neighbouring words.
-// Shared memory: the struct itself.
+// Shared memory: the caller's `RunMarks`.
 // Barriers: in `find_runs`, after the bitmap is cleared and after it is filled.
 #pragma once
 #include "device/sort/distribution/items.hpp"
@@ -62,6 +62,14 @@ struct PieceReader {
             run += __popc(words[k]);
         }
         items.for_each([&](unsigned k) { loaded[k] = buffer[size_t(positions[k]) * Stride]; });
+    }
+
+    // Starts to fetch the first runs of a piece that a later block will take.
+    __device__ void prefetch_runs(const Piece& later) const {
+        constexpr unsigned line_runs = cache_line_bytes / sizeof(Run);
+        const uint32_t offset = threadIdx.x * line_runs;
+        if (offset <= digit_count && later.first_run + offset < later.end_run)
+            vendor::prefetch(runs + later.first_run + offset);
     }
 
 private:

@@ -5,10 +5,9 @@
 //   part that begin in them. Short parts are joined greedily, from the left, into leaves that are as long as
 //   they can be. The bucket's first block lists those.
 // Shared memory: for each digit, a batch of its runs; and where its part ends, where a leaf that starts with
-// it
-//   would end, and whether one does.
-// Barriers: after each of the last three is written, and those of block scans and a block reduction. The
-//   runs stay within a warp.
+//   it would end, and whether one does.
+// Barriers: after each of the last three is written, and those of block scans and a block reduction. The runs
+//   stay within a warp.
 #pragma once
 #include "device/core/search.hpp"
 #include "device/sort/distribution/tally.hpp"
@@ -164,7 +163,7 @@ struct PlanParts {
     // time.
     __device__ Extent<Code> ranks_with_digit(const Spread<Code>& spread, const Extent<Code>& extent) const {
         const auto digit_of = [&](Code rank) {
-            return sample ? sampled_digit(sample->range, sample->cells, rank) : range_digit(spread, rank);
+            return sample ? sample->digit_of(rank) : range_digit(spread, rank);
         };
         Code first = extent.greatest;
         Code last = extent.least;

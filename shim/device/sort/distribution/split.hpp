@@ -43,8 +43,8 @@ struct SplitTiles {
     bool ties_differ;
     // Of the columns.
     uint32_t len;
-    // How far ahead the first level prefetches.
-    uint32_t prefetch_tiles;
+    // Of the device. They set how far ahead a block prefetches.
+    uint32_t compute_units;
     List<Tile<Code>> tiles;
     const Run* runs;
     const Sample<Code>* sample;
@@ -65,24 +65,22 @@ struct SplitTiles {
         reader.find_runs();
         Code tile_keys[item_count];
         reader.load(keys.input_as<Code>(), tile_keys);
-        SampleRange<Code> sample_range = {};
         if constexpr (IsFirst) {
-            sample_range = sample->range;
             prefetch_after(piece.begin);
-            static_assert(cell_count % threads == 0);
-#pragma unroll
-            for (unsigned first = 0; first < cell_count; first += threads)
-                shared.cells[first + threadIdx.x] = sample->cells[first + threadIdx.x];
-            __syncthreads();
+        } else if (warp() == 0) {
+            const Tile<Code>* later =
+                tiles.ahead(tuning::distribution_prefetch_pieces_per_unit * compute_units);
+            if (later) reader.prefetch_runs(later->piece);
         }
 
         uint32_t positions[item_count] = {};
         auto extent = Extent<Code>::empty();
-        items.for_each([&](unsigned k) {
-            const Code rank = order.rank(tile_keys[k]);
-            extent.add(rank);
-            positions[k] =
-                IsFirst ? sampled_digit(sample_range, shared.cells, rank) : range_digit(tile.spread, rank);
+        with_digit_function(tile, shared, [&](auto digit_of) {
+            items.for_each([&](unsigned k) {
+                const Code rank = order.rank(tile_keys[k]);
+                extent.add(rank);
+                positions[k] = digit_of(rank);
+            });
         });
         extent = extent.of_wave();
         if (wave_lane() == 0) shared.extents[wave()] = extent;
@@ -121,6 +119,25 @@ struct SplitTiles {
         });
     }
 
+    // Calls `use` with a function from a rank to its digit. At the first level, a barrier comes before that.
+    template <class Use>
+    __device__ void with_digit_function(const Tile<Code>& tile, Shared& shared, Use use) const {
+        if constexpr (IsFirst) {
+            const FirstDigits<Code> digits = sample->digits;
+            static_assert(cell_count % threads == 0);
+#pragma unroll
+            for (unsigned first = 0; first < cell_count; first += threads)
+                shared.cells[first + threadIdx.x] = sample->cells[first + threadIdx.x];
+            __syncthreads();
+            if (digits.uniform_digits != 0)
+                use([&](Code rank) { return digits.of_uniform(rank); });
+            else
+                use([&](Code rank) { return digits.by_cells(shared.cells, rank); });
+        } else {
+            use([&](Code rank) { return range_digit(tile.spread, rank); });
+        }
+    }
+
     // Every lane of the wave must call it.
     __device__ static void finish_row(TileRow<Code>& row, uint32_t tile_len, const Shared& shared) {
         const Extent<Code> extent = shared.extents[wave_lane() % (threads / wave_lanes)].of_wave();
@@ -133,7 +150,7 @@ struct SplitTiles {
     __device__ void prefetch_after(uint32_t begin) const {
         constexpr unsigned line_len = cache_line_bytes / sizeof(Code);
         const uint32_t offset = threadIdx.x * line_len;
-        const uint32_t position = begin + prefetch_tiles * tile_len<Code> + offset;
+        const uint32_t position = begin + compute_units * tile_len<Code> + offset;
         if (offset < tile_len<Code> && position < len) vendor::prefetch(keys.input_as<Code>() + position);
     }
 

@@ -35,7 +35,7 @@ struct SampleCells {
         for (unsigned cell = threadIdx.x; cell < cell_count; cell += block_threads) counts[cell] = 0;
         // Its barriers also cover the clearing.
         const SampleRange<Code> range = range_of(range_ranks);
-        if (blockIdx.x == 0 && threadIdx.x == 0) sample->range = range;
+        if (blockIdx.x == 0 && threadIdx.x == 0) sample->digits.range = range;
 
 #pragma unroll
         for (const Code rank : ranks) atomicAdd(&counts[range.top_bits(rank, cell_bits)], 1u);
@@ -77,11 +77,14 @@ struct SampleCells {
 template <class Code>
 struct ListSegments {
     static constexpr LaunchShape shape = {};
+    static constexpr unsigned cells_per_thread = cell_count / block_threads;
     Segments segments;
     // Null if no segment is long.
     Sample<Code>* sample;
     // A power of two.
     uint32_t sample_len;
+    // How many the first level uses.
+    uint32_t digits;
     List<Group<Code>> groups;
     List<Piece> leaves;
 
@@ -98,7 +101,6 @@ struct ListSegments {
     }
 
     __device__ void make_cells() const {
-        constexpr unsigned cells_per_thread = cell_count / block_threads;
         const unsigned first = threadIdx.x * cells_per_thread;
         uint32_t counts[cells_per_thread];
         uint32_t sum = 0;
@@ -107,6 +109,8 @@ struct ListSegments {
             counts[k] = sample->counts[first + k];
             sum += counts[k];
         }
+        const bool is_uniform = looks_uniform(sum);
+        if (threadIdx.x == 0) sample->digits.uniform_digits = is_uniform ? digits : 0;
         uint32_t before = block_exclusive_sum<block_threads>(sum);
 #pragma unroll
         for (unsigned k = 0; k < cells_per_thread; ++k) {
@@ -116,8 +120,29 @@ struct ListSegments {
         }
     }
 
+    // `count` is that of this thread's cells. Every thread of the block must call it.
+    __device__ bool looks_uniform(uint32_t count) const {
+        constexpr unsigned margin_parts = tuning::distribution_uniform_margin_parts;
+        const SampleRange<Code> range = sample->digits.range;
+        const Code below = range.before_gap.least;
+        const Code gap = range.after_gap.least - range.before_gap.greatest;
+        const Code above = all_ones<Code> - range.after_gap.greatest;
+        const bool fills_type = below + gap + above <= all_ones<Code> / margin_parts;
+        // The cells beside those three also count the keys that lie in them.
+        const uint32_t gap_thread = range.top_bits(range.before_gap.greatest, cell_bits) / cells_per_thread;
+        const bool is_at_edge =
+            threadIdx.x == 0 || threadIdx.x == gap_thread || threadIdx.x == block_threads - 1;
+        const uint64_t mean = sample_len / block_threads + (is_at_edge ? sample_len / margin_parts : 0);
+        // Of a count, the variance is about the mean.
+        const uint64_t excess = greater<uint64_t>(count, mean) - mean;
+        constexpr uint64_t deviations = tuning::distribution_uniform_deviations;
+        const bool is_by_chance = excess * excess <= deviations * deviations * mean;
+        return block_reduce(uint32_t(fills_type && is_by_chance), Least{});
+    }
+
     __device__ uint16_t share_of(uint32_t count) const {
-        return uint16_t((uint64_t(count) * all_ones<uint16_t>) >> (bit_length(sample_len) - 1));
+        const uint32_t whole = all_ones<uint16_t> * digits / digit_count;
+        return uint16_t((uint64_t(count) * whole) >> (bit_length(sample_len) - 1));
     }
 };
 

@@ -72,7 +72,7 @@ struct GroupRows {
 // A bucket of one group is left to `PlanParts`, which spares it a place in the table.
 template <class Code>
 struct TallyGroups {
-    static constexpr LaunchShape shape = {digit_count};
+    static constexpr LaunchShape shape = {digit_count, tuning::distribution_plan_resident_blocks};
     List<Group<Code>> groups;
     const TileRow<Code>* rows;
     GroupTally<Code>* tallies;

@@ -76,8 +76,8 @@ struct alignas(8) Run {
 struct alignas(16) Piece {
     uint32_t begin;
     uint32_t len;
-    // The run that holds `begin`, and a bound on the runs that follow. If they are equal, the keys are at
-    // these very positions.
+    // The run that holds `begin`, and a bound on the runs that follow. If the two are the same, there are
+    // no runs, and the keys are at these very positions.
     uint32_t first_run;
     uint32_t end_run;
 
@@ -157,17 +157,18 @@ struct List {
     // Room for `count` more entries.
     __device__ T* reserve(uint32_t count) const { return entries + (count == 0 ? 0 : atomicAdd(len, count)); }
 
+    // The entry that is this far after the block's first, or null.
+    __device__ const T* ahead(uint32_t distance) const {
+        return blockIdx.x + distance < *len ? entries + blockIdx.x + distance : nullptr;
+    }
+
     // The blocks of the grid take the entries in turn, with a barrier between two of them.
     template <class Function>
     __device__ void for_each(Function function) const {
-        // It is read without waiting to learn whether it exists. The list has room for it.
-        T entry = entries[blockIdx.x];
         const uint32_t count = *len;
         for (uint32_t index = blockIdx.x; index < count; index += gridDim.x) {
-            if (index != blockIdx.x) {
-                entry = entries[index];
-                __syncthreads();
-            }
+            const T entry = entries[index];
+            if (index != blockIdx.x) __syncthreads();
             function(entry);
         }
     }
