@@ -16,9 +16,8 @@ import msgpack
 # The size, type and owner of the ELF note that describes a code object's kernels.
 NOTE = re.compile(rb"\x07\0\0\0(.{4})\x20\0\0\0AMDGPU\0\0", re.DOTALL)
 OURS = "_ZN12rocprim_shim10run_kernel"
-# Private memory is where spilt registers and arrays that do not fit registers go. The compiler of
-# ROCm 5.3 keeps one small struct of the scan there, and later ones keep nothing. A scalar register that
-# spills goes to a lane of a vector register, and not to memory.
+# Private memory is where spilt registers and arrays that do not fit registers go. The scan keeps one
+# small struct there. A scalar register that spills goes to a lane of a vector register, and not to memory.
 LIMITS = {".group_segment_fixed_size": 65536, ".vgpr_spill_count": 0, ".private_segment_fixed_size": 16}
 
 # The kernels that may have a compute unit to themselves, by a pattern of their mangled names.

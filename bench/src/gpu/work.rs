@@ -65,7 +65,9 @@ struct Counter<'a> {
 }
 
 impl Counter<'_> {
-    fn count(&self, call: impl FnOnce() -> Result<()>) -> Result<Work> {
+    fn count(&self, mut call: impl FnMut() -> Result<()>) -> Result<Work> {
+        // The runtime copies a kernel to the device when it is first used, and that is a launch too.
+        call()?;
         self.stream.synchronize()?;
         fs::write(self.report, "")?;
         call()?;
