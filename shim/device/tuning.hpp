@@ -74,6 +74,9 @@ constexpr unsigned scan_tiles_for_one_block = 2;
 constexpr size_t fold_max_chunks = 4096;
 // The loads that a thread has in flight.
 constexpr unsigned fold_loads = 8;
+// With an accumulator wider than this it has fewer, which still fit its registers.
+constexpr size_t fold_narrow_bytes = 32;
+constexpr unsigned fold_wide_loads = 2;
 // A segment of the mean length gets enough lanes for this many elements each: one round of loads.
 constexpr size_t reduce_items_per_lane = 8;
 // A segment with more than this for each lane would hold up the others, and is left to the whole block.
@@ -280,6 +283,20 @@ constexpr size_t radix_select_blocks_per_unit = 8;
 
 // Narrowing keeps a chunk for each result, and must leave out at least half of the keys.
 constexpr size_t narrow_keys_per_result = 2 << tree_chunk_bits;
+
+// ---- Closures. These follow from the sizes of registers and shared memory, and have not been timed.
+
+// The items that a thread holds take no more of its registers than the single-pass scan's do.
+constexpr unsigned closure_thread_bytes = 128;
+// A closure's code is repeated for each of those items, up to this many operations in all.
+constexpr unsigned closure_unrolled_operations = 768;
+// The most items that a thread holds in a scan and in a selection. With items of 8 and 4 bytes, a tile is
+// then that of the single-pass scan.
+constexpr unsigned closure_scan_rounds = 16;
+constexpr unsigned closure_select_rounds = 32;
+// The most items that a thread merges, and the most bytes, with which two tiles fit 64 KiB.
+constexpr unsigned closure_merge_items = 9;
+constexpr unsigned closure_merge_bytes = 108;
 
 // ---- Transposition.
 

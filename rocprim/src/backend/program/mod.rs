@@ -1,0 +1,122 @@
+//! Traced closures as the back ends take them.
+//!
+//! Every algorithm works on items: the few numbers that it carries for each index, packed into words.
+//! A [`Program`] has the functions that make, combine, test and store items. It holds no value and no
+//! address, so it is the key under which its kernels are kept. A [`Closure`] adds those.
+
+mod node;
+pub(crate) mod source;
+
+pub(crate) use node::{Binary, Id, Node, Op, Place, Unary};
+
+use crate::element::Type;
+use crate::memory::{Span, SpanMut};
+
+/// What is done with the items, and so which kernels a program has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Algorithm {
+    Collect,
+    Select,
+    Reduce { commutes: bool },
+    SinglePassScan,
+    ChunkedScan,
+    Histogram,
+    SortByKey,
+    SortBy,
+}
+
+/// A buffer's elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ElementLayout {
+    /// Not 0.
+    pub size: u32,
+    /// The widest access that suits every element.
+    pub align: u32,
+}
+
+impl ElementLayout {
+    /// No thread of a GPU loads more at once.
+    const WIDEST_ACCESS: usize = 16;
+
+    pub(crate) fn at(address: usize, size: usize) -> Self {
+        let align = 1 << (address | size | Self::WIDEST_ACCESS).trailing_zeros();
+        Self { size: size as u32, align }
+    }
+}
+
+/// One result of a function: a node, and the field that it is written to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Write {
+    pub node: Id,
+    /// Which output, in a program's `store`. In its other functions it is 0.
+    pub output: u32,
+    pub offset: u32,
+}
+
+/// Straight-line code. A node's operands come before it. Bytes that no write covers are zeros.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Function {
+    pub nodes: Vec<Node>,
+    pub writes: Vec<Write>,
+}
+
+/// The functions that its algorithm does not use are empty.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Program {
+    pub algorithm: Algorithm,
+    /// A multiple of 4, and not 0.
+    pub item_bytes: u32,
+    pub inputs: Vec<ElementLayout>,
+    pub outputs: Vec<ElementLayout>,
+    pub host_types: Vec<Type>,
+
+    /// From an index to an item.
+    pub load: Function,
+    /// From an index and the left item to the outputs.
+    pub store: Function,
+    /// From nothing to an item.
+    pub identity: Function,
+    /// From two items to an item.
+    pub combine: Function,
+    /// From two items to one `u8`, which is 0 or 1.
+    pub test: Function,
+}
+
+impl Program {
+    pub(crate) fn operations(&self) -> usize {
+        let functions = [&self.load, &self.store, &self.identity, &self.combine, &self.test];
+        functions.iter().map(|function| function.operations()).sum()
+    }
+
+    /// The inputs that `load` reads at its own index.
+    pub(crate) fn streamed_inputs(&self) -> impl Iterator<Item = usize> {
+        let is_read = |input: &usize| {
+            let place = Place::Input(*input as u32);
+            self.load.nodes.iter().any(|node| matches!(node.op, Op::Field(at, _) if at == place))
+        };
+        (0..self.inputs.len()).filter(is_read)
+    }
+
+    pub(crate) fn streamed_bytes(&self) -> u32 {
+        self.streamed_inputs().map(|input| self.inputs[input].size).sum()
+    }
+}
+
+impl Function {
+    /// The nodes that compute something.
+    pub(crate) fn operations(&self) -> usize {
+        self.nodes.iter().filter(|node| node.op.has_operands()).count()
+    }
+}
+
+/// A program with its arguments, which match its lists.
+///
+/// The inputs that are read at an element's own index have one for each index. The outputs have room for
+/// all that the algorithm stores. Every field is within its element.
+pub(crate) struct Closure<'a> {
+    pub program: Program,
+    /// As words.
+    pub host_values: Vec<u64>,
+    pub inputs: Vec<Span<'a>>,
+    pub outputs: Vec<SpanMut<'a>>,
+}
