@@ -16,7 +16,10 @@ pub trait Element: sealed::Number + Pod + Default + Debug + PartialOrd + Send + 
 pub trait Integer: Element + Ord {}
 
 /// A floating-point [`Element`].
-pub trait Float: Element {}
+pub trait Float: Element {
+    /// The unsigned integer of its size.
+    type Bits: Integer;
+}
 
 /// A type of segment offsets: an integer of 32 or 64 bits.
 pub trait Offset: sealed::Offset + Pod {}
@@ -39,6 +42,12 @@ pub(crate) mod sealed {
         pub(crate) name: &'static str,
         pub(crate) size: usize,
         pub(crate) kind: Kind,
+    }
+
+    impl std::hash::Hash for Type {
+        fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+            self.tag.hash(state);
+        }
     }
 
     #[doc(hidden)]
@@ -65,6 +74,12 @@ impl Type {
 
     pub(crate) fn bits(self) -> u32 {
         8 * self.size as u32
+    }
+
+    /// The unsigned integer of 1, 2, 4 or 8 bytes.
+    pub(crate) fn unsigned(size: usize) -> Self {
+        use sealed::Number;
+        [u8::TYPE, u16::TYPE, u32::TYPE, u64::TYPE][size.ilog2() as usize]
     }
 
     /// A word with every bit of the type set.
@@ -131,8 +146,10 @@ macro_rules! element {
         impl Integer for $t {}
         element!($t, $tag, Kind::$kind, |x| x as u64, |w| w as $t, |x| x as f64, |f| f as $t);
     };
-    ($t:ident, $tag:ident, $from_float:expr) => {
-        impl Float for $t {}
+    ($t:ident, $tag:ident, $bits:ident, $from_float:expr) => {
+        impl Float for $t {
+            type Bits = $bits;
+        }
         element!(
             $t,
             $tag,
@@ -153,10 +170,10 @@ element!(u32, ROCPRIM_SHIM_U32, Unsigned);
 element!(i32, ROCPRIM_SHIM_I32, Signed);
 element!(u64, ROCPRIM_SHIM_U64, Unsigned);
 element!(i64, ROCPRIM_SHIM_I64, Signed);
-element!(f16, ROCPRIM_SHIM_F16, |f| f16::from_f32(to_odd_f32(f)));
-element!(bf16, ROCPRIM_SHIM_BF16, |f| bf16::from_f32(to_odd_f32(f)));
-element!(f32, ROCPRIM_SHIM_F32, |f| f as f32);
-element!(f64, ROCPRIM_SHIM_F64, |f| f);
+element!(f16, ROCPRIM_SHIM_F16, u16, |f| f16::from_f32(to_odd_f32(f)));
+element!(bf16, ROCPRIM_SHIM_BF16, u16, |f| bf16::from_f32(to_odd_f32(f)));
+element!(f32, ROCPRIM_SHIM_F32, u32, |f| f as f32);
+element!(f64, ROCPRIM_SHIM_F64, u64, |f| f);
 
 /// Evaluates `$body` with `$T` naming the element type that the [`Type`] `$ty` stands for.
 macro_rules! with_type {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::plumbing::Field;
-use super::{MAX_STEPS, MAX_BUFFERS};
+use super::{MAX_BUFFERS, MAX_STEPS};
 use crate::backend::program::{Binary, Id, Node, Op, Place};
 use crate::element::Type;
 use crate::element::sealed::Number;
@@ -51,7 +51,11 @@ impl Graph {
 
     pub(crate) fn push(&mut self, op: Op, ty: Type) -> Id {
         let id = self.nodes.len();
-        self.unless_failed(Error::check_limit("the number of steps in a chain's closures", id as u128 + 1, MAX_STEPS as u128));
+        self.unless_failed(Error::check_limit(
+            "the number of steps in a chain's closures",
+            id as u128 + 1,
+            MAX_STEPS as u128,
+        ));
         if self.has_failed() {
             return 0;
         }
@@ -88,9 +92,37 @@ impl Graph {
         number as u32
     }
 
+    /// Adds an input with no loan, and gives its number.
+    ///
+    /// # Safety
+    /// Whenever this graph, or one made from it, is run, the span is as [`Span::outliving_its_borrow`] requires.
+    pub(crate) unsafe fn push_borrowed(&mut self, span: Span<'_>, size: usize) -> u32 {
+        // SAFETY: the caller promises it.
+        self.push_input(Input { span: unsafe { span.outliving_its_borrow() }, size, loan: None })
+    }
+
+    /// Has every step that reads `from` read `to`.
+    pub(crate) fn redirect(&mut self, from: Place, to: Place) {
+        for node in &mut self.nodes {
+            match &mut node.op {
+                Op::Field(place, _) if *place == from => *place = to,
+                _ => {}
+            }
+        }
+    }
+
+    pub(crate) fn is_read_by(&self, place: Place, results: &[Id]) -> bool {
+        let is_needed = self.needed_by(results.iter().copied());
+        let reads_it = |node: &Node| matches!(node.op, Op::Field(read, _) if read == place);
+        self.nodes.iter().zip(is_needed).any(|(node, is_needed)| is_needed && reads_it(node))
+    }
+
     /// A node for each field of an element or an item.
     pub(crate) fn read(&mut self, place: Place, fields: &[Field]) -> Vec<Id> {
-        fields.iter().map(|field| self.push(Op::Field(place, field.offset as u32), field.ty)).collect()
+        fields
+            .iter()
+            .map(|field| self.push(Op::Field(place, field.offset as u32), field.ty))
+            .collect()
     }
 
     /// Takes in another graph, whose scans are to be numbered from `first_scan`. Its nodes' ids grow by the result.
@@ -106,8 +138,12 @@ impl Graph {
         for Node { op, ty } in other.nodes {
             let op = match op {
                 Op::Host(number) => Op::Host(first_host_value + number),
-                Op::Field(Place::Scan(scan), offset) => Op::Field(Place::Scan(first_scan + scan), offset),
-                op => op.with_operands(|id| first_node + id).with_input(|input| first_input + input),
+                Op::Field(Place::Scan(scan), offset) => {
+                    Op::Field(Place::Scan(first_scan + scan), offset)
+                }
+                op => {
+                    op.with_operands(|id| first_node + id).with_input(|input| first_input + input)
+                }
             };
             self.push(op, ty);
         }

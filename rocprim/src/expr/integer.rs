@@ -1,8 +1,8 @@
 //! The operations of integers, and of bits.
 
 use std::ops::{
-    BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Rem, RemAssign, Shl, ShlAssign, Shr,
-    ShrAssign,
+    BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Rem, RemAssign, Shl,
+    ShlAssign, Shr, ShrAssign,
 };
 
 use super::arithmetic::{checked_divisor, host_on_the_left, operator};

@@ -23,9 +23,11 @@
 //! compiles nothing.
 
 mod arithmetic;
+pub(crate) mod call;
 mod float;
 pub(crate) mod graph;
 mod integer;
+pub(crate) mod item;
 #[doc(hidden)]
 pub mod plumbing;
 mod scalar;

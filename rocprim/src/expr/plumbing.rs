@@ -18,17 +18,37 @@ pub(crate) struct Field {
     pub is_reversed: bool,
 }
 
+impl Field {
+    pub(crate) fn new(ty: Type, offset: usize) -> Self {
+        Self { ty, offset, is_reversed: false }
+    }
+}
+
 /// The leaves of a type, in order.
 #[derive(Default)]
 pub struct Fields(pub(super) Vec<Field>);
 
 /// The leaves of a type, each of which is within it.
 pub(crate) fn fields_of<T: Value>() -> Result<Vec<Field>> {
-    Error::check_limit("the size in bytes of a closure's value", size_of::<T>() as u128, MAX_VALUE_BYTES as u128)?;
+    Error::check_limit(
+        "the size in bytes of a closure's value",
+        size_of::<T>() as u128,
+        MAX_VALUE_BYTES as u128,
+    )?;
     let mut fields = Fields::default();
     T::describe(&mut fields, 0);
     let is_within = |field: &Field| field.offset.saturating_add(field.ty.size) <= size_of::<T>();
     if fields.0.iter().all(is_within) { Ok(fields.0) } else { Err(misdescribed()) }
+}
+
+/// The host value whose leaves are these fields of `bytes`.
+pub(crate) fn value_from_bytes<T: Value>(bytes: &[u8], fields: &[Field]) -> T {
+    let leaf = |&Field { ty, offset, .. }: &Field| {
+        let mut word = [0; 8];
+        word[..ty.size].copy_from_slice(&bytes[offset..][..ty.size]);
+        Leaf { origin: Origin::Host(u64::from_le_bytes(word)), ty }
+    };
+    T::assemble(&mut Leaves(fields.iter().map(leaf).collect()))
 }
 
 pub(super) fn misdescribed() -> Error {
@@ -42,7 +62,10 @@ pub(crate) enum Origin {
     Host(u64),
     /// As [`Op::Constant`](crate::backend::program::Op::Constant).
     Constant(u64),
-    Node { trace: u64, id: Id },
+    Node {
+        trace: u64,
+        id: Id,
+    },
     /// It was computed outside a closure, or in one that has failed.
     Nowhere,
 }

@@ -94,7 +94,9 @@ impl<T: Scalar> Expr<T> {
     }
 
     pub(super) fn binary<U: Scalar>(self, op: Binary, other: impl Operand<T>) -> Expr<U> {
-        Expr::new(record([self.leaf(), leaf_of(other)], U::STORED_AS, |[a, b]| Op::Binary(op, a, b)))
+        Expr::new(record([self.leaf(), leaf_of(other)], U::STORED_AS, |[a, b]| {
+            Op::Binary(op, a, b)
+        }))
     }
 
     /// The same bits, as a type of the same size.
@@ -148,7 +150,11 @@ impl<T: Scalar> Expr<T> {
 impl Expr<bool> {
     /// `if self { if_true } else { if_false }`, for any [`Value`]. Both are computed, which is harmless,
     /// since no operation can fail.
-    pub fn select<T: Value>(self, if_true: impl Operand<T>, if_false: impl Operand<T>) -> T::Traced {
+    pub fn select<T: Value>(
+        self,
+        if_true: impl Operand<T>,
+        if_false: impl Operand<T>,
+    ) -> T::Traced {
         let (mut chosen, mut others) = (Leaves::default(), Leaves::default());
         if_true.flatten(&mut chosen);
         if_false.flatten(&mut others);

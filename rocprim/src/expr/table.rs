@@ -32,7 +32,9 @@ impl<T: Record, S: Storage> Buffer<T, S> {
             Ok((trace.origin_of(is_within), trace.leaves_of(&element)))
         });
         match read {
-            Some((is_within, mut element)) => Expr::new(is_within).select(T::assemble_traced(&mut element), default),
+            Some((is_within, mut element)) => {
+                Expr::new(is_within).select(T::assemble_traced(&mut element), default)
+            }
             None => T::assemble_traced(&mut Leaves::default()),
         }
     }

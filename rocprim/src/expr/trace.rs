@@ -33,7 +33,11 @@ impl Trace {
     }
 
     pub(super) fn leaves_of(&self, ids: &[Id]) -> Leaves {
-        Leaves(ids.iter().map(|&id| Leaf { origin: self.origin_of(id), ty: self.graph.type_of(id) }).collect())
+        Leaves(
+            ids.iter()
+                .map(|&id| Leaf { origin: self.origin_of(id), ty: self.graph.type_of(id) })
+                .collect(),
+        )
     }
 
     pub(super) fn node_of(&mut self, leaf: Leaf) -> Result<Id> {
@@ -74,7 +78,11 @@ pub(super) fn with_trace<R>(add: impl FnOnce(&mut Trace) -> Result<R>) -> Option
 }
 
 /// Adds one step.
-pub(super) fn record<const N: usize>(operands: [Leaf; N], ty: Type, op: impl FnOnce([Id; N]) -> Op) -> Origin {
+pub(super) fn record<const N: usize>(
+    operands: [Leaf; N],
+    ty: Type,
+    op: impl FnOnce([Id; N]) -> Op,
+) -> Origin {
     let recorded = with_trace(|trace| {
         let mut ids = [0; N];
         for (id, leaf) in ids.iter_mut().zip(operands) {
@@ -144,6 +152,10 @@ pub(crate) fn trace<A: Value, T: Value, R: Operand<T>>(
 }
 
 /// The nodes of a value that depends on nothing.
-pub(crate) fn trace_value<T: Value>(graph: &mut Graph, stream: &Stream, value: impl Operand<T>) -> Vec<Id> {
+pub(crate) fn trace_value<T: Value>(
+    graph: &mut Graph,
+    stream: &Stream,
+    value: impl Operand<T>,
+) -> Vec<Id> {
     trace::<[u8; 0], T, _>(graph, stream, &[], |[]| value)
 }

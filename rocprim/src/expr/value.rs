@@ -4,7 +4,7 @@ use std::array;
 use std::cmp::Reverse;
 use std::mem::offset_of;
 
-use super::plumbing::{Fields, Leaf, Leaves, Origin};
+use super::plumbing::{Field, Fields, Leaf, Leaves, Origin, misdescribed};
 use super::{Expr, Scalar};
 use crate::{Complex, Element, Pod};
 
@@ -28,7 +28,10 @@ pub type Traced<T> = <T as Value>::Traced;
 
 /// Whatever can stand for a `T` in a closure: its traced form, a host value, or a tuple or an array that
 /// mixes the two.
-#[diagnostic::on_unimplemented(message = "`{Self}` cannot stand for `{T}` in a closure", note = "numbers of two types need a `cast`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot stand for `{T}` in a closure",
+    note = "numbers of two types need a `cast`"
+)]
 pub trait Operand<T>: Copy {
     #[doc(hidden)]
     fn flatten(self, leaves: &mut Leaves);
@@ -86,7 +89,7 @@ impl<T: Scalar> Value for T {
     type Traced = Expr<T>;
 
     fn describe(fields: &mut Fields, offset: usize) {
-        fields.0.push(super::plumbing::Field { ty: T::STORED_AS, offset, is_reversed: false });
+        fields.0.push(Field::new(T::STORED_AS, offset));
     }
 
     fn assemble_traced(leaves: &mut Leaves) -> Expr<T> {
@@ -96,7 +99,7 @@ impl<T: Scalar> Value for T {
     fn assemble(leaves: &mut Leaves) -> T {
         match leaves.take(T::STORED_AS) {
             Origin::Host(word) => T::unpack(word),
-            _ => panic!("{}", super::plumbing::misdescribed()),
+            _ => panic!("{}", misdescribed()),
         }
     }
 }

@@ -58,7 +58,8 @@ impl Loans {
 
     /// For memory that is about to be written or moved.
     pub(crate) fn check_free(&self, span: Span<'_>, operand: &str) -> Result<()> {
-        let is_lent = |lists: MutexGuard<'_, Lists>| lists.overlapping(span.addresses()).next().is_some();
+        let is_lent =
+            |lists: MutexGuard<'_, Lists>| lists.overlapping(span.addresses()).next().is_some();
         if self.lock_if_any().is_some_and(is_lent) {
             return Err(Error::InvalidArgument(format!(
                 "{operand} cannot change while a closure reads it with `get_or`: end or drop that chain first"
@@ -96,7 +97,8 @@ pub(crate) struct Loan {
 impl Loan {
     /// `span` is of `stream`.
     pub(crate) fn new(stream: &Stream, span: Span<'_>) -> Self {
-        let entry = Arc::new(Entry { addresses: span.addresses(), is_recalled: RwLock::new(false) });
+        let entry =
+            Arc::new(Entry { addresses: span.addresses(), is_recalled: RwLock::new(false) });
         let mut lists = stream.loans().lock();
         lists.entries.push(entry.clone());
         stream.loans().has_any.store(true, Ordering::Release);
@@ -121,7 +123,8 @@ impl Drop for Loan {
         lists.entries.retain(|entry| !Arc::ptr_eq(entry, &self.entry));
         loans.has_any.store(!lists.entries.is_empty(), Ordering::Release);
         let orphans = std::mem::take(&mut lists.orphans);
-        let (kept, freed): (Vec<_>, Vec<_>) = orphans.into_iter().partition(|block| lists.covers(block));
+        let (kept, freed): (Vec<_>, Vec<_>) =
+            orphans.into_iter().partition(|block| lists.covers(block));
         lists.orphans = kept;
         drop(lists);
         for block in freed {

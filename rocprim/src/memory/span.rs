@@ -1,6 +1,7 @@
 //! Buffers as the back ends get them: untyped, still borrowed, and known to be of the right stream.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use bytemuck::Pod;
 
@@ -34,6 +35,17 @@ impl<'a> Span<'a> {
 
     pub(crate) fn bytes(self) -> usize {
         self.bytes
+    }
+
+    pub(crate) fn addresses(self) -> Range<usize> {
+        self.address.addr()..self.address.addr() + self.bytes
+    }
+
+    /// # Safety
+    /// Whenever the result's elements are read, they are alive, and nothing else is writing them.
+    pub(crate) unsafe fn outliving_its_borrow(self) -> Span<'static> {
+        let Self { address, bytes, on_host, .. } = self;
+        Span { address, bytes, on_host, borrow: PhantomData }
     }
 
     /// The elements, for the host back end.
@@ -126,6 +138,11 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
         Ok(self.span())
     }
 
+    /// For a buffer that is about to be written or moved.
+    pub(crate) fn check_not_lent(&self) -> Result<()> {
+        self.stream().loans().check_free(self.span(), "the buffer")
+    }
+
     /// This buffer as an operand of a call on its own stream.
     pub(crate) fn span(&self) -> Span<'_> {
         Span {
@@ -144,12 +161,15 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         stream: &Stream,
         operand: &'static str,
     ) -> Result<SpanMut<'_>> {
-        Ok(SpanMut(self.span_on(stream, operand)?, PhantomData))
+        let span = self.span_on(stream, operand)?;
+        stream.loans().check_free(span, operand)?;
+        Ok(SpanMut(span, PhantomData))
     }
 
     /// This buffer's stream, and the buffer as an output of a call on it.
-    pub(crate) fn stream_and_span_mut(&mut self) -> (&Stream, SpanMut<'_>) {
-        (self.stream(), SpanMut(self.span(), PhantomData))
+    pub(crate) fn stream_and_span_mut(&mut self) -> Result<(&Stream, SpanMut<'_>)> {
+        self.check_not_lent()?;
+        Ok((self.stream(), SpanMut(self.span(), PhantomData)))
     }
 }
 

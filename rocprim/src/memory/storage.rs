@@ -58,7 +58,8 @@ impl sealed::Sealed for Exclusive<'_> {
 
 impl Drop for Owned {
     fn drop(&mut self) {
-        if let Some(block) = self.block.take() {
+        let unlent = self.block.take().and_then(|block| self.stream.loans().keep_if_lent(block));
+        if let Some(block) = unlent {
             self.stream.queue().release(block);
         }
     }

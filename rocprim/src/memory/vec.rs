@@ -111,6 +111,7 @@ impl<T: Pod> DeviceVec<T> {
         }
         let order = || {
             self.stream().device().check_same(stream.device())?;
+            self.check_not_lent()?;
             stream.wait_for(&self.stream().record()?)
         };
         if let Err(error) = order() {
@@ -121,7 +122,7 @@ impl<T: Pod> DeviceVec<T> {
     }
 
     /// The first `len` elements, in memory that is in proportion to them if there is any to move to.
-    fn fitted_to(mut self, len: usize) -> Result<Self> {
+    pub(crate) fn fitted_to(mut self, len: usize) -> Result<Self> {
         self.truncate(len);
         let held = self.storage.block.as_ref().map_or(0, |block| block.bytes);
         let is_roomy = held > SMALLEST_BLOCK && held / LEAST_SHARE_FILLED > len * size_of::<T>();

@@ -1,5 +1,6 @@
 //! Making views.
 
+use std::any::type_name;
 use std::marker::PhantomData;
 use std::ops::{Bound, Range, RangeBounds};
 use std::ptr::NonNull;
@@ -68,6 +69,37 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
     pub fn try_slice(&self, range: impl RangeBounds<usize>) -> Result<DeviceSlice<'_, T>> {
         self.view(range, Shared(self.stream()))
     }
+
+    fn retyped<U: Pod, V>(&self, storage: V) -> Result<Buffer<U, V>> {
+        let (name, size, align) = (type_name::<U>(), size_of::<U>(), align_of::<U>());
+        let bytes = self.len * size_of::<T>();
+        if bytes.checked_rem(size) != Some(0) {
+            let why =
+                format!("{bytes} bytes are not a whole number of {name}, whose size is {size}");
+            return Err(Error::InvalidArgument(why));
+        }
+        if bytes != 0 && !self.address.cast::<U>().is_aligned() {
+            let why =
+                format!("the buffer does not start at a multiple of {align} bytes, as {name} must");
+            return Err(Error::InvalidArgument(why));
+        }
+        foreign(self.address.as_ptr().cast(), bytes / size, storage)
+    }
+
+    /// A view of the same bytes as elements of another type.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let coordinates = stream.upload(&[0.0f32, 1.0, 2.0, 3.0, 4.0, 5.0])?;
+    /// assert_eq!(coordinates.view_as::<[f32; 3]>()?.read(1)?, [3.0, 4.0, 5.0]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] unless the bytes make a whole number of `U`, and are aligned for it.
+    pub fn view_as<U: Pod>(&self) -> Result<DeviceSlice<'_, U>> {
+        self.retyped(Shared(self.stream()))
+    }
 }
 
 impl<T: Pod, S: StorageMut> Buffer<T, S> {
@@ -89,6 +121,11 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         range: impl RangeBounds<usize>,
     ) -> Result<DeviceSliceMut<'_, T>> {
         self.view(range, Exclusive(self.stream(), PhantomData))
+    }
+
+    /// As [`view_as`](Self::view_as), for writing.
+    pub fn view_as_mut<U: Pod>(&mut self) -> Result<DeviceSliceMut<'_, U>> {
+        self.retyped(Exclusive(self.stream(), PhantomData))
     }
 
     /// Mutable views of the elements before `middle`, and of the rest.
@@ -142,13 +179,18 @@ impl<'a, T: Pod> DeviceSlice<'a, T> {
         self.view(range, self.storage)
     }
 
+    pub(crate) fn stream_for_life(self) -> &'a Stream {
+        self.storage.0
+    }
+
     /// A view of the caller's memory, for calls on `stream`.
     ///
     /// # Safety
     /// `address` points to `len` initialised elements that the stream's device can read: host
     /// memory for the host device. They stay valid, and nothing outside the stream's order writes
     /// them, until the view is gone *and the stream has finished every call made with it*. No
-    /// mutable view overlaps them while this one lives.
+    /// mutable view overlaps them while this one lives. A view that is read with
+    /// [`get_or`](Self::get_or) counts as living until that chain ends.
     ///
     /// # Errors
     /// [`Error::InvalidArgument`] if the pointer is null or misaligned and `len` is not 0.
@@ -169,7 +211,8 @@ impl<'a, T: Pod> DeviceSliceMut<'a, T> {
     /// `address` points to `len` initialised elements that the stream's device can write: host
     /// memory for the host device. They stay valid, and nothing outside the stream's order touches
     /// them, until the view is gone *and the stream has finished every call made with it*. No other
-    /// view overlaps them while this one lives.
+    /// view overlaps them while this one lives. A view that is read with [`get_or`](Self::get_or) counts
+    /// as living until that chain ends.
     ///
     /// # Errors
     /// [`Error::InvalidArgument`] if the pointer is null or misaligned and `len` is not 0.

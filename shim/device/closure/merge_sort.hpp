@@ -1,11 +1,9 @@
 // Computes: the stable order of each segment by a closure's comparison. An item is an element's index, and
-// the
-//   fields that the comparison reads. With a comparison that is no order, it is still a permutation of each
-//   segment.
+//   the fields that the comparison reads. With a comparison that is no order, it is still a permutation of
+//   each segment.
 // Method: merge sort. A thread sorts its blocked items by odd-even transposition, and a block merges those
-// into
-//   a sorted tile. Each later pass merges pairs of runs, with one kernel to split them among tiles by merge
-//   path, and one to merge each tile. A pair whose splits cross is copied, as in tile_merger.hpp.
+//   into a sorted tile. Each later pass merges pairs of runs, with one kernel to split them among tiles by
+//   merge path, and one to merge each tile. A pair whose splits cross is copied, as in tile_merger.hpp.
 //
 //   Runs begin at multiples of their length, wherever the segments lie. Only the segment that crosses the
 //   middle of a pair needs merging, and the rest of the pair is copied.

@@ -1,8 +1,7 @@
 // Computes: the outputs of the items that pass a closure's test, in order, and their number.
-// Method: single-pass stream compaction. A warp loads its stretch of the tile in coalesced rounds, and keeps
-// it
-//   in registers. look_back.hpp gives the number that the earlier tiles kept, and a ballot of each round then
-//   gives each kept item its place.
+// Method: single-pass stream compaction. A warp loads its stretch of the tile in coalesced rounds, and
+//   keeps it in registers. look_back.hpp gives the number that the earlier tiles kept, and a ballot of each
+//   round then gives each kept item its place.
 // Shared memory: the tile's number, and a count for each warp: first its own, and then that before it.
 // Barriers: one after each of those is written.
 #pragma once

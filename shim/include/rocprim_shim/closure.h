@@ -7,6 +7,7 @@
 
 #include "column.h"
 #include "segments.h"
+#include "sort.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -89,6 +90,7 @@ typedef struct rocprim_shim_sorted {
  * It waits where `rocprim_shim_sort` does. */
 rocprim_shim_status rocprim_shim_closure_sort_by_key(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                                      const rocprim_shim_closure_args* args, size_t key_bytes,
+                                                     rocprim_shim_method method,
                                                      const rocprim_shim_plan* plan,
                                                      rocprim_shim_sorted sorted);
 

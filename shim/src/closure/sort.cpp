@@ -38,16 +38,11 @@ size_t column_size_for(size_t bytes) {
     return narrowest;
 }
 
-void sort_column(Call& call, const Segments& segments, const rocprim_shim_plan* plan, StoreWord keys,
-                 size_t key_bytes, Column values) {
+// `job` has no keys or values yet.
+void sort_column(Call& call, SortJob job, StoreWord keys, size_t key_bytes, Column values) {
     const Call::Scope scope(call);
-    SortJob job = {};
     job.key = {Kind::Unsigned, 0, keys.size};
-    job.method = ROCPRIM_SHIM_METHOD_AUTO;
     job.bits = {0, unsigned(8 * key_bytes)};
-    job.len = segments.extent;
-    job.segments = segments;
-    job.plan = plan;
     job.keys = Column::in_place(keys.data, keys.size);
     job.values = values;
     if (any_integer_built(keys.size))
@@ -57,8 +52,8 @@ void sort_column(Call& call, const Segments& segments, const rocprim_shim_plan* 
 }
 
 // A key of several words takes a stable sort by each, from the least significant.
-void sort_by_key(Call& call, const ClosureJob& job, size_t key_bytes, const rocprim_shim_plan* plan,
-                 const rocprim_shim_sorted& sorted) {
+void sort_by_key(Call& call, const ClosureJob& job, size_t key_bytes, rocprim_shim_method method,
+                 const rocprim_shim_plan* plan, const rocprim_shim_sorted& sorted) {
     constexpr size_t word_bytes = sizeof(uint64_t);
     const size_t words = divide_up(key_bytes, word_bytes);
     require(words != 0 && words <= max_key_words && words * word_bytes == job.shape.item_bytes,
@@ -66,6 +61,11 @@ void sort_by_key(Call& call, const ClosureJob& job, size_t key_bytes, const rocp
     const size_t len = len_to_sort(job, sorted);
     if (job.segments.covered == 0) return;
     const auto bytes_in = [&](size_t word) { return lesser(key_bytes - word * word_bytes, word_bytes); };
+    SortJob each_sort = {};
+    each_sort.method = method;
+    each_sort.len = len;
+    each_sort.segments = job.segments;
+    each_sort.plan = plan;
 
     uint32_t* const order = call.take<uint32_t>(len);
     {
@@ -80,7 +80,7 @@ void sort_by_key(Call& call, const ClosureJob& job, size_t key_bytes, const rocp
         const Column elements = Column::in_place(sorted.elements, sorted.size);
         const bool elements_move_with_keys = words == 1 && sorted.size != 0 && elements.has_words();
         if (elements_move_with_keys)
-            return sort_column(call, job.segments, plan, keys.columns[0], key_bytes, elements);
+            return sort_column(call, each_sort, keys.columns[0], key_bytes, elements);
 
         map(call, len, LoadIndexInSegment{Segments::whole(len)}, StoreWord{order, sizeof *order});
         for (size_t word = 0; word < words; ++word) {
@@ -89,8 +89,7 @@ void sort_by_key(Call& call, const ClosureJob& job, size_t key_bytes, const rocp
             if (word > 0)
                 gather(call, CopyElement::of(keys.columns[word].data, column.data, column.size),
                        {order, sizeof *order}, len);
-            sort_column(call, job.segments, plan, column, bytes_in(word),
-                        Column::in_place(order, sizeof *order));
+            sort_column(call, each_sort, column, bytes_in(word), Column::in_place(order, sizeof *order));
         }
     }
     finish(call, job.segments, order, sorted);
@@ -165,10 +164,11 @@ using namespace rocprim_shim;
 
 rocprim_shim_status rocprim_shim_closure_sort_by_key(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                                      const rocprim_shim_closure_args* args, size_t key_bytes,
+                                                     rocprim_shim_method method,
                                                      const rocprim_shim_plan* plan,
                                                      rocprim_shim_sorted sorted) {
     return run_closure(queue, scratch, args, [&](Call& call, const ClosureJob& job) {
-        sort_by_key(call, job, key_bytes, plan, sorted);
+        sort_by_key(call, job, key_bytes, method, plan, sorted);
     });
 }
 

@@ -53,6 +53,13 @@ pub(crate) struct Write {
     pub offset: u32,
 }
 
+impl Write {
+    /// The result of a test.
+    pub(crate) fn truth(node: Id) -> Self {
+        Self { node, output: 0, offset: 0 }
+    }
+}
+
 /// Straight-line code. A node's operands come before it. Bytes that no write covers are zeros.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Function {

@@ -117,7 +117,9 @@ impl Op {
     pub(crate) fn with_input(self, input: impl FnOnce(u32) -> u32) -> Self {
         match self {
             Self::Length(number) => Self::Length(input(number)),
-            Self::Field(Place::Input(number), offset) => Self::Field(Place::Input(input(number)), offset),
+            Self::Field(Place::Input(number), offset) => {
+                Self::Field(Place::Input(input(number)), offset)
+            }
             Self::Field(Place::Table(number, index), offset) => {
                 Self::Field(Place::Table(input(number), index), offset)
             }

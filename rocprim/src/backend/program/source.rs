@@ -43,7 +43,8 @@ impl Program {
         let Self { item_bytes, algorithm, .. } = self;
         let commutes = *algorithm == Algorithm::Reduce { commutes: true };
         let (input_bytes, operations) = (self.streamed_bytes(), self.operations());
-        let members: String = self.members().into_iter().map(|member| self.declare(member)).collect();
+        let members: String =
+            self.members().into_iter().map(|member| self.declare(member)).collect();
         let functions = self.functions().join("\n");
         let header = header_of(*algorithm);
         format!(
@@ -75,9 +76,13 @@ struct Closure {{
         let (folder, source) = (Path::new(setting.trim()), self.source());
         let mut hasher = DefaultHasher::new();
         source.hash(&mut hasher);
-        let file = folder.join(format!("{}-{:016x}.cpp", header_of(self.algorithm), hasher.finish()));
+        let file =
+            folder.join(format!("{}-{:016x}.cpp", header_of(self.algorithm), hasher.finish()));
         fs::create_dir_all(folder).and_then(|()| fs::write(&file, source)).map_err(|error| {
-            Error::InvalidArgument(format!("{DUMP_VARIABLE}: {} cannot be written: {error}", file.display()))
+            Error::InvalidArgument(format!(
+                "{DUMP_VARIABLE}: {} cannot be written: {error}",
+                file.display()
+            ))
         })
     }
 
@@ -97,7 +102,10 @@ struct Closure {{
             define("void prefetch(size_t index)", hints.collect()),
             define_item("Item load(size_t index)", &self.load),
         ];
-        if matches!(self.algorithm, Algorithm::Reduce { .. } | Algorithm::SinglePassScan | Algorithm::ChunkedScan) {
+        if matches!(
+            self.algorithm,
+            Algorithm::Reduce { .. } | Algorithm::SinglePassScan | Algorithm::ChunkedScan
+        ) {
             functions.push(define_item("Item identity()", &self.identity));
             functions.push(define_item("Item combine(Item left, Item right)", &self.combine));
         }
@@ -144,12 +152,17 @@ fn define(signature: &str, lines: Vec<String>) -> String {
 fn define_with(signature: &str, function: &Function, ending: Vec<String>) -> String {
     let is_long = function.operations() > MOST_INLINED_OPERATIONS;
     let attribute = if is_long { "noinline" } else { "always_inline" };
-    define(&format!("__attribute__(({attribute})) {signature}"), [statements(function), ending].concat())
+    define(
+        &format!("__attribute__(({attribute})) {signature}"),
+        [statements(function), ending].concat(),
+    )
 }
 
 fn define_item(signature: &str, function: &Function) -> String {
     let mut ending = vec!["Item item = {};".to_owned()];
-    ending.extend(function.writes.iter().map(|write| format!("item.set<{}>(v{});", write.offset, write.node)));
+    ending.extend(
+        function.writes.iter().map(|write| format!("item.set<{}>(v{});", write.offset, write.node)),
+    );
     ending.push("return item;".to_owned());
     define_with(signature, function, ending)
 }
@@ -157,7 +170,8 @@ fn define_item(signature: &str, function: &Function) -> String {
 /// Node n becomes the constant `vn`. An element is loaded once, before the first of its fields.
 fn statements(function: &Function) -> Vec<String> {
     let mut lines = Vec::new();
-    let mut places = HashMap::from([(Place::Left, "left".to_owned()), (Place::Right, "right".to_owned())]);
+    let mut places =
+        HashMap::from([(Place::Left, "left".to_owned()), (Place::Right, "right".to_owned())]);
     for (id, node) in function.nodes.iter().enumerate() {
         if let Op::Field(place, _) = node.op {
             places.entry(place).or_insert_with(|| {
