@@ -44,7 +44,7 @@ fn expand(record: &DeriveInput) -> syn::Result<Tokens> {
     };
     Ok(quote! {
         #[doc = #about]
-        #[derive(Clone, Copy, Debug)]
+        #[derive(Clone, Copy)]
         #[allow(dead_code, missing_docs)]
         #visibility struct #traced #generics #body
 

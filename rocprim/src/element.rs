@@ -16,10 +16,7 @@ pub trait Element: sealed::Number + Pod + Default + Debug + PartialOrd + Send + 
 pub trait Integer: Element + Ord {}
 
 /// A floating-point [`Element`].
-pub trait Float: Element {
-    /// The unsigned integer of its size.
-    type Bits: Integer;
-}
+pub trait Float: Element {}
 
 /// A type of segment offsets: an integer of 32 or 64 bits.
 pub trait Offset: sealed::Offset + Pod {}
@@ -146,10 +143,8 @@ macro_rules! element {
         impl Integer for $t {}
         element!($t, $tag, Kind::$kind, |x| x as u64, |w| w as $t, |x| x as f64, |f| f as $t);
     };
-    ($t:ident, $tag:ident, $bits:ident, $from_float:expr) => {
-        impl Float for $t {
-            type Bits = $bits;
-        }
+    ($t:ident, $tag:ident, $from_float:expr) => {
+        impl Float for $t {}
         element!(
             $t,
             $tag,
@@ -170,10 +165,10 @@ element!(u32, ROCPRIM_SHIM_U32, Unsigned);
 element!(i32, ROCPRIM_SHIM_I32, Signed);
 element!(u64, ROCPRIM_SHIM_U64, Unsigned);
 element!(i64, ROCPRIM_SHIM_I64, Signed);
-element!(f16, ROCPRIM_SHIM_F16, u16, |f| f16::from_f32(to_odd_f32(f)));
-element!(bf16, ROCPRIM_SHIM_BF16, u16, |f| bf16::from_f32(to_odd_f32(f)));
-element!(f32, ROCPRIM_SHIM_F32, u32, |f| f as f32);
-element!(f64, ROCPRIM_SHIM_F64, u64, |f| f);
+element!(f16, ROCPRIM_SHIM_F16, |f| f16::from_f32(to_odd_f32(f)));
+element!(bf16, ROCPRIM_SHIM_BF16, |f| bf16::from_f32(to_odd_f32(f)));
+element!(f32, ROCPRIM_SHIM_F32, |f| f as f32);
+element!(f64, ROCPRIM_SHIM_F64, |f| f);
 
 /// Evaluates `$body` with `$T` naming the element type that the [`Type`] `$ty` stands for.
 macro_rules! with_type {

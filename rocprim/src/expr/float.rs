@@ -3,8 +3,8 @@
 use super::trace::record;
 use super::value::leaf_of;
 use super::{Expr, Operand};
-use crate::Float;
 use crate::backend::program::{Binary, Op, Unary};
+use crate::{Float, Integer, bf16, f16};
 
 /// Every back end gives the same bits, but for those of a NaN, and the last ones of `exp`, `ln`, `tanh` and
 /// `powf`. A multiply and an add are fused only by `mul_add`.
@@ -64,7 +64,31 @@ impl<T: Float> Expr<T> {
     pub fn is_finite(self) -> Expr<bool> {
         self.abs().lt(Self::constant(T::from_float(f64::INFINITY)))
     }
+}
 
+/// A float whose bits a closure can take.
+pub trait FloatBits: Float {
+    /// The unsigned integer of its size.
+    type Bits: Integer;
+}
+
+impl FloatBits for f16 {
+    type Bits = u16;
+}
+
+impl FloatBits for bf16 {
+    type Bits = u16;
+}
+
+impl FloatBits for f32 {
+    type Bits = u32;
+}
+
+impl FloatBits for f64 {
+    type Bits = u64;
+}
+
+impl<T: FloatBits> Expr<T> {
     /// The bits.
     pub fn to_bits(self) -> Expr<T::Bits> {
         self.reinterpret()

@@ -36,6 +36,7 @@ pub(crate) mod trace;
 mod value;
 
 pub use arithmetic::Divisor;
+pub use float::FloatBits;
 pub use integer::{AnyInteger, Bitwise};
 pub use rocprim_derive::Record;
 pub use scalar::{Expr, Scalar};
