@@ -56,10 +56,14 @@ FOLDS = [
     "folds::thousands_of_mixed_and_empty_segments<u32>",
 ]
 COUNTS = ["paths::counting_keeps_every_key_and_the_order_of_zeros<f16>"]
+COMPARISONS = ["closures::sorts::a_comparison_sorts_stably", "closures::sorts::a_comparison_that_is_no"]
 SPARE_SORTS = ["sort::values_of_any_size_follow_their_keys"]
 
 # For each file, filters for the tests that should notice, in the order in which they are tried.
 TESTS = {
+    "closure/merge_sort.hpp": COMPARISONS,
+    "closure/select.hpp": ["closures::chains::a_filter_keeps_the_order"],
+    "closure/tile_merger.hpp": COMPARISONS,
     "core/block.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS,
     "fold/chunked_reduce.hpp": FOLDS,
     "fold/chunked_scan.hpp": FOLDS,
