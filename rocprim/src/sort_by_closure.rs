@@ -47,7 +47,8 @@ impl Sort<'_> {
     /// Sorts in place by the key that the closure gives.
     ///
     /// A key is a number, or a tuple, an array or a record of keys, whose first part counts most. A part in
-    /// [`Reverse`](std::cmp::Reverse) sorts from the greatest. Numbers order as in any [`Sort`]. It costs a sort of
+    /// [`Reverse`](std::cmp::Reverse) sorts from the greatest. Numbers order as in any [`Sort`], but a NaN
+    /// that the closure computes is the greatest, since its sign would depend on the device. It costs a sort of
     /// pairs for each 8 bytes of the key, and waits only where that does.
     pub fn by_key<'e, T: Record, K: Value, R: Operand<K>>(
         &self,
@@ -279,13 +280,23 @@ fn push_rank(graph: &mut Graph, key: Id, is_descending: bool) -> Id {
     let rank = match ty.kind {
         Kind::Unsigned => bits,
         Kind::Signed => graph.push_with_constant(Binary::Xor, bits, sign),
-        Kind::Float(_) => {
+        Kind::Float(fraction_bits) => {
             // The bits of -0 are not above the sign bit, so it gets the rank of +0.
             let sign_bit = graph.push(Op::Constant(sign), unsigned);
             let is_below_zero = graph.push(Op::Binary(Binary::Less, sign_bit, bits), u8::TYPE);
             let if_below = graph.push_with_constant(Binary::Xor, bits, all);
             let otherwise = graph.push_with_constant(Binary::Or, bits, sign);
-            graph.push(Op::Select(is_below_zero, if_below, otherwise), unsigned)
+            let rank = graph.push(Op::Select(is_below_zero, if_below, otherwise), unsigned);
+            if graph.is_field(key) {
+                rank
+            } else {
+                let infinity = (sign - 1) >> fraction_bits << fraction_bits;
+                let infinity = graph.push(Op::Constant(infinity), unsigned);
+                let magnitude = graph.push_with_constant(Binary::And, bits, sign - 1);
+                let is_nan = graph.push(Op::Binary(Binary::Less, infinity, magnitude), u8::TYPE);
+                let greatest = graph.push(Op::Constant(all), unsigned);
+                graph.push(Op::Select(is_nan, greatest, rank), unsigned)
+            }
         }
     };
     if is_descending { graph.push_with_constant(Binary::Xor, rank, all) } else { rank }

@@ -15,6 +15,8 @@ use crate::{Error, Result, Segments, Stream};
 /// either of these, a scan goes by chunks.
 const MOST_SINGLE_PASS_BYTES: u32 = 16;
 const MOST_SINGLE_PASS_OPERATIONS: usize = 48;
+/// It takes a block for each tile, and the smallest tile has an item for each thread. HIP counts those in 32 bits.
+const MOST_SINGLE_PASS_ITEMS: u64 = 1 << 31;
 
 /// The results of each of a [`Program`]'s functions, as nodes of a graph.
 #[derive(Default)]
@@ -57,8 +59,6 @@ impl Call<'_> {
         Error::check_limit(what, host_bytes as u128, MAX_HOST_BYTES as u128)?;
 
         let inputs = used.inputs.iter().map(|&number| &graph.inputs[number as usize]);
-        let loans = inputs.clone().filter_map(|input| input.loan.as_deref());
-        let _held = loans.map(|loan| loan.hold()).collect::<Result<Vec<_>>>()?;
         let program = Program {
             algorithm: self.algorithm(&combine),
             item_bytes: self.item_bytes as u32,
@@ -106,7 +106,8 @@ impl Call<'_> {
 
     fn algorithm(&self, combine: &Function) -> Algorithm {
         let is_whole = self.segments.len() == 1 && self.segments.longest() == self.len;
-        let suits_single_pass = self.item_bytes as u32 <= MOST_SINGLE_PASS_BYTES
+        let suits_single_pass = self.len as u64 <= MOST_SINGLE_PASS_ITEMS
+            && self.item_bytes as u32 <= MOST_SINGLE_PASS_BYTES
             && combine.operations() <= MOST_SINGLE_PASS_OPERATIONS;
         match self.work {
             Work::Collect => Algorithm::Collect,

@@ -67,6 +67,10 @@ impl Graph {
         self.nodes.get(id as usize).map_or(u8::TYPE, |node| node.ty)
     }
 
+    pub(crate) fn is_field(&self, id: Id) -> bool {
+        self.nodes.get(id as usize).is_some_and(|node| matches!(node.op, Op::Field(..)))
+    }
+
     pub(crate) fn push_host_value(&mut self, word: u64, ty: Type) -> Id {
         let id = self.push(Op::Host(self.host_values.len() as u32), ty);
         if !self.has_failed() {
@@ -99,6 +103,15 @@ impl Graph {
     pub(crate) unsafe fn push_borrowed(&mut self, span: Span<'_>, size: usize) -> u32 {
         // SAFETY: the caller promises it.
         self.push_input(Input { span: unsafe { span.outliving_its_borrow() }, size, loan: None })
+    }
+
+    /// Whether the span is within an input that has no loan.
+    pub(crate) fn borrows(&self, span: Span<'_>) -> bool {
+        let wanted = span.addresses();
+        let borrowed = self.inputs.iter().filter(|input| input.loan.is_none());
+        borrowed
+            .map(|input| input.span.addresses())
+            .any(|addresses| addresses.start <= wanted.start && wanted.end <= addresses.end)
     }
 
     /// Has every step that reads `from` read `to`.

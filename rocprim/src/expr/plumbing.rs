@@ -41,6 +41,16 @@ pub(crate) fn fields_of<T: Value>() -> Result<Vec<Field>> {
     if fields.0.iter().all(is_within) { Ok(fields.0) } else { Err(misdescribed()) }
 }
 
+/// The leaves of a type that is to be written, which leave none of its bytes as they were.
+pub(crate) fn fields_filling<T: Value>() -> Result<Vec<Field>> {
+    let fields = fields_of::<T>()?;
+    let mut is_written = vec![false; size_of::<T>()];
+    for field in &fields {
+        is_written[field.offset..][..field.ty.size].fill(true);
+    }
+    if is_written.contains(&false) { Err(misdescribed()) } else { Ok(fields) }
+}
+
 /// The host value whose leaves are these fields of `bytes`.
 pub(crate) fn value_from_bytes<T: Value>(bytes: &[u8], fields: &[Field]) -> T {
     let leaf = |&Field { ty, offset, .. }: &Field| {

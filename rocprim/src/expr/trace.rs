@@ -2,24 +2,23 @@
 
 use std::cell::RefCell;
 use std::mem;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::graph::{Graph, Input};
+use super::graph::Graph;
 use super::plumbing::{Leaf, Leaves, Origin, fields_of, misdescribed};
+use super::table::Copied;
 use super::{Operand, Value};
 use crate::backend::program::{Id, Op};
 use crate::element::Type;
-use crate::memory::Loan;
-use crate::storage::Storage;
-use crate::{Buffer, Error, Pod, Result, Stream};
+use crate::{Error, Result, Stream};
 
 /// One run of one closure.
 pub(super) struct Trace {
     /// No other has it.
     number: u64,
-    stream: Stream,
+    pub stream: Stream,
     pub graph: Graph,
+    pub copies: Vec<Copied>,
 }
 
 thread_local! {
@@ -49,22 +48,6 @@ impl Trace {
                 "a closure uses an `Expr` that was made outside it: pass that on as a part of the item".into(),
             )),
         }
-    }
-
-    /// Makes a buffer an input, once however often it is read. Gives its number.
-    pub(super) fn lend<T: Pod>(&mut self, buffer: &Buffer<T, impl Storage>) -> Result<u32> {
-        let span = buffer.span_on(&self.stream, "the buffer of `get_or`")?;
-        let is_same = |input: &Input| {
-            let is_held = input.loan.as_ref().is_none_or(|loan| loan.hold().is_ok());
-            input.span.addresses() == span.addresses() && input.size == size_of::<T>() && is_held
-        };
-        if let Some(number) = self.graph.inputs.iter().position(is_same) {
-            return Ok(number as u32);
-        }
-        let loan = Some(Arc::new(Loan::new(&self.stream, span)));
-        // SAFETY: the input keeps the loan with the span.
-        let span = unsafe { span.outliving_its_borrow() };
-        Ok(self.graph.push_input(Input { span, size: size_of::<T>(), loan }))
     }
 }
 
@@ -107,7 +90,8 @@ impl<'g> Running<'g> {
     fn start(graph: &'g mut Graph, stream: &Stream, arguments: &[Id]) -> (Self, Leaves) {
         static STARTED: AtomicU64 = AtomicU64::new(0);
         let number = STARTED.fetch_add(1, Ordering::Relaxed);
-        let trace = Trace { number, stream: stream.clone(), graph: mem::take(graph) };
+        let trace =
+            Trace { number, stream: stream.clone(), graph: mem::take(graph), copies: Vec::new() };
         let leaves = trace.leaves_of(arguments);
         TRACES.with_borrow_mut(|traces| traces.push(trace));
         (Self(graph), leaves)

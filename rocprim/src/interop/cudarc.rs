@@ -1,6 +1,5 @@
 //! cudarc's streams and buffers. A buffer is lent to a closure, since a guard could be forgotten.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use cudarc::driver::sys::CUevent_wait_flags::CU_EVENT_WAIT_DEFAULT;
@@ -114,18 +113,6 @@ impl Drop for Loan<'_> {
     }
 }
 
-/// When it is dropped, no chain of closures can read this memory any longer.
-struct Recall<'a> {
-    stream: &'a Stream,
-    addresses: Range<usize>,
-}
-
-impl Drop for Recall<'_> {
-    fn drop(&mut self) {
-        self.stream.loans().recall(self.addresses.clone());
-    }
-}
-
 /// With the feature `cudarc`. None of these waits or copies.
 ///
 /// A buffer may be of any cudarc stream of the device. Unless that is this stream, two events order
@@ -169,9 +156,7 @@ impl Stream {
         let (address, _read) = buffer.device_ptr(buffer.stream());
         let _loan = Loan::begin(self, buffer.stream())?;
         // SAFETY: the buffer is initialised and borrowed, and the loan orders every use of it.
-        let view = unsafe { DeviceSlice::from_raw(self, address as *const T, buffer.len()) }?;
-        let _recall = Recall { stream: self, addresses: view.span().addresses() };
-        calls(view)
+        calls(unsafe { DeviceSlice::from_raw(self, address as *const T, buffer.len()) }?)
     }
 
     /// Runs `calls` with a mutable view of a cudarc buffer. The view cannot escape:
@@ -192,8 +177,6 @@ impl Stream {
         let (address, _written) = buffer.device_ptr_mut(&theirs);
         let _loan = Loan::begin(self, &theirs)?;
         // SAFETY: the buffer is initialised and borrowed exclusively, and the loan orders every use of it.
-        let view = unsafe { DeviceSliceMut::from_raw(self, address as *mut T, len) }?;
-        let _recall = Recall { stream: self, addresses: view.span().addresses() };
-        calls(view)
+        calls(unsafe { DeviceSliceMut::from_raw(self, address as *mut T, len) }?)
     }
 }

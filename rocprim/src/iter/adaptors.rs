@@ -7,7 +7,7 @@ use crate::element::sealed::Number;
 use crate::expr::item::ItemLayout;
 use crate::expr::trace::{trace, trace_value};
 use crate::expr::{MAX_ACCUMULATOR_BYTES, Operand, Value};
-use crate::{Error, Segments};
+use crate::{DeviceSlice, Error, Pod, Segments};
 
 /// Adaptors. Each runs its closure at once, and once, to trace it.
 impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
@@ -72,6 +72,19 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
         self.add_scan(identity, operator, true)
     }
 
+    /// Borrows a buffer until the chain ends. Later closures can then read it with
+    /// [`get_or`](crate::Buffer::get_or) where it is, even if it is another library's.
+    pub fn reading<U: Pod>(mut self, buffer: impl Into<DeviceSlice<'a, U>>) -> Self {
+        let view = buffer.into();
+        let Chain { stream, graph, .. } = &mut self.chain;
+        match view.span_on(stream, "the buffer of `reading`") {
+            // SAFETY: the view is a shared borrow for `'a`, and the graph is a part of a chain of that lifetime.
+            Ok(span) => _ = unsafe { graph.push_borrowed(span, size_of::<U>()) },
+            Err(error) => graph.fail(error),
+        }
+        self
+    }
+
     fn add_scan<R: Operand<T>>(
         mut self,
         identity: T,
@@ -119,7 +132,7 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
 /// Adaptors that need an item at each index, and so come before a filter.
 impl<'a, T: Value, S> Iter<'a, T, All, S> {
     /// Pairs each item with that of another chain, or a buffer, of the same length. The result has this chain's
-    /// segments.
+    /// segments, so the other may have some only if this one does.
     pub fn zip<U: Value, OtherS>(
         self,
         other: impl Into<Iter<'a, U, All, OtherS>>,

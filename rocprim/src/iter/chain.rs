@@ -39,7 +39,7 @@ pub(super) struct Scan<'a> {
 #[derive(Clone)]
 pub(super) struct Chain<'a> {
     pub stream: &'a Stream,
-    /// Its inputs that have no loan are borrowed for `'a`, and have `len` elements.
+    /// Its inputs that have no loan are borrowed for `'a`. Those read at [`Place::Input`] have `len` elements.
     pub graph: Graph,
     pub len: usize,
     pub item: Vec<Id>,
@@ -53,7 +53,8 @@ pub(super) struct Chain<'a> {
 /// The buffers that hold the results of scans, which a chain's graph reads.
 #[must_use = "the graph reads them until its last call is queued"]
 struct ScanResults {
-    _buffers: Vec<DeviceVec<u32>>,
+    /// Each has its number as an input.
+    buffers: Vec<(u32, DeviceVec<u32>)>,
 }
 
 impl<'a> Chain<'a> {
@@ -82,6 +83,10 @@ impl<'a> Chain<'a> {
         if other.stream != self.stream {
             self.graph.fail(Error::WrongStream { operand });
         }
+        if other.segments.is_some() && self.segments.is_none() {
+            let why = "only the second chain of `zip` has segments: swap the two, or call `within` after `zip`";
+            self.graph.fail(Error::InvalidArgument(why.into()));
+        }
         self.graph.unless_failed(Error::check_len((operand, other.len), ("the first", self.len)));
         let first_node = self.graph.append(other.graph, self.scans.len() as u32);
         self.item.extend(other.item.iter().map(|id| first_node + id));
@@ -102,7 +107,7 @@ impl<'a> Chain<'a> {
         self.graph.check()?;
         let mut scans = self.scans_needed_by(&self.item);
         let last_scan = scans.pop();
-        let _results = self.run_scans(&scans)?;
+        let _results = self.run_scans(&scans, &self.item.clone())?;
         if let Some(scan) = last_scan {
             // The steps after it become its `store`.
             self.graph.redirect(Place::Scan(scan as u32), Place::Left);
@@ -146,7 +151,7 @@ impl<'a> Chain<'a> {
         let flag = layout.push_word(u8::TYPE);
         let tested = self.graph.read(Place::Left, &[flag]);
         self.graph.check()?;
-        let _results = self.run_scans(&self.scans_needed_by(&self.item))?;
+        let _results = self.run_scans(&self.scans_needed_by(&self.item), &self.item.clone())?;
         let test = vec![Write::truth(tested[0])];
         let functions =
             Functions { load: layout.writes(&self.item), store, test, ..Functions::default() };
@@ -161,7 +166,7 @@ impl<'a> Chain<'a> {
         outputs: Outputs<'_>,
     ) -> Result<()> {
         let segments = self.checked_segments()?;
-        let _results = self.run_scans(&self.scans_needed_by(&fold.load))?;
+        let _results = self.run_scans(&self.scans_needed_by(&fold.load), &fold.load)?;
         let call = Call {
             item_bytes: fold.accumulator.bytes,
             functions: fold.functions(outputs.writes(&self.item)),
@@ -212,10 +217,11 @@ impl<'a> Chain<'a> {
         call.run(self.stream, &self.graph)
     }
 
-    /// Runs each of these scans into a new buffer, which then stands in for it.
-    fn run_scans(&mut self, numbers: &[usize]) -> Result<ScanResults> {
+    /// Runs each of these scans into a new buffer, which then stands in for it. Of the nodes that read those, the
+    /// caller will run only `roots`, and the scans that they need.
+    fn run_scans(&mut self, numbers: &[usize], roots: &[Id]) -> Result<ScanResults> {
         let stream = self.stream;
-        let mut buffers = Vec::new();
+        let mut results = ScanResults { buffers: Vec::new() };
         for &number in numbers {
             let layout = &self.scans[number].fold.accumulator;
             let size = layout.bytes;
@@ -224,11 +230,19 @@ impl<'a> Chain<'a> {
                 let span = words.span_mut_on(stream, "a scan's results")?;
                 self.run_scan(number, store, vec![Output { span, size }])
             })?;
-            // SAFETY: every caller keeps the result, and so the buffer, until it has last run the graph.
+            // SAFETY: the buffer is kept while any step that is still to run reads it.
             let input = unsafe { self.graph.push_borrowed(buffer.span(), size) };
             self.graph.redirect(Place::Scan(number as u32), Place::Input(input));
-            buffers.push(buffer);
+            results.buffers.push((input, buffer));
+
+            let later_scans =
+                self.scans_needed_by(roots).into_iter().map(|later| &self.scans[later]);
+            let pending: Vec<Id> =
+                later_scans.flat_map(|scan| &scan.fold.load).chain(roots).copied().collect();
+            results
+                .buffers
+                .retain(|&(input, _)| self.graph.is_read_by(Place::Input(input), &pending));
         }
-        Ok(ScanResults { _buffers: buffers })
+        Ok(results)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::backend::program::{Id, Write};
 use crate::expr::call::Output;
-use crate::expr::plumbing::{Field, fields_of};
+use crate::expr::plumbing::{Field, fields_filling};
 use crate::expr::{Record, Value, for_tuples};
 use crate::storage::StorageMut;
 use crate::{Buffer, DeviceVec, Error, Pod, Result, Stream};
@@ -74,7 +74,7 @@ impl<'o> Outputs<'o> {
         Error::check_len(("output", buffer.len()), self.expected)?;
         let span = buffer.span_mut_on(self.stream, "output")?;
         let number = self.buffers.len() as u32;
-        self.fields.extend(fields_of::<T>()?.into_iter().map(|field| (number, field)));
+        self.fields.extend(fields_filling::<T>()?.into_iter().map(|field| (number, field)));
         if size_of::<T>() != 0 {
             self.buffers.push(Output { span, size: size_of::<T>() });
         }

@@ -138,11 +138,6 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
         Ok(self.span())
     }
 
-    /// For a buffer that is about to be written or moved.
-    pub(crate) fn check_not_lent(&self) -> Result<()> {
-        self.stream().loans().check_free(self.span(), "the buffer")
-    }
-
     /// This buffer as an operand of a call on its own stream.
     pub(crate) fn span(&self) -> Span<'_> {
         Span {
@@ -162,13 +157,13 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         operand: &'static str,
     ) -> Result<SpanMut<'_>> {
         let span = self.span_on(stream, operand)?;
-        stream.loans().check_free(span, operand)?;
+        stream.loans().check_free(span.addresses(), operand)?;
         Ok(SpanMut(span, PhantomData))
     }
 
     /// This buffer's stream, and the buffer as an output of a call on it.
     pub(crate) fn stream_and_span_mut(&mut self) -> Result<(&Stream, SpanMut<'_>)> {
-        self.check_not_lent()?;
+        self.stream().loans().check_free(self.span().addresses(), "the buffer")?;
         Ok((self.stream(), SpanMut(self.span(), PhantomData)))
     }
 }
@@ -186,7 +181,7 @@ impl<'a> Held<'a> {
         // A shared view is a borrow for all of `'a`.
         let span = Span { address, bytes, on_host, borrow: PhantomData };
         Self {
-            stream: view.storage.0,
+            stream: view.stream_for_life(),
             numbers: Numbers { span, element: T::TYPE, len: view.len() },
         }
     }

@@ -111,7 +111,7 @@ impl<T: Pod> DeviceVec<T> {
         }
         let order = || {
             self.stream().device().check_same(stream.device())?;
-            self.check_not_lent()?;
+            self.check_movable()?;
             stream.wait_for(&self.stream().record()?)
         };
         if let Err(error) = order() {
@@ -119,6 +119,12 @@ impl<T: Pod> DeviceVec<T> {
         }
         self.storage.stream = stream.clone();
         Ok(self)
+    }
+
+    /// For a buffer that is about to leave its stream. A loan may be of elements that were truncated since.
+    pub(crate) fn check_movable(&self) -> Result<()> {
+        let Some(block) = &self.storage.block else { return Ok(()) };
+        self.stream().loans().check_free(block.addresses(), "the buffer")
     }
 
     /// The first `len` elements, in memory that is in proportion to them if there is any to move to.

@@ -7,7 +7,7 @@ use std::ptr::NonNull;
 
 use bytemuck::Pod;
 
-use super::storage::{Exclusive, Shared, Storage, StorageMut};
+use super::storage::{Exclusive, Import, Shared, Storage, StorageMut};
 use super::{Buffer, DeviceSlice, DeviceSliceMut, layout_of};
 use crate::{Error, Result, Stream};
 
@@ -40,6 +40,14 @@ fn or_panic<T>(result: Result<T>) -> T {
 }
 
 impl<T: Pod, S: Storage> Buffer<T, S> {
+    pub(crate) fn import(&self) -> Option<Import> {
+        self.storage.import()
+    }
+
+    fn shared(&self) -> Shared<'_> {
+        Shared { stream: self.stream(), import: self.import() }
+    }
+
     fn view<V>(&self, range: impl RangeBounds<usize>, storage: V) -> Result<Buffer<T, V>> {
         let range = resolve(range, self.len)?;
         // Wrapping, since device memory is not an object that Rust knows of. The range is inside
@@ -67,7 +75,7 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
     /// # Errors
     /// [`Error::OutOfRange`].
     pub fn try_slice(&self, range: impl RangeBounds<usize>) -> Result<DeviceSlice<'_, T>> {
-        self.view(range, Shared(self.stream()))
+        self.view(range, self.shared())
     }
 
     fn retyped<U: Pod, V>(&self, storage: V) -> Result<Buffer<U, V>> {
@@ -98,7 +106,7 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
     /// # Errors
     /// [`Error::InvalidArgument`] unless the bytes make a whole number of `U`, and are aligned for it.
     pub fn view_as<U: Pod>(&self) -> Result<DeviceSlice<'_, U>> {
-        self.retyped(Shared(self.stream()))
+        self.retyped(self.shared())
     }
 }
 
@@ -120,12 +128,12 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         &mut self,
         range: impl RangeBounds<usize>,
     ) -> Result<DeviceSliceMut<'_, T>> {
-        self.view(range, Exclusive(self.stream(), PhantomData))
+        self.view(range, Exclusive(self.shared(), PhantomData))
     }
 
     /// As [`view_as`](Self::view_as), for writing.
     pub fn view_as_mut<U: Pod>(&mut self) -> Result<DeviceSliceMut<'_, U>> {
-        self.retyped(Exclusive(self.stream(), PhantomData))
+        self.retyped(Exclusive(self.shared(), PhantomData))
     }
 
     /// Mutable views of the elements before `middle`, and of the rest.
@@ -148,9 +156,13 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         &mut self,
         middle: usize,
     ) -> Result<(DeviceSliceMut<'_, T>, DeviceSliceMut<'_, T>)> {
-        let storage = || Exclusive(self.stream(), PhantomData);
+        let storage = || Exclusive(self.shared(), PhantomData);
         Ok((self.view(..middle, storage())?, self.view(middle.., storage())?))
     }
+}
+
+fn imported(stream: &Stream) -> Shared<'_> {
+    Shared { stream, import: Some(Import::new()) }
 }
 
 fn foreign<T: Pod, S>(address: *mut T, len: usize, storage: S) -> Result<Buffer<T, S>> {
@@ -180,7 +192,7 @@ impl<'a, T: Pod> DeviceSlice<'a, T> {
     }
 
     pub(crate) fn stream_for_life(self) -> &'a Stream {
-        self.storage.0
+        self.storage.stream
     }
 
     /// A view of the caller's memory, for calls on `stream`.
@@ -189,13 +201,12 @@ impl<'a, T: Pod> DeviceSlice<'a, T> {
     /// `address` points to `len` initialised elements that the stream's device can read: host
     /// memory for the host device. They stay valid, and nothing outside the stream's order writes
     /// them, until the view is gone *and the stream has finished every call made with it*. No
-    /// mutable view overlaps them while this one lives. A view that is read with
-    /// [`get_or`](Self::get_or) counts as living until that chain ends.
+    /// mutable view overlaps them while this one lives.
     ///
     /// # Errors
     /// [`Error::InvalidArgument`] if the pointer is null or misaligned and `len` is not 0.
     pub unsafe fn from_raw(stream: &'a Stream, address: *const T, len: usize) -> Result<Self> {
-        foreign(address.cast_mut(), len, Shared(stream))
+        foreign(address.cast_mut(), len, imported(stream))
     }
 }
 
@@ -211,13 +222,12 @@ impl<'a, T: Pod> DeviceSliceMut<'a, T> {
     /// `address` points to `len` initialised elements that the stream's device can write: host
     /// memory for the host device. They stay valid, and nothing outside the stream's order touches
     /// them, until the view is gone *and the stream has finished every call made with it*. No other
-    /// view overlaps them while this one lives. A view that is read with [`get_or`](Self::get_or) counts
-    /// as living until that chain ends.
+    /// view overlaps them while this one lives.
     ///
     /// # Errors
     /// [`Error::InvalidArgument`] if the pointer is null or misaligned and `len` is not 0.
     pub unsafe fn from_raw(stream: &'a Stream, address: *mut T, len: usize) -> Result<Self> {
-        foreign(address, len, Exclusive(stream, PhantomData))
+        foreign(address, len, Exclusive(imported(stream), PhantomData))
     }
 }
 
@@ -243,7 +253,7 @@ impl<'a, T: Pod, S: Storage> From<&'a mut Buffer<T, S>> for DeviceSlice<'a, T> {
 
 impl<'a, T: Pod> From<DeviceSliceMut<'a, T>> for DeviceSlice<'a, T> {
     fn from(view: DeviceSliceMut<'a, T>) -> Self {
-        Self { address: view.address, len: view.len, storage: Shared(view.storage.0) }
+        Self { address: view.address, len: view.len, storage: view.storage.0 }
     }
 }
 

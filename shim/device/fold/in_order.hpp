@@ -2,9 +2,8 @@
 // Method: a butterfly in which the lane with the lower number gives the left operand. A warp loads several
 //   coalesced rounds at once. In each of the first steps, a lane then keeps half of its rounds and hands the
 //   others to its partner, so that 8 rounds take 12 exchanges and not 40.
-// Shared memory and barriers: a block has a value for each warp, with a barrier before those are read, and
-// one
-//   so that the next call may overwrite them.
+// Shared memory and barriers: a block has a value for each warp, with a barrier before those are read,
+//   and one so that the next call may overwrite them.
 #pragma once
 #include "device/core/block.hpp"
 

@@ -114,7 +114,7 @@ private:
         T prefix = identity;
 #pragma unroll
         for (int round = rounds - 1; round >= 0; --round) {
-            const T own = round * warp_lanes + lane() > nearest_prefix ? identity : values[round];
+            const T own = choose(round * warp_lanes + lane() > nearest_prefix, identity, values[round]);
 #pragma unroll
             for (int nearest = warp_lanes - group; nearest >= 0; nearest -= group) {
                 if (round * warp_lanes + nearest > nearest_prefix) continue;

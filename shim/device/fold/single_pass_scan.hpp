@@ -76,7 +76,7 @@ struct SinglePassScan {
             const T inclusive = warp_inclusive_scan(lane_total, op);
             const T earlier_lanes = from_lane_before(inclusive);
 
-            T before = lane() == 0 ? earlier_rounds : op(earlier_rounds, earlier_lanes);
+            T before = choose(lane() == 0, earlier_rounds, op(earlier_rounds, earlier_lanes));
 #pragma unroll
             for (T& item : vector.at) {
                 const T after = op(before, item);
@@ -91,12 +91,14 @@ struct SinglePassScan {
     // For the first warp. Lane w looks after warp w.
     __device__ void totals_to_prefixes(uint32_t tile, T* warp_values) const {
         const bool has_warp = lane() < warps;
-        const T inclusive = warp_inclusive_scan(has_warp ? warp_values[lane()] : identity, op);
+        T warp_total = identity;
+        if (has_warp) warp_total = warp_values[lane()];
+        const T inclusive = warp_inclusive_scan(warp_total, op);
         const T earlier_warps = from_lane_before(inclusive);
         const T tile_total = shuffle(inclusive, warps - 1);
         const T earlier_tiles =
             T(look_back.exclusive_prefix(tile, Carry(tile_total), Carry(start), Carry(identity), op));
-        if (has_warp) warp_values[lane()] = lane() == 0 ? earlier_tiles : op(earlier_tiles, earlier_warps);
+        if (has_warp) warp_values[lane()] = choose(lane() == 0, earlier_tiles, op(earlier_tiles, earlier_warps));
     }
 };
 

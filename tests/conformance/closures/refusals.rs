@@ -29,6 +29,13 @@ fn operands_must_fit(t: &mut Test) -> Result<()> {
 
     assert_refused!(three.iter().zip(&output).collect(), LengthMismatch, "zip");
     assert_refused!(three.iter().zip(&foreign).count(), WrongStream, "zip");
+    assert_refused!(three.iter().reading(&foreign).count(), WrongStream, "reading");
+    let one_row = Segments::rows(1, 3)?;
+    assert_refused!(
+        three.iter().zip(three.iter().within(&one_row)).count(),
+        InvalidArgument,
+        "zip"
+    );
     assert_refused!(three.iter().map(|i| foreign.get_or(i, 0)).sum(), WrongStream, "get_or");
     assert_refused!(three.iter().collect_into(&mut output), LengthMismatch, "output");
     assert_refused!(three.iter().sum_into(&mut output), LengthMismatch, "the result");

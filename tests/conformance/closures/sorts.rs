@@ -21,6 +21,7 @@ pub fn register(suite: &mut Suite) {
     suite.add(a_number_as_a_key_sorts_as_it_does_alone::<bf16>);
     suite.add(a_number_as_a_key_sorts_as_it_does_alone::<f32>);
     suite.add(a_number_as_a_key_sorts_as_it_does_alone::<f64>);
+    suite.add(a_computed_nan_is_the_greatest_key);
     suite.add(records_sort_by_two_fields);
     suite.add(a_key_may_fill_several_words);
     suite.add(a_key_may_come_from_another_buffer);
@@ -103,6 +104,13 @@ fn a_number_as_a_key_sorts_as_it_does_alone<T: Sample>(t: &mut Test) -> Result<(
         pattern.make::<T>(&mut t.rng, len)
     };
     check_key!(t, make, T::order, |x: Expr<T>| x)
+}
+
+fn a_computed_nan_is_the_greatest_key(t: &mut Test) -> Result<()> {
+    needs_closures(t)?;
+    let data = t.stream.upload(&[-1.0f32, 4.0, -f32::NAN, f32::INFINITY, f32::NAN, 0.0])?;
+    assert_eq!(t.stream.sort().indices_by_key(&data, Expr::sqrt)?.to_vec()?, [5, 1, 3, 0, 2, 4]);
+    Ok(())
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable, Record)]
