@@ -1,6 +1,8 @@
 //! cudarc's streams and buffers.
 #![cfg(feature = "cuda")]
 
+use std::cell::RefCell;
+
 use ::cudarc::driver::CudaContext;
 use anyhow::Result;
 use rocprim::{Device, Stream};
@@ -40,7 +42,7 @@ fn a_chain_may_outlast_the_loan_of_a_buffer(t: &mut Test) -> Result<()> {
     let theirs = CudaContext::new(0)?.default_stream();
     let table = RefCell::new(theirs.clone_htod(&[7u32, 8])?);
     let stream = &t.stream;
-    let read = |i| stream.with_cudarc(&table.borrow(), |table| Ok(table.get_or(i, 0)));
+    let read = |i| stream.with_cudarc(&*table.borrow(), |table| Ok(table.get_or(i, 0)));
     let chain = stream.indices(2).map(|i| read(i).expect("a loan"));
     theirs.memset_zeros(&mut *table.borrow_mut())?;
     assert_eq!(chain.sum()?, 15);
