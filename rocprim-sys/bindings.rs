@@ -290,10 +290,11 @@ pub struct rocprim_shim_closure_args {
     pub program: *mut rocprim_shim_program,
     #[doc = " On the host: the program's `Closure`. It is copied before the call returns."]
     pub closure: *const ::core::ffi::c_void,
-    #[doc = " These three must be those of its `shape`."]
+    #[doc = " These four must be those of its `shape`."]
     pub item_bytes: u32,
     pub input_bytes: u32,
     pub operations: u32,
+    pub run_len: u32,
     #[doc = " The closure is given the indices below this."]
     pub len: usize,
     #[doc = " Null for the whole. Only scans, reductions and sorts read it."]

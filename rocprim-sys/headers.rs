@@ -22,6 +22,7 @@ pub const DEVICE: &[Header] = headers!("":
     "device/closure/operations.hpp",
     "device/closure/packed.hpp",
     "device/closure/reduce.hpp",
+    "device/closure/runs.hpp",
     "device/closure/select.hpp",
     "device/closure/single_pass_scan.hpp",
     "device/closure/tile_merger.hpp",

@@ -292,8 +292,11 @@ constexpr unsigned closure_thread_bytes = 128;
 constexpr unsigned closure_unrolled_operations = 768;
 // The most items that a thread holds in a scan and in a selection. With items of 8 and 4 bytes, a tile is
 // then that of the single-pass scan.
-constexpr unsigned closure_scan_rounds = 16;
+constexpr unsigned closure_scan_items = 16;
 constexpr unsigned closure_select_rounds = 32;
+// In a map of narrow elements, a thread has this many runs of each input in flight: as many bytes as
+// `map_items` of 4 bytes.
+constexpr unsigned closure_map_runs = 2;
 // The most items that a thread merges, and the most bytes, with which two tiles fit 64 KiB.
 constexpr unsigned closure_merge_items = 9;
 constexpr unsigned closure_merge_bytes = 108;

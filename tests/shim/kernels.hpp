@@ -91,7 +91,7 @@ KERNEL(WriteKept<uint64_t>);
 
 // As the crate would make it for elements of 8 bytes. `ci/closures` compiles the real ones.
 struct SampleClosure {
-    static constexpr ClosureShape shape = {12, 8, 4};
+    static constexpr ClosureShape shape = {12, 8, 4, 1};
     using Item = Packed<12, 4>;
     const uint64_t* input;
     uint64_t* output;

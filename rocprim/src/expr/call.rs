@@ -62,6 +62,7 @@ impl Call<'_> {
         let program = Program {
             algorithm: self.algorithm(&combine),
             item_bytes: self.item_bytes as u32,
+            run_len: 1,
             inputs: inputs
                 .clone()
                 .map(|input| ElementLayout::at(input.span.address().addr(), input.size))
@@ -78,7 +79,7 @@ impl Call<'_> {
             combine,
             test,
         };
-        let closure = Closure {
+        let mut closure = Closure {
             program,
             host_values: used
                 .host_values
@@ -88,6 +89,7 @@ impl Call<'_> {
             inputs: inputs.map(|input| input.span).collect(),
             outputs: self.outputs.into_iter().map(|output| output.span).collect(),
         };
+        closure.program.run_len = closure.longest_run();
         stream.run(ClosureJob { closure, len: self.len, segments: self.segments, work: self.work })
     }
 
@@ -112,7 +114,9 @@ impl Call<'_> {
         match self.work {
             Work::Collect => Algorithm::Collect,
             Work::Select { .. } => Algorithm::Select,
-            Work::Reduce { commutes } => Algorithm::Reduce { commutes },
+            Work::Reduce { commutes } => {
+                Algorithm::Reduce { commutes: commutes || combine.is_symmetric() }
+            }
             Work::Scan { .. } if is_whole && suits_single_pass => Algorithm::SinglePassScan,
             Work::Scan { .. } => Algorithm::ChunkedScan,
             Work::Histogram { .. } => Algorithm::Histogram,

@@ -6,11 +6,13 @@
 // - `shape`, a `ClosureShape`; and `Item`, which is `Packed<shape.item_bytes, 4>`;
 // - `load(index)`, which gives an item; and `prefetch(index)`, which hints at the memory that that reads;
 // - `store(index, item, segment_begin)`, which writes the outputs;
+// - `load_run(first, items)` and `store_run(first, items)`, which do the same for an array of up to
+//   `shape.run_len` items, whose length is a power of two and divides `first`;
 // - `identity()`, `combine(left, right)` and `commutes`, for scans and reductions;
 // - `test(left, right)`: whether the first item is kept, or for a sort, whether it goes before the second.
 #pragma once
 #include "device/closure/operations.hpp"
-#include "device/closure/packed.hpp"
+#include "device/closure/runs.hpp"
 #include "device/core/kernel.hpp"
 
 // Defines the kernel `name`, which runs what `closures::name(job, closure)` gives.
@@ -34,6 +36,8 @@ struct ClosureShape {
     unsigned input_bytes;
     // In all of its functions.
     unsigned operations;
+    // The most consecutive elements that each of its buffers can give or take in one access.
+    unsigned run_len;
 
     // The items that a thread holds at once: `most`, halved until they fit its registers, and until the code
     // that is repeated for each is quick to compile.

@@ -5,8 +5,9 @@
 
 namespace rocprim_shim {
 
-SHIM_FN constexpr unsigned scan_rounds_of(ClosureShape shape) {
-    return shape.items_per_thread(tuning::closure_scan_rounds, shape.item_bytes);
+// The items that a thread holds.
+SHIM_FN constexpr unsigned scan_items_of(ClosureShape shape) {
+    return shape.items_per_thread(tuning::closure_scan_items, shape.item_bytes);
 }
 
 struct SinglePassJob {
@@ -18,11 +19,13 @@ struct SinglePassJob {
     bool is_exclusive;
 };
 
-// A lane has one item in each round, so that access to each of the closure's buffers coalesces.
+// A lane has one run of items in each round, so that access to each of the closure's buffers coalesces.
 template <class Closure>
 struct ClosureScanData {
+    static constexpr unsigned thread_items = scan_items_of(Closure::shape);
+    static constexpr unsigned width = lesser(Closure::shape.run_len, thread_items);
     using Item = typename Closure::Item;
-    using Layout = ScanLayout<Item, scan_rounds_of(Closure::shape), 1>;
+    using Layout = ScanLayout<Item, thread_items / width, width>;
     using Items = typename Layout::Items;
     Closure closure;
     size_t len;
@@ -32,18 +35,36 @@ struct ClosureScanData {
     }
 
     // Past the end it repeats the last item, which changes no result that is stored.
-    __device__ void load(size_t first, bool /*is_full*/, Item /*identity*/,
+    __device__ void load(size_t first, bool is_full, Item /*identity*/,
                          Items (&items)[Layout::rounds]) const {
+        if (width > 1 && is_full) {
 #pragma unroll
-        for (unsigned k = 0; k < Layout::rounds; ++k)
-            items[k].at[0] = closure.load(lesser(first + k * Layout::round_len, len - 1));
-    }
-
-    __device__ void store(size_t first, bool /*is_full*/, const Items (&items)[Layout::rounds]) const {
+            for (unsigned k = 0; k < Layout::rounds; ++k)
+                closure.load_run(first + k * Layout::round_len, items[k].at);
+            return;
+        }
 #pragma unroll
         for (unsigned k = 0; k < Layout::rounds; ++k) {
-            const size_t index = first + k * Layout::round_len;
-            if (index < len) closure.store(index, items[k].at[0], 0);
+#pragma unroll
+            for (unsigned j = 0; j < width; ++j)
+                items[k].at[j] = closure.load(lesser(first + k * Layout::round_len + j, len - 1));
+        }
+    }
+
+    __device__ void store(size_t first, bool is_full, const Items (&items)[Layout::rounds]) const {
+        if (width > 1 && is_full) {
+#pragma unroll
+            for (unsigned k = 0; k < Layout::rounds; ++k)
+                closure.store_run(first + k * Layout::round_len, items[k].at);
+            return;
+        }
+#pragma unroll
+        for (unsigned k = 0; k < Layout::rounds; ++k) {
+#pragma unroll
+            for (unsigned j = 0; j < width; ++j) {
+                const size_t index = first + k * Layout::round_len + j;
+                if (index < len) closure.store(index, items[k].at[j], 0);
+            }
         }
     }
 };

@@ -38,10 +38,11 @@ typedef struct rocprim_shim_closure_args {
     rocprim_shim_program* program;
     /** On the host: the program's `Closure`. It is copied before the call returns. */
     const void* closure;
-    /** These three must be those of its `shape`. */
+    /** These four must be those of its `shape`. */
     uint32_t item_bytes;
     uint32_t input_bytes;
     uint32_t operations;
+    uint32_t run_len;
     /** The closure is given the indices below this. */
     size_t len;
     /** Null for the whole. Only scans, reductions and sorts read it. */

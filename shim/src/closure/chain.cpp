@@ -1,5 +1,6 @@
 // The ends of a chain of closures.
 #include "device/closure/chunked_scan.hpp"
+#include "device/closure/collect.hpp"
 #include "device/closure/histogram.hpp"
 #include "device/closure/select.hpp"
 #include "device/closure/single_pass_scan.hpp"
@@ -46,7 +47,7 @@ void chunked_scan(Call& call, const ClosureJob& job, bool is_exclusive) {
 void single_pass_scan(Call& call, const ClosureJob& job, bool is_exclusive) {
     require(job.segments.is_whole(job.len), "a single-pass scan takes no segments");
     if (job.len == 0) return;
-    const size_t tiles = divide_up(job.len, scan_rounds_of(job.shape) * block_threads);
+    const size_t tiles = divide_up(job.len, scan_items_of(job.shape) * block_threads);
     AtomicU64* const memory = take_look_back(call, tiles, job.shape.item_bytes);
     const size_t distance = prefetch_distance(job.shape.input_bytes);
     job.launch(call, "scan", tiles, SinglePassJob{job.len, memory, distance, is_exclusive});
@@ -72,7 +73,8 @@ using namespace rocprim_shim;
 rocprim_shim_status rocprim_shim_closure_collect(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                                  const rocprim_shim_closure_args* args) {
     return run_closure(queue, scratch, args, [](Call& call, const ClosureJob& job) {
-        job.launch(call, "collect", blocks_for(job.len, map_items_of(job.shape) * block_threads), job.len);
+        const size_t tile_len = collect_items_of(job.shape) * block_threads;
+        job.launch(call, "collect", blocks_for(job.len, tile_len), job.len);
     });
 }
 

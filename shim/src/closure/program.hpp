@@ -43,7 +43,7 @@ struct ClosureJob {
         std::memcpy(&args, &given, lesser(given.struct_size, sizeof args));
         require(args.program && args.program->module, "the program is not loaded");
         require(args.item_bytes != 0, "an item has no size");
-        const ClosureShape shape = {args.item_bytes, args.input_bytes, args.operations};
+        const ClosureShape shape = {args.item_bytes, args.input_bytes, args.operations, args.run_len};
         return {args.program, args.closure, shape, args.len, checked_segments(args.segments, args.len)};
     }
 

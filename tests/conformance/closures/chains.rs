@@ -17,6 +17,9 @@ use super::{Hit, HitExpr, lengths, needs_closures, random_hits};
 pub fn register(suite: &mut Suite) {
     suite.add(a_map_of_two_inputs_fills_its_outputs);
     suite.add(update_changes_each_element_in_place);
+    suite.add(narrow_elements_are_right_in_aligned_buffers::<1>);
+    suite.add(narrow_elements_are_right_in_aligned_buffers::<3>);
+    suite.add(narrow_elements_are_right_in_aligned_buffers::<8>);
     suite.add(a_filter_keeps_the_order);
     suite.add(filters_combine_and_leave_their_count_on_the_device);
     suite.add(get_or_reads_within_the_buffer_alone);
@@ -55,6 +58,29 @@ fn update_changes_each_element_in_place(t: &mut Test) -> Result<()> {
         let expected: Vec<_> =
             data.iter().map(|&[a, b, c]| [b, a.wrapping_add(c), c.wrapping_add(1)]).collect();
         assert_same(&buffer.read()?, &expected, len);
+    }
+    Ok(())
+}
+
+/// A GPU reads and writes those several at a time.
+fn narrow_elements_are_right_in_aligned_buffers<const SIZE: usize>(t: &mut Test) -> Result<()> {
+    needs_closures(t)?;
+    for len in lengths(t) {
+        let mut expected = noise::<[u8; SIZE]>(&mut t.rng, len + 20);
+        let mut buffer = t.stream.upload(&expected)?;
+        buffer.slice_mut(..len).update(|bytes| bytes.map(|byte| byte ^ 5))?;
+        expected[..len].as_flattened_mut().iter_mut().for_each(|byte| *byte ^= 5);
+        assert_same(&buffer.to_vec()?, &expected, len);
+
+        let view = buffer.slice(..len);
+        let totals = view.iter().enumerate().map(|(i, bytes)| bytes[SIZE - 1] + i.cast::<u8>());
+        let (totals, copies) = totals.scan(0, |a, b| a + b).zip(&view).unzip()?;
+        let add = |total: &mut u8, i: usize| {
+            *total = total.wrapping_add(expected[i][SIZE - 1]).wrapping_add(i as u8);
+            Some(*total)
+        };
+        assert_same(&totals.to_vec()?, &(0..len).scan(0, add).collect::<Vec<_>>(), len);
+        assert_same(&copies.to_vec()?, &expected[..len], len);
     }
     Ok(())
 }

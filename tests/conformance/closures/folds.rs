@@ -24,6 +24,8 @@ pub fn register(suite: &mut Suite) {
     suite.add(operands_keep_their_order::<Affine<6>>);
     suite.add(operands_keep_their_order::<Matrices>);
     suite.add(scans_follow_filters_and_each_other);
+    suite.add(a_scan_may_be_read_long_after_it_ran);
+    suite.add(a_reduction_finds_a_bounding_box);
     suite.add(a_recurrence_runs_along_rows);
     suite.add(a_reduction_keeps_the_first_best_record);
     suite.add(extremes_are_those_of_the_built_in_reductions::<i8>);
@@ -220,6 +222,37 @@ fn scans_follow_filters_and_each_other(t: &mut Test) -> Result<()> {
 }
 
 /// Every product and sum here is exact, so their order does not show.
+/// The buffer of a scan's results is freed once no later step reads it.
+fn a_scan_may_be_read_long_after_it_ran(t: &mut Test) -> Result<()> {
+    needs_closures(t)?;
+    let ones = t.stream.filled(5, 1u32)?;
+    let summed = |times| (0..times).fold(ones.iter(), |chain, _| chain.scan(0, |a, b| a + b));
+    let (once, four_times) = summed(1).zip(summed(4)).unzip()?;
+    assert_eq!(once.to_vec()?, [1, 2, 3, 4, 5]);
+    assert_eq!(four_times.to_vec()?, [1, 5, 15, 35, 70]);
+    Ok(())
+}
+
+fn a_reduction_finds_a_bounding_box(t: &mut Test) -> Result<()> {
+    needs_closures(t)?;
+    let empty = ([i16::MAX; 3], [i16::MIN; 3]);
+    for len in lengths(t) {
+        let points = noise::<[i16; 3]>(&mut t.rng, len);
+        let corners = t.stream.upload(&points)?.iter().map(|point| (point, point)).reduce(
+            empty,
+            |a, b| {
+                let low: [_; 3] = array::from_fn(|k| a.0[k].min(b.0[k]));
+                let high: [_; 3] = array::from_fn(|k| a.1[k].max(b.1[k]));
+                (low, high)
+            },
+        )?;
+        let along = |k: usize| points.iter().map(move |point| point[k]);
+        assert_eq!(corners.0, array::from_fn(|k| along(k).fold(i16::MAX, i16::min)), "{len}");
+        assert_eq!(corners.1, array::from_fn(|k| along(k).fold(i16::MIN, i16::max)), "{len}");
+    }
+    Ok(())
+}
+
 fn a_recurrence_runs_along_rows(t: &mut Test) -> Result<()> {
     needs_closures(t)?;
     let (count, len) = (3, 5000);

@@ -61,6 +61,7 @@ impl GpuJob for ClosureJob<'_> {
             item_bytes: program.item_bytes,
             input_bytes: program.streamed_bytes(),
             operations: program.operations() as u32,
+            run_len: program.run_len,
             len: self.len,
             segments: &segments,
         };

@@ -6,11 +6,15 @@
 
 mod node;
 pub(crate) mod source;
+mod symmetry;
 
 pub(crate) use node::{Binary, Id, Node, Op, Place, Unary};
 
 use crate::element::Type;
 use crate::memory::{Span, SpanMut};
+
+/// No thread of a GPU loads more bytes at once.
+const WIDEST_ACCESS: usize = 16;
 
 /// What is done with the items, and so which kernels a program has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +29,12 @@ pub(crate) enum Algorithm {
     SortBy,
 }
 
+impl Algorithm {
+    fn takes_runs(self) -> bool {
+        matches!(self, Self::Collect | Self::SinglePassScan)
+    }
+}
+
 /// A buffer's elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ElementLayout {
@@ -35,11 +45,8 @@ pub(crate) struct ElementLayout {
 }
 
 impl ElementLayout {
-    /// No thread of a GPU loads more at once.
-    const WIDEST_ACCESS: usize = 16;
-
     pub(crate) fn at(address: usize, size: usize) -> Self {
-        let align = 1 << (address | size | Self::WIDEST_ACCESS).trailing_zeros();
+        let align = 1 << (address | size | WIDEST_ACCESS).trailing_zeros();
         Self { size: size as u32, align }
     }
 }
@@ -73,6 +80,8 @@ pub(crate) struct Program {
     pub algorithm: Algorithm,
     /// A multiple of 4, and not 0.
     pub item_bytes: u32,
+    /// The consecutive elements that a thread of a GPU may read or write at once: a power of two.
+    pub run_len: u32,
     pub inputs: Vec<ElementLayout>,
     pub outputs: Vec<ElementLayout>,
     pub host_types: Vec<Type>,
@@ -97,11 +106,7 @@ impl Program {
 
     /// The inputs that `load` reads at its own index.
     pub(crate) fn streamed_inputs(&self) -> impl Iterator<Item = usize> {
-        let is_read = |input: &usize| {
-            let place = Place::Input(*input as u32);
-            self.load.nodes.iter().any(|node| matches!(node.op, Op::Field(at, _) if at == place))
-        };
-        (0..self.inputs.len()).filter(is_read)
+        (0..self.inputs.len()).filter(|&input| self.load.reads(Place::Input(input as u32)))
     }
 
     pub(crate) fn streamed_bytes(&self) -> u32 {
@@ -110,6 +115,10 @@ impl Program {
 }
 
 impl Function {
+    fn reads(&self, place: Place) -> bool {
+        self.nodes.iter().any(|node| matches!(node.op, Op::Field(at, _) if at == place))
+    }
+
     /// The nodes that compute something.
     pub(crate) fn operations(&self) -> usize {
         self.nodes.iter().filter(|node| node.op.has_operands()).count()
@@ -126,4 +135,23 @@ pub(crate) struct Closure<'a> {
     pub host_values: Vec<u64>,
     pub inputs: Vec<Span<'a>>,
     pub outputs: Vec<SpanMut<'a>>,
+}
+
+impl Closure<'_> {
+    /// The greatest [`Program::run_len`] that suits these buffers, if the algorithm has a use for runs.
+    pub(crate) fn longest_run(&self) -> u32 {
+        let Self { program, inputs, outputs, .. } = self;
+        if !program.algorithm.takes_runs() {
+            return 1;
+        }
+        let read =
+            program.streamed_inputs().map(|n| (inputs[n].address().addr(), program.inputs[n]));
+        let addresses = outputs.iter().map(|output| output.address().addr());
+        let written = addresses.zip(program.outputs.iter().copied());
+        let run_of = |(address, layout): (usize, ElementLayout)| {
+            let fitting = (WIDEST_ACCESS as u32 / layout.size).max(1);
+            if address % WIDEST_ACCESS == 0 { 1 << fitting.ilog2() } else { 1 }
+        };
+        read.chain(written).map(run_of).min().unwrap_or(1)
+    }
 }

@@ -8,7 +8,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{env, fs};
 
-use super::{Algorithm, Binary, ElementLayout, Function, Node, Op, Place, Program, Unary};
+use super::{Algorithm, Binary, ElementLayout, Function, Node, Op, Place, Program, Unary, Write};
 use crate::element::{Kind, Type};
 use crate::{Error, Result};
 
@@ -40,7 +40,7 @@ impl Program {
     }
 
     pub(crate) fn source(&self) -> String {
-        let Self { item_bytes, algorithm, .. } = self;
+        let Self { item_bytes, run_len, algorithm, .. } = self;
         let commutes = *algorithm == Algorithm::Reduce { commutes: true };
         let (input_bytes, operations) = (self.streamed_bytes(), self.operations());
         let members: String =
@@ -54,7 +54,7 @@ impl Program {
 namespace rocprim_shim {{
 
 struct Closure {{
-    static constexpr ClosureShape shape = {{{item_bytes}, {input_bytes}, {operations}}};
+    static constexpr ClosureShape shape = {{{item_bytes}, {input_bytes}, {operations}, {run_len}}};
     static constexpr bool commutes = {commutes};
     using Item = Packed<{item_bytes}, 4>;
 {members}
@@ -98,37 +98,109 @@ struct Closure {{
 
     fn functions(&self) -> Vec<String> {
         let hints = self.streamed_inputs().map(|n| format!("vendor::prefetch(input_{n} + index);"));
-        let mut functions = vec![
-            define("void prefetch(size_t index)", hints.collect()),
-            define_item("Item load(size_t index)", &self.load),
-        ];
+        let mut functions = vec![define("void prefetch(size_t index)", hints.collect())];
+        functions.extend(self.loads());
         if matches!(
             self.algorithm,
             Algorithm::Reduce { .. } | Algorithm::SinglePassScan | Algorithm::ChunkedScan
         ) {
-            functions.push(define_item("Item identity()", &self.identity));
-            functions.push(define_item("Item combine(Item left, Item right)", &self.combine));
+            functions.push(define_item("Item identity()", &self.identity, &[]));
+            functions.push(define_item("Item combine(Item left, Item right)", &self.combine, &[]));
         }
         if let Some(result) = self.test.writes.first() {
-            let ending = vec![format!("return v{};", result.node)];
-            functions.push(define_with("bool test(Item left, Item right)", &self.test, ending));
+            let lines = [statements(&self.test, &[]), vec![format!("return v{};", result.node)]];
+            functions.push(define_traced(
+                "bool test(Item left, Item right)",
+                &self.test,
+                lines.concat(),
+            ));
         }
-        let signature = "void store(size_t index, Item left, size_t segment_begin)";
-        functions.push(define_with(signature, &self.store, self.store_outputs()));
+        functions.extend(self.stores());
         functions
     }
 
-    fn store_outputs(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for (n, &layout) in self.outputs.iter().enumerate() {
-            lines.push(format!("{} result_{n} = {{}};", packed(layout)));
-            for write in self.store.writes.iter().filter(|write| write.output as usize == n) {
-                lines.push(format!("result_{n}.set<{}>(v{});", write.offset, write.node));
-            }
-            lines.push(format!("output_{n}[index] = result_{n};"));
+    /// The buffers that `load` reads at its own index.
+    fn streamed(&self) -> Vec<Streamed> {
+        let input = |n: usize| Streamed {
+            place: Place::Input(n as u32),
+            buffer: format!("input_{n}"),
+            layout: self.inputs[n],
+        };
+        let mut streamed: Vec<Streamed> = self.streamed_inputs().map(input).collect();
+        if self.load.reads(Place::Replaced) {
+            streamed.push(Streamed {
+                place: Place::Replaced,
+                buffer: "output_0".into(),
+                layout: self.outputs[0],
+            });
         }
-        lines
+        streamed
     }
+
+    /// `item_from` makes an item of the elements at its index, which the others read.
+    fn loads(&self) -> Vec<String> {
+        let streamed = self.streamed();
+        let each = |text: fn(&Streamed) -> String| streamed.iter().map(text).collect::<Vec<_>>();
+        let parameters = each(|s| format!(", {} {}_element", packed(s.layout), s.buffer)).concat();
+        let elements = each(|s| format!(", {}[index]", s.buffer)).concat();
+        let mut functions = vec![
+            define_item(
+                &format!("Item item_from(size_t index{parameters})"),
+                &self.load,
+                &streamed,
+            ),
+            define("Item load(size_t index)", vec![format!("return item_from(index{elements});")]),
+        ];
+        if self.algorithm.takes_runs() {
+            let mut lines =
+                each(|s| format!("const auto {0}_run = read_run<Len>({0} + first);", s.buffer));
+            let elements = each(|s| format!(", {}_run.at[j]", s.buffer)).concat();
+            lines.extend(for_each_of_run(&format!("items[j] = item_from(first + j{elements});")));
+            functions
+                .push(define_for_runs("void load_run(size_t first, Item (&items)[Len])", lines));
+        }
+        functions
+    }
+
+    /// `results_of` makes an element of each output from an item, and the others write those.
+    fn stores(&self) -> Vec<String> {
+        let each = |text: fn(usize, String) -> String| -> Vec<String> {
+            self.outputs.iter().enumerate().map(|(n, &layout)| text(n, packed(layout))).collect()
+        };
+        let parameters = each(|n, element| format!(", {element}& result_{n}")).concat();
+        let signature =
+            format!("void results_of(size_t index, Item left, size_t segment_begin{parameters})");
+        let set = |write: &Write| {
+            format!("result_{}.set<{}>(v{});", write.output, write.offset, write.node)
+        };
+        let lines = [statements(&self.store, &[]), self.store.writes.iter().map(set).collect()];
+        let mut functions = vec![define_traced(&signature, &self.store, lines.concat())];
+
+        let results = each(|n, _| format!(", result_{n}")).concat();
+        let mut lines = each(|n, element| format!("{element} result_{n} = {{}};"));
+        lines.push(format!("results_of(index, item, segment_begin{results});"));
+        lines.extend(each(|n, _| format!("output_{n}[index] = result_{n};")));
+        functions.push(define("void store(size_t index, Item item, size_t segment_begin)", lines));
+
+        if self.algorithm.takes_runs() {
+            let results = each(|n, _| format!(", run_{n}.at[j]")).concat();
+            let mut lines = each(|n, element| format!("Run<{element}, Len> run_{n} = {{}};"));
+            lines.extend(for_each_of_run(&format!("results_of(first + j, items[j], 0{results});")));
+            lines.extend(each(|n, _| format!("write_run(output_{n} + first, run_{n});")));
+            functions.push(define_for_runs(
+                "void store_run(size_t first, const Item (&items)[Len])",
+                lines,
+            ));
+        }
+        functions
+    }
+}
+
+/// A buffer whose element a function is given, as `{buffer}_element`.
+struct Streamed {
+    place: Place,
+    buffer: String,
+    layout: ElementLayout,
 }
 
 fn header_of(algorithm: Algorithm) -> &'static str {
@@ -149,29 +221,37 @@ fn define(signature: &str, lines: Vec<String>) -> String {
     format!("    __device__ {signature} const {{\n{body}    }}\n")
 }
 
-fn define_with(signature: &str, function: &Function, ending: Vec<String>) -> String {
+fn define_for_runs(signature: &str, lines: Vec<String>) -> String {
+    format!("    template <unsigned Len>\n{}", define(signature, lines))
+}
+
+fn for_each_of_run(statement: &str) -> [String; 2] {
+    ["#pragma unroll".into(), format!("for (unsigned j = 0; j < Len; ++j) {statement}")]
+}
+
+/// For a function whose lines are those of a trace.
+fn define_traced(signature: &str, function: &Function, lines: Vec<String>) -> String {
     let is_long = function.operations() > MOST_INLINED_OPERATIONS;
     let attribute = if is_long { "noinline" } else { "always_inline" };
-    define(
-        &format!("__attribute__(({attribute})) {signature}"),
-        [statements(function), ending].concat(),
-    )
+    define(&format!("__attribute__(({attribute})) {signature}"), lines)
 }
 
-fn define_item(signature: &str, function: &Function) -> String {
-    let mut ending = vec!["Item item = {};".to_owned()];
-    ending.extend(
+fn define_item(signature: &str, function: &Function, given: &[Streamed]) -> String {
+    let mut lines = statements(function, given);
+    lines.push("Item item = {};".to_owned());
+    lines.extend(
         function.writes.iter().map(|write| format!("item.set<{}>(v{});", write.offset, write.node)),
     );
-    ending.push("return item;".to_owned());
-    define_with(signature, function, ending)
+    lines.push("return item;".to_owned());
+    define_traced(signature, function, lines)
 }
 
-/// Node n becomes the constant `vn`. An element is loaded once, before the first of its fields.
-fn statements(function: &Function) -> Vec<String> {
+/// Node n becomes the constant `vn`. An element that is not given is loaded once, before the first of its fields.
+fn statements(function: &Function, given: &[Streamed]) -> Vec<String> {
     let mut lines = Vec::new();
     let mut places =
         HashMap::from([(Place::Left, "left".to_owned()), (Place::Right, "right".to_owned())]);
+    places.extend(given.iter().map(|given| (given.place, format!("{}_element", given.buffer))));
     for (id, node) in function.nodes.iter().enumerate() {
         if let Op::Field(place, _) = node.op {
             places.entry(place).or_insert_with(|| {
@@ -188,8 +268,7 @@ fn load_element(place: Place) -> String {
     match place {
         Place::Input(n) => format!("input_{n}[index]"),
         Place::Table(n, index) => format!("read_within(input_{n}, input_{n}_len, v{index})"),
-        Place::Replaced => "output_0[index]".into(),
-        Place::Left | Place::Right | Place::Scan(_) => unreachable!("{place:?} is not in memory"),
+        _ => unreachable!("{place:?} is not an input"),
     }
 }
 
