@@ -29,7 +29,10 @@ void* open_library() {
     std::string first_failure;
     for (const std::string& path : paths) {
         void* const library = dlopen(path.c_str(), RTLD_NOW);
-        if (library && dlsym(library, (rtc::prefix + std::string("CompileProgram")).c_str())) return library;
+        if (library && dlsym(library, (rtc::prefix + std::string("CompileProgram")).c_str())) {
+            rtc::load_companions(library);
+            return library;
+        }
         if (first_failure.empty()) first_failure = dlerror();
     }
     throw Failure(ROCPRIM_SHIM_NO_COMPILER, std::string("closures need ") + rtc::name + ": install " +
