@@ -87,6 +87,8 @@ constexpr unsigned reduce_resident_blocks_32 = 6;
 // The single-pass scan's tile is 32 KiB: a thread has this many 16-byte vectors.
 constexpr unsigned single_pass_vectors = 8;
 constexpr unsigned single_pass_resident_blocks = 4;
+// Items of more than 8 bytes would not fit the registers that those leave a thread.
+constexpr unsigned single_pass_wide_resident_blocks = 2;
 // It prefetches this share of the cache ahead, which is 6 MiB on an H100. There 4 to 8 MiB give 0.9 of a
 // copy's speed. No prefetching gives 0.78, and 16 MiB give 0.67.
 constexpr size_t single_pass_caches_per_prefetch = 8;
@@ -290,9 +292,8 @@ constexpr size_t narrow_keys_per_result = 2 << tree_chunk_bits;
 constexpr unsigned closure_thread_bytes = 128;
 // A closure's code is repeated for each of those items, up to this many operations in all.
 constexpr unsigned closure_unrolled_operations = 768;
-// The most items that a thread holds in a scan and in a selection. With items of 8 and 4 bytes, a tile is
-// then that of the single-pass scan.
-constexpr unsigned closure_scan_items = 16;
+// The most items that a thread holds in a selection. With items of 4 bytes, a tile is then that of the
+// single-pass scan.
 constexpr unsigned closure_select_rounds = 32;
 // In a map of narrow elements, a thread has this many runs of each input in flight: as many bytes as
 // `map_items` of 4 bytes.

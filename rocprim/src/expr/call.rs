@@ -119,7 +119,7 @@ impl Call<'_> {
             }
             Work::Scan { .. } if is_whole && suits_single_pass => Algorithm::SinglePassScan,
             Work::Scan { .. } => Algorithm::ChunkedScan,
-            Work::Histogram { .. } => Algorithm::Histogram,
+            Work::Histogram { sample, .. } => Algorithm::Histogram { sample },
             Work::SortByKey { .. } => Algorithm::SortByKey,
             Work::SortBy { .. } => Algorithm::SortBy,
         }

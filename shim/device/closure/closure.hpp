@@ -9,6 +9,7 @@
 // - `load_run(first, items)` and `store_run(first, items)`, which do the same for an array of up to
 //   `shape.run_len` items, whose length is a power of two and divides `first`;
 // - `identity()`, `combine(left, right)` and `commutes`, for scans and reductions;
+// - `Sample`, for a histogram;
 // - `test(left, right)`: whether the first item is kept, or for a sort, whether it goes before the second.
 #pragma once
 #include "device/closure/operations.hpp"

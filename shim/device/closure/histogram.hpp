@@ -1,4 +1,4 @@
-// The kernels of a histogram. An item begins with a sample's bits, as a 64-bit word.
+// The kernels of a histogram. An item begins with the bits of a `Closure::Sample`, as a 64-bit word.
 #pragma once
 #include "device/closure/closure.hpp"
 #include "device/fold/histogram.hpp"
@@ -28,6 +28,17 @@ struct CountItemsJob {
     BinFinder finder;
     AtomicU64* counts;
     uint32_t ranges;
+
+    // It restates what is known of the finder, so that the code for other types is not compiled.
+    template <class Closure>
+    __device__ HistogramJob<ClosureSamples<Closure>> job_for(const Closure& closure) const {
+        constexpr Format format = format_of<typename Closure::Sample>();
+        BinFinder known = finder;
+        known.order = KeyOrder<uint64_t>::of(format, false);
+        known.floats = FloatType::of(format);
+        __builtin_assume(known.first_ranks != nullptr);
+        return {{closure}, len, known, counts};
+    }
 };
 
 namespace closures {
@@ -35,13 +46,13 @@ namespace closures {
 template <class Closure>
 __device__ PrivateHistogram<ClosureSamples<Closure>> count_privately(const CountItemsJob& job,
                                                                      const Closure& closure) {
-    return {{{closure}, job.len, job.finder, job.counts}, job.ranges};
+    return {job.job_for(closure), job.ranges};
 }
 
 template <class Closure>
 __device__ CachedHistogram<ClosureSamples<Closure>> count_with_cache(const CountItemsJob& job,
                                                                      const Closure& closure) {
-    return {{{closure}, job.len, job.finder, job.counts}};
+    return {job.job_for(closure)};
 }
 
 }  // namespace closures

@@ -7,7 +7,7 @@ namespace rocprim_shim {
 
 // The items that a thread holds.
 SHIM_FN constexpr unsigned scan_items_of(ClosureShape shape) {
-    return shape.items_per_thread(tuning::closure_scan_items, shape.item_bytes);
+    return shape.items_per_thread(tuning::single_pass_vectors * shape.run_len, shape.item_bytes);
 }
 
 struct SinglePassJob {

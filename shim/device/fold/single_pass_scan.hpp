@@ -18,8 +18,10 @@ namespace rocprim_shim {
 // with the length.
 template <class Data, class Op, class Carry = typename Data::Item>
 struct SinglePassScan {
-    static constexpr LaunchShape shape = {block_threads, tuning::single_pass_resident_blocks};
     using T = typename Data::Item;
+    static constexpr LaunchShape shape = {block_threads, sizeof(T) <= sizeof(uint64_t)
+                                                             ? tuning::single_pass_resident_blocks
+                                                             : tuning::single_pass_wide_resident_blocks};
     Data data;
     Op op;
     T identity;
@@ -58,9 +60,9 @@ struct SinglePassScan {
 
         const T prefix = warp_values[warp()];
 #pragma unroll
-        for (Items& vector : items) {
+        for (unsigned k = 0; k < rounds; ++k) {
 #pragma unroll
-            for (T& item : vector.at) item = op(prefix, item);
+            for (unsigned j = 0; j < width; ++j) items[k].at[j] = op(prefix, items[k].at[j]);
         }
         data.store(first, is_full, items);
     }
@@ -69,7 +71,8 @@ struct SinglePassScan {
     __device__ T scan_in_warp(Items (&items)[rounds]) const {
         T earlier_rounds = identity;
 #pragma unroll
-        for (Items& vector : items) {
+        for (unsigned k = 0; k < rounds; ++k) {
+            Items& vector = items[k];
             T lane_total = vector.at[0];
 #pragma unroll
             for (unsigned j = 1; j < width; ++j) lane_total = op(lane_total, vector.at[j]);
@@ -78,9 +81,9 @@ struct SinglePassScan {
 
             T before = choose(lane() == 0, earlier_rounds, op(earlier_rounds, earlier_lanes));
 #pragma unroll
-            for (T& item : vector.at) {
-                const T after = op(before, item);
-                item = choose(is_exclusive, before, after);
+            for (unsigned j = 0; j < width; ++j) {
+                const T after = op(before, vector.at[j]);
+                vector.at[j] = choose(is_exclusive, before, after);
                 before = after;
             }
             earlier_rounds = op(earlier_rounds, shuffle(inclusive, warp_lanes - 1));
@@ -98,7 +101,8 @@ struct SinglePassScan {
         const T tile_total = shuffle(inclusive, warps - 1);
         const T earlier_tiles =
             T(look_back.exclusive_prefix(tile, Carry(tile_total), Carry(start), Carry(identity), op));
-        if (has_warp) warp_values[lane()] = choose(lane() == 0, earlier_tiles, op(earlier_tiles, earlier_warps));
+        if (has_warp)
+            warp_values[lane()] = choose(lane() == 0, earlier_tiles, op(earlier_tiles, earlier_warps));
     }
 };
 

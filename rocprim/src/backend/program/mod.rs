@@ -24,7 +24,7 @@ pub(crate) enum Algorithm {
     Reduce { commutes: bool },
     SinglePassScan,
     ChunkedScan,
-    Histogram,
+    Histogram { sample: Type },
     SortByKey,
     SortBy,
 }

@@ -43,6 +43,12 @@ impl Program {
         let Self { item_bytes, run_len, algorithm, .. } = self;
         let commutes = *algorithm == Algorithm::Reduce { commutes: true };
         let (input_bytes, operations) = (self.streamed_bytes(), self.operations());
+        let sample = match *algorithm {
+            Algorithm::Histogram { sample } => {
+                format!("    using Sample = {};\n", type_name(sample))
+            }
+            _ => String::new(),
+        };
         let members: String =
             self.members().into_iter().map(|member| self.declare(member)).collect();
         let functions = self.functions().join("\n");
@@ -57,7 +63,7 @@ struct Closure {{
     static constexpr ClosureShape shape = {{{item_bytes}, {input_bytes}, {operations}, {run_len}}};
     static constexpr bool commutes = {commutes};
     using Item = Packed<{item_bytes}, 4>;
-{members}
+{sample}{members}
 {functions}}};
 
 }}  // namespace rocprim_shim
@@ -210,7 +216,7 @@ fn header_of(algorithm: Algorithm) -> &'static str {
         Algorithm::Reduce { .. } => "reduce",
         Algorithm::SinglePassScan => "single_pass_scan",
         Algorithm::ChunkedScan => "chunked_scan",
-        Algorithm::Histogram => "histogram",
+        Algorithm::Histogram { .. } => "histogram",
         Algorithm::SortByKey => "keys",
         Algorithm::SortBy => "merge_sort",
     }
