@@ -16,12 +16,16 @@
 #include "device/closure/runs.hpp"
 #include "device/core/kernel.hpp"
 
-// Defines the kernel `name`, which runs what `closures::name(job, closure)` gives.
+// Defines the kernel `name`, which runs what `closures::name(job, closure)` gives. Its shape comes from a
+// function, since hipRTC takes any expression outside one for host code.
 #ifdef SHIM_HAS_CLOSURE
-#define SHIM_CLOSURE_KERNEL(name, Job)                                                                       \
-    constexpr LaunchShape name##_shape = decltype(closures::name(Job{}, Closure{}))::shape;                  \
-    extern "C" __global__ void SHIM_LAUNCH_BOUNDS(name##_shape) name(const Job job, const Closure closure) { \
-        closures::name(job, closure)();                                                                      \
+#define SHIM_CLOSURE_KERNEL(name, Job)                            \
+    SHIM_FN constexpr LaunchShape name##_shape() {                \
+        return decltype(closures::name(Job{}, Closure{}))::shape; \
+    }                                                             \
+    extern "C" __global__ void SHIM_LAUNCH_BOUNDS(name##_shape()) \
+        name(const Job job, const Closure closure) {              \
+        closures::name(job, closure)();                           \
     }
 #else
 #define SHIM_CLOSURE_KERNEL(name, Job)
