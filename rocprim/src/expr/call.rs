@@ -65,12 +65,12 @@ impl Call<'_> {
             run_len: 1,
             inputs: inputs
                 .clone()
-                .map(|input| ElementLayout::at(input.span.address().addr(), input.size))
+                .map(|input| ElementLayout::at(input.span.start(), input.size))
                 .collect(),
             outputs: self
                 .outputs
                 .iter()
-                .map(|output| ElementLayout::at(output.span.address().addr(), output.size))
+                .map(|output| ElementLayout::at(output.span.start(), output.size))
                 .collect(),
             host_types: used.host_types,
             load,

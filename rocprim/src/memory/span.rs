@@ -37,6 +37,11 @@ impl<'a> Span<'a> {
         self.bytes
     }
 
+    /// The address, by which to judge its alignment. An empty span has 0, which suits any access.
+    pub(crate) fn start(self) -> usize {
+        if self.bytes == 0 { 0 } else { self.address.addr() }
+    }
+
     pub(crate) fn addresses(self) -> Range<usize> {
         self.address.addr()..self.address.addr() + self.bytes
     }
@@ -65,6 +70,11 @@ impl<'a> SpanMut<'a> {
 
     pub(crate) fn bytes(&self) -> usize {
         self.0.bytes
+    }
+
+    /// As [`Span::start`].
+    pub(crate) fn start(&self) -> usize {
+        self.0.start()
     }
 
     /// The elements, for the host back end.

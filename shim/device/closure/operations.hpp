@@ -112,19 +112,28 @@ __device__ T maximum(T a, T b) {
         return narrow<T>(fmaxf(widen(a), widen(b)));
 }
 
+// The left operand of a comparison, which must not be fused with a `select` of the same floats.
+template <class T>
+__device__ auto compared(T value) {
+    if constexpr (is_integer<T>)
+        return value;
+    else
+        return vendor::isolated(widen(value));
+}
+
 template <class T>
 __device__ uint8_t less(T a, T b) {
-    return a < b;
+    return compared(a) < b;
 }
 
 template <class T>
 __device__ uint8_t less_or_equal(T a, T b) {
-    return a <= b;
+    return compared(a) <= b;
 }
 
 template <class T>
 __device__ uint8_t equal(T a, T b) {
-    return a == b;
+    return compared(a) == b;
 }
 
 template <class T>

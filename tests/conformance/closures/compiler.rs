@@ -29,7 +29,13 @@ fn other_values_lengths_and_buffers_compile_nothing() -> Result<()> {
     }
     assert_eq!(data.to_vec()?, (0..1000).map(|n| n * (n + 1) / 2).collect::<Vec<u32>>());
     t.device().stream()?.zeros::<u32>(5)?.update(|other| other + 1)?;
-    assert_eq!(t.device().closures_compiled(), 1);
+    // One for the views that start at a multiple of 16 bytes, and one for the others.
+    assert_eq!(t.device().closures_compiled(), 2);
+    for step in 0..1000 {
+        data.update(|x| x + step)?;
+        t.stream.zeros::<u32>(step as usize)?.update(|x| x + step)?;
+    }
+    assert_eq!(t.device().closures_compiled(), 2);
     Ok(())
 }
 

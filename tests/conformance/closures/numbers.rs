@@ -31,6 +31,11 @@ macro_rules! operations {
     };
 }
 
+/// A zero that a compiler can see, as it cannot see a host value.
+fn zero<T: Sample>(any: Expr<T>) -> Expr<T> {
+    any.lt(any).cast()
+}
+
 fn tests<T: Sample>() -> Vec<Operation<T>> {
     operations! { a b c:
         a.lt(b).cast() => T::of_int((a < b).into()),
@@ -41,6 +46,8 @@ fn tests<T: Sample>() -> Vec<Operation<T>> {
         a.ne(b).cast() => T::of_int((a != b).into()),
         (a.lt(b) & !b.lt(c)).select(a, c) => if a < b && b.partial_cmp(&c).is_none_or(|order| order.is_ge()) { a } else { c },
         (a.lt(b) | a.eq(c) ^ b.le(c)).select(b, c) => if a < b || (a == c) != (b <= c) { b } else { c },
+        a.lt(zero(b)).select(a, zero(b)) => if a < T::of_int(0) { a } else { T::of_int(0) },
+        a.lt(zero(b)).select(zero(b), a) => if a < T::of_int(0) { T::of_int(0) } else { a },
         a.clamp(b, c) => { let raised = if a < b { b } else { a }; if raised > c { c } else { raised } },
     }
 }

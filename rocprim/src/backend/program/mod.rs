@@ -144,9 +144,8 @@ impl Closure<'_> {
         if !program.algorithm.takes_runs() {
             return 1;
         }
-        let read =
-            program.streamed_inputs().map(|n| (inputs[n].address().addr(), program.inputs[n]));
-        let addresses = outputs.iter().map(|output| output.address().addr());
+        let read = program.streamed_inputs().map(|n| (inputs[n].start(), program.inputs[n]));
+        let addresses = outputs.iter().map(SpanMut::start);
         let written = addresses.zip(program.outputs.iter().copied());
         let run_of = |(address, layout): (usize, ElementLayout)| {
             let fitting = (WIDEST_ACCESS as u32 / layout.size).max(1);
