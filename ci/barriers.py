@@ -68,6 +68,7 @@ TESTS = {
     "fold/chunked_reduce.hpp": FOLDS,
     "fold/chunked_scan.hpp": FOLDS,
     "fold/histogram.hpp": ["histogram::bincount_counts_each_value", "histogram::busy_bins"],
+    "fold/in_order.hpp": ["closures::folds::operands_keep_their_order"],
     "fold/reduce_by_key.hpp": ["select::folds_restart_at_each_key<u32>"],
     "fold/single_pass_scan.hpp": ["folds::long_sums_are_scanned_in_one_pass<f32>"],
     "move/scatter.hpp": ["permute::elements_move_as_in_a_loop"],
