@@ -46,6 +46,8 @@ where
         "v_fma" | "v_fmac" | "v_fmamk" | "v_fmaak" => ternary(s, T::fma),
         "v_min" => binary(s, unless_signalling(min_number::<T>)),
         "v_max" => binary(s, unless_signalling(max_number::<T>)),
+        "v_min3" => ternary(s, of_three(unless_signalling(min_number::<T>))),
+        "v_max3" => ternary(s, of_three(unless_signalling(max_number::<T>))),
         "v_min_num" => binary(s, min_number::<T>),
         "v_max_num" => binary(s, max_number::<T>),
         "v_trunc" => unary(s, |a: T| T::narrow(a.widen().trunc())),
@@ -54,4 +56,8 @@ where
         "v_rndne" => unary(s, |a: T| T::narrow(a.widen().round_ties_even())),
         _ => Ok(None),
     }
+}
+
+fn of_three<T>(of_two: impl Fn(T, T) -> T) -> impl Fn(T, T, T) -> T {
+    move |a, b, c| of_two(of_two(a, b), c)
 }
