@@ -74,7 +74,7 @@ fn narrow_elements_are_right_in_aligned_buffers<const SIZE: usize>(t: &mut Test)
 
         let view = buffer.slice(..len);
         let totals = view.iter().enumerate().map(|(i, bytes)| bytes[SIZE - 1] + i.cast::<u8>());
-        let (totals, copies) = totals.scan(0, |a, b| a + b).zip(&view).unzip()?;
+        let (totals, copies) = totals.scan(0, |a, b| a + b).zip(view).unzip()?;
         let add = |total: &mut u8, i: usize| {
             *total = total.wrapping_add(expected[i][SIZE - 1]).wrapping_add(i as u8);
             Some(*total)
@@ -153,7 +153,9 @@ struct Packed {
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable, Record)]
 #[repr(transparent)]
-struct Wrapper<T: Record>(T);
+struct Wrapper<T>(T)
+where
+    T: Record;
 
 fn records_nest_and_may_be_unaligned(t: &mut Test) -> Result<()> {
     needs_closures(t)?;
