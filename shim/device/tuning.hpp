@@ -74,9 +74,8 @@ constexpr unsigned scan_tiles_for_one_block = 2;
 constexpr size_t fold_max_chunks = 4096;
 // The loads that a thread has in flight.
 constexpr unsigned fold_loads = 8;
-// With an accumulator wider than this it has fewer, which still fit its registers.
-constexpr size_t fold_narrow_bytes = 32;
-constexpr unsigned fold_wide_loads = 2;
+// Where the operator does not commute, they have at most these bytes. The code for more is slow to compile.
+constexpr size_t fold_in_order_bytes = 64;
 // A segment of the mean length gets enough lanes for this many elements each: one round of loads.
 constexpr size_t reduce_items_per_lane = 8;
 // A segment with more than this for each lane would hold up the others, and is left to the whole block.

@@ -51,9 +51,9 @@ __device__ auto block_fold(const Fold& fold, size_t begin, size_t end) {
         return block_reduce(fold_strided(fold, begin + threadIdx.x, end, block_threads), fold);
     } else {
         typename Fold::Accumulator total;
-        fold.with_load([&](auto load) {
-            total = block_fold_in_order<rounds_in_order<Fold>>(fold, load, lesser(begin, end), end);
-        });
+        constexpr unsigned rounds = rounds_in_order(sizeof total);
+        fold.with_load(
+            [&](auto load) { total = block_fold_in_order<rounds>(fold, load, lesser(begin, end), end); });
         return total;
     }
 }
@@ -65,9 +65,10 @@ __device__ auto group_fold(const Fold& fold, size_t begin, size_t end, unsigned 
         return warp_reduce(fold_strided(fold, begin + threadIdx.x % width, end, width), width, fold);
     } else {
         typename Fold::Accumulator total;
+        constexpr unsigned rounds = rounds_in_order(sizeof total);
         fold.with_load([&](auto load) {
             if (width == warp_lanes)
-                total = warp_fold_in_order<rounds_in_order<Fold>>(fold, load, begin, end);
+                total = warp_fold_in_order<rounds>(fold, load, begin, end);
             else
                 total = group_fold_in_order(fold, load, begin, end, width);
         });

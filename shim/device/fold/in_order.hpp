@@ -47,11 +47,12 @@ __device__ T reduce_rounds(const T (&items)[Count], const Op& op) {
     }
 }
 
-// The rounds that a warp loads at once.
-template <class Fold>
-inline constexpr unsigned rounds_in_order =
-    sizeof(typename Fold::Accumulator) <= tuning::fold_narrow_bytes ? tuning::fold_loads
-                                                                    : tuning::fold_wide_loads;
+// The rounds that a warp loads at once: a power of two.
+SHIM_FN constexpr unsigned rounds_in_order(size_t accumulator_bytes) {
+    unsigned rounds = tuning::fold_loads;
+    while (rounds > 1 && rounds * accumulator_bytes > tuning::fold_in_order_bytes) rounds /= 2;
+    return rounds;
+}
 
 // Every lane of the warp must pass the same range, and each gets the result.
 template <unsigned Rounds, class Fold, class Load>

@@ -71,8 +71,7 @@ struct SinglePassScan {
     __device__ T scan_in_warp(Items (&items)[rounds]) const {
         T earlier_rounds = identity;
 #pragma unroll
-        for (unsigned k = 0; k < rounds; ++k) {
-            Items& vector = items[k];
+        for (Items& vector : items) {
             T lane_total = vector.at[0];
 #pragma unroll
             for (unsigned j = 1; j < width; ++j) lane_total = op(lane_total, vector.at[j]);
