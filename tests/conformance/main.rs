@@ -2,7 +2,6 @@
 
 mod budget;
 mod buffers;
-mod closures;
 mod cudarc;
 mod devices;
 mod distribution;
@@ -40,7 +39,6 @@ fn main() -> std::process::ExitCode {
     for register in [
         budget::register,
         buffers::register,
-        closures::register,
         #[cfg(feature = "cuda")]
         cudarc::register,
         devices::register,

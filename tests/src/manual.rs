@@ -7,9 +7,6 @@ struct Readme;
 #[doc = include_str!("../../docs/concepts.md")]
 struct Concepts;
 
-#[doc = include_str!("../../docs/closures.md")]
-struct Closures;
-
 #[doc = include_str!("../../docs/porting.md")]
 struct Porting;
 

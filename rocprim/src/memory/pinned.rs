@@ -206,10 +206,7 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         host: PinnedVec<T>,
     ) -> Result<Transfer<T>, Refused<PinnedVec<T>>> {
         let len = self.len();
-        let (stream, to) = match self.stream_and_span_mut() {
-            Ok(destination) => destination,
-            Err(error) => return Err(Refused { error, buffer: host }),
-        };
+        let (stream, to) = self.stream_and_span_mut();
         // SAFETY: the sizes are equal, and the transfer keeps the memory until the copy is done.
         Transfer::start(stream, len, host, |host| unsafe {
             stream.queue().start_upload(bytes_of(host), to)
