@@ -56,7 +56,8 @@ fn compile(source: &Path) -> Result<PathBuf> {
     command.arg("-c").arg(source).arg("-o").arg(&object);
     let (stamp, line) = (object.with_extension("command"), format!("{command:?}"));
     // The sources of the newest CUB include those of the installed one.
-    let mut inputs = vec![source.to_owned(), "baselines/call.hpp".into()];
+    let mut inputs =
+        vec![source.to_owned(), "baselines/call.hpp".into(), "baselines/closures.hpp".into()];
     if source.starts_with("baselines/peers") {
         inputs.extend(files("baselines/nvidia")?);
     }

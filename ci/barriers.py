@@ -56,14 +56,19 @@ FOLDS = [
     "folds::thousands_of_mixed_and_empty_segments<u32>",
 ]
 COUNTS = ["paths::counting_keeps_every_key_and_the_order_of_zeros<f16>"]
+COMPARISONS = ["closures::sorts::a_comparison_sorts_stably", "closures::sorts::a_comparison_that_is_no"]
 SPARE_SORTS = ["sort::values_of_any_size_follow_their_keys"]
 
 # For each file, filters for the tests that should notice, in the order in which they are tried.
 TESTS = {
+    "closure/merge_sort.hpp": COMPARISONS,
+    "closure/select.hpp": ["closures::chains::a_filter_keeps_the_order"],
+    "closure/tile_merger.hpp": COMPARISONS,
     "core/block.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS,
     "fold/chunked_reduce.hpp": FOLDS,
     "fold/chunked_scan.hpp": FOLDS,
     "fold/histogram.hpp": ["histogram::bincount_counts_each_value", "histogram::busy_bins"],
+    "fold/in_order.hpp": ["closures::folds::operands_keep_their_order"],
     "fold/reduce_by_key.hpp": ["select::folds_restart_at_each_key<u32>"],
     "fold/single_pass_scan.hpp": ["folds::long_sums_are_scanned_in_one_pass<f32>"],
     "move/scatter.hpp": ["permute::elements_move_as_in_a_loop"],

@@ -1,6 +1,6 @@
 pub const ROCPRIM_SHIM_SEGMENT_LIMIT: u32 = 2147418112;
-pub const ROCPRIM_SHIM_ABI_VERSION: u32 = 2;
 pub const ROCPRIM_SHIM_PLAN_BINS: u32 = 32;
+pub const ROCPRIM_SHIM_ABI_VERSION: u32 = 2;
 #[doc = " What a call returns: one of `rocprim_shim_statuses`."]
 pub type rocprim_shim_status = u32;
 pub const ROCPRIM_SHIM_OK: rocprim_shim_statuses = 0;
@@ -14,6 +14,8 @@ pub const ROCPRIM_SHIM_TYPE_NOT_BUILT: rocprim_shim_statuses = 4;
 pub const ROCPRIM_SHIM_NO_CODE: rocprim_shim_statuses = 5;
 #[doc = " The GPU runtime reported a failure."]
 pub const ROCPRIM_SHIM_RUNTIME_ERROR: rocprim_shim_statuses = 6;
+#[doc = " The library of hipRTC or NVRTC could not be loaded."]
+pub const ROCPRIM_SHIM_NO_COMPILER: rocprim_shim_statuses = 7;
 pub type rocprim_shim_statuses = u32;
 #[doc = " The type of keys and numbers: one of `rocprim_shim_types`."]
 pub type rocprim_shim_type = u32;
@@ -139,108 +141,6 @@ impl Default for rocprim_shim_payload {
         }
     }
 }
-#[doc = " One of `rocprim_shim_functions`. The last two are for floats."]
-pub type rocprim_shim_function = u32;
-pub const ROCPRIM_SHIM_FUNCTION_ADD: rocprim_shim_functions = 0;
-pub const ROCPRIM_SHIM_FUNCTION_SUBTRACT: rocprim_shim_functions = 1;
-pub const ROCPRIM_SHIM_FUNCTION_MULTIPLY: rocprim_shim_functions = 2;
-pub const ROCPRIM_SHIM_FUNCTION_DIVIDE: rocprim_shim_functions = 3;
-pub const ROCPRIM_SHIM_FUNCTION_EXP: rocprim_shim_functions = 4;
-pub type rocprim_shim_functions = u32;
-#[doc = " One of `rocprim_shim_operators`."]
-pub type rocprim_shim_operator = u32;
-pub const ROCPRIM_SHIM_OP_SUM: rocprim_shim_operators = 0;
-pub const ROCPRIM_SHIM_OP_PRODUCT: rocprim_shim_operators = 1;
-pub const ROCPRIM_SHIM_OP_MIN: rocprim_shim_operators = 2;
-pub const ROCPRIM_SHIM_OP_MAX: rocprim_shim_operators = 3;
-pub type rocprim_shim_operators = u32;
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_fold_args {
-    pub op: rocprim_shim_operator,
-    pub input_type: rocprim_shim_type,
-    #[doc = " The input type; or, for a sum or a product, a type that holds every value of it."]
-    pub output_type: rocprim_shim_type,
-    #[doc = " Nonzero for float results that are the same on every run on one device. Reductions always are."]
-    pub deterministic: u32,
-    pub input: *const ::core::ffi::c_void,
-    pub output: *mut ::core::ffi::c_void,
-    pub len: usize,
-    #[doc = " Null for the whole input."]
-    pub segments: *const rocprim_shim_segments,
-}
-impl Default for rocprim_shim_fold_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
-#[doc = " One input of a merge."]
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_merge_input {
-    pub keys: *const ::core::ffi::c_void,
-    pub values: *const ::core::ffi::c_void,
-    pub len: usize,
-}
-impl Default for rocprim_shim_merge_input {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_build_info {
-    #[doc = " \"ROCm\" or \"CUDA\"."]
-    pub platform: *const ::core::ffi::c_char,
-    #[doc = " \"rocPRIM\" or \"CUB\"."]
-    pub library: *const ::core::ffi::c_char,
-    #[doc = " Major, minor and patch of that library."]
-    pub library_version: [u32; 3usize],
-    #[doc = " Major and minor of the platform's headers."]
-    pub platform_version: [u32; 2usize],
-    #[doc = " The GPU targets built in, separated by spaces."]
-    pub targets: *const ::core::ffi::c_char,
-    #[doc = " Bit `t` is set if type `t` is built in."]
-    pub types: u32,
-}
-impl Default for rocprim_shim_build_info {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_device_info {
-    pub name: [::core::ffi::c_char; 256usize],
-    pub architecture: [::core::ffi::c_char; 256usize],
-}
-impl Default for rocprim_shim_device_info {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
-#[doc = " One of `rocprim_shim_directions`."]
-pub type rocprim_shim_direction = u32;
-pub const ROCPRIM_SHIM_HOST_TO_DEVICE: rocprim_shim_directions = 0;
-pub const ROCPRIM_SHIM_DEVICE_TO_HOST: rocprim_shim_directions = 1;
-pub const ROCPRIM_SHIM_DEVICE_TO_DEVICE: rocprim_shim_directions = 2;
-pub type rocprim_shim_directions = u32;
 #[doc = " The size of each part of a plan. What the parts are may change."]
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
@@ -360,6 +260,176 @@ impl Default for rocprim_shim_sort_buffers {
         }
     }
 }
+#[doc = " A file for the compiler. Both are C strings."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_source_file {
+    pub name: *const ::core::ffi::c_char,
+    pub text: *const ::core::ffi::c_char,
+}
+impl Default for rocprim_shim_source_file {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct rocprim_shim_program {
+    _unused: [u8; 0],
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_closure_args {
+    #[doc = " `sizeof` this struct."]
+    pub struct_size: usize,
+    #[doc = " Loaded, and with the kernels of the algorithm that is called."]
+    pub program: *mut rocprim_shim_program,
+    #[doc = " On the host: the program's `Closure`. It is copied before the call returns."]
+    pub closure: *const ::core::ffi::c_void,
+    #[doc = " These four must be those of its `shape`."]
+    pub item_bytes: u32,
+    pub input_bytes: u32,
+    pub operations: u32,
+    pub run_len: u32,
+    #[doc = " The closure is given the indices below this."]
+    pub len: usize,
+    #[doc = " Null for the whole. Only scans, reductions and sorts read it."]
+    pub segments: *const rocprim_shim_segments,
+}
+impl Default for rocprim_shim_closure_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " Where a sort by a closure leaves its order."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_sorted {
+    #[doc = " Unless `size` is 0, elements of that many bytes, which are put in order where they are."]
+    pub elements: *mut ::core::ffi::c_void,
+    pub size: usize,
+    #[doc = " Otherwise, the indices from the start of each segment. The segments must then leave no gaps."]
+    pub indices: rocprim_shim_results,
+}
+impl Default for rocprim_shim_sorted {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " One of `rocprim_shim_functions`. The last two are for floats."]
+pub type rocprim_shim_function = u32;
+pub const ROCPRIM_SHIM_FUNCTION_ADD: rocprim_shim_functions = 0;
+pub const ROCPRIM_SHIM_FUNCTION_SUBTRACT: rocprim_shim_functions = 1;
+pub const ROCPRIM_SHIM_FUNCTION_MULTIPLY: rocprim_shim_functions = 2;
+pub const ROCPRIM_SHIM_FUNCTION_DIVIDE: rocprim_shim_functions = 3;
+pub const ROCPRIM_SHIM_FUNCTION_EXP: rocprim_shim_functions = 4;
+pub type rocprim_shim_functions = u32;
+#[doc = " One of `rocprim_shim_operators`."]
+pub type rocprim_shim_operator = u32;
+pub const ROCPRIM_SHIM_OP_SUM: rocprim_shim_operators = 0;
+pub const ROCPRIM_SHIM_OP_PRODUCT: rocprim_shim_operators = 1;
+pub const ROCPRIM_SHIM_OP_MIN: rocprim_shim_operators = 2;
+pub const ROCPRIM_SHIM_OP_MAX: rocprim_shim_operators = 3;
+pub type rocprim_shim_operators = u32;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_fold_args {
+    pub op: rocprim_shim_operator,
+    pub input_type: rocprim_shim_type,
+    #[doc = " The input type; or, for a sum or a product, a type that holds every value of it."]
+    pub output_type: rocprim_shim_type,
+    #[doc = " Nonzero for float results that are the same on every run on one device. Reductions always are."]
+    pub deterministic: u32,
+    pub input: *const ::core::ffi::c_void,
+    pub output: *mut ::core::ffi::c_void,
+    pub len: usize,
+    #[doc = " Null for the whole input."]
+    pub segments: *const rocprim_shim_segments,
+}
+impl Default for rocprim_shim_fold_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " One input of a merge."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_merge_input {
+    pub keys: *const ::core::ffi::c_void,
+    pub values: *const ::core::ffi::c_void,
+    pub len: usize,
+}
+impl Default for rocprim_shim_merge_input {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_build_info {
+    #[doc = " \"ROCm\" or \"CUDA\"."]
+    pub platform: *const ::core::ffi::c_char,
+    #[doc = " \"rocPRIM\" or \"CUB\"."]
+    pub library: *const ::core::ffi::c_char,
+    #[doc = " Major, minor and patch of that library."]
+    pub library_version: [u32; 3usize],
+    #[doc = " Major and minor of the platform's headers."]
+    pub platform_version: [u32; 2usize],
+    #[doc = " The GPU targets built in, separated by spaces."]
+    pub targets: *const ::core::ffi::c_char,
+    #[doc = " Bit `t` is set if type `t` is built in."]
+    pub types: u32,
+}
+impl Default for rocprim_shim_build_info {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_device_info {
+    pub name: [::core::ffi::c_char; 256usize],
+    pub architecture: [::core::ffi::c_char; 256usize],
+}
+impl Default for rocprim_shim_device_info {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " One of `rocprim_shim_directions`."]
+pub type rocprim_shim_direction = u32;
+pub const ROCPRIM_SHIM_HOST_TO_DEVICE: rocprim_shim_directions = 0;
+pub const ROCPRIM_SHIM_DEVICE_TO_HOST: rocprim_shim_directions = 1;
+pub const ROCPRIM_SHIM_DEVICE_TO_DEVICE: rocprim_shim_directions = 2;
+pub type rocprim_shim_directions = u32;
 pub const ROCPRIM_SHIM_LESS: rocprim_shim_outcomes = 1;
 pub const ROCPRIM_SHIM_EQUAL: rocprim_shim_outcomes = 2;
 pub const ROCPRIM_SHIM_GREATER: rocprim_shim_outcomes = 4;
@@ -492,6 +562,129 @@ impl Default for rocprim_shim_tuning_options {
 unsafe extern "C" {
     #[doc = " Why the last failed call on this thread failed. Valid until the thread's next call."]
     pub fn rocprim_shim_last_error() -> *const ::core::ffi::c_char;
+    #[doc = " Checks untrusted offsets and copies them to the form that the algorithms read. Waits."]
+    pub fn rocprim_shim_segments_import(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_import_args,
+        summary: *mut rocprim_shim_import_summary,
+    ) -> rocprim_shim_status;
+    #[doc = " Writes the plan's entries, for imported segments."]
+    pub fn rocprim_shim_segments_plan(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        segments: *const rocprim_shim_segments,
+        plan: *const rocprim_shim_plan,
+    ) -> rocprim_shim_status;
+    #[doc = " A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0.\n\n Unless under graph capture, it may wait: for 64-bit keys, where the method is or becomes\n `ROCPRIM_SHIM_METHOD_PREFIX`; and from ROCm 6.2 on, within segments."]
+    pub fn rocprim_shim_sort(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        options: *const rocprim_shim_sort_options,
+        keys: rocprim_shim_sort_buffers,
+        values: rocprim_shim_sort_buffers,
+        value_size: usize,
+    ) -> rocprim_shim_status;
+    #[doc = " Writes the indices, from the start of each segment, that would sort the keys. The segments must cover the\n keys, and every index must fit the integer type `index_type`. Waits where a sort does."]
+    pub fn rocprim_shim_argsort(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        options: *const rocprim_shim_sort_options,
+        keys: *const ::core::ffi::c_void,
+        indices: *mut ::core::ffi::c_void,
+        index_type: rocprim_shim_type,
+    ) -> rocprim_shim_status;
+    #[doc = " The method that `rocprim_shim_sort` takes with these arguments, outside a graph capture. It is\n `ROCPRIM_SHIM_METHOD_AUTO` if there is nothing to sort. Nothing is queued, and no buffer is touched."]
+    pub fn rocprim_shim_sort_method(
+        queue: rocprim_shim_queue,
+        options: *const rocprim_shim_sort_options,
+        keys: rocprim_shim_sort_buffers,
+        values: rocprim_shim_sort_buffers,
+        value_size: usize,
+        method: *mut rocprim_shim_method,
+    ) -> rocprim_shim_status;
+    #[doc = " The same for `rocprim_shim_argsort`."]
+    pub fn rocprim_shim_argsort_method(
+        queue: rocprim_shim_queue,
+        options: *const rocprim_shim_sort_options,
+        keys: *const ::core::ffi::c_void,
+        indices: *mut ::core::ffi::c_void,
+        index_type: rocprim_shim_type,
+        method: *mut rocprim_shim_method,
+    ) -> rocprim_shim_status;
+    #[doc = " Compiles a program with hipRTC or NVRTC, whose library it loads on first use. It needs no GPU.\n `architecture` is as `rocprim_shim_device_describe` gives it. The first file is the source, and the others\n are the headers that it may include. The program lasts as long as the process."]
+    pub fn rocprim_shim_program_compile(
+        architecture: *const ::core::ffi::c_char,
+        files: *const rocprim_shim_source_file,
+        file_count: usize,
+        program: *mut *mut rocprim_shim_program,
+    ) -> rocprim_shim_status;
+    #[doc = " Loads a program on a device of its architecture, once. It then runs on that device alone."]
+    pub fn rocprim_shim_program_load(
+        device: i32,
+        program: *mut rocprim_shim_program,
+    ) -> rocprim_shim_status;
+    #[doc = " Stores each item."]
+    pub fn rocprim_shim_closure_collect(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_closure_args,
+    ) -> rocprim_shim_status;
+    #[doc = " Stores the items that pass the test, in order, and writes their number to `count`, on the device."]
+    pub fn rocprim_shim_closure_select(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_closure_args,
+        count: *mut u64,
+    ) -> rocprim_shim_status;
+    #[doc = " Stores the fold of each segment."]
+    pub fn rocprim_shim_closure_reduce(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_closure_args,
+    ) -> rocprim_shim_status;
+    #[doc = " Stores the scan of the whole."]
+    pub fn rocprim_shim_closure_single_pass_scan(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_closure_args,
+        exclusive: u32,
+    ) -> rocprim_shim_status;
+    #[doc = " Stores the scan of each segment, and the items outside them as they are."]
+    pub fn rocprim_shim_closure_chunked_scan(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_closure_args,
+        exclusive: u32,
+    ) -> rocprim_shim_status;
+    #[doc = " As `rocprim_shim_histogram` with `starts`, for the items that pass the test."]
+    pub fn rocprim_shim_closure_histogram(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_closure_args,
+        sample_type: rocprim_shim_type,
+        starts: *const u64,
+        last: u64,
+        bins: usize,
+        counts: *mut u64,
+    ) -> rocprim_shim_status;
+    #[doc = " A stable sort by unsigned keys of `key_bytes` bytes, from 1 to 64. `plan` is null or that of the segments.\n It waits where `rocprim_shim_sort` does."]
+    pub fn rocprim_shim_closure_sort_by_key(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_closure_args,
+        key_bytes: usize,
+        method: rocprim_shim_method,
+        plan: *const rocprim_shim_plan,
+        sorted: rocprim_shim_sorted,
+    ) -> rocprim_shim_status;
+    #[doc = " A stable merge sort by the test. Whatever that gives, each segment keeps its elements."]
+    pub fn rocprim_shim_closure_sort_by(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_closure_args,
+        sorted: rocprim_shim_sorted,
+    ) -> rocprim_shim_status;
     #[doc = " Converts to any type as Rust's `as` does, rounding once; a NaN becomes the canonical one. With null\n `input.data`, element `i` of the input is the `uint64_t` `i`."]
     pub fn rocprim_shim_cast(
         queue: rocprim_shim_queue,
@@ -681,56 +874,6 @@ unsafe extern "C" {
         len: usize,
         value: *const ::core::ffi::c_void,
         size: usize,
-    ) -> rocprim_shim_status;
-    #[doc = " Checks untrusted offsets and copies them to the form that the algorithms read. Waits."]
-    pub fn rocprim_shim_segments_import(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_import_args,
-        summary: *mut rocprim_shim_import_summary,
-    ) -> rocprim_shim_status;
-    #[doc = " Writes the plan's entries, for imported segments."]
-    pub fn rocprim_shim_segments_plan(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        segments: *const rocprim_shim_segments,
-        plan: *const rocprim_shim_plan,
-    ) -> rocprim_shim_status;
-    #[doc = " A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0.\n\n Unless under graph capture, it may wait: for 64-bit keys, where the method is or becomes\n `ROCPRIM_SHIM_METHOD_PREFIX`; and from ROCm 6.2 on, within segments."]
-    pub fn rocprim_shim_sort(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        options: *const rocprim_shim_sort_options,
-        keys: rocprim_shim_sort_buffers,
-        values: rocprim_shim_sort_buffers,
-        value_size: usize,
-    ) -> rocprim_shim_status;
-    #[doc = " Writes the indices, from the start of each segment, that would sort the keys. The segments must cover the\n keys, and every index must fit the integer type `index_type`. Waits where a sort does."]
-    pub fn rocprim_shim_argsort(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        options: *const rocprim_shim_sort_options,
-        keys: *const ::core::ffi::c_void,
-        indices: *mut ::core::ffi::c_void,
-        index_type: rocprim_shim_type,
-    ) -> rocprim_shim_status;
-    #[doc = " The method that `rocprim_shim_sort` takes with these arguments, outside a graph capture. It is\n `ROCPRIM_SHIM_METHOD_AUTO` if there is nothing to sort. Nothing is queued, and no buffer is touched."]
-    pub fn rocprim_shim_sort_method(
-        queue: rocprim_shim_queue,
-        options: *const rocprim_shim_sort_options,
-        keys: rocprim_shim_sort_buffers,
-        values: rocprim_shim_sort_buffers,
-        value_size: usize,
-        method: *mut rocprim_shim_method,
-    ) -> rocprim_shim_status;
-    #[doc = " The same for `rocprim_shim_argsort`."]
-    pub fn rocprim_shim_argsort_method(
-        queue: rocprim_shim_queue,
-        options: *const rocprim_shim_sort_options,
-        keys: *const ::core::ffi::c_void,
-        indices: *mut ::core::ffi::c_void,
-        index_type: rocprim_shim_type,
-        method: *mut rocprim_shim_method,
     ) -> rocprim_shim_status;
     #[doc = " Sets the host's `first` to the first index whose key sorts before the one before it in its segment, or to\n `SIZE_MAX`. Waits."]
     pub fn rocprim_shim_first_unsorted(

@@ -19,6 +19,8 @@
 #![no_std]
 #![allow(non_camel_case_types, missing_docs, clippy::undocumented_unsafe_blocks)]
 
+pub mod headers;
+
 #[cfg(generated_bindings)]
 include!(concat!(env!("OUT_DIR"), "/bindings.rs"));
 #[cfg(not(generated_bindings))]

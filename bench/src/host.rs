@@ -1,12 +1,14 @@
-//! The host back end beside rayon's stable sort, by the host's clock.
+//! The host back end beside rayon's stable sort and its loops, by the host's clock.
 
 use std::cmp::Ordering;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
+use rocprim::expr::{Operand, Record};
 use rocprim::{Device, Element};
 
+use crate::maps::{blend, morton_code};
 use crate::report::{Report, Timing, median};
 
 fn sort<T: Element>(
@@ -29,6 +31,29 @@ fn sort<T: Element>(
     Ok(Some(Timing { ours_ms: median(ours), baseline, baseline_ms: median(theirs), scratch: None }))
 }
 
+/// Both write to memory that is already there.
+fn map<T: Record + Sync, U: Element, R: Operand<U>>(
+    data: &[T],
+    traced: impl Fn(T::Traced) -> R,
+    plain: impl Fn(T) -> U + Sync,
+) -> Result<Option<Timing>> {
+    let stream = Device::host().stream()?;
+    let (input, mut output) = (stream.upload(data)?, stream.zeros::<U>(data.len())?);
+    let mut expected = vec![U::default(); data.len()];
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for _ in 0..9 {
+        let start = Instant::now();
+        input.iter().map(&traced).collect_into(&mut output)?;
+        let middle = Instant::now();
+        expected.par_iter_mut().zip(data).for_each(|(result, &element)| *result = plain(element));
+        theirs.push(middle.elapsed().as_secs_f64() * 1e3);
+        ours.push((middle - start).as_secs_f64() * 1e3);
+    }
+    ensure!(output.to_vec()? == expected, "the results differ");
+    let baseline = format!("rayon par_iter, {} threads", rayon::current_num_threads());
+    Ok(Some(Timing { ours_ms: median(ours), baseline, baseline_ms: median(theirs), scratch: None }))
+}
+
 pub fn run(report: &mut Report, shrink: u32) -> Result<()> {
     let (device, power) = (Device::host(), 24 - shrink);
     let random = || {
@@ -42,5 +67,16 @@ pub fn run(report: &mut Report, shrink: u32) -> Result<()> {
     report.case(&device, "host", &name("u64"), || sort(&random().collect::<Vec<_>>(), u64::cmp))?;
     report.case(&device, "host", &name("f32"), || {
         sort(&random().map(|x| x as i64 as f32).collect::<Vec<_>>(), f32::total_cmp)
+    })?;
+
+    report.case(&device, "host-closures", &format!("map of ten operations 2^{power}"), || {
+        let pairs: Vec<[f32; 2]> =
+            random().map(|x| [x as u16, (x >> 16) as u16].map(f32::from)).collect();
+        map(&pairs, |[a, b]| blend(a, b, 0.3), |[a, b]| blend(a, b, 0.3))
+    })?;
+    report.case(&device, "host-closures", &format!("Morton codes 2^{power}"), || {
+        let points: Vec<[u32; 3]> =
+            random().map(|x| [x, x >> 10, x >> 20].map(|x| x as u32)).collect();
+        map(&points, morton_code, morton_code)
     })
 }

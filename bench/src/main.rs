@@ -3,6 +3,7 @@
 #[cfg(gpu)]
 mod gpu;
 mod host;
+mod maps;
 mod report;
 
 use std::env;
@@ -36,7 +37,7 @@ struct Arguments {
 }
 
 /// What `--smoke` runs. The lengths are those that `SMOKE_SHRINK` leaves.
-const SMOKE_CASES: [&str; 14] = [
+const SMOKE_CASES: [&str; 17] = [
     "vendor radix sort u32 pairs 2^14",
     "vendor merge sort u32 keys 2^14",
     "vendor segmented sort u32 pairs 2^14, rows of 4096",
@@ -49,6 +50,9 @@ const SMOKE_CASES: [&str; 14] = [
     "small u32 keys and wait, 1024",
     "topk top 50 of 1 x 4096 f32",
     "transpose f32 64 x 64",
+    "closures filter and map",
+    "closures recurrence in rows",
+    "closures 16-byte records by comparison",
     "transfer upload u32",
     "host sort u32",
 ];

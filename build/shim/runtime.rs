@@ -27,7 +27,7 @@ fn library_folders(prefixes: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
 
 fn libraries(platform: Platform) -> &'static [&'static str] {
     match platform {
-        Platform::Rocm => &["amdhip64", "stdc++"],
+        Platform::Rocm => &["amdhip64", "stdc++", "dl"],
         Platform::Cuda => &["static:-bundle=cudart_static", "stdc++", "dl", "rt", "pthread"],
     }
 }

@@ -48,3 +48,11 @@ pip_install() {
     python3 -m pip --version >/dev/null 2>&1 || apt_install python3-pip
     PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check --target "$@" >&2
 }
+
+# Prints the folder of NVRTC's library, which it installs if that is missing.
+nvrtc_folder() {
+    install_once "$cache/nvrtc-13.0" install_nvrtc
+    echo "$cache/nvrtc-13.0/nvidia/cu13/lib"
+}
+
+install_nvrtc() { pip_install "$1" --no-deps 'nvidia-cuda-nvrtc==13.0.*'; }

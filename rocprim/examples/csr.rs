@@ -4,7 +4,7 @@
 use anyhow::{Result, ensure};
 use clap::Parser;
 use rocprim::op::Sum;
-use rocprim::{Arithmetic, Device, DeviceVec, Stream};
+use rocprim::{Device, DeviceVec, Stream};
 
 #[derive(Parser)]
 struct Arguments {
@@ -20,15 +20,14 @@ fn to_csr(
     (rows, columns, mut values): (DeviceVec<u32>, DeviceVec<u32>, DeviceVec<f32>),
 ) -> Result<(DeviceVec<u32>, DeviceVec<u32>, DeviceVec<f32>)> {
     // A cell's key has the row in its upper half and the column in its lower.
-    let (shift, upper) = (stream.apply(Arithmetic::Multiply), stream.upload(&[1u64 << 32])?);
-    let mut cells = shift.run(&rows.cast()?, &upper)?;
-    stream.apply(Arithmetic::Add).run_in_place(&mut cells, &columns.cast()?)?;
+    let places = rows.iter().zip(&columns);
+    let mut cells =
+        places.map(|(row, column)| (row.cast::<u64>() << 32) | column.cast::<u64>()).collect()?;
 
     stream.sort().pairs(&mut cells, &mut values)?;
     let (cells, values) = stream.reduce(Sum).run_by_key(&cells, &values)?;
-    let offsets =
-        stream.search().lower_bound(&cells, &shift.run(&stream.iota(side + 1)?, &upper)?)?;
-    Ok((offsets, cells.cast()?, values))
+    let row_starts = stream.indices(side + 1).map(|row| row << 32).collect()?;
+    Ok((stream.search().lower_bound(&cells, &row_starts)?, cells.cast()?, values))
 }
 
 fn main() -> Result<()> {

@@ -61,6 +61,10 @@ impl Report {
                 self.skipped += 1;
                 self.line(format!("  {name:<28} skipped: not in ROCPRIM_TYPES"));
             }
+            Err(error) if matches!(error.downcast_ref(), Some(Error::NoCompiler(_))) => {
+                self.skipped += 1;
+                self.line(format!("  {name:<28} skipped: {error}"));
+            }
             Err(error) => self.failure(format!("  {name:<28} FAILED: {error}")),
         }
     }
@@ -148,6 +152,12 @@ fn check_device(report: &mut Report, device: &Device, len: usize) -> Result<()> 
         .collect();
     report.check("sum scan, u32", &stream, &sums, || stream.scan(Sum).inclusive(&data));
     report.check("sum, u32", &stream, &sums[len - 1..], || stream.reduce(Sum).run(&data));
+    report
+        .check("scan by a closure", &stream, &sums, || data.iter().scan(0, |a, b| a + b).collect());
+    let odd: Vec<u32> = words.iter().copied().filter(|x| x & 1 == 1).collect();
+    report.check("filter by a closure", &stream, &odd, || {
+        data.iter().filter(|x| (x & 1).eq(1)).collect()
+    });
 
     check_type(report, &stream, &numbers, u32::from)?;
     check_type(report, &stream, &numbers, f64::from)?;

@@ -3,8 +3,8 @@
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use rocprim::op::{Max, Sum};
-use rocprim::{Arithmetic, Device, DeviceVec, Segments, Stream, bf16};
+use rocprim::expr::Expr;
+use rocprim::{Device, DeviceVec, Segments, Stream, bf16};
 
 const VOCABULARY: usize = 128_256;
 const K: usize = 50;
@@ -23,28 +23,27 @@ fn sample(
     stream: &Stream,
     logits: &DeviceVec<bf16>,
     draws: &DeviceVec<f32>,
-) -> Result<[DeviceVec<u32>; 3]> {
-    let count = draws.len();
-    let (rows, best, one_each) =
-        (Segments::rows(count, VOCABULARY)?, Segments::rows(count, K)?, Segments::rows(count, 1)?);
+) -> Result<(DeviceVec<u32>, DeviceVec<u64>, DeviceVec<u32>)> {
+    let (count, k) = (draws.len(), K as u64);
+    let (rows, best) = (Segments::rows(count, VOCABULARY)?, Segments::rows(count, K)?);
     let (scores, tokens) = stream.sort().descending().within(&rows).top(K, logits)?;
 
-    // The softmax of those, as a running total.
-    let mut scores = scores.cast::<f32>()?;
-    let peaks = stream.reduce(Max).within(&best).run(&scores)?;
-    stream.apply(Arithmetic::Subtract).within(&best).run_in_place(&mut scores, &peaks)?;
-    let mut mass = stream.scan(Sum).within(&best).inclusive(&stream.exp(&scores)?)?;
-    let totals = stream.reduce(Max).within(&best).run(&mass)?;
-    stream.apply(Arithmetic::Divide).within(&best).run_in_place(&mut mass, &totals)?;
+    // The running total of the softmax's weights. A row's first score is its greatest.
+    let score = |i: Expr<u64>| scores.get_or(i, bf16::ZERO).cast::<f32>();
+    let each = stream.indices(count * K).within(&best);
+    let weights = each.clone().map(|i| (score(i) - score(i / k * k)).exp());
+    let totals = weights.scan(0.0, |a, b| a + b).collect()?;
+    let total = |i: Expr<u64>| totals.get_or(i, 0.0);
 
-    let search = stream.search().within(&best, &one_each).assume_sorted();
-    let starts = stream.scan(Sum).exclusive(&stream.filled(count, K as u32)?, 0)?;
-    let flat = |positions| stream.apply(Arithmetic::Add).run(positions, &starts);
-    let last = search.lower_bound(&mass, &stream.filled(count, P)?)?;
-    let targets =
-        stream.apply(Arithmetic::Multiply).run(draws, &stream.gather(&mass, &flat(&last)?)?)?;
-    let picked = stream.gather(&tokens, &flat(&search.lower_bound(&mass, &targets)?)?)?;
-    Ok([tokens, last, picked])
+    let last = each.clone().position(|i| total(i).ge(P * total(i / k * k + (k - 1))))?;
+    let target = |row: Expr<u64>| draws.get_or(row, 0.0) * total(row * k + last.get_or(row, 0));
+    let places = each.position(|i| total(i).ge(target(i / k)))?;
+    let picked = places
+        .iter()
+        .enumerate()
+        .map(|(row, place)| tokens.get_or(row * k + place, 0))
+        .collect()?;
+    Ok((tokens, last, picked))
 }
 
 fn main() -> Result<()> {
@@ -58,7 +57,7 @@ fn main() -> Result<()> {
     // The first run also loads kernels and allocates.
     sample(&stream, &inputs.0, &inputs.1)?;
     let start = stream.record()?;
-    let [tokens, last, picked] = sample(&stream, &inputs.0, &inputs.1)?;
+    let (tokens, last, picked) = sample(&stream, &inputs.0, &inputs.1)?;
     let took = stream.record()?.duration_since(&start)?;
     let (tokens, last, picked) = (tokens.to_vec()?, last.to_vec()?, picked.to_vec()?);
 

@@ -51,6 +51,10 @@ fn main() -> Result<()> {
     show("min by row", stream.reduce(Min).within(&rows).run(&data)?.to_vec()?, vec![-1.0, 0.5])?;
     show("argmax", stream.argmax(&data)?, Some((5, 8.0)))?;
 
+    show("sum of squares", data.iter().map(|x| x * x).sum()?, 82.25)?;
+    let order = stream.sort().indices_by_key(&data, |x| (x - 2.0).abs())?;
+    show("argsort, nearest to 2", order.to_vec()?, vec![2, 4, 0, 3, 1, 5])?;
+
     println!("all results are right");
     Ok(())
 }

@@ -142,6 +142,12 @@ impl Device {
         self.0.cached_bytes()
     }
 
+    /// How many programs this process has compiled for the device from [closures](crate::iter). A number that
+    /// keeps rising shows a closure whose steps differ from call to call. The host compiles none.
+    pub fn closures_compiled(&self) -> usize {
+        self.0.closures_compiled()
+    }
+
     /// Whether `T` can be a key or a number here. It can unless `ROCPRIM_TYPES` left it out.
     pub fn supports<T: Element>(&self) -> bool {
         self.0.supports(T::TYPE)

@@ -41,6 +41,12 @@ pub(crate) mod sealed {
         pub(crate) kind: Kind,
     }
 
+    impl std::hash::Hash for Type {
+        fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+            self.tag.hash(state);
+        }
+    }
+
     #[doc(hidden)]
     pub trait Number: Sized {
         const TYPE: Type;
@@ -65,6 +71,12 @@ impl Type {
 
     pub(crate) fn bits(self) -> u32 {
         8 * self.size as u32
+    }
+
+    /// The unsigned integer of 1, 2, 4 or 8 bytes.
+    pub(crate) fn unsigned(size: usize) -> Self {
+        use sealed::Number;
+        [u8::TYPE, u16::TYPE, u32::TYPE, u64::TYPE][size.ilog2() as usize]
     }
 
     /// A word with every bit of the type set.

@@ -144,6 +144,10 @@ pub enum Error {
         why: String,
     },
 
+    /// A closure needs hipRTC or NVRTC, whose library could not be loaded. The message names the package.
+    #[error("{0}")]
+    NoCompiler(String),
+
     /// The GPU runtime failed. What the call's outputs hold is unspecified.
     #[error("the GPU runtime failed: {0}")]
     Runtime(String),

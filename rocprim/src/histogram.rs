@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::backend::jobs::HistogramJob;
 use crate::backend::order::Order;
-use crate::memory::zeroed_vec;
+use crate::memory::{Span, SpanMut, zeroed_vec};
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Stream};
 
 /// The bins of a histogram of `T`, on one stream. Make them once and reuse them. A clone is cheap.
@@ -108,6 +108,22 @@ impl<T: Element> Bins<T> {
     pub fn count(&self) -> usize {
         self.count
     }
+
+    /// Has `count` fill the bins that can hold a sample, given their starts and the last rank. It zeroes the rest.
+    pub(crate) fn fill(
+        &self,
+        stream: &Stream,
+        mut counts: DeviceSliceMut<'_, u64>,
+        count: impl FnOnce((Span<'_>, u64), SpanMut<'_>) -> Result<()>,
+    ) -> Result<()> {
+        counts.results_on(stream, "counts", ("the histogram", self.count))?;
+        let (mut used, mut empty) = counts.split_at_mut(self.starts.len());
+        count(
+            (self.starts.span_on(stream, "bins")?, self.last),
+            used.span_mut_on(stream, "counts")?,
+        )?;
+        empty.fill(0)
+    }
 }
 
 /// Histograms. Any call may give [`Error::LengthMismatch`], [`Error::WrongStream`],
@@ -129,17 +145,15 @@ impl Stream {
         bins: &Bins<T>,
         counts: impl Into<DeviceSliceMut<'c, u64>>,
     ) -> Result<()> {
-        let (samples, mut counts) = (samples.into(), counts.into());
+        let samples = samples.into();
         self.device().check_supports::<T>()?;
-        counts.results_on(self, "counts", ("the histogram", bins.count))?;
-        let (mut used, mut empty) = counts.split_at_mut(bins.starts.len());
-        let starts = Some((bins.starts.span_on(self, "bins")?, bins.last));
-        self.run(HistogramJob {
-            samples: samples.numbers_on(self, "samples")?,
-            bins: starts,
-            counts: used.span_mut_on(self, "counts")?,
-        })?;
-        empty.fill(0)
+        bins.fill(self, counts.into(), |edges, counts| {
+            self.run(HistogramJob {
+                samples: samples.numbers_on(self, "samples")?,
+                bins: Some(edges),
+                counts,
+            })
+        })
     }
 
     /// How often each of the values `0..bins` occurs. It checks the samples first, and waits for that.

@@ -29,7 +29,8 @@
 //! The features `hip-sys`, `cudarc` and `dlpack` take those crates' streams, buffers and tensors.
 //!
 //! All three back ends give the same bits, except for the rounding of float sums and products and the bits
-//! of a NaN that those make, and the last bits of [`exp`](Stream::exp).
+//! of a NaN that those make, and the last bits of [`exp`](Stream::exp) and of a closure's
+//! `exp`, `ln`, `tanh` and `powf`.
 //!
 //! # Design
 //!
@@ -56,6 +57,7 @@
 //! | Transpose | [`Stream::transpose`] |
 //! | Moving data | [`Stream::gather`], [`Stream::scatter`], [`Stream::reverse`], [`Stream::iota`] |
 //! | On each element | [`Buffer::cast`], [`Stream::apply`], [`Stream::exp`], [`Stream::adjacent_difference`] |
+//! | Your own closures | [`Buffer::iter`], [`Buffer::update`], [`Sort::by_key`], [`Sort::by`] |
 
 mod backend;
 mod device;
@@ -63,9 +65,11 @@ mod element;
 mod elementwise;
 mod error;
 mod event;
+pub mod expr;
 mod histogram;
 #[cfg(any(feature = "cudarc", feature = "dlpack", feature = "hip-sys"))]
 mod interop;
+pub mod iter;
 mod memory;
 mod merge;
 pub mod op;
@@ -78,6 +82,7 @@ mod segments;
 mod select;
 mod sort;
 mod sort_by;
+mod sort_by_closure;
 mod sort_method;
 mod stream;
 mod top;

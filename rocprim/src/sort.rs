@@ -83,10 +83,10 @@ pub enum Method {
 #[must_use = "a sort does nothing until it is given keys"]
 pub struct Sort<'a> {
     pub(crate) stream: &'a Stream,
-    descending: bool,
-    method: Method,
-    bits: Option<(Bound<u32>, Bound<u32>)>,
-    segments: Option<&'a Segments>,
+    pub(crate) descending: bool,
+    pub(crate) method: Method,
+    pub(crate) bits: Option<(Bound<u32>, Bound<u32>)>,
+    pub(crate) segments: Option<&'a Segments>,
 }
 
 impl Stream {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use crate::backend::gpu::GpuJob;
 use crate::backend::host::HostJob;
 use crate::backend::{ForeignStream, Queue};
+use crate::memory::Loans;
 use crate::{Device, Result};
 
 /// A queue of work on a device, and the owner of the buffers made on it.
@@ -39,6 +40,7 @@ pub struct Stream(Arc<Inner>);
 struct Inner {
     device: Device,
     queue: Box<dyn Queue>,
+    loans: Loans,
     /// For a stream of the caller's: what keeps it alive, if anything. It is dropped after the queue.
     foreign: Option<Option<Owner>>,
 }
@@ -47,11 +49,15 @@ pub(crate) type Owner = Arc<dyn Send + Sync>;
 
 impl Stream {
     pub(crate) fn new(device: Device, queue: Box<dyn Queue>) -> Self {
-        Self(Arc::new(Inner { device, queue, foreign: None }))
+        Self(Arc::new(Inner { device, queue, loans: Loans::default(), foreign: None }))
     }
 
     pub(crate) fn queue(&self) -> &dyn Queue {
         &*self.0.queue
+    }
+
+    pub(crate) fn loans(&self) -> &Loans {
+        &self.0.loans
     }
 
     /// Runs a job whose spans are all of this stream.
@@ -95,7 +101,8 @@ impl Stream {
     ) -> Result<Self> {
         // SAFETY: the caller promises what `ForeignStream` requires.
         let queue = device.0.new_queue(device, Some(unsafe { ForeignStream::new(handle) }))?;
-        Ok(Self(Arc::new(Inner { device: device.clone(), queue, foreign: Some(owner) })))
+        let loans = Loans::default();
+        Ok(Self(Arc::new(Inner { device: device.clone(), queue, loans, foreign: Some(owner) })))
     }
 
     pub(crate) fn owner(&self) -> Option<Owner> {
@@ -156,8 +163,8 @@ impl Stream {
     /// # Safety
     /// Each launch of a graph that holds this stream's calls counts as making those calls again. So it
     /// is queued on this stream, and not while another thread is in a call on it. The stream, and every
-    /// buffer, [`Segments`](crate::Segments) and [`Bins`](crate::Bins) of the calls, is still alive and
-    /// of this stream, and could be borrowed as it was. An `_unchecked` call's promise still holds.
+    /// buffer, [`Segments`](crate::Segments) and [`Bins`](crate::Bins) of the calls and their closures, is still
+    /// alive and of this stream, and could be borrowed as it was. An `_unchecked` call's promise still holds.
     ///
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no scratch yet, and no room for any.

@@ -74,6 +74,8 @@ constexpr unsigned scan_tiles_for_one_block = 2;
 constexpr size_t fold_max_chunks = 4096;
 // The loads that a thread has in flight.
 constexpr unsigned fold_loads = 8;
+// Where the operator does not commute, they have at most these bytes. The code for more is slow to compile.
+constexpr size_t fold_in_order_bytes = 64;
 // A segment of the mean length gets enough lanes for this many elements each: one round of loads.
 constexpr size_t reduce_items_per_lane = 8;
 // A segment with more than this for each lane would hold up the others, and is left to the whole block.
@@ -84,6 +86,8 @@ constexpr unsigned reduce_resident_blocks_32 = 6;
 // The single-pass scan's tile is 32 KiB: a thread has this many 16-byte vectors.
 constexpr unsigned single_pass_vectors = 8;
 constexpr unsigned single_pass_resident_blocks = 4;
+// Items of more than 8 bytes would not fit the registers that those leave a thread.
+constexpr unsigned single_pass_wide_resident_blocks = 2;
 // It prefetches this share of the cache ahead, which is 6 MiB on an H100. There 4 to 8 MiB give 0.9 of a
 // copy's speed. No prefetching gives 0.78, and 16 MiB give 0.67.
 constexpr size_t single_pass_caches_per_prefetch = 8;
@@ -280,6 +284,22 @@ constexpr size_t radix_select_blocks_per_unit = 8;
 
 // Narrowing keeps a chunk for each result, and must leave out at least half of the keys.
 constexpr size_t narrow_keys_per_result = 2 << tree_chunk_bits;
+
+// ---- Closures. These follow from the sizes of registers and shared memory, and have not been timed.
+
+// The items that a thread holds take no more of its registers than the single-pass scan's do.
+constexpr unsigned closure_thread_bytes = 128;
+// A closure's code is repeated for each of those items, up to this many operations in all.
+constexpr unsigned closure_unrolled_operations = 768;
+// The most items that a thread holds in a selection. With items of 4 bytes, a tile is then that of the
+// single-pass scan.
+constexpr unsigned closure_select_rounds = 32;
+// In a map of narrow elements, a thread has this many runs of each input in flight: as many bytes as
+// `map_items` of 4 bytes.
+constexpr unsigned closure_map_runs = 2;
+// The most items that a thread merges, and the most bytes, with which two tiles fit 64 KiB.
+constexpr unsigned closure_merge_items = 9;
+constexpr unsigned closure_merge_bytes = 108;
 
 // ---- Transposition.
 

@@ -6,12 +6,17 @@
 
 namespace rocprim_shim {
 
-// The one place where a kernel of ours is launched. In a rehearsal it only checks the size of the grid.
+// Checks the size of the grid, which is all that a launch does in a rehearsal.
+inline bool is_to_be_launched(const Call& call, size_t blocks, LaunchShape shape) {
+    require(blocks <= max_grid_threads / shape.threads, "the input is too long for one launch");
+    return !call.rehearsal() && blocks != 0;
+}
+
+// The one place where a built-in kernel of ours is launched.
 template <class Kernel>
 void launch(Call& call, size_t blocks, const Kernel& kernel) {
     constexpr LaunchShape shape = Kernel::shape;
-    require(blocks <= max_grid_threads / shape.threads, "the input is too long for one launch");
-    if (call.rehearsal() || blocks == 0) return;
+    if (!is_to_be_launched(call, blocks, shape)) return;
     size_t dynamic_bytes = shape.large_shared_bytes;
     if (dynamic_bytes != 0) check(vendor::allow_large_shared(run_kernel<Kernel>, dynamic_bytes));
     run_kernel<<<dim3(unsigned(blocks)), dim3(shape.threads), dynamic_bytes, call.stream()>>>(kernel);

@@ -10,6 +10,7 @@
 #ifndef ROCPRIM_SHIM_H
 #define ROCPRIM_SHIM_H
 
+#include "rocprim_shim/closure.h"
 #include "rocprim_shim/column.h"
 #include "rocprim_shim/common.h"
 #include "rocprim_shim/elementwise.h"

@@ -5,6 +5,7 @@
 
 #include "devices.hpp"
 #include "host/built_types.hpp"
+#include "host/macro_text.hpp"
 #include "loader.hpp"
 #include "rocprim_shim/runtime.h"
 
@@ -17,9 +18,6 @@ thread_local char last_failure[512];
 
 // SHIM_TARGETS is the bare list, with slashes between the targets: some hipcc versions pass their arguments
 // through a shell, which would take quotes and spaces apart.
-#define SHIM_QUOTE(text) #text
-#define SHIM_TEXT(macro) SHIM_QUOTE(macro)
-
 const std::string& built_targets() {
     static const std::string list = [] {
         std::string text = SHIM_TEXT(SHIM_TARGETS);

@@ -5,6 +5,7 @@
 #include "algorithms.hpp"
 #include "device/fold/chunks.hpp"
 #include "device/fold/folds.hpp"
+#include "fold_plan.hpp"
 #include "host/arguments.hpp"
 #include "host/built_types.hpp"
 #include "host/launch.hpp"
@@ -68,9 +69,7 @@ void with_fold(const FoldJob& job, Function function) {
 // Cuts the data into chunks, and queues the reduction of their tails. There is at least one segment.
 template <class Fold>
 Chunks<Fold> reduce_tails(Call& call, const Fold& fold, const Segments& segments) {
-    const size_t tiles = divide_up(segments.extent, scan_tile);
-    const size_t tiles_per_chunk = greater<size_t>(divide_up(tiles, tuning::fold_max_chunks), 1);
-    const size_t chunk_len = tiles_per_chunk * scan_tile;
+    const size_t chunk_len = chunk_len_for(segments);
     const size_t count = divide_up(segments.extent, chunk_len);
     const Chunks<Fold> chunks = {fold, segments, chunk_len, count,
                                  call.take<typename Fold::Accumulator>(count)};

@@ -1,7 +1,7 @@
 // Histograms. They are ours, since both vendors' even ones can round a sample into a bin past the end.
 #include "rocprim_shim/histogram.h"
 
-#include "device/fold/histogram.hpp"
+#include "histogram.hpp"
 #include "host/arguments.hpp"
 #include "host/built_types.hpp"
 #include "host/launch.hpp"
@@ -11,27 +11,35 @@ using namespace rocprim_shim;
 namespace {
 
 template <class Kernel>
-size_t blocks_of(const HistogramJob& job, size_t blocks_per_unit) {
-    const size_t blocks = blocks_to_fill(job.len, job.items * Kernel::shape.threads, blocks_per_unit);
-    return greater(blocks, divide_up(job.len, job.max_block_share));
+size_t blocks_of(size_t len, size_t blocks_per_unit) {
+    // A block has 32-bit counts, and may take a tile more than its share.
+    constexpr size_t max_block_share = size_t(1) << 31;
+    const size_t blocks =
+        blocks_to_fill(len, tuning::histogram_items * Kernel::shape.threads, blocks_per_unit);
+    return greater(blocks, divide_up(len, max_block_share));
 }
 
-void count_in_blocks(Call& call, const HistogramJob& job) {
-    const BinFinder& finder = job.finder;
+using Private = PrivateHistogram<WordSamples>;
+using Cached = CachedHistogram<WordSamples>;
+
+}  // namespace
+
+HistogramPlan rocprim_shim::plan_histogram(Call& call, Format format, const BinEdges& edges, size_t len) {
+    const BinFinder finder = {KeyOrder<uint64_t>::of(format, false),
+                              FloatType::of(format),
+                              edges.starts,
+                              edges.last,
+                              uint32_t(edges.bins),
+                              call.take<uint32_t>(1)};
     if (finder.first_ranks) {
         call.set(finder.max_error, 0, sizeof *finder.max_error);
         launch(call, blocks_to_fill(finder.bins, map_tile, tuning::histogram_blocks_per_unit),
                MeasureEstimate{finder});
     }
-    const size_t ranges = divide_up(finder.bins, PrivateHistogram::range_bins);
-    if (ranges <= tuning::histogram_max_ranges)
-        launch(call, blocks_of<PrivateHistogram>(job, tuning::histogram_blocks_per_unit) * ranges,
-               PrivateHistogram{job, uint32_t(ranges)});
-    else
-        launch(call, blocks_of<CachedHistogram>(job, 1), CachedHistogram{job});
+    const auto ranges = uint32_t(divide_up(finder.bins, Private::range_bins));
+    if (ranges > tuning::histogram_max_ranges) return {finder, true, 0, blocks_of<Cached>(len, 1)};
+    return {finder, false, ranges, blocks_of<Private>(len, tuning::histogram_blocks_per_unit) * ranges};
 }
-
-}  // namespace
 
 rocprim_shim_status rocprim_shim_histogram(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                            rocprim_shim_numbers samples, const uint64_t* starts,
@@ -47,9 +55,11 @@ rocprim_shim_status rocprim_shim_histogram(rocprim_shim_queue queue, rocprim_shi
             for_each(call, samples.len, CountDirectly{ranks, starts, last, bins, atomic_counts});
             return;
         }
-        uint32_t* max_error = call.take<uint32_t>(1);
-        const BinFinder finder = {ranks.order, FloatType::of(format), starts,
-                                  last,        uint32_t(bins),        max_error};
-        count_in_blocks(call, {ranks.keys, samples.len, finder, atomic_counts});
+        const HistogramPlan plan = plan_histogram(call, format, {starts, last, bins}, samples.len);
+        const HistogramJob<WordSamples> job = {{ranks.keys}, samples.len, plan.finder, atomic_counts};
+        if (plan.has_cache)
+            launch(call, plan.blocks, Cached{job});
+        else
+            launch(call, plan.blocks, Private{job, plan.ranges});
     });
 }

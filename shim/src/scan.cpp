@@ -6,7 +6,6 @@
 #include "choices.hpp"
 #include "device/fold/chunked_scan.hpp"
 #include "device/fold/single_pass_scan.hpp"
-#include "devices.hpp"
 #include "fold.hpp"
 #include "limits.hpp"
 
@@ -63,18 +62,15 @@ void copy_through(Call& call, const FoldJob& job, const Fold& fold) {
 template <class T>
 void single_pass_sum(Call& call, const FoldJob& job, const void* initial) {
     using Carry = Conditional<is_integer<T>, T, double>;
-    using Kernel = SinglePassScan<T, Add, Carry>;
-    const size_t tiles = divide_up(job.len, Kernel::tile_len);
-    const size_t words = LookBack<Carry>::words_for(tiles);
-    const LookBack<Carry> look_back = {call.take<AtomicU64>(words)};
+    using Kernel = SinglePassScan<ArrayScanData<T>, Add, Carry>;
+    const size_t tiles = divide_up(job.len, Kernel::Layout::tile_len);
+    const LookBack<Carry> look_back = {take_look_back(call, tiles, sizeof(Carry))};
     // The float that changes no other is -0.
     const T identity = T(-T(0));
     const T start = initial ? read_element<T>(initial) : identity;
-    const size_t prefetch_bytes = vendor::prefetch_cache_bytes() / tuning::single_pass_caches_per_prefetch;
-    call.set(look_back.memory, 0, words * sizeof(AtomicU64));
+    const ArrayScanData<T> data = {static_cast<const T*>(job.input), static_cast<T*>(job.output), job.len};
     launch(call, tiles,
-           Kernel{static_cast<const T*>(job.input), static_cast<T*>(job.output), job.len, Add{}, identity,
-                  initial != nullptr, start, look_back, prefetch_bytes / sizeof(T)});
+           Kernel{data, Add{}, identity, initial != nullptr, start, look_back, prefetch_distance(sizeof(T))});
 }
 
 bool suits_single_pass(const FoldJob& job) {

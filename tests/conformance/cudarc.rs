@@ -1,6 +1,8 @@
 //! cudarc's streams and buffers.
 #![cfg(feature = "cuda")]
 
+use std::cell::RefCell;
+
 use ::cudarc::driver::CudaContext;
 use anyhow::Result;
 use rocprim::{Device, Stream};
@@ -10,6 +12,7 @@ use rocprim_tests::harness::{Suite, Test};
 pub fn register(suite: &mut Suite) {
     suite.add_for::<u32, _>(work_is_ordered_with_any_of_their_streams);
     suite.add_for::<u32, _>(a_stream_keeps_theirs_alive);
+    suite.add(a_chain_may_outlast_the_loan_of_a_buffer);
     suite.add(another_device_or_context_is_refused);
     suite.add_apart(what_is_made_under_another_context_outlives_it, &[], 1);
     suite.add_apart(a_loan_does_not_spoil_their_capture, &[], 1);
@@ -32,6 +35,17 @@ fn work_is_ordered_with_any_of_their_streams(t: &mut Test) -> Result<()> {
         drop(keys);
         assert_eq!(theirs.clone_dtoh(&sorted.slice(LEN - 1..))?, [LEN as u32 - 2, LEN as u32 - 1]);
     }
+    Ok(())
+}
+
+fn a_chain_may_outlast_the_loan_of_a_buffer(t: &mut Test) -> Result<()> {
+    let theirs = CudaContext::new(0)?.default_stream();
+    let table = RefCell::new(theirs.clone_htod(&[7u32, 8])?);
+    let stream = &t.stream;
+    let read = |i| stream.with_cudarc(&*table.borrow(), |table| Ok(table.get_or(i, 0)));
+    let chain = stream.indices(2).map(|i| read(i).expect("a loan"));
+    theirs.memset_zeros(&mut *table.borrow_mut())?;
+    assert_eq!(chain.sum()?, 15);
     Ok(())
 }
 

@@ -5,7 +5,8 @@ use rocprim::{Arithmetic, Float, Segments, bf16, f16};
 use rocprim_tests::guarded::Guarded;
 use rocprim_tests::harness::{Suite, Test};
 use rocprim_tests::layouts::Layout;
-use rocprim_tests::sample::{Pattern, Sample, assert_same, specials};
+use rocprim_tests::oracle::{self, canonical};
+use rocprim_tests::sample::{Sample, assert_same, awkward, specials};
 use rocprim_tests::{assert_refused, for_types};
 
 pub fn register(suite: &mut Suite) {
@@ -22,61 +23,9 @@ pub fn register(suite: &mut Suite) {
     suite.add(bad_operands_are_refused);
 }
 
-fn awkward<T: Sample>(t: &mut Test) -> Vec<T> {
-    let edges = [
-        0.5,
-        127.9,
-        128.0,
-        255.9,
-        256.0,
-        65_519.0,
-        65_520.0,
-        2f64.powi(31),
-        2f64.powi(32),
-        2f64.powi(63),
-        2f64.powi(64),
-    ];
-    let mut data: Vec<T> = edges.iter().flat_map(|&x| [x, -x]).map(T::of_float).collect();
-    data.extend(
-        [Pattern::Random, Pattern::Special, Pattern::Ties]
-            .iter()
-            .flat_map(|pattern| pattern.make::<T>(&mut t.rng, 900)),
-    );
-    data
-}
-
-fn canonical<T: Sample>(x: T) -> T {
-    T::NAN.filter(|_| x.is_nan()).unwrap_or(x)
-}
-
-/// The nearest 16-bit float, which is the roughly rounded one or a neighbour. Distances are exact.
-fn nearest_half<U: Sample>(x: f64, whole: Option<i128>) -> U {
-    let near = U::of_float(x);
-    if !near.float().is_finite() || near.float() == 0.0 {
-        return near;
-    }
-    let distance = |y: U| {
-        whole
-            .filter(|x| x.abs() > 1 << 20)
-            .map_or((y.float() - x).abs(), |x| (y.int() - x).abs() as f64)
-    };
-    let candidates = [u64::MAX, 0, 1].map(|step| U::of_bits(near.bits().wrapping_add(step)));
-    let closer = |a: &U, b: &U| {
-        distance(*a).total_cmp(&distance(*b)).then((a.bits() & 1).cmp(&(b.bits() & 1)))
-    };
-    candidates.into_iter().min_by(closer).unwrap_or(near)
-}
-
 fn casts_are_rusts_as<T: Sample>(t: &mut Test) -> Result<()> {
     fn check<T: Sample, U: Sample>(data: &[T], input: &Guarded<T>) -> Result<()> {
-        let same = std::any::type_name::<T>() == std::any::type_name::<U>();
-        let expected = data.iter().map(|&x| match (T::FLOAT, U::FLOAT, U::BITS) {
-            _ if same => U::of_bits(x.bits()),
-            (_, true, 16) => canonical(nearest_half(x.float(), (!T::FLOAT).then(|| x.int()))),
-            (false, true, 32) => U::of_float((x.int() as f32).into()),
-            (false, ..) => U::of_int(x.int()),
-            (true, ..) => canonical(U::of_float(x.float())),
-        });
+        let expected = data.iter().map(|&x| oracle::cast::<T, U>(x));
         assert_same(
             &input.view().cast::<U>()?.to_vec()?,
             &expected.collect::<Vec<U>>(),
@@ -84,7 +33,7 @@ fn casts_are_rusts_as<T: Sample>(t: &mut Test) -> Result<()> {
         );
         Ok(())
     }
-    let data = awkward::<T>(t);
+    let data = awkward::<T>(&mut t.rng);
     let input = Guarded::new(t, &data)?;
     let integers = [
         check::<T, u8>,
@@ -120,7 +69,7 @@ fn arithmetic_wraps_or_rounds_once<T: Sample>(t: &mut Test) -> Result<()> {
         (Arithmetic::Multiply, (i128::wrapping_mul, |a, b| a * b)),
         (Arithmetic::Divide, (i128::wrapping_div, |a, b| a / b)),
     ];
-    let (left, mut right) = (awkward::<T>(t), awkward::<T>(t));
+    let (left, mut right) = (awkward::<T>(&mut t.rng), awkward::<T>(&mut t.rng));
     t.rng.shuffle(&mut right);
     let layout = Layout::with_gaps(t, &[500, 0, 1, 2100], 9)?;
     for (op, (int, float)) in operations.into_iter().take(3 + usize::from(T::FLOAT)) {

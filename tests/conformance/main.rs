@@ -2,6 +2,7 @@
 
 mod budget;
 mod buffers;
+mod closures;
 mod cudarc;
 mod devices;
 mod distribution;
@@ -39,6 +40,7 @@ fn main() -> std::process::ExitCode {
     for register in [
         budget::register,
         buffers::register,
+        closures::register,
         #[cfg(feature = "cuda")]
         cudarc::register,
         devices::register,

@@ -24,11 +24,11 @@ KERNEL(FindWinningElement<uint32_t, uint16_t>);
 KERNEL(ReduceRunsInTiles<FloatSum>);
 KERNEL(ReduceRunsInTiles<ExtremumFold<uint64_t>>);
 KERNEL(ReduceRunsAcrossTiles<ExtremumFold<uint64_t>>);
-KERNEL(SinglePassScan<float, Add, double>);
-KERNEL(SinglePassScan<uint64_t, Add, uint64_t>);
+KERNEL(SinglePassScan<ArrayScanData<float>, Add, double>);
+KERNEL(SinglePassScan<ArrayScanData<uint64_t>, Add, uint64_t>);
 KERNEL(MeasureEstimate);
-KERNEL(PrivateHistogram);
-KERNEL(CachedHistogram);
+KERNEL(PrivateHistogram<WordSamples>);
+KERNEL(CachedHistogram<WordSamples>);
 KERNEL(ForEach<CountDirectly>);
 
 KERNEL(WriteBytes);
@@ -69,6 +69,7 @@ KERNEL(distribution::SortLeaves<uint64_t>);
 KERNEL(Map<LoadSample, StoreTo<uint64_t>>);
 KERNEL(FindVaryingBits);
 KERNEL(Map<LoadIndexInSegment, StoreWord>);
+KERNEL(Map<LoadOrderInSegment, StoreWord>);
 KERNEL(ForEach<SearchSorted>);
 KERNEL(Map<LoadMergedNumber, MoveMerged>);
 KERNEL(ForEach<MergeBySearch>);
@@ -87,5 +88,32 @@ KERNEL(BlockSelect<uint64_t>);
 KERNEL(CountDigits<uint64_t>);
 KERNEL(CountKept<uint64_t>);
 KERNEL(WriteKept<uint64_t>);
+
+// As the crate would make it for elements of 8 bytes. `ci/closures` compiles the real ones.
+struct SampleClosure {
+    static constexpr ClosureShape shape = {12, 8, 4, 1};
+    using Item = Packed<12, 4>;
+    const uint64_t* input;
+    uint64_t* output;
+
+    __device__ void prefetch(size_t index) const { vendor::prefetch(input + index); }
+    __device__ Item load(size_t index) const {
+        Item item = {};
+        item.set<0>(uint32_t(index));
+        item.set<4>(input[index]);
+        return item;
+    }
+    __device__ void store(size_t index, const Item& item, size_t) const {
+        output[index] = item.get<uint64_t, 4>();
+    }
+    __device__ bool test(const Item& left, const Item& right) const {
+        return left.get<uint64_t, 4>() < right.get<uint64_t, 4>();
+    }
+};
+
+KERNEL(SelectItems<SampleClosure>);
+KERNEL(SortItemTiles<SampleClosure>);
+KERNEL(SplitItemRuns<SampleClosure>);
+KERNEL(MergeItemTiles<SampleClosure>);
 
 }  // namespace rocprim_shim

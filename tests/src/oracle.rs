@@ -122,3 +122,37 @@ impl Op {
         data.iter().position(|x| x.is_nan()).or(best)
     }
 }
+
+/// The same number, or the one NaN that stands for all.
+pub fn canonical<T: Sample>(x: T) -> T {
+    T::NAN.filter(|_| x.is_nan()).unwrap_or(x)
+}
+
+/// The nearest 16-bit float, which is the roughly rounded one or a neighbour. Distances are exact.
+fn nearest_half<U: Sample>(x: f64, whole: Option<i128>) -> U {
+    let near = U::of_float(x);
+    if !near.float().is_finite() || near.float() == 0.0 {
+        return near;
+    }
+    let distance = |y: U| {
+        whole
+            .filter(|x| x.abs() > 1 << 20)
+            .map_or((y.float() - x).abs(), |x| (y.int() - x).abs() as f64)
+    };
+    let candidates = [u64::MAX, 0, 1].map(|step| U::of_bits(near.bits().wrapping_add(step)));
+    let closer = |a: &U, b: &U| {
+        distance(*a).total_cmp(&distance(*b)).then((a.bits() & 1).cmp(&(b.bits() & 1)))
+    };
+    candidates.into_iter().min_by(closer).unwrap_or(near)
+}
+
+/// Rust's `as`, which rounds once.
+pub fn cast<T: Sample, U: Sample>(x: T) -> U {
+    match (T::FLOAT, U::FLOAT, U::BITS) {
+        _ if std::any::type_name::<T>() == std::any::type_name::<U>() => U::of_bits(x.bits()),
+        (_, true, 16) => canonical(nearest_half(x.float(), (!T::FLOAT).then(|| x.int()))),
+        (false, true, 32) => U::of_float((x.int() as f32).into()),
+        (false, ..) => U::of_int(x.int()),
+        (true, ..) => canonical(U::of_float(x.float())),
+    }
+}

@@ -131,6 +131,30 @@ impl Pattern {
     }
 }
 
+/// Numbers at the ends of the other types' ranges, and some of each unsorted pattern.
+pub fn awkward<T: Sample>(rng: &mut Rng) -> Vec<T> {
+    let edges = [
+        0.5,
+        127.9,
+        128.0,
+        255.9,
+        256.0,
+        65_519.0,
+        65_520.0,
+        2f64.powi(31),
+        2f64.powi(32),
+        2f64.powi(63),
+        2f64.powi(64),
+    ];
+    let mut data: Vec<T> = edges.iter().flat_map(|&x| [x, -x]).map(T::of_float).collect();
+    data.extend(
+        [Pattern::Random, Pattern::Special, Pattern::Ties]
+            .iter()
+            .flat_map(|pattern| pattern.make::<T>(rng, 900)),
+    );
+    data
+}
+
 /// Random bytes, as elements.
 pub fn noise<V: Pod>(rng: &mut Rng, len: usize) -> Vec<V> {
     let mut values = vec![V::zeroed(); len];

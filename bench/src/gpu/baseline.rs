@@ -39,6 +39,9 @@ unsafe extern "C" {
     pub fn baseline_argmax(call: &mut Call) -> c_int;
     pub fn baseline_select(call: &mut Call) -> c_int;
     pub fn baseline_sum_by_key(call: &mut Call) -> c_int;
+    pub fn baseline_select_positive(call: &mut Call) -> c_int;
+    pub fn baseline_recurrence(call: &mut Call) -> c_int;
+    pub fn baseline_sort_records(call: &mut Call) -> c_int;
     pub fn newest_radix_sort(call: &mut Call) -> c_int;
     pub fn newest_segmented_radix_sort(call: &mut Call) -> c_int;
     pub fn newest_segmented_sort(call: &mut Call) -> c_int;

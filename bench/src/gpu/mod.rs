@@ -3,6 +3,7 @@
 mod baseline;
 mod blas;
 mod cliffs;
+mod closures;
 mod data;
 mod fold;
 mod scale;
@@ -74,6 +75,7 @@ pub fn run(report: &mut Report, shrink: u32, method: Method) -> Result<()> {
     top::run(&mut bench, &mut torch)?;
     transpose::run(&mut bench, &mut torch)?;
     cliffs::run(&mut bench, &mut torch)?;
+    closures::run(&mut bench)?;
     transfer::run(&mut bench)?;
     scale::run(&mut bench)
 }

@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::plans::{FoldPlan, PlanSizes, SortPlan, Summary};
+use super::program::Closure;
 use crate::element::Type;
 use crate::memory::{Numbers, Payload, Results, Span, SpanMut};
 use crate::tuning::table::Table;
@@ -293,3 +294,52 @@ pub(crate) struct CastJob<'a> {
 
 /// Has a stream take this table of thresholds from now on, whatever its device's is.
 pub(crate) struct PinTable(pub Arc<Table>);
+
+/// Runs an algorithm on the items that a closure gives for the indices `0..len`.
+pub(crate) struct ClosureJob<'a> {
+    pub closure: Closure<'a>,
+    pub len: usize,
+    /// Only scans, reductions and sorts have other segments than the whole.
+    pub segments: Segments,
+    pub work: Work<'a>,
+}
+
+/// The arguments of a program's [`Algorithm`](super::program::Algorithm), which each matches.
+pub(crate) enum Work<'a> {
+    Collect,
+    Select {
+        count: SpanMut<'a>,
+    },
+    /// The outputs have an element for each segment.
+    Reduce {
+        commutes: bool,
+    },
+    Scan {
+        is_exclusive: bool,
+    },
+    /// An item begins with a sample. `bins` is as in a [`HistogramJob`].
+    Histogram {
+        sample: Type,
+        bins: (Span<'a>, u64),
+        counts: SpanMut<'a>,
+    },
+    /// An item is an unsigned key of `key_bytes` bytes, with zeros up to a whole `u64`.
+    SortByKey {
+        key_bytes: usize,
+        method: crate::Method,
+        sorted: Sorted<'a>,
+    },
+    /// An item begins with its index, as a `u32`.
+    SortBy {
+        sorted: Sorted<'a>,
+    },
+}
+
+/// Where a sort by a closure leaves its order.
+pub(crate) enum Sorted<'a> {
+    /// Of `size` bytes each, which is not 0. They are an input of the closure too, so a back end must be done
+    /// with that before it takes them.
+    Elements { elements: SpanMut<'a>, size: usize },
+    /// From the start of each segment. The segments leave no gaps.
+    Indices(Results<'a>),
+}

@@ -5,6 +5,7 @@ pub(crate) mod host;
 pub(crate) mod jobs;
 pub(crate) mod order;
 pub(crate) mod plans;
+pub(crate) mod program;
 
 #[cfg(any(feature = "rocm", feature = "cuda"))]
 pub(crate) mod gpu;
@@ -42,6 +43,9 @@ pub(crate) trait Processor: Send + Sync + RefUnwindSafe {
     fn backend(&self) -> Backend;
     fn memory(&self) -> Result<Option<MemoryInfo>>;
     fn cached_bytes(&self) -> usize {
+        0
+    }
+    fn closures_compiled(&self) -> usize {
         0
     }
     fn supports(&self, element: Type) -> bool;

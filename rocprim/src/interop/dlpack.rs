@@ -182,6 +182,7 @@ impl<T: Element> DeviceVec<T> {
     ) -> Result<Managed<M>, Refused<Self>> {
         let shape: Vec<i64> = shape.iter().map(|&extent| extent as i64).collect();
         let prepare = || {
+            self.check_movable()?;
             Error::check_limit("the number of dimensions", shape.len() as u128, i32::MAX as u128)?;
             let (len, strides) = row_major(&shape)?;
             Error::check_len(("the shape", len as usize), ("the buffer", self.len()))?;

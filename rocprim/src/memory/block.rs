@@ -1,6 +1,7 @@
 //! Untyped allocations.
 
 use std::alloc::{self, Layout};
+use std::ops::Range;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::ptr::NonNull;
 
@@ -75,6 +76,11 @@ type Owner = Box<dyn Send + Sync + UnwindSafe + RefUnwindSafe>;
 impl Block {
     pub(crate) fn new(address: NonNull<u8>, bytes: usize, owner: Option<Owner>) -> Self {
         Self { address, bytes, asked_for: bytes, is_exported: false, owner }
+    }
+
+    pub(super) fn addresses(&self) -> Range<usize> {
+        let start = self.address.addr().get();
+        start..start + self.bytes
     }
 }
 

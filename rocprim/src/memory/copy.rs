@@ -64,7 +64,7 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
     /// [`Error::LengthMismatch`].
     pub fn copy_from_host(&mut self, host: &[T]) -> Result<()> {
         Error::check_len(("the host slice", host.len()), ("the buffer", self.len()))?;
-        let (stream, to) = self.stream_and_span_mut();
+        let (stream, to) = self.stream_and_span_mut()?;
         // SAFETY: the sizes are equal, and the wait follows whether or not the copy was queued.
         let queued = unsafe { stream.queue().start_upload(bytes_of(host), to) };
         queued.and(stream.synchronize())
@@ -77,7 +77,7 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
     pub fn copy_from<'s>(&mut self, source: impl Into<DeviceSlice<'s, T>>) -> Result<()> {
         let source = source.into();
         Error::check_len(("source", source.len()), ("the buffer", self.len()))?;
-        let (stream, to) = self.stream_and_span_mut();
+        let (stream, to) = self.stream_and_span_mut()?;
         stream.queue().copy(source.span_on(stream, "source")?, to)
     }
 
@@ -86,7 +86,7 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
     /// # Errors
     /// [`Error::Runtime`] if the driver fails.
     pub fn fill(&mut self, value: T) -> Result<()> {
-        let (stream, to) = self.stream_and_span_mut();
+        let (stream, to) = self.stream_and_span_mut()?;
         if to.bytes() == 0 { Ok(()) } else { stream.queue().fill(bytes_of(&[value]), to) }
     }
 }

@@ -3,6 +3,7 @@
 mod block;
 mod buffer;
 mod copy;
+mod loans;
 mod pinned;
 mod span;
 pub mod storage;
@@ -11,5 +12,6 @@ mod view;
 
 pub(crate) use block::{Block, Heap, layout_of, zeroed_vec};
 pub use buffer::{Buffer, DeviceSlice, DeviceSliceMut, DeviceVec};
+pub(crate) use loans::{Loan, Loans};
 pub use pinned::{PinnedVec, Transfer};
 pub(crate) use span::{Held, Numbers, Payload, Results, Span, SpanMut};

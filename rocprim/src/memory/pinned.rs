@@ -206,7 +206,10 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         host: PinnedVec<T>,
     ) -> Result<Transfer<T>, Refused<PinnedVec<T>>> {
         let len = self.len();
-        let (stream, to) = self.stream_and_span_mut();
+        let (stream, to) = match self.stream_and_span_mut() {
+            Ok(destination) => destination,
+            Err(error) => return Err(Refused { error, buffer: host }),
+        };
         // SAFETY: the sizes are equal, and the transfer keeps the memory until the copy is done.
         Transfer::start(stream, len, host, |host| unsafe {
             stream.queue().start_upload(bytes_of(host), to)

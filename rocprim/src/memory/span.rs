@@ -1,6 +1,7 @@
 //! Buffers as the back ends get them: untyped, still borrowed, and known to be of the right stream.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use bytemuck::Pod;
 
@@ -36,6 +37,22 @@ impl<'a> Span<'a> {
         self.bytes
     }
 
+    /// The address, by which to judge its alignment. An empty span has 0, which suits any access.
+    pub(crate) fn start(self) -> usize {
+        if self.bytes == 0 { 0 } else { self.address.addr() }
+    }
+
+    pub(crate) fn addresses(self) -> Range<usize> {
+        self.address.addr()..self.address.addr() + self.bytes
+    }
+
+    /// # Safety
+    /// Whenever the result's elements are read, they are alive, and nothing else is writing them.
+    pub(crate) unsafe fn outliving_its_borrow(self) -> Span<'static> {
+        let Self { address, bytes, on_host, .. } = self;
+        Span { address, bytes, on_host, borrow: PhantomData }
+    }
+
     /// The elements, for the host back end.
     pub(crate) fn host<T: Pod>(self) -> &'a [T] {
         assert!(self.on_host, "the host back end was given GPU memory");
@@ -53,6 +70,11 @@ impl<'a> SpanMut<'a> {
 
     pub(crate) fn bytes(&self) -> usize {
         self.0.bytes
+    }
+
+    /// As [`Span::start`].
+    pub(crate) fn start(&self) -> usize {
+        self.0.start()
     }
 
     /// The elements, for the host back end.
@@ -144,12 +166,15 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         stream: &Stream,
         operand: &'static str,
     ) -> Result<SpanMut<'_>> {
-        Ok(SpanMut(self.span_on(stream, operand)?, PhantomData))
+        let span = self.span_on(stream, operand)?;
+        stream.loans().check_free(span.addresses(), operand)?;
+        Ok(SpanMut(span, PhantomData))
     }
 
     /// This buffer's stream, and the buffer as an output of a call on it.
-    pub(crate) fn stream_and_span_mut(&mut self) -> (&Stream, SpanMut<'_>) {
-        (self.stream(), SpanMut(self.span(), PhantomData))
+    pub(crate) fn stream_and_span_mut(&mut self) -> Result<(&Stream, SpanMut<'_>)> {
+        self.stream().loans().check_free(self.span().addresses(), "the buffer")?;
+        Ok((self.stream(), SpanMut(self.span(), PhantomData)))
     }
 }
 
@@ -166,7 +191,7 @@ impl<'a> Held<'a> {
         // A shared view is a borrow for all of `'a`.
         let span = Span { address, bytes, on_host, borrow: PhantomData };
         Self {
-            stream: view.storage.0,
+            stream: view.stream_for_life(),
             numbers: Numbers { span, element: T::TYPE, len: view.len() },
         }
     }

@@ -1,6 +1,8 @@
 //! How a [`Buffer`](super::Buffer) holds its memory. Only generic code needs these names.
 
 use std::marker::PhantomData;
+use std::num::NonZeroU64;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Block;
 use crate::Stream;
@@ -8,6 +10,21 @@ use crate::Stream;
 pub(super) mod sealed {
     pub trait Sealed {
         fn stream(&self) -> &crate::Stream;
+        fn import(&self) -> Option<Import>;
+    }
+
+    /// Marks the views that come of one `from_raw`, whose memory is not this crate's to keep alive.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Import(pub(super) super::NonZeroU64);
+}
+
+pub(crate) use sealed::Import;
+
+impl Import {
+    /// It differs from every other.
+    pub(super) fn new() -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self(NonZeroU64::MIN.saturating_add(COUNT.fetch_add(1, Ordering::Relaxed)))
     }
 }
 
@@ -26,11 +43,14 @@ pub struct Owned {
 
 /// The storage of a [`DeviceSlice`](super::DeviceSlice).
 #[derive(Clone, Copy, Debug)]
-pub struct Shared<'a>(pub(super) &'a Stream);
+pub struct Shared<'a> {
+    pub(super) stream: &'a Stream,
+    pub(super) import: Option<Import>,
+}
 
 /// The storage of a [`DeviceSliceMut`](super::DeviceSliceMut).
 #[derive(Debug)]
-pub struct Exclusive<'a>(pub(super) &'a Stream, pub(super) PhantomData<&'a mut [u8]>);
+pub struct Exclusive<'a>(pub(super) Shared<'a>, pub(super) PhantomData<&'a mut [u8]>);
 
 impl Storage for Owned {}
 impl Storage for Shared<'_> {}
@@ -42,23 +62,36 @@ impl sealed::Sealed for Owned {
     fn stream(&self) -> &Stream {
         &self.stream
     }
+
+    fn import(&self) -> Option<Import> {
+        None
+    }
 }
 
 impl sealed::Sealed for Shared<'_> {
     fn stream(&self) -> &Stream {
-        self.0
+        self.stream
+    }
+
+    fn import(&self) -> Option<Import> {
+        self.import
     }
 }
 
 impl sealed::Sealed for Exclusive<'_> {
     fn stream(&self) -> &Stream {
-        self.0
+        self.0.stream
+    }
+
+    fn import(&self) -> Option<Import> {
+        self.0.import
     }
 }
 
 impl Drop for Owned {
     fn drop(&mut self) {
-        if let Some(block) = self.block.take() {
+        let unlent = self.block.take().and_then(|block| self.stream.loans().keep_if_lent(block));
+        if let Some(block) = unlent {
             self.stream.queue().release(block);
         }
     }

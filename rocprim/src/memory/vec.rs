@@ -111,6 +111,7 @@ impl<T: Pod> DeviceVec<T> {
         }
         let order = || {
             self.stream().device().check_same(stream.device())?;
+            self.check_movable()?;
             stream.wait_for(&self.stream().record()?)
         };
         if let Err(error) = order() {
@@ -120,8 +121,14 @@ impl<T: Pod> DeviceVec<T> {
         Ok(self)
     }
 
+    /// For a buffer that is about to leave its stream. A loan may be of elements that were truncated since.
+    pub(crate) fn check_movable(&self) -> Result<()> {
+        let Some(block) = &self.storage.block else { return Ok(()) };
+        self.stream().loans().check_free(block.addresses(), "the buffer")
+    }
+
     /// The first `len` elements, in memory that is in proportion to them if there is any to move to.
-    fn fitted_to(mut self, len: usize) -> Result<Self> {
+    pub(crate) fn fitted_to(mut self, len: usize) -> Result<Self> {
         self.truncate(len);
         let held = self.storage.block.as_ref().map_or(0, |block| block.bytes);
         let is_roomy = held > SMALLEST_BLOCK && held / LEAST_SHARE_FILLED > len * size_of::<T>();

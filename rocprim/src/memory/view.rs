@@ -1,12 +1,13 @@
 //! Making views.
 
+use std::any::type_name;
 use std::marker::PhantomData;
 use std::ops::{Bound, Range, RangeBounds};
 use std::ptr::NonNull;
 
 use bytemuck::Pod;
 
-use super::storage::{Exclusive, Shared, Storage, StorageMut};
+use super::storage::{Exclusive, Import, Shared, Storage, StorageMut};
 use super::{Buffer, DeviceSlice, DeviceSliceMut, layout_of};
 use crate::{Error, Result, Stream};
 
@@ -39,6 +40,14 @@ fn or_panic<T>(result: Result<T>) -> T {
 }
 
 impl<T: Pod, S: Storage> Buffer<T, S> {
+    pub(crate) fn import(&self) -> Option<Import> {
+        self.storage.import()
+    }
+
+    fn shared(&self) -> Shared<'_> {
+        Shared { stream: self.stream(), import: self.import() }
+    }
+
     fn view<V>(&self, range: impl RangeBounds<usize>, storage: V) -> Result<Buffer<T, V>> {
         let range = resolve(range, self.len)?;
         // Wrapping, since device memory is not an object that Rust knows of. The range is inside
@@ -66,7 +75,38 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
     /// # Errors
     /// [`Error::OutOfRange`].
     pub fn try_slice(&self, range: impl RangeBounds<usize>) -> Result<DeviceSlice<'_, T>> {
-        self.view(range, Shared(self.stream()))
+        self.view(range, self.shared())
+    }
+
+    fn retyped<U: Pod, V>(&self, storage: V) -> Result<Buffer<U, V>> {
+        let (name, size, align) = (type_name::<U>(), size_of::<U>(), align_of::<U>());
+        let bytes = self.len * size_of::<T>();
+        if bytes.checked_rem(size) != Some(0) {
+            let why =
+                format!("{bytes} bytes are not a whole number of {name}, whose size is {size}");
+            return Err(Error::InvalidArgument(why));
+        }
+        if bytes != 0 && !self.address.cast::<U>().is_aligned() {
+            let why =
+                format!("the buffer does not start at a multiple of {align} bytes, as {name} must");
+            return Err(Error::InvalidArgument(why));
+        }
+        foreign(self.address.as_ptr().cast(), bytes / size, storage)
+    }
+
+    /// A view of the same bytes as elements of another type.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let coordinates = stream.upload(&[0.0f32, 1.0, 2.0, 3.0, 4.0, 5.0])?;
+    /// assert_eq!(coordinates.view_as::<[f32; 3]>()?.read(1)?, [3.0, 4.0, 5.0]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] unless the bytes make a whole number of `U`, and are aligned for it.
+    pub fn view_as<U: Pod>(&self) -> Result<DeviceSlice<'_, U>> {
+        self.retyped(self.shared())
     }
 }
 
@@ -88,7 +128,12 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         &mut self,
         range: impl RangeBounds<usize>,
     ) -> Result<DeviceSliceMut<'_, T>> {
-        self.view(range, Exclusive(self.stream(), PhantomData))
+        self.view(range, Exclusive(self.shared(), PhantomData))
+    }
+
+    /// As [`view_as`](Self::view_as), for writing.
+    pub fn view_as_mut<U: Pod>(&mut self) -> Result<DeviceSliceMut<'_, U>> {
+        self.retyped(Exclusive(self.shared(), PhantomData))
     }
 
     /// Mutable views of the elements before `middle`, and of the rest.
@@ -111,9 +156,13 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         &mut self,
         middle: usize,
     ) -> Result<(DeviceSliceMut<'_, T>, DeviceSliceMut<'_, T>)> {
-        let storage = || Exclusive(self.stream(), PhantomData);
+        let storage = || Exclusive(self.shared(), PhantomData);
         Ok((self.view(..middle, storage())?, self.view(middle.., storage())?))
     }
+}
+
+fn imported(stream: &Stream) -> Shared<'_> {
+    Shared { stream, import: Some(Import::new()) }
 }
 
 fn foreign<T: Pod, S>(address: *mut T, len: usize, storage: S) -> Result<Buffer<T, S>> {
@@ -142,6 +191,10 @@ impl<'a, T: Pod> DeviceSlice<'a, T> {
         self.view(range, self.storage)
     }
 
+    pub(crate) fn stream_for_life(self) -> &'a Stream {
+        self.storage.stream
+    }
+
     /// A view of the caller's memory, for calls on `stream`.
     ///
     /// # Safety
@@ -153,7 +206,7 @@ impl<'a, T: Pod> DeviceSlice<'a, T> {
     /// # Errors
     /// [`Error::InvalidArgument`] if the pointer is null or misaligned and `len` is not 0.
     pub unsafe fn from_raw(stream: &'a Stream, address: *const T, len: usize) -> Result<Self> {
-        foreign(address.cast_mut(), len, Shared(stream))
+        foreign(address.cast_mut(), len, imported(stream))
     }
 }
 
@@ -174,7 +227,7 @@ impl<'a, T: Pod> DeviceSliceMut<'a, T> {
     /// # Errors
     /// [`Error::InvalidArgument`] if the pointer is null or misaligned and `len` is not 0.
     pub unsafe fn from_raw(stream: &'a Stream, address: *mut T, len: usize) -> Result<Self> {
-        foreign(address, len, Exclusive(stream, PhantomData))
+        foreign(address, len, Exclusive(imported(stream), PhantomData))
     }
 }
 
@@ -200,7 +253,7 @@ impl<'a, T: Pod, S: Storage> From<&'a mut Buffer<T, S>> for DeviceSlice<'a, T> {
 
 impl<'a, T: Pod> From<DeviceSliceMut<'a, T>> for DeviceSlice<'a, T> {
     fn from(view: DeviceSliceMut<'a, T>) -> Self {
-        Self { address: view.address, len: view.len, storage: Shared(view.storage.0) }
+        Self { address: view.address, len: view.len, storage: view.storage.0 }
     }
 }
 

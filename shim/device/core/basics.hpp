@@ -52,6 +52,23 @@ SHIM_FN To bit_cast(const From& from) {
     return to;
 }
 
+// `condition ? a : b`. Of two structs the compilers would choose an address, and so keep both in memory.
+template <class T>
+SHIM_FN T choose(bool condition, T a, T b) {
+    if constexpr (__is_class(T)) {
+        struct Pieces {
+            uint32_t words[sizeof(T) / 4];
+        };
+        const Pieces if_true = bit_cast<Pieces>(a);
+        Pieces chosen = bit_cast<Pieces>(b);
+        for (unsigned w = 0; w < sizeof(T) / 4; ++w)
+            if (condition) chosen.words[w] = if_true.words[w];
+        return bit_cast<T>(chosen);
+    } else {
+        return condition ? a : b;
+    }
+}
+
 template <class T>
 SHIM_FN constexpr T lesser(T a, T b) {
     return b < a ? b : a;

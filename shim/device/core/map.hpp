@@ -11,27 +11,37 @@ namespace rocprim_shim {
 
 constexpr unsigned map_tile = tuning::map_items * block_threads;
 
+// A pure load keeps no state. Past the end, a thread then repeats its first load. With no branch around them,
+// even long loads are in flight together.
+enum class MapLoad { Stateful, Pure };
+
 // Runs `store(i, load(i))`. The code of both is repeated for each item, so they should be short.
-template <class Load, class Store>
+template <class Load, class Store, unsigned Items = tuning::map_items, MapLoad Kind = MapLoad::Stateful>
 struct Map {
     static constexpr LaunchShape shape = {};
     size_t len;
     Load load;
     Store store;
 
+    static constexpr unsigned tile_len = Items * block_threads;
+
     __device__ void operator()() const {
-        for (size_t tile = blockIdx.x; tile * map_tile < len; tile += gridDim.x) {
-            const size_t first = tile * map_tile + threadIdx.x;
+        for (size_t tile = blockIdx.x; tile * tile_len < len; tile += gridDim.x) {
+            const size_t first = tile * tile_len + threadIdx.x;
+            if (Kind == MapLoad::Pure && first >= len) return;
             // All loads are issued before a store, which the compiler must assume could change them.
             Load thread_load = load;
-            decltype(thread_load(0)) items[tuning::map_items] = {};
+            decltype(thread_load(0)) items[Items] = {};
 #pragma unroll
-            for (unsigned k = 0; k < tuning::map_items; ++k) {
+            for (unsigned k = 0; k < Items; ++k) {
                 const size_t i = first + k * block_threads;
-                if (i < len) items[k] = thread_load(i);
+                if constexpr (Kind == MapLoad::Pure)
+                    items[k] = thread_load(i < len ? i : first);
+                else if (i < len)
+                    items[k] = thread_load(i);
             }
 #pragma unroll
-            for (unsigned k = 0; k < tuning::map_items; ++k) {
+            for (unsigned k = 0; k < Items; ++k) {
                 const size_t i = first + k * block_threads;
                 if (i < len) store(i, items[k]);
             }

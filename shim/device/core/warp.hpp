@@ -75,7 +75,7 @@ __device__ T scan_lanes(T value, const Op& op) {
         const T earlier = exchange_words(value, [](uint32_t word) { return Step::earlier(word); });
         // With a branch here, nvcc leaves a caller's loop over 8-byte items rolled, and them in local memory.
         const T both = op(earlier, value);
-        return scan_lanes<Lanes, 2 * Distance>(Step::applies() ? both : value, op);
+        return scan_lanes<Lanes, 2 * Distance>(choose(Step::applies(), both, value), op);
     } else {
         return value;
     }

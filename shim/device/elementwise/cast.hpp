@@ -31,14 +31,10 @@ struct StoreCast {
 
     // An integer too long for a double is rounded to odd, if it will be rounded again to a narrower float.
     __device__ double to_double(uint64_t integer, bool is_negative) const {
-        constexpr unsigned double_digits = fraction_bits<double> + 1;
-        constexpr unsigned excess_bits = 64 - double_digits;
-        uint64_t magnitude = is_negative ? -integer : integer;
-        if (to.size < sizeof(double) && (magnitude >> double_digits) != 0) {
-            const bool is_inexact = (magnitude & low_bits(excess_bits)) != 0;
-            magnitude = ((magnitude >> excess_bits) | is_inexact) << excess_bits;
-        }
-        return is_negative ? -double(magnitude) : double(magnitude);
+        const uint64_t magnitude = is_negative ? -integer : integer;
+        const double rounded =
+            to.size < sizeof(double) ? integer_rounded_to_odd(magnitude) : double(magnitude);
+        return is_negative ? -rounded : rounded;
     }
 
     // Rounds towards zero, and clamps to the integer type. A NaN gives 0.

@@ -14,6 +14,15 @@ __device__ inline float round_to_odd(double value) {
     return bit_cast<float>(truncated | is_inexact);
 }
 
+// The same, from an integer that may be too long for a double.
+__device__ inline double integer_rounded_to_odd(uint64_t integer) {
+    constexpr unsigned double_digits = fraction_bits<double> + 1;
+    constexpr unsigned excess_bits = 64 - double_digits;
+    if ((integer >> double_digits) == 0) return double(integer);
+    const bool is_inexact = (integer & low_bits(excess_bits)) != 0;
+    return double(((integer >> excess_bits) | is_inexact) << excess_bits);
+}
+
 struct FloatType {
     // This tells the four types apart.
     unsigned fraction;

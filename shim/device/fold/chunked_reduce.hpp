@@ -2,7 +2,7 @@
 // Method: a block finishes the segments whose end is in its chunk. Those that end with the data go to one
 //   more block. A group of up to 32 lanes reduces each short segment. Long ones, and the one that began in an
 //   earlier chunk, are put on a list, and the whole block then reduces each of those.
-// Shared memory: the list of long segments, and that of `block_reduce`.
+// Shared memory: the list of long segments, and that of the block's fold.
 // Barriers: one after the list is emptied, and one after it is filled.
 #pragma once
 #include "device/fold/chunks.hpp"
@@ -60,8 +60,7 @@ struct ChunkedReduce {
             const size_t segment_end = exists ? chunks.segments.end(segment) : chunk_begin;
             const bool is_long = segment_begin < chunk_begin || segment_end - segment_begin > longest_short;
             const size_t range_end = is_long ? segment_begin : segment_end;
-            const auto share = fold_strided(fold, segment_begin + lane_in_group, range_end, group_lanes);
-            const auto total = warp_reduce(share, group_lanes, fold);
+            const auto total = group_fold(fold, segment_begin, range_end, group_lanes);
 
             const bool is_leader = exists && lane_in_group == 0;
             if (is_leader && is_long) {
@@ -73,13 +72,9 @@ struct ChunkedReduce {
     }
 
     __device__ void reduce_long(size_t segment) const {
-        const Fold& fold = chunks.fold;
         const size_t segment_begin = chunks.segments.begin(segment);
-        const size_t begin = greater(segment_begin, chunks.begin(blockIdx.x));
-        const auto share =
-            fold_strided(fold, begin + threadIdx.x, chunks.segments.end(segment), block_threads);
-        const auto total = block_reduce(fold(chunks.share_of_carry(segment), share), fold);
-        if (threadIdx.x == 0) fold.write_result(segment, segment_begin, total);
+        const auto total = chunks.total(segment);
+        if (threadIdx.x == 0) chunks.fold.write_result(segment, segment_begin, total);
     }
 };
 

@@ -20,7 +20,11 @@ struct ChunkedScan {
     // What an exclusive scan of each segment starts from.
     Accumulator initial;
 
-    static constexpr unsigned items = tuning::scan_items;
+    // A wider accumulator has fewer, so that the tile takes no more shared memory, down to one for each
+    // thread.
+    static constexpr unsigned fitting_items = tuning::scan_items * sizeof(uint64_t) / sizeof(Accumulator);
+    static constexpr unsigned items = lesser(greater(fitting_items, 1u), tuning::scan_items);
+    static constexpr unsigned tile_len = items * block_threads;
     static_assert(items < 32, "a thread's flags must fit a word");
 
     // Bit k says something of a thread's blocked item k.
@@ -38,15 +42,15 @@ struct ChunkedScan {
     };
 
     __device__ void operator()() const {
-        __shared__ Accumulator tile[scan_tile];
+        __shared__ Accumulator tile[tile_len];
         __shared__ unsigned inside_flags[block_threads];
         const size_t chunk_begin = chunks.begin(blockIdx.x);
         const size_t chunk_end = chunks.begin(blockIdx.x + 1);
         size_t segment = chunks.first_segment_reaching(chunk_begin + 1);
-        Partial carry = {block_reduce(chunks.share_of_carry(segment), chunks.fold), 0};
+        Partial carry = {chunks.carry(segment), 0};
 
-        for (size_t tile_begin = chunk_begin; tile_begin < chunk_end; tile_begin += scan_tile) {
-            const unsigned len = unsigned(lesser<size_t>(chunk_end - tile_begin, scan_tile));
+        for (size_t tile_begin = chunk_begin; tile_begin < chunk_end; tile_begin += tile_len) {
+            const unsigned len = unsigned(lesser<size_t>(chunk_end - tile_begin, tile_len));
             load_tile(tile_begin, len, tile);
             const size_t first = tile_begin + threadIdx.x * items;
             const Flags flags = find_flags(first, lesser(first + items, chunk_end), segment);

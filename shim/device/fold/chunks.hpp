@@ -3,15 +3,17 @@
 //   the work is even for any mix of lengths. A chunk's tail is the fold of its part of the segment that
 //   reaches its end. The second kernel gets the carry into its chunk by folding the tails that lead up to it.
 //   No block waits for another, and the order of operations depends on the lengths alone.
-// Shared memory and barriers: those of one `block_reduce`.
+//
+//   Threads take striped elements if the operator commutes. If it does not, in_order.hpp folds each range.
+// Shared memory and barriers: those of one `block_reduce`, or of one `block_fold_in_order`.
 #pragma once
-#include "device/core/block.hpp"
 #include "device/core/kernel.hpp"
 #include "device/core/segments.hpp"
+#include "device/fold/in_order.hpp"
 
 namespace rocprim_shim {
 
-// A chunk is a whole number of the scan's tiles.
+// A chunk is a whole number of these, which are the scan's tiles for accumulators of up to 8 bytes.
 constexpr unsigned scan_tile = tuning::scan_items * block_threads;
 
 // One thread's fold of the elements `first`, `first + step`, ... below `end`.
@@ -42,6 +44,38 @@ __device__ auto fold_strided(const Fold& fold, size_t first, size_t end, unsigne
     return total;
 }
 
+// The fold of the elements `begin..end`. Every thread of the block must call it, and each gets the result.
+template <class Fold>
+__device__ auto block_fold(const Fold& fold, size_t begin, size_t end) {
+    if constexpr (Fold::commutes) {
+        return block_reduce(fold_strided(fold, begin + threadIdx.x, end, block_threads), fold);
+    } else {
+        typename Fold::Accumulator total;
+        constexpr unsigned rounds = rounds_in_order(sizeof total);
+        fold.with_load(
+            [&](auto load) { total = block_fold_in_order<rounds>(fold, load, lesser(begin, end), end); });
+        return total;
+    }
+}
+
+// The same for each aligned group of `width` lanes, a power of two. Every lane of the warp must call it.
+template <class Fold>
+__device__ auto group_fold(const Fold& fold, size_t begin, size_t end, unsigned width) {
+    if constexpr (Fold::commutes) {
+        return warp_reduce(fold_strided(fold, begin + threadIdx.x % width, end, width), width, fold);
+    } else {
+        typename Fold::Accumulator total;
+        constexpr unsigned rounds = rounds_in_order(sizeof total);
+        fold.with_load([&](auto load) {
+            if (width == warp_lanes)
+                total = warp_fold_in_order<rounds>(fold, load, begin, end);
+            else
+                total = group_fold_in_order(fold, load, begin, end, width);
+        });
+        return total;
+    }
+}
+
 // A fold within segments, cut into chunks. Block b of each kernel takes chunk b.
 template <class Fold>
 struct Chunks {
@@ -65,8 +99,30 @@ struct Chunks {
         return divide_up(position - segments.longest, segments.stride);
     }
 
-    // This thread's share of the carry: the fold of what `segment` has before this block's chunk. A
-    // `block_reduce` of the shares gives the carry.
+    // The fold of what `segment` has before this block's chunk. Every thread of the block must call it.
+    __device__ Accumulator carry(size_t segment) const {
+        if constexpr (Fold::commutes) {
+            return block_reduce(share_of_carry(segment), fold);
+        } else {
+            const size_t first_chunk = lesser<size_t>(segments.begin(segment) / chunk_len, blockIdx.x);
+            const auto load_tail = [&](size_t chunk) { return tails[chunk]; };
+            return block_fold_in_order<1>(fold, load_tail, first_chunk, blockIdx.x);
+        }
+    }
+
+    // The fold of all of a segment that ends in this block's chunk, in the same way.
+    __device__ Accumulator total(size_t segment) const {
+        const size_t first = greater(segments.begin(segment), begin(blockIdx.x));
+        if constexpr (Fold::commutes) {
+            const auto share = fold_strided(fold, first + threadIdx.x, segments.end(segment), block_threads);
+            return block_reduce(fold(share_of_carry(segment), share), fold);
+        } else {
+            const Accumulator earlier = carry(segment);
+            return fold(earlier, block_fold(fold, first, segments.end(segment)));
+        }
+    }
+
+    // This thread's share of the carry, where the operator commutes.
     __device__ Accumulator share_of_carry(size_t segment) const {
         Accumulator share = fold.identity();
         const size_t segment_begin = segments.begin(segment);
@@ -87,8 +143,7 @@ struct ReduceTails {
         const size_t chunk_end = chunks.begin(blockIdx.x + 1);
         const size_t segment = chunks.first_segment_reaching(chunk_end);
         const size_t tail_begin = greater(chunks.segments.begin(segment), chunks.begin(blockIdx.x));
-        const auto share = fold_strided(chunks.fold, tail_begin + threadIdx.x, chunk_end, block_threads);
-        const auto tail = block_reduce(share, chunks.fold);
+        const auto tail = block_fold(chunks.fold, tail_begin, chunk_end);
         if (threadIdx.x == 0) chunks.tails[blockIdx.x] = tail;
     }
 };

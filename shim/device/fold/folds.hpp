@@ -1,6 +1,6 @@
 // What a scan or a reduction computes. The kernels of this folder take any "fold": a struct with
-// - `Accumulator`, the type in which it computes;
-// - `operator()(a, b)`, which is associative and commutative, and its `identity()`;
+// - `Accumulator`, the type in which it computes, which is made of whole 32-bit words;
+// - `operator()(a, b)`, which is associative, its `identity()`, and whether it `commutes`;
 // - `with_load(f)`, which calls `f(load)`, where `load(i)` gives the accumulator of input element i;
 // - for scans, `with_store(f)`, which calls `f(store)`, where `store(i, value)` writes output element i;
 // - for reductions, `write_result(segment, segment_begin, value)`.
@@ -19,6 +19,7 @@ using AccumulatorOf = Conditional<is_integer<T>, CodeOf<T>, Conditional<(sizeof(
 template <class A, bool Multiply>
 struct ArithmeticFold {
     using Accumulator = A;
+    static constexpr bool commutes = true;
     const void* input;
     void* output;
     Type input_type;
@@ -81,6 +82,7 @@ private:
 template <class Code>
 struct ExtremumFold {
     using Accumulator = Code;
+    static constexpr bool commutes = true;
     const void* input;
     void* output;
     size_t element_size;
@@ -125,6 +127,7 @@ struct ArgFold {
         }
         SHIM_FN size_t index() const { return (size_t(index_high) << 32) | index_low; }
     };
+    static constexpr bool commutes = true;
     static constexpr size_t no_index = all_ones<size_t>;
 
     ExtremumFold<Code> extremum;

@@ -17,19 +17,31 @@
 
 namespace rocprim_shim {
 
+// The samples of a buffer. Any other kind of samples has the same `load`.
+struct WordSamples {
+    LoadWord words;
+
+    // As `LoadWord::load_items`. Bit k of the result says whether sample k is to be counted.
+    template <class PositionOf, unsigned Count>
+    __device__ uint32_t load(PositionOf position_of, uint64_t (&samples)[Count]) const {
+        words.load_items(position_of, samples);
+        return all_ones<uint32_t>;
+    }
+};
+
+// The bins of a thread's samples.
+using SampleBins = uint32_t[tuning::histogram_items];
+constexpr uint32_t no_bin = all_ones<uint32_t>;
+
+template <class Samples>
 struct HistogramJob {
-    LoadWord samples;
+    Samples samples;
     size_t len;
     BinFinder finder;
     // Zeros, at the start.
     AtomicU64* counts;
 
     static constexpr unsigned items = tuning::histogram_items;
-    // A block has 32-bit counts, and may take a tile more than its share.
-    static constexpr size_t max_block_share = size_t(1) << 31;
-
-    using Bins = uint32_t[items];
-    static constexpr uint32_t no_bin = all_ones<uint32_t>;
 
     // For every `step`-th tile from `first_tile` on, calls `count(bins)` with the bins of this thread's
     // samples.
@@ -42,24 +54,28 @@ struct HistogramJob {
         for (size_t begin = first_tile * tile; begin < len; begin += step * tile) {
             const auto tile_len = unsigned(lesser<size_t>(len - begin, tile));
             uint64_t loaded[items];
-            samples.load_items([&](unsigned k) { return begin + lesser(striped<Threads>(k), tile_len - 1); },
-                               loaded);
-            Bins bins;
+            const auto position_of = [&](unsigned k) {
+                return begin + lesser(striped<Threads>(k), tile_len - 1);
+            };
+            const uint32_t counted = samples.load(position_of, loaded);
+            SampleBins bins;
 #pragma unroll
             for (unsigned k = 0; k < items; ++k) {
                 const uint64_t rank = finder.order.rank(loaded[k]);
                 const uint32_t bin =
                     has_edges ? finder.bin_between_edges(scale, error, rank) : finder.bin_of_integer(rank);
-                bins[k] = striped<Threads>(k) < tile_len && bin < finder.bins ? bin : no_bin;
+                const bool is_counted = striped<Threads>(k) < tile_len && has_bit(counted, k);
+                bins[k] = is_counted && bin < finder.bins ? bin : no_bin;
             }
             count(bins);
         }
     }
 };
 
+template <class Samples>
 struct PrivateHistogram {
     static constexpr LaunchShape shape = {};
-    HistogramJob job;
+    HistogramJob<Samples> job;
     // The grid is a multiple of this.
     uint32_t ranges;
 
@@ -71,24 +87,24 @@ struct PrivateHistogram {
         const uint32_t bin_count = lesser(job.finder.bins - first_bin, uint32_t(range_bins));
         for (unsigned i = threadIdx.x; i < bin_count; i += block_threads) counts[i] = 0;
         __syncthreads();
-        job.for_each_tile<block_threads>(blockIdx.x / ranges, gridDim.x / ranges,
-                                         [&](const HistogramJob::Bins& bins) {
+        job.template for_each_tile<block_threads>(blockIdx.x / ranges, gridDim.x / ranges,
+                                                  [&](const SampleBins& bins) {
 #pragma unroll
-                                             for (const uint32_t bin : bins)
-                                                 if (bin - first_bin < bin_count)
-                                                     atomicAdd(&counts[bin - first_bin], 1u);
-                                         });
+                                                      for (const uint32_t bin : bins)
+                                                          if (bin - first_bin < bin_count)
+                                                              atomicAdd(&counts[bin - first_bin], 1u);
+                                                  });
         __syncthreads();
         for (unsigned i = threadIdx.x; i < bin_count; i += block_threads)
             if (counts[i] != 0) atomicAdd(&job.counts[first_bin + i], AtomicU64(counts[i]));
     }
 };
 
+template <class Samples>
 struct CachedHistogram {
     static constexpr unsigned threads = tuning::large_block_threads;
     static constexpr unsigned slots = tuning::histogram_cached_bins;
     static constexpr unsigned thread_slots = slots / threads;
-    static constexpr uint32_t no_bin = HistogramJob::no_bin;
 
     struct Cache {
         uint32_t bins[slots];
@@ -97,7 +113,7 @@ struct CachedHistogram {
     };
 
     static constexpr LaunchShape shape = {threads, 1, sizeof(Cache)};
-    HistogramJob job;
+    HistogramJob<Samples> job;
 
     __device__ void operator()() const {
         SHIM_LARGE_SHARED(Vector<uint32_t>, memory, sizeof(Cache) / vector_bytes);
@@ -110,7 +126,7 @@ struct CachedHistogram {
             cache.counts[striped<threads>(k)] = 0;
         }
         unsigned tiles = 0;
-        job.for_each_tile<threads>(blockIdx.x, gridDim.x, [&](const HistogramJob::Bins& bins) {
+        job.template for_each_tile<threads>(blockIdx.x, gridDim.x, [&](const SampleBins& bins) {
             if (tiles++ % tuning::histogram_tiles_per_sweep == 0) {
                 __syncthreads();
                 empty_slots_below(tuning::histogram_busy_count, cache, totals);
@@ -131,18 +147,18 @@ struct CachedHistogram {
 
     // Most samples of a busy bin find its slot taken by a plain read, since compare-and-swaps on one take
     // turns.
-    __device__ void claim_slots(const HistogramJob::Bins& bins, Cache& cache) const {
+    __device__ void claim_slots(const SampleBins& bins, Cache& cache) const {
         uint32_t empty_flags = 0;
 #pragma unroll
-        for (unsigned k = 0; k < HistogramJob::items; ++k)
+        for (unsigned k = 0; k < tuning::histogram_items; ++k)
             if (cache.bins[slot_of(bins[k])] == no_bin) empty_flags |= 1u << k;
         __syncthreads();
 #pragma unroll
-        for (unsigned k = 0; k < HistogramJob::items; ++k)
+        for (unsigned k = 0; k < tuning::histogram_items; ++k)
             if (has_bit(empty_flags, k)) atomicCAS(&cache.bins[slot_of(bins[k])], no_bin, bins[k]);
     }
 
-    __device__ void count_tile(const HistogramJob::Bins& bins, Cache& cache) const {
+    __device__ void count_tile(const SampleBins& bins, Cache& cache) const {
 #pragma unroll
         for (const uint32_t bin : bins) {
             if (bin == no_bin) continue;

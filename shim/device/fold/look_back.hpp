@@ -16,6 +16,11 @@
 
 namespace rocprim_shim {
 
+// The length of a `LookBack`'s memory.
+SHIM_FN size_t look_back_words(size_t tiles, size_t value_bytes) {
+    return 1 + tiles * (value_bytes / sizeof(uint32_t));
+}
+
 // `T` is made of whole 32-bit words.
 template <class T>
 struct LookBack {
@@ -28,8 +33,6 @@ struct LookBack {
     static constexpr unsigned value_words = sizeof(T) / sizeof(uint32_t);
     static constexpr unsigned rounds = tuning::look_back_tiles_per_lane;
     static constexpr uint32_t window = rounds * warp_lanes;
-
-    SHIM_FN static size_t words_for(size_t tiles) { return 1 + tiles * value_words; }
 
     // For one thread of the block.
     __device__ uint32_t take_tile() const { return uint32_t(atomicAdd(memory, AtomicU64(1))); }
@@ -111,7 +114,7 @@ private:
         T prefix = identity;
 #pragma unroll
         for (int round = rounds - 1; round >= 0; --round) {
-            const T own = round * warp_lanes + lane() > nearest_prefix ? identity : values[round];
+            const T own = choose(round * warp_lanes + lane() > nearest_prefix, identity, values[round]);
 #pragma unroll
             for (int nearest = warp_lanes - group; nearest >= 0; nearest -= group) {
                 if (round * warp_lanes + nearest > nearest_prefix) continue;

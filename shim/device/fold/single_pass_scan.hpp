@@ -1,26 +1,28 @@
-// Computes: a scan of a whole array with any associative operator, which need not commute. The input may be
-//   the output. The order of operations depends on the length alone.
+// Computes: a scan of a whole array with any associative operator, which need not commute. The order of
+//   operations depends on the length alone.
 // Method: a single-pass scan, which reads and writes each element once. A warp takes a stretch of the tile in
-//   rounds of one 16-byte vector for each lane, and keeps it in registers. The block scans the warps' totals,
-//   and look_back.hpp gives the fold of the earlier tiles.
+//   coalesced rounds, and keeps it in registers. The block scans the warps' totals, and look_back.hpp gives
+//   the fold of the earlier tiles.
 // Shared memory: the tile's number, and a value for each warp: first its total, and then its prefix.
 // Barriers: one after each of those is written.
 #pragma once
 #include "device/core/kernel.hpp"
-#include "device/core/vectors.hpp"
 #include "device/fold/look_back.hpp"
+#include "device/fold/scan_data.hpp"
 
 namespace rocprim_shim {
 
+// `Data` reads and writes the elements, as `ArrayScanData` does.
+//
 // The tiles are folded one after another as a `Carry`. For floats that is a double, or the error would grow
 // with the length.
-template <class T, class Op, class Carry = T>
+template <class Data, class Op, class Carry = typename Data::Item>
 struct SinglePassScan {
-    static constexpr unsigned threads = block_threads;
-    static constexpr LaunchShape shape = {threads, tuning::single_pass_resident_blocks};
-    const T* input;
-    T* output;
-    size_t len;
+    using T = typename Data::Item;
+    static constexpr LaunchShape shape = {block_threads, sizeof(T) <= sizeof(uint64_t)
+                                                             ? tuning::single_pass_resident_blocks
+                                                             : tuning::single_pass_wide_resident_blocks};
+    Data data;
     Op op;
     T identity;
     bool is_exclusive;
@@ -30,29 +32,26 @@ struct SinglePassScan {
     // In elements.
     size_t prefetch_distance;
 
-    static constexpr unsigned warps = threads / warp_lanes;
-    static constexpr unsigned rounds = tuning::single_pass_vectors;
-    static constexpr unsigned width = vector_bytes / sizeof(T);
-    static constexpr unsigned round_len = warp_lanes * width;
-    static constexpr unsigned tile_len = warps * rounds * round_len;
-    static_assert(vector_bytes % sizeof(T) == 0);
-
-    struct alignas(vector_bytes) Items {
-        T at[width];
-    };
+    using Layout = typename Data::Layout;
+    using Items = typename Layout::Items;
+    static constexpr unsigned warps = block_warps;
+    static constexpr unsigned rounds = Layout::rounds;
+    static constexpr unsigned width = Layout::width;
 
     __device__ void operator()() const {
         __shared__ uint32_t tile;
         __shared__ T warp_values[warps];
         if (threadIdx.x == 0) tile = look_back.take_tile();
         __syncthreads();
-        const size_t tile_begin = size_t(tile) * tile_len;
-        const size_t first = tile_begin + warp() * rounds * round_len + lane() * width;
-        const bool is_full = tile_begin + tile_len <= len;
+        const size_t tile_begin = size_t(tile) * Layout::tile_len;
+        const size_t first = tile_begin + warp() * rounds * Layout::round_len + lane() * width;
+        const bool is_full = tile_begin + Layout::tile_len <= data.len;
 
         Items items[rounds];
-        load(first, is_full, items);
-        prefetch_tile(tile_begin + prefetch_distance);
+        data.load(first, is_full, identity, items);
+        // While a block waits for the tiles before it, it has no loads in flight. Fetching a later tile into
+        // the cache keeps the memory busy meanwhile, and shortens that tile's loads, and so the waits for it.
+        data.prefetch_tile(tile_begin + prefetch_distance);
         const T warp_total = scan_in_warp(items);
         if (lane() == 0) warp_values[warp()] = warp_total;
         __syncthreads();
@@ -61,22 +60,11 @@ struct SinglePassScan {
 
         const T prefix = warp_values[warp()];
 #pragma unroll
-        for (Items& vector : items) {
+        for (unsigned k = 0; k < rounds; ++k) {
 #pragma unroll
-            for (T& item : vector.at) item = op(prefix, item);
+            for (unsigned j = 0; j < width; ++j) items[k].at[j] = op(prefix, items[k].at[j]);
         }
-        store(first, is_full, items);
-    }
-
-    // While a block waits for the tiles before it, it has no loads in flight. Fetching a later tile into the
-    // cache keeps the memory busy meanwhile, and makes that tile's own loads, and so the waits for it, short.
-    __device__ void prefetch_tile(size_t begin) const {
-        constexpr unsigned line_len = cache_line_bytes / sizeof(T);
-#pragma unroll
-        for (unsigned offset = 0; offset < tile_len; offset += threads * line_len) {
-            const unsigned in_tile = offset + threadIdx.x * line_len;
-            if (in_tile < tile_len && begin + in_tile < len) vendor::prefetch(input + begin + in_tile);
-        }
+        data.store(first, is_full, items);
     }
 
     // Scans the warp's stretch by itself, and returns its total.
@@ -90,11 +78,11 @@ struct SinglePassScan {
             const T inclusive = warp_inclusive_scan(lane_total, op);
             const T earlier_lanes = from_lane_before(inclusive);
 
-            T before = lane() == 0 ? earlier_rounds : op(earlier_rounds, earlier_lanes);
+            T before = choose(lane() == 0, earlier_rounds, op(earlier_rounds, earlier_lanes));
 #pragma unroll
-            for (T& item : vector.at) {
-                const T after = op(before, item);
-                item = is_exclusive ? before : after;
+            for (unsigned j = 0; j < width; ++j) {
+                const T after = op(before, vector.at[j]);
+                vector.at[j] = choose(is_exclusive, before, after);
                 before = after;
             }
             earlier_rounds = op(earlier_rounds, shuffle(inclusive, warp_lanes - 1));
@@ -105,55 +93,15 @@ struct SinglePassScan {
     // For the first warp. Lane w looks after warp w.
     __device__ void totals_to_prefixes(uint32_t tile, T* warp_values) const {
         const bool has_warp = lane() < warps;
-        const T inclusive = warp_inclusive_scan(has_warp ? warp_values[lane()] : identity, op);
+        T warp_total = identity;
+        if (has_warp) warp_total = warp_values[lane()];
+        const T inclusive = warp_inclusive_scan(warp_total, op);
         const T earlier_warps = from_lane_before(inclusive);
         const T tile_total = shuffle(inclusive, warps - 1);
         const T earlier_tiles =
             T(look_back.exclusive_prefix(tile, Carry(tile_total), Carry(start), Carry(identity), op));
-        if (has_warp) warp_values[lane()] = lane() == 0 ? earlier_tiles : op(earlier_tiles, earlier_warps);
-    }
-
-    __device__ static bool is_aligned(const T* data) {
-        return reinterpret_cast<uintptr_t>(data) % vector_bytes == 0;
-    }
-
-    // Past the end, the items are the identity.
-    __device__ void load(size_t first, bool is_full, Items (&items)[rounds]) const {
-        const T* const from = input + first;
-        if (is_full && is_aligned(input)) {
-#pragma unroll
-            for (unsigned k = 0; k < rounds; ++k)
-                items[k] = *reinterpret_cast<const Items*>(from + k * round_len);
-            return;
-        }
-        const unsigned left = left_from(first);
-#pragma unroll
-        for (unsigned k = 0; k < rounds; ++k) {
-#pragma unroll
-            for (unsigned j = 0; j < width; ++j)
-                items[k].at[j] = k * round_len + j < left ? from[k * round_len + j] : identity;
-        }
-    }
-
-    __device__ void store(size_t first, bool is_full, const Items (&items)[rounds]) const {
-        T* const to = output + first;
-        if (is_full && is_aligned(output)) {
-#pragma unroll
-            for (unsigned k = 0; k < rounds; ++k) *reinterpret_cast<Items*>(to + k * round_len) = items[k];
-            return;
-        }
-        const unsigned left = left_from(first);
-#pragma unroll
-        for (unsigned k = 0; k < rounds; ++k) {
-#pragma unroll
-            for (unsigned j = 0; j < width; ++j)
-                if (k * round_len + j < left) to[k * round_len + j] = items[k].at[j];
-        }
-    }
-
-    // The elements from `first` on, up to a tile's worth.
-    __device__ unsigned left_from(size_t first) const {
-        return unsigned(lesser<size_t>(len - lesser(first, len), tile_len));
+        if (has_warp)
+            warp_values[lane()] = choose(lane() == 0, earlier_tiles, op(earlier_tiles, earlier_warps));
     }
 };
 

@@ -17,4 +17,15 @@ struct LoadIndexInSegment {
     }
 };
 
+// Turns indices that count from the start of the array into ones that count from that of their segment.
+struct LoadOrderInSegment {
+    const uint32_t* order;
+    LoadIndexInSegment index_in_segment;
+
+    __device__ uint64_t operator()(size_t i) {
+        const size_t segment_begin = i - index_in_segment(i);
+        return order[i] - segment_begin;
+    }
+};
+
 }  // namespace rocprim_shim

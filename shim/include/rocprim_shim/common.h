@@ -22,7 +22,9 @@ enum rocprim_shim_statuses {
     /** This build holds no code for the GPU. */
     ROCPRIM_SHIM_NO_CODE = 5,
     /** The GPU runtime reported a failure. */
-    ROCPRIM_SHIM_RUNTIME_ERROR = 6
+    ROCPRIM_SHIM_RUNTIME_ERROR = 6,
+    /** The library of hipRTC or NVRTC could not be loaded. */
+    ROCPRIM_SHIM_NO_COMPILER = 7
 };
 
 /** The type of keys and numbers: one of `rocprim_shim_types`. */

@@ -10,7 +10,7 @@ use rocprim_sys as sys;
 use super::pool::{self, Pool};
 use super::queue::GpuQueue;
 use super::stream::RawStream;
-use super::{check, check_allocation, string};
+use super::{check, check_allocation, programs, string};
 use crate::backend::{ForeignStream, Processor, Queue};
 use crate::element::Type;
 use crate::memory::Block;
@@ -22,7 +22,7 @@ fn build() -> &'static sys::rocprim_shim_build_info {
     unsafe { &*sys::rocprim_shim_build() }
 }
 
-fn describe_build() -> BuildInfo {
+pub(super) fn describe_build() -> BuildInfo {
     let build = build();
     // SAFETY: these are static strings.
     let [platform, library, targets] =
@@ -64,14 +64,19 @@ pub(crate) fn open(index: usize) -> Result<Arc<dyn Processor>> {
         return Err(Error::NoDevice { index, count });
     }
     let index = index as i32;
-    let mut info = sys::rocprim_shim_device_info::default();
-    // SAFETY: the calls write only `info`, whose strings they terminate.
-    let (name, architecture) = unsafe {
-        check(sys::rocprim_shim_device_check(index))?;
-        check(sys::rocprim_shim_device_describe(index, &mut info))?;
-        (string(info.name.as_ptr()), string(info.architecture.as_ptr()))
-    };
+    // SAFETY: it writes nothing.
+    check(unsafe { sys::rocprim_shim_device_check(index) })?;
+    let (name, architecture) = name_and_architecture(index)?;
     Ok(Arc::new(Gpu { index, name, architecture, backend: describe_build().backend }))
+}
+
+pub(super) fn name_and_architecture(device: i32) -> Result<(String, String)> {
+    let mut info = sys::rocprim_shim_device_info::default();
+    // SAFETY: it writes only `info`, whose strings it terminates.
+    unsafe {
+        check(sys::rocprim_shim_device_describe(device, &mut info))?;
+        Ok((string(info.name.as_ptr()), string(info.architecture.as_ptr())))
+    }
 }
 
 struct Gpu {
@@ -118,6 +123,10 @@ impl Processor for Gpu {
 
     fn cached_bytes(&self) -> usize {
         pool::cached_bytes(self.index)
+    }
+
+    fn closures_compiled(&self) -> usize {
+        programs::count(self.index)
     }
 
     fn supports(&self, element: Type) -> bool {

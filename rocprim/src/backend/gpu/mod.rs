@@ -3,6 +3,7 @@
 mod arguments;
 mod budget;
 mod cache;
+mod closure;
 mod device;
 mod elementwise;
 mod event;
@@ -12,6 +13,7 @@ mod memory;
 mod merge;
 mod permute;
 mod pool;
+mod programs;
 mod queue;
 mod reduce;
 mod scan;
@@ -58,6 +60,7 @@ fn check(status: sys::rocprim_shim_status) -> Result<()> {
     Err(match status {
         sys::ROCPRIM_SHIM_NO_CODE => Error::UnsupportedGpu(message),
         sys::ROCPRIM_SHIM_INVALID_ARGUMENT => Error::InvalidArgument(message),
+        sys::ROCPRIM_SHIM_NO_COMPILER => Error::NoCompiler(message),
         _ => Error::Runtime(message),
     })
 }

@@ -24,6 +24,12 @@ pub(super) fn to_shim(segments: &Segments) -> sys::rocprim_shim_segments {
     sys::rocprim_shim_segments { count, begins, ends, stride, longest, covered, extent }
 }
 
+/// Their bins, if they have any. The pointer is valid as those of [`to_shim`] are.
+pub(super) fn plan_of(segments: &Segments) -> Option<sys::rocprim_shim_plan> {
+    let (bins, entries) = segments.binned()?;
+    Some(sys::rocprim_shim_plan { bins, entries: entries.address().cast_mut() })
+}
+
 impl GpuJob<Imported> for ImportJob<'_> {
     fn run_on_gpu(self, gpu: &GpuQueue) -> Result<Imported> {
         let begins_out = self.output.address().cast::<u32>();

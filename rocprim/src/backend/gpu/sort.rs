@@ -28,7 +28,7 @@ const METHODS: [(Method, sys::rocprim_shim_method); 9] = [
     (Method::Distribution, sys::ROCPRIM_SHIM_METHOD_DISTRIBUTION),
 ];
 
-fn method_tag(method: Method) -> sys::rocprim_shim_method {
+pub(super) fn method_tag(method: Method) -> sys::rocprim_shim_method {
     METHODS.iter().find(|(listed, _)| *listed == method).expect("every method is listed").1
 }
 
@@ -59,10 +59,7 @@ pub(super) fn with_options<R>(
     plan: &SortPlan,
     call: impl FnOnce(&sys::rocprim_shim_sort_options) -> R,
 ) -> R {
-    let binned = plan.segments.binned().map(|(bins, entries)| sys::rocprim_shim_plan {
-        bins,
-        entries: entries.address().cast_mut(),
-    });
+    let binned = segments::plan_of(&plan.segments);
     call(&sys::rocprim_shim_sort_options {
         key_type: plan.key.tag,
         method: method_tag(plan.method),

@@ -20,6 +20,8 @@ fn convert<T: Element, U: Element>(x: T) -> U {
     match (T::TYPE.is_float(), U::TYPE.is_float()) {
         (true, _) => nearest(x.to_float()),
         (false, false) => U::from_word(x.to_word()),
+        // An `f64` holds these exactly.
+        (false, true) if T::TYPE.size < 8 => U::from_float(x.to_float()),
         (false, true) => {
             let value = T::TYPE.integer(x.to_word());
             let mut magnitude = value.unsigned_abs() as u64;

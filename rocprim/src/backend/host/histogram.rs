@@ -4,21 +4,34 @@ use super::{HostJob, with_word};
 use crate::Result;
 use crate::backend::jobs::HistogramJob;
 use crate::backend::order::Order;
+use crate::element::Type;
 use crate::element::sealed::Number;
+use crate::memory::Span;
+
+/// Gives a function from a sample's bits to its bin. `bins` is as in a [`HistogramJob`].
+pub(super) fn bin_finder(
+    sample: Type,
+    bins: Option<(Span<'_>, u64)>,
+) -> impl Fn(u64) -> Option<usize> {
+    let order = Order::new(sample, false);
+    let bins = bins.map(|(starts, last)| (starts.host::<u64>(), last));
+    move |bits| {
+        let rank = order.rank(bits);
+        match bins {
+            Some((_, last)) if rank > last => None,
+            Some((starts, _)) => starts.partition_point(|&start| start <= rank).checked_sub(1),
+            None => Some((rank - order.rank(0)) as usize),
+        }
+    }
+}
 
 impl HostJob for HistogramJob<'_> {
     fn run_on_host(self) -> Result<()> {
         let Self { samples, bins, counts } = self;
-        let (order, counts) = (Order::new(samples.element, false), counts.host::<u64>());
-        let bins = bins.map(|(starts, last)| (starts.host::<u64>(), last));
-        let bin = |rank: u64| match bins {
-            Some((_, last)) if rank > last => None,
-            Some((starts, _)) => starts.partition_point(|&start| start <= rank).checked_sub(1),
-            None => Some((rank - order.rank(0)) as usize),
-        };
+        let (bin_of, counts) = (bin_finder(samples.element, bins), counts.host::<u64>());
         counts.fill(0);
         with_word!(samples.element.size, W => {
-            let found = samples.span.host::<W>().iter().filter_map(|sample| bin(order.rank(sample.to_word())));
+            let found = samples.span.host::<W>().iter().filter_map(|sample| bin_of(sample.to_word()));
             found.for_each(|bin| counts[bin] += 1);
         });
         Ok(())

@@ -1,6 +1,7 @@
 //! The host back end: each call does its work before it returns. It holds no lock, so it can be
 //! called from inside rayon.
 
+mod closure;
 mod elementwise;
 mod fold;
 mod histogram;
@@ -29,12 +30,10 @@ use crate::{Backend, Device, Error, MemoryInfo, Result};
 /// Less work than this, in elements, is not worth handing to another thread.
 const GRAIN: usize = 1 << 14;
 
-const WORDS: [Type; 4] = [u8::TYPE, u16::TYPE, u32::TYPE, u64::TYPE];
-
 /// Evaluates `$body` with `$W` naming the unsigned type of `$size` bytes.
 macro_rules! with_word {
     ($size:expr, $W:ident => $body:expr) => {{
-        let word = $crate::backend::host::WORDS[$size.ilog2() as usize];
+        let word = $crate::element::Type::unsigned($size);
         $crate::element::with_type!(word, $W => $body; u8, u16, u32, u64)
     }};
 }

@@ -89,6 +89,17 @@ impl<'a> Ranges<'a> {
         }
     }
 
+    /// The number of segments that end at or before `position`.
+    pub(super) fn count_ending_by(self, position: usize) -> usize {
+        match self.offsets {
+            [] if position < self.len => 0,
+            [] => (position - self.len)
+                .checked_div(self.stride)
+                .map_or(self.count, |last| self.count.min(last + 1)),
+            all => all[all.len() - self.count..].partition_point(|&end| end as usize <= position),
+        }
+    }
+
     /// The number of segments, or 0 for empty rows. Those take no memory, so there can be billions.
     pub(super) fn count_to_visit(self) -> usize {
         if self.offsets.is_empty() && self.len == 0 { 0 } else { self.count }

@@ -17,6 +17,7 @@ enum hipError_t {
     hipErrorNotReady = 600,
     hipErrorAssert = 710,
     hipErrorLaunchFailure = 719,
+    hipErrorNotSupported = 801,
     hipErrorStreamCaptureUnsupported = 900,
     hipErrorStreamCaptureInvalidated = 901,
     hipErrorUnknown = 999,
@@ -42,6 +43,8 @@ using hipStream_t = struct ihipStream_t*;
 using hipEvent_t = struct ihipEvent_t*;
 using hipGraph_t = struct ihipGraph*;
 using hipGraphExec_t = struct ihipGraph*;
+using hipModule_t = struct ihipModule_t*;
+using hipFunction_t = struct ihipModuleSymbol_t*;
 #define hipStreamDefault 0
 #define hipStreamNonBlocking 1
 #define hipStreamLegacy ((hipStream_t)1)
@@ -115,6 +118,16 @@ hipError_t hipMemcpyAsync(void* to, const void* from, size_t bytes, hipMemcpyKin
 hipError_t hipMemcpyWithStream(void* to, const void* from, size_t bytes, hipMemcpyKind, hipStream_t);
 hipError_t hipMemset(void* to, int byte, size_t bytes);
 hipError_t hipMemsetAsync(void* to, int byte, size_t bytes, hipStream_t = nullptr);
+}
+
+// There is no machine code to load.
+inline hipError_t hipModuleLoadData(hipModule_t*, const void*) { return hipErrorNotSupported; }
+inline hipError_t hipModuleGetFunction(hipFunction_t*, hipModule_t, const char*) {
+    return hipErrorNotSupported;
+}
+inline hipError_t hipModuleLaunchKernel(hipFunction_t, unsigned, unsigned, unsigned, unsigned, unsigned,
+                                        unsigned, unsigned, hipStream_t, void**, void**) {
+    return hipErrorNotSupported;
 }
 
 template <class T>

@@ -1,0 +1,228 @@
+//! Runs a function for a block of lanes, a step at a time. Each step is a loop over columns that stay in the
+//! cache, so the cost of choosing it is shared by the whole block.
+
+use std::mem;
+
+use bytemuck::{Pod, pod_read_unaligned};
+
+use super::operations::{self, Column};
+use crate::backend::host::with_word;
+use crate::backend::program::{Function, Id, Node, Op, Place, Program};
+use crate::element::sealed::Number;
+
+/// The most lanes in a block. Eight columns of `f32` then fill half of a 32 KiB cache.
+pub(super) const LANES: usize = 512;
+
+/// A program with the arguments that its functions read.
+pub(super) struct Arguments<'a> {
+    pub program: &'a Program,
+    pub host_values: &'a [u64],
+    pub inputs: Vec<&'a [u8]>,
+    /// The most that this job's blocks have.
+    pub lanes: usize,
+}
+
+impl Arguments<'_> {
+    pub(super) fn item_bytes(&self) -> usize {
+        self.program.item_bytes as usize
+    }
+
+    /// An input, and the size of its elements.
+    fn input(&self, number: u32) -> (&[u8], usize) {
+        (self.inputs[number as usize], self.program.inputs[number as usize].size as usize)
+    }
+
+    /// The word of a step that is the same in every lane.
+    fn uniform(&self, op: Op) -> Option<u64> {
+        match op {
+            Op::Constant(word) => Some(word),
+            Op::Host(number) => Some(self.host_values[number as usize]),
+            Op::Length(number) => {
+                let (bytes, size) = self.input(number);
+                Some((bytes.len() / size) as u64)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// An element or an item for each lane, `stride` bytes apart.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Strided<'a> {
+    pub bytes: &'a [u8],
+    pub stride: usize,
+}
+
+impl Strided<'_> {
+    fn gather<W: Pod>(self, offset: usize, column: &mut [W]) {
+        let size = size_of::<W>();
+        if self.stride == size {
+            let column: &mut [u8] = bytemuck::cast_slice_mut(column);
+            return column.copy_from_slice(&self.bytes[..column.len()]);
+        }
+        for (lane, word) in column.iter_mut().enumerate() {
+            *word = pod_read_unaligned(&self.bytes[lane * self.stride + offset..][..size]);
+        }
+    }
+}
+
+/// What a function reads that differs from block to block. What it does not read may be left empty.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Block<'a> {
+    pub len: usize,
+    /// The index of the first lane.
+    pub first: usize,
+    pub left: Strided<'a>,
+    pub right: Strided<'a>,
+    pub replaced: Strided<'a>,
+    pub segment_begins: &'a [u64],
+}
+
+pub(super) struct Evaluator<'a> {
+    arguments: &'a Arguments<'a>,
+    function: &'a Function,
+    /// For each node, the number of its column. One that is no longer read gives its column to a later one.
+    column_numbers: Vec<usize>,
+    columns: Vec<Column>,
+    /// Of the last block.
+    len: usize,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn new(arguments: &'a Arguments<'a>, function: &'a Function) -> Self {
+        let mut last_reader = vec![0; function.nodes.len()];
+        for (id, node) in function.nodes.iter().enumerate() {
+            node.op.for_each_operand(|operand| last_reader[operand as usize] = id);
+        }
+        function.writes.iter().for_each(|write| last_reader[write.node as usize] = usize::MAX);
+
+        let (mut column_numbers, mut columns, mut free) = (Vec::new(), Vec::new(), Vec::new());
+        for (id, node) in function.nodes.iter().enumerate() {
+            let uniform = arguments.uniform(node.op);
+            // A uniform column is filled once, and is never shared.
+            let reused = if uniform.is_some() { None } else { free.pop() };
+            column_numbers.push(reused.unwrap_or(columns.len()));
+            if reused.is_none() {
+                columns.push(Column::new(arguments.lanes, uniform, node.ty));
+            }
+            node.op.for_each_operand(|operand| {
+                let number = column_numbers[operand as usize];
+                if last_reader[operand as usize] == id
+                    && !columns[number].is_uniform
+                    && !free.contains(&number)
+                {
+                    free.push(number);
+                }
+            });
+        }
+        Self { arguments, function, column_numbers, columns, len: 0 }
+    }
+
+    fn column(&self, id: Id) -> &Column {
+        &self.columns[self.column_numbers[id as usize]]
+    }
+
+    pub(super) fn run(&mut self, block: Block<'_>) {
+        self.len = block.len;
+        for (id, &node) in self.function.nodes.iter().enumerate() {
+            let number = self.column_numbers[id];
+            if !self.columns[number].is_uniform {
+                let mut result = mem::take(&mut self.columns[number]);
+                result.len = block.len;
+                self.step(node, block, &mut result);
+                self.columns[number] = result;
+            }
+        }
+    }
+
+    fn step(&self, Node { op, ty }: Node, block: Block<'_>, result: &mut Column) {
+        let type_of = |id: Id| self.function.nodes[id as usize].ty;
+        match op {
+            Op::Constant(_) | Op::Host(_) | Op::Length(_) => unreachable!("{op:?} is uniform"),
+            Op::Index => result
+                .lanes_mut::<u64>()
+                .iter_mut()
+                .zip(block.first as u64..)
+                .for_each(|(lane, i)| *lane = i),
+            Op::SegmentBegin => result.lanes_mut().copy_from_slice(block.segment_begins),
+            Op::Field(place, offset) => {
+                with_word!(ty.size, W => self.read::<W>(place, offset as usize, block, result.lanes_mut()));
+            }
+            Op::Unary(op, a) => operations::unary(op, ty, self.column(a), result),
+            Op::Binary(op, a, b) => {
+                operations::binary(op, type_of(a), self.column(a), self.column(b), result)
+            }
+            Op::MultiplyAdd(a, b, c) => {
+                operations::multiply_add(ty, [a, b, c].map(|id| self.column(id)), result)
+            }
+            Op::Select(a, b, c) => {
+                operations::select(ty, [a, b, c].map(|id| self.column(id)), result)
+            }
+            Op::Cast(a) => operations::cast(type_of(a), ty, self.column(a), result),
+            Op::Reinterpret(a) => operations::copy(ty, self.column(a), result),
+        }
+    }
+
+    fn read<W: Pod>(&self, place: Place, offset: usize, block: Block<'_>, lanes: &mut [W]) {
+        match place {
+            Place::Input(number) => {
+                let (bytes, size) = self.arguments.input(number);
+                Strided { bytes: &bytes[block.first * size..], stride: size }.gather(offset, lanes);
+            }
+            Place::Table(number, indices) => {
+                let (bytes, size) = self.arguments.input(number);
+                let len = (bytes.len() / size) as u64;
+                for (lane, &index) in lanes.iter_mut().zip(self.column(indices).lanes::<u64>()) {
+                    let field = || {
+                        pod_read_unaligned(
+                            &bytes[index as usize * size + offset..][..size_of::<W>()],
+                        )
+                    };
+                    *lane = if index < len { field() } else { W::zeroed() };
+                }
+            }
+            Place::Replaced => block.replaced.gather(offset, lanes),
+            Place::Left => block.left.gather(offset, lanes),
+            Place::Right => block.right.gather(offset, lanes),
+            Place::Scan(_) => unreachable!("no program reads {place:?}"),
+        }
+    }
+
+    /// The last block's results of a test.
+    pub(super) fn truths(&self) -> &[u8] {
+        &self.column(self.function.writes[0].node).lanes()[..self.len]
+    }
+
+    /// Writes the last block's results for one output, to elements that are `stride` bytes apart.
+    pub(super) fn write(&self, output: usize, to: &mut [u8], stride: usize) {
+        let mut writes =
+            self.function.writes.iter().filter(|write| write.output as usize == output);
+        match writes.next() {
+            Some(only) if self.function.nodes[only.node as usize].ty.size == stride => {
+                let bytes = self.len * stride;
+                to[..bytes].copy_from_slice(&self.column(only.node).lanes()[..bytes]);
+            }
+            _ => self.write_where(output, to, stride, |_| true),
+        }
+    }
+
+    /// As [`write`](Self::write), for some of the lanes.
+    pub(super) fn write_where(
+        &self,
+        output: usize,
+        to: &mut [u8],
+        stride: usize,
+        is_written: impl Fn(usize) -> bool,
+    ) {
+        for write in self.function.writes.iter().filter(|write| write.output as usize == output) {
+            let (size, offset) =
+                (self.function.nodes[write.node as usize].ty.size, write.offset as usize);
+            with_word!(size, W => {
+                let words = &self.column(write.node).lanes::<W>()[..self.len];
+                for (lane, word) in words.iter().enumerate().filter(|&(lane, _)| is_written(lane)) {
+                    to[lane * stride + offset..][..W::TYPE.size].copy_from_slice(&word.to_le_bytes());
+                }
+            });
+        }
+    }
+}

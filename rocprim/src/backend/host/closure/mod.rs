@@ -1,0 +1,120 @@
+//! Algorithms on a closure's items. Each takes a chunk of them at a time, on rayon.
+
+mod evaluator;
+mod fold;
+mod items;
+mod operations;
+mod sort;
+
+use std::ops::Range;
+
+use items::{Functions, Outputs};
+use rayon::prelude::*;
+
+use super::histogram::bin_finder;
+use super::{GRAIN, HostJob};
+use crate::Result;
+use crate::backend::jobs::{ClosureJob, Work};
+use crate::backend::program::Closure;
+use evaluator::{Arguments, LANES};
+
+/// The indices of a chunk, of those below `len`.
+fn chunk_range(chunk: usize, len: usize) -> Range<usize> {
+    (chunk * GRAIN).min(len)..((chunk + 1) * GRAIN).min(len)
+}
+
+/// Cuts a range into parts that an evaluator takes at once.
+fn blocks(range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(LANES).map(move |start| start..(start + LANES).min(range.end))
+}
+
+fn collect(arguments: &Arguments<'_>, len: usize, outputs: Outputs<'_>) {
+    let lens = (0..len.div_ceil(GRAIN)).map(|chunk| chunk_range(chunk, len).len());
+    let start = || (Functions::new(arguments), Vec::new());
+    outputs.split(lens).into_par_iter().enumerate().for_each_init(
+        start,
+        |(functions, items), (chunk, mut outputs)| {
+            for block in blocks(chunk_range(chunk, len)) {
+                items.resize(block.len() * arguments.item_bytes(), 0);
+                functions.load_replacing(block.clone(), &outputs, items);
+                functions.store(block.start, items, &[], &mut outputs);
+            }
+        },
+    );
+}
+
+/// Counts what each chunk keeps, and then loads it again to store that. Gives the number kept.
+fn select(arguments: &Arguments<'_>, len: usize, outputs: Outputs<'_>) -> usize {
+    let start = || Functions::new(arguments);
+    let count_kept = |functions: &mut Functions<'_>, chunk| {
+        blocks(chunk_range(chunk, len))
+            .map(|block| functions.kept_items(block).len() / arguments.item_bytes())
+            .sum()
+    };
+    let counts: Vec<usize> =
+        (0..len.div_ceil(GRAIN)).into_par_iter().map_init(start, count_kept).collect();
+    let parts = outputs.split(counts.iter().copied());
+    parts.into_par_iter().enumerate().for_each_init(start, |functions, (chunk, mut outputs)| {
+        for block in blocks(chunk_range(chunk, len)) {
+            let kept = functions.kept_items(block);
+            // A selection's `store` does not read its index.
+            functions.store(0, &kept, &[], &mut outputs);
+        }
+    });
+    counts.iter().sum()
+}
+
+fn histogram(
+    arguments: &Arguments<'_>,
+    len: usize,
+    bin_of: impl Fn(u64) -> Option<usize>,
+    counts: &mut [u64],
+) {
+    counts.fill(0);
+    let mut functions = Functions::new(arguments);
+    for block in blocks(0..len) {
+        let kept = functions.kept_items(block);
+        let samples = kept
+            .chunks(arguments.item_bytes())
+            .map(|item| bytemuck::pod_read_unaligned(&item[..8]));
+        samples.filter_map(&bin_of).for_each(|bin| counts[bin] += 1);
+    }
+}
+
+impl HostJob for ClosureJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self {
+            closure: Closure { program, host_values, inputs, outputs },
+            len,
+            segments,
+            work,
+        } = self;
+        program.dump_if_asked()?;
+        let outputs = Outputs::new(&program, outputs);
+        let inputs = inputs.iter().map(|input| input.host()).collect();
+        let lanes = LANES.min(len.max(segments.len()).max(1));
+        let arguments = Arguments { program: &program, host_values: &host_values, inputs, lanes };
+        match work {
+            Work::Collect => collect(&arguments, len, outputs),
+            Work::Select { count } => {
+                count.host::<u64>()[0] = select(&arguments, len, outputs) as u64
+            }
+            Work::Reduce { .. } => fold::reduce(&arguments, &segments, outputs)?,
+            Work::Scan { is_exclusive } => {
+                fold::scan(&arguments, len, &segments, is_exclusive, outputs)?
+            }
+            Work::Histogram { sample, bins, counts } => {
+                histogram(&arguments, len, bin_finder(sample, Some(bins)), counts.host());
+            }
+            Work::SortByKey { sorted, .. } => {
+                let order = sort::order_by_key(&arguments, &segments)?;
+                sort::finish(&order, &segments, sorted)?;
+            }
+            Work::SortBy { sorted } => {
+                let order = sort::order_by_comparison(&arguments, &segments)?;
+                sort::finish(&order, &segments, sorted)?;
+            }
+        }
+        Ok(())
+    }
+}

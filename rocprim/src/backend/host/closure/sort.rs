@@ -1,0 +1,214 @@
+//! Sorts by a closure. Each first finds the order: for each place up to the end of the last segment, the index of
+//! the element that goes there.
+
+use std::mem;
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use rayon::prelude::*;
+
+use super::evaluator::{Arguments, Block, Strided};
+use super::items::Functions;
+use crate::backend::host::segments::Ranges;
+use crate::backend::host::{GRAIN, integer_writer};
+use crate::backend::jobs::Sorted;
+use crate::memory::zeroed_vec;
+use crate::{Result, Segments};
+
+/// A merge is cut into parts of at most this many items, each of which takes a lane.
+const LONGEST_MERGE: usize = 256;
+/// The merges that advance together. The ends of their runs then stay in the cache.
+const MERGE_LANES: usize = 128;
+/// The merges that are listed before they are run.
+const MERGES_AT_ONCE: usize = 1 << 16;
+
+/// The items of the indices below `len`, as words.
+fn load_all<W: Pod>(arguments: &Arguments<'_>, len: usize) -> Result<Vec<W>> {
+    let size = arguments.item_bytes();
+    let mut words = zeroed_vec(len * size / size_of::<W>())?;
+    cast_slice_mut::<W, u8>(&mut words).par_chunks_mut(GRAIN * size).enumerate().for_each_init(
+        || Functions::new(arguments),
+        |functions, (chunk, items)| functions.load(super::chunk_range(chunk, len), items),
+    );
+    Ok(words)
+}
+
+pub(super) fn order_by_key(arguments: &Arguments<'_>, segments: &Segments) -> Result<Vec<u32>> {
+    let (len, words) = (segments.summary.extent, arguments.item_bytes() / 8);
+    let keys = load_all::<u64>(arguments, len)?;
+    let lower_words = |index: u64| keys[index as usize * words..][..words - 1].iter().rev();
+    let mut ranked = zeroed_vec::<[u64; 2]>(len)?;
+    for (index, (pair, key)) in ranked.iter_mut().zip(keys.chunks(words)).enumerate() {
+        *pair = [key[words - 1], index as u64];
+    }
+    Ranges::new(segments).for_each(&mut ranked[..], |_, part| {
+        part.par_sort_unstable_by(|&[top, i], &[other_top, j]| {
+            top.cmp(&other_top).then_with(|| lower_words(i).cmp(lower_words(j))).then(i.cmp(&j))
+        });
+    });
+    let mut order = zeroed_vec(len)?;
+    order.iter_mut().zip(ranked).for_each(|(index, pair)| *index = pair[1] as u32);
+    Ok(order)
+}
+
+/// Two sorted runs of items, and the place for their merge.
+#[derive(Default)]
+struct Merge<'a> {
+    left: &'a [u32],
+    right: &'a [u32],
+    output: &'a mut [u32],
+}
+
+impl<'a> Merge<'a> {
+    /// Adds it to the list in short parts. Each cut is by merge path within the part that it cuts, so the parts
+    /// share no item and lose none, whatever the comparison gives.
+    fn add_parts(self, functions: &mut Functions<'_>, list: &mut Vec<Self>) {
+        let words = functions.item_bytes / 4;
+        let (left_len, right_len) = (self.left.len() / words, self.right.len() / words);
+        if left_len + right_len <= LONGEST_MERGE || left_len == 0 || right_len == 0 {
+            return list.push(self);
+        }
+        let half = (left_len + right_len) / 2;
+        let (mut low, mut high) = (half.saturating_sub(right_len), half.min(left_len));
+        while low < high {
+            let middle = low.midpoint(high);
+            let (left, right) =
+                (&self.left[middle * words..], &self.right[(half - 1 - middle) * words..]);
+            if goes_before(functions, right, left, 1)[0] != 0 {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        let (left, later_left) = self.left.split_at(low * words);
+        let (right, later_right) = self.right.split_at((half - low) * words);
+        let (output, later_output) = self.output.split_at_mut(half * words);
+        Self { left, right, output }.add_parts(functions, list);
+        Self { left: later_left, right: later_right, output: later_output }
+            .add_parts(functions, list);
+    }
+
+    fn advance(&mut self, takes_right: bool, words: usize) {
+        let run = if takes_right { &mut self.right } else { &mut self.left };
+        let (item, rest) = run.split_at(words);
+        let (place, later) = mem::take(&mut self.output).split_at_mut(words);
+        place.copy_from_slice(item);
+        (*run, self.output) = (rest, later);
+    }
+
+    /// Once a run is empty, this copies the other.
+    fn try_to_finish(&mut self) -> bool {
+        let is_finished = self.left.is_empty() || self.right.is_empty();
+        if is_finished {
+            self.output.copy_from_slice(if self.left.is_empty() { self.right } else { self.left });
+        }
+        is_finished
+    }
+}
+
+/// For each of `len` items of `a`, whether it goes before that of `b`.
+fn goes_before<'f>(functions: &'f mut Functions<'_>, a: &[u32], b: &[u32], len: usize) -> &'f [u8] {
+    let [left, right] =
+        [a, b].map(|items| Strided { bytes: cast_slice(items), stride: functions.item_bytes });
+    functions.test.run(Block { len, left, right, ..Block::default() });
+    functions.test.truths()
+}
+
+/// Each step compares the first items of every merge's runs at once.
+fn merge_in_lanes(functions: &mut Functions<'_>, merges: &mut [Merge<'_>]) {
+    let words = functions.item_bytes / 4;
+    let mut active: Vec<&mut Merge<'_>> = merges.iter_mut().collect();
+    let (mut lefts, mut rights) = (Vec::new(), Vec::new());
+    loop {
+        active.retain_mut(|merge| !merge.try_to_finish());
+        if active.is_empty() {
+            return;
+        }
+        lefts.clear();
+        rights.clear();
+        for merge in &active {
+            lefts.extend_from_slice(&merge.left[..words]);
+            rights.extend_from_slice(&merge.right[..words]);
+        }
+        let takes_right = goes_before(functions, &rights, &lefts, active.len());
+        active
+            .iter_mut()
+            .zip(takes_right)
+            .for_each(|(merge, &takes_right)| merge.advance(takes_right != 0, words));
+    }
+}
+
+/// Merges each pair of runs in each segment.
+fn merge_pass(
+    arguments: &Arguments<'_>,
+    ranges: Ranges<'_>,
+    run_len: usize,
+    from: &[u32],
+    mut to: &mut [u32],
+) {
+    let words = arguments.item_bytes() / 4;
+    let run_all = |merges: &mut Vec<Merge<'_>>| {
+        merges
+            .par_chunks_mut(MERGE_LANES)
+            .for_each_init(|| Functions::new(arguments), merge_in_lanes);
+        merges.clear();
+    };
+    let (mut functions, mut merges) = (Functions::new(arguments), Vec::new());
+    let mut passed = 0;
+    for range in (0..ranges.count_to_visit()).map(|segment| ranges.get(segment)) {
+        let (segment, rest) =
+            to[(range.start - passed) * words..].split_at_mut(range.len() * words);
+        (passed, to) = (range.end, rest);
+        let pairs = from[range.start * words..range.end * words].chunks(2 * run_len * words);
+        for (pair, output) in pairs.zip(segment.chunks_mut(2 * run_len * words)) {
+            let (left, right) = pair.split_at(pair.len().min(run_len * words));
+            Merge { left, right, output }.add_parts(&mut functions, &mut merges);
+            if merges.len() >= MERGES_AT_ONCE {
+                run_all(&mut merges);
+            }
+        }
+    }
+    run_all(&mut merges);
+}
+
+pub(super) fn order_by_comparison(
+    arguments: &Arguments<'_>,
+    segments: &Segments,
+) -> Result<Vec<u32>> {
+    let (len, words) = (segments.summary.extent, arguments.item_bytes() / 4);
+    let mut items = load_all::<u32>(arguments, len)?;
+    // No pass writes the items between segments.
+    let mut spare = zeroed_vec(items.len())?;
+    spare.copy_from_slice(&items);
+    let mut run_len = 1;
+    while run_len < segments.longest() {
+        merge_pass(arguments, Ranges::new(segments), run_len, &items, &mut spare);
+        mem::swap(&mut items, &mut spare);
+        run_len *= 2;
+    }
+    spare.clear();
+    spare.extend(items.iter().step_by(words));
+    Ok(spare)
+}
+
+pub(super) fn finish(order: &[u32], segments: &Segments, sorted: Sorted<'_>) -> Result<()> {
+    match sorted {
+        Sorted::Elements { elements, size } => {
+            let elements = &mut elements.host::<u8>()[..order.len() * size];
+            let mut unsorted = zeroed_vec(elements.len())?;
+            unsorted.copy_from_slice(elements);
+            let moves = elements.par_chunks_mut(size).zip(order).with_min_len(GRAIN);
+            moves.for_each(|(element, &from)| {
+                element.copy_from_slice(&unsorted[from as usize * size..][..size])
+            });
+        }
+        Sorted::Indices(indices) => {
+            let (ranges, mut write) = (Ranges::new(segments), integer_writer(indices));
+            for range in (0..ranges.count_to_visit()).map(|segment| ranges.get(segment)) {
+                range
+                    .clone()
+                    .for_each(|place| write(place, u64::from(order[place]) - range.start as u64));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,181 @@
+//! The steps that a chain's closures have recorded.
+
+use std::sync::Arc;
+
+use super::plumbing::Field;
+use super::{MAX_BUFFERS, MAX_STEPS};
+use crate::backend::program::{Binary, Id, Node, Op, Place};
+use crate::element::Type;
+use crate::element::sealed::Number;
+use crate::memory::{Loan, Span};
+use crate::{Error, Result};
+
+/// A buffer that the steps read.
+#[derive(Clone)]
+pub(crate) struct Input {
+    /// It is valid while the loan is held; or with no loan, for the lifetime of the chain that has the graph.
+    pub span: Span<'static>,
+    /// Of an element.
+    pub size: usize,
+    pub loan: Option<Arc<Loan>>,
+}
+
+/// A node's operands come before it. After an error the graph stops growing, and its nodes mean nothing.
+#[derive(Clone, Default)]
+pub(crate) struct Graph {
+    pub nodes: Vec<Node>,
+    /// As words.
+    pub host_values: Vec<u64>,
+    pub inputs: Vec<Input>,
+    error: Option<Error>,
+}
+
+impl Graph {
+    /// Keeps the first error, for the end of the chain.
+    pub(crate) fn fail(&mut self, error: Error) {
+        self.error.get_or_insert(error);
+    }
+
+    /// The value, or else a default, with the error kept.
+    pub(crate) fn unless_failed<T: Default>(&mut self, result: Result<T>) -> T {
+        result.map_err(|error| self.fail(error)).unwrap_or_default()
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        self.error.clone().map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.error.is_some()
+    }
+
+    pub(crate) fn push(&mut self, op: Op, ty: Type) -> Id {
+        let id = self.nodes.len();
+        self.unless_failed(Error::check_limit(
+            "the number of steps in a chain's closures",
+            id as u128 + 1,
+            MAX_STEPS as u128,
+        ));
+        if self.has_failed() {
+            return 0;
+        }
+        self.nodes.push(Node { op, ty });
+        id as Id
+    }
+
+    pub(crate) fn type_of(&self, id: Id) -> Type {
+        self.nodes.get(id as usize).map_or(u8::TYPE, |node| node.ty)
+    }
+
+    pub(crate) fn is_field(&self, id: Id) -> bool {
+        self.nodes.get(id as usize).is_some_and(|node| matches!(node.op, Op::Field(..)))
+    }
+
+    pub(crate) fn push_host_value(&mut self, word: u64, ty: Type) -> Id {
+        let id = self.push(Op::Host(self.host_values.len() as u32), ty);
+        if !self.has_failed() {
+            self.host_values.push(word);
+        }
+        id
+    }
+
+    /// Of an operation that gives the type that it takes, with a constant on its right.
+    pub(crate) fn push_with_constant(&mut self, op: Binary, left: Id, right: u64) -> Id {
+        let ty = self.type_of(left);
+        let right = self.push(Op::Constant(right), ty);
+        self.push(Op::Binary(op, left, right), ty)
+    }
+
+    /// Gives its number.
+    pub(crate) fn push_input(&mut self, input: Input) -> u32 {
+        let number = self.inputs.len();
+        self.unless_failed(check_buffer_count(number + 1));
+        if !self.has_failed() {
+            self.inputs.push(input);
+        }
+        number as u32
+    }
+
+    /// Adds an input with no loan, and gives its number.
+    ///
+    /// # Safety
+    /// Whenever this graph, or one made from it, is run, the span is as [`Span::outliving_its_borrow`] requires.
+    pub(crate) unsafe fn push_borrowed(&mut self, span: Span<'_>, size: usize) -> u32 {
+        // SAFETY: the caller promises it.
+        self.push_input(Input { span: unsafe { span.outliving_its_borrow() }, size, loan: None })
+    }
+
+    /// Whether the span is within an input that has no loan.
+    pub(crate) fn borrows(&self, span: Span<'_>) -> bool {
+        let wanted = span.addresses();
+        let borrowed = self.inputs.iter().filter(|input| input.loan.is_none());
+        borrowed
+            .map(|input| input.span.addresses())
+            .any(|addresses| addresses.start <= wanted.start && wanted.end <= addresses.end)
+    }
+
+    /// Has every step that reads `from` read `to`.
+    pub(crate) fn redirect(&mut self, from: Place, to: Place) {
+        for node in &mut self.nodes {
+            match &mut node.op {
+                Op::Field(place, _) if *place == from => *place = to,
+                _ => {}
+            }
+        }
+    }
+
+    pub(crate) fn is_read_by(&self, place: Place, results: &[Id]) -> bool {
+        let is_needed = self.needed_by(results.iter().copied());
+        let reads_it = |node: &Node| matches!(node.op, Op::Field(read, _) if read == place);
+        self.nodes.iter().zip(is_needed).any(|(node, is_needed)| is_needed && reads_it(node))
+    }
+
+    /// A node for each field of an element or an item.
+    pub(crate) fn read(&mut self, place: Place, fields: &[Field]) -> Vec<Id> {
+        fields
+            .iter()
+            .map(|field| self.push(Op::Field(place, field.offset as u32), field.ty))
+            .collect()
+    }
+
+    /// Takes in another graph, whose scans are to be numbered from `first_scan`. Its nodes' ids grow by the result.
+    pub(crate) fn append(&mut self, other: Self, first_scan: u32) -> Id {
+        self.unless_failed(other.check());
+        let first_node = self.nodes.len() as Id;
+        let first_input = self.inputs.len() as u32;
+        let first_host_value = self.host_values.len() as u32;
+        self.host_values.extend(other.host_values);
+        for input in other.inputs {
+            self.push_input(input);
+        }
+        for Node { op, ty } in other.nodes {
+            let op = match op {
+                Op::Host(number) => Op::Host(first_host_value + number),
+                Op::Field(Place::Scan(scan), offset) => {
+                    Op::Field(Place::Scan(first_scan + scan), offset)
+                }
+                op => {
+                    op.with_operands(|id| first_node + id).with_input(|input| first_input + input)
+                }
+            };
+            self.push(op, ty);
+        }
+        first_node
+    }
+
+    /// For each node, whether any of `results` depends on it.
+    pub(crate) fn needed_by(&self, results: impl IntoIterator<Item = Id>) -> Vec<bool> {
+        let mut is_needed = vec![false; self.nodes.len()];
+        results.into_iter().for_each(|id| is_needed[id as usize] = true);
+        for (id, node) in self.nodes.iter().enumerate().rev() {
+            if is_needed[id] {
+                node.op.for_each_operand(|operand| is_needed[operand as usize] = true);
+            }
+        }
+        is_needed
+    }
+}
+
+pub(crate) fn check_buffer_count(count: usize) -> Result<()> {
+    Error::check_limit("the number of buffers in a chain", count as u128, MAX_BUFFERS as u128)
+}

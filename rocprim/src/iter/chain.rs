@@ -1,0 +1,248 @@
+//! A chain with its types erased, and the calls that run it.
+
+use super::MAX_LEN;
+use super::columns::Outputs;
+use crate::backend::jobs::Work;
+use crate::backend::program::{Id, Op, Place, Write};
+use crate::element::sealed::Number;
+use crate::expr::call::{Call, Functions, Output};
+use crate::expr::graph::Graph;
+use crate::expr::item::ItemLayout;
+use crate::memory::SpanMut;
+use crate::{DeviceVec, Error, Result, Segments, Stream};
+
+/// A scan's or a reduction's operator, and its operands. Each list has a node for each field of the accumulator.
+#[derive(Clone)]
+pub(super) struct Fold {
+    pub accumulator: ItemLayout,
+    pub load: Vec<Id>,
+    pub identity: Vec<Id>,
+    pub combine: Vec<Id>,
+}
+
+impl Fold {
+    fn functions(&self, store: Vec<Write>) -> Functions {
+        let [load, identity, combine] =
+            [&self.load, &self.identity, &self.combine].map(|nodes| self.accumulator.writes(nodes));
+        Functions { load, store, identity, combine, test: Vec::new() }
+    }
+}
+
+/// Later steps read its result from a [`Place::Scan`].
+#[derive(Clone)]
+pub(super) struct Scan<'a> {
+    pub fold: Fold,
+    pub segments: Option<&'a Segments>,
+    pub is_exclusive: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Chain<'a> {
+    pub stream: &'a Stream,
+    /// Its inputs that have no loan are borrowed for `'a`. Those read at [`Place::Input`] have `len` elements.
+    pub graph: Graph,
+    pub len: usize,
+    pub item: Vec<Id>,
+    /// Whether an item has passed every filter.
+    pub is_kept: Option<Id>,
+    pub segments: Option<&'a Segments>,
+    /// Each depends only on those before it.
+    pub scans: Vec<Scan<'a>>,
+}
+
+/// The buffers that hold the results of scans, which a chain's graph reads.
+#[must_use = "the graph reads them until its last call is queued"]
+struct ScanResults {
+    /// Each has its number as an input.
+    buffers: Vec<(u32, DeviceVec<u32>)>,
+}
+
+impl<'a> Chain<'a> {
+    /// With no item yet.
+    pub(super) fn new(stream: &'a Stream, len: usize) -> Self {
+        let mut graph = Graph::default();
+        graph.unless_failed(Error::check_limit(
+            "the length of a chain",
+            len as u128,
+            MAX_LEN as u128,
+        ));
+        Self {
+            stream,
+            graph,
+            len,
+            item: Vec::new(),
+            is_kept: None,
+            segments: None,
+            scans: Vec::new(),
+        }
+    }
+
+    /// Adds the item of a chain that has no filter to this one's.
+    pub(super) fn zip(&mut self, other: Self) {
+        let operand = "the second chain of `zip`";
+        if other.stream != self.stream {
+            self.graph.fail(Error::WrongStream { operand });
+        }
+        if other.segments.is_some() && self.segments.is_none() {
+            let why = "only the second chain of `zip` has segments: swap the two, or call `within` after `zip`";
+            self.graph.fail(Error::InvalidArgument(why.into()));
+        }
+        self.graph.unless_failed(Error::check_len((operand, other.len), ("the first", self.len)));
+        let first_node = self.graph.append(other.graph, self.scans.len() as u32);
+        self.item.extend(other.item.iter().map(|id| first_node + id));
+        for mut scan in other.scans {
+            let Fold { load, identity, combine, .. } = &mut scan.fold;
+            [load, identity, combine].into_iter().flatten().for_each(|id| *id += first_node);
+            self.scans.push(scan);
+        }
+    }
+
+    pub(super) fn checked_segments(&self) -> Result<Segments> {
+        self.graph.check()?;
+        Segments::of_call(self.segments, self.stream, self.len)
+    }
+
+    /// Stores each item at its index. There is no filter.
+    pub(super) fn collect(mut self, outputs: Outputs<'_>) -> Result<()> {
+        self.graph.check()?;
+        let mut scans = self.scans_needed_by(&self.item);
+        let last_scan = scans.pop();
+        let _results = self.run_scans(&scans, &self.item.clone())?;
+        if let Some(scan) = last_scan {
+            // The steps after it become its `store`.
+            self.graph.redirect(Place::Scan(scan as u32), Place::Left);
+            let store = outputs.writes(&self.item);
+            return self.run_scan(scan, store, outputs.into_buffers());
+        }
+        let layout = ItemLayout::of_nodes(&self.graph, &self.item);
+        let stored = self.graph.read(Place::Left, &layout.fields);
+        let functions = Functions {
+            load: layout.writes(&self.item),
+            store: outputs.writes(&stored),
+            ..Functions::default()
+        };
+        self.run_whole(&layout, functions, outputs.into_buffers(), Work::Collect)
+    }
+
+    /// Stores the items that are kept, one after another, and their number.
+    pub(super) fn select(mut self, outputs: Outputs<'_>, count: SpanMut<'_>) -> Result<()> {
+        self.check_selectable()?;
+        let layout = ItemLayout::of_nodes(&self.graph, &self.item);
+        let stored = self.graph.read(Place::Left, &layout.fields);
+        let store = outputs.writes(&stored);
+        self.run_tested(layout, store, outputs.into_buffers(), Work::Select { count })
+    }
+
+    pub(super) fn check_selectable(&self) -> Result<()> {
+        self.graph.check()?;
+        Error::check_narrow("the number of elements to select from", self.len)
+    }
+
+    /// Runs an algorithm whose items have this layout, and then a word that says whether they are kept.
+    pub(super) fn run_tested(
+        mut self,
+        mut layout: ItemLayout,
+        store: Vec<Write>,
+        outputs: Vec<Output<'_>>,
+        work: Work<'_>,
+    ) -> Result<()> {
+        let is_kept = self.is_kept.unwrap_or_else(|| self.graph.push(Op::Constant(1), u8::TYPE));
+        self.item.push(is_kept);
+        let flag = layout.push_word(u8::TYPE);
+        let tested = self.graph.read(Place::Left, &[flag]);
+        self.graph.check()?;
+        let _results = self.run_scans(&self.scans_needed_by(&self.item), &self.item.clone())?;
+        let test = vec![Write::truth(tested[0])];
+        let functions =
+            Functions { load: layout.writes(&self.item), store, test, ..Functions::default() };
+        self.run_whole(&layout, functions, outputs, work)
+    }
+
+    /// Stores the item for each segment. It depends only on the fold's result, which is at [`Place::Left`].
+    pub(super) fn reduce(
+        mut self,
+        fold: &Fold,
+        commutes: bool,
+        outputs: Outputs<'_>,
+    ) -> Result<()> {
+        let segments = self.checked_segments()?;
+        let _results = self.run_scans(&self.scans_needed_by(&fold.load), &fold.load)?;
+        let call = Call {
+            item_bytes: fold.accumulator.bytes,
+            functions: fold.functions(outputs.writes(&self.item)),
+            outputs: outputs.into_buffers(),
+            len: self.len,
+            segments,
+            work: Work::Reduce { commutes },
+        };
+        call.run(self.stream, &self.graph)
+    }
+
+    fn run_whole(
+        &self,
+        layout: &ItemLayout,
+        functions: Functions,
+        outputs: Vec<Output<'_>>,
+        work: Work<'_>,
+    ) -> Result<()> {
+        let (len, segments) = (self.len, Segments::whole(self.len));
+        Call { item_bytes: layout.bytes, functions, outputs, len, segments, work }
+            .run(self.stream, &self.graph)
+    }
+
+    /// In order, the scans that these nodes depend on. The graph has not failed.
+    fn scans_needed_by(&self, nodes: &[Id]) -> Vec<usize> {
+        let mut roots = nodes.to_vec();
+        let mut needed = Vec::new();
+        for (number, scan) in self.scans.iter().enumerate().rev() {
+            if self.graph.is_read_by(Place::Scan(number as u32), &roots) {
+                needed.push(number);
+                roots.extend(&scan.fold.load);
+            }
+        }
+        needed.reverse();
+        needed
+    }
+
+    fn run_scan(&self, number: usize, store: Vec<Write>, outputs: Vec<Output<'_>>) -> Result<()> {
+        let Scan { ref fold, segments, is_exclusive } = self.scans[number];
+        let call = Call {
+            item_bytes: fold.accumulator.bytes,
+            functions: fold.functions(store),
+            outputs,
+            len: self.len,
+            segments: Segments::of_call(segments, self.stream, self.len)?,
+            work: Work::Scan { is_exclusive },
+        };
+        call.run(self.stream, &self.graph)
+    }
+
+    /// Runs each of these scans into a new buffer, which then stands in for it. Of the nodes that read those, the
+    /// caller will run only `roots`, and the scans that they need.
+    fn run_scans(&mut self, numbers: &[usize], roots: &[Id]) -> Result<ScanResults> {
+        let stream = self.stream;
+        let mut results = ScanResults { buffers: Vec::new() };
+        for &number in numbers {
+            let layout = &self.scans[number].fold.accumulator;
+            let size = layout.bytes;
+            let store = layout.writes(&self.graph.read(Place::Left, &layout.fields));
+            let buffer = stream.produce::<u32>(self.len * size / 4, |words| {
+                let span = words.span_mut_on(stream, "a scan's results")?;
+                self.run_scan(number, store, vec![Output { span, size }])
+            })?;
+            // SAFETY: the buffer is kept while any step that is still to run reads it.
+            let input = unsafe { self.graph.push_borrowed(buffer.span(), size) };
+            self.graph.redirect(Place::Scan(number as u32), Place::Input(input));
+            results.buffers.push((input, buffer));
+
+            let later_scans =
+                self.scans_needed_by(roots).into_iter().map(|later| &self.scans[later]);
+            let pending: Vec<Id> =
+                later_scans.flat_map(|scan| &scan.fold.load).chain(roots).copied().collect();
+            results
+                .buffers
+                .retain(|&(input, _)| self.graph.is_read_by(Place::Input(input), &pending));
+        }
+        Ok(results)
+    }
+}

@@ -1,0 +1,56 @@
+// A closure as a fold of fold/folds.hpp.
+#pragma once
+#include "device/closure/closure.hpp"
+#include "device/fold/chunks.hpp"
+
+namespace rocprim_shim {
+
+template <class Closure>
+struct ClosureFold {
+    using Accumulator = typename Closure::Item;
+    static constexpr bool commutes = Closure::commutes;
+    Closure closure;
+
+    __device__ Accumulator identity() const { return closure.identity(); }
+    __device__ Accumulator operator()(const Accumulator& a, const Accumulator& b) const {
+        return closure.combine(a, b);
+    }
+
+    template <class Function>
+    __device__ void with_load(Function function) const {
+        function([&](size_t i) { return closure.load(i); });
+    }
+
+    template <class Function>
+    __device__ void with_store(Function function) const {
+        function([&](size_t i, const Accumulator& value) { closure.store(i, value, 0); });
+    }
+
+    __device__ void write_result(size_t segment, size_t segment_begin, const Accumulator& value) const {
+        closure.store(segment, value, segment_begin);
+    }
+};
+
+// The fields of a `Chunks`, and whether a scan of them is exclusive.
+struct ChunksJob {
+    Segments segments;
+    size_t chunk_len;
+    size_t count;
+    void* tails;
+    bool is_exclusive;
+
+    template <class Closure>
+    __device__ Chunks<ClosureFold<Closure>> chunks_of(const Closure& closure) const {
+        return {{closure}, segments, chunk_len, count, static_cast<typename Closure::Item*>(tails)};
+    }
+};
+
+namespace closures {
+
+template <class Closure>
+__device__ ReduceTails<ClosureFold<Closure>> fold_tails(const ChunksJob& job, const Closure& closure) {
+    return {job.chunks_of(closure)};
+}
+
+}  // namespace closures
+}  // namespace rocprim_shim

@@ -1,0 +1,63 @@
+// The kernels of a histogram. An item begins with the bits of a `Closure::Sample`, as a 64-bit word.
+#pragma once
+#include "device/closure/closure.hpp"
+#include "device/fold/histogram.hpp"
+
+namespace rocprim_shim {
+
+template <class Closure>
+struct ClosureSamples {
+    Closure closure;
+
+    template <class PositionOf, unsigned Count>
+    __device__ uint32_t load(PositionOf position_of, uint64_t (&samples)[Count]) const {
+        uint32_t flags = 0;
+#pragma unroll
+        for (unsigned k = 0; k < Count; ++k) {
+            const auto item = closure.load(position_of(k));
+            samples[k] = item.template get<uint64_t, 0>();
+            flags |= uint32_t(closure.test(item, item)) << k;
+        }
+        return flags;
+    }
+};
+
+// The fields of a `HistogramJob` and a `PrivateHistogram`.
+struct CountItemsJob {
+    size_t len;
+    BinFinder finder;
+    AtomicU64* counts;
+    uint32_t ranges;
+
+    // It restates what is known of the finder, so that the code for other types is not compiled.
+    template <class Closure>
+    __device__ HistogramJob<ClosureSamples<Closure>> job_for(const Closure& closure) const {
+        constexpr Format format = format_of<typename Closure::Sample>();
+        BinFinder known = finder;
+        known.order = KeyOrder<uint64_t>::of(format, false);
+        known.floats = FloatType::of(format);
+        __builtin_assume(known.first_ranks != nullptr);
+        return {{closure}, len, known, counts};
+    }
+};
+
+namespace closures {
+
+template <class Closure>
+__device__ PrivateHistogram<ClosureSamples<Closure>> count_privately(const CountItemsJob& job,
+                                                                     const Closure& closure) {
+    return {job.job_for(closure), job.ranges};
+}
+
+template <class Closure>
+__device__ CachedHistogram<ClosureSamples<Closure>> count_with_cache(const CountItemsJob& job,
+                                                                     const Closure& closure) {
+    return {job.job_for(closure)};
+}
+
+}  // namespace closures
+
+SHIM_CLOSURE_KERNEL(count_privately, CountItemsJob)
+SHIM_CLOSURE_KERNEL(count_with_cache, CountItemsJob)
+
+}  // namespace rocprim_shim

@@ -1,0 +1,263 @@
+// The operations that a closure is made of, with Rust's results where C++ has other ones or none. Integers
+// wrap, and are never promoted. 16-bit floats compute as floats, and are rounded after each step. A truth
+// value is a uint8_t of 0 or 1.
+//
+// The compiler's options must keep it from contracting a multiply and an add.
+#pragma once
+#include "device/elementwise/floats.hpp"
+
+namespace rocprim_shim::op {
+
+template <class T>
+inline constexpr bool is_signed = format_of<T>().kind == Kind::Signed;
+template <class T>
+inline constexpr bool is_short_float = !is_integer<T> && sizeof(T) == 2;
+template <class T>
+inline constexpr unsigned bits_in = 8 * sizeof(T);
+
+// A value in the type in which it computes. For an integer that is unsigned, with the sign extended.
+template <class T>
+__device__ auto widen(T value) {
+    if constexpr (is_integer<T>)
+        return CodeOf<T>(value);
+    else if constexpr (is_short_float<T>)
+        return vendor::isolated(float(value));
+    else
+        return value;
+}
+
+template <class T, class Wide>
+__device__ T narrow(Wide value) {
+    if constexpr (is_short_float<T>)
+        return T(vendor::isolated(value));
+    else
+        return T(value);
+}
+
+// The bits, with zeros above them.
+template <class T>
+__device__ CodeOf<T> bits_of(T value) {
+    return bit_cast<Word<sizeof(T)>>(value);
+}
+
+template <class T>
+__device__ T from_bits(uint64_t bits) {
+    return bit_cast<T>(Word<sizeof(T)>(bits));
+}
+
+// ---- All numbers.
+
+template <class T>
+__device__ T add(T a, T b) {
+    return narrow<T>(widen(a) + widen(b));
+}
+
+template <class T>
+__device__ T subtract(T a, T b) {
+    return narrow<T>(widen(a) - widen(b));
+}
+
+template <class T>
+__device__ T multiply(T a, T b) {
+    return narrow<T>(widen(a) * widen(b));
+}
+
+template <class T>
+__device__ T negate(T a) {
+    if constexpr (is_integer<T>)
+        return subtract(T(0), a);
+    else
+        return from_bits<T>(bits_of(a) ^ format_of<T>().top_bit());
+}
+
+template <class T>
+__device__ T absolute(T a) {
+    if constexpr (is_signed<T>)
+        return a < 0 ? negate(a) : a;
+    else if constexpr (is_integer<T>)
+        return a;
+    else
+        return from_bits<T>(bits_of(a) & ~format_of<T>().top_bit());
+}
+
+// An integer divided by zero gives zero.
+template <class T>
+__device__ T divide(T a, T b) {
+    if constexpr (is_integer<T>) {
+        if (is_signed<T> && b == T(-1)) return negate(a);
+        return b == 0 ? T(0) : T(a / b);
+    } else {
+        return narrow<T>(widen(a) / widen(b));
+    }
+}
+
+// For floats, these two pass over a NaN, and put -0 below +0.
+template <class T>
+__device__ T minimum(T a, T b) {
+    if constexpr (is_integer<T>)
+        return lesser(a, b);
+    else if constexpr (is_same<T, double>)
+        return fmin(a, b);
+    else
+        return narrow<T>(fminf(widen(a), widen(b)));
+}
+
+template <class T>
+__device__ T maximum(T a, T b) {
+    if constexpr (is_integer<T>)
+        return greater(a, b);
+    else if constexpr (is_same<T, double>)
+        return fmax(a, b);
+    else
+        return narrow<T>(fmaxf(widen(a), widen(b)));
+}
+
+// The left operand of a comparison, which must not be fused with a `select` of the same floats.
+template <class T>
+__device__ auto compared(T value) {
+    if constexpr (is_integer<T>)
+        return value;
+    else
+        return vendor::isolated(widen(value));
+}
+
+template <class T>
+__device__ uint8_t less(T a, T b) {
+    return compared(a) < b;
+}
+
+template <class T>
+__device__ uint8_t less_or_equal(T a, T b) {
+    return compared(a) <= b;
+}
+
+template <class T>
+__device__ uint8_t equal(T a, T b) {
+    return compared(a) == b;
+}
+
+template <class T>
+__device__ T select(uint8_t condition, T if_true, T if_false) {
+    return from_bits<T>(condition ? bits_of(if_true) : bits_of(if_false));
+}
+
+// ---- Integers.
+
+template <class T>
+__device__ T remainder(T a, T b) {
+    if (b == 0 || (is_signed<T> && b == T(-1))) return 0;
+    return T(a % b);
+}
+
+template <class T>
+__device__ T bit_and(T a, T b) {
+    return T(a & b);
+}
+
+template <class T>
+__device__ T bit_or(T a, T b) {
+    return T(a | b);
+}
+
+template <class T>
+__device__ T bit_xor(T a, T b) {
+    return T(a ^ b);
+}
+
+template <class T>
+__device__ T shift_left(T a, T amount) {
+    return T(widen(a) << (unsigned(amount) % bits_in<T>));
+}
+
+template <class T>
+__device__ T shift_right(T a, T amount) {
+    return T(a >> (unsigned(amount) % bits_in<T>));
+}
+
+template <class T>
+__device__ T rotate_left(T a, T amount) {
+    const unsigned left = unsigned(amount) % bits_in<T>;
+    const unsigned right = (bits_in<T> - left) % bits_in<T>;
+    return T((bits_of(a) << left) | (bits_of(a) >> right));
+}
+
+template <class T>
+__device__ T count_ones(T a) {
+    const uint64_t bits = bits_of(a);
+    return T(__popc(uint32_t(bits)) + __popc(uint32_t(bits >> 32)));
+}
+
+template <class T>
+__device__ T leading_zeros(T a) {
+    return T(bits_in<T> - bit_length(bits_of(a)));
+}
+
+template <class T>
+__device__ T trailing_zeros(T a) {
+    const T below_lowest_one = T(~widen(a) & (widen(a) - 1));
+    return count_ones(below_lowest_one);
+}
+
+// ---- Floats.
+
+// `name` calls the C function `of_doubles`, or its twin for floats.
+#define SHIM_FLOAT_OPERATION(name, of_doubles)                             \
+    template <class T, class... Others>                                    \
+    __device__ T name(T a, Others... others) {                             \
+        if constexpr (is_same<T, double>)                                  \
+            return ::of_doubles(a, others...);                             \
+        else                                                               \
+            return narrow<T>(::of_doubles##f(widen(a), widen(others)...)); \
+    }
+
+SHIM_FLOAT_OPERATION(multiply_add, fma)
+SHIM_FLOAT_OPERATION(square_root, sqrt)
+SHIM_FLOAT_OPERATION(round_down, floor)
+SHIM_FLOAT_OPERATION(round_up, ceil)
+SHIM_FLOAT_OPERATION(round_half_away, round)
+SHIM_FLOAT_OPERATION(exponential, exp)
+SHIM_FLOAT_OPERATION(logarithm, log)
+SHIM_FLOAT_OPERATION(hyperbolic_tangent, tanh)
+SHIM_FLOAT_OPERATION(power, pow)
+
+// ---- Casts, as Rust's `as`.
+
+// Rounds towards zero, and clamps to the integer type. A NaN gives 0.
+template <class To, class Float>
+__device__ To saturate(Float value) {
+    constexpr uint64_t highest = low_bits(bits_in<To> - is_signed<To>);
+    constexpr To lowest = To(~highest);
+    // highest + 1, which may not fit the integer.
+    constexpr Float beyond = Float(highest / 2 + 1) * 2;
+    if (value >= beyond) return To(highest);
+    if (value > Float(lowest)) return To(value);
+    return value != value ? To(0) : lowest;
+}
+
+// A double from which a 16-bit float is rounded as it would be from the value itself.
+template <class From>
+__device__ double to_sticky_double(From value) {
+    if constexpr (is_integer<From> && sizeof(From) == 8) {
+        const bool is_negative = is_signed<From> && int64_t(value) < 0;
+        const double magnitude = integer_rounded_to_odd(bits_of(absolute(value)));
+        return is_negative ? -magnitude : magnitude;
+    } else {
+        return double(value);
+    }
+}
+
+template <class To, class From>
+__device__ To cast(From value) {
+    if constexpr (is_short_float<From>)
+        return cast<To>(widen(value));
+    else if constexpr (is_integer<To> && !is_integer<From>)
+        return saturate<To>(value);
+    else if constexpr (!is_short_float<To>)
+        return To(value);
+    else if constexpr (is_same<From, float> || sizeof(From) <= 2)
+        return narrow<To>(float(value));
+    else
+        return narrow<To>(round_to_odd(to_sticky_double(value)));
+}
+
+}  // namespace rocprim_shim::op

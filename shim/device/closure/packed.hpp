@@ -1,0 +1,48 @@
+// Records and accumulators, as words that stay in registers.
+#pragma once
+#include "device/core/key_order.hpp"
+
+namespace rocprim_shim {
+
+// `Size` bytes, which are loaded and stored `Align` at a time. A field may lie across words.
+template <unsigned Size, unsigned Align>
+struct alignas(Align) Packed {
+    static constexpr unsigned word_bytes = Align < 4 ? Align : 4;
+    using W = Word<word_bytes>;
+    W words[Size / word_bytes];
+
+    template <class T, unsigned Offset>
+    __device__ T get() const {
+        static_assert(Offset + sizeof(T) <= Size);
+        CodeOf<T> bits = 0;
+#pragma unroll
+        for (unsigned w = Offset / word_bytes; w * word_bytes < Offset + sizeof(T); ++w) {
+            const CodeOf<T> word = words[w];
+            const unsigned begin = w * word_bytes;
+            bits |= begin < Offset ? word >> (8 * (Offset - begin)) : word << (8 * (begin - Offset));
+        }
+        return bit_cast<T>(Word<sizeof(T)>(bits));
+    }
+
+    // The field's bytes must be zeros.
+    template <unsigned Offset, class T>
+    __device__ void set(T field) {
+        static_assert(Offset + sizeof(T) <= Size);
+        const CodeOf<T> bits = bit_cast<Word<sizeof(T)>>(field);
+#pragma unroll
+        for (unsigned w = Offset / word_bytes; w * word_bytes < Offset + sizeof(T); ++w) {
+            const unsigned begin = w * word_bytes;
+            words[w] |= W(begin < Offset ? bits << (8 * (Offset - begin)) : bits >> (8 * (begin - Offset)));
+        }
+    }
+};
+
+// Zeros, for an index outside the buffer.
+template <class Record>
+__device__ Record read_within(const Record* buffer, size_t len, size_t index) {
+    Record record = {};
+    if (index < len) record = buffer[index];
+    return record;
+}
+
+}  // namespace rocprim_shim

@@ -1,0 +1,93 @@
+// The kernel of a scan of a whole array.
+#pragma once
+#include "device/closure/closure.hpp"
+#include "device/fold/single_pass_scan.hpp"
+
+namespace rocprim_shim {
+
+// The items that a thread holds.
+SHIM_FN constexpr unsigned scan_items_of(ClosureShape shape) {
+    return shape.items_per_thread(tuning::single_pass_vectors * shape.run_len, shape.item_bytes);
+}
+
+struct SinglePassJob {
+    size_t len;
+    // For a `LookBack`.
+    AtomicU64* memory;
+    // In elements.
+    size_t prefetch_distance;
+    bool is_exclusive;
+};
+
+// A lane has one run of items in each round, so that access to each of the closure's buffers coalesces.
+template <class Closure>
+struct ClosureScanData {
+    static constexpr unsigned thread_items = scan_items_of(Closure::shape);
+    static constexpr unsigned width = lesser(Closure::shape.run_len, thread_items);
+    using Item = typename Closure::Item;
+    using Layout = ScanLayout<Item, thread_items / width, width>;
+    using Items = typename Layout::Items;
+    Closure closure;
+    size_t len;
+
+    __device__ void prefetch_tile(size_t begin) const {
+        prefetch_inputs<Layout::tile_len>(closure, begin, len);
+    }
+
+    // Past the end it repeats the last item, which changes no result that is stored.
+    __device__ void load(size_t first, bool is_full, Item /*identity*/,
+                         Items (&items)[Layout::rounds]) const {
+        if (width > 1 && is_full) {
+#pragma unroll
+            for (unsigned k = 0; k < Layout::rounds; ++k)
+                closure.load_run(first + k * Layout::round_len, items[k].at);
+            return;
+        }
+#pragma unroll
+        for (unsigned k = 0; k < Layout::rounds; ++k) {
+#pragma unroll
+            for (unsigned j = 0; j < width; ++j)
+                items[k].at[j] = closure.load(lesser(first + k * Layout::round_len + j, len - 1));
+        }
+    }
+
+    __device__ void store(size_t first, bool is_full, const Items (&items)[Layout::rounds]) const {
+        if (width > 1 && is_full) {
+#pragma unroll
+            for (unsigned k = 0; k < Layout::rounds; ++k)
+                closure.store_run(first + k * Layout::round_len, items[k].at);
+            return;
+        }
+#pragma unroll
+        for (unsigned k = 0; k < Layout::rounds; ++k) {
+#pragma unroll
+            for (unsigned j = 0; j < width; ++j) {
+                const size_t index = first + k * Layout::round_len + j;
+                if (index < len) closure.store(index, items[k].at[j], 0);
+            }
+        }
+    }
+};
+
+template <class Closure>
+struct CombineItems {
+    using Item = typename Closure::Item;
+    Closure closure;
+    __device__ Item operator()(const Item& a, const Item& b) const { return closure.combine(a, b); }
+};
+
+namespace closures {
+
+template <class Closure>
+__device__ SinglePassScan<ClosureScanData<Closure>, CombineItems<Closure>> scan(const SinglePassJob& job,
+                                                                                const Closure& closure) {
+    const auto identity = closure.identity();
+    return {{closure, job.len},   {closure}, identity, job.is_exclusive, identity, {job.memory},
+            job.prefetch_distance};
+}
+
+}  // namespace closures
+
+SHIM_CLOSURE_KERNEL(scan, SinglePassJob)
+
+}  // namespace rocprim_shim

@@ -1,0 +1,90 @@
+// How the single-pass scan shares out a tile, and how it reads and writes an array.
+#pragma once
+#include "device/core/block.hpp"
+#include "device/core/vectors.hpp"
+
+namespace rocprim_shim {
+
+// A warp takes its stretch of the tile in rounds, in each of which a lane has `Width` consecutive items.
+template <class T, unsigned Rounds, unsigned Width>
+struct ScanLayout {
+    static constexpr unsigned rounds = Rounds;
+    static constexpr unsigned width = Width;
+    static constexpr unsigned round_len = warp_lanes * width;
+    static constexpr unsigned tile_len = block_warps * rounds * round_len;
+
+    struct alignas(sizeof(T) * width == vector_bytes ? vector_bytes : alignof(T)) Items {
+        T at[width];
+    };
+};
+
+// A lane has a 16-byte vector in each round. The input may be the output.
+template <class T>
+struct ArrayScanData {
+    static_assert(vector_bytes % sizeof(T) == 0);
+    using Item = T;
+    using Layout = ScanLayout<T, tuning::single_pass_vectors, vector_bytes / sizeof(T)>;
+    using Items = typename Layout::Items;
+    const T* input;
+    T* output;
+    size_t len;
+
+    static constexpr unsigned rounds = Layout::rounds;
+    static constexpr unsigned width = Layout::width;
+    static constexpr unsigned round_len = Layout::round_len;
+    static constexpr unsigned tile_len = Layout::tile_len;
+
+    __device__ void prefetch_tile(size_t begin) const {
+        constexpr unsigned line_len = cache_line_bytes / sizeof(T);
+#pragma unroll
+        for (unsigned offset = 0; offset < tile_len; offset += block_threads * line_len) {
+            const unsigned in_tile = offset + threadIdx.x * line_len;
+            if (in_tile < tile_len && begin + in_tile < len) vendor::prefetch(input + begin + in_tile);
+        }
+    }
+
+    __device__ static bool is_aligned(const T* data) {
+        return reinterpret_cast<uintptr_t>(data) % vector_bytes == 0;
+    }
+
+    // Past the end, the items are the identity.
+    __device__ void load(size_t first, bool is_full, T identity, Items (&items)[rounds]) const {
+        const T* const from = input + first;
+        if (is_full && is_aligned(input)) {
+#pragma unroll
+            for (unsigned k = 0; k < rounds; ++k)
+                items[k] = *reinterpret_cast<const Items*>(from + k * round_len);
+            return;
+        }
+        const unsigned left = left_from(first);
+#pragma unroll
+        for (unsigned k = 0; k < rounds; ++k) {
+#pragma unroll
+            for (unsigned j = 0; j < width; ++j)
+                items[k].at[j] = k * round_len + j < left ? from[k * round_len + j] : identity;
+        }
+    }
+
+    __device__ void store(size_t first, bool is_full, const Items (&items)[rounds]) const {
+        T* const to = output + first;
+        if (is_full && is_aligned(output)) {
+#pragma unroll
+            for (unsigned k = 0; k < rounds; ++k) *reinterpret_cast<Items*>(to + k * round_len) = items[k];
+            return;
+        }
+        const unsigned left = left_from(first);
+#pragma unroll
+        for (unsigned k = 0; k < rounds; ++k) {
+#pragma unroll
+            for (unsigned j = 0; j < width; ++j)
+                if (k * round_len + j < left) to[k * round_len + j] = items[k].at[j];
+        }
+    }
+
+    // The elements from `first` on, up to a tile's worth.
+    __device__ unsigned left_from(size_t first) const {
+        return unsigned(lesser<size_t>(len - lesser(first, len), tile_len));
+    }
+};
+
+}  // namespace rocprim_shim

@@ -1,0 +1,131 @@
+// Compiling and loading programs. The compiler's library is opened on first use, so a program that has no
+// closures does not need it.
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "host/macro_text.hpp"
+#include "program.hpp"
+
+namespace rocprim_shim {
+namespace {
+
+namespace rtc = vendor::rtc;
+
+constexpr const char* library_variable = "ROCPRIM_RTC_LIBRARY";
+
+std::vector<std::string> libraries_to_try() {
+    const char* const spaces = " \t\r\n";
+    const char* const setting = std::getenv(library_variable);
+    const std::string named = setting ? setting : "";
+    const size_t first = named.find_first_not_of(spaces);
+    if (first == std::string::npos) return rtc::libraries();
+    return {named.substr(first, named.find_last_not_of(spaces) + 1 - first)};
+}
+
+void* open_library() {
+    const std::vector<std::string> paths = libraries_to_try();
+    std::string first_failure;
+    for (const std::string& path : paths) {
+        void* const library = dlopen(path.c_str(), RTLD_NOW);
+        if (library && dlsym(library, (rtc::prefix + std::string("CompileProgram")).c_str())) {
+            rtc::load_companions(library);
+            return library;
+        }
+        if (first_failure.empty()) first_failure = dlerror();
+    }
+    throw Failure(ROCPRIM_SHIM_NO_COMPILER, std::string("closures need ") + rtc::name + ": install " +
+                                                rtc::packages + ", or set " + library_variable +
+                                                " to its library (" + first_failure + ")");
+}
+
+// After a failure, the next call tries again.
+void* library() {
+    static void* const opened = open_library();
+    return opened;
+}
+
+// One compile. hipRTC's functions and NVRTC's differ only in their names.
+class Compilation {
+public:
+    Compilation(const rocprim_shim_source_file* files, size_t file_count) {
+        std::vector<const char*> texts;
+        std::vector<const char*> names;
+        for (size_t i = 1; i < file_count; ++i) {
+            texts.push_back(files[i].text);
+            names.push_back(files[i].name);
+        }
+        call("CreateProgram", &handle_, files[0].text, files[0].name, int(names.size()), texts.data(),
+             names.data());
+    }
+    Compilation(const Compilation&) = delete;
+    ~Compilation() { status_of("DestroyProgram", &handle_); }
+
+    std::string code(const std::vector<std::string>& options) {
+        std::vector<const char*> words;
+        for (const std::string& option : options) words.push_back(option.c_str());
+        if (status_of("CompileProgram", handle_, int(words.size()), words.data()) != 0) {
+            const std::string log = fetch("GetProgramLogSize", "GetProgramLog");
+            // The text of a failure is short, so it begins at the first error.
+            const size_t error = log.find("error");
+            throw Failure(ROCPRIM_SHIM_RUNTIME_ERROR, std::string(rtc::name) +
+                                                          " did not compile the closure: " +
+                                                          log.substr(error == std::string::npos ? 0 : error));
+        }
+        return fetch(rtc::get_code_size, rtc::get_code);
+    }
+
+private:
+    // The arguments must have the function's own types. It gives -1 if the library lacks the function.
+    template <class... Arguments>
+    static int status_of(const char* function, Arguments... arguments) {
+        void* const address = dlsym(library(), (rtc::prefix + std::string(function)).c_str());
+        return address ? reinterpret_cast<int (*)(Arguments...)>(address)(arguments...) : -1;
+    }
+
+    template <class... Arguments>
+    static void call(const char* function, Arguments... arguments) {
+        const int status = status_of(function, arguments...);
+        if (status == 0) return;
+        throw Failure(ROCPRIM_SHIM_RUNTIME_ERROR,
+                      rtc::prefix + std::string(function) + " failed with status " + std::to_string(status));
+    }
+
+    std::string fetch(const char* get_size, const char* get) {
+        size_t size = 0;
+        call(get_size, handle_, &size);
+        std::string bytes(size, '\0');
+        call(get, handle_, bytes.data());
+        return bytes;
+    }
+
+    void* handle_ = nullptr;
+};
+
+}  // namespace
+}  // namespace rocprim_shim
+
+using namespace rocprim_shim;
+
+rocprim_shim_status rocprim_shim_program_compile(const char* architecture,
+                                                 const rocprim_shim_source_file* files, size_t file_count,
+                                                 rocprim_shim_program** program) {
+    return guarded([&] {
+        require(file_count != 0, "there is no source");
+        std::vector<std::string> options = rtc::options(architecture);
+        options.push_back("-std=c++17");
+        // The kernels must have the policy that this side sizes their grids by.
+        options.push_back("-DSHIM_ARCHITECTURE=" SHIM_TEXT(SHIM_ARCHITECTURE));
+        auto compiled = std::make_unique<rocprim_shim_program>();
+        compiled->code = Compilation(files, file_count).code(options);
+        *program = compiled.release();
+    });
+}
+
+rocprim_shim_status rocprim_shim_program_load(int32_t device, rocprim_shim_program* program) {
+    return on_device(device, [&] {
+        require(!program->module, "the program is loaded already");
+        program->module = rtc::load(program->code.data());
+    });
+}

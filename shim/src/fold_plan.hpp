@@ -1,0 +1,30 @@
+// The sizes and the scratch of our scans and reductions, for built-in operators and closures alike.
+#pragma once
+#include "device/fold/chunks.hpp"
+#include "device/fold/look_back.hpp"
+#include "devices.hpp"
+#include "host/call.hpp"
+
+namespace rocprim_shim {
+
+inline size_t chunk_len_for(const Segments& segments) {
+    const size_t tiles = divide_up(segments.extent, scan_tile);
+    const size_t tiles_per_chunk = greater<size_t>(divide_up(tiles, tuning::fold_max_chunks), 1);
+    return tiles_per_chunk * scan_tile;
+}
+
+// The cleared memory of a `LookBack` whose values have this size.
+inline AtomicU64* take_look_back(Call& call, size_t tiles, size_t value_bytes) {
+    const size_t words = look_back_words(tiles, value_bytes);
+    AtomicU64* const memory = call.take<AtomicU64>(words);
+    call.set(memory, 0, words * sizeof *memory);
+    return memory;
+}
+
+// How many elements ahead a kernel with a look-back prefetches, if it reads these bytes for each.
+inline size_t prefetch_distance(size_t input_bytes) {
+    const size_t bytes = vendor::prefetch_cache_bytes() / tuning::single_pass_caches_per_prefetch;
+    return bytes / greater<size_t>(input_bytes, 1);
+}
+
+}  // namespace rocprim_shim

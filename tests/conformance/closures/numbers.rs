@@ -1,0 +1,155 @@
+//! Each operation of each type, beside the plain Rust that it stands for.
+
+use rocprim::expr::Expr;
+use rocprim::{bf16, f16};
+use rocprim_tests::sample::Sample;
+
+#[derive(Clone, Copy)]
+pub struct Operation<T> {
+    pub name: &'static str,
+    pub traced: fn([Expr<T>; 3]) -> Expr<T>,
+    pub plain: fn([T; 3]) -> T,
+}
+
+pub trait Number: Sample {
+    /// From the low bits.
+    fn unpacked(word: Expr<u64>) -> Expr<Self>;
+    /// The bits, which for any NaN are those of `Sample::NAN`.
+    fn packed(number: Expr<Self>) -> Expr<u64>;
+    /// Those whose every bit is specified.
+    fn operations() -> Vec<Operation<Self>>;
+}
+
+/// Each line is the traced form and the plain one, of the operands `$a`, `$b` and `$c`.
+macro_rules! operations {
+    ($a:ident $b:ident $c:ident: $($traced:expr => $plain:expr,)*) => {
+        vec![$(Operation {
+            name: stringify!($traced),
+            traced: |#[allow(unused_variables)] [$a, $b, $c]| $traced,
+            plain: |#[allow(unused_variables)] [$a, $b, $c]| $plain,
+        }),*]
+    };
+}
+
+/// A zero that a compiler can see, as it cannot see a host value.
+fn zero<T: Sample>(any: Expr<T>) -> Expr<T> {
+    any.lt(any).cast()
+}
+
+fn tests<T: Sample>() -> Vec<Operation<T>> {
+    operations! { a b c:
+        a.lt(b).cast() => T::of_int((a < b).into()),
+        a.le(b).cast() => T::of_int((a <= b).into()),
+        a.gt(b).cast() => T::of_int((a > b).into()),
+        a.ge(b).cast() => T::of_int((a >= b).into()),
+        a.eq(b).cast() => T::of_int((a == b).into()),
+        a.ne(b).cast() => T::of_int((a != b).into()),
+        (a.lt(b) & !b.lt(c)).select(a, c) => if a < b && b.partial_cmp(&c).is_none_or(|order| order.is_ge()) { a } else { c },
+        (a.lt(b) | a.eq(c) ^ b.le(c)).select(b, c) => if a < b || (a == c) != (b <= c) { b } else { c },
+        a.lt(zero(b)).select(a, zero(b)) => if a < T::of_int(0) { a } else { T::of_int(0) },
+        a.lt(zero(b)).select(zero(b), a) => if a < T::of_int(0) { T::of_int(0) } else { a },
+        a.clamp(b, c) => { let raised = if a < b { b } else { a }; if raised > c { c } else { raised } },
+    }
+}
+
+macro_rules! integers {
+    ($($t:ty: $unsigned:ty),*) => {$(
+        impl Number for $t {
+            fn unpacked(word: Expr<u64>) -> Expr<Self> {
+                word.cast()
+            }
+
+            fn packed(number: Expr<Self>) -> Expr<u64> {
+                number.cast::<$unsigned>().cast()
+            }
+
+            fn operations() -> Vec<Operation<Self>> {
+                let own: Vec<Operation<Self>> = operations! { a b c:
+                    a + b => a.wrapping_add(b),
+                    a - b => a.wrapping_sub(b),
+                    a * b => a.wrapping_mul(b),
+                    a * b + c => a.wrapping_mul(b).wrapping_add(c),
+                    (a + b) >> 1 => a.wrapping_add(b) >> 1,
+                    (a + 1).gt(a).cast() => (a.wrapping_add(1) > a).into(),
+                    100 - a => <$t>::wrapping_sub(100, a),
+                    -a => a.wrapping_neg(),
+                    a.abs() => a.int().unsigned_abs() as $t,
+                    a.min(b) => a.min(b),
+                    a.max(b) => a.max(b),
+                    a & b => a & b,
+                    a | b => a | b,
+                    a ^ b => a ^ b,
+                    !a => !a,
+                    a << b => a.wrapping_shl(b as u32),
+                    a >> b => a.wrapping_shr(b as u32),
+                    a << 67 => a.wrapping_shl(67),
+                    1 << a => <$t>::wrapping_shl(1, a as u32),
+                    a.rotate_left(b) => a.rotate_left(b as u32),
+                    a / 7 => a / 7,
+                    a % 7 => a % 7,
+                    a / !0 => a.wrapping_div(!0),
+                    a % <$t>::wrapping_neg(1) => a.wrapping_rem(!0),
+                    a.div_or(b, c) => if b == 0 { c } else { a.wrapping_div(b) },
+                    a.rem_or(b, c) => if b == 0 { c } else { a.wrapping_rem(b) },
+                    a.count_ones().cast() => a.count_ones() as $t,
+                    a.leading_zeros().cast() => a.leading_zeros() as $t,
+                    a.trailing_zeros().cast() => a.trailing_zeros() as $t,
+                };
+                [own, tests()].concat()
+            }
+        }
+    )*};
+}
+integers!(u8: u8, i8: u8, u16: u16, i16: u16, u32: u32, i32: u32, u64: u64, i64: u64);
+
+/// Of two floats, the first in this order, which has -0 below +0; or the number, if one is a NaN.
+fn first<T: Sample>(a: T, b: T, order: std::cmp::Ordering) -> T {
+    let is_first = a.float().total_cmp(&b.float()) == order;
+    if b.is_nan() || (!a.is_nan() && is_first) { a } else { b }
+}
+
+macro_rules! floats {
+    ($($t:ty: $bits:ty, $wide:ty, $narrow:expr;)*) => {$(
+        impl Number for $t {
+            fn unpacked(word: Expr<u64>) -> Expr<Self> {
+                Expr::from_bits(word.cast::<$bits>())
+            }
+
+            fn packed(number: Expr<Self>) -> Expr<u64> {
+                number.is_nan().select(<$t>::NAN.to_bits(), number.to_bits()).cast()
+            }
+
+            fn operations() -> Vec<Operation<Self>> {
+                const WIDE: fn($t) -> $wide = <$wide>::from;
+                const NARROW: fn($wide) -> $t = $narrow;
+                let own: Vec<Operation<Self>> = operations! { a b c:
+                    a + b => NARROW(WIDE(a) + WIDE(b)),
+                    a - b => NARROW(WIDE(a) - WIDE(b)),
+                    a * b => NARROW(WIDE(a) * WIDE(b)),
+                    a / b => NARROW(WIDE(a) / WIDE(b)),
+                    b * c + a => NARROW(WIDE(NARROW(WIDE(b) * WIDE(c))) + WIDE(a)),
+                    a - a * c => NARROW(WIDE(a) - WIDE(NARROW(WIDE(a) * WIDE(c)))),
+                    a.mul_add(b, c) => NARROW(WIDE(a).mul_add(WIDE(b), WIDE(c))),
+                    NARROW(3.0) / a => NARROW(3.0 / WIDE(a)),
+                    -a => -a,
+                    a.abs() => NARROW(WIDE(a).abs()),
+                    a.min(b) => first(a, b, std::cmp::Ordering::Less),
+                    a.max(b) => first(a, b, std::cmp::Ordering::Greater),
+                    a.sqrt() => NARROW(WIDE(a).sqrt()),
+                    a.floor() => NARROW(WIDE(a).floor()),
+                    a.ceil() => NARROW(WIDE(a).ceil()),
+                    a.round() => NARROW(WIDE(a).round()),
+                    a.is_nan().select(b, c) => if a.is_nan() { b } else { c },
+                    a.is_finite().select(b, c) => if a.is_finite() { b } else { c },
+                };
+                [own, tests()].concat()
+            }
+        }
+    )*};
+}
+floats! {
+    f16: u16, f32, f16::from_f32;
+    bf16: u16, f32, bf16::from_f32;
+    f32: u32, f32, f32::from;
+    f64: u64, f64, f64::from;
+}
