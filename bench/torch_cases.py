@@ -37,6 +37,32 @@ def read(torch: Any, file: str, dtype: Any) -> Any:
     return torch.from_file(file, size=Path(file).stat().st_size // dtype.itemsize, dtype=dtype).cuda()
 
 
+def route(torch: Any, scores: Any, k: int) -> tuple[Any, Callable[[], Any]]:
+    """As a graph. The result is each slot's place in the order of the experts, and where each expert's begin."""
+    tokens, expert_count = scores.shape
+    slots, experts = torch.arange(tokens * k, device="cuda"), torch.arange(expert_count, device="cuda")
+    result = torch.empty(len(slots) + expert_count, dtype=torch.int64, device="cuda")
+
+    def step() -> None:
+        chosen, order = torch.sort(torch.topk(scores, k).indices.flatten(), stable=True)
+        torch.searchsorted(chosen, experts, out=result[len(slots) :])
+        result.scatter_(0, order, slots)
+
+    step()
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        step()
+    # The graph reads `slots` and `experts`, which `step` keeps alive.
+    return result, lambda: (graph.replay(), step)
+
+
+def total_by_key(torch: Any, columns: Any, keys: Any, key_count: int) -> tuple[Any, Callable[[], Any]]:
+    def totals() -> list[Any]:
+        return [torch.bincount(keys, column, key_count) for column in columns]
+
+    return torch.cat(totals()), totals
+
+
 def prepare(torch: Any, case: dict[str, Any], data: Any) -> tuple[Any, Callable[[], Any]]:
     """The tensor for the result, and the call that writes it."""
     if case["op"] == "topk":
@@ -48,8 +74,13 @@ def prepare(torch: Any, case: dict[str, Any], data: Any) -> tuple[Any, Callable[
     if case["op"] == "transpose":
         transposed = data.mT.contiguous()
         return transposed, lambda: transposed.copy_(data.mT)
-    indices = read(torch, case["indices"], torch.int32).long()
-    moved = torch.empty_like(data)
+    if case["op"] == "route":
+        return route(torch, data, case["k"])
+    indices = read(torch, case["indices"], torch.int32)
+    if case["op"] == "bincount":
+        return total_by_key(torch, data, indices, case["k"])
+    indices = indices.long()
+    moved = data.new_empty((len(indices), *data.shape[1:]))
     if case["op"] == "gather":
         return moved, lambda: torch.index_select(data, 0, indices, out=moved)
     return moved, lambda: moved.scatter_(0, indices, data)
@@ -63,7 +94,7 @@ def run(torch: Any, case: dict[str, Any]) -> float:
     result, call = prepare(torch, case, data ^ top_bit if case["type"] == "u32" else data)
     ms = median_ms(torch, call, case["evicted"])
     result = result ^ top_bit if case["type"] == "u32" else result
-    result.view(torch.uint8).cpu().numpy().tofile(case["file"])
+    result.to(dtype).view(torch.uint8).cpu().numpy().tofile(case["file"])
     torch.cuda.empty_cache()
     return ms
 

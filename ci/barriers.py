@@ -57,6 +57,11 @@ FOLDS = [
 ]
 COUNTS = ["paths::counting_keeps_every_key_and_the_order_of_zeros<f16>"]
 COMPARISONS = ["closures::sorts::a_comparison_sorts_stably", "closures::sorts::a_comparison_that_is_no"]
+SAMPLES = [
+    "sample::each_draw_picks_the_token_of_the_reference<f32>",
+    "sample::ties_and_limits",
+    "sample::many_rows",
+]
 SPARE_SORTS = ["sort::values_of_any_size_follow_their_keys"]
 
 # For each file, filters for the tests that should notice, in the order in which they are tried.
@@ -65,6 +70,7 @@ TESTS = {
     "closure/select.hpp": ["closures::chains::a_filter_keeps_the_order"],
     "closure/tile_merger.hpp": COMPARISONS,
     "core/block.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS,
+    "fold/by_index.hpp": ["by_index::float_sums_repeat"],
     "fold/chunked_reduce.hpp": FOLDS,
     "fold/chunked_scan.hpp": FOLDS,
     "fold/histogram.hpp": ["histogram::bincount_counts_each_value", "histogram::busy_bins"],
@@ -73,6 +79,9 @@ TESTS = {
     "fold/single_pass_scan.hpp": ["folds::long_sums_are_scanned_in_one_pass<f32>"],
     "move/scatter.hpp": ["permute::elements_move_as_in_a_loop"],
     "move/transpose.hpp": ["transpose::any_shape_leaves_its_padding"],
+    "sample/pick.hpp": SAMPLES,
+    "sample/ranges.hpp": SAMPLES,
+    "sample/survey.hpp": SAMPLES,
     "select/compact.hpp": ["select::comparisons_are_rusts<u32>"],
     "sort/bin_segments.hpp": NETWORKS,
     "sort/counting.hpp": COUNTS,

@@ -1,5 +1,8 @@
 pub const ROCPRIM_SHIM_SEGMENT_LIMIT: u32 = 2147418112;
+pub const ROCPRIM_SHIM_NANS_LAST: u32 = 256;
 pub const ROCPRIM_SHIM_PLAN_BINS: u32 = 32;
+pub const ROCPRIM_SHIM_UNKNOWN_LENGTHS: u32 = 4294967295;
+pub const ROCPRIM_SHIM_SCAN_REVERSED: u32 = 256;
 pub const ROCPRIM_SHIM_ABI_VERSION: u32 = 2;
 #[doc = " What a call returns: one of `rocprim_shim_statuses`."]
 pub type rocprim_shim_status = u32;
@@ -430,6 +433,56 @@ pub const ROCPRIM_SHIM_HOST_TO_DEVICE: rocprim_shim_directions = 0;
 pub const ROCPRIM_SHIM_DEVICE_TO_HOST: rocprim_shim_directions = 1;
 pub const ROCPRIM_SHIM_DEVICE_TO_DEVICE: rocprim_shim_directions = 2;
 pub type rocprim_shim_directions = u32;
+#[doc = " An option of each row."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_setting {
+    #[doc = " On the device, a value for each row; or null."]
+    pub values: *const ::core::ffi::c_void,
+    #[doc = " If that is null, the bits of every row's value."]
+    pub bits: u64,
+}
+impl Default for rocprim_shim_setting {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " docs/results.md gives the rules. A value outside its range is clamped, and a NaN turns its option off."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_sample_args {
+    #[doc = " `sizeof` this struct."]
+    pub struct_size: usize,
+    #[doc = " Floats of 16 or 32 bits."]
+    pub logits: rocprim_shim_numbers,
+    #[doc = " Null for one row. None is longer than `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
+    pub rows: *const rocprim_shim_segments,
+    #[doc = " Floats, which are off at 1, 1 and 0."]
+    pub temperature: rocprim_shim_setting,
+    pub top_p: rocprim_shim_setting,
+    pub min_p: rocprim_shim_setting,
+    #[doc = " A `uint32_t`, which is off at 0."]
+    pub top_k: rocprim_shim_setting,
+    #[doc = " One in [0, 1) for each row. If null, they are made from the next two, which are `uint64_t`s."]
+    pub draws: *const f32,
+    pub seed: rocprim_shim_setting,
+    pub counter: rocprim_shim_setting,
+    #[doc = " For each row, the position of its token; or `UINT32_MAX` if no token has any weight."]
+    pub tokens: *mut u32,
+}
+impl Default for rocprim_shim_sample_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 pub const ROCPRIM_SHIM_LESS: rocprim_shim_outcomes = 1;
 pub const ROCPRIM_SHIM_EQUAL: rocprim_shim_outcomes = 2;
 pub const ROCPRIM_SHIM_GREATER: rocprim_shim_outcomes = 4;
@@ -439,7 +492,7 @@ pub const ROCPRIM_SHIM_UNORDERED: rocprim_shim_outcomes = 8;
 pub const ROCPRIM_SHIM_RUN_START: rocprim_shim_outcomes = 16;
 #[doc = " How an element compares with a scalar. A test is the sum of the outcomes that pass it."]
 pub type rocprim_shim_outcomes = u32;
-#[doc = " Every output has room for `tested.len` elements, or is absent. Past the count it is not written."]
+#[doc = " Every output has room for `tested.len` elements, or is absent. Past the count it is not written.\n The payload's output may be its input, and `keys` may be the tested elements."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_select_args {
@@ -461,6 +514,29 @@ pub struct rocprim_shim_select_args {
     pub count: *mut u64,
 }
 impl Default for rocprim_shim_select_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_runs_args {
+    #[doc = " `sizeof` this struct."]
+    pub struct_size: usize,
+    #[doc = " Its test is `ROCPRIM_SHIM_RUN_START`, and its count may be null."]
+    pub select: *const rocprim_shim_select_args,
+    #[doc = " Nonzero if all NaNs are one key. Their run has the key of its first."]
+    pub nans_are_equal: u32,
+    #[doc = " Null for the whole. Each starts a run, and an element outside them is in none."]
+    pub segments: *const rocprim_shim_segments,
+    #[doc = " The number of runs in each segment, or absent."]
+    pub runs_per_segment: rocprim_shim_results,
+}
+impl Default for rocprim_shim_runs_args {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {
@@ -559,6 +635,35 @@ impl Default for rocprim_shim_tuning_options {
         }
     }
 }
+#[doc = " Every output has room for an element for each key, or is absent. Only `inverse` is written past the count."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_unique_args {
+    #[doc = " `sizeof` this struct."]
+    pub struct_size: usize,
+    #[doc = " With no segments and no bit range, and at most `ROCPRIM_SHIM_SEGMENT_LIMIT` keys."]
+    pub order: *const rocprim_shim_sort_options,
+    pub keys: *const ::core::ffi::c_void,
+    #[doc = " The key of each run of the sorted keys."]
+    pub unique_keys: *mut ::core::ffi::c_void,
+    #[doc = " Where each of those first occurs."]
+    pub first_indices: rocprim_shim_results,
+    #[doc = " For each key, its position in `unique_keys`."]
+    pub inverse: rocprim_shim_results,
+    #[doc = " How often each occurs."]
+    pub counts: rocprim_shim_results,
+    #[doc = " On the device: how many are distinct."]
+    pub count: *mut u64,
+}
+impl Default for rocprim_shim_unique_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 unsafe extern "C" {
     #[doc = " Why the last failed call on this thread failed. Valid until the thread's next call."]
     pub fn rocprim_shim_last_error() -> *const ::core::ffi::c_char;
@@ -575,6 +680,24 @@ unsafe extern "C" {
         scratch: *mut rocprim_shim_scratch,
         segments: *const rocprim_shim_segments,
         plan: *const rocprim_shim_plan,
+    ) -> rocprim_shim_status;
+    #[doc = " Writes the offsets of segments with `ROCPRIM_SHIM_UNKNOWN_LENGTHS`, but for the first of `begins` and the\n extra ones. The lengths are untrusted integers of 32 or 64 bits. Those past the capacity are cut short, and\n the device's `has_overflowed` becomes 1 or 0 to say so."]
+    pub fn rocprim_shim_segments_set_lengths(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        lengths: rocprim_shim_numbers,
+        capacity: usize,
+        begins: *mut u32,
+        ends: *mut u32,
+        has_overflowed: *mut u32,
+    ) -> rocprim_shim_status;
+    #[doc = " Writes where each segment begins, and its length. Either output may be null."]
+    pub fn rocprim_shim_segments_describe(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        segments: *const rocprim_shim_segments,
+        begins: rocprim_shim_results,
+        lengths: rocprim_shim_results,
     ) -> rocprim_shim_status;
     #[doc = " A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0.\n\n Unless under graph capture, it may wait: for 64-bit keys, where the method is or becomes\n `ROCPRIM_SHIM_METHOD_PREFIX`; and from ROCm 6.2 on, within segments."]
     pub fn rocprim_shim_sort(
@@ -692,7 +815,7 @@ unsafe extern "C" {
         input: rocprim_shim_numbers,
         output: rocprim_shim_results,
     ) -> rocprim_shim_status;
-    #[doc = " `output[i] = f(left[i], right[i])`; or with segments, `f(left[i], right[segment])`, and `left[i]` outside\n them. `output` may equal `left.data`, and the inputs may overlap. Integers wrap, and a NaN is canonical."]
+    #[doc = " `output[i] = f(left[i], right[i])`; or with segments, `f(left[i], right[segment])`, and `left[i]` outside\n them. `output` may equal `left.data`, and the inputs may overlap. With no segments, `right` may overlap\n `output`. Integers wrap, and a NaN is canonical."]
     pub fn rocprim_shim_apply(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
@@ -722,6 +845,15 @@ unsafe extern "C" {
         args: *const rocprim_shim_fold_args,
         indices: *mut ::core::ffi::c_void,
         index_type: rocprim_shim_type,
+    ) -> rocprim_shim_status;
+    #[doc = " Reduces each element into the element of `output` that its index names, of `bin_count`. An index outside\n those is left out. The output's old values take part, unless it `overwrites`. `args` has no segments. The\n indices and the bins are each at most `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
+    pub fn rocprim_shim_reduce_by_index(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        indices: rocprim_shim_numbers,
+        args: *const rocprim_shim_fold_args,
+        bin_count: usize,
+        overwrites: u32,
     ) -> rocprim_shim_status;
     #[doc = " Counts the samples in each of `bins` bins. `starts` is a device array of the\n lowest rank in each bin, which never falls, and `last` is the highest rank in the last. Other samples are\n not counted. A sample's rank is its bits, with the sign bit inverted if it has one, the other bits of a\n negative float inverted too, and -0 as +0. With null `starts`, the samples are integers and are their own\n bins."]
     pub fn rocprim_shim_histogram(
@@ -767,6 +899,38 @@ unsafe extern "C" {
         indices: rocprim_shim_numbers,
         payload: rocprim_shim_payload,
         output_len: usize,
+    ) -> rocprim_shim_status;
+    #[doc = " A gather whose indices are not trusted. One outside `0..input_len` gives an element made of copies of the\n host's `fallback`."]
+    pub fn rocprim_shim_gather_or(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        indices: rocprim_shim_numbers,
+        payload: rocprim_shim_payload,
+        input_len: usize,
+        fallback: *const ::core::ffi::c_void,
+        fallback_size: usize,
+    ) -> rocprim_shim_status;
+    #[doc = " A scatter that leaves out an index outside `0..output_len`. Where an index is repeated, each byte of that\n element comes from any of its inputs."]
+    pub fn rocprim_shim_scatter_distinct(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        indices: rocprim_shim_numbers,
+        payload: rocprim_shim_payload,
+        output_len: usize,
+    ) -> rocprim_shim_status;
+    #[doc = " `inverse[permutation[i]] = i`, as such a scatter. An element that no index names has every bit set."]
+    pub fn rocprim_shim_invert(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        permutation: rocprim_shim_numbers,
+        inverse: rocprim_shim_results,
+    ) -> rocprim_shim_status;
+    #[doc = " Fills segment `i` of the output with element `i` of the input."]
+    pub fn rocprim_shim_repeat(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        segments: *const rocprim_shim_segments,
+        payload: rocprim_shim_payload,
     ) -> rocprim_shim_status;
     #[doc = " The output may equal the input."]
     pub fn rocprim_shim_reverse(
@@ -875,6 +1039,11 @@ unsafe extern "C" {
         value: *const ::core::ffi::c_void,
         size: usize,
     ) -> rocprim_shim_status;
+    pub fn rocprim_shim_sample(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_sample_args,
+    ) -> rocprim_shim_status;
     #[doc = " Sets the host's `first` to the first index whose key sorts before the one before it in its segment, or to\n `SIZE_MAX`. Waits."]
     pub fn rocprim_shim_first_unsorted(
         queue: rocprim_shim_queue,
@@ -898,6 +1067,12 @@ unsafe extern "C" {
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_select_args,
+    ) -> rocprim_shim_status;
+    #[doc = " As `rocprim_shim_select` of runs, with more options."]
+    pub fn rocprim_shim_runs(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_runs_args,
     ) -> rocprim_shim_status;
     #[doc = " As `rocprim_shim_scan`, starting again at each run of `keys`. `args` has no segments."]
     pub fn rocprim_shim_scan_by_key(
@@ -927,6 +1102,17 @@ unsafe extern "C" {
         best: *mut ::core::ffi::c_void,
         indices: rocprim_shim_results,
     ) -> rocprim_shim_status;
+    #[doc = " The same for segments of any length. A result that a segment lacks has a zero key, and an index with every\n bit set."]
+    pub fn rocprim_shim_top_padded(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        options: *const rocprim_shim_sort_options,
+        keys: *const ::core::ffi::c_void,
+        first: usize,
+        count: usize,
+        best: *mut ::core::ffi::c_void,
+        indices: rocprim_shim_results,
+    ) -> rocprim_shim_status;
     #[doc = " As `rocprim_shim_sort_method`, for `rocprim_shim_top`: `ROCPRIM_SHIM_METHOD_SELECT`, or the method of the\n sort that it comes down to."]
     pub fn rocprim_shim_top_method(
         queue: rocprim_shim_queue,
@@ -945,4 +1131,10 @@ unsafe extern "C" {
     pub fn rocprim_shim_choices(count: *mut usize) -> *const rocprim_shim_choice;
     #[doc = " This thread's later calls take these options, or with null the built-in ones. The ranges are not copied:\n they must stay as they are until the thread calls this again. A call's scratch depends on the options."]
     pub fn rocprim_shim_use_tuning(options: *const rocprim_shim_tuning_options);
+    #[doc = " Waits where a sort does."]
+    pub fn rocprim_shim_unique(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_unique_args,
+    ) -> rocprim_shim_status;
 }

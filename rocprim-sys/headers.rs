@@ -35,6 +35,7 @@ pub const DEVICE: &[Header] = headers!("":
     "device/core/key_order.hpp",
     "device/core/map.hpp",
     "device/core/search.hpp",
+    "device/core/segment_flags.hpp",
     "device/core/segments.hpp",
     "device/core/vectors.hpp",
     "device/core/warp.hpp",

@@ -78,6 +78,13 @@ class MadeUpFiles(Case):
         for method in [*METHODS, "row-by-row", "RADIX"]:
             self.check_ranking(table, method, 5)
 
+    def test_nans_order_as_in_numpy(self):
+        for dtype in ["f2", "f4", "f8"]:
+            a = np.array([np.copysign(np.nan, -1), 1, -1, np.nan, 1], dtype)
+            self.check(a, "sort", np.sort(a, kind="stable"))
+            self.check(a, "argsort", np.argsort(a, kind="stable"))
+            self.check(a, "argsort --descending", np.argsort(-a, kind="stable"))
+
     def test_top_k_of_none_and_of_all(self):
         for k in [0, 3]:
             self.check_ranking(np.float32([[1, 3, 2], [0, -0.0, 0]]), "auto", k)

@@ -37,7 +37,7 @@ struct Arguments {
 }
 
 /// What `--smoke` runs. The lengths are those that `SMOKE_SHRINK` leaves.
-const SMOKE_CASES: [&str; 17] = [
+const SMOKE_CASES: [&str; 18] = [
     "vendor radix sort u32 pairs 2^14",
     "vendor merge sort u32 keys 2^14",
     "vendor segmented sort u32 pairs 2^14, rows of 4096",
@@ -53,6 +53,7 @@ const SMOKE_CASES: [&str; 17] = [
     "closures filter and map",
     "closures recurrence in rows",
     "closures 16-byte records by comparison",
+    "jobs sort the live eighth",
     "transfer upload u32",
     "host sort u32",
 ];

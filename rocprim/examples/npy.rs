@@ -148,7 +148,7 @@ impl<T: Number> Job<'_, T> {
 
     fn sort(&self) -> Sort<'_> {
         let method = self.arguments.method.unwrap_or_default();
-        self.data.stream().sort().within(&self.segments).method(method)
+        self.data.stream().sort().nans_last().within(&self.segments).method(method)
     }
 
     fn top(&self) -> Result<()> {

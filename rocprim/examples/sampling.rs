@@ -1,86 +1,67 @@
-//! Top-k and top-p filtering of a language model's bf16 logits, and the draw of a token for each row.
-//! The full size is `sampling 64`.
+//! Draws each text's next token from a language model's logits, with a penalty on the tokens that it has had.
 
-use anyhow::{Result, ensure};
-use clap::Parser;
-use rocprim::expr::Expr;
+use anyhow::Result;
 use rocprim::{Device, DeviceVec, Segments, Stream, bf16};
 
-const VOCABULARY: usize = 128_256;
-const K: usize = 50;
-const P: f32 = 0.9;
+pub(crate) const PENALTY: f32 = 1.3;
 
-#[derive(Parser)]
-struct Arguments {
-    /// Rows of logits.
-    #[arg(default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
-    rows: u16,
+/// The state of some texts.
+pub(crate) struct Texts {
+    rows: Segments,
+    /// For each text and token, whether the text has had it.
+    has_had: DeviceVec<u8>,
+    penalised: DeviceVec<f32>,
+    /// How many tokens each text has, which is the counter of its draws.
+    lengths: DeviceVec<u64>,
+    /// Where each text's last token is in `has_had`, and a 1 to put there.
+    marks: (DeviceVec<u64>, DeviceVec<u8>),
+    pub(crate) tokens: DeviceVec<u32>,
 }
 
-/// For each row: its K best tokens, the position of the last of them in the nucleus, and the token
-/// that its `draw`, from 0 to 1, picks from the nucleus.
-fn sample(
-    stream: &Stream,
-    logits: &DeviceVec<bf16>,
-    draws: &DeviceVec<f32>,
-) -> Result<(DeviceVec<u32>, DeviceVec<u64>, DeviceVec<u32>)> {
-    let (count, k) = (draws.len(), K as u64);
-    let (rows, best) = (Segments::rows(count, VOCABULARY)?, Segments::rows(count, K)?);
-    let (scores, tokens) = stream.sort().descending().within(&rows).top(K, logits)?;
+impl Texts {
+    pub(crate) fn new(stream: &Stream, count: usize, vocabulary: usize) -> rocprim::Result<Self> {
+        Ok(Self {
+            rows: Segments::rows(count, vocabulary)?,
+            has_had: stream.zeros(count * vocabulary)?,
+            penalised: stream.zeros(count * vocabulary)?,
+            lengths: stream.zeros(count)?,
+            marks: (stream.zeros(count)?, stream.filled(count, 1)?),
+            tokens: stream.zeros(count)?,
+        })
+    }
 
-    // The running total of the softmax's weights. A row's first score is its greatest.
-    let score = |i: Expr<u64>| scores.get_or(i, bf16::ZERO).cast::<f32>();
-    let each = stream.indices(count * K).within(&best);
-    let weights = each.clone().map(|i| (score(i) - score(i / k * k)).exp());
-    let totals = weights.scan(0.0, |a, b| a + b).collect()?;
-    let total = |i: Expr<u64>| totals.get_or(i, 0.0);
+    /// It neither waits nor allocates, so it can be captured into a graph.
+    pub(crate) fn step(&mut self, logits: &DeviceVec<bf16>) -> rocprim::Result<()> {
+        let (stream, vocabulary) = (logits.stream(), self.rows.longest() as u64);
+        let each = logits.iter().map(|logit| logit.cast::<f32>()).zip(&self.has_had);
+        let penalised = each.map(|(x, had)| had.eq(1).select((x / PENALTY).min(x * PENALTY), x));
+        penalised.collect_into(&mut self.penalised)?;
 
-    let last = each.clone().position(|i| total(i).ge(P * total(i / k * k + (k - 1))))?;
-    let target = |row: Expr<u64>| draws.get_or(row, 0.0) * total(row * k + last.get_or(row, 0));
-    let places = each.position(|i| total(i).ge(target(i / k)))?;
-    let picked = places
-        .iter()
-        .enumerate()
-        .map(|(row, place)| tokens.get_or(row * k + place, 0))
-        .collect()?;
-    Ok((tokens, last, picked))
+        let sampler = stream.sample(&self.rows).temperature(0.8).top_k(50).top_p(0.9);
+        sampler.seed(42).counter(&self.lengths).run_into(&self.penalised, &mut self.tokens)?;
+
+        let positions = self
+            .tokens
+            .iter()
+            .enumerate()
+            .map(|(text, token)| text * vocabulary + token.cast::<u64>());
+        positions.collect_into(&mut self.marks.0)?;
+        stream.scatter_distinct(&self.marks.1, &self.marks.0, &mut self.has_had)?;
+        self.lengths.update(|length| length + 1)
+    }
 }
 
 fn main() -> Result<()> {
-    let (count, mut rng) = (usize::from(Arguments::parse().rows), fastrand::Rng::with_seed(1));
+    const TEXTS: usize = 8;
+    const VOCABULARY: usize = 128_256;
+    let (stream, mut rng) = (Device::best()?.stream()?, fastrand::Rng::with_seed(1));
     let logits: Vec<bf16> =
-        (0..count * VOCABULARY).map(|_| bf16::from_f32(-2.0 * (1.0 - rng.f32()).ln())).collect();
-    let draws: Vec<f32> = (0..count).map(|_| rng.f32()).collect();
-
-    let stream = Device::best()?.stream()?;
-    let inputs = (stream.upload(&logits)?, stream.upload(&draws)?);
-    // The first run also loads kernels and allocates.
-    sample(&stream, &inputs.0, &inputs.1)?;
-    let start = stream.record()?;
-    let (tokens, last, picked) = sample(&stream, &inputs.0, &inputs.1)?;
-    let took = stream.record()?.duration_since(&start)?;
-    let (tokens, last, picked) = (tokens.to_vec()?, last.to_vec()?, picked.to_vec()?);
-
-    for (row, logits) in logits.chunks(VOCABULARY).enumerate() {
-        let mut order: Vec<u32> = (0..VOCABULARY as u32).collect();
-        order.sort_by(|&a, &b| logits[b as usize].total_cmp(&logits[a as usize]));
-        ensure!(tokens[row * K..][..K] == order[..K], "the top {K} of row {row} differ");
-        let weights: Vec<f64> =
-            order[..K].iter().map(|&token| logits[token as usize].to_f64().exp()).collect();
-        let mass = |end: usize| weights[..end].iter().sum::<f64>() / weights.iter().sum::<f64>();
-        // Where the running total passes the target, give or take the rounding of f32.
-        let passes = |at: usize, target: f64| {
-            at < K && mass(at) <= target + 1e-5 && target - 1e-5 <= mass(at + 1)
-        };
-        let (last, at) =
-            (last[row] as usize, order.iter().take_while(|&&token| token != picked[row]).count());
-        ensure!(passes(last, P.into()), "the nucleus of row {row} differs");
-        ensure!(
-            passes(at, f64::from(draws[row]) * mass(last + 1)),
-            "the token of row {row} differs"
-        );
+        (0..TEXTS * VOCABULARY).map(|_| bf16::from_f32(-2.0 * (1.0 - rng.f32()).ln())).collect();
+    let (logits, mut texts) = (stream.upload(&logits)?, Texts::new(&stream, TEXTS, VOCABULARY)?);
+    for _ in 0..4 {
+        texts.step(&logits)?;
+        println!("{:?}", texts.tokens.to_vec()?);
     }
-    println!("{count} x {VOCABULARY} logits in {took:?} on {}", stream.device());
-    println!("row 0 keeps {} tokens and picks {}; all rows match the host", last[0] + 1, picked[0]);
+    println!("drawn on {}", stream.device());
     Ok(())
 }

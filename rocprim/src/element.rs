@@ -89,6 +89,13 @@ impl Type {
         if self.kind == Kind::Signed { (word as i64).into() } else { word.into() }
     }
 
+    /// Checks that this type holds every index below `len`. With `has_none`, it also needs a value that is no index,
+    /// which has every bit set.
+    pub(crate) fn check_holds_indices(self, len: usize, has_none: bool) -> Result<()> {
+        let is_last_taken = has_none && self.kind == Kind::Unsigned;
+        self.check_holds(len.saturating_sub(usize::from(!is_last_taken)))
+    }
+
     /// Checks that this type holds every whole number up to `index`.
     pub(crate) fn check_holds(self, index: usize) -> Result<()> {
         let max = match self.kind {

@@ -205,6 +205,14 @@ impl Stream {
         })
     }
 
+    /// As [`exp`](Self::exp), over the data itself.
+    pub fn exp_in_place<'d, T: Float>(&self, data: impl Into<DeviceSliceMut<'d, T>>) -> Result<()> {
+        let mut data = data.into();
+        let len = data.len();
+        let output = data.results_on(self, "data", ("itself", len))?;
+        self.run(ApplyJob { function: Function::Exp, left: None, output })
+    }
+
     /// The first element, and then each one less the one before, as [`Arithmetic::Subtract`] gives it.
     ///
     /// ```
@@ -233,5 +241,21 @@ impl Stream {
         let (later, earlier) = (input.slice(first..), input.slice(..input.len() - first));
         self.apply(Arithmetic::Subtract).run_into(later, earlier, output.slice_mut(first..))?;
         output.slice_mut(..first).copy_from(input.slice(..first))
+    }
+
+    /// As [`adjacent_difference`](Self::adjacent_difference), over the data itself. It takes a copy of that as scratch.
+    pub fn adjacent_difference_in_place<'d, T: Element>(
+        &self,
+        data: impl Into<DeviceSliceMut<'d, T>>,
+    ) -> Result<()> {
+        let data = data.into();
+        data.span_on(self, "data")?;
+        let (len, first) = (data.len(), data.len().min(1));
+        let subtract = |input: DeviceSlice<'_, T>, mut output: DeviceSliceMut<'_, T>| {
+            self.apply(Arithmetic::Subtract)
+                .run_in_place(output.slice_mut(first..), input.slice(..len - first))
+        };
+        // SAFETY: the shim's right operand may overlap its output. If it is one element, which has a segment, it does not.
+        unsafe { data.as_input_and_output(subtract) }
     }
 }

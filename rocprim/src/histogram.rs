@@ -30,10 +30,14 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Res
 #[derive(Clone, Debug)]
 pub struct Bins<T> {
     count: usize,
-    /// The rank of the least value in each bin, less the empty bins at the end that have no such value.
+    /// The rank of the least value in each bin; or for a bin at the end that holds none, that of the upper edge.
     starts: Arc<DeviceVec<u64>>,
-    /// The rank of the greatest value in the last.
+    /// The bins before those.
+    used: usize,
+    /// The rank of the greatest value in the last of these.
     last: u64,
+    /// The rank of the upper edge, unless a bin holds that.
+    open_edge: Option<u64>,
     sample: PhantomData<T>,
 }
 
@@ -79,9 +83,10 @@ impl<T: Element> Bins<T> {
         }
         let mut starts = zeroed_vec(count)?;
         let last = rank(high) - u64::from(!closed);
-        let reaches = even::starts(low, high, closed, &mut starts);
-        let starts = stream.upload(&starts[..reaches])?.into();
-        Ok(Self { starts, last, count, sample: PhantomData })
+        let used = even::starts(low, high, closed, &mut starts);
+        starts[used..].fill(rank(high));
+        let (starts, open_edge) = (stream.upload(&starts)?.into(), (!closed).then(|| rank(high)));
+        Ok(Self { starts, used, last, open_edge, count, sample: PhantomData })
     }
 
     /// n bins from n + 1 edges, which never fall. Waits.
@@ -98,10 +103,32 @@ impl<T: Element> Bins<T> {
         if let Some(before) = edges.windows(2).position(|pair| pair[0] > pair[1]) {
             return Err(Error::NotSorted { operand: "edges", at: before + 1 });
         }
-        let mut starts = zeroed_vec(edges.partition_point(|edge| *edge < edges[count]))?;
+        let mut starts = zeroed_vec(count)?;
         starts.iter_mut().zip(edges).for_each(|(start, &edge)| *start = rank(edge));
-        let last = rank(edges[count]).saturating_sub(1);
-        Ok(Self { starts: stream.upload(&starts)?.into(), last, count, sample: PhantomData })
+        Ok(Self {
+            starts: stream.upload(&starts)?.into(),
+            used: edges.partition_point(|edge| *edge < edges[count]),
+            last: rank(edges[count]).saturating_sub(1),
+            open_edge: Some(rank(edges[count])),
+            count,
+            sample: PhantomData,
+        })
+    }
+
+    /// The same bins, of which the last also holds its upper edge, as in NumPy.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let bins = rocprim::Bins::from_edges(&stream, &[0u32, 1, 4])?.including_last();
+    /// assert_eq!(stream.histogram(&stream.upload(&[0u32, 1, 4, 4])?, &bins)?.to_vec()?, [1, 3]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    #[must_use]
+    pub fn including_last(self) -> Self {
+        match self.open_edge {
+            Some(last) => Self { used: self.count, last, open_edge: None, ..self },
+            None => self,
+        }
     }
 
     /// The number of bins, which is at least 1.
@@ -117,9 +144,9 @@ impl<T: Element> Bins<T> {
         count: impl FnOnce((Span<'_>, u64), SpanMut<'_>) -> Result<()>,
     ) -> Result<()> {
         counts.results_on(stream, "counts", ("the histogram", self.count))?;
-        let (mut used, mut empty) = counts.split_at_mut(self.starts.len());
+        let (mut used, mut empty) = counts.split_at_mut(self.used);
         count(
-            (self.starts.span_on(stream, "bins")?, self.last),
+            (self.starts.slice(..self.used).span_on(stream, "bins")?, self.last),
             used.span_mut_on(stream, "counts")?,
         )?;
         empty.fill(0)

@@ -50,12 +50,13 @@
 //! | Family | Start at |
 //! |---|---|
 //! | Sort, argsort, top-k, is-sorted | [`Stream::sort`], [`Stream::sort_by_columns`] |
-//! | Scan and reduce, by key too | [`Stream::scan`], [`Stream::reduce`] |
-//! | Select, partition, unique, run lengths | [`Stream::select`], [`Stream::unique`], [`Stream::run_lengths`] |
+//! | Drawing tokens from logits | [`Stream::sample`] |
+//! | Scan and reduce, by key or by index too | [`Stream::scan`], [`Stream::reduce`] |
+//! | Select, partition, unique, run lengths | [`Stream::select`], [`Stream::runs`], [`Sort::unique`] |
 //! | Merge and binary search | [`Stream::merge`], [`Stream::search`] |
 //! | Histogram | [`Stream::histogram`], [`Stream::bincount`] |
 //! | Transpose | [`Stream::transpose`] |
-//! | Moving data | [`Stream::gather`], [`Stream::scatter`], [`Stream::reverse`], [`Stream::iota`] |
+//! | Moving data | [`Stream::gather`], [`Stream::gather_or`], [`Stream::scatter`], [`Stream::repeat`], [`Stream::reverse`], [`Stream::iota`] |
 //! | On each element | [`Buffer::cast`], [`Stream::apply`], [`Stream::exp`], [`Stream::adjacent_difference`] |
 //! | Your own closures | [`Buffer::iter`], [`Buffer::update`], [`Sort::by_key`], [`Sort::by`] |
 
@@ -66,6 +67,7 @@ mod elementwise;
 mod error;
 mod event;
 pub mod expr;
+mod gather;
 mod histogram;
 #[cfg(any(feature = "cudarc", feature = "dlpack", feature = "hip-sys"))]
 mod interop;
@@ -75,8 +77,11 @@ mod merge;
 pub mod op;
 mod permute;
 mod reduce;
+mod reduce_by_index;
 mod runs;
+mod sample;
 mod scan;
+mod scatter;
 mod search;
 mod segments;
 mod select;
@@ -88,6 +93,7 @@ mod stream;
 mod top;
 mod transpose;
 mod tuning;
+mod unique;
 
 pub use bytemuck::Pod;
 #[cfg(feature = "cudarc")]
@@ -109,6 +115,8 @@ pub use memory::{Buffer, DeviceSlice, DeviceSliceMut, DeviceVec, PinnedVec, Tran
 pub use merge::Merge;
 pub use num_complex::Complex;
 pub use reduce::Reduce;
+pub use runs::Runs;
+pub use sample::{Logit, PerRow, Sample, SeededSample};
 pub use scan::Scan;
 pub use search::Search;
 pub use segments::Segments;
@@ -118,3 +126,4 @@ pub use sort_by::SortByColumns;
 pub use stream::Stream;
 pub use transpose::Transpose;
 pub use tuning::{Progress, Tuner, Tuning, TuningReport};
+pub use unique::Unique;

@@ -1,10 +1,10 @@
 //! Merging sorted buffers.
 
 use crate::backend::jobs::{MergeJob, Promise};
-use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Pod, Result, Stream};
+use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Pod, Result, Sort, Stream};
 
 /// A stable merge of two sorted buffers, made by [`Stream::merge`]. The order is a
-/// [`Sort`](crate::Sort)'s, and of equal keys the first buffer's come first.
+/// [`Sort`]'s, and of equal keys the first buffer's come first.
 ///
 /// Unsorted input would send the vendors' merges out of bounds. So a call checks both inputs, and
 /// waits for that; only the `_unchecked` twins do neither. The scratch is about 4 bytes for each key.
@@ -27,14 +27,13 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Pod, Result,
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a merge does nothing until it is given keys"]
 pub struct Merge<'a> {
-    stream: &'a Stream,
-    descending: bool,
+    order: Sort<'a>,
 }
 
 impl Stream {
     /// A merge of ascending buffers, until its options say otherwise.
     pub fn merge(&self) -> Merge<'_> {
-        Merge { stream: self, descending: false }
+        Merge { order: self.sort() }
     }
 }
 
@@ -42,7 +41,12 @@ impl Stream {
 impl Merge<'_> {
     /// The inputs and the result have the greatest key first.
     pub fn descending(self) -> Self {
-        Self { descending: true, ..self }
+        Self { order: self.order.descending() }
+    }
+
+    /// The inputs and the result are in the order of [`Sort::nans_last`].
+    pub fn nans_last(self) -> Self {
+        Self { order: self.order.nans_last() }
     }
 
     fn check_sorted<K: Element>(
@@ -50,10 +54,8 @@ impl Merge<'_> {
         first: DeviceSlice<'_, K>,
         second: DeviceSlice<'_, K>,
     ) -> Result<()> {
-        let sort =
-            if self.descending { self.stream.sort().descending() } else { self.stream.sort() };
-        sort.check_sorted(first, "first")?;
-        sort.check_sorted(second, "second")
+        self.order.check_sorted(first, "first")?;
+        self.order.check_sorted(second, "second")
     }
 
     /// The merged keys, in a new buffer. Waits.
@@ -63,7 +65,9 @@ impl Merge<'_> {
         second: impl Into<DeviceSlice<'b, K>>,
     ) -> Result<DeviceVec<K>> {
         let (first, second) = (first.into(), second.into());
-        self.stream.produce(first.len() + second.len(), |keys| self.keys_into(first, second, keys))
+        self.order
+            .stream
+            .produce(first.len() + second.len(), |keys| self.keys_into(first, second, keys))
     }
 
     /// Writes the merged keys to a buffer. Waits.
@@ -92,7 +96,7 @@ impl Merge<'_> {
         let (first, second, merged) = (first.into(), second.into(), merged.into());
         // Values of no size take no memory and no time.
         let [a, b, all] =
-            [first.len(), second.len(), merged.len()].map(|len| self.stream.zeros::<()>(len));
+            [first.len(), second.len(), merged.len()].map(|len| self.order.stream.zeros::<()>(len));
         // SAFETY: the caller promises the order.
         unsafe { self.pairs_into_unchecked((first, &a?), (second, &b?), (merged, &mut all?)) }
     }
@@ -105,7 +109,9 @@ impl Merge<'_> {
     ) -> Result<(DeviceVec<K>, DeviceVec<V>)> {
         let (first, second) = ((first.0.into(), first.1), (second.0.into(), second.1));
         let len = first.0.len() + second.0.len();
-        self.stream.produce_two(len, |keys, values| self.pairs_into(first, second, (keys, values)))
+        self.order
+            .stream
+            .produce_two(len, |keys, values| self.pairs_into(first, second, (keys, values)))
     }
 
     /// Writes the merged keys and their values to buffers. Waits.
@@ -132,7 +138,7 @@ impl Merge<'_> {
         merged: (impl Into<DeviceSliceMut<'e, K>>, impl Into<DeviceSliceMut<'f, V>>),
     ) -> Result<()> {
         let (a, b) = ((first.0.into(), first.1.into()), (second.0.into(), second.1.into()));
-        let (stream, mut keys, mut values) = (self.stream, merged.0.into(), merged.1.into());
+        let (stream, mut keys, mut values) = (self.order.stream, merged.0.into(), merged.1.into());
         let total = ("the result", a.0.len() + b.0.len());
         stream.device().check_supports::<K>()?;
         Error::check_narrow("the number of keys to merge", total.1)?;
@@ -141,7 +147,8 @@ impl Merge<'_> {
         let keys = keys.results_on(stream, "merged", total)?.span;
         Error::check_len(("the merged values", values.len()), total)?;
         let job = MergeJob {
-            descending: self.descending,
+            descending: self.order.descending,
+            nans_last: self.order.nans_last,
             inputs: [
                 (a.0.numbers_on(stream, "first")?, a.1.span_on(stream, "the first values")?),
                 (b.0.numbers_on(stream, "second")?, b.1.span_on(stream, "the second values")?),

@@ -36,8 +36,8 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a reduction does nothing until it is given an input"]
 pub struct Reduce<'a, O> {
-    stream: &'a Stream,
-    segments: Option<&'a Segments>,
+    pub(crate) stream: &'a Stream,
+    pub(crate) segments: Option<&'a Segments>,
     op: PhantomData<O>,
 }
 
@@ -48,7 +48,7 @@ impl<'a, O> Reduce<'a, O> {
         Self { segments: Some(segments), ..self }
     }
 
-    fn plan<T: Element>(&self, len: usize) -> Result<FoldPlan<'static>>
+    pub(crate) fn plan<T: Element>(&self, len: usize) -> Result<FoldPlan<'static>>
     where
         O: Operator<T>,
     {
@@ -152,7 +152,7 @@ impl<'a, O> Reduce<'a, O> {
         })
     }
 
-    /// The bytes of scratch that any reduction of `len` elements needs, except one by key, for
+    /// The bytes of scratch that any reduction of `len` elements needs, except one by key or by index, for
     /// [`Stream::reserve_scratch`].
     pub fn scratch_for<T: Element>(&self, len: usize) -> Result<usize>
     where
@@ -168,10 +168,7 @@ impl<O: Extremum> Reduce<'_, O> {
         O: Operator<T>,
     {
         let plan = self.plan(len)?;
-        let lengths = plan.segments.summary;
-        // An unsigned type's last value is taken if it must stand for an empty segment.
-        let reserved = lengths.shortest == 0 && I::TYPE.kind == crate::element::Kind::Unsigned;
-        I::TYPE.check_holds(lengths.longest.saturating_sub(usize::from(!reserved)))?;
+        I::TYPE.check_holds_indices(plan.segments.longest(), plan.segments.shortest() == 0)?;
         Ok(plan)
     }
 

@@ -1,29 +1,193 @@
 //! Runs of equal keys.
 
-use crate::backend::jobs::{SelectJob, Test};
+use crate::backend::jobs::RunsJob;
 use crate::{
-    DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Pod, Result, Segments, Stream,
+    Arithmetic, DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Pod, Result,
+    Segments, Stream,
 };
 
-/// Runs of equal keys. Keys are equal when a sort ties them, so sorting first gives one run for each
-/// key. A run of zeros has the key +0.
+/// A search for runs of equal keys, made by [`Stream::runs`]. Keys are equal when a sort ties them, so sorting first
+/// gives one run for each key. A run of zeros has the key +0.
 ///
-/// Waits, the `_into` twins and errors are as for a [`Select`](crate::Select).
-impl Stream {
-    fn runs<'a, K: Element>(
+/// Waits, the `_into` twins and errors are as for a [`Select`](crate::Select). Segments may also give
+/// [`Error::InvalidSegments`].
+///
+/// ```
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// let (keys, rows) = (stream.upload(&[1u32, 1, 7, 7, 7, 7])?, rocprim::Segments::rows(2, 3)?);
+/// let (unique, lengths) = stream.runs().within(&rows).lengths(&keys)?;
+/// assert_eq!((unique.to_vec()?, lengths.to_vec()?), (vec![1, 7, 7], vec![2, 1, 3]));
+/// assert_eq!(stream.runs().within(&rows).counts(&keys)?.to_vec()?, [2, 1]);
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use = "it does nothing until it is given keys"]
+pub struct Runs<'a> {
+    stream: &'a Stream,
+    nans_are_equal: bool,
+    segments: Option<&'a Segments>,
+}
+
+impl<'a> Runs<'a> {
+    /// Takes all NaNs for one key, as [`Sort::nans_last`](crate::Sort::nans_last) does. Their run has the bits of its
+    /// first.
+    pub fn nans_equal(self) -> Self {
+        Self { nans_are_equal: true, ..self }
+    }
+
+    /// Starts a run in each segment. An element outside them is in none.
+    pub fn within(self, segments: &'a Segments) -> Self {
+        Self { segments: Some(segments), ..self }
+    }
+
+    /// With no outputs.
+    fn job<'k, K: Element>(&self, keys: &'k DeviceSlice<'_, K>) -> Result<RunsJob<'k>> {
+        Error::check_narrow("the number of elements to select from", keys.len())?;
+        let checked = |segments| Segments::of_call(Some(segments), self.stream, keys.len());
+        Ok(RunsJob {
+            keys: keys.numbers_on(self.stream, "keys")?,
+            nans_are_equal: self.nans_are_equal,
+            segments: self.segments.map(checked).transpose()?,
+            unique_keys: None,
+            first_values: None,
+            starts: None,
+            lengths: None,
+            runs_per_segment: None,
+            count: None,
+        })
+    }
+
+    fn job_with_keys<'k, K: Element>(
         &self,
-        keys: &'a DeviceSlice<'_, K>,
-        unique: &'a mut DeviceSliceMut<'_, K>,
-        count: &'a mut DeviceSliceMut<'_, u64>,
-    ) -> Result<SelectJob<'a>> {
-        let job = SelectJob::new(self, keys.numbers_on(self, "keys")?, Test::RunStart, count)?;
-        Ok(SelectJob {
-            keys: Some(unique.results_on(self, "unique_keys", ("keys", keys.len()))?.span),
+        keys: &'k DeviceSlice<'_, K>,
+        unique_keys: &'k mut DeviceSliceMut<'_, K>,
+        count: &'k mut DeviceSliceMut<'_, u64>,
+    ) -> Result<RunsJob<'k>> {
+        let job = self.job(keys)?;
+        Ok(RunsJob {
+            count: Some(count.results_on(self.stream, "count", ("a count", 1))?.span),
+            unique_keys: Some(
+                unique_keys.results_on(self.stream, "unique_keys", ("keys", keys.len()))?.span,
+            ),
             ..job
         })
     }
 
     /// The key of each run. Waits.
+    pub fn keys<'k, K: Element>(
+        &self,
+        keys: impl Into<DeviceSlice<'k, K>>,
+    ) -> Result<DeviceVec<K>> {
+        let keys = keys.into();
+        self.stream.produce_counted(keys.len(), |unique, count| self.keys_into(keys, unique, count))
+    }
+
+    /// Writes the key of each run, and the count of runs.
+    pub fn keys_into<'k, 'u, 'c, K: Element>(
+        &self,
+        keys: impl Into<DeviceSlice<'k, K>>,
+        unique_keys: impl Into<DeviceSliceMut<'u, K>>,
+        count: impl Into<DeviceSliceMut<'c, u64>>,
+    ) -> Result<()> {
+        self.stream.run(self.job_with_keys(
+            &keys.into(),
+            &mut unique_keys.into(),
+            &mut count.into(),
+        )?)
+    }
+
+    /// As [`keys_into`](Self::keys_into), over the first of the keys themselves. It takes a copy of them as scratch.
+    pub fn keys_in_place<'k, 'c, K: Element>(
+        &self,
+        keys: impl Into<DeviceSliceMut<'k, K>>,
+        count: impl Into<DeviceSliceMut<'c, u64>>,
+    ) -> Result<()> {
+        // SAFETY: the shim's unique keys may be its tested elements.
+        unsafe {
+            keys.into().as_input_and_output(|input, output| self.keys_into(input, output, count))
+        }
+    }
+
+    /// Run-length encoding: the key and the length of each run. Waits.
+    pub fn lengths<'k, K: Element>(
+        &self,
+        keys: impl Into<DeviceSlice<'k, K>>,
+    ) -> Result<(DeviceVec<K>, DeviceVec<u32>)> {
+        let keys = keys.into();
+        self.stream.produce_two_counted(keys.len(), |unique, lengths, count| {
+            self.lengths_into(keys, unique, lengths, count)
+        })
+    }
+
+    /// Writes the key and the length, in any integer type, of each run, and the count of runs.
+    pub fn lengths_into<'k, 'u, 'l, 'c, K: Element, I: Integer>(
+        &self,
+        keys: impl Into<DeviceSlice<'k, K>>,
+        unique_keys: impl Into<DeviceSliceMut<'u, K>>,
+        lengths: impl Into<DeviceSliceMut<'l, I>>,
+        count: impl Into<DeviceSliceMut<'c, u64>>,
+    ) -> Result<()> {
+        let (keys, mut lengths) = (keys.into(), lengths.into());
+        I::TYPE.check_holds(self.segments.map_or(keys.len(), Segments::longest))?;
+        let lengths = Some(lengths.results_on(self.stream, "lengths", ("keys", keys.len()))?);
+        self.stream.run(RunsJob {
+            lengths,
+            ..self.job_with_keys(&keys, &mut unique_keys.into(), &mut count.into())?
+        })
+    }
+
+    /// The number of runs in each segment, or in the whole. It does not wait.
+    pub fn counts<'k, K: Element>(
+        &self,
+        keys: impl Into<DeviceSlice<'k, K>>,
+    ) -> Result<DeviceVec<u32>> {
+        self.stream.produce(self.segments.map_or(1, Segments::len), |counts| {
+            self.counts_into(keys, counts)
+        })
+    }
+
+    /// As [`counts`](Self::counts), to a buffer of any integer type.
+    pub fn counts_into<'k, 'c, K: Element, I: Integer>(
+        &self,
+        keys: impl Into<DeviceSlice<'k, K>>,
+        counts: impl Into<DeviceSliceMut<'c, I>>,
+    ) -> Result<()> {
+        let (keys, mut counts) = (keys.into(), counts.into());
+        I::TYPE.check_holds(self.segments.map_or(keys.len(), Segments::longest))?;
+        let result = ("the result", self.segments.map_or(1, Segments::len));
+        let runs_per_segment = Some(counts.results_on(self.stream, "counts", result)?);
+        self.stream.run(RunsJob { runs_per_segment, ..self.job(&keys)? })
+    }
+
+    /// A segment for each run, within which to scan or reduce. Waits.
+    pub fn segments<'k, K: Element>(
+        &self,
+        keys: impl Into<DeviceSlice<'k, K>>,
+    ) -> Result<Segments> {
+        let (stream, keys) = (self.stream, keys.into());
+        let (job, room) = (self.job(&keys)?, ("keys", keys.len()));
+        let (starts, mut ends) =
+            stream.produce_two_counted::<u32, u32>(keys.len(), |starts, lengths, count| {
+                stream.run(RunsJob {
+                    starts: Some(starts.results_on(stream, "starts", room)?),
+                    lengths: Some(lengths.results_on(stream, "lengths", room)?),
+                    count: Some(count.span_mut_on(stream, "count")?),
+                    ..job
+                })
+            })?;
+        stream.apply(Arithmetic::Add).run_in_place(&mut ends, &starts)?;
+        Segments::from_device_ranges(&starts, &ends)
+    }
+}
+
+/// Runs of equal keys in a whole buffer. [`Runs`] has the rules, and the options.
+impl Stream {
+    /// A search for the runs of a whole buffer, until its options say otherwise.
+    pub fn runs(&self) -> Runs<'_> {
+        Runs { stream: self, nans_are_equal: false, segments: None }
+    }
+
+    /// The key of each run. Waits. For unsorted keys, see [`Sort::unique`](crate::Sort::unique).
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;
@@ -37,8 +201,7 @@ impl Stream {
         &self,
         keys: impl Into<DeviceSlice<'k, K>>,
     ) -> Result<DeviceVec<K>> {
-        let keys = keys.into();
-        self.produce_counted(keys.len(), |unique, count| self.unique_into(keys, unique, count))
+        self.runs().keys(keys)
     }
 
     /// Writes the key of each run, and the count of runs.
@@ -48,7 +211,7 @@ impl Stream {
         unique_keys: impl Into<DeviceSliceMut<'u, K>>,
         count: impl Into<DeviceSliceMut<'c, u64>>,
     ) -> Result<()> {
-        self.run(self.runs(&keys.into(), &mut unique_keys.into(), &mut count.into())?)
+        self.runs().keys_into(keys, unique_keys, count)
     }
 
     /// The key and the first value of each run. Waits.
@@ -75,10 +238,10 @@ impl Stream {
         let (keys, values, mut first) = (keys.into(), values.into(), first_values.into());
         Error::check_len(("values", values.len()), ("keys", keys.len()))?;
         Error::check_len(("first_values", first.len()), ("keys", keys.len()))?;
-        let payload = Some(values.payload_on(self, &mut first, ["values", "first_values"])?);
-        self.run(SelectJob {
-            payload,
-            ..self.runs(&keys, &mut unique_keys.into(), &mut count.into())?
+        let first_values = Some(values.payload_on(self, &mut first, ["values", "first_values"])?);
+        self.run(RunsJob {
+            first_values,
+            ..self.runs().job_with_keys(&keys, &mut unique_keys.into(), &mut count.into())?
         })
     }
 
@@ -87,10 +250,7 @@ impl Stream {
         &self,
         keys: impl Into<DeviceSlice<'k, K>>,
     ) -> Result<(DeviceVec<K>, DeviceVec<u32>)> {
-        let keys = keys.into();
-        self.produce_two_counted(keys.len(), |unique, lengths, count| {
-            self.run_lengths_into(keys, unique, lengths, count)
-        })
+        self.runs().lengths(keys)
     }
 
     /// Writes the key and the length, in any integer type, of each run, and the count of runs.
@@ -101,13 +261,7 @@ impl Stream {
         lengths: impl Into<DeviceSliceMut<'l, I>>,
         count: impl Into<DeviceSliceMut<'c, u64>>,
     ) -> Result<()> {
-        let (keys, mut lengths) = (keys.into(), lengths.into());
-        I::TYPE.check_holds(keys.len())?;
-        let lengths = Some(lengths.results_on(self, "lengths", ("keys", keys.len()))?);
-        self.run(SelectJob {
-            lengths,
-            ..self.runs(&keys, &mut unique_keys.into(), &mut count.into())?
-        })
+        self.runs().lengths_into(keys, unique_keys, lengths, count)
     }
 }
 
@@ -127,22 +281,6 @@ impl Segments {
     /// [`Error::TooLarge`] past [`LIMIT`](Self::LIMIT) keys, or [`Error::OutOfMemory`].
     pub fn from_runs<'k, K: Element>(keys: impl Into<DeviceSlice<'k, K>>) -> Result<Self> {
         let keys = keys.into();
-        let (stream, len) = (keys.stream(), keys.len());
-        let offsets = stream.produce::<u32>(len + 1, |offsets| {
-            let runs = stream.counted(|count| {
-                let (mut count, mut starts) = (count.into(), offsets.slice_mut(..len));
-                let job = SelectJob::new(
-                    stream,
-                    keys.numbers_on(stream, "keys")?,
-                    Test::RunStart,
-                    &mut count,
-                )?;
-                let indices = Some(starts.results_on(stream, "starts", ("keys", len))?);
-                stream.run(SelectJob { indices, ..job })
-            })?;
-            offsets.truncate(runs + 1);
-            offsets.slice_mut(runs..).fill(len as u32)
-        })?;
-        Self::from_device_offsets(&offsets)
+        keys.stream().runs().segments(keys)
     }
 }

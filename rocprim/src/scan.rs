@@ -36,13 +36,21 @@ pub struct Scan<'a, O> {
     segments: Option<&'a Segments>,
     keys: Option<Held<'a>>,
     deterministic: bool,
+    is_reversed: bool,
     op: PhantomData<O>,
 }
 
 impl Stream {
     /// A scan of a whole buffer, until its options say otherwise.
     pub fn scan<O>(&self, _op: O) -> Scan<'_, O> {
-        Scan { stream: self, segments: None, keys: None, deterministic: false, op: PhantomData }
+        Scan {
+            stream: self,
+            segments: None,
+            keys: None,
+            deterministic: false,
+            is_reversed: false,
+            op: PhantomData,
+        }
     }
 }
 
@@ -76,6 +84,19 @@ impl<'a, O> Scan<'a, O> {
         Self { keys: Some(Held::new(keys.into())), ..self }
     }
 
+    /// Scans from the end of each segment or run, so that `i` gets the total of the elements from it on. The scratch
+    /// has 8 more bytes for each segment that is not a row, or for each key.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let data = stream.upload(&[4u32, 5, 6])?;
+    /// assert_eq!(stream.scan(rocprim::op::Sum).reverse().inclusive(&data)?.to_vec()?, [15, 11, 6]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    pub fn reverse(self) -> Self {
+        Self { is_reversed: true, ..self }
+    }
+
     /// Makes float sums and products come out with the same bits on every run on one device. A scan
     /// of a whole buffer then reads its input twice, unless it is a sum of `f32` or `f64`. All other
     /// scans and reductions are repeatable as they are.
@@ -88,7 +109,8 @@ impl<'a, O> Scan<'a, O> {
         O: Operator<T>,
     {
         let plan = FoldPlan::new::<T, O>(self.stream, self.segments, len)?;
-        let plan = FoldPlan { deterministic: self.deterministic, ..plan };
+        let plan =
+            FoldPlan { deterministic: self.deterministic, is_reversed: self.is_reversed, ..plan };
         match self.keys {
             Some(keys) => plan.by_key(self.stream, keys.on(self.stream, "keys")?, self.segments),
             None => Ok(plan),

@@ -80,6 +80,11 @@ impl<'a> Search<'a> {
         Self { order: self.order.descending(), ..self }
     }
 
+    /// The keys are in the order of [`Sort::nans_last`].
+    pub fn nans_last(self) -> Self {
+        Self { order: self.order.nans_last(), ..self }
+    }
+
     /// Seeks the needles of each segment in the keys of the segment with the same number. Positions
     /// count from its start. Every needle must be in a segment.
     pub fn within(self, of_keys: &'a Segments, of_needles: &'a Segments) -> Self {

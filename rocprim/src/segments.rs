@@ -1,17 +1,20 @@
 //! Validated divisions of a buffer.
 
+mod describe;
+mod lengths;
+
 use std::sync::Arc;
 
 use crate::backend::jobs::{BinJob, ImportJob, Imported};
 use crate::backend::plans::{PlanSizes, Summary};
 use crate::element::Kind;
 use crate::memory::Span;
-use crate::{Arithmetic, DeviceSlice, DeviceVec, Error, Integer, Offset, Result, Stream};
+use crate::{DeviceSlice, DeviceVec, Error, Offset, Result, Stream};
 
 /// Ordered, disjoint ranges of a buffer, which an algorithm treats one by one.
 ///
-/// They are checked and binned by length once, when made, and cannot change; so make them once and
-/// reuse them. A clone is cheap. Segments may be empty. Elements outside every segment pass through a sort or a scan
+/// They are checked and binned by length once, when made; so make them once and reuse them. Only those
+/// made [`with_capacity`](Self::with_capacity) can change. A clone is cheap. Segments may be empty. Elements outside every segment pass through a sort or a scan
 /// unchanged.
 ///
 /// Rows work on any stream. Segments made from offsets keep 12 to 16 bytes each on their
@@ -42,6 +45,8 @@ enum Layout {
         offsets: Arc<DeviceVec<u32>>,
         binned: Option<Arc<(PlanSizes, DeviceVec<u64>)>>,
     },
+    /// The begins and then the ends, each followed by the capacity; and last, whether they overflowed it.
+    Lengths(Arc<DeviceVec<u32>>),
 }
 
 /// Where segments lie, for a back end.
@@ -49,8 +54,11 @@ pub(crate) enum Bounds<'a> {
     Rows {
         stride: usize,
     },
-    /// As in [`Layout::Offsets`].
-    Offsets(Span<'a>),
+    /// `u32`s, with the begins from the first on, and the ends from `first_end` on.
+    Offsets {
+        offsets: Span<'a>,
+        first_end: usize,
+    },
 }
 
 fn invalid<T>(why: String) -> Result<T> {
@@ -220,62 +228,56 @@ impl Segments {
         self.count == 0
     }
 
-    /// Checks that every one of `len` elements, of the `operand`, is in a segment.
+    /// Whether one segment is known to hold all of `len` elements.
+    pub(crate) fn are_whole(&self, len: usize) -> bool {
+        self.count == 1 && self.shortest() == len
+    }
+
+    /// Checks that every one of `len` elements, of the `operand`, is in a segment or could be.
     pub(crate) fn check_cover(&self, operand: &str, len: usize) -> Result<()> {
         let covered = self.summary.covered;
+        if covered != len && self.has_unknown_lengths() {
+            return invalid(format!(
+                "their capacity is {covered}, and must be that of the {len} {operand}"
+            ));
+        }
         if covered != len {
             return invalid(format!("they cover {covered} of {len} {operand}, and must cover all"));
         }
         Ok(())
     }
 
-    /// The length of the shortest segment, which is the largest k for [`Sort::top`](crate::Sort::top).
+    /// The length of the shortest segment, which is the largest k for [`Sort::top`](crate::Sort::top). It is 0 where
+    /// only the device knows the lengths.
     pub fn shortest(&self) -> usize {
         self.summary.shortest
     }
 
-    /// The length of the longest segment.
+    /// The length of the longest segment. It is the capacity, where only the device knows the lengths.
     pub fn longest(&self) -> usize {
         self.summary.longest
-    }
-
-    /// Where each segment begins, in a new buffer. It does not wait. Adding these to indices that count
-    /// from a segment's start makes them count from the buffer's:
-    ///
-    /// ```
-    /// # use rocprim::{Arithmetic, Segments};
-    /// # let stream = rocprim::Device::best()?.stream()?;
-    /// let (keys, rows) = (stream.upload(&[2u32, 1, 9, 8])?, Segments::rows(2, 2)?);
-    /// let mut order = stream.sort().within(&rows).indices(&keys)?;
-    /// stream.apply(Arithmetic::Add).within(&rows).run_in_place(&mut order, &rows.begins(&stream)?)?;
-    /// assert_eq!(stream.gather(&keys, &order)?.to_vec()?, [1, 2, 8, 9]);
-    /// # Ok::<(), rocprim::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// [`Error::TooLarge`] if `I` does not hold the end of the last segment, [`Error::WrongStream`] or
-    /// [`Error::OutOfMemory`].
-    pub fn begins<I: Integer>(&self, stream: &Stream) -> Result<DeviceVec<I>> {
-        I::TYPE.check_holds(self.summary.extent)?;
-        match &self.layout {
-            Layout::Offsets { offsets, .. } => {
-                offsets.span_on(stream, "segments")?;
-                offsets.slice(..self.count).cast()
-            }
-            Layout::Rows { stride, .. } => {
-                let (mut begins, stride) =
-                    (stream.iota::<u64>(self.count)?, stream.filled(1, *stride as u64)?);
-                stream.apply(Arithmetic::Multiply).run_in_place(&mut begins, &stride)?;
-                begins.cast()
-            }
-        }
     }
 
     pub(crate) fn bounds(&self) -> Bounds<'_> {
         match &self.layout {
             Layout::Rows { stride, .. } => Bounds::Rows { stride: *stride },
             Layout::Offsets { .. } if self.are_rows() => Bounds::Rows { stride: self.longest() },
-            Layout::Offsets { offsets, .. } => Bounds::Offsets(offsets.span()),
+            Layout::Offsets { offsets, .. } => {
+                Bounds::Offsets { offsets: offsets.span(), first_end: offsets.len() - self.count }
+            }
+            Layout::Lengths(_) if self.is_empty() => Bounds::Rows { stride: 0 },
+            Layout::Lengths(offsets) => {
+                Bounds::Offsets { offsets: offsets.span(), first_end: self.count + 1 }
+            }
+        }
+    }
+
+    fn check_stream(&self, stream: &Stream) -> Result<()> {
+        match &self.layout {
+            Layout::Rows { .. } => Ok(()),
+            Layout::Offsets { offsets, .. } | Layout::Lengths(offsets) => {
+                offsets.span_on(stream, "segments").map(drop)
+            }
         }
     }
 
@@ -283,9 +285,10 @@ impl Segments {
     pub(crate) fn of_call(given: Option<&Self>, stream: &Stream, len: usize) -> Result<Self> {
         let Some(segments) = given else { return Ok(Self::whole(len)) };
         let Summary { longest, extent, .. } = segments.summary;
+        segments.check_stream(stream)?;
         match &segments.layout {
-            Layout::Offsets { offsets, .. } if offsets.stream() != stream => {
-                Err(Error::WrongStream { operand: "segments" })
+            Layout::Lengths(_) if extent > len => {
+                invalid(format!("their capacity is {extent} but the data has {len} elements"))
             }
             Layout::Rows { exact: true, .. } if extent != len => invalid(format!(
                 "{} rows of {longest} make {extent} elements but the data has {len}",

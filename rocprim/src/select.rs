@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::backend::jobs::{SelectJob, Test};
+use crate::backend::jobs::SelectJob;
 use crate::memory::Held;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Pod, Result, Stream};
 
@@ -44,7 +44,7 @@ impl Compare {
 /// A call that returns a new buffer waits, to learn its length. The buffer holds at most four times
 /// its size in memory, or 512 bytes. An `_into` twin does not wait: its output
 /// is as long as the input, and is written up to the number that passed, which goes to the one
-/// element of `count`. The scratch is about a bit for each element; for run lengths, 4 bytes.
+/// element of `count`. The scratch is about a bit for each element; for run lengths, 4 bytes. An `_in_place` twin also takes a copy of the data.
 ///
 /// ```
 /// # use rocprim::Compare;
@@ -69,7 +69,8 @@ pub struct Select<'a> {
     stream: &'a Stream,
     tested: Held<'a>,
     len: usize,
-    test: Test,
+    compare: Compare,
+    scalar: u64,
 }
 
 impl Stream {
@@ -85,8 +86,14 @@ impl Stream {
         compare: Compare,
         scalar: T,
     ) -> Select<'a> {
-        let (tested, test) = (tested.into(), Test::Compare(compare, scalar.to_word()));
-        Select { stream: self, tested: Held::new(tested), len: tested.len(), test }
+        let tested = tested.into();
+        Select {
+            stream: self,
+            tested: Held::new(tested),
+            len: tested.len(),
+            compare,
+            scalar: scalar.to_word(),
+        }
     }
 }
 
@@ -94,6 +101,21 @@ const TESTED: &str = "the tested buffer";
 
 /// The errors are listed on [`Select`].
 impl Select<'_> {
+    /// With no output but the count.
+    fn job<'j>(&'j self, count: &'j mut DeviceSliceMut<'_, u64>) -> Result<SelectJob<'j>> {
+        let tested = self.tested.on(self.stream, TESTED)?;
+        Error::check_narrow("the number of elements to select from", self.len)?;
+        Ok(SelectJob {
+            tested,
+            compare: self.compare,
+            scalar: self.scalar,
+            partition: false,
+            payload: None,
+            indices: None,
+            count: count.results_on(self.stream, "count", ("a count", 1))?.span,
+        })
+    }
+
     fn move_data<T: Pod>(
         &self,
         partition: bool,
@@ -104,7 +126,7 @@ impl Select<'_> {
         let stream = self.stream;
         Error::check_len(("data", data.len()), (TESTED, self.len))?;
         Error::check_len(("output", output.len()), (TESTED, self.len))?;
-        let job = SelectJob::new(stream, self.tested.on(stream, TESTED)?, self.test, &mut count)?;
+        let job = self.job(&mut count)?;
         let payload = Some(data.payload_on(stream, &mut output, ["data", "output"])?);
         stream.run(SelectJob { partition, payload, ..job })
     }
@@ -122,6 +144,18 @@ impl Select<'_> {
         count: impl Into<DeviceSliceMut<'c, u64>>,
     ) -> Result<()> {
         self.move_data(false, data.into(), output.into(), count.into())
+    }
+
+    /// As [`run_into`](Self::run_into), over the first elements of the data itself.
+    pub fn run_in_place<'d, 'c, T: Pod>(
+        &self,
+        data: impl Into<DeviceSliceMut<'d, T>>,
+        count: impl Into<DeviceSliceMut<'c, u64>>,
+    ) -> Result<()> {
+        // SAFETY: the shim's selection may have one buffer as the input and the output of its payload.
+        unsafe {
+            data.into().as_input_and_output(|input, output| self.run_into(input, output, count))
+        }
     }
 
     /// The selected elements of `data` and then the others, each in order; and how many were selected. Waits.
@@ -147,6 +181,19 @@ impl Select<'_> {
         self.move_data(true, data.into(), output.into(), count.into())
     }
 
+    /// As [`partition_into`](Self::partition_into), over the data itself.
+    pub fn partition_in_place<'d, 'c, T: Pod>(
+        &self,
+        data: impl Into<DeviceSliceMut<'d, T>>,
+        count: impl Into<DeviceSliceMut<'c, u64>>,
+    ) -> Result<()> {
+        // SAFETY: the shim's selection may have one buffer as the input and the output of its payload.
+        unsafe {
+            data.into()
+                .as_input_and_output(|input, output| self.partition_into(input, output, count))
+        }
+    }
+
     /// The indices of the selected elements. Waits.
     pub fn indices(&self) -> Result<DeviceVec<u32>> {
         self.stream.produce_counted(self.len, |indices, count| self.indices_into(indices, count))
@@ -160,7 +207,7 @@ impl Select<'_> {
     ) -> Result<()> {
         let (stream, mut indices, mut count) = (self.stream, indices.into(), count.into());
         I::TYPE.check_holds(self.len.saturating_sub(1))?;
-        let job = SelectJob::new(stream, self.tested.on(stream, TESTED)?, self.test, &mut count)?;
+        let job = self.job(&mut count)?;
         let indices = Some(indices.results_on(stream, "indices", (TESTED, self.len))?);
         stream.run(SelectJob { indices, ..job })
     }

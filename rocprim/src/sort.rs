@@ -55,7 +55,7 @@ pub enum Method {
 /// Equal keys keep their order, descending too, and no key's bits are altered. Floats order as:
 /// NaNs with the sign bit set, -∞, …, both zeros as equals, …, +∞, the other NaNs. NaNs of one sign
 /// order by their bits. That is the vendors' order, and not `total_cmp`'s, which tells the zeros
-/// apart.
+/// apart. [`nans_last`](Self::nans_last) gives NumPy's.
 ///
 /// Values are any [`Pod`] type. Those of 4 bytes, and of 8 with keys of `u32`, `i32`, `u64` or
 /// `i64`, move with the keys. Others are moved once, after an index has been sorted.
@@ -84,6 +84,7 @@ pub enum Method {
 pub struct Sort<'a> {
     pub(crate) stream: &'a Stream,
     pub(crate) descending: bool,
+    pub(crate) nans_last: bool,
     pub(crate) method: Method,
     pub(crate) bits: Option<(Bound<u32>, Bound<u32>)>,
     pub(crate) segments: Option<&'a Segments>,
@@ -92,7 +93,14 @@ pub struct Sort<'a> {
 impl Stream {
     /// An ascending sort of a whole buffer, until its options say otherwise.
     pub fn sort(&self) -> Sort<'_> {
-        Sort { stream: self, descending: false, method: Method::Auto, bits: None, segments: None }
+        Sort {
+            stream: self,
+            descending: false,
+            nans_last: false,
+            method: Method::Auto,
+            bits: None,
+            segments: None,
+        }
     }
 }
 
@@ -101,6 +109,13 @@ impl<'a> Sort<'a> {
     /// Puts the greatest key first.
     pub fn descending(self) -> Self {
         Self { descending: true, ..self }
+    }
+
+    /// Makes all NaNs tie, whatever their sign and payload, and puts them after every number, descending too. That is
+    /// NumPy's order. It takes at most [`Segments::LIMIT`] floats, two more passes over them, and scratch for a
+    /// copy of them, even with a spare.
+    pub fn nans_last(self) -> Self {
+        Self { nans_last: true, ..self }
     }
 
     /// Chooses the algorithm.
@@ -147,7 +162,12 @@ impl<'a> Sort<'a> {
 
     pub(crate) fn plan<K: Element>(&self, len: usize) -> Result<SortPlan> {
         self.stream.device().check_supports::<K>()?;
+        let nans_last = self.nans_last && K::TYPE.is_float();
+        if nans_last {
+            Error::check_narrow("the number of keys whose NaNs go last", len)?;
+        }
         Ok(SortPlan {
+            nans_last,
             key: K::TYPE,
             method: self.method,
             descending: self.descending,

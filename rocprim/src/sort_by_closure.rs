@@ -1,6 +1,7 @@
 //! Sorts by a user's key, or by a user's comparison.
 
 use crate::backend::jobs::{Sorted, Work};
+use crate::backend::order::Order;
 use crate::backend::program::{Binary, Id, Op, Place, Write};
 use crate::element::sealed::Number;
 use crate::element::{Kind, Type};
@@ -41,7 +42,7 @@ struct Ordering {
 /// ```
 ///
 /// # Errors
-/// Those listed on [`Iter`](crate::iter::Iter), and [`Error::InvalidArgument`] with a bit range. An argsort has
+/// Those listed on [`Iter`](crate::iter::Iter), and [`Error::InvalidArgument`] with a bit range, or a comparison with `nans_last`. An argsort has
 /// those of [`indices`](Self::indices) too.
 impl Sort<'_> {
     /// Sorts in place by the key that the closure gives.
@@ -195,7 +196,8 @@ impl Sort<'_> {
         let mut load = Vec::new();
         let mut key_bytes = 0;
         for (&part, field) in parts.iter().zip(fields_of::<K>()?).rev() {
-            let node = push_rank(&mut graph, part, field.is_reversed != self.descending);
+            let node =
+                push_rank(&mut graph, part, field.is_reversed != self.descending, self.nans_last);
             load.push(Write { node, output: 0, offset: key_bytes as u32 });
             key_bytes += field.ty.size;
         }
@@ -220,6 +222,11 @@ impl Sort<'_> {
         mut graph: Graph,
         goes_before: impl FnOnce(T::Traced, T::Traced) -> R,
     ) -> Result<Ordering> {
+        if self.nans_last {
+            let why =
+                "a sort by a comparison does not take `nans_last`: test `is_nan` in the closure";
+            return Err(Error::InvalidArgument(why.into()));
+        }
         let fields = fields_of::<T>()?;
         let operands = [Place::Left, Place::Right].map(|item| {
             let index = graph.push(Op::Field(item, 0), u32::TYPE);
@@ -271,33 +278,34 @@ fn carry_compared_fields(
     INDEX_BYTES + carried.bytes
 }
 
-/// The steps of [`Order::rank`](crate::backend::order::Order::rank): an unsigned number that sorts as `key` does.
-fn push_rank(graph: &mut Graph, key: Id, is_descending: bool) -> Id {
+/// The steps of [`Order::rank`]: an unsigned number that sorts as `key` does.
+fn push_rank(graph: &mut Graph, key: Id, is_descending: bool, nans_last: bool) -> Id {
     let ty = graph.type_of(key);
-    let (unsigned, all) = (Type::unsigned(ty.size), ty.mask());
+    let (unsigned, order) = (Type::unsigned(ty.size), Order::new(ty, false));
     let sign = 1 << (ty.bits() - 1);
     let bits = graph.push(Op::Reinterpret(key), unsigned);
-    let rank = match ty.kind {
+    let mut rank = match ty.kind {
         Kind::Unsigned => bits,
         Kind::Signed => graph.push_with_constant(Binary::Xor, bits, sign),
-        Kind::Float(fraction_bits) => {
+        Kind::Float(_) => {
             // The bits of -0 are not above the sign bit, so it gets the rank of +0.
             let sign_bit = graph.push(Op::Constant(sign), unsigned);
             let is_below_zero = graph.push(Op::Binary(Binary::Less, sign_bit, bits), u8::TYPE);
-            let if_below = graph.push_with_constant(Binary::Xor, bits, all);
+            let if_below = graph.push_with_constant(Binary::Xor, bits, order.all);
             let otherwise = graph.push_with_constant(Binary::Or, bits, sign);
-            let rank = graph.push(Op::Select(is_below_zero, if_below, otherwise), unsigned);
-            if graph.is_field(key) {
-                rank
-            } else {
-                let infinity = (sign - 1) >> fraction_bits << fraction_bits;
-                let infinity = graph.push(Op::Constant(infinity), unsigned);
-                let magnitude = graph.push_with_constant(Binary::And, bits, sign - 1);
-                let is_nan = graph.push(Op::Binary(Binary::Less, infinity, magnitude), u8::TYPE);
-                let greatest = graph.push(Op::Constant(all), unsigned);
-                graph.push(Op::Select(is_nan, greatest, rank), unsigned)
-            }
+            graph.push(Op::Select(is_below_zero, if_below, otherwise), unsigned)
         }
     };
-    if is_descending { graph.push_with_constant(Binary::Xor, rank, all) } else { rank }
+    if is_descending {
+        rank = graph.push_with_constant(Binary::Xor, rank, order.all);
+    }
+    if !ty.is_float() || (graph.is_field(key) && !nans_last) {
+        return rank;
+    }
+    let infinity = graph.push(Op::Constant(order.infinity), unsigned);
+    let magnitude = graph.push_with_constant(Binary::And, bits, order.magnitude);
+    let is_nan = graph.push(Op::Binary(Binary::Less, infinity, magnitude), u8::TYPE);
+    let nan_rank = if is_descending && !nans_last { 0 } else { order.all };
+    let nan_rank = graph.push(Op::Constant(nan_rank), unsigned);
+    graph.push(Op::Select(is_nan, nan_rank, rank), unsigned)
 }

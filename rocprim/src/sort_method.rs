@@ -4,6 +4,7 @@ use std::alloc::Layout;
 
 use crate::backend::jobs::{SortForm, SortMethodQuery, TopMethodQuery};
 use crate::memory::layout_of;
+use crate::top::Kept;
 use crate::{Element, Integer, Method, Pod, Result, Sort};
 
 /// The method that a call on `len` keys takes: [`Auto`](Method::Auto)'s choice, or what runs where a
@@ -58,7 +59,7 @@ impl Sort<'_> {
     /// to. [`nth`](Self::nth) at `k - 1` takes the same, or else selects where `top` would sort.
     pub fn method_for_top<K: Element>(&self, k: usize, len: usize) -> Result<Option<Method>> {
         layout_of::<K>(len)?;
-        let (plan, _) = self.top_plan::<K, u64>(len, &(0..k))?;
+        let plan = self.top_plan::<K, u64>(len, &Kept::first(k))?.sort;
         self.stream.run_if_gpu(TopMethodQuery { plan, k })
     }
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use crate::backend::gpu::GpuJob;
 use crate::backend::host::HostJob;
+use crate::backend::jobs::CallsScratchQuery;
 use crate::backend::{ForeignStream, Queue};
 use crate::memory::Loans;
 use crate::{Device, Result};
@@ -134,13 +135,35 @@ impl Stream {
 
     /// Makes the scratch at least `bytes` long, and keeps it until [`trim`](Self::trim). Sorts, scans
     /// and reductions can tell what they need, as [`Sort::scratch_for_keys`](crate::Sort::scratch_for_keys)
-    /// does. For any other call, reserve 0 bytes and make it once.
+    /// does. [`scratch_for`](Self::scratch_for) tells it of any calls.
     ///
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory), or [`TooLarge`](crate::Error::TooLarge) for more than
     /// has been [fixed](Self::fix_scratch).
     pub fn reserve_scratch(&self, bytes: usize) -> Result<()> {
         self.queue().reserve_scratch(bytes)
+    }
+
+    /// The bytes of scratch that are enough for the calls which `calls` makes on this stream. They are checked, and
+    /// their closures are compiled, but they do not run. On the host it is 0, and `calls` is not called.
+    ///
+    /// It is for the in-place and `_into` calls: a new buffer is refused meanwhile. A check of the data, such as
+    /// [`is_sorted`](crate::Sort::is_sorted), passes. Copies from and to the host do run, and so do other threads' calls.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let keys = stream.upload(&[7u32, 7, 2])?;
+    /// let (mut unique, mut count) = (stream.zeros(3)?, stream.zeros(1)?);
+    /// let mut step = || stream.unique_into(&keys, &mut unique, &mut count);
+    /// stream.reserve_scratch(stream.scratch_for(&mut step)?)?;
+    /// step()?;
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of the calls, and [`InvalidArgument`](crate::Error::InvalidArgument) for one that makes a buffer.
+    pub fn scratch_for(&self, calls: impl FnOnce() -> Result<()>) -> Result<usize> {
+        self.run_if_gpu(CallsScratchQuery(calls))
     }
 
     /// Keeps the scratch as it is, at one address, for the life of the stream. From then on, calls that

@@ -59,12 +59,16 @@ constexpr unsigned distribution_plan_loads      = by_architecture(     8,      8
 
 // The shared memory for the candidates of a descent. It sets the largest k.
 constexpr unsigned candidate_bytes              = by_architecture( 16384,  16384,  32768,  32768);
-// The same for a block that selects by a sample, and the digit that it selects and sorts by.
+// The same for a block that selects by a sample, and the digit that it selects and sorts by. The sampler has
+// its threads.
 constexpr unsigned block_select_list_bytes      = by_architecture( 24576,  24576,  32768,  65536);
 constexpr unsigned block_select_digit_bits      = by_architecture(    10,     10,     12,     12);
 constexpr unsigned block_select_threads         = by_architecture(   512,    512,    512,   1024);
 // The splitters of a bucket sort whose even buckets are crowded.
 constexpr unsigned bucket_sort_splitters        = by_architecture(   128,    128,    256,    256);
+
+// The tokens that the sampler lists in shared memory.
+constexpr unsigned sample_list_len              = by_architecture(  1216,   1216,   3072,   3072);
 
 // The widest element for which a transposition has a large tile.
 constexpr unsigned transpose_large_element      = by_architecture(     4,      4,      8,      8);

@@ -121,6 +121,11 @@ constexpr unsigned histogram_tiles_per_sweep = 4;
 // Enough to fill a GPU.
 constexpr size_t histogram_blocks_per_unit = 8;
 
+// Up to these bytes of totals for each warp, a reduction by index keeps its bins in shared memory.
+constexpr unsigned warp_bins_bytes = 4096;
+// As many as then fit an NVIDIA multiprocessor.
+constexpr size_t warp_bins_blocks_per_unit = 6;
+
 // ---- Selection and segments.
 
 // Enough to fill a GPU, when a few wide elements are selected.
@@ -284,6 +289,23 @@ constexpr size_t radix_select_blocks_per_unit = 8;
 
 // Narrowing keeps a chunk for each result, and must leave out at least half of the keys.
 constexpr size_t narrow_keys_per_result = 2 << tree_chunk_bits;
+
+// ---- Sampling.
+
+// A warp takes a row of up to this length, in which each token looks at every other.
+constexpr unsigned sample_short_row = 128;
+// Rows are cut into slices until there are this many blocks, or a thread would have less than a vector.
+constexpr size_t sample_blocks_per_unit = 2;
+constexpr size_t sample_shortest_slice = 4096;
+// Each block reads the greatest logit of every slice.
+constexpr unsigned sample_max_slices = 128;
+// The vectors that a thread has in flight; and the tokens, where the code for each is long.
+constexpr unsigned sample_loads = 4;
+constexpr unsigned sample_tally_items = 16;
+// Enough for a vocabulary of 2^17.
+constexpr unsigned sample_chunks_at_once = 4096;
+// Up to this many tokens, comparing each with every other is quicker than another histogram.
+constexpr unsigned sample_finalists = 96;
 
 // ---- Closures. These follow from the sizes of registers and shared memory, and have not been timed.
 

@@ -82,6 +82,16 @@ public:
         check(GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyDeviceToDevice), stream_));
     }
 
+    // For an input that may overlap the output: itself, or else a copy in the scratch.
+    const void* apart_from(const void* input, const void* output, size_t bytes) {
+        const auto from = reinterpret_cast<uintptr_t>(input);
+        const auto to = reinterpret_cast<uintptr_t>(output);
+        if (!input || !output || greater(from, to) - lesser(from, to) >= bytes) return input;
+        void* const moved = take(bytes);
+        copy(moved, input, bytes);
+        return moved;
+    }
+
     void set(void* to, int byte, size_t bytes) {
         if (!rehearsal() && bytes != 0) check(GPU(MemsetAsync)(to, byte, bytes, stream_));
     }

@@ -19,6 +19,7 @@
 #include "rocprim_shim/merge.h"
 #include "rocprim_shim/permute.h"
 #include "rocprim_shim/runtime.h"
+#include "rocprim_shim/sample.h"
 #include "rocprim_shim/search.h"
 #include "rocprim_shim/segments.h"
 #include "rocprim_shim/select.h"
@@ -26,5 +27,6 @@
 #include "rocprim_shim/top.h"
 #include "rocprim_shim/transpose.h"
 #include "rocprim_shim/tuning.h"
+#include "rocprim_shim/unique.h"
 
 #endif

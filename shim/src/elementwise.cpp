@@ -43,7 +43,9 @@ rocprim_shim_status rocprim_shim_apply(rocprim_shim_queue queue, rocprim_shim_sc
         require(apply.operation <= last_of_type, "no such function of this type");
         apply.floats = FloatType::of(format);
         apply.left = {left.data, format.size};
-        apply.right = {right, format.size};
+        const bool is_shifted = !segments && right != output;
+        apply.right = {is_shifted ? call.apart_from(right, output, left.len * format.size) : right,
+                       format.size};
         apply.output = {output, format.size};
         apply.is_by_segment = segments != nullptr;
         apply.segments = checked_segments(segments, left.len);

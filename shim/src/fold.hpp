@@ -66,17 +66,6 @@ void with_fold(const FoldJob& job, Function function) {
     });
 }
 
-// Cuts the data into chunks, and queues the reduction of their tails. There is at least one segment.
-template <class Fold>
-Chunks<Fold> reduce_tails(Call& call, const Fold& fold, const Segments& segments) {
-    const size_t chunk_len = chunk_len_for(segments);
-    const size_t count = divide_up(segments.extent, chunk_len);
-    const Chunks<Fold> chunks = {fold, segments, chunk_len, count,
-                                 call.take<typename Fold::Accumulator>(count)};
-    launch(call, count, ReduceTails<Fold>{chunks});
-    return chunks;
-}
-
 // A fold as the vendors take it. The codec converts between what is stored and the accumulator.
 template <class StoredType, class AccumulatorType, class Codec, class Op>
 struct VendorFold {

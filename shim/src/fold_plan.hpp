@@ -3,7 +3,7 @@
 #include "device/fold/chunks.hpp"
 #include "device/fold/look_back.hpp"
 #include "devices.hpp"
-#include "host/call.hpp"
+#include "host/launch.hpp"
 
 namespace rocprim_shim {
 
@@ -11,6 +11,25 @@ inline size_t chunk_len_for(const Segments& segments) {
     const size_t tiles = divide_up(segments.extent, scan_tile);
     const size_t tiles_per_chunk = greater<size_t>(divide_up(tiles, tuning::fold_max_chunks), 1);
     return tiles_per_chunk * scan_tile;
+}
+
+// Cuts the data into chunks, and queues the reduction of their tails. There is at least one segment.
+template <class Fold>
+Chunks<Fold> reduce_tails(Call& call, const Fold& fold, const Segments& segments, bool is_reversed = false) {
+    const size_t chunk_len = chunk_len_for(segments);
+    const size_t count = divide_up(segments.extent, chunk_len);
+    auto* const tails = call.take<typename Fold::Accumulator>(count);
+    const Chunks<Fold> chunks = {fold, segments, chunk_len, count, tails, is_reversed};
+    launch(call, count, ReduceTails<Fold>{chunks});
+    return chunks;
+}
+
+// The same for a scan, which needs no tails if it is short.
+template <class Fold>
+Chunks<Fold> prepare_scan(Call& call, const Fold& fold, const Segments& segments, bool is_reversed) {
+    constexpr size_t one_block_len = tuning::scan_tiles_for_one_block * scan_tile;
+    if (segments.extent <= one_block_len) return {fold, segments, one_block_len, 1, nullptr, is_reversed};
+    return reduce_tails(call, fold, segments, is_reversed);
 }
 
 // The cleared memory of a `LookBack` whose values have this size.

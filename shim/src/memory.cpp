@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "algorithms.hpp"
 #include "context.hpp"
 #include "device/core/access.hpp"
 #include "device/move/fill.hpp"
@@ -32,7 +33,9 @@ void fill_by_doubling(Call& call, char* to, size_t len, const char* value, size_
         call.copy(to + filled * size, to, lesser(filled, len - filled) * size);
 }
 
-void fill(Call& call, char* to, size_t len, const char* value, size_t size) {
+}  // namespace
+
+void rocprim_shim::fill(Call& call, char* to, size_t len, const char* value, size_t size) {
     if (len == 0 || size == 0) return;
     const bool is_one_byte_repeated = std::equal(value + 1, value + size, value);
     if (is_one_byte_repeated)
@@ -42,8 +45,6 @@ void fill(Call& call, char* to, size_t len, const char* value, size_t size) {
     else
         fill_by_doubling(call, to, len, value, size);
 }
-
-}  // namespace
 
 rocprim_shim_status rocprim_shim_malloc(int32_t device, size_t bytes, void** pointer) {
     return on_device(device, [&] {

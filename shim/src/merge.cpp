@@ -4,6 +4,7 @@
 #include "device/core/segments.hpp"
 #include "device/sort/merge.hpp"
 #include "device/sort/vendor_functors.hpp"
+#include "host/arguments.hpp"
 #include "host/built_types.hpp"
 #include "host/launch.hpp"
 #include "limits.hpp"
@@ -43,11 +44,12 @@ rocprim_shim_status rocprim_shim_merge(rocprim_shim_queue queue, rocprim_shim_sc
                                        rocprim_shim_merge_input first, rocprim_shim_merge_input second,
                                        void* keys, void* values, size_t value_size) {
     return run(queue, scratch, [&](Call& call) {
-        require_built(key_type);
+        const KeyType given = KeyType::of(key_type);
+        require_built(given.type);
         require(first.len + second.len <= segment_limit, "the inputs are too long to merge");
-        const Format key = format_of(key_type);
+        const Format key = format_of(given.type);
         const auto prepare = [&](rocprim_shim_merge_input input) {
-            return MergeInput{LoadRank::of(input.keys, key, descending != 0), input.len,
+            return MergeInput{LoadRank::of(input.keys, key, descending != 0, given.nans_last), input.len,
                               CopyElement::of(input.keys, keys, key.size),
                               CopyElement::of(input.values, values, value_size)};
         };

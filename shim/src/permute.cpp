@@ -1,8 +1,12 @@
-// Gather, scatter and reverse.
+// Gather, scatter, repeat and reverse.
 #include "rocprim_shim/permute.h"
 
+#include <algorithm>
+
 #include "algorithms.hpp"
+#include "device/core/vectors.hpp"
 #include "device/move/gather.hpp"
+#include "device/move/repeat.hpp"
 #include "device/move/reverse.hpp"
 #include "device/move/scatter.hpp"
 #include "find_first.hpp"
@@ -10,15 +14,47 @@
 
 using namespace rocprim_shim;
 
-void rocprim_shim::gather(Call& call, const CopyElement& elements, LoadWord indices, size_t len) {
-    with_word(elements.word_size, [&](auto word) {
+namespace {
+
+// Calls `function` with a value of the widest word or vector that the elements are made of, and their words.
+template <class Function>
+void with_indexed_words(const CopyElement& elements, LoadWord indices, uint64_t limit, size_t len,
+                        Function function) {
+    const auto call_with = [&](auto word) {
+        const size_t element_words = elements.size / sizeof word;
+        function(word, IndexedWords{indices, limit, element_words, len * element_words});
+    };
+    const auto addresses =
+        reinterpret_cast<uintptr_t>(elements.input) | reinterpret_cast<uintptr_t>(elements.output);
+    if ((addresses | elements.size) % vector_bytes == 0)
+        call_with(Vector<uint32_t>{});
+    else
+        with_word(elements.word_size, call_with);
+}
+
+void gather_or(Call& call, const CopyElement& elements, LoadWord indices, uint64_t limit, size_t len,
+               const void* fallback) {
+    with_indexed_words(elements, indices, limit, len, [&](auto word, IndexedWords words) {
         using W = decltype(word);
-        const size_t element_words = elements.size / sizeof(W);
-        const size_t output_words = len * element_words;
         const Gather<W> kernel = {static_cast<const W*>(elements.input), static_cast<W*>(elements.output),
-                                  indices, element_words, output_words};
-        launch(call, blocks_for(output_words, map_tile), kernel);
+                                  words, static_cast<const W*>(fallback)};
+        launch(call, blocks_for(words.word_count, map_tile), kernel);
     });
+}
+
+// An element in the scratch, made of copies of the host's value; or null, if that is zeros.
+const void* fallback_element(Call& call, size_t element_size, const char* value, size_t value_size) {
+    if (std::all_of(value, value + value_size, [](char byte) { return byte == 0; })) return nullptr;
+    require(element_size % value_size == 0, "an element must be a whole number of the fallback");
+    char* const element = call.take(element_size);
+    fill(call, element, element_size / value_size, value, value_size);
+    return element;
+}
+
+}  // namespace
+
+void rocprim_shim::gather(Call& call, const CopyElement& elements, LoadWord indices, size_t len) {
+    gather_or(call, elements, indices, all_ones<uint64_t>, len, nullptr);
 }
 
 rocprim_shim_status rocprim_shim_first_out_of_range(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
@@ -34,6 +70,49 @@ rocprim_shim_status rocprim_shim_gather(rocprim_shim_queue queue, rocprim_shim_s
                                         rocprim_shim_numbers indices, rocprim_shim_payload payload) {
     return run(queue, scratch, [&](Call& call) {
         gather(call, copy_element(payload), load_integers(indices).words, indices.len);
+    });
+}
+
+rocprim_shim_status rocprim_shim_gather_or(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                           rocprim_shim_numbers indices, rocprim_shim_payload payload,
+                                           size_t input_len, const void* fallback, size_t fallback_size) {
+    return run(queue, scratch, [&](Call& call) {
+        const void* const element =
+            fallback_element(call, payload.size, static_cast<const char*>(fallback), fallback_size);
+        gather_or(call, copy_element(payload), load_integers(indices).words,
+                  index_limit(indices.type, input_len), indices.len, element);
+    });
+}
+
+rocprim_shim_status rocprim_shim_scatter_distinct(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                                  rocprim_shim_numbers indices, rocprim_shim_payload payload,
+                                                  size_t output_len) {
+    return run(queue, scratch, [&](Call& call) {
+        const auto scatter = [&](auto word, IndexedWords words) {
+            using W = decltype(word);
+            const ScatterDistinct<W> kernel = {static_cast<const W*>(payload.input),
+                                               static_cast<W*>(payload.output), words};
+            launch(call, blocks_for(words.word_count, map_tile), kernel);
+        };
+        with_indexed_words(copy_element(payload), load_integers(indices).words,
+                           index_limit(indices.type, output_len), indices.len, scatter);
+    });
+}
+
+rocprim_shim_status rocprim_shim_invert(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                        rocprim_shim_numbers permutation, rocprim_shim_results inverse) {
+    return run(queue, scratch, [&](Call& call) {
+        const StorePosition store = {store_integers(inverse), index_limit(permutation.type, permutation.len)};
+        call.set(inverse.data, 0xFF, permutation.len * store.inverse.size);
+        map(call, permutation.len, load_integers(permutation).words, store);
+    });
+}
+
+rocprim_shim_status rocprim_shim_repeat(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                        const rocprim_shim_segments* segments, rocprim_shim_payload payload) {
+    return run(queue, scratch, [&](Call& call) {
+        const Repeat repeat = {checked_segments(segments, PTRDIFF_MAX), copy_element(payload)};
+        if (payload.size != 0) for_each(call, repeat.copy.parts_in(repeat.segments.extent), repeat);
     });
 }
 

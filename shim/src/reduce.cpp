@@ -26,17 +26,6 @@ void vendor_reduce(Call& call, const Fold& fold, const FoldJob& job) {
     });
 }
 
-void reduce(Call& call, const FoldJob& job) {
-    const Segments segments = checked_segments(job.segments, job.len);
-    check_types(job);
-    const auto by_vendor = [&](auto fold) {
-        vendor_reduce(call, fold, job);
-        return true;
-    };
-    if (with_vendor_fold(job, segments, by_vendor)) return;
-    with_fold(job, [&](auto fold) { chunked_reduce(call, fold, segments); });
-}
-
 // `len` is not 0.
 template <class Code>
 void arg_reduce_whole(Call& call, const ArgFold<Code>& fold, size_t len) {
@@ -67,13 +56,25 @@ void arg_reduce(Call& call, const FoldJob& job, rocprim_shim_results indices) {
 }
 
 }  // namespace
+
+void reduce(Call& call, const FoldJob& job, const Segments& segments) {
+    check_types(job);
+    const auto by_vendor = [&](auto fold) {
+        vendor_reduce(call, fold, job);
+        return true;
+    };
+    if (with_vendor_fold(job, segments, by_vendor)) return;
+    with_fold(job, [&](auto fold) { chunked_reduce(call, fold, segments); });
+}
+
 }  // namespace rocprim_shim
 
 using namespace rocprim_shim;
 
 rocprim_shim_status rocprim_shim_reduce(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         const rocprim_shim_fold_args* args) {
-    return run(queue, scratch, [&](Call& call) { reduce(call, *args); });
+    return run(queue, scratch,
+               [&](Call& call) { reduce(call, *args, checked_segments(args->segments, args->len)); });
 }
 
 rocprim_shim_status rocprim_shim_arg_reduce(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,

@@ -5,6 +5,7 @@
 
 #include "choices.hpp"
 #include "device/fold/chunked_scan.hpp"
+#include "device/fold/mirror.hpp"
 #include "device/fold/single_pass_scan.hpp"
 #include "fold.hpp"
 #include "limits.hpp"
@@ -38,14 +39,25 @@ Code accumulator_of(const ExtremumFold<Code>& fold, const void* value) {
     return fold.order.encode(key);
 }
 
+// Rows are their own mirror image.
+Segments mirrored(Call& call, const Segments& segments) {
+    if (segments.are_rows()) return segments;
+    uint32_t* const begins = call.take<uint32_t>(segments.count + 1);
+    uint32_t* const ends = call.take<uint32_t>(segments.count + 1);
+    for_each(call, segments.count + 1, MirrorSegment{segments, begins, ends});
+    Segments mirror = segments;
+    mirror.begins = begins;
+    mirror.ends = ends;
+    return mirror;
+}
+
 // Exclusive if `initial`, a host value of the output type, is not null.
 template <class Fold>
-void chunked_scan(Call& call, const Fold& fold, const Segments& segments, const void* initial) {
+void chunked_scan(Call& call, const Fold& fold, const Segments& segments, const void* initial,
+                  bool is_reversed) {
     if (segments.covered == 0) return;
-    constexpr size_t one_block_len = tuning::scan_tiles_for_one_block * scan_tile;
-    const Chunks<Fold> chunks = segments.extent <= one_block_len
-                                    ? Chunks<Fold>{fold, segments, one_block_len, 1, nullptr}
-                                    : reduce_tails(call, fold, segments);
+    const Chunks<Fold> chunks =
+        prepare_scan(call, fold, is_reversed ? mirrored(call, segments) : segments, is_reversed);
     const auto start = initial ? accumulator_of(fold, initial) : fold.identity();
     launch(call, chunks.count, ChunkedScan<Fold>{chunks, initial != nullptr, start});
 }
@@ -123,23 +135,25 @@ bool vendor_may_scan(const FoldJob& job, bool is_exclusive) {
 
 }  // namespace
 
-void scan(Call& call, const FoldJob& job, const Segments& segments, const void* initial) {
+void scan(Call& call, FoldJob job, const Segments& segments, const void* initial) {
+    const bool is_reversed = (job.op & ROCPRIM_SHIM_SCAN_REVERSED) != 0;
+    job.op &= ~rocprim_shim_operator(ROCPRIM_SHIM_SCAN_REVERSED);
     check_types(job);
     if (job.len == 0) return;
-    if (scan_in_single_pass(call, job, segments, initial)) return;
-    if (vendor_may_scan(job, initial != nullptr)) {
+    if (!is_reversed && scan_in_single_pass(call, job, segments, initial)) return;
+    if (!is_reversed && vendor_may_scan(job, initial != nullptr)) {
         const auto by_vendor = [&](auto fold) { return vendor_scan(call, fold, job, initial); };
         if (with_vendor_fold(job, segments, by_vendor)) return;
     }
     with_fold(job, [&](auto fold) {
         if (segments.has_gaps(job.len)) copy_through(call, job, fold);
-        chunked_scan(call, fold, segments, initial);
+        chunked_scan(call, fold, segments, initial, is_reversed);
     });
 }
 
 void sum_counts(Call& call, uint32_t* counts, size_t len) {
     const ArithmeticFold<uint32_t, false> sum = {counts, counts, ROCPRIM_SHIM_U32, ROCPRIM_SHIM_U32};
-    chunked_scan(call, sum, Segments::whole(len), nullptr);
+    chunked_scan(call, sum, Segments::whole(len), nullptr, false);
 }
 
 }  // namespace rocprim_shim

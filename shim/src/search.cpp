@@ -11,14 +11,15 @@ using namespace rocprim_shim;
 namespace {
 
 LoadRank ranks_of(const void* keys, const rocprim_shim_sort_options& options) {
-    require_built(options.key_type);
+    const auto [type, nans_last] = KeyType::of(options.key_type);
+    require_built(type);
     require(options.begin_bit <= options.end_bit && options.end_bit <= 64,
             "the bit range is outside the key");
-    const Format key = format_of(options.key_type);
+    const Format key = format_of(type);
     const BitRange bits = {options.begin_bit, options.end_bit};
     require(key.kind != Kind::Float || (bits.begin == 0 && bits.end >= key.bits()),
             "float keys take no bit range");
-    LoadRank ranks = LoadRank::of(keys, key, options.descending != 0);
+    LoadRank ranks = LoadRank::of(keys, key, options.descending != 0, nans_last);
     ranks.order = ranks.order.within(bits);
     return ranks;
 }
@@ -45,9 +46,9 @@ rocprim_shim_status rocprim_shim_search(rocprim_shim_queue queue, rocprim_shim_s
         search.needles = ranks_of(needles.data, *options);
         search.key_segments = checked_segments(options->segments, options->len);
         search.needle_segments = checked_segments(needle_segments, needles.len);
-        require(needles.type == options->key_type, "the needles must be of the keys' type");
+        require(needles.type == KeyType::of(options->key_type).type, "the needles must be of the keys' type");
         require(search.key_segments.count == search.needle_segments.count &&
-                    !search.needle_segments.has_gaps(needles.len),
+                    search.needle_segments.may_cover(needles.len),
                 "the needles' segments must match the keys' and cover the needles");
         search.finds_upper = upper != 0;
         search.positions = store_integers(positions);

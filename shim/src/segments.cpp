@@ -1,6 +1,9 @@
-// Checks untrusted offsets on the device, and bins segments by length.
+// Makes segments from untrusted offsets or lengths on the device, and bins them by length.
+#include "device/check/lengths.hpp"
 #include "device/check/offsets.hpp"
+#include "device/fold/chunked_scan.hpp"
 #include "device/sort/bin_segments.hpp"
+#include "fold_plan.hpp"
 #include "host/arguments.hpp"
 #include "host/launch.hpp"
 #include "plan.hpp"
@@ -53,7 +56,7 @@ void import_segments(Call& call, const rocprim_shim_import_args& job, rocprim_sh
 
 // Writes the entries of a plan that has its bins' sizes.
 void fill_plan(Call& call, const Segments& segments, const rocprim_shim_plan& plan) {
-    require(!segments.are_rows(), "rows have no plan");
+    require(!segments.are_rows() && !segments.has_unknown_lengths, "only imported segments have a plan");
     BinSizes* filled = call.take<BinSizes>(1);
     call.set(filled, 0, sizeof *filled);
     const BinSegments kernel = {segments.begins, segments.ends, uint32_t(segments.count),
@@ -77,4 +80,31 @@ rocprim_shim_status rocprim_shim_segments_plan(rocprim_shim_queue queue, rocprim
                                                const rocprim_shim_plan* plan) {
     return run(queue, scratch,
                [&](Call& call) { fill_plan(call, checked_segments(segments, segment_limit), *plan); });
+}
+
+rocprim_shim_status rocprim_shim_segments_set_lengths(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                                      rocprim_shim_numbers lengths, size_t capacity,
+                                                      uint32_t* begins, uint32_t* ends,
+                                                      uint32_t* has_overflowed) {
+    return run(queue, scratch, [&](Call& call) {
+        const LoadWord words = load_integers(lengths).words;
+        require(words.size >= 4, "lengths must have 32 or 64 bits");
+        require(lengths.len <= segment_limit && capacity <= segment_limit,
+                "the segments are past their limit");
+        if (lengths.len == 0) return;
+        const LengthsFold fold = {words, lengths.len, uint32_t(capacity), begins, ends, has_overflowed};
+        const auto chunks = prepare_scan(call, fold, Segments::whole(lengths.len), false);
+        launch(call, chunks.count, ChunkedScan<LengthsFold>{chunks, false, 0});
+    });
+}
+
+rocprim_shim_status rocprim_shim_segments_describe(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                                   const rocprim_shim_segments* segments,
+                                                   rocprim_shim_results begins,
+                                                   rocprim_shim_results lengths) {
+    return run(queue, scratch, [&](Call& call) {
+        const Segments checked = checked_segments(segments, PTRDIFF_MAX);
+        for_each(call, checked.count,
+                 DescribeSegment{checked, store_integers(begins), store_integers(lengths)});
+    });
 }

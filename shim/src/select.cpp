@@ -16,8 +16,6 @@ static_assert(outcome_less == uint32_t(ROCPRIM_SHIM_LESS) && outcome_equal == ui
               outcome_greater == uint32_t(ROCPRIM_SHIM_GREATER) &&
               outcome_unordered == uint32_t(ROCPRIM_SHIM_UNORDERED));
 
-using SelectJob = rocprim_shim_select_args;
-
 void check_job(const SelectJob& job) {
     checked_format(job.tested.type);
     require(job.tested.len <= segment_limit, "the input is too long to select from");
@@ -60,28 +58,41 @@ void vendor_select(Call& call, const SelectJob& job) {
     });
 }
 
-// A bitmap of what passes the job's test, with its counts scanned.
-Bitmap test_elements(Call& call, const SelectJob& job) {
-    Bitmap bitmap = {nullptr, nullptr, uint32_t(job.tested.len)};
+// Its counts are not scanned yet.
+template <class Test>
+Bitmap fill_bitmap(Call& call, size_t len, Test test) {
+    Bitmap bitmap = {nullptr, nullptr, uint32_t(len)};
     const size_t tiles = bitmap.tile_count();
     bitmap.flags = call.take<uint16_t>(tiles * block_threads);
     bitmap.counts = call.take<uint32_t>(tiles);
-    const Format format = format_of(job.tested.type);
+    launch(call, tiles, FillBitmap<Test>{bitmap, test});
+    return bitmap;
+}
+
+// A bitmap of what passes the job's test, with its counts scanned. The elements have this format.
+Bitmap test_elements(Call& call, const SelectJob& job, Format format) {
+    const size_t len = job.tested.len;
+    Bitmap bitmap = {};
     with_word(format.size, [&](auto word) {
         using W = decltype(word);
         using Code = CodeOf<W>;
         const auto* data = static_cast<const W*>(job.tested.data);
         const auto order = KeyOrder<Code>::of(format, false);
-        if (job.passing == ROCPRIM_SHIM_RUN_START) {
-            const IsRunHead<W> test = {data, order.sign_bit};
-            launch(call, tiles, FillBitmap<IsRunHead<W>>{bitmap, test});
-        } else {
-            const CompareWithScalar<W> test = {data, order, job.passing, Code(job.scalar)};
-            launch(call, tiles, FillBitmap<CompareWithScalar<W>>{bitmap, test});
-        }
+        const Code greatest_distinct =
+            job.nans_are_equal && order.is_float() ? order.infinity : all_ones<Code>;
+        if (job.passing == ROCPRIM_SHIM_RUN_START)
+            bitmap = fill_bitmap(call, len, IsRunHead<W>{data, order.sign_bit, greatest_distinct});
+        else
+            bitmap = fill_bitmap(call, len, CompareWithScalar<W>{data, order, job.passing, Code(job.scalar)});
     });
-    sum_counts(call, bitmap.counts, tiles);
+    if (job.segments)
+        launch(call, bitmap.tile_count(), SplitRunsAtSegments{bitmap, checked_segments(job.segments, len)});
+    sum_counts(call, bitmap.counts, bitmap.tile_count());
     return bitmap;
+}
+
+Bitmap test_elements(Call& call, const SelectJob& job) {
+    return test_elements(call, job, format_of(job.tested.type));
 }
 
 void compact(Call& call, const Bitmap& bitmap, bool takes_rejected, const SelectionOutputs& outputs) {
@@ -99,10 +110,21 @@ Segments runs_in(const SelectionOutputs& outputs, size_t len) {
     return runs;
 }
 
-void select_elements(Call& call, const SelectJob& job) {
+}  // namespace
+
+void select_elements(Call& call, SelectJob job) {
     const size_t len = job.tested.len;
     check_job(job);
-    if (len == 0) return call.set(job.count, 0, sizeof *job.count);
+    const Segments segments = checked_segments(job.segments, len);
+    const StoreWord runs_per_segment = store_integers(job.runs_per_segment);
+    if (len == 0) {
+        if (runs_per_segment.data) call.set(runs_per_segment.data, 0, segments.count * runs_per_segment.size);
+        if (job.count) call.set(job.count, 0, sizeof *job.count);
+        return;
+    }
+    if (!job.count) job.count = call.take<uint64_t>(1);
+    job.payload.input = call.apart_from(job.payload.input, job.payload.output, len * job.payload.size);
+    job.tested.data = call.apart_from(job.tested.data, job.keys, len * format_of(job.tested.type).size);
     if (selects_words_by_flags(job)) return vendor_select(call, job);
 
     const Bitmap bitmap = test_elements(call, job);
@@ -110,7 +132,7 @@ void select_elements(Call& call, const SelectJob& job) {
     outputs.payload = copy_element(job.payload);
     outputs.keys = RunKeys::of(job.tested.data, format_of(job.tested.type), job.keys);
     outputs.indices = store_integers(job.indices);
-    if (job.lengths.data) outputs.offsets = call.take<uint32_t>(len + 1);
+    if (job.lengths.data || runs_per_segment.data) outputs.offsets = call.take<uint32_t>(len + 1);
     outputs.count = job.count;
     compact(call, bitmap, false, outputs);
 
@@ -121,11 +143,20 @@ void select_elements(Call& call, const SelectJob& job) {
     }
     if (job.lengths.data) {
         const size_t blocks = blocks_to_fill(len, block_threads, tuning::run_lengths_blocks_per_unit);
-        launch(call, blocks, WriteRunLengths{runs_in(outputs, len), store_integers(job.lengths)});
+        launch(call, blocks, WriteRunLengths{runs_in(outputs, len), segments, store_integers(job.lengths)});
     }
+    if (runs_per_segment.data)
+        for_each(call, segments.count, CountRunsInSegment{runs_in(outputs, len), segments, runs_per_segment});
 }
 
-}  // namespace
+Bitmap find_nans(Call& call, const void* keys, Format format, size_t len) {
+    require(len <= segment_limit, "the input is too long to put its NaNs last");
+    SelectJob job = {};
+    job.tested.data = keys;
+    job.tested.len = len;
+    job.passing = outcome_unordered;
+    return test_elements(call, job, format);
+}
 
 Bitmap find_run_heads(Call& call, rocprim_shim_numbers keys) {
     return test_elements(call, run_heads_of(keys));
@@ -148,5 +179,14 @@ using namespace rocprim_shim;
 
 rocprim_shim_status rocprim_shim_select(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         const rocprim_shim_select_args* args) {
-    return run(queue, scratch, [&](Call& call) { select_elements(call, *args); });
+    return run(queue, scratch, [&](Call& call) { select_elements(call, {*args, false, nullptr, {}}); });
+}
+
+rocprim_shim_status rocprim_shim_runs(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                      const rocprim_shim_runs_args* args) {
+    return run(queue, scratch, [&](Call& call) {
+        const rocprim_shim_runs_args runs = known_fields(*args);
+        require(runs.select->passing == ROCPRIM_SHIM_RUN_START, "the test must be for the start of a run");
+        select_elements(call, {*runs.select, runs.nans_are_equal != 0, runs.segments, runs.runs_per_segment});
+    });
 }

@@ -9,9 +9,9 @@
 namespace rocprim_shim {
 namespace {
 
-// Writes each element's index in its segment. The segments leave no gaps.
+// Writes each element's index in its segment. The segments may cover their extent.
 void number_elements(Call& call, const Segments& segments, StoreWord indices) {
-    map(call, segments.covered, LoadIndexInSegment{segments}, indices);
+    map(call, segments.extent, LoadIndexInSegment{segments}, indices);
 }
 
 // For values that no variant of the vendor's sort takes. It sorts an index along with the keys, and then
@@ -29,9 +29,7 @@ rocprim_shim_method sort_by_index(Call& call, SortJob job) {
         job.values = Column::of(unsorted, sorted, nullptr, index_size);
         method = sort(call, job);
     }
-    char* gathered = is_in_place ? call.take(job.len, values.size) : values.output;
-    gather(call, CopyElement::of(values.input, gathered, values.size), {sorted, index_size}, job.len);
-    call.copy(values.output, gathered, job.len * values.size);
+    gather_column(call, values, sorted, job.len);
     return method;
 }
 
@@ -110,8 +108,10 @@ rocprim_shim_method argsort(Call& call, const rocprim_shim_sort_options& options
                             rocprim_shim_results results) {
     SortJob job = SortJob::checked(options);
     const StoreWord indices = store_integers(results);
-    require(!job.has_gaps(), "the segments must cover the keys");
+    require(job.segments.may_cover(job.len), "the segments must cover the keys");
     if (job.len == 0) return no_method;
+    if (job.nans_last) keys = copy_with_nans_last(call, job, keys);
+    job.nans_last = false;
 
     // Sorting 4-byte indices and converting them is quicker than sorting 8-byte ones.
     const size_t sorted_size = job.segments.longest - 1 > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
@@ -138,10 +138,12 @@ rocprim_shim_method argsort(Call& call, const rocprim_shim_sort_options& options
 }  // namespace
 
 SortJob SortJob::checked(const rocprim_shim_sort_options& options) {
-    require_built(options.key_type);
+    const auto [type, nans_last] = KeyType::of(options.key_type);
+    require_built(type);
     require(options.method <= ROCPRIM_SHIM_METHOD_DISTRIBUTION, "unknown sort method");
     SortJob job = {};
-    job.key = format_of(options.key_type);
+    job.key = format_of(type);
+    job.nans_last = nans_last && job.key.kind == Kind::Float;
     job.method = options.method;
     job.descending = options.descending != 0;
     job.bits = {options.begin_bit, options.end_bit};
@@ -154,8 +156,22 @@ SortJob SortJob::checked(const rocprim_shim_sort_options& options) {
     return job;
 }
 
+void gather_column(Call& call, const Column& column, const uint32_t* order, size_t len) {
+    const Call::Scope scope(call);
+    char* const gathered = column.is_in_place() ? call.take(len, column.size) : column.output;
+    gather(call, CopyElement::of(column.input, gathered, column.size), {order, sizeof *order}, len);
+    call.copy(column.output, gathered, len * column.size);
+}
+
+void sort_words(Call& call, const SortJob& job) {
+    if (any_integer_built(job.key.size))
+        sort(call, job);
+    else
+        own_radix_sort(call, job);
+}
+
 rocprim_shim_method sort(Call& call, SortJob job) {
-    if (job.segments.longest <= 1 || job.bits.width() == 0) {
+    if (job.segments.longest <= 1 || job.segments.count == 0 || job.bits.width() == 0) {
         job.copy_input_to_output(call);
         return no_method;
     }
@@ -163,6 +179,8 @@ rocprim_shim_method sort(Call& call, SortJob job) {
         job.part(job.segments.extent, job.len).copy_input_to_output(call);
         job.len = job.segments.extent;
     }
+    if (job.nans_last) return sort_with_nans_last(call, job);
+    if (job.segments.has_unknown_lengths) return sort_with_unknown_lengths(call, job);
     if (!job.is_whole() && job.len > segment_limit) return sort_in_batches(call, job);
 
     if (job.values.has_words()) {

@@ -1,6 +1,7 @@
 // Top-k: chooses a path. Those in top/ select. Otherwise the keys are sorted.
 #include "choices.hpp"
 #include "device/sort/index_in_segment.hpp"
+#include "device/sort/nans.hpp"
 #include "device/top/take_sorted.hpp"
 #include "host/arguments.hpp"
 #include "host/launch.hpp"
@@ -41,6 +42,7 @@ bool top_by_selection(Call& call, const TopJob& job) {
     if (is_chosen(Choice::TopByInsertion, mean_len) && top_by_insertion(call, job)) return true;
     if (!is_forced && !is_chosen(Choice::TopBySelection, mean_len)) return false;
 
+    if (job.is_padded) return suits_block_select(segments) && top_by_block_select(call, job);
     if (prefers_block_select(job) && top_by_block_select(call, job)) return true;
     if (suits_tree(segments)) {
         if (top_by_descent(call, job)) return true;
@@ -63,10 +65,25 @@ rocprim_shim_method top_by_sorting(Call& call, const TopJob& job) {
     return sort_and_take(call, job.sort, keys, indices, job.output);
 }
 
+rocprim_shim_method top_with_nans_last(Call& call, TopJob job) {
+    const TopOutput& output = job.output;
+    const RestoreTopNan restore = {
+        job.sort.segments,          output.per_segment(), {job.keys, job.key_size()},
+        job.sort.order<uint64_t>(), output.keys,          {output.indices.data, output.indices.size}};
+    job.keys = copy_with_nans_last(call, job.sort, job.keys);
+    job.sort.nans_last = false;
+    const rocprim_shim_method method = top(call, job);
+    for_each(call, job.sort.segments.count * output.per_segment(), restore);
+    return method;
+}
+
 TopJob checked_job(const rocprim_shim_sort_options& options, const void* keys, size_t first, size_t count,
                    void* top_keys, StoreWord indices) {
     const SortJob sort = SortJob::checked(options);
-    return {sort, keys, {first, first + count, {top_keys, sort.key.size}, indices}};
+    return {sort,
+            keys,
+            {first, first + count, {top_keys, sort.key.size}, indices},
+            sort.segments.has_unknown_lengths};
 }
 
 }  // namespace
@@ -85,6 +102,13 @@ rocprim_shim_method sort_and_take(Call& call, SortJob sort_job, void* keys, Stor
 rocprim_shim_method top(Call& call, const TopJob& job) {
     if (job.output.per_segment() == 0 || job.sort.segments.count == 0) return no_method;
     const Call::Scope scope(call);
+    if (job.sort.nans_last) return top_with_nans_last(call, job);
+    if (job.is_padded) {
+        const size_t result_count = job.sort.segments.count * job.output.per_segment();
+        call.set(job.output.keys.data, 0, result_count * job.output.keys.size);
+        call.set(job.output.indices.data, 0xFF, result_count * job.output.indices.size);
+        if (job.sort.segments.longest <= job.output.first) return no_method;
+    }
     if (top_by_selection(call, job)) return ROCPRIM_SHIM_METHOD_SELECT;
     return top_by_sorting(call, job);
 }
@@ -98,6 +122,17 @@ rocprim_shim_status rocprim_shim_top(rocprim_shim_queue queue, rocprim_shim_scra
                                      size_t count, void* best, rocprim_shim_results indices) {
     return run(queue, scratch, [&](Call& call) {
         top(call, checked_job(*options, keys, first, count, best, store_integers(indices)));
+    });
+}
+
+rocprim_shim_status rocprim_shim_top_padded(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                            const rocprim_shim_sort_options* options, const void* keys,
+                                            size_t first, size_t count, void* best,
+                                            rocprim_shim_results indices) {
+    return run(queue, scratch, [&](Call& call) {
+        TopJob job = checked_job(*options, keys, first, count, best, store_integers(indices));
+        job.is_padded = true;
+        top(call, job);
     });
 }
 

@@ -100,6 +100,45 @@ const CALLS: &[(&str, Call)] = &[
     ("gather", |s, data| s.gather(&*data, &*data).map(|gathered| *data = gathered)),
     ("differences", |s, data| s.adjacent_difference(&*data).map(|result| *data = result)),
     ("exp", |s, data| s.exp(&data.cast::<f32>()?)?.cast().map(|result| *data = result)),
+    ("nans last", |s, data| {
+        s.sort().nans_last().sorted_keys(&data.cast::<f16>()?)?.cast().map(|result| *data = result)
+    }),
+    ("padded top-k", |s, data| {
+        s.sort().within(&ragged(s)?).top_padded(9, &*data).map(|(_, at)| *data = at)
+    }),
+    ("reversed scan", |s, data| s.scan(Sum).reverse().within(&ragged(s)?).inclusive_in_place(data)),
+    ("device lengths", |s, data| {
+        let mut first = Segments::with_capacity(s, 1, 300)?;
+        first.set_lengths(&s.filled(1, 200u32)?)?;
+        s.sort().within(&first).keys(data)
+    }),
+    ("sample", |s, data| {
+        let tokens =
+            s.sample(&Segments::rows(1, 300)?).seed(1).run(&data.slice(..300).cast::<f16>()?)?;
+        *data = tokens;
+        Ok(())
+    }),
+    ("sum by index", |s, data| {
+        s.reduce(Sum).run_by_index(&*data, &*data, 100).map(|sums| *data = sums)
+    }),
+    ("scatter that adds", |s, data| {
+        s.reduce(Sum).scatter(&s.iota::<u32>(50)?, &s.iota::<u32>(50)?, data)
+    }),
+    ("unsorted unique", |s, data| {
+        s.sort().unique(data.slice(..300)).map(|found| *data = found.inverse)
+    }),
+    ("runs in segments", |s, data| {
+        s.runs().within(&ragged(s)?).counts(&*data).map(|counts| *data = counts)
+    }),
+    ("gather or", |s, data| {
+        s.gather_or(data.slice(..500), &*data, 7).map(|gathered| *data = gathered)
+    }),
+    ("inverse", |s, data| {
+        s.inverse_permutation(&s.iota::<u32>(LEN)?).map(|inverse| *data = inverse)
+    }),
+    ("repeat", |s, data| {
+        s.repeat(data.slice(..3), data.slice(..3)).map(|repeated| *data = repeated)
+    }),
     ("pinned copy", |s, data| data.copy_to_pinned(s.device().pinned(LEN)?)?.wait().map(drop)),
 ];
 

@@ -2,6 +2,7 @@
 
 mod budget;
 mod buffers;
+mod by_index;
 mod closures;
 mod cudarc;
 mod devices;
@@ -16,13 +17,19 @@ mod graphs;
 mod guards;
 mod histogram;
 mod huge;
+mod jobs;
+mod lengths;
 mod memory;
 mod methods;
+mod moves;
+mod options;
 mod order;
 mod paths;
 mod permute;
 mod refusals;
 mod reports;
+mod runs;
+mod sample;
 mod segments;
 mod select;
 mod sequences;
@@ -40,6 +47,7 @@ fn main() -> std::process::ExitCode {
     for register in [
         budget::register,
         buffers::register,
+        by_index::register,
         closures::register,
         #[cfg(feature = "cuda")]
         cudarc::register,
@@ -56,13 +64,20 @@ fn main() -> std::process::ExitCode {
         guards::register,
         histogram::register,
         huge::register,
+        #[cfg(any(feature = "rocm", feature = "cuda"))]
+        jobs::register,
+        lengths::register,
         memory::register,
         methods::register,
+        moves::register,
+        options::register,
         order::register,
         paths::register,
         permute::register,
         refusals::register,
         reports::register,
+        runs::register,
+        sample::register,
         segments::register,
         select::register,
         sequences::register,

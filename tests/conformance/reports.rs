@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 use rocprim::op::{Max, Sum};
-use rocprim::{Method, Segments};
+use rocprim::{Bins, Method, Segments};
 use rocprim_tests::assert_refused;
 use rocprim_tests::harness::{self, Suite, Test, needs};
 use rocprim_tests::layouts::Layout;
 use rocprim_tests::sample::assert_same;
 
+use crate::closures::needs_closures;
 use crate::sort::{Case, Form};
 
 pub fn register(suite: &mut Suite) {
@@ -20,6 +21,15 @@ pub fn register(suite: &mut Suite) {
     suite.add_for::<f32, _>(a_nan_wins_everywhere);
     suite.add_for::<u32, _>(buffers_keep_their_contents_across_streams);
     suite.add_apart(processes_can_share_the_gpu, &[], 4);
+    suite.add_for::<u32, _>(rows_shorter_than_k_are_padded);
+    suite.add_for::<f32, _>(all_nans_form_one_group);
+    suite.add_for::<u32, _>(the_last_bin_holds_its_upper_edge);
+    suite.add(negative_indices_count_from_the_end);
+    suite.add_for::<f32, _>(no_token_of_zero_weight_is_drawn);
+    suite.add_for::<u32, _>(sums_run_from_the_end);
+    suite.add_for::<u32, _>(runs_are_counted_within_rows);
+    suite.add(each_running_maximum_has_its_index);
+    suite.add(nonzero_gives_rows_and_columns);
 }
 
 /// <https://github.com/ROCm/rocPRIM/issues/775>
@@ -137,5 +147,102 @@ fn processes_can_share_the_gpu() -> Result<()> {
         let (keys, values) = t.stream.sort().sorted_pairs(&reversed, &reversed)?;
         assert!(keys.to_vec()? == sorted && values.to_vec()? == sorted);
     }
+    Ok(())
+}
+
+/// <https://github.com/flashinfer-ai/flashinfer/pull/5187>
+fn rows_shorter_than_k_are_padded(t: &mut Test) -> Result<()> {
+    let (keys, rows) =
+        (t.stream.upload(&[5u32, 1, 9, 3, 7])?, Segments::from_offsets(&t.stream, &[0, 1, 1, 5])?);
+    let (mut best, mut at) = (t.stream.zeros(6)?, t.stream.zeros::<i32>(6)?);
+    t.stream.sort().descending().within(&rows).top_padded_into(2, &keys, &mut best, &mut at)?;
+    assert_eq!(at.to_vec()?, [0, -1, -1, -1, 1, 3]);
+    Ok(())
+}
+
+/// <https://github.com/NVIDIA/cudf/issues/2500>
+fn all_nans_form_one_group(t: &mut Test) -> Result<()> {
+    let keys = t.stream.upload(&[f32::NAN, 1.0, -f32::NAN, 1.0, f32::NAN])?;
+    let sort = t.stream.sort().nans_last();
+    assert_eq!(sort.unique(&keys)?.counts.to_vec()?, [2, 3]);
+    assert_eq!(
+        t.stream.runs().nans_equal().lengths(&sort.sorted_keys(&keys)?)?.1.to_vec()?,
+        [2, 3]
+    );
+    Ok(())
+}
+
+/// <https://github.com/cupy/cupy/pull/3473>
+fn the_last_bin_holds_its_upper_edge(t: &mut Test) -> Result<()> {
+    let bins = Bins::from_edges(&t.stream, &[0u32, 1, 4])?.including_last();
+    assert_eq!(t.stream.histogram(&t.stream.upload(&[0u32, 1, 4, 4])?, &bins)?.to_vec()?, [1, 3]);
+    Ok(())
+}
+
+/// <https://github.com/tracel-ai/burn/issues/3739>
+fn negative_indices_count_from_the_end(t: &mut Test) -> Result<()> {
+    needs_closures(t)?;
+    let (data, indices) = (t.stream.upload(&[10, 20, 30])?, t.stream.upload(&[-1i64, 0, -3])?);
+    let len = data.len() as i64;
+    let gathered = indices.iter().map(|i| data.get_or(i.lt(0).select(i + len, i), 0)).collect()?;
+    assert_eq!(gathered.to_vec()?, [30, 10, 10]);
+    Ok(())
+}
+
+/// <https://github.com/pytorch/pytorch/issues/13867>
+fn no_token_of_zero_weight_is_drawn(t: &mut Test) -> Result<()> {
+    let (len, count) = t.scaled((9000, 8), (128_256, 50), (128_256, 1000));
+    let weight = |t: &mut Test| if t.rng.u8(..4) == 0 { (-20.0 * t.rng.f32()).exp2() } else { 0.0 };
+    let weights: Vec<f32> = (0..len).map(|_| weight(t)).collect();
+    let logits = t
+        .stream
+        .upload(&weights.iter().map(|weight| weight.ln()).collect::<Vec<_>>().repeat(count))?;
+    let mut draws: Vec<f32> = (0..count).map(|_| t.rng.f32()).collect();
+    draws[..3].copy_from_slice(&[0.0, 1f32.next_down(), 1.0]);
+    let tokens =
+        t.stream.sample(&Segments::rows(count, len)?).run(&logits, &t.stream.upload(&draws)?)?;
+    assert!(tokens.to_vec()?.iter().all(|&token| weights[token as usize] > 0.0));
+    Ok(())
+}
+
+/// <https://github.com/pytorch/pytorch/issues/33520>
+fn sums_run_from_the_end(t: &mut Test) -> Result<()> {
+    assert_eq!(
+        t.stream.scan(Sum).reverse().inclusive(&t.stream.upload(&[4u32, 5, 6])?)?.to_vec()?,
+        [15, 11, 6]
+    );
+    Ok(())
+}
+
+/// <https://github.com/pytorch/pytorch/issues/148743>
+fn runs_are_counted_within_rows(t: &mut Test) -> Result<()> {
+    let (mut keys, rows) = (t.stream.upload(&[7u32, 1, 1, 9, 7, 7])?, Segments::rows(2, 3)?);
+    t.stream.sort().within(&rows).keys(&mut keys)?;
+    assert_eq!(t.stream.runs().within(&rows).lengths(&keys)?.1.to_vec()?, [2, 1, 2, 1]);
+    Ok(())
+}
+
+/// <https://github.com/pytorch/xla/issues/8675>
+fn each_running_maximum_has_its_index(t: &mut Test) -> Result<()> {
+    needs_closures(t)?;
+    let data = t.stream.upload(&[2i32, 1, 2, 5])?;
+    let last = data.iter().enumerate().scan((0, i32::MIN), |a, b| {
+        (b.1.gt(a.1) | (b.1.eq(a.1) & b.0.gt(a.0))).select(b, a)
+    });
+    assert_eq!(last.map(|peak| peak.0).collect()?.to_vec()?, [0, 0, 2, 3]);
+    let first = data.iter().enumerate().scan((u64::MAX, i32::MIN), |a, b| {
+        (b.1.gt(a.1) | (b.1.eq(a.1) & b.0.lt(a.0))).select(b, a)
+    });
+    assert_eq!(first.map(|peak| peak.0).collect()?.to_vec()?, [0, 0, 0, 3]);
+    Ok(())
+}
+
+/// ONNX's `NonZero`, of a matrix.
+fn nonzero_gives_rows_and_columns(t: &mut Test) -> Result<()> {
+    needs_closures(t)?;
+    let (matrix, width) = (t.stream.upload(&[1u8, 0, 0, 0, 7, 7])?, 3);
+    let nonzero = matrix.iter().enumerate().filter(|(_, x)| x.ne(0));
+    let (rows, columns) = nonzero.map(|(i, _)| (i / width, i % width)).unzip()?;
+    assert_eq!((rows.to_vec()?, columns.to_vec()?), (vec![0, 1, 1], vec![0, 1, 2]));
     Ok(())
 }

@@ -9,6 +9,9 @@ KERNEL(ImportOffsets);
 KERNEL(FindFirst<IsOutOfOrder>);
 KERNEL(FindFirst<IsOutOfRange>);
 
+KERNEL(ChunkedScan<LengthsFold>);
+KERNEL(ForEach<DescribeSegment>);
+
 KERNEL(ForEach<Apply>);
 KERNEL(Map<LoadWord, StoreCast>);
 KERNEL(ForEach<CastIndex>);
@@ -26,6 +29,10 @@ KERNEL(ReduceRunsInTiles<ExtremumFold<uint64_t>>);
 KERNEL(ReduceRunsAcrossTiles<ExtremumFold<uint64_t>>);
 KERNEL(SinglePassScan<ArrayScanData<float>, Add, double>);
 KERNEL(SinglePassScan<ArrayScanData<uint64_t>, Add, uint64_t>);
+KERNEL(ForEach<MirrorSegment>);
+KERNEL(FoldIntoBins<FloatSum>);
+KERNEL(FoldBlockTotals<FloatSum>);
+KERNEL(ForEach<WriteRunTotal<FloatSum>>);
 KERNEL(MeasureEstimate);
 KERNEL(PrivateHistogram<WordSamples>);
 KERNEL(CachedHistogram<WordSamples>);
@@ -33,7 +40,10 @@ KERNEL(ForEach<CountDirectly>);
 
 KERNEL(WriteBytes);
 KERNEL(Map<LoadConstant<uint32_t>, StoreTo<uint32_t>>);
-KERNEL(Gather<uint32_t>);
+KERNEL(Gather<Vector<uint32_t>>);
+KERNEL(ScatterDistinct<Vector<uint32_t>>);
+KERNEL(Map<LoadWord, StorePosition>);
+KERNEL(ForEach<Repeat>);
 KERNEL(ForEach<Reverse<uint32_t>>);
 KERNEL(ClaimSlots);
 KERNEL(Map<LoadSlotHolder, MoveSlotHolder>);
@@ -45,6 +55,9 @@ KERNEL(FillBitmap<CompareWithScalar<uint32_t>>);
 KERNEL(FillBitmap<IsRunHead<uint8_t>>);
 KERNEL(Compact);
 KERNEL(WriteRunLengths);
+KERNEL(SplitRunsAtSegments);
+KERNEL(ForEach<CountRunsInSegment>);
+KERNEL(ForEach<LocateKey>);
 
 KERNEL(BinSegments);
 KERNEL(TileSort<uint32_t, WordValues>);
@@ -70,6 +83,9 @@ KERNEL(Map<LoadSample, StoreTo<uint64_t>>);
 KERNEL(FindVaryingBits);
 KERNEL(Map<LoadIndexInSegment, StoreWord>);
 KERNEL(Map<LoadOrderInSegment, StoreWord>);
+KERNEL(Map<LoadWithNansLast, StoreWord>);
+KERNEL(MoveNans);
+KERNEL(ForEach<RestoreTopNan>);
 KERNEL(ForEach<SearchSorted>);
 KERNEL(Map<LoadMergedNumber, MoveMerged>);
 KERNEL(ForEach<MergeBySearch>);
@@ -88,6 +104,12 @@ KERNEL(BlockSelect<uint64_t>);
 KERNEL(CountDigits<uint64_t>);
 KERNEL(CountKept<uint64_t>);
 KERNEL(WriteKept<uint64_t>);
+
+KERNEL(sampling::FindMaxima<BF16>);
+KERNEL(sampling::TallySlices<F16>);
+KERNEL(sampling::PickTokens<float>);
+KERNEL(sampling::PickTokens<BF16>);
+KERNEL(sampling::PickInShortRows<float>);
 
 // As the crate would make it for elements of 8 bytes. `ci/closures` compiles the real ones.
 struct SampleClosure {

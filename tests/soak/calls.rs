@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use rocprim::op::{Max, Min, Product, Sum};
-use rocprim::{Arithmetic, Bins, Compare, DeviceVec, Method};
+use rocprim::{Arithmetic, Bins, Compare, DeviceVec, Method, Segments};
 use rocprim_tests::sample::{Pattern, Sample, noise};
 
 use crate::case::{Call, Draw, both, one};
@@ -23,6 +23,9 @@ pub fn any<T: Sample>(draw: &mut Draw) -> Result<Call> {
         count::<T>,
         movement::<T>,
         elementwise::<T>,
+        by_index::<T>,
+        live::<T>,
+        sample,
     ];
     families[draw.rng.usize(..families.len())](draw)
 }
@@ -38,7 +41,8 @@ fn sort<T: Sample>(draw: &mut Draw) -> Result<Call> {
     ends.sort_unstable();
     let bits = has_bits.then_some(ends[0]..ends[1]);
     let k = draw.up_to(segments.shortest());
-    draw.note(format_args!("bits {bits:?}, k {k}"));
+    let nans_last = draw.rng.u8(..4) == 0;
+    draw.note(format_args!("bits {bits:?}, k {k}, NaNs last {nans_last}"));
     let form = draw.choose(&[
         "keys",
         "in place",
@@ -55,6 +59,7 @@ fn sort<T: Sample>(draw: &mut Draw) -> Result<Call> {
     Ok(Box::new(move || {
         let sort = stream.sort().method(method).within(&segments);
         let sort = if direction == "descending" { sort.descending() } else { sort };
+        let sort = if nans_last { sort.nans_last() } else { sort };
         let sort = bits.clone().map_or(sort, |bits| sort.bits(bits));
         match form {
             "in place" => {
@@ -193,5 +198,53 @@ fn elementwise<T: Sample>(draw: &mut Draw) -> Result<Call> {
         "differences" => one(stream.adjacent_difference(&data)?),
         // Its last bits differ between back ends.
         _ => one(stream.exp(&small)?.cast::<u8>()?),
+    }))
+}
+
+fn by_index<T: Sample>(draw: &mut Draw) -> Result<Call> {
+    let (form, bins) = (draw.choose(&["sum", "gather or", "unique"]), draw.up_to(draw.len) + 1);
+    let (stream, data, indices) =
+        (draw.stream.clone(), draw.addends::<T>()?, indices_below(draw, bins)?);
+    Ok(Box::new(move || match form {
+        "sum" => one(stream.reduce(Sum).run_by_index(&indices, &data, bins - bins / 8)?),
+        "gather or" => one(stream.gather_or(data.slice(..bins / 2), &indices, T::HIGHEST)?),
+        _ => stream.sort().unique(&data).and_then(|found| both((found.keys, found.inverse))),
+    }))
+}
+
+/// Within segments whose lengths are on the device.
+fn live<T: Sample>(draw: &mut Draw) -> Result<Call> {
+    let form = draw.choose(&["sort", "top", "reversed scan", "runs"]);
+    let (count, longest) = (draw.up_to(64) + 1, draw.up_to(draw.len));
+    let lengths: Vec<usize> = (0..count).map(|_| draw.up_to(longest)).collect();
+    let (stream, data, k) = (draw.stream.clone(), draw.awkward::<T>()?, draw.up_to(300));
+    let lengths = stream.upload(&lengths)?;
+    Ok(Box::new(move || {
+        let mut segments = Segments::with_capacity(&stream, count, data.len())?;
+        segments.set_lengths(&lengths)?;
+        match form {
+            "sort" => one(stream.sort().within(&segments).indices(&data)?),
+            "top" => both(stream.sort().within(&segments).top_padded(k, &data)?),
+            "reversed scan" => {
+                one(stream.scan(Max).reverse().within(&segments).inclusive(&data)?)
+            }
+            _ => both(stream.runs().nans_equal().within(&segments).lengths(&data)?),
+        }
+    }))
+}
+
+fn sample(draw: &mut Draw) -> Result<Call> {
+    let rows = draw.segments(usize::MAX)?;
+    let (temperature, top_p) = (draw.choose(&[0.0, 1.0, 1e30]), draw.choose(&[1.0, 0.9]));
+    let (stream, logits, k) =
+        (draw.stream.clone(), draw.awkward::<f32>()?, draw.up_to(draw.len) as u32);
+    Ok(Box::new(move || {
+        one(stream
+            .sample(&rows)
+            .temperature(temperature)
+            .top_k(k)
+            .top_p(top_p)
+            .seed(1)
+            .run(&logits)?)
     }))
 }

@@ -68,6 +68,20 @@ impl Layout {
         })
     }
 
+    /// Only the device knows the lengths, which are cut short at the capacity. The data has `len` elements.
+    pub fn on_device(t: &Test, lengths: &[usize], capacity: usize, len: usize) -> Result<Self> {
+        let mut segments = Segments::with_capacity(&t.stream, lengths.len(), capacity)?;
+        segments.set_lengths(&t.stream.upload(lengths)?)?;
+        let mut end = 0;
+        let next_range = |length: &usize| {
+            let begin = end;
+            end = capacity.min(begin + length);
+            begin..end
+        };
+        let ranges = lengths.iter().map(next_range).collect();
+        Ok(Self { name: "lengths on the device".into(), segments: Some(segments), ranges, len })
+    }
+
     /// With gaps of up to `gap` before, between and after the segments.
     pub fn with_gaps(t: &mut Test, lengths: &[usize], gap: usize) -> Result<Self> {
         let (mut ranges, mut at) = (Vec::new(), t.rng.usize(1..=gap));

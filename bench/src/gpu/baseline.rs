@@ -49,6 +49,7 @@ unsafe extern "C" {
     pub fn newest_segmented_sum(call: &mut Call) -> c_int;
     pub fn newest_top(call: &mut Call) -> c_int;
     pub fn flashinfer_top(call: &mut Call) -> c_int;
+    pub fn flashinfer_sample(call: &mut Call) -> c_int;
 }
 
 /// A vendor call with its scratch allocated.

@@ -6,6 +6,11 @@ mod cliffs;
 mod closures;
 mod data;
 mod fold;
+mod jobs;
+#[allow(dead_code, reason = "the benchmark takes only the suite's graphs")]
+#[path = "../../../tests/src/runtime.rs"]
+mod runtime;
+mod sample;
 mod scale;
 mod select;
 mod shapes;
@@ -76,6 +81,8 @@ pub fn run(report: &mut Report, shrink: u32, method: Method) -> Result<()> {
     transpose::run(&mut bench, &mut torch)?;
     cliffs::run(&mut bench, &mut torch)?;
     closures::run(&mut bench)?;
+    sample::run(&mut bench)?;
+    jobs::run(&mut bench, &mut torch)?;
     transfer::run(&mut bench)?;
     scale::run(&mut bench)
 }

@@ -10,10 +10,10 @@ use std::sync::Arc;
 
 use super::plans::{FoldPlan, PlanSizes, SortPlan, Summary};
 use super::program::Closure;
+use crate::Segments;
 use crate::element::Type;
 use crate::memory::{Numbers, Payload, Results, Span, SpanMut};
 use crate::tuning::table::Table;
-use crate::{Error, Result, Segments, Stream};
 
 /// Stands for a fact about a job's data on which its safety rests.
 pub(crate) struct Promise(());
@@ -49,6 +49,30 @@ pub(crate) struct BinJob<'a> {
     pub bins: PlanSizes,
     pub entries: SpanMut<'a>,
 }
+
+/// Untrusted lengths of 32 or 64 bits.
+pub(crate) struct SetLengthsJob<'a> {
+    pub lengths: Numbers<'a>,
+    pub capacity: usize,
+    /// `u32`s: the begins and then the ends, each with one more after them that stays as it is; and last, whether the
+    /// lengths overflowed.
+    pub offsets: SpanMut<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum SegmentField {
+    Begin,
+    Length,
+}
+
+pub(crate) struct DescribeSegmentsJob<'a> {
+    pub segments: &'a Segments,
+    pub field: SegmentField,
+    pub output: Results<'a>,
+}
+
+/// Gives the most scratch that any of the calls which a function makes needs.
+pub(crate) struct CallsScratchQuery<F>(pub F);
 
 /// The keys or the values of a sort, in elements of `size` bytes, which is not 0.
 pub(crate) struct Column<'a> {
@@ -94,8 +118,10 @@ pub(crate) struct SortMethodQuery {
 
 pub(crate) struct TopJob<'a> {
     pub plan: SortPlan,
-    /// The positions to keep of each sorted segment, all of which have them.
+    /// The positions to keep of each sorted segment.
     pub kept: Range<usize>,
+    /// Whether a segment may lack some of those.
+    pub is_padded: bool,
     pub keys: Payload<'a>,
     pub indices: Results<'a>,
 }
@@ -159,57 +185,89 @@ pub(crate) struct ReduceByKeyJob<'a> {
     pub count: SpanMut<'a>,
 }
 
-pub(crate) struct ReduceScratchQuery<'a>(pub FoldPlan<'a>);
-
-/// What an element must do to be selected.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Test {
-    /// Compare in this way with the scalar that has this word.
-    Compare(crate::Compare, u64),
-    /// Be the first of a run of keys.
-    RunStart,
+/// There are at most `Segments::LIMIT` indices, and as many bins. An index may name none.
+pub(crate) struct ReduceByIndexJob<'a> {
+    pub plan: FoldPlan<'a>,
+    pub indices: Numbers<'a>,
+    pub input: Span<'a>,
+    pub output: SpanMut<'a>,
+    /// If not, the output's old elements take part.
+    pub overwrites: bool,
 }
+
+pub(crate) struct ReduceScratchQuery<'a>(pub FoldPlan<'a>);
 
 /// Each output has room for every element, and there are at most `Segments::LIMIT`.
 pub(crate) struct SelectJob<'a> {
     pub tested: Numbers<'a>,
-    pub test: Test,
+    /// What an element must do to be selected: compare in this way with the scalar that has this word.
+    pub compare: crate::Compare,
+    pub scalar: u64,
     /// Whether the rest of the payload follows what passed.
     pub partition: bool,
     pub payload: Option<Payload<'a>>,
     pub indices: Option<Results<'a>>,
-    /// Only for runs.
-    pub keys: Option<SpanMut<'a>>,
-    pub lengths: Option<Results<'a>>,
     pub count: SpanMut<'a>,
 }
 
-impl<'a> SelectJob<'a> {
-    /// With no output but the count.
-    pub(crate) fn new(
-        stream: &Stream,
-        tested: Numbers<'a>,
-        test: Test,
-        count: &'a mut crate::DeviceSliceMut<'_, u64>,
-    ) -> Result<Self> {
-        Error::check_narrow("the number of elements to select from", tested.len)?;
-        let count = count.results_on(stream, "count", ("a count", 1))?.span;
-        Ok(Self {
-            tested,
-            test,
-            partition: false,
-            payload: None,
-            indices: None,
-            keys: None,
-            lengths: None,
-            count,
-        })
-    }
+/// There are at most `Segments::LIMIT` keys. The first four outputs have room for a run for each.
+pub(crate) struct RunsJob<'a> {
+    pub keys: Numbers<'a>,
+    pub nans_are_equal: bool,
+    pub segments: Option<Segments>,
+    pub unique_keys: Option<SpanMut<'a>>,
+    pub first_values: Option<Payload<'a>>,
+    pub starts: Option<Results<'a>>,
+    pub lengths: Option<Results<'a>>,
+    pub runs_per_segment: Option<Results<'a>>,
+    pub count: Option<SpanMut<'a>>,
+}
+
+/// The plan has no segments and no bit range, and at most `Segments::LIMIT` keys. Each output has room for them all.
+pub(crate) struct UniqueJob<'a> {
+    pub plan: SortPlan,
+    pub keys: Span<'a>,
+    pub unique_keys: SpanMut<'a>,
+    pub first_indices: Results<'a>,
+    pub inverse: Results<'a>,
+    pub counts: Results<'a>,
+    pub count: SpanMut<'a>,
+}
+
+/// An option of each row. A buffer's values have not been checked.
+#[derive(Clone, Copy)]
+pub(crate) enum Setting<'a, T> {
+    ForAll(T),
+    ForEach(Span<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Draws<'a> {
+    /// An `f32` for each row.
+    Given(Span<'a>),
+    Seeded {
+        seed: Setting<'a, u64>,
+        counter: Setting<'a, u64>,
+    },
+}
+
+/// No row is longer than `Segments::LIMIT`.
+pub(crate) struct SampleJob<'a> {
+    pub logits: Numbers<'a>,
+    pub rows: Segments,
+    pub temperature: Setting<'a, f32>,
+    pub top_k: Setting<'a, u32>,
+    pub top_p: Setting<'a, f32>,
+    pub min_p: Setting<'a, f32>,
+    pub draws: Draws<'a>,
+    /// A `u32` for each row.
+    pub tokens: SpanMut<'a>,
 }
 
 /// Each input is its keys and values. Values may have no size.
 pub(crate) struct MergeJob<'a> {
     pub descending: bool,
+    pub nans_last: bool,
     pub inputs: [(Numbers<'a>, Span<'a>); 2],
     pub keys: SpanMut<'a>,
     pub values: SpanMut<'a>,
@@ -243,6 +301,32 @@ pub(crate) struct ScatterJob<'a> {
     pub indices: Numbers<'a>,
     pub payload: Payload<'a>,
     pub indices_are_within_output: Promise,
+}
+
+/// The output has an element for each index, and those have a size.
+pub(crate) struct GatherOrJob<'a> {
+    pub indices: Numbers<'a>,
+    pub payload: Payload<'a>,
+    /// An index outside the input gives an element made of a whole number of these.
+    pub default: &'a [u8],
+}
+
+/// The input has an element for each index, and those have a size. An index may be outside the output.
+pub(crate) struct ScatterDistinctJob<'a> {
+    pub indices: Numbers<'a>,
+    pub payload: Payload<'a>,
+}
+
+/// The permutation has not been checked.
+pub(crate) struct InvertJob<'a> {
+    pub permutation: Numbers<'a>,
+    pub inverse: Results<'a>,
+}
+
+/// The input has an element for each segment of the output, and those have a size.
+pub(crate) struct RepeatJob<'a> {
+    pub segments: Segments,
+    pub payload: Payload<'a>,
 }
 
 pub(crate) struct ReverseJob<'a> {

@@ -11,8 +11,9 @@ pub(crate) struct Order {
     /// A float's sign bit, or 0.
     sign: u64,
     /// A float's other bits, which are inverted in negative keys; or 0.
-    magnitude: u64,
-    infinity: u64,
+    pub magnitude: u64,
+    pub infinity: u64,
+    nans_last: bool,
 }
 
 impl Order {
@@ -23,10 +24,15 @@ impl Order {
         match key.kind {
             Kind::Float(fraction) => {
                 let infinity = (top - 1) >> fraction << fraction;
-                Self { all, flip, sign: top, magnitude: top - 1, infinity }
+                Self { all, flip, sign: top, magnitude: top - 1, infinity, nans_last: false }
             }
-            _ => Self { all, flip, sign: 0, magnitude: 0, infinity: 0 },
+            _ => Self { all, flip, sign: 0, magnitude: 0, infinity: 0, nans_last: false },
         }
+    }
+
+    /// If so, every NaN has the greatest [`rank`](Self::rank).
+    pub(crate) fn with_nans_last(self, nans_last: bool) -> Self {
+        Self { nans_last, ..self }
     }
 
     fn reflect(self, bits: u64) -> u64 {
@@ -44,6 +50,9 @@ impl Order {
 
     /// The order of a sort, in which the zeros are equal.
     pub(crate) fn rank(self, bits: u64) -> u64 {
+        if self.nans_last && self.is_nan(bits) {
+            return self.all;
+        }
         self.encode(if bits == self.sign { 0 } else { bits })
     }
 

@@ -9,7 +9,7 @@ use crate::memory::{Numbers, layout_of};
 use crate::op::{Op, Operator};
 use crate::{Element, Error, Method, Result, Segments, Stream};
 
-/// The lengths of valid segments.
+/// The lengths of valid segments; or where only the device knows them, their bounds.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Summary {
     pub shortest: usize,
@@ -27,6 +27,8 @@ pub(crate) struct SortPlan {
     pub key: Type,
     pub method: Method,
     pub descending: bool,
+    /// Only for floats.
+    pub nans_last: bool,
     pub bits: Range<u32>,
     pub len: usize,
     pub segments: Segments,
@@ -38,6 +40,8 @@ pub(crate) struct FoldPlan<'a> {
     pub input: Type,
     pub output: Type,
     pub deterministic: bool,
+    /// Only for a scan.
+    pub is_reversed: bool,
     /// If there are keys, their runs stand in for the segments.
     pub keys: Option<Numbers<'a>>,
     pub len: usize,
@@ -76,6 +80,7 @@ impl<'a> FoldPlan<'a> {
             input: T::TYPE,
             output: O::Output::TYPE,
             deterministic: false,
+            is_reversed: false,
             keys: None,
             len,
             segments,

@@ -107,7 +107,7 @@ impl Call<'_> {
     }
 
     fn algorithm(&self, combine: &Function) -> Algorithm {
-        let is_whole = self.segments.len() == 1 && self.segments.longest() == self.len;
+        let is_whole = self.segments.are_whole(self.len);
         let suits_single_pass = self.len as u64 <= MOST_SINGLE_PASS_ITEMS
             && self.item_bytes as u32 <= MOST_SINGLE_PASS_BYTES
             && combine.operations() <= MOST_SINGLE_PASS_OPERATIONS;

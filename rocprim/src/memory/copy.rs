@@ -7,7 +7,7 @@ use super::{Buffer, DeviceSlice, DeviceVec, zeroed_vec};
 use crate::{Error, Result};
 
 /// The bytes of some elements. Unlike a cast, this takes elements of no size.
-pub(super) fn bytes_of<T: Pod>(data: &[T]) -> &[u8] {
+pub(crate) fn bytes_of<T: Pod>(data: &[T]) -> &[u8] {
     if size_of::<T>() == 0 { &[] } else { bytemuck::cast_slice(data) }
 }
 

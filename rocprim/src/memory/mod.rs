@@ -12,6 +12,7 @@ mod view;
 
 pub(crate) use block::{Block, Heap, layout_of, zeroed_vec};
 pub use buffer::{Buffer, DeviceSlice, DeviceSliceMut, DeviceVec};
+pub(crate) use copy::bytes_of;
 pub(crate) use loans::{Loan, Loans};
 pub use pinned::{PinnedVec, Transfer};
 pub(crate) use span::{Held, Numbers, Payload, Results, Span, SpanMut};

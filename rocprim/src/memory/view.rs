@@ -9,7 +9,7 @@ use bytemuck::Pod;
 
 use super::storage::{Exclusive, Import, Shared, Storage, StorageMut};
 use super::{Buffer, DeviceSlice, DeviceSliceMut, layout_of};
-use crate::{Error, Result, Stream};
+use crate::{Backend, Error, Result, Stream};
 
 fn resolve(range: impl RangeBounds<usize>, len: usize) -> Result<Range<usize>> {
     let start = match range.start_bound() {
@@ -214,6 +214,21 @@ impl<'a, T: Pod> DeviceSliceMut<'a, T> {
     /// As [`try_slice_mut`](Self::try_slice_mut), but the result borrows the data and not this view.
     pub fn into_slice(self, range: impl RangeBounds<usize>) -> Result<Self> {
         self.view(range, Exclusive(self.storage.0, PhantomData))
+    }
+
+    /// Calls `call` with these elements as both its input and its output. On the host the input is a copy.
+    ///
+    /// # Safety
+    /// `call` gives the two only to a job whose function in the shim lets them overlap.
+    pub(crate) unsafe fn as_input_and_output(
+        self,
+        call: impl FnOnce(DeviceSlice<'_, T>, DeviceSliceMut<'_, T>) -> Result<()>,
+    ) -> Result<()> {
+        if self.stream().device().backend() == Backend::Host {
+            let copy = self.to_device_vec()?;
+            return call(copy.slice(..), self);
+        }
+        call(Buffer { address: self.address, len: self.len, storage: self.storage.0 }, self)
     }
 
     /// A mutable view of the caller's memory, for calls on `stream`.

@@ -76,11 +76,16 @@ struct LoadInteger {
 struct LoadRank {
     LoadWord keys;
     KeyOrder<uint64_t> order;
+    // Whether every NaN has the greatest rank.
+    bool nans_last = false;
 
-    SHIM_FN static LoadRank of(const void* keys, Format format, bool descending) {
-        return {{keys, format.size}, KeyOrder<uint64_t>::of(format, descending)};
+    SHIM_FN static LoadRank of(const void* keys, Format format, bool descending, bool nans_last = false) {
+        return {{keys, format.size}, KeyOrder<uint64_t>::of(format, descending), nans_last};
     }
-    SHIM_FN uint64_t operator()(size_t i) const { return order.rank(keys(i)); }
+    SHIM_FN uint64_t operator()(size_t i) const {
+        const uint64_t key = keys(i);
+        return nans_last && order.is_nan(key) ? order.all_bits : order.rank(key);
+    }
 };
 
 // The size of the widest word in which elements of `size` bytes at these addresses can be moved.

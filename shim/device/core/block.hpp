@@ -91,17 +91,18 @@ __device__ T block_exclusive_scan(T value, T& carry, const Op& op) {
 }
 
 // The same for a sum with no carry, in a block of any size.
-template <unsigned Threads>
-__device__ uint32_t block_exclusive_sum(uint32_t value) {
+template <unsigned Threads, class T>
+__device__ T block_exclusive_sum(T value) {
     constexpr unsigned waves = Threads / wave_lanes;
     static_assert(Threads % wave_lanes == 0);
     // Each group of this many lanes adds up the earlier waves for itself.
     constexpr unsigned lanes = 1u << constant_bit_length(waves - 1);
-    __shared__ uint32_t wave_totals[waves];
-    const uint32_t inclusive = wave_inclusive_scan(value, Add{});
+    __shared__ T wave_totals[waves];
+    const T inclusive = wave_inclusive_scan(value, Add{});
     if (wave_lane() == wave_lanes - 1) wave_totals[wave()] = inclusive;
     __syncthreads();
-    const uint32_t earlier_total = lane() % lanes < wave() ? wave_totals[lane() % lanes] : 0;
+    T earlier_total = {};
+    if (lane() % lanes < wave()) earlier_total = wave_totals[lane() % lanes];
     __syncthreads();
     return warp_reduce(earlier_total, lanes, Add{}) + inclusive - value;
 }

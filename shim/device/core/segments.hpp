@@ -23,6 +23,9 @@ struct Segments {
     size_t extent;
     // If not null, the true count, on the device. `count` is then only a bound on it.
     const uint64_t* device_count = nullptr;
+    // If so, they lie end to end from 0, and the three lengths above are only bounds. After the offsets of
+    // the last come those of an empty segment at `extent`, for a search that passes the last to find.
+    bool has_unknown_lengths = false;
 
     SHIM_FN static Segments rows(size_t count, size_t len, size_t stride) {
         const size_t extent = count == 0 ? 0 : (count - 1) * stride + len;
@@ -41,8 +44,10 @@ struct Segments {
     SHIM_FN size_t mean_len() const { return covered / count; }
     SHIM_FN bool are_rows() const { return begins == nullptr; }
     // `len` is that of the array.
-    SHIM_FN bool has_gaps(size_t len) const { return covered != len; }
-    SHIM_FN bool is_whole(size_t len) const { return count == 1 && covered == len && !device_count; }
+    SHIM_FN bool has_gaps(size_t len) const { return covered != len || has_unknown_lengths; }
+    // Whether they have no gaps, but for one after unknown lengths.
+    SHIM_FN bool may_cover(size_t len) const { return covered == len; }
+    SHIM_FN bool is_whole(size_t len) const { return count == 1 && !has_gaps(len) && !device_count; }
 
     __device__ size_t true_count() const { return device_count ? size_t(*device_count) : count; }
     SHIM_FN size_t begin(size_t segment) const { return begins ? begins[segment] : segment * stride; }

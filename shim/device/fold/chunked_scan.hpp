@@ -7,6 +7,7 @@
 //   thread; and that of the block operations.
 // Barriers: for each tile, one after it is loaded, one after it is scanned and one after it is stored.
 #pragma once
+#include "device/core/segment_flags.hpp"
 #include "device/fold/chunks.hpp"
 
 namespace rocprim_shim {
@@ -27,14 +28,6 @@ struct ChunkedScan {
     static constexpr unsigned tile_len = items * block_threads;
     static_assert(items < 32, "a thread's flags must fit a word");
 
-    // Bit k says something of a thread's blocked item k.
-    struct Flags {
-        // It is the first of a segment.
-        unsigned heads;
-        // It is in a segment.
-        unsigned inside;
-    };
-
     // Of some consecutive elements: their fold from the last head among them on, and whether there is a head.
     struct Partial {
         Accumulator total;
@@ -53,7 +46,8 @@ struct ChunkedScan {
             const unsigned len = unsigned(lesser<size_t>(chunk_end - tile_begin, tile_len));
             load_tile(tile_begin, len, tile);
             const size_t first = tile_begin + threadIdx.x * items;
-            const Flags flags = find_flags(first, lesser(first + items, chunk_end), segment);
+            const auto flags =
+                SegmentFlags::find(chunks.segments, first, lesser(first + items, chunk_end), segment);
             inside_flags[threadIdx.x] = flags.inside;
             __syncthreads();
             scan_items(tile + threadIdx.x * items, flags.heads, carry);
@@ -68,29 +62,11 @@ struct ChunkedScan {
         chunks.fold.with_load([&](auto load) {
             Accumulator loaded[items];
 #pragma unroll
-            for (unsigned k = 0; k < items; ++k) loaded[k] = load(tile_begin + lesser(striped(k), len - 1));
+            for (unsigned k = 0; k < items; ++k)
+                loaded[k] = load(chunks.in_memory(tile_begin + lesser(striped(k), len - 1)));
 #pragma unroll
             for (unsigned k = 0; k < items; ++k) tile[striped(k)] = loaded[k];
         });
-    }
-
-    // The flags of the elements `first..end`. `segment` is the last that this thread saw, and moves forwards.
-    __device__ Flags find_flags(size_t first, size_t end, size_t& segment) const {
-        const Segments& segments = chunks.segments;
-        Flags flags = {};
-        size_t next = first;
-        while (next < end) {
-            segment = segments.first_ending_after(next, segment);
-            const size_t segment_begin = segments.begin(segment);
-            if (segment_begin >= end) break;
-            const size_t overlap_end = lesser(segments.end(segment), end);
-            const unsigned first_item = unsigned(greater(segment_begin, next) - first);
-            const unsigned end_item = unsigned(overlap_end - first);
-            if (segment_begin >= next) flags.heads |= 1u << first_item;
-            flags.inside |= (1u << end_item) - (1u << first_item);
-            next = overlap_end;
-        }
-        return flags;
     }
 
     // Replaces this thread's items by their results.
@@ -120,7 +96,7 @@ struct ChunkedScan {
         chunks.fold.with_store([&](auto store) {
             for (unsigned i = threadIdx.x; i < len; i += block_threads) {
                 const bool is_inside = !has_gaps || has_bit(inside_flags[i / items], i % items);
-                if (is_inside) store(tile_begin + i, tile[i]);
+                if (is_inside) store(chunks.in_memory(tile_begin + i), tile[i]);
             }
         });
     }

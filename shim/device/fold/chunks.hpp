@@ -86,6 +86,13 @@ struct Chunks {
     size_t count;
     // One for each chunk.
     Accumulator* tails;
+    // For a scan whose operator commutes: whether positions, those of the segments too, count back from the
+    // extent.
+    bool is_reversed = false;
+
+    __device__ size_t in_memory(size_t position) const {
+        return is_reversed ? segments.extent - 1 - position : position;
+    }
 
     // Chunk `count` is empty, and begins where the data ends.
     __device__ size_t begin(size_t chunk) const { return lesser(chunk * chunk_len, segments.extent); }
@@ -143,7 +150,9 @@ struct ReduceTails {
         const size_t chunk_end = chunks.begin(blockIdx.x + 1);
         const size_t segment = chunks.first_segment_reaching(chunk_end);
         const size_t tail_begin = greater(chunks.segments.begin(segment), chunks.begin(blockIdx.x));
-        const auto tail = block_fold(chunks.fold, tail_begin, chunk_end);
+        const size_t extent = chunks.segments.extent;
+        const auto tail = block_fold(chunks.fold, chunks.is_reversed ? extent - chunk_end : tail_begin,
+                                     chunks.is_reversed ? extent - tail_begin : chunk_end);
         if (threadIdx.x == 0) chunks.tails[blockIdx.x] = tail;
     }
 };

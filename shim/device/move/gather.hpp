@@ -1,6 +1,7 @@
-// Computes: `output[i] = input[indices[i]]`, for elements of any size that are made of words of type `W`.
-// Method: the output is taken as an array of words, and each thread copies striped words of it. So the words
-//   of a wide element go to neighbouring threads, whose access coalesces.
+// Computes: `output[i] = input[indices[i]]`, or for a scatter `output[indices[i]] = input[i]`. The elements
+//   have any size, and are made of words of type `W`.
+// Method: the side that is in order is taken as an array of words, and each thread copies striped words of
+//   it. So the words of a wide element go to neighbouring threads, whose access coalesces.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/core/access.hpp"
@@ -8,37 +9,21 @@
 
 namespace rocprim_shim {
 
-template <class W>
-struct Gather {
-    static constexpr LaunchShape shape = {};
-    const W* input;
-    W* output;
-    // They are within the input, so none is negative.
+struct IndexedWords {
     LoadWord indices;
+    // Any other index is outside the buffer, as the bits of a negative one are.
+    uint64_t limit;
     size_t element_words;
-    size_t output_words;
+    // Of the side that is in order.
+    size_t word_count;
 
     static constexpr unsigned items = tuning::map_items;
 
-    __device__ void operator()() const {
-        for (size_t tile = blockIdx.x; tile * map_tile < output_words; tile += gridDim.x) {
-            const size_t first = tile * map_tile + threadIdx.x;
-            const auto exists = [&](unsigned k) { return first + k * block_threads < output_words; };
-            size_t sources[items] = {};
-            find_sources(first, exists, sources);
-            W words[items] = {};
-#pragma unroll
-            for (unsigned k = 0; k < items; ++k)
-                if (exists(k)) words[k] = input[sources[k]];
-#pragma unroll
-            for (unsigned k = 0; k < items; ++k)
-                if (exists(k)) output[first + k * block_threads] = words[k];
-        }
-    }
-
-    // For each of this thread's words of the output, from the word `first` on, finds its word of the input.
-    template <class Exists>
-    __device__ void find_sources(size_t first, Exists exists, size_t (&sources)[items]) const {
+    // For this thread's striped words from `first` on, sets `found[k]` to the word of `buffer` that goes with
+    // each. For an index outside, it is that of `outside`, which is an element or null. Past the end it is
+    // null.
+    template <class W>
+    __device__ void find(size_t first, W* buffer, W* outside, W* (&found)[items]) const {
         // A division is slow, so only the first item has one. The others step on from it.
         size_t element = first / element_words;
         size_t word = first % element_words;
@@ -48,8 +33,10 @@ struct Gather {
             const auto* typed_indices = static_cast<const decltype(index_word)*>(indices.data);
 #pragma unroll
             for (unsigned k = 0; k < items; ++k) {
-                const size_t index = exists(k) ? typed_indices[element] : 0;
-                sources[k] = index * element_words + word;
+                const bool exists = first + k * block_threads < word_count;
+                const size_t index = exists ? typed_indices[element] : 0;
+                W* const start = index < limit ? buffer + index * element_words : outside;
+                found[k] = exists && start ? start + word : nullptr;
                 element += element_step;
                 word += word_step;
                 if (word >= element_words) {
@@ -58,6 +45,70 @@ struct Gather {
                 }
             }
         });
+    }
+};
+
+template <class W>
+struct Gather {
+    static constexpr LaunchShape shape = {};
+    const W* input;
+    W* output;
+    IndexedWords words;
+    // The element that an index outside the input gives. If null, it is zeros.
+    const W* fallback;
+
+    static constexpr unsigned items = IndexedWords::items;
+
+    __device__ void operator()() const {
+        for (size_t tile = blockIdx.x; tile * map_tile < words.word_count; tile += gridDim.x) {
+            const size_t first = tile * map_tile + threadIdx.x;
+            const W* sources[items];
+            words.find(first, input, fallback, sources);
+            W loaded[items] = {};
+#pragma unroll
+            for (unsigned k = 0; k < items; ++k)
+                if (sources[k]) loaded[k] = *sources[k];
+#pragma unroll
+            for (unsigned k = 0; k < items; ++k)
+                if (first + k * block_threads < words.word_count)
+                    output[first + k * block_threads] = loaded[k];
+        }
+    }
+};
+
+// An element whose index is outside the output is left out.
+template <class W>
+struct ScatterDistinct {
+    static constexpr LaunchShape shape = {};
+    const W* input;
+    W* output;
+    IndexedWords words;
+
+    static constexpr unsigned items = IndexedWords::items;
+
+    __device__ void operator()() const {
+        for (size_t tile = blockIdx.x; tile * map_tile < words.word_count; tile += gridDim.x) {
+            const size_t first = tile * map_tile + threadIdx.x;
+            W loaded[items];
+#pragma unroll
+            for (unsigned k = 0; k < items; ++k)
+                loaded[k] = input[lesser(first + k * block_threads, words.word_count - 1)];
+            W* targets[items];
+            words.find<W>(first, output, nullptr, targets);
+#pragma unroll
+            for (unsigned k = 0; k < items; ++k)
+                if (targets[k]) *targets[k] = loaded[k];
+        }
+    }
+};
+
+// For `Map` of a permutation, whose inverse it writes.
+struct StorePosition {
+    StoreWord inverse;
+    uint64_t limit;
+
+    __device__ void operator()(size_t position, uint64_t index) const {
+        if (index < limit) inverse(index, position);
     }
 };
 

@@ -2,7 +2,8 @@
 #pragma once
 #include "device/core/access.hpp"
 #include "device/core/kernel.hpp"
-#include "device/core/segments.hpp"
+#include "device/core/segment_flags.hpp"
+#include "device/select/bitmap.hpp"
 
 namespace rocprim_shim {
 
@@ -13,6 +14,8 @@ struct IsRunHead {
     const W* keys;
     // 0 for integers.
     Code sign_bit;
+    // Keys whose magnitudes are above this are all equal: an infinity, or else all ones.
+    Code greatest_distinct;
 
     struct Neighbours {
         Code previous;
@@ -27,7 +30,43 @@ struct IsRunHead {
     __device__ bool passes(Neighbours pair, bool is_first) const {
         const bool differ = pair.previous != pair.current;
         const bool either_is_nonzero = ((pair.previous | pair.current) & ~sign_bit) != 0;
-        return is_first | (differ & either_is_nonzero);
+        const bool either_is_distinct =
+            lesser<Code>(pair.previous & ~sign_bit, pair.current & ~sign_bit) <= greatest_distinct;
+        return is_first | (differ & either_is_nonzero & either_is_distinct);
+    }
+};
+
+// Computes: a bitmap of heads in which each segment starts a run, and nothing outside them does.
+// Method: a block takes a tile of the bitmap, before its counts are scanned.
+// Shared memory and barriers: those of one `block_reduce`.
+struct SplitRunsAtSegments {
+    static constexpr LaunchShape shape = {};
+    Bitmap heads;
+    Segments segments;
+
+    __device__ void operator()() const {
+        const size_t first = blockIdx.x * bitmap_tile + threadIdx.x * bitmap_items;
+        size_t segment = 0;
+        const auto found =
+            SegmentFlags::find(segments, first, lesser(first + bitmap_items, segments.extent), segment);
+        uint16_t& flags = heads.thread_flags(blockIdx.x);
+        flags = uint16_t((flags | found.heads) & found.inside);
+        const uint32_t count = block_reduce(uint32_t(__popc(flags)), Add{});
+        if (threadIdx.x == 0) heads.counts[blockIdx.x] = count;
+    }
+};
+
+// For `ForEach` segment: the number of its runs.
+struct CountRunsInSegment {
+    Segments runs;
+    Segments segments;
+    StoreWord counts;
+
+    __device__ void operator()(size_t segment) const {
+        const auto runs_before = [&](size_t position) {
+            return lower_bound(LoadFrom<uint32_t>{runs.begins}, runs.true_count(), position);
+        };
+        counts(segment, runs_before(segments.end(segment)) - runs_before(segments.begin(segment)));
     }
 };
 
@@ -55,12 +94,17 @@ struct RunKeys {
 struct WriteRunLengths {
     static constexpr LaunchShape shape = {};
     Segments runs;
+    // The last run of each of these ends with it, and not where the next run begins.
+    Segments segments;
     StoreWord lengths;
 
     __device__ void operator()() const {
         const size_t count = runs.true_count();
-        for (size_t i = blockIdx.x * block_threads + threadIdx.x; i < count; i += gridDim.x * block_threads)
-            lengths(i, runs.length(i));
+        size_t segment = 0;
+        for (size_t i = blockIdx.x * block_threads + threadIdx.x; i < count; i += gridDim.x * block_threads) {
+            segment = segments.first_ending_after(runs.begin(i), segment);
+            lengths(i, lesser(runs.end(i), segments.end(segment)) - runs.begin(i));
+        }
     }
 };
 

@@ -5,7 +5,7 @@
 namespace rocprim_shim {
 
 struct LoadIndexInSegment {
-    // An element in a gap gets a meaningless index. None is past the last segment.
+    // An element in a gap gets a meaningless index. One after the last of some offsets keeps its own.
     Segments segments;
     // The last one that this thread saw.
     size_t segment = 0;
@@ -13,7 +13,7 @@ struct LoadIndexInSegment {
     __device__ uint64_t operator()(size_t i) {
         if (segments.are_rows()) return segments.count == 1 ? i : i % segments.stride;
         segment = segments.first_ending_after(i, segment);
-        return i - segments.begin(segment);
+        return segment == segments.count ? i : i - segments.begin(segment);
     }
 };
 

@@ -11,7 +11,7 @@ struct SearchSorted {
     LoadRank keys;
     LoadRank needles;
     Segments key_segments;
-    // As many, with no gaps.
+    // As many, with no gaps between them. A needle after the last has no keys to be sought in.
     Segments needle_segments;
     bool finds_upper;
     StoreWord positions;
@@ -20,6 +20,7 @@ struct SearchSorted {
 
     __device__ void operator()(size_t needle) {
         segment = needle_segments.first_ending_after(needle, segment);
+        if (segment == needle_segments.count) return positions(needle, 0);
         const size_t begin = key_segments.begin(segment);
         const size_t len = key_segments.end(segment) - begin;
         const auto ranks = [&](size_t i) { return keys(begin + i); };

@@ -72,7 +72,8 @@ struct BlockSelect {
         const Keys keys = {
             static_cast<const char*>(input.keys.data) + input.segments.begin(segment) * input.keys.size,
             uint32_t(input.segments.length(segment))};
-        const auto k = uint32_t(output.k);
+        const auto k = uint32_t(lesser<size_t>(output.k, keys.len));
+        if (k <= output.first) return;
 
         const bool joins_slices = slices > 1 && !lists_slices;
         uint32_t listed = joins_slices ? join_slices(segment, list) : 0;
@@ -104,7 +105,7 @@ struct BlockSelect {
         const auto write_result = [&](uint32_t slot, Node node) {
             const uint32_t sorted_position = before + slot;
             if (sorted_position >= first && sorted_position < k)
-                output.write(segment * (k - first) + (sorted_position - first), input, segment,
+                output.write(segment * output.per_segment() + (sorted_position - first), input, segment,
                              node.position);
         };
         const BucketSort<threads, capacity, digit_bits, Code> sort = {list, listed, counters};

@@ -26,8 +26,9 @@ struct InsertionTop {
     unsigned group_lanes;
 
     using Node = Candidate<Code>;
-    static constexpr uint16_t left_to_another_kernel = all_ones<uint16_t>;
-    static_assert(insertion_longest_segment < left_to_another_kernel);
+    // The position of `Node::last()`, in a segment that is too short. It also marks one that is too long.
+    static constexpr uint16_t no_winner = all_ones<uint16_t>;
+    static_assert(insertion_longest_segment < no_winner);
 
     SHIM_FN unsigned segments_per_block() const { return block_threads / group_lanes; }
 
@@ -53,7 +54,7 @@ struct InsertionTop {
             const bool is_too_long = len > insertion_longest_segment;
             const bool is_deferred =
                 !is_too_long && lanes < warp_lanes && len > lanes * tuning::insertion_max_keys_per_lane;
-            if (is_leader && is_too_long) winners[segment * k] = left_to_another_kernel;
+            if (is_leader && is_too_long) winners[segment * k] = no_winner;
             if (is_leader && is_deferred) {
                 const uint32_t slot = atomicAdd(&deferred_count, 1u);
                 deferred[slot] = uint16_t(segment);
@@ -128,8 +129,9 @@ struct InsertionTop {
         for (unsigned i = threadIdx.x; i < segment_count * per_segment; i += block_threads) {
             const unsigned segment = i / per_segment;
             const uint16_t* segment_winners = winners + segment * unsigned(output.k);
-            if (segment_winners[0] == left_to_another_kernel) continue;
+            if (segment_winners[0] == no_winner) continue;
             const uint16_t index = segment_winners[unsigned(output.first) + i % per_segment];
+            if (index == no_winner) continue;
             output.write(first_segment * per_segment + i, input, first_segment + segment, index);
         }
     }

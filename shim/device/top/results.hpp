@@ -12,8 +12,8 @@ struct TopInput {
     KeyOrder<Code> order;
 };
 
-// The results are the sorted positions `first..k` of each segment. The C ABI's caller promises that it has
-// them.
+// The results are the sorted positions `first..k` of each segment. Where one may be shorter than k, only
+// insertion, a block's select and a sort take the job, and they leave the results that it lacks unwritten.
 struct TopOutput {
     size_t first;
     size_t k;

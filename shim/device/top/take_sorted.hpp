@@ -15,6 +15,7 @@ struct TakeSorted {
     __device__ void operator()(size_t result) const {
         const size_t count = output.per_segment();
         const size_t from = segments.begin(result / count) + output.first + result % count;
+        if (from >= segments.end(result / count)) return;
         output.keys(result, keys(from));
         output.indices(result, indices(from));
     }

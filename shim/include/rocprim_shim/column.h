@@ -8,6 +8,10 @@
 extern "C" {
 #endif
 
+/** It may be added to the `key_type` of a sort's options, or of a merge. All NaNs then tie, and come after
+ * every number, descending too. A sort that moves such keys takes at most `ROCPRIM_SHIM_SEGMENT_LIMIT`. */
+#define ROCPRIM_SHIM_NANS_LAST 256
+
 /** `len` numbers. */
 typedef struct rocprim_shim_numbers {
     const void* data;

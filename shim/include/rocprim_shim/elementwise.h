@@ -24,7 +24,8 @@ enum rocprim_shim_functions {
 };
 
 /** `output[i] = f(left[i], right[i])`; or with segments, `f(left[i], right[segment])`, and `left[i]` outside
- * them. `output` may equal `left.data`, and the inputs may overlap. Integers wrap, and a NaN is canonical. */
+ * them. `output` may equal `left.data`, and the inputs may overlap. With no segments, `right` may overlap
+ * `output`. Integers wrap, and a NaN is canonical. */
 rocprim_shim_status rocprim_shim_apply(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                        rocprim_shim_function function, rocprim_shim_numbers left,
                                        const void* right, const rocprim_shim_segments* segments,

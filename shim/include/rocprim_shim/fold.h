@@ -2,7 +2,7 @@
 #ifndef ROCPRIM_SHIM_FOLD_H
 #define ROCPRIM_SHIM_FOLD_H
 
-#include "common.h"
+#include "column.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -16,6 +16,9 @@ enum rocprim_shim_operators {
     ROCPRIM_SHIM_OP_MIN = 2,
     ROCPRIM_SHIM_OP_MAX = 3
 };
+
+/** It may be added to the operator of a scan, which then starts from the end of each segment. */
+#define ROCPRIM_SHIM_SCAN_REVERSED 256
 
 typedef struct rocprim_shim_fold_args {
     rocprim_shim_operator op;
@@ -45,6 +48,14 @@ rocprim_shim_status rocprim_shim_reduce(rocprim_shim_queue queue, rocprim_shim_s
 rocprim_shim_status rocprim_shim_arg_reduce(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                             const rocprim_shim_fold_args* args, void* indices,
                                             rocprim_shim_type index_type);
+
+/** Reduces each element into the element of `output` that its index names, of `bin_count`. An index outside
+ * those is left out. The output's old values take part, unless it `overwrites`. `args` has no segments. The
+ * indices and the bins are each at most `ROCPRIM_SHIM_SEGMENT_LIMIT`. */
+rocprim_shim_status rocprim_shim_reduce_by_index(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                                 rocprim_shim_numbers indices,
+                                                 const rocprim_shim_fold_args* args, size_t bin_count,
+                                                 uint32_t overwrites);
 
 #ifdef __cplusplus
 }

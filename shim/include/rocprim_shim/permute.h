@@ -22,6 +22,26 @@ rocprim_shim_status rocprim_shim_scatter(rocprim_shim_queue queue, rocprim_shim_
                                          rocprim_shim_numbers indices, rocprim_shim_payload payload,
                                          size_t output_len);
 
+/** A gather whose indices are not trusted. One outside `0..input_len` gives an element made of copies of the
+ * host's `fallback`. */
+rocprim_shim_status rocprim_shim_gather_or(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                           rocprim_shim_numbers indices, rocprim_shim_payload payload,
+                                           size_t input_len, const void* fallback, size_t fallback_size);
+
+/** A scatter that leaves out an index outside `0..output_len`. Where an index is repeated, each byte of that
+ * element comes from any of its inputs. */
+rocprim_shim_status rocprim_shim_scatter_distinct(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                                  rocprim_shim_numbers indices, rocprim_shim_payload payload,
+                                                  size_t output_len);
+
+/** `inverse[permutation[i]] = i`, as such a scatter. An element that no index names has every bit set. */
+rocprim_shim_status rocprim_shim_invert(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                        rocprim_shim_numbers permutation, rocprim_shim_results inverse);
+
+/** Fills segment `i` of the output with element `i` of the input. */
+rocprim_shim_status rocprim_shim_repeat(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                        const rocprim_shim_segments* segments, rocprim_shim_payload payload);
+
 /** The output may equal the input. */
 rocprim_shim_status rocprim_shim_reverse(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                          rocprim_shim_payload payload, size_t len);

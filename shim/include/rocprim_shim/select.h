@@ -20,7 +20,8 @@ enum rocprim_shim_outcomes {
     ROCPRIM_SHIM_RUN_START = 16
 };
 
-/** Every output has room for `tested.len` elements, or is absent. Past the count it is not written. */
+/** Every output has room for `tested.len` elements, or is absent. Past the count it is not written.
+ * The payload's output may be its input, and `keys` may be the tested elements. */
 typedef struct rocprim_shim_select_args {
     /** At most `ROCPRIM_SHIM_SEGMENT_LIMIT`. */
     rocprim_shim_numbers tested;
@@ -42,6 +43,23 @@ typedef struct rocprim_shim_select_args {
 
 rocprim_shim_status rocprim_shim_select(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         const rocprim_shim_select_args* args);
+
+typedef struct rocprim_shim_runs_args {
+    /** `sizeof` this struct. */
+    size_t struct_size;
+    /** Its test is `ROCPRIM_SHIM_RUN_START`, and its count may be null. */
+    const rocprim_shim_select_args* select;
+    /** Nonzero if all NaNs are one key. Their run has the key of its first. */
+    uint32_t nans_are_equal;
+    /** Null for the whole. Each starts a run, and an element outside them is in none. */
+    const rocprim_shim_segments* segments;
+    /** The number of runs in each segment, or absent. */
+    rocprim_shim_results runs_per_segment;
+} rocprim_shim_runs_args;
+
+/** As `rocprim_shim_select` of runs, with more options. */
+rocprim_shim_status rocprim_shim_runs(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                      const rocprim_shim_runs_args* args);
 
 /** As `rocprim_shim_scan`, starting again at each run of `keys`. `args` has no segments. */
 rocprim_shim_status rocprim_shim_scan_by_key(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,

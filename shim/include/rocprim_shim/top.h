@@ -15,6 +15,13 @@ rocprim_shim_status rocprim_shim_top(rocprim_shim_queue queue, rocprim_shim_scra
                                      const rocprim_shim_sort_options* options, const void* keys, size_t first,
                                      size_t count, void* best, rocprim_shim_results indices);
 
+/** The same for segments of any length. A result that a segment lacks has a zero key, and an index with every
+ * bit set. */
+rocprim_shim_status rocprim_shim_top_padded(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                            const rocprim_shim_sort_options* options, const void* keys,
+                                            size_t first, size_t count, void* best,
+                                            rocprim_shim_results indices);
+
 /** As `rocprim_shim_sort_method`, for `rocprim_shim_top`: `ROCPRIM_SHIM_METHOD_SELECT`, or the method of the
  * sort that it comes down to. */
 rocprim_shim_status rocprim_shim_top_method(rocprim_shim_queue queue,

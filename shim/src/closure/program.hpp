@@ -1,6 +1,5 @@
 // A program that was compiled at run time, and a call of its kernels.
 #pragma once
-#include <cstring>
 #include <map>
 #include <mutex>
 #include <string_view>
@@ -39,8 +38,7 @@ struct ClosureJob {
     Segments segments;
 
     static ClosureJob checked(const rocprim_shim_closure_args& given) {
-        rocprim_shim_closure_args args = {};
-        std::memcpy(&args, &given, lesser(given.struct_size, sizeof args));
+        const rocprim_shim_closure_args args = known_fields(given);
         require(args.program && args.program->module, "the program is not loaded");
         require(args.item_bytes != 0, "an item has no size");
         const ClosureShape shape = {args.item_bytes, args.input_bytes, args.operations, args.run_len};

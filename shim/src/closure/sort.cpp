@@ -14,7 +14,7 @@ namespace {
 // The elements that a sort can move: those up to the end of the last segment.
 size_t len_to_sort(const ClosureJob& job, const rocprim_shim_sorted& sorted) {
     require(job.len <= segment_limit, "the input is too long to sort by a closure");
-    require(sorted.size != 0 || !job.segments.has_gaps(job.len), "the segments must cover the elements");
+    require(sorted.size != 0 || job.segments.may_cover(job.len), "the segments must cover the elements");
     return job.segments.extent;
 }
 
@@ -23,9 +23,7 @@ void finish(Call& call, const Segments& segments, const uint32_t* order, const r
     const size_t len = segments.extent;
     if (sorted.size == 0)
         return map(call, len, LoadOrderInSegment{order, {segments}}, store_integers(sorted.indices));
-    char* const gathered = call.take(len, sorted.size);
-    gather(call, CopyElement::of(sorted.elements, gathered, sorted.size), {order, sizeof *order}, len);
-    call.copy(sorted.elements, gathered, len * sorted.size);
+    gather_column(call, Column::in_place(sorted.elements, sorted.size), order, len);
 }
 
 // ---- By a key.
@@ -45,10 +43,7 @@ void sort_column(Call& call, SortJob job, StoreWord keys, size_t key_bytes, Colu
     job.bits = {0, unsigned(8 * key_bytes)};
     job.keys = Column::in_place(keys.data, keys.size);
     job.values = values;
-    if (any_integer_built(keys.size))
-        sort(call, job);
-    else
-        own_radix_sort(call, job);
+    sort_words(call, job);
 }
 
 // A key of several words takes a stable sort by each, from the least significant.

@@ -121,7 +121,7 @@ private:
                blocks * Sampler::keys_per_block * tuning::distribution_keys_per_sample > job_.len)
             blocks /= 2;
         const auto* keys = reinterpret_cast<const Code*>(job_.keys.input);
-        launch(call_, blocks, Sampler{job_.order<Code>(), keys, uint32_t(job_.len), &totals_->sample});
+        launch(call_, blocks, Sampler{job_.order<Code>(), keys, job_.segments, &totals_->sample});
         return uint32_t(blocks * Sampler::keys_per_block);
     }
 
@@ -196,11 +196,13 @@ private:
 }  // namespace
 }  // namespace distribution
 
+// The split needs the most, and as much for either size of key.
+bool distribution_fits_gpu() {
+    return distribution::SplitTiles<uint32_t, true>::shared_bytes <= vendor::max_shared_bytes();
+}
+
 bool sort_by_distribution(Call& call, const SortJob& job) {
-    if (job.key.size < 4 || job.len > segment_limit) return false;
-    // The split needs the most, and as much for either size of key.
-    using Split = distribution::SplitTiles<uint32_t, true>;
-    if (Split::shared_bytes > vendor::max_shared_bytes()) return false;
+    if (job.key.size < 4 || job.len > segment_limit || !distribution_fits_gpu()) return false;
     if (job.has_gaps()) job.copy_input_to_output(call);
     with_key_code(job.key.size, [&](auto code) { distribution::Sort<decltype(code)>(call, job).queue(); });
     return true;

@@ -20,6 +20,8 @@ struct SortJob {
     // Both are in place or neither is, and both have a spare or neither has.
     Column keys;
     Column values;
+    // Only for floats. Whoever first takes the job clears it, and changes the NaNs to match.
+    bool nans_last = false;
 
     // With no columns yet.
     static SortJob checked(const rocprim_shim_sort_options& options);
@@ -88,6 +90,22 @@ constexpr rocprim_shim_method no_method = ROCPRIM_SHIM_METHOD_AUTO;
 
 // Chooses a path, and returns the method that it took.
 rocprim_shim_method sort(Call& call, SortJob job);
+
+// The same for unsigned keys of a size that this build may have no sort of the vendor's for.
+void sort_words(Call& call, const SortJob& job);
+
+// Puts a column's input in this order, in its output.
+void gather_column(Call& call, const Column& column, const uint32_t* order, size_t len);
+
+// In nans.cpp. The second gives a copy of the keys in the scratch, in which each NaN is the last key.
+rocprim_shim_method sort_with_nans_last(Call& call, SortJob job);
+const void* copy_with_nans_last(Call& call, const SortJob& job, const void* keys);
+
+// In unknown_lengths.cpp.
+rocprim_shim_method sort_with_unknown_lengths(Call& call, const SortJob& job);
+
+// In distribution.cpp: whether this GPU has the shared memory for it.
+bool distribution_fits_gpu();
 
 // In radix.cpp. The vendor's takes a job whose base variant is built, and ours any job.
 void vendor_radix_sort(Call& call, SortJob job);

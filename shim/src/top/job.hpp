@@ -12,6 +12,8 @@ struct TopJob {
     SortJob sort;
     const void* keys;
     TopOutput output;
+    // Whether a segment may be shorter than k.
+    bool is_padded = false;
 
     size_t key_size() const { return sort.key.size; }
     // Of an index within a segment.

@@ -27,7 +27,7 @@ pub fn register(suite: &mut Suite) {
     sorts::register(suite);
 }
 
-fn needs_closures(t: &Test) -> Result<()> {
+pub fn needs_closures(t: &Test) -> Result<()> {
     needs(!t.is_emulator(), "a run-time compiler")
 }
 

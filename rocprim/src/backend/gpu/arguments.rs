@@ -2,6 +2,7 @@
 
 use rocprim_sys as sys;
 
+use crate::element::Type;
 use crate::memory::{Numbers, Payload, Results};
 
 impl From<Numbers<'_>> for sys::rocprim_shim_numbers {
@@ -26,7 +27,14 @@ impl From<Payload<'_>> for sys::rocprim_shim_payload {
     }
 }
 
-/// The answer of a search for the first of something.
+/// The tag of keys of this type, with the flag for their order.
+pub(super) fn key_tag(key: Type, nans_last: bool) -> sys::rocprim_shim_type {
+    if nans_last { key.tag | sys::ROCPRIM_SHIM_NANS_LAST } else { key.tag }
+}
+
+/// What a search for the first of something gives if there is none. One that is only measured leaves it as it is.
+pub(super) const NOT_FOUND: usize = usize::MAX;
+
 pub(super) fn found(first: usize) -> Option<usize> {
-    (first != usize::MAX).then_some(first)
+    (first != NOT_FOUND).then_some(first)
 }

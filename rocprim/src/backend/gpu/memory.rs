@@ -7,12 +7,16 @@ use rocprim_sys as sys;
 use super::check;
 use super::pool::Fit;
 use super::queue::GpuQueue;
-use crate::Result;
 use crate::backend::Memory;
 use crate::memory::{Block, Span, SpanMut};
+use crate::{Error, Result};
 
 impl Memory for GpuQueue {
     fn allocate(&self, layout: Layout) -> Result<Block> {
+        if self.is_measuring() {
+            let why = "a call in `scratch_for` cannot make a buffer: give its `_into` twin one";
+            return Err(Error::InvalidArgument(why.into()));
+        }
         self.pool.allocate(layout.size(), Fit::Loose)
     }
 
@@ -70,6 +74,9 @@ impl Memory for GpuQueue {
     }
 
     fn copy(&self, from: Span<'_>, to: SpanMut<'_>) -> Result<()> {
+        if self.is_measuring() {
+            return Ok(());
+        }
         let (queue, direction) = (self.ready_to_queue()?, sys::ROCPRIM_SHIM_DEVICE_TO_DEVICE);
         // SAFETY: both are of this stream and of one size, and their borrows keep them apart.
         check(unsafe {
@@ -78,6 +85,9 @@ impl Memory for GpuQueue {
     }
 
     fn fill(&self, value: &[u8], to: SpanMut<'_>) -> Result<()> {
+        if self.is_measuring() {
+            return Ok(());
+        }
         let (queue, len) = (self.ready_to_queue()?, to.bytes() / value.len());
         // SAFETY: `to` is of this stream and holds `len` values. The shim is done with `value` on return.
         check(unsafe {

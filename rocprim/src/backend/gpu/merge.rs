@@ -2,6 +2,7 @@
 
 use rocprim_sys as sys;
 
+use super::arguments::key_tag;
 use super::queue::{GpuJob, GpuQueue};
 use crate::Result;
 use crate::backend::jobs::MergeJob;
@@ -13,7 +14,8 @@ impl GpuJob for MergeJob<'_> {
             values: values.address(),
             len: keys.len,
         });
-        let (key, descending) = (self.inputs[0].0.element.tag, self.descending.into());
+        let key = key_tag(self.inputs[0].0.element, self.nans_last);
+        let descending = self.descending.into();
         let (keys, values) = (self.keys.address(), self.values.address());
         // SAFETY: the spans have been checked against the stream and each other, and the job
         // promises the order.

@@ -86,6 +86,9 @@ impl GpuQueue {
 
     /// Calls `algorithm` with the live stream and valid scratch, and again with more if it asks.
     pub(super) fn run(&self, mut algorithm: impl Algorithm) -> Result<()> {
+        if self.is_measuring() {
+            return self.measure(algorithm).map(|bytes| self.add_measurement(bytes));
+        }
         let mut own = self.turn();
         let queue = self.ready_to_queue()?;
         let thresholds = self.tuning.for_call();

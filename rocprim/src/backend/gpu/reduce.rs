@@ -7,7 +7,9 @@ use rocprim_sys as sys;
 use super::queue::{Algorithm, GpuJob, GpuQueue, placeholder};
 use super::segments;
 use crate::Result;
-use crate::backend::jobs::{ArgReduceJob, ReduceByKeyJob, ReduceJob, ReduceScratchQuery};
+use crate::backend::jobs::{
+    ArgReduceJob, ReduceByIndexJob, ReduceByKeyJob, ReduceJob, ReduceScratchQuery,
+};
 use crate::backend::plans::FoldPlan;
 use crate::element::Type;
 use crate::element::sealed::Number;
@@ -19,13 +21,14 @@ pub(super) fn fold_args(
     input: *const c_void,
     output: *mut c_void,
 ) -> sys::rocprim_shim_fold_args {
+    let op = match plan.op {
+        Op::Sum => sys::ROCPRIM_SHIM_OP_SUM,
+        Op::Product => sys::ROCPRIM_SHIM_OP_PRODUCT,
+        Op::Min => sys::ROCPRIM_SHIM_OP_MIN,
+        Op::Max => sys::ROCPRIM_SHIM_OP_MAX,
+    };
     sys::rocprim_shim_fold_args {
-        op: match plan.op {
-            Op::Sum => sys::ROCPRIM_SHIM_OP_SUM,
-            Op::Product => sys::ROCPRIM_SHIM_OP_PRODUCT,
-            Op::Min => sys::ROCPRIM_SHIM_OP_MIN,
-            Op::Max => sys::ROCPRIM_SHIM_OP_MAX,
-        },
+        op: if plan.is_reversed { op | sys::ROCPRIM_SHIM_SCAN_REVERSED } else { op },
         input_type: plan.input.tag,
         output_type: plan.output.tag,
         deterministic: plan.deterministic.into(),
@@ -100,6 +103,28 @@ impl GpuJob for ReduceByKeyJob<'_> {
                 &args,
                 unique_keys.address(),
                 count.address().cast(),
+            )
+        })
+    }
+}
+
+impl GpuJob for ReduceByIndexJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { ref plan, indices, input, output, overwrites } = self;
+        let args = sys::rocprim_shim_fold_args {
+            segments: std::ptr::null(),
+            ..fold_args(plan, &segments::to_shim(&plan.segments), input.address(), output.address())
+        };
+        let bin_count = output.bytes() / plan.output.size;
+        // SAFETY: the spans have been checked against the stream and the plan, and the shim checks each index.
+        gpu.run(|queue, scratch: &mut _| unsafe {
+            sys::rocprim_shim_reduce_by_index(
+                queue,
+                scratch,
+                indices.into(),
+                &args,
+                bin_count,
+                overwrites.into(),
             )
         })
     }

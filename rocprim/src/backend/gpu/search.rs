@@ -2,7 +2,7 @@
 
 use rocprim_sys as sys;
 
-use super::arguments::found;
+use super::arguments::{NOT_FOUND, found};
 use super::queue::{GpuJob, GpuQueue};
 use super::{segments, sort};
 use crate::Result;
@@ -11,7 +11,7 @@ use crate::backend::jobs::{FirstUnsortedJob, SearchJob};
 impl GpuJob<Option<usize>> for FirstUnsortedJob<'_> {
     fn run_on_gpu(self, gpu: &GpuQueue) -> Result<Option<usize>> {
         let Self { ref plan, keys } = self;
-        let mut first = 0;
+        let mut first = NOT_FOUND;
         // SAFETY: the keys have been checked against the stream and the plan, and the shim is done
         // with `first` on return.
         gpu.run_and_wait(|queue, scratch: &mut _| unsafe {

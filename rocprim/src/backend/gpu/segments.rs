@@ -5,7 +5,9 @@ use std::ptr;
 use rocprim_sys as sys;
 
 use super::queue::{GpuJob, GpuQueue};
-use crate::backend::jobs::{BinJob, ImportJob, Imported};
+use crate::backend::jobs::{
+    BinJob, DescribeSegmentsJob, ImportJob, Imported, SegmentField, SetLengthsJob,
+};
 use crate::backend::plans::Summary;
 use crate::segments::Bounds;
 use crate::{Result, Segments};
@@ -16,10 +18,15 @@ pub(super) fn to_shim(segments: &Segments) -> sys::rocprim_shim_segments {
     let count = segments.len();
     let (begins, ends, stride) = match segments.bounds() {
         Bounds::Rows { stride } => (ptr::null(), ptr::null(), stride),
-        Bounds::Offsets(offsets) => {
+        Bounds::Offsets { offsets, first_end } => {
             let begins = offsets.address().cast::<u32>();
-            (begins, begins.wrapping_add(offsets.bytes() / 4 - count), 0)
+            (begins, begins.wrapping_add(first_end), 0)
         }
+    };
+    let covered = if segments.has_unknown_lengths() {
+        sys::ROCPRIM_SHIM_UNKNOWN_LENGTHS as usize
+    } else {
+        covered
     };
     sys::rocprim_shim_segments { count, begins, ends, stride, longest, covered, extent }
 }
@@ -70,6 +77,41 @@ impl GpuJob for BinJob<'_> {
         // SAFETY: the bins are those of these segments, and `entries` has room for them.
         gpu.run(|queue, scratch: &mut _| unsafe {
             sys::rocprim_shim_segments_plan(queue, scratch, &segments, &plan)
+        })
+    }
+}
+
+impl GpuJob for SetLengthsJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let Self { lengths, capacity, offsets } = self;
+        let begins = offsets.address().cast::<u32>();
+        let ends = begins.wrapping_add(lengths.len + 1);
+        let has_overflowed = ends.wrapping_add(lengths.len + 1);
+        // SAFETY: both spans are of this stream, and the job says where those three lie.
+        gpu.run(|queue, scratch: &mut _| unsafe {
+            sys::rocprim_shim_segments_set_lengths(
+                queue,
+                scratch,
+                lengths.into(),
+                capacity,
+                begins,
+                ends,
+                has_overflowed,
+            )
+        })
+    }
+}
+
+impl GpuJob for DescribeSegmentsJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        let (begins, lengths) = match self.field {
+            SegmentField::Begin => (self.output.into(), Default::default()),
+            SegmentField::Length => (Default::default(), self.output.into()),
+        };
+        let segments = to_shim(self.segments);
+        // SAFETY: the segments and the output are of this stream, and that has an element for each.
+        gpu.run(|queue, scratch: &mut _| unsafe {
+            sys::rocprim_shim_segments_describe(queue, scratch, &segments, begins, lengths)
         })
     }
 }

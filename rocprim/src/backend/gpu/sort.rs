@@ -6,6 +6,7 @@ use std::ptr;
 use rocprim_sys as sys;
 use sys::rocprim_shim_sort_buffers as Buffers;
 
+use super::arguments::key_tag;
 use super::queue::{Algorithm, GpuJob, GpuQueue, placeholder};
 use super::{check_allocation, segments};
 use crate::backend::jobs::{
@@ -61,7 +62,7 @@ pub(super) fn with_options<R>(
 ) -> R {
     let binned = segments::plan_of(&plan.segments);
     call(&sys::rocprim_shim_sort_options {
-        key_type: plan.key.tag,
+        key_type: key_tag(plan.key, plan.nans_last),
         method: method_tag(plan.method),
         descending: plan.descending.into(),
         begin_bit: plan.bits.start,

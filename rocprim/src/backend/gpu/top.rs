@@ -15,13 +15,15 @@ use crate::{Method, Result};
 unsafe fn top(
     plan: &SortPlan,
     kept: Range<usize>,
+    is_padded: bool,
     keys: sys::rocprim_shim_payload,
     indices: sys::rocprim_shim_results,
 ) -> impl Algorithm {
-    // SAFETY: the caller vouches for the buffers, and every segment reaches the end of `kept`.
+    let entry_point = if is_padded { sys::rocprim_shim_top_padded } else { sys::rocprim_shim_top };
+    // SAFETY: the caller vouches for the buffers, and unless it is padded every segment reaches the end of `kept`.
     move |queue, scratch: &mut _| unsafe {
         with_options(plan, |options| {
-            sys::rocprim_shim_top(
+            entry_point(
                 queue,
                 scratch,
                 options,
@@ -37,9 +39,9 @@ unsafe fn top(
 
 impl GpuJob for TopJob<'_> {
     fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
-        let Self { ref plan, kept, keys, indices } = self;
+        let Self { ref plan, kept, is_padded, keys, indices } = self;
         // SAFETY: the spans have been checked against the stream and the plan.
-        gpu.run(unsafe { top(plan, kept, keys.into(), indices.into()) })
+        gpu.run(unsafe { top(plan, kept, is_padded, keys.into(), indices.into()) })
     }
 }
 
@@ -54,7 +56,7 @@ impl GpuJob<usize> for TopScratchQuery {
         let indices =
             sys::rocprim_shim_results { data: placeholder(2, 8), type_: sys::ROCPRIM_SHIM_U64 };
         // SAFETY: it is only measured.
-        let measure = |kept| gpu.measure(unsafe { top(plan, kept, keys, indices) });
+        let measure = |kept| gpu.measure(unsafe { top(plan, kept, false, keys, indices) });
         Ok(measure(0..k)?.max(measure(k.saturating_sub(1)..k)?))
     }
 }

@@ -1,13 +1,13 @@
 //! What a scan or a reduction computes.
 
-use crate::Element;
 use crate::backend::order::Order;
 use crate::backend::plans::FoldPlan;
 use crate::op::Op;
+use crate::{Element, Pod};
 
 /// An operator on an accumulator.
 pub(super) trait Fold: Copy + Send + Sync {
-    type Total: Copy + Send + Sync;
+    type Total: Pod + PartialEq + Send + Sync;
     /// Changes nothing that it is joined to.
     fn identity(self) -> Self::Total;
     /// What a reduction starts from.

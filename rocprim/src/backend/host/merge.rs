@@ -9,8 +9,10 @@ use crate::element::sealed::Number;
 impl HostJob for MergeJob<'_> {
     fn run_on_host(self) -> Result<()> {
         let (element, size) = (self.inputs[0].0.element, self.value_size);
-        let (order, merged_values) =
-            (Order::new(element, self.descending), self.values.host::<u8>());
+        let (order, merged_values) = (
+            Order::new(element, self.descending).with_nans_last(self.nans_last),
+            self.values.host::<u8>(),
+        );
         let values = self.inputs.map(|input| input.1.host::<u8>());
         with_word!(element.size, W => {
             let (keys, mut next) = (self.inputs.map(|input| input.0.span.host::<W>()), [0, 0]);

@@ -1,6 +1,7 @@
 //! The host back end: each call does its work before it returns. It holds no lock, so it can be
 //! called from inside rayon.
 
+mod by_index;
 mod closure;
 mod elementwise;
 mod fold;
@@ -8,6 +9,8 @@ mod histogram;
 mod merge;
 mod permute;
 mod reduce;
+mod runs;
+mod sample;
 mod scan;
 mod search;
 mod segments;

@@ -1,17 +1,22 @@
-//! Gather, scatter and reverse. An index out of range, which the `_unchecked` calls let through,
+//! Gather, scatter, repeat and reverse. An index out of range, which the `_unchecked` calls let through,
 //! panics here.
 
-use super::{HostJob, mover, with_word};
+use super::segments::Ranges;
+use super::{HostJob, integer_writer, mover};
 use crate::Result;
-use crate::backend::jobs::{FirstOutOfRangeJob, GatherJob, ReverseJob, ScatterJob};
+use crate::backend::jobs::{
+    FirstOutOfRangeJob, GatherJob, GatherOrJob, InvertJob, RepeatJob, ReverseJob,
+    ScatterDistinctJob, ScatterJob,
+};
 use crate::element::sealed::Number;
 use crate::element::with_type;
 use crate::memory::Numbers;
 
-fn for_each_index(indices: Numbers<'_>, mut visit: impl FnMut(usize, usize)) {
-    with_word!(indices.element.size, W => for (i, index) in indices.span.host::<W>().iter().enumerate() {
+/// Calls `visit` with each position and its index. A negative one is past any length that fits memory.
+pub(super) fn for_each_index(indices: Numbers<'_>, mut visit: impl FnMut(usize, usize)) {
+    with_type!(indices.element, I => for (i, index) in indices.span.host::<I>().iter().enumerate() {
         visit(i, index.to_word() as usize);
-    });
+    }; u8, i8, u16, i16, u32, i32, u64, i64);
 }
 
 impl HostJob<Option<usize>> for FirstOutOfRangeJob<'_> {
@@ -38,6 +43,60 @@ impl HostJob for ScatterJob<'_> {
         let Self { indices, payload, .. } = self;
         let mut move_one = mover(payload);
         for_each_index(indices, |i, index| move_one(index, i));
+        Ok(())
+    }
+}
+
+impl HostJob for GatherOrJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self { indices, payload, default } = self;
+        let (size, input, output) =
+            (payload.size, payload.input.host::<u8>(), payload.output.host::<u8>());
+        for_each_index(indices, |i, index| {
+            let element = &mut output[i * size..][..size];
+            match input.chunks_exact(size).nth(index) {
+                Some(found) => element.copy_from_slice(found),
+                None => element
+                    .chunks_exact_mut(default.len())
+                    .for_each(|part| part.copy_from_slice(default)),
+            }
+        });
+        Ok(())
+    }
+}
+
+impl HostJob for ScatterDistinctJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let len = self.payload.output.bytes() / self.payload.size;
+        let mut move_one = mover(self.payload);
+        for_each_index(self.indices, |i, index| {
+            if index < len {
+                move_one(index, i);
+            }
+        });
+        Ok(())
+    }
+}
+
+impl HostJob for InvertJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let (len, mut write) = (self.permutation.len, integer_writer(self.inverse));
+        (0..len).for_each(|index| write(index, u64::MAX));
+        for_each_index(self.permutation, |i, index| {
+            if index < len {
+                write(index, i as u64);
+            }
+        });
+        Ok(())
+    }
+}
+
+impl HostJob for RepeatJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let (ranges, mut move_one) = (Ranges::new(&self.segments), mover(self.payload));
+        for segment in 0..ranges.count() {
+            ranges.get(segment).for_each(|position| move_one(position, segment));
+        }
         Ok(())
     }
 }

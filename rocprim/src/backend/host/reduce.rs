@@ -5,8 +5,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::fold::{Fold, Winning, with_fold};
+use super::runs::{run_offsets, write_run_keys};
 use super::segments::Ranges;
-use super::select::{run_offsets, write_run_keys};
 use super::{GRAIN, HostJob};
 use crate::backend::jobs::{ArgReduceJob, ReduceByKeyJob, ReduceJob};
 use crate::backend::plans::FoldPlan;

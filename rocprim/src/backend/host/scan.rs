@@ -3,20 +3,31 @@
 use super::HostJob;
 use super::elementwise::cast;
 use super::fold::{Fold, with_fold};
+use super::runs::run_offsets;
 use super::segments::Ranges;
-use super::select::run_offsets;
 use crate::backend::jobs::ScanJob;
 use crate::element::with_type;
 use crate::{Element, Result};
 
-fn scan<T: Element>(ranges: Ranges<'_>, fold: impl Fold, data: &mut [T], initial: Option<&[u8]>) {
+fn scan<T: Element>(
+    ranges: Ranges<'_>,
+    fold: impl Fold,
+    data: &mut [T],
+    initial: Option<&[u8]>,
+    is_reversed: bool,
+) {
     let initial = initial.map(|bytes| fold.load::<T>(bytemuck::pod_read_unaligned(bytes)));
     ranges.for_each(data, |_, part| {
         let mut total = initial.unwrap_or(fold.identity());
-        for element in part {
+        let step = |element: &mut T| {
             let before = total;
             total = fold.join(total, fold.load(*element));
             *element = fold.store(if initial.is_some() { before } else { total });
+        };
+        if is_reversed {
+            part.iter_mut().rev().for_each(step)
+        } else {
+            part.iter_mut().for_each(step)
         }
     });
 }
@@ -31,7 +42,7 @@ impl HostJob for ScanJob<'_> {
             if let Some(input) = input {
                 with_type!(plan.input, T => cast::<T, W>(input.host(), data));
             }
-            with_fold!(plan, fold => scan(ranges, fold, data, initial));
+            with_fold!(plan, fold => scan(ranges, fold, data, initial, plan.is_reversed));
         });
         Ok(())
     }

@@ -27,6 +27,7 @@ impl HostJob for SearchJob<'_> {
         let Self { ref plan, keys, needles, ref needle_segments, upper, positions } = self;
         let (of_keys, of_needles) = (Ranges::new(&plan.segments), Ranges::new(needle_segments));
         let (size, positions) = (positions.element.size, positions.span.host::<u8>());
+        positions[of_needles.extent() * size..].fill(0);
         with_word!(plan.key.size, W => for segment in 0..of_needles.count_to_visit() {
             let (rank, keys, own) = (ranking::<W>(plan), &keys.host::<W>()[of_keys.get(segment)], of_needles.get(segment));
             let results = positions[own.start * size..own.end * size].par_chunks_mut(size);

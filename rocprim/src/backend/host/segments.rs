@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{GRAIN, HostJob};
-use crate::backend::jobs::{ImportJob, Imported};
+use super::permute::for_each_index;
+use super::{GRAIN, HostJob, integer_writer};
+use crate::backend::jobs::{DescribeSegmentsJob, ImportJob, Imported, SegmentField, SetLengthsJob};
 use crate::backend::plans::{PlanSizes, Summary};
 use crate::segments::Bounds;
 use crate::{Result, Segments};
@@ -36,6 +37,35 @@ impl HostJob<Imported> for ImportJob<'_> {
     }
 }
 
+impl HostJob for SetLengthsJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let (begins, rest) = self.offsets.host::<u32>().split_at_mut(self.lengths.len + 1);
+        let (ends, has_overflowed) = rest.split_at_mut(self.lengths.len + 1);
+        let mut sum = 0usize;
+        for_each_index(self.lengths, |segment, len| {
+            begins[segment] = sum.min(self.capacity) as u32;
+            sum = sum.saturating_add(len);
+            ends[segment] = sum.min(self.capacity) as u32;
+        });
+        has_overflowed[0] = u32::from(sum > self.capacity);
+        Ok(())
+    }
+}
+
+impl HostJob for DescribeSegmentsJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let (ranges, mut write) = (Ranges::new(self.segments), integer_writer(self.output));
+        for segment in 0..ranges.count() {
+            let value = match self.field {
+                SegmentField::Begin => ranges.get(segment).start,
+                SegmentField::Length => ranges.get(segment).len(),
+            };
+            write(segment, value as u64);
+        }
+        Ok(())
+    }
+}
+
 /// Mutable data that can be cut at an element.
 pub(super) trait Split: Send + Sized {
     fn split(self, at: usize) -> (Self, Self);
@@ -62,20 +92,21 @@ pub(super) struct Ranges<'a> {
     len: usize,
     /// Empty for rows.
     offsets: &'a [u32],
+    first_end: usize,
 }
 
 impl<'a> Ranges<'a> {
     pub(super) fn new(segments: &'a Segments) -> Self {
-        let (stride, offsets) = match segments.bounds() {
-            Bounds::Rows { stride } => (stride, &[][..]),
-            Bounds::Offsets(offsets) => (0, offsets.host()),
+        let (stride, offsets, first_end) = match segments.bounds() {
+            Bounds::Rows { stride } => (stride, &[][..], 0),
+            Bounds::Offsets { offsets, first_end } => (0, offsets.host(), first_end),
         };
-        Self { count: segments.len(), stride, len: segments.longest(), offsets }
+        Self { count: segments.len(), stride, len: segments.longest(), offsets, first_end }
     }
 
     /// From n + 1 offsets.
     pub(super) fn of_offsets(offsets: &'a [u32]) -> Self {
-        Self { count: offsets.len() - 1, stride: 0, len: 0, offsets }
+        Self { count: offsets.len() - 1, stride: 0, len: 0, offsets, first_end: 1 }
     }
 
     pub(super) fn count(self) -> usize {
@@ -85,8 +116,13 @@ impl<'a> Ranges<'a> {
     pub(super) fn get(self, segment: usize) -> Range<usize> {
         match self.offsets {
             [] => segment * self.stride..segment * self.stride + self.len,
-            all => all[segment] as usize..all[all.len() - self.count + segment] as usize,
+            all => all[segment] as usize..all[self.first_end + segment] as usize,
         }
+    }
+
+    /// The end of the last segment.
+    pub(super) fn extent(self) -> usize {
+        self.count.checked_sub(1).map_or(0, |last| self.get(last).end)
     }
 
     /// The number of segments that end at or before `position`.
@@ -96,7 +132,9 @@ impl<'a> Ranges<'a> {
             [] => (position - self.len)
                 .checked_div(self.stride)
                 .map_or(self.count, |last| self.count.min(last + 1)),
-            all => all[all.len() - self.count..].partition_point(|&end| end as usize <= position),
+            all => {
+                all[self.first_end..][..self.count].partition_point(|&end| end as usize <= position)
+            }
         }
     }
 

@@ -8,8 +8,8 @@ use crate::backend::jobs::{ArgsortJob, Column, SortJob};
 use crate::backend::order::Order;
 use crate::backend::plans::SortPlan;
 use crate::element::sealed::Number;
-use crate::memory::{SpanMut, zeroed_vec};
-use crate::{Integer, Result};
+use crate::memory::{Results, SpanMut, zeroed_vec};
+use crate::{Integer, Result, Segments};
 
 /// Elements of any size, 0 included.
 struct Elements<'a> {
@@ -44,7 +44,8 @@ impl<'a> Elements<'a> {
 
 /// What a key is sorted by.
 pub(super) fn ranking<W: Integer>(plan: &SortPlan) -> impl Fn(W) -> u64 + Copy + Sync + use<W> {
-    let (order, bits) = (Order::new(plan.key, plan.descending), plan.bits.clone());
+    let (order, bits) =
+        (Order::new(plan.key, plan.descending).with_nans_last(plan.nans_last), plan.bits.clone());
     let mask = u64::MAX.checked_shr(64 - bits.len() as u32).unwrap_or(0);
     let shift = bits.start % 64;
     move |key| order.rank(key.to_word()) >> shift & mask
@@ -71,7 +72,7 @@ fn sort_bare<W: Integer>(order: Order, keys: &mut [W]) {
 }
 
 /// Fills `order` with each key's rank and index, and sorts those within the segments.
-fn sort_indices<W: Integer>(plan: &SortPlan, keys: &[W], order: &mut [[u64; 2]]) {
+pub(super) fn sort_indices<W: Integer>(plan: &SortPlan, keys: &[W], order: &mut [[u64; 2]]) {
     let rank = ranking(plan);
     let numbered = order.par_iter_mut().zip(keys).enumerate().with_min_len(GRAIN);
     numbered.for_each(|(i, (item, &key))| *item = [rank(key), i as u64]);
@@ -122,7 +123,7 @@ fn sort<W: Integer>(plan: &SortPlan, keys: Column<'_>, values: Option<Column<'_>
             (Elements::of(Some(keys)), Elements::of(values));
         let buffers = ((keys.words::<W>(), values), (spare_keys.words::<W>(), spare_values));
         ranges.for_each(buffers, |_, (data, spare)| sort_with_spare(plan, data, spare));
-    } else if values.is_none() && plan.bits == (0..plan.key.bits()) {
+    } else if values.is_none() && !plan.nans_last && plan.bits == (0..plan.key.bits()) {
         let order = Order::new(plan.key, plan.descending);
         ranges.for_each(Elements::of(Some(keys)).0.words::<W>(), |_, part| sort_bare(order, part));
     } else {
@@ -150,11 +151,28 @@ impl HostJob for ArgsortJob<'_> {
         let Self { ref plan, keys, indices } = self;
         let mut order = zeroed_vec(plan.len)?;
         with_word!(plan.key.size, W => sort_indices::<W>(plan, keys.host(), &mut order));
-        with_word!(indices.element.size, I => Ranges::new(&plan.segments).for_each(indices.span.host::<I>(), |range, part| {
-            for (index, &[_, from]) in part.iter_mut().zip(&order[range.clone()]) {
-                *index = I::from_word(from - range.start as u64);
-            }
-        }));
+        write_indices(&plan.segments, indices, |position| order[position][1]);
         Ok(())
     }
+}
+
+/// Writes an argsort's indices, where `source(position)` counts from the start of the data. Past the last segment, they
+/// stay so.
+pub(super) fn write_indices(
+    segments: &Segments,
+    indices: Results<'_>,
+    source: impl Fn(usize) -> u64 + Sync,
+) {
+    let ranges = Ranges::new(segments);
+    with_word!(indices.element.size, I => {
+        let indices = indices.span.host::<I>();
+        for (position, index) in indices.iter_mut().enumerate().skip(ranges.extent()) {
+            *index = I::from_word(position as u64);
+        }
+        ranges.for_each(indices, |range, part| {
+            for (index, position) in part.iter_mut().zip(range.clone()) {
+                *index = I::from_word(source(position) - range.start as u64);
+            }
+        });
+    });
 }

@@ -77,10 +77,10 @@ fn top<W: Integer>(
 ) -> Result<()> {
     let (ranges, rank) = (Ranges::new(&plan.segments), ranking::<W>(plan));
     let most_groups = GROUPS_FOR_EACH_THREAD * rayon::current_num_threads();
-    let group_len = ranges.count().div_ceil(most_groups.min(plan.len.div_ceil(GRAIN)));
-    let is_one_far_key = kept.len() == 1 && 2 * kept.end > LEAST_ROOM;
+    let group_len = ranges.count().div_ceil(most_groups.min(plan.len.div_ceil(GRAIN).max(1)));
+    let is_one_far_key = kept.len() == 1 && kept.end > LEAST_ROOM / 2;
     let room_len = if is_one_far_key { 1 } else { (2 * kept.end).max(LEAST_ROOM) };
-    let room_len = room_len.min(plan.segments.longest());
+    let room_len = room_len.min(plan.segments.longest().max(1));
     // Allocate before anything is written.
     let mut rooms = zeroed_vec::<Candidate>(ranges.count().div_ceil(group_len) * room_len)?;
 
@@ -94,13 +94,18 @@ fn top<W: Integer>(
         for segment in segments {
             let keys = &input[ranges.get(segment)];
             let ranks = keys.iter().map(|&key| rank(key));
-            let winners = if is_one_far_key {
+            let found = kept.start..kept.end.min(keys.len());
+            let winners = if found.is_empty() {
+                &[][..]
+            } else if is_one_far_key {
                 &[[0, nth(ranks, size_of::<W>(), kept.start)]]
             } else {
-                select(ranks, &kept, room)
+                select(ranks, &found, room)
             };
-            for (&[_, from], (key, index)) in winners.iter().zip(&mut results) {
-                *key = keys[from as usize];
+            let padding = std::iter::repeat((W::default(), u64::MAX));
+            let padded = winners.iter().map(|&[_, from]| (keys[from as usize], from)).chain(padding);
+            for ((winner, from), (key, index)) in padded.take(kept.len()).zip(&mut results) {
+                *key = winner;
                 with_word!(index_size, I => index.copy_from_slice(&I::from_word(from).to_ne_bytes()));
             }
         }
@@ -110,7 +115,7 @@ fn top<W: Integer>(
 
 impl HostJob for TopJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let Self { ref plan, kept, keys, indices } = self;
+        let Self { ref plan, kept, keys, indices, .. } = self;
         if kept.is_empty() || plan.segments.is_empty() {
             return Ok(());
         }

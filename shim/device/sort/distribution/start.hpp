@@ -22,7 +22,8 @@ struct SampleCells {
     static_assert((most_keys & (most_keys - 1)) == 0, "the sample's length must be a power of two");
     KeyOrder<Code> order;
     const Code* keys;
-    uint32_t len;
+    // The sample is of the keys up to the end of the last.
+    Segments segments;
     Sample<Code>* sample;
 
     __device__ void operator()() const {
@@ -47,6 +48,7 @@ struct SampleCells {
     // A few neighbouring lanes read neighbouring keys, which cost no more than one.
     __device__ void load(uint32_t block, Code (&ranks)[items]) const {
         constexpr unsigned neighbours = tuning::distribution_sample_neighbours;
+        const size_t len = greater<size_t>(segments.end(segments.count - 1), 1);
 #pragma unroll
         for (unsigned k = 0; k < items; ++k) {
             const uint32_t number = block * keys_per_block + striped(k);

@@ -60,9 +60,29 @@ impl Strided<'_> {
             let column: &mut [u8] = bytemuck::cast_slice_mut(column);
             return column.copy_from_slice(&self.bytes[..column.len()]);
         }
-        for (lane, word) in column.iter_mut().enumerate() {
-            *word = pod_read_unaligned(&self.bytes[lane * self.stride + offset..][..size]);
+        match (offset % size, self.stride % size, self.stride / size) {
+            (0, 0, 2) if self.gather_field::<W, 2>(offset / size, column) => {}
+            (0, 0, 3) if self.gather_field::<W, 3>(offset / size, column) => {}
+            (0, 0, 4) if self.gather_field::<W, 4>(offset / size, column) => {}
+            _ => {
+                for (word, element) in column.iter_mut().zip(self.bytes.chunks(self.stride)) {
+                    *word = pod_read_unaligned(&element[offset..][..size]);
+                }
+            }
         }
+    }
+
+    /// With a stride that the compiler knows, the loop is several times as quick. False, with nothing done, unless
+    /// every lane has a whole, aligned stride.
+    fn gather_field<W: Pod, const N: usize>(self, field: usize, column: &mut [W]) -> bool {
+        let bytes = self.bytes.get(..column.len() * self.stride);
+        let Some(Ok(words)) = bytes.map(bytemuck::try_cast_slice::<u8, W>) else { return false };
+        assert!(field < N);
+        column
+            .iter_mut()
+            .zip(words.chunks_exact(N))
+            .for_each(|(word, element)| *word = element[field]);
+        true
     }
 }
 

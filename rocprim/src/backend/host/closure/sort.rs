@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use super::evaluator::{Arguments, Block, Strided};
 use super::items::Functions;
+use crate::backend::host::GRAIN;
 use crate::backend::host::segments::Ranges;
-use crate::backend::host::{GRAIN, integer_writer};
+use crate::backend::host::sort::write_indices;
 use crate::backend::jobs::Sorted;
 use crate::memory::zeroed_vec;
 use crate::{Result, Segments};
@@ -202,12 +203,7 @@ pub(super) fn finish(order: &[u32], segments: &Segments, sorted: Sorted<'_>) -> 
             });
         }
         Sorted::Indices(indices) => {
-            let (ranges, mut write) = (Ranges::new(segments), integer_writer(indices));
-            for range in (0..ranges.count_to_visit()).map(|segment| ranges.get(segment)) {
-                range
-                    .clone()
-                    .for_each(|place| write(place, u64::from(order[place]) - range.start as u64));
-            }
+            write_indices(segments, indices, |position| order[position].into())
         }
     }
     Ok(())

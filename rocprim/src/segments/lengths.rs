@@ -1,0 +1,103 @@
+//! Segments whose lengths stay on the device.
+
+use std::sync::Arc;
+
+use super::{Layout, Segments, check_count};
+use crate::backend::jobs::SetLengthsJob;
+use crate::backend::plans::Summary;
+use crate::memory::Numbers;
+use crate::{DeviceSlice, Error, Offset, Result, Stream};
+
+/// Segments that a step can set with no wait, under graph capture too.
+///
+/// They lie end to end from 0, and the host knows only their capacity. Every algorithm takes them:
+/// - Elements past the last segment pass through a sort or a scan. An argsort gives each its own index, and a
+///   search gives such a needle 0. Those two need data that is as long as the capacity.
+/// - [`Sort::top`](crate::Sort::top) and `nth` fill up a short segment, as [`top_padded`](crate::Sort::top_padded) does.
+/// - A sort takes [`Method::Distribution`](crate::Method::Distribution), which gives each segment a block at least.
+///   Its scratch is about the size of the capacity's data. A spare saves that only for keys and values of 4 or 8 bytes.
+///
+/// ```
+/// # use rocprim::Segments;
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// let (mut keys, loads) = (stream.upload(&[9u32, 8, 7, 6, 5, 4])?, stream.upload(&[2u32, 3])?);
+/// let mut groups = Segments::with_capacity(&stream, 2, keys.len())?;
+/// groups.set_lengths(&loads)?;
+/// stream.sort().within(&groups).keys(&mut keys)?;
+/// assert_eq!(keys.to_vec()?, [8, 9, 5, 6, 7, 4]);
+/// assert!(!groups.overflowed()?);
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+impl Segments {
+    /// `count` empty segments, with room for `capacity` elements in all. The data must be at least that long. It
+    /// does not wait.
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`] past [`LIMIT`](Self::LIMIT), or [`Error::OutOfMemory`].
+    pub fn with_capacity(stream: &Stream, count: usize, capacity: usize) -> Result<Self> {
+        check_count(count)?;
+        Error::check_narrow("the capacity of segments", capacity)?;
+        let mut offsets = stream.zeros(2 * (count + 1) + 1)?;
+        for after_last in [count, 2 * count + 1] {
+            offsets.slice_mut(after_last..=after_last).fill(capacity as u32)?;
+        }
+        let bound = if count == 0 { 0 } else { capacity };
+        let summary = Summary { shortest: 0, longest: bound, covered: bound, extent: bound };
+        Ok(Self { count, summary, layout: Layout::Lengths(Arc::new(offsets)) })
+    }
+
+    /// Gives each segment its length. Those past the capacity are cut short, and a negative length counts as one that
+    /// is past it. It neither waits nor allocates.
+    ///
+    /// One segment serves for "the first n elements", where n is the count that an `_into` call left.
+    ///
+    /// # Errors
+    /// [`Error::LengthMismatch`], [`Error::WrongStream`], or [`Error::InvalidArgument`] if these segments are not from
+    /// [`with_capacity`](Self::with_capacity) or have a clone.
+    pub fn set_lengths<'l, O: Offset>(
+        &mut self,
+        lengths: impl Into<DeviceSlice<'l, O>>,
+    ) -> Result<()> {
+        let lengths = lengths.into();
+        let Layout::Lengths(offsets) = &mut self.layout else {
+            let why = "these segments are fixed: make them with `Segments::with_capacity` to set their lengths";
+            return Err(Error::InvalidArgument(why.into()));
+        };
+        let Some(offsets) = Arc::get_mut(offsets) else {
+            let why = "segments cannot change while a clone of them is alive: drop that first";
+            return Err(Error::InvalidArgument(why.into()));
+        };
+        Error::check_len(("lengths", lengths.len()), ("the list of segments", self.count))?;
+        let stream = offsets.stream().clone();
+        let span = lengths.span_on(&stream, "lengths")?;
+        stream.run(SetLengthsJob {
+            lengths: Numbers { span, element: O::TYPE, len: self.count },
+            capacity: self.summary.extent,
+            offsets: offsets.span_mut_on(&stream, "segments")?,
+        })
+    }
+
+    /// Whether the last [`set_lengths`](Self::set_lengths) had to cut any short. Waits.
+    ///
+    /// # Errors
+    /// [`Error::Runtime`] if queued work failed.
+    pub fn overflowed(&self) -> Result<bool> {
+        let Layout::Lengths(offsets) = &self.layout else { return Ok(false) };
+        Ok(offsets.read(offsets.len() - 1)? != 0)
+    }
+
+    /// Whether the summary's lengths are only bounds.
+    pub(crate) fn has_unknown_lengths(&self) -> bool {
+        matches!(self.layout, Layout::Lengths(_)) && self.count != 0
+    }
+
+    /// Where the last segment ends. Waits, if only the device knows.
+    pub(crate) fn read_extent(&self) -> Result<usize> {
+        match &self.layout {
+            Layout::Lengths(offsets) if self.count != 0 => {
+                Ok(offsets.read(2 * self.count)? as usize)
+            }
+            _ => Ok(self.summary.extent),
+        }
+    }
+}

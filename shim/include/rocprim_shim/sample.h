@@ -1,0 +1,47 @@
+/* Drawing a token from each row of logits. */
+#ifndef ROCPRIM_SHIM_SAMPLE_H
+#define ROCPRIM_SHIM_SAMPLE_H
+
+#include "column.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** An option of each row. */
+typedef struct rocprim_shim_setting {
+    /** On the device, a value for each row; or null. */
+    const void* values;
+    /** If that is null, the bits of every row's value. */
+    uint64_t bits;
+} rocprim_shim_setting;
+
+/** docs/results.md gives the rules. A value outside its range is clamped, and a NaN turns its option off. */
+typedef struct rocprim_shim_sample_args {
+    /** `sizeof` this struct. */
+    size_t struct_size;
+    /** Floats of 16 or 32 bits. */
+    rocprim_shim_numbers logits;
+    /** Null for one row. None is longer than `ROCPRIM_SHIM_SEGMENT_LIMIT`. */
+    const rocprim_shim_segments* rows;
+    /** Floats, which are off at 1, 1 and 0. */
+    rocprim_shim_setting temperature;
+    rocprim_shim_setting top_p;
+    rocprim_shim_setting min_p;
+    /** A `uint32_t`, which is off at 0. */
+    rocprim_shim_setting top_k;
+    /** One in [0, 1) for each row. If null, they are made from the next two, which are `uint64_t`s. */
+    const float* draws;
+    rocprim_shim_setting seed;
+    rocprim_shim_setting counter;
+    /** For each row, the position of its token; or `UINT32_MAX` if no token has any weight. */
+    uint32_t* tokens;
+} rocprim_shim_sample_args;
+
+rocprim_shim_status rocprim_shim_sample(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                        const rocprim_shim_sample_args* args);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
