@@ -85,6 +85,16 @@ class MadeUpFiles(Case):
             self.check(a, "argsort", np.argsort(a, kind="stable"))
             self.check(a, "argsort --descending", np.argsort(-a, kind="stable"))
 
+    def test_a_file_larger_than_the_memory_limit(self):
+        a = np.random.default_rng(1).standard_normal((3, 100_000)).astype("f4")
+        a[1, ::1000] = np.nan
+        for limit in ["1MiB", "900kb", "1000000"]:
+            self.check(a, f"sort --memory-limit {limit}", np.sort(a, axis=None))
+        self.check(a, "sort --descending --memory-limit 1MiB", -np.sort(-a, axis=None))
+        self.output.unlink()
+        self.refused("sort --memory-limit 10", "10 bytes")
+        self.refused("sort --rows --memory-limit 1MiB", "--memory-limit goes with")
+
     def test_top_k_of_none_and_of_all(self):
         for k in [0, 3]:
             self.check_ranking(np.float32([[1, 3, 2], [0, -0.0, 0]]), "auto", k)

@@ -3,21 +3,24 @@
 //! ```text
 //! cargo run --release --example npy -- argsort --rows --descending logits.npy order.npy
 //! cargo run --release --example npy -- top -k 50 --rows logits.npy best.npy
+//! cargo run --release --example npy -- sort --memory-limit 2GiB huge.npy sorted.npy
 //! ```
 
 use std::fmt::Debug;
-use std::fs;
-use std::io::Cursor;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
+use bytesize::ByteSize;
 use clap::{Parser, ValueEnum};
+use indicatif::{ProgressBar, ProgressStyle};
 use npyz::{
     AutoSerialize, DType, Deserialize, NpyFile, Order, TypeChar, WriteOptions, WriterBuilder,
 };
 use rocprim::op::{Extremum, Max, Min, Operator, Product, Sum};
-use rocprim::{Device, DeviceVec, Element, Method, Segments, Sort, f16};
+use rocprim::{Device, DeviceVec, Element, Method, Segments, SliceSorter, Sort, f16};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Action {
@@ -73,6 +76,60 @@ struct Arguments {
     /// The operator of a scan or a reduction. Results have the input's type. [default: sum]
     #[arg(long, ignore_case = true)]
     op: Option<Op>,
+    /// The most of the device's memory that a `sort` of the flattened array takes, such as 2GiB. [default: what is free]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| text.trim().parse::<ByteSize>())]
+    memory_limit: Option<ByteSize>,
+}
+
+impl Arguments {
+    /// Whether the array may be larger than the device.
+    fn sorts_in_chunks(&self) -> bool {
+        self.action == Action::Sort && !self.rows && self.method.is_none()
+    }
+}
+
+const PRINTED_LEN: usize = 10;
+
+fn print_start(result: &[impl Debug], shape: &[usize]) {
+    println!("shape {shape:?}, starting {:?}", &result[..result.len().min(PRINTED_LEN)]);
+}
+
+fn save<T: Number>(result: Vec<T>, shape: &[usize], path: &Path) -> Result<()> {
+    let shape: Vec<u64> = shape.iter().map(|&len| len as u64).collect();
+    let write = || {
+        let file = BufWriter::new(File::create(path)?);
+        let mut writer =
+            WriteOptions::<T>::new().default_dtype().shape(&shape).writer(file).begin_nd()?;
+        writer.extend(result)?;
+        writer.finish()
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn sort_in_chunks<T: Number>(
+    arguments: &Arguments,
+    device: Device,
+    mut data: Vec<T>,
+) -> Result<()> {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left")?;
+    let bar = ProgressBar::new(1000).with_style(style);
+    let mut sorter = SliceSorter::new(&[device])
+        .nans_last()
+        .progress(|share| bar.set_position((share * 1000.0) as u64));
+    if arguments.descending {
+        sorter = sorter.descending();
+    }
+    if let Some(limit) = arguments.memory_limit {
+        sorter = sorter.memory_limit(limit.as_u64().try_into()?);
+    }
+    sorter.sort(&mut data)?;
+    bar.finish_and_clear();
+    let shape = [data.len()];
+    let Some(path) = &arguments.output else {
+        print_start(&data, &shape);
+        return Ok(());
+    };
+    save(data, &shape, path)
 }
 
 trait Number: Element + Deserialize + AutoSerialize {}
@@ -112,18 +169,10 @@ impl<T: Number> Job<'_, T> {
     fn finish<R: Number + Debug>(&self, result: &DeviceVec<R>) -> Result<()> {
         let shape = self.result_shape();
         let Some(path) = &self.arguments.output else {
-            let start = result.slice(..result.len().min(10)).to_vec()?;
-            println!("shape {shape:?}, starting {start:?}");
+            print_start(&result.slice(..result.len().min(PRINTED_LEN)).to_vec()?, &shape);
             return Ok(());
         };
-        let shape: Vec<u64> = shape.iter().map(|&len| len as u64).collect();
-        let mut bytes = Cursor::new(Vec::new());
-        let mut writer =
-            WriteOptions::<R>::new().default_dtype().shape(&shape).writer(&mut bytes).begin_nd()?;
-        writer.extend(result.to_vec()?)?;
-        writer.finish()?;
-        fs::write(path, bytes.into_inner())
-            .with_context(|| format!("cannot write {}", path.display()))
+        save(result.to_vec()?, &shape, path)
     }
 
     fn fold(&self, op: impl Operator<T, Output = T>) -> Result<()> {
@@ -193,7 +242,7 @@ impl<T: Number> Job<'_, T> {
     }
 }
 
-fn process<T: Number>(arguments: &Arguments, file: NpyFile<&[u8]>) -> Result<()> {
+fn process<T: Number>(arguments: &Arguments, file: NpyFile<BufReader<File>>) -> Result<()> {
     let (shape, order): (Vec<usize>, _) =
         (file.shape().iter().map(|&len| len as usize).collect(), file.order());
     // As in NumPy, an axis of no length does not excuse the others.
@@ -220,6 +269,9 @@ fn process<T: Number>(arguments: &Arguments, file: NpyFile<&[u8]>) -> Result<()>
     let segments = Segments::rows(outer_shape.iter().product(), segment_len)?;
     let device = Device::best()?;
     eprintln!("{shape:?} on {device}");
+    if arguments.sorts_in_chunks() {
+        return sort_in_chunks(arguments, device, data);
+    }
     let data = device.stream()?.upload(&data)?;
     Job { arguments, data, segments, outer_shape, segment_len }.run()
 }
@@ -232,9 +284,14 @@ fn run(arguments: &Arguments) -> Result<()> {
     ensure!(selecting || arguments.k.is_none(), "-k goes with `top` and `argtop`");
     ensure!(!folding || arguments.method.is_none(), "--method does not go with `scan` or `reduce`");
     ensure!(folding || arguments.op.is_none(), "--op goes with `scan` and `reduce`");
-    let bytes = fs::read(&arguments.input).context("cannot read it")?;
-    ensure!(!bytes.starts_with(b"PK"), "it is an .npz archive: save the one array with numpy.save");
-    let file = NpyFile::new(&bytes[..]).context("it is not a valid .npy file")?;
+    ensure!(
+        arguments.sorts_in_chunks() || arguments.memory_limit.is_none(),
+        "--memory-limit goes with `sort`, and not with --rows or --method"
+    );
+    let mut reader = BufReader::new(File::open(&arguments.input).context("cannot read it")?);
+    let is_archive = reader.fill_buf().context("cannot read it")?.starts_with(b"PK");
+    ensure!(!is_archive, "it is an .npz archive: save the one array with numpy.save");
+    let file = NpyFile::new(reader).context("it is not a valid .npy file")?;
     let dtype = file.dtype();
     let element = if let DType::Plain(plain) = &dtype {
         Some((plain.type_char(), plain.size_field()))

@@ -50,6 +50,7 @@
 //! | Family | Start at |
 //! |---|---|
 //! | Sort, argsort, top-k, is-sorted | [`Stream::sort`], [`Stream::sort_by_columns`] |
+//! | Sorting a `Vec`, of any size | [`SliceSorter`] |
 //! | Drawing tokens from logits | [`Stream::sample`] |
 //! | Scan and reduce, by key or by index too | [`Stream::scan`], [`Stream::reduce`] |
 //! | Select, partition, unique, run lengths | [`Stream::select`], [`Stream::runs`], [`Sort::unique`] |
@@ -85,11 +86,13 @@ mod scatter;
 mod search;
 mod segments;
 mod select;
+mod slice_sorter;
 mod sort;
 mod sort_by;
 mod sort_by_closure;
 mod sort_method;
 mod stream;
+mod threads;
 mod top;
 mod transpose;
 mod tuning;
@@ -121,6 +124,7 @@ pub use scan::Scan;
 pub use search::Search;
 pub use segments::Segments;
 pub use select::{Compare, Select};
+pub use slice_sorter::SliceSorter;
 pub use sort::{Method, Sort};
 pub use sort_by::SortByColumns;
 pub use stream::Stream;

@@ -110,7 +110,6 @@ mod gpu {
         assert_eq!(runtime::set_device(0), 0);
         let data = t.stream.zeros::<u32>(2)?;
         assert_refused!(second.sum(&data), WrongStream);
-        assert_refused!(data.into_stream(&second), WrongDevice, "GPU 0", "GPU 1");
         Ok(second.wait_for(&t.stream.record()?)?)
     }
 

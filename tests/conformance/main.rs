@@ -33,9 +33,11 @@ mod sample;
 mod segments;
 mod select;
 mod sequences;
+mod slices;
 mod sort;
 mod streams;
 mod top;
+mod transfers;
 mod transpose;
 mod tuning;
 mod waits;
@@ -81,9 +83,11 @@ fn main() -> std::process::ExitCode {
         segments::register,
         select::register,
         sequences::register,
+        slices::register,
         sort::register,
         streams::register,
         top::register,
+        transfers::register,
         transpose::register,
         tuning::register,
         #[cfg(any(feature = "rocm", feature = "cuda"))]

@@ -226,9 +226,10 @@ fn runs_are_counted_within_rows(t: &mut Test) -> Result<()> {
 fn each_running_maximum_has_its_index(t: &mut Test) -> Result<()> {
     needs_closures(t)?;
     let data = t.stream.upload(&[2i32, 1, 2, 5])?;
-    let last = data.iter().enumerate().scan((0, i32::MIN), |a, b| {
-        (b.1.gt(a.1) | (b.1.eq(a.1) & b.0.gt(a.0))).select(b, a)
-    });
+    let last = data
+        .iter()
+        .enumerate()
+        .scan((0, i32::MIN), |a, b| (b.1.gt(a.1) | (b.1.eq(a.1) & b.0.gt(a.0))).select(b, a));
     assert_eq!(last.map(|peak| peak.0).collect()?.to_vec()?, [0, 0, 2, 3]);
     let first = data.iter().enumerate().scan((u64::MAX, i32::MIN), |a, b| {
         (b.1.gt(a.1) | (b.1.eq(a.1) & b.0.lt(a.0))).select(b, a)

@@ -14,6 +14,7 @@ mod sample;
 mod scale;
 mod select;
 mod shapes;
+mod slices;
 mod sort;
 mod sort_cases;
 mod timer;
@@ -84,5 +85,6 @@ pub fn run(report: &mut Report, shrink: u32, method: Method) -> Result<()> {
     sample::run(&mut bench)?;
     jobs::run(&mut bench, &mut torch)?;
     transfer::run(&mut bench)?;
+    slices::run(&mut bench)?;
     scale::run(&mut bench)
 }

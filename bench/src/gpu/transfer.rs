@@ -30,5 +30,14 @@ fn measure(stream: &Stream, len: usize, upload: bool) -> Result<Option<Timing>> 
 pub fn run(bench: &mut Bench<'_>) -> Result<()> {
     let (len, size) = bench.len(26);
     bench.case("transfer", &format!("upload u32 {size}"), |stream| measure(stream, len, true))?;
-    bench.case("transfer", &format!("download u32 {size}"), |stream| measure(stream, len, false))
+    bench
+        .case("transfer", &format!("download u32 {size}"), |stream| measure(stream, len, false))?;
+    // The shortest copy that is staged, and the longest that is not.
+    for len in [(1 << 21) - 1, 1 << 21] {
+        for (direction, upload) in [("upload", true), ("download", false)] {
+            let case = format!("{direction} of {len} u32");
+            bench.case("staging-edge", &case, |stream| measure(stream, len, upload))?;
+        }
+    }
+    Ok(())
 }

@@ -17,6 +17,7 @@ pub(crate) struct Order {
 }
 
 impl Order {
+    #[inline]
     pub(crate) fn new(key: Type, descending: bool) -> Self {
         let (all, top) = (key.mask(), 1u64 << (key.bits() - 1));
         let flip =
@@ -31,15 +32,18 @@ impl Order {
     }
 
     /// If so, every NaN has the greatest [`rank`](Self::rank).
+    #[inline]
     pub(crate) fn with_nans_last(self, nans_last: bool) -> Self {
         Self { nans_last, ..self }
     }
 
+    #[inline]
     fn reflect(self, bits: u64) -> u64 {
         bits ^ if bits & self.sign == 0 { 0 } else { self.magnitude }
     }
 
     /// One to one: -0 comes just before +0. Bits above the key's are ignored.
+    #[inline]
     pub(crate) fn encode(self, bits: u64) -> u64 {
         self.reflect(bits & self.all) ^ self.flip
     }
@@ -49,6 +53,7 @@ impl Order {
     }
 
     /// The order of a sort, in which the zeros are equal.
+    #[inline]
     pub(crate) fn rank(self, bits: u64) -> u64 {
         if self.nans_last && self.is_nan(bits) {
             return self.all;
@@ -60,6 +65,7 @@ impl Order {
         self.sign != 0 && bits & self.magnitude == 0
     }
 
+    #[inline]
     pub(crate) fn is_nan(self, bits: u64) -> bool {
         bits & self.magnitude > self.infinity
     }

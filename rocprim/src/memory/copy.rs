@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use super::storage::{Storage, StorageMut};
-use super::{Buffer, DeviceSlice, DeviceVec, zeroed_vec};
+use super::{Buffer, DeviceSlice, DeviceVec, staging, zeroed_vec};
 use crate::{Error, Result};
 
 /// The bytes of some elements. Unlike a cast, this takes elements of no size.
@@ -11,7 +11,7 @@ pub(crate) fn bytes_of<T: Pod>(data: &[T]) -> &[u8] {
     if size_of::<T>() == 0 { &[] } else { bytemuck::cast_slice(data) }
 }
 
-pub(super) fn bytes_of_mut<T: Pod>(data: &mut [T]) -> &mut [u8] {
+pub(crate) fn bytes_of_mut<T: Pod>(data: &mut [T]) -> &mut [u8] {
     if size_of::<T>() == 0 { &mut [] } else { bytemuck::cast_slice_mut(data) }
 }
 
@@ -42,6 +42,14 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
     /// [`Error::LengthMismatch`], or [`Error::Runtime`] if queued work failed.
     pub fn copy_to_host(&self, host: &mut [T]) -> Result<()> {
         Error::check_len(("the host slice", host.len()), ("the buffer", self.len()))?;
+        if staging::suits(self.stream(), size_of_val(host)) {
+            return staging::download(self.view_as()?, bytes_of_mut(host));
+        }
+        self.copy_to_host_unstaged(host)
+    }
+
+    pub(super) fn copy_to_host_unstaged(&self, host: &mut [T]) -> Result<()> {
+        assert_eq!(host.len(), self.len());
         let queue = self.stream().queue();
         // SAFETY: the sizes are equal, and the wait follows whether or not the copy was queued.
         let queued = unsafe { queue.start_download(self.span(), bytes_of_mut(host)) };
@@ -64,6 +72,19 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
     /// [`Error::LengthMismatch`].
     pub fn copy_from_host(&mut self, host: &[T]) -> Result<()> {
         Error::check_len(("the host slice", host.len()), ("the buffer", self.len()))?;
+        let (stream, _) = self.stream_and_span_mut()?;
+        let from = bytes_of(host);
+        if !staging::suits(stream, from.len()) {
+            return self.copy_from_host_unstaged(host);
+        }
+        staging::upload(self.view_as_mut()?, &|offset, chunk| {
+            chunk.copy_from_slice(&from[offset..][..chunk.len()]);
+            Ok(())
+        })
+    }
+
+    pub(super) fn copy_from_host_unstaged(&mut self, host: &[T]) -> Result<()> {
+        assert_eq!(host.len(), self.len());
         let (stream, to) = self.stream_and_span_mut()?;
         // SAFETY: the sizes are equal, and the wait follows whether or not the copy was queued.
         let queued = unsafe { stream.queue().start_upload(bytes_of(host), to) };

@@ -78,6 +78,13 @@ impl<T> PinnedVec<T> {
         self.len = len;
         Ok(())
     }
+
+    fn of_len(self, len: usize) -> Result<Self, Refused<Self>> {
+        match Error::check_len(("the pinned buffer", self.len), ("the buffer", len)) {
+            Ok(()) => Ok(self),
+            Err(error) => Err(Refused { error, buffer: self }),
+        }
+    }
 }
 
 impl<T: Pod> Deref for PinnedVec<T> {
@@ -130,15 +137,16 @@ type Started<T> = Result<Transfer<T>, Refused<PinnedVec<T>>>;
 impl<T: Pod> Transfer<T> {
     fn start(
         stream: &Stream,
-        len: usize,
+        (start, len): (usize, usize),
         mut buffer: PinnedVec<T>,
         copy: impl FnOnce(&mut [T]) -> Result<()>,
     ) -> Started<T> {
-        if let Err(error) = Error::check_len(("the pinned buffer", buffer.len), ("the buffer", len))
-        {
+        let Some(part) = buffer.get_mut(start..).and_then(|rest| rest.get_mut(..len)) else {
+            let error =
+                Error::OutOfRange { start, end: start.saturating_add(len), len: buffer.len };
             return Err(Refused { error, buffer });
-        }
-        match copy(&mut buffer).and_then(|()| stream.record()) {
+        };
+        match copy(part).and_then(|()| stream.record()) {
             Ok(done) => Ok(Self { buffer: Some(buffer), done }),
             Err(error) => {
                 // The copy may be queued. After a wait it is not running, even if the wait fails.
@@ -189,7 +197,26 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
     /// # Errors
     /// [`Error::LengthMismatch`], along with the pinned buffer.
     pub fn copy_to_pinned(&self, host: PinnedVec<T>) -> Result<Transfer<T>, Refused<PinnedVec<T>>> {
-        Transfer::start(self.stream(), self.len(), host, |host| {
+        self.copy_to_pinned_at(host.of_len(self.len())?, 0)
+    }
+
+    /// Queues a copy of this buffer to the part of `host` that begins at `start`.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let download = stream.upload(&[7u8, 8])?.copy_to_pinned_at(stream.device().pinned(4)?, 1)?;
+    /// assert_eq!(*download.wait()?, [0, 7, 8, 0]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`], along with the pinned buffer.
+    pub fn copy_to_pinned_at(
+        &self,
+        host: PinnedVec<T>,
+        start: usize,
+    ) -> Result<Transfer<T>, Refused<PinnedVec<T>>> {
+        Transfer::start(self.stream(), (start, self.len()), host, |host| {
             // SAFETY: the sizes are equal, and the transfer keeps the memory until the copy is done.
             unsafe { self.stream().queue().start_download(self.span(), bytes_of_mut(host)) }
         })
@@ -205,13 +232,25 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         &mut self,
         host: PinnedVec<T>,
     ) -> Result<Transfer<T>, Refused<PinnedVec<T>>> {
+        self.copy_from_pinned_at(host.of_len(self.len())?, 0)
+    }
+
+    /// Queues a copy to this buffer, of the part of `host` that begins at `start`.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`], along with the pinned buffer.
+    pub fn copy_from_pinned_at(
+        &mut self,
+        host: PinnedVec<T>,
+        start: usize,
+    ) -> Result<Transfer<T>, Refused<PinnedVec<T>>> {
         let len = self.len();
         let (stream, to) = match self.stream_and_span_mut() {
             Ok(destination) => destination,
             Err(error) => return Err(Refused { error, buffer: host }),
         };
         // SAFETY: the sizes are equal, and the transfer keeps the memory until the copy is done.
-        Transfer::start(stream, len, host, |host| unsafe {
+        Transfer::start(stream, (start, len), host, |host| unsafe {
             stream.queue().start_upload(bytes_of(host), to)
         })
     }

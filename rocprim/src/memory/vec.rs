@@ -5,7 +5,7 @@ use std::ptr::NonNull;
 use bytemuck::Pod;
 
 use super::storage::Owned;
-use super::{DeviceVec, layout_of};
+use super::{DeviceVec, layout_of, staging};
 use crate::{Error, Refused, Result, Stream};
 
 /// A result that fills less than this share of its block moves to a smaller one. The copy then costs
@@ -102,12 +102,20 @@ impl<T: Pod> DeviceVec<T> {
     /// Hands this buffer to another stream of its device, with no copy and no wait. That stream's
     /// later work runs after all that is queued on this buffer's old stream.
     ///
+    /// To a stream of another GPU it is copied, through the host's pinned memory. That waits for both streams.
+    ///
     /// # Errors
-    /// [`WrongDevice`](crate::Error::WrongDevice), along with the buffer.
+    /// [`WrongDevice`](crate::Error::WrongDevice) between a GPU and the host, or
+    /// [`OutOfMemory`](crate::Error::OutOfMemory), along with the buffer.
     #[expect(clippy::result_large_err, reason = "the error holds the buffer, as success does")]
     pub fn into_stream(mut self, stream: &Stream) -> Result<Self, Refused<Self>> {
         if self.stream() == stream {
             return Ok(self);
+        }
+        if let (Some(from), Some(to)) = (self.stream().device().index(), stream.device().index())
+            && from != to
+        {
+            return self.copy_to_gpu(stream).map_err(|error| Refused { error, buffer: self });
         }
         let order = || {
             self.stream().device().check_same(stream.device())?;
@@ -119,6 +127,16 @@ impl<T: Pod> DeviceVec<T> {
         }
         self.storage.stream = stream.clone();
         Ok(self)
+    }
+
+    fn copy_to_gpu(&self, stream: &Stream) -> Result<Self> {
+        self.check_movable()?;
+        let from = self.view_as::<u8>()?;
+        stream.produce(self.len(), |copy| {
+            staging::upload(copy.view_as_mut()?, &|offset, chunk| {
+                from.slice(offset..offset + chunk.len()).copy_to_host_unstaged(chunk)
+            })
+        })
     }
 
     /// For a buffer that is about to leave its stream. A loan may be of elements that were truncated since.

@@ -216,6 +216,14 @@ impl<'a, T: Pod> DeviceSliceMut<'a, T> {
         self.view(range, Exclusive(self.storage.0, PhantomData))
     }
 
+    /// As `chunks_mut` of a slice.
+    pub(super) fn into_chunks(self, len: usize) -> impl Iterator<Item = Self> {
+        (0..self.len).step_by(len).map(move |start| {
+            let range = start..self.len.min(start + len);
+            or_panic(self.view(range, Exclusive(self.storage.0, PhantomData)))
+        })
+    }
+
     /// Calls `call` with these elements as both its input and its output. On the host the input is a copy.
     ///
     /// # Safety

@@ -1,0 +1,229 @@
+//! Sorting a slice of the host's, of any size.
+//!
+//! 1. The slice is cut into chunks that fit the devices. Each is sorted into a run, in a copy of the slice.
+//! 2. Exact splitters cut the runs into ranges of the sorted order, each as long as a chunk.
+//! 3. A range's pieces are joined in the order of their runs, and sorted into its place in the slice.
+//!
+//! The slice is whole until step 3, and the copy is whole from then on. So a failure loses nothing.
+
+mod plan;
+mod splitters;
+mod worker;
+
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use memmap2::MmapMut;
+use rayon::slice::ParallelSliceMut;
+
+use self::plan::Plan;
+use self::splitters::take_first;
+use self::worker::{Keyed, Worker};
+use crate::backend::order::Order;
+use crate::memory::{bytes_of, bytes_of_mut, layout_of};
+use crate::threads::{copy_in_parallel, share_tasks};
+use crate::{Backend, Device, Element, Error, Pod, Result, Sort, Stream};
+
+/// A stable sort of a slice in the host's memory, on one or more devices. The slice may be larger than they are.
+///
+/// The order is a [`Sort`]'s. A call waits, and takes one more copy of the slice on the host. A slice shorter than
+/// [`SHORT`](Self::SHORT) is sorted by `std`, on the calling thread. The sorter holds no memory between calls.
+///
+/// ```
+/// use rocprim::{Device, SliceSorter};
+///
+/// let sorter = SliceSorter::new(&[Device::best()?]).memory_limit(8 << 30);
+/// let mut numbers = vec![3u64, 1, 2];
+/// sorter.sort(&mut numbers)?;
+/// assert_eq!(numbers, [1, 2, 3]);
+///
+/// let mut points = vec![[0.0f32, 1.5], [1.0, 4.0], [2.0, 1.5]];
+/// sorter.descending().sort_by_key(&mut points, |point| point[1])?;
+/// assert_eq!(points, [[1.0, 4.0], [0.0, 1.5], [2.0, 1.5]]);
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::InvalidArgument`] with no device, or if the devices' memory is too small for
+/// [`MOST_CHUNKS`](Self::MOST_CHUNKS) to cover the slice; [`Error::TypeNotBuilt`]; [`Error::OutOfMemory`]; or
+/// [`Error::Runtime`]. After any of them, or a panic of a closure, the slice holds all its elements, perhaps in another
+/// order.
+#[derive(Clone)]
+#[must_use = "a sorter does nothing until it is given a slice"]
+pub struct SliceSorter<'a> {
+    devices: Vec<Device>,
+    memory_limit: Option<usize>,
+    descending: bool,
+    nans_last: bool,
+    progress: Option<Arc<dyn Fn(f64) + Send + Sync + 'a>>,
+}
+
+impl<'a> SliceSorter<'a> {
+    /// Below this length, `std` has sorted a slice in about the time that a GPU needs to get ready.
+    pub const SHORT: usize = 1 << 17;
+
+    /// The most chunks that a slice is cut into. A chunk takes about a fifth of a device's memory.
+    pub const MOST_CHUNKS: usize = 4096;
+
+    /// An ascending sort, whose work these devices share. One may be listed more than once, and then has more chunks in
+    /// progress at a time.
+    pub fn new(devices: &[Device]) -> Self {
+        Self {
+            devices: devices.to_vec(),
+            memory_limit: None,
+            descending: false,
+            nans_last: false,
+            progress: None,
+        }
+    }
+
+    /// Uses at most this much memory on each device, however often it is listed. A GPU never gives more than seven
+    /// eighths of what it has free.
+    pub fn memory_limit(self, bytes: usize) -> Self {
+        Self { memory_limit: Some(bytes), ..self }
+    }
+
+    /// As [`Sort::descending`].
+    pub fn descending(self) -> Self {
+        Self { descending: true, ..self }
+    }
+
+    /// As [`Sort::nans_last`], for a slice of any length.
+    pub fn nans_last(self) -> Self {
+        Self { nans_last: true, ..self }
+    }
+
+    /// Calls `report` with the share of the work that is done, which rises to 1. The calls come from any thread, one at
+    /// a time.
+    pub fn progress(self, report: impl Fn(f64) + Send + Sync + 'a) -> Self {
+        Self { progress: Some(Arc::new(report)), ..self }
+    }
+
+    /// A number that orders as this sorter orders the key. Keys that tie have the same one, so it serves to search or
+    /// merge sorted slices.
+    pub fn rank<K: Element>(&self, key: K) -> u64 {
+        Order::new(K::TYPE, self.descending).with_nans_last(self.nans_last).rank(key.to_word())
+    }
+
+    /// Sorts numbers.
+    pub fn sort<K: Element>(&self, keys: &mut [K]) -> Result<()> {
+        self.run(keys, &Keyed { sorter: self, key_of: |&key: &K| key, is_own_key: true })
+    }
+
+    /// Sorts records by a key. That is an ordinary closure, which runs on the host: on any thread, and several times for
+    /// a record.
+    pub fn sort_by_key<T: Pod + Send + Sync, K: Element>(
+        &self,
+        records: &mut [T],
+        key_of: impl Fn(&T) -> K + Sync,
+    ) -> Result<()> {
+        self.run(records, &Keyed { sorter: self, key_of, is_own_key: false })
+    }
+
+    fn sort_on<'s>(&self, stream: &'s Stream) -> Sort<'s> {
+        Sort { descending: self.descending, nans_last: self.nans_last, ..stream.sort() }
+    }
+
+    fn report(&self, share: f64) {
+        if let Some(report) = &self.progress {
+            report(share);
+        }
+    }
+
+    fn run<T: Pod + Send + Sync, K: Element>(
+        &self,
+        data: &mut [T],
+        keyed: &Keyed<'_, impl Fn(&T) -> K + Sync>,
+    ) -> Result<()> {
+        if self.devices.is_empty() {
+            return Err(Error::InvalidArgument("a `SliceSorter` needs at least one device".into()));
+        }
+        self.devices.iter().try_for_each(Device::check_supports::<K>)?;
+        layout_of::<T>(data.len())?;
+        let is_all_host = self.devices.iter().all(|device| device.backend() == Backend::Host);
+        if data.len() < Self::SHORT || size_of::<T>() == 0 {
+            keyed.sort_on_this_thread(data);
+        } else if is_all_host && self.memory_limit.is_none() {
+            data.par_sort_by_key(|element| keyed.rank(element));
+        } else {
+            return self.sort_in_chunks(data, keyed);
+        }
+        self.report(1.0);
+        Ok(())
+    }
+
+    fn sort_in_chunks<T: Pod + Send + Sync, K: Element>(
+        &self,
+        data: &mut [T],
+        keyed: &Keyed<'_, impl Fn(&T) -> K + Sync>,
+    ) -> Result<()> {
+        let Plan { chunk_len, mut workers } = Plan::new(keyed, data.len())?;
+        let mut copy = zeroed_pages(size_of_val(data))?;
+        let runs: &mut [T] = bytemuck::cast_slice_mut(&mut copy);
+
+        let (elements_done, len) = (Mutex::new(0), data.len());
+        let count_done = |elements: usize| {
+            let mut done = elements_done.lock().unwrap_or_else(PoisonError::into_inner);
+            *done += elements;
+            self.report(*done as f64 / (2 * len) as f64);
+        };
+        let sort_each = |worker: &mut Worker<T, K>,
+                         tasks: &mut dyn Iterator<Item = Task<'_, T>>| {
+            for Task { pieces, are_sorted, output } in tasks {
+                match pieces[..] {
+                    [piece] if are_sorted => {
+                        copy_in_parallel(bytes_of(piece), bytes_of_mut(output))
+                    }
+                    _ => worker.sort(keyed, &pieces, output),
+                }?;
+                count_done(output.len());
+            }
+            Ok(())
+        };
+
+        let chunks = data.chunks(chunk_len).zip(runs.chunks_mut(chunk_len));
+        let chunks =
+            chunks.map(|(chunk, output)| Task { pieces: vec![chunk], are_sorted: false, output });
+        share_tasks(&mut workers, chunks, sort_each)?;
+
+        let mut rests: Vec<&[T]> = runs.chunks(chunk_len).collect();
+        let ranges = data.chunks_mut(chunk_len).map(|output| {
+            let pieces = take_first(&mut rests, output.len(), |element| keyed.rank(element));
+            Task { pieces, are_sorted: true, output }
+        });
+        let outcome =
+            catch_unwind(AssertUnwindSafe(|| share_tasks(&mut workers, ranges, sort_each)));
+        if !matches!(outcome, Ok(Ok(()))) {
+            data.copy_from_slice(runs);
+        }
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))
+    }
+}
+
+/// A chunk or a range, to be joined and sorted.
+struct Task<'a, T> {
+    pieces: Vec<&'a [T]>,
+    /// Whether each piece is sorted by itself.
+    are_sorted: bool,
+    output: &'a mut [T],
+}
+
+/// New memory. With small pages, its faults would take longer than the rest of a sort.
+fn zeroed_pages(bytes: usize) -> Result<MmapMut> {
+    let pages = MmapMut::map_anon(bytes).map_err(|_| Error::OutOfMemory { bytes })?;
+    #[cfg(target_os = "linux")]
+    let _ = pages.advise(memmap2::Advice::HugePage);
+    Ok(pages)
+}
+
+impl fmt::Debug for SliceSorter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SliceSorter")
+            .field("devices", &self.devices)
+            .field("memory_limit", &self.memory_limit)
+            .field("descending", &self.descending)
+            .field("nans_last", &self.nans_last)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,140 @@
+//! How long a slice's chunks are, and who sorts them.
+
+use std::marker::PhantomData;
+
+use super::SliceSorter;
+use super::worker::{Keyed, Worker};
+use crate::threads::core_count;
+use crate::{Backend, Device, Element, Error, Pod, Result, Segments, Stream};
+
+/// While one copies, the other sorts or copies the other way.
+const WORKERS_FOR_EACH_GPU: usize = 2;
+
+pub(super) struct Plan<T: Pod, K: Element> {
+    pub chunk_len: usize,
+    pub workers: Vec<Worker<T, K>>,
+}
+
+/// A device, however often it is listed.
+struct Share {
+    /// For asking about scratch. It holds no memory.
+    stream: Stream,
+    bytes: usize,
+    workers: usize,
+}
+
+fn shares_of(sorter: &SliceSorter<'_>) -> Result<Vec<Share>> {
+    let mut shares: Vec<Share> = Vec::new();
+    for device in &sorter.devices {
+        let workers =
+            if device.backend() == Backend::Host { core_count() } else { WORKERS_FOR_EACH_GPU };
+        match shares.iter_mut().find(|share| share.stream.device() == device) {
+            Some(share) => share.workers += workers,
+            None => {
+                let free = device.memory()?.map_or(usize::MAX, |memory| memory.free / 8 * 7);
+                let bytes = free.min(sorter.memory_limit.unwrap_or(usize::MAX));
+                shares.push(Share { stream: device.stream()?, bytes, workers });
+            }
+        }
+    }
+    Ok(shares)
+}
+
+/// The most that a GPU's cache rounds a block up to.
+fn rounded(bytes: usize) -> usize {
+    bytes + (bytes / 32).max(512)
+}
+
+/// What a worker needs, for the chunks of one slice.
+struct Needs<'a, T, K> {
+    sorter: &'a SliceSorter<'a>,
+    len: usize,
+    has_records: bool,
+    elements: PhantomData<(T, K)>,
+}
+
+impl<T: Pod + Sync, K: Element> Needs<'_, T, K> {
+    fn scratch(&self, stream: &Stream, chunk_len: usize) -> Result<usize> {
+        let sort = self.sorter.sort_on(stream);
+        let for_len = |len| match self.has_records {
+            true => sort.scratch_for_pairs::<K, T>(len),
+            false => sort.scratch_for_keys::<K>(len),
+        };
+        // The last chunk is shorter, and may take a method that needs more.
+        Ok(for_len(chunk_len)?.max(for_len(self.len % chunk_len)?))
+    }
+
+    fn bytes(&self, stream: &Stream, chunk_len: usize) -> Result<usize> {
+        let (keys, records) = (chunk_len * size_of::<K>(), chunk_len * size_of::<T>());
+        if stream.device().backend() == Backend::Host {
+            return Ok(records);
+        }
+        let records = if self.has_records { rounded(records) } else { 0 };
+        Ok(rounded(keys) + records + rounded(self.scratch(stream, chunk_len)?))
+    }
+
+    /// The first device that has no room for its workers' chunks.
+    fn too_small<'s>(&self, shares: &'s [Share], chunk_len: usize) -> Result<Option<&'s Share>> {
+        for share in shares {
+            if self.bytes(&share.stream, chunk_len)? > share.bytes / share.workers {
+                return Ok(Some(share));
+            }
+        }
+        Ok(None)
+    }
+
+    fn fits_whole(&self, share: &Share) -> Result<bool> {
+        Ok(self.len <= Segments::LIMIT && self.bytes(&share.stream, self.len)? <= share.bytes)
+    }
+
+    /// Nearly the longest that gives every worker a chunk, and fits.
+    fn chunk_len(&self, shares: &[Share]) -> Result<usize> {
+        let workers: usize = shares.iter().map(|share| share.workers).sum();
+        let mut count = workers.max(self.len.div_ceil(Segments::LIMIT));
+        loop {
+            let chunk_len = self.len.div_ceil(count);
+            let Some(share) = self.too_small(shares, chunk_len)? else { return Ok(chunk_len) };
+            if count >= SliceSorter::MOST_CHUNKS {
+                return Err(Error::InvalidArgument(format!(
+                    "{} has {} bytes to sort in, and a slice of {} needs {}: raise `memory_limit`, or free some",
+                    share.stream.device(),
+                    share.bytes,
+                    self.len,
+                    self.bytes(&share.stream, chunk_len)? * share.workers
+                )));
+            }
+            count = (count + count.div_ceil(16)).min(SliceSorter::MOST_CHUNKS);
+        }
+    }
+
+    fn worker(&self, device: &Device, chunk_len: usize) -> Result<Worker<T, K>> {
+        if device.backend() == Backend::Host {
+            return Ok(Worker::Host);
+        }
+        let stream = device.stream()?;
+        Worker::on_gpu(&stream, chunk_len, self.scratch(&stream, chunk_len)?, self.has_records)
+    }
+}
+
+impl<T: Pod + Sync, K: Element> Plan<T, K> {
+    pub(super) fn new<F>(keyed: &Keyed<'_, F>, len: usize) -> Result<Self> {
+        let sorter = keyed.sorter;
+        let needs = Needs { sorter, len, has_records: !keyed.is_own_key, elements: PhantomData };
+        let shares = shares_of(sorter)?;
+        // One chunk crosses the link half as often as several.
+        if let [device] = &sorter.devices[..]
+            && device.backend() != Backend::Host
+            && needs.fits_whole(&shares[0])?
+        {
+            return Ok(Self { chunk_len: len, workers: vec![needs.worker(device, len)?] });
+        }
+        let chunk_len = needs.chunk_len(&shares)?;
+        let mut workers = Vec::new();
+        for share in &shares {
+            for _ in 0..share.workers {
+                workers.push(needs.worker(share.stream.device(), chunk_len)?);
+            }
+        }
+        Ok(Self { chunk_len, workers })
+    }
+}

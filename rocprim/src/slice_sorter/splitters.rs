@@ -1,0 +1,37 @@
+//! Multi-sequence selection: where sorted runs are cut, so that an exact number of elements lie before the cuts.
+
+/// Takes from the runs the first `count` elements of their stable merge, and gives the pieces that are not empty. The
+/// runs have that many. Whatever `rank` gives, the pieces add up to `count`.
+pub(super) fn take_first<'a, T>(
+    runs: &mut [&'a [T]],
+    count: usize,
+    rank: impl Fn(&T) -> u64,
+) -> Vec<&'a [T]> {
+    // Each cut lies from its low to its high. The lows add up to `count` at most, and the highs at least.
+    let mut lows = vec![0; runs.len()];
+    let mut highs: Vec<usize> = runs.iter().map(|run| run.len().min(count)).collect();
+    let mut splitter = 0;
+    for bit in (0..u64::BITS).rev() {
+        let candidate = splitter | 1 << bit;
+        let count_below = |((run, &low), &high): ((&&[T], &usize), &usize)| {
+            low + run[low..high].partition_point(|element| rank(element) < candidate)
+        };
+        let below: Vec<usize> = runs.iter().zip(&lows).zip(&highs).map(count_below).collect();
+        if below.iter().sum::<usize>() <= count {
+            splitter = candidate;
+            lows = below;
+        } else {
+            highs = below;
+        }
+    }
+
+    // What lies between them ties with the splitter, and the earlier run's go first.
+    let mut ties_wanted = count - lows.iter().sum::<usize>();
+    let mut pieces = Vec::new();
+    for ((run, low), high) in runs.iter_mut().zip(lows).zip(highs) {
+        let ties = ties_wanted.min(high - low);
+        ties_wanted -= ties;
+        pieces.extend(run.split_off(..low + ties).filter(|piece| !piece.is_empty()));
+    }
+    pieces
+}
