@@ -230,7 +230,7 @@ impl Segments {
 
     /// Whether one segment is known to hold all of `len` elements.
     pub(crate) fn are_whole(&self, len: usize) -> bool {
-        self.count == 1 && self.shortest() == len
+        self.count == 1 && self.shortest() == len && !self.has_unknown_lengths()
     }
 
     /// Checks that every one of `len` elements, of the `operand`, is in a segment or could be.

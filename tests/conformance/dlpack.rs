@@ -3,6 +3,7 @@
 use anyhow::Result;
 use dlpark::ffi::{DLDataTypeCode, DLDeviceType, DLTensor};
 use dlpark::{DlpackFlags, legacy, versioned};
+use rocprim::op::Sum;
 use rocprim::{Backend, DeviceSlice, DeviceSliceMut, bf16, f16};
 use rocprim_tests::harness::{Suite, Test};
 use rocprim_tests::sample::{Sample, assert_same, noise};
@@ -12,6 +13,7 @@ pub fn register(suite: &mut Suite) {
     for_types!(suite, [a_tensor_comes_back_with_no_copy]);
     suite.add(an_export_describes_itself_as_others_expect);
     suite.add(a_wrong_type_device_or_stride_is_named);
+    suite.add(rows_may_have_a_stride);
     suite.add(deleting_a_tensor_releases_its_buffer);
     suite.add(a_deleted_tensor_is_not_reused_under_its_consumer);
 }
@@ -87,6 +89,41 @@ fn a_wrong_type_device_or_stride_is_named(t: &mut Test) -> Result<()> {
             InvalidArgument,
             "read-only"
         );
+    }
+    Ok(())
+}
+
+fn rows_may_have_a_stride(t: &mut Test) -> Result<()> {
+    // Of 24 numbers that count up, from the fourth on.
+    let sums_and_sorted_rows = |shape: &[i64], strides: &[i64]| -> rocprim::Result<_> {
+        let mut ones = vec![1; shape.len()];
+        ones[0] = 24;
+        let mut tensor: versioned::Dlpack = t.stream.iota::<u32>(24)?.into_dlpack(&ones)?;
+        // SAFETY: the tensor has that many dimensions, those that are taken stay within it, and the reads wait.
+        let (mut view, rows) = unsafe {
+            let raw = &mut (*tensor.as_ptr()).dl_tensor;
+            raw.shape.copy_from(shape.as_ptr(), shape.len());
+            raw.strides.copy_from(strides.as_ptr(), shape.len());
+            raw.byte_offset = 12;
+            DeviceSliceMut::<u32>::from_dlpack_rows(&t.stream, &mut tensor)
+        }?;
+        t.stream.sort().descending().within(&rows).keys(&mut view)?;
+        Ok((t.stream.reduce(Sum).within(&rows).run(&view)?.to_vec()?, view.to_vec()?))
+    };
+    let expected = (vec![12, 30], vec![5, 4, 3, 6, 7, 8, 11, 10, 9]);
+    assert_eq!(sums_and_sorted_rows(&[2, 3], &[6, 1])?, expected);
+    assert_eq!(sums_and_sorted_rows(&[2, 1, 3], &[6, 99, 1])?, expected);
+    assert_eq!(sums_and_sorted_rows(&[2, 2, 2], &[8, 4, 1])?.0, [7, 15, 23, 31]);
+    assert_eq!(sums_and_sorted_rows(&[3, 1], &[5, 7])?.0, [3, 8, 13]);
+    assert_eq!(sums_and_sorted_rows(&[2], &[1])?, (vec![7], vec![4, 3]));
+    assert_eq!(sums_and_sorted_rows(&[2, 0], &[6, 1])?, (vec![0, 0], vec![]));
+    for (shape, strides) in [
+        (&[2, 3][..], &[1, 2][..]),
+        (&[2, 3], &[0, 1]),
+        (&[2, 3], &[-3, 1]),
+        (&[2, 2, 2], &[9, 4, 1]),
+    ] {
+        assert_refused!(sums_and_sorted_rows(shape, strides), InvalidArgument, "evenly apart");
     }
     Ok(())
 }

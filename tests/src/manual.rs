@@ -7,6 +7,9 @@ struct Readme;
 #[doc = include_str!("../../docs/concepts.md")]
 struct Concepts;
 
+#[doc = include_str!("../../docs/slices.md")]
+struct Slices;
+
 #[doc = include_str!("../../docs/closures.md")]
 struct Closures;
 

@@ -8,7 +8,7 @@ use dlpark::{DlpackFlags, Managed, ManagedTensorBase};
 use crate::element::{Kind, Type};
 use crate::{
     Backend, Device, DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Refused, Result,
-    Stream,
+    Segments, Stream,
 };
 
 fn data_type(element: Type) -> DLDataType {
@@ -64,11 +64,55 @@ fn row_major(shape: &[i64]) -> Result<(i64, Vec<i64>)> {
     Ok((len, strides))
 }
 
-/// The address and the length, once the type, the device and the strides are found right.
-fn elements<T: Element>(
+/// A tensor whose type and device have been found right.
+struct Checked<T> {
+    address: *mut T,
+    shape: Vec<i64>,
+    strides: Vec<i64>,
+}
+
+impl<T> Checked<T> {
+    /// Whether these strides reach the same elements. One that is never taken may be anything.
+    fn has_strides(&self, expected: &[i64]) -> bool {
+        let mut axes = self.shape.iter().zip(&self.strides).zip(expected);
+        self.shape.contains(&0) || axes.all(|((&extent, own), other)| extent == 1 || own == other)
+    }
+
+    fn contiguous_len(&self) -> Result<usize> {
+        let (Self { shape, strides, .. }, (len, expected)) = (self, row_major(&self.shape)?);
+        if !self.has_strides(&expected) {
+            return Err(Error::InvalidArgument(format!(
+                "the tensor has the strides {strides:?}, and the shape {shape:?} needs {expected:?}: make it contiguous, or see `from_dlpack_rows`"
+            )));
+        }
+        Ok(len as usize)
+    }
+
+    /// The rows along the last axis, and where the last of them ends.
+    fn rows(&self) -> Result<(Segments, usize)> {
+        let Self { shape, strides, .. } = self;
+        let (&row_len, outer) = shape.split_last().unwrap_or((&1, &[]));
+        let (count, rows_apart) = row_major(outer)?;
+        let fastest_axis = outer.iter().rposition(|&extent| extent > 1);
+        let is_empty = shape.contains(&0);
+        let stride = fastest_axis.filter(|_| !is_empty).map_or(row_len, |axis| strides[axis]);
+        let expected: Vec<i64> =
+            rows_apart.iter().map(|rows| rows.saturating_mul(stride)).chain([1]).collect();
+        if stride < row_len || !self.has_strides(&expected) {
+            return Err(Error::InvalidArgument(format!(
+                "with the shape {shape:?} and the strides {strides:?}, the rows are not each contiguous, in order and evenly apart: make the tensor contiguous"
+            )));
+        }
+        let rows = Segments::strided_rows(count as usize, row_len as usize, stride as usize)?;
+        let extent = rows.summary.extent;
+        Ok((rows, extent))
+    }
+}
+
+fn check<T: Element>(
     stream: &Stream,
     tensor: &Managed<impl ManagedTensorBase>,
-) -> Result<(*mut T, usize)> {
+) -> Result<Checked<T>> {
     let checked = tensor
         .validate()
         .map_err(|why| Error::InvalidArgument(format!("the tensor is malformed: {why}")))?;
@@ -87,17 +131,12 @@ fn elements<T: Element>(
             second: place_name(device),
         });
     }
-    let (shape, (len, expected)) = (checked.shape(), row_major(checked.shape())?);
-    // A stride that is never taken may be anything.
-    let differs = |strides: &&[i64]| {
-        (0..shape.len()).any(|i| len > 0 && shape[i] > 1 && strides[i] != expected[i])
-    };
-    if let Some(strides) = checked.strides().filter(differs) {
-        return Err(Error::InvalidArgument(format!(
-            "the tensor has the strides {strides:?}, and the shape {shape:?} needs {expected:?}: make it contiguous"
-        )));
-    }
-    Ok((data.wrapping_byte_add(byte_offset as usize).cast(), len as usize))
+    let (_, row_major_strides) = row_major(checked.shape())?;
+    Ok(Checked {
+        address: data.wrapping_byte_add(byte_offset as usize).cast(),
+        shape: checked.shape().to_vec(),
+        strides: checked.strides().map_or(row_major_strides, <[i64]>::to_vec),
+    })
 }
 
 impl<'a, T: Element> DeviceSlice<'a, T> {
@@ -114,10 +153,38 @@ impl<'a, T: Element> DeviceSlice<'a, T> {
         stream: &'a Stream,
         tensor: &'a Managed<impl ManagedTensorBase>,
     ) -> Result<Self> {
-        let (address, len) = elements(stream, tensor)?;
+        let tensor = check(stream, tensor)?;
         // SAFETY: the caller promises it.
-        unsafe { Self::from_raw(stream, address, len) }
+        unsafe { Self::from_raw(stream, tensor.address, tensor.contiguous_len()?) }
     }
+
+    /// A view of a tensor whose rows have gaps between them, such as PyTorch's `logits[:, -1]`; and those rows, for
+    /// `within`. They are along its last axis. With the feature `dlpack`.
+    ///
+    /// # Safety
+    /// As for `from_dlpack`, of the gaps too: they are part of the view.
+    ///
+    /// # Errors
+    /// As for `from_dlpack`, but the rows need only be each contiguous, in order and evenly apart.
+    pub unsafe fn from_dlpack_rows(
+        stream: &'a Stream,
+        tensor: &'a Managed<impl ManagedTensorBase>,
+    ) -> Result<(Self, Segments)> {
+        let tensor = check(stream, tensor)?;
+        let (rows, extent) = tensor.rows()?;
+        // SAFETY: the caller promises it.
+        Ok((unsafe { Self::from_raw(stream, tensor.address, extent) }?, rows))
+    }
+}
+
+fn check_writable<T: Element>(
+    stream: &Stream,
+    tensor: &Managed<impl ManagedTensorBase>,
+) -> Result<Checked<T>> {
+    if tensor.flags().contains(DlpackFlags::READ_ONLY) {
+        return Err(Error::InvalidArgument("the tensor is read-only".into()));
+    }
+    check(stream, tensor)
 }
 
 impl<'a, T: Element> DeviceSliceMut<'a, T> {
@@ -132,12 +199,26 @@ impl<'a, T: Element> DeviceSliceMut<'a, T> {
         stream: &'a Stream,
         tensor: &'a mut Managed<impl ManagedTensorBase>,
     ) -> Result<Self> {
-        if tensor.flags().contains(DlpackFlags::READ_ONLY) {
-            return Err(Error::InvalidArgument("the tensor is read-only".into()));
-        }
-        let (address, len) = elements(stream, tensor)?;
+        let tensor = check_writable(stream, tensor)?;
         // SAFETY: the caller promises it.
-        unsafe { Self::from_raw(stream, address, len) }
+        unsafe { Self::from_raw(stream, tensor.address, tensor.contiguous_len()?) }
+    }
+
+    /// A mutable view of a tensor whose rows have gaps between them, and those rows. With the feature `dlpack`.
+    ///
+    /// # Safety
+    /// As for a shared view's `from_dlpack_rows`. A call within the rows may write the gaps, with what they held.
+    ///
+    /// # Errors
+    /// As for a shared view's, and [`Error::InvalidArgument`] for a read-only tensor.
+    pub unsafe fn from_dlpack_rows(
+        stream: &'a Stream,
+        tensor: &'a mut Managed<impl ManagedTensorBase>,
+    ) -> Result<(Self, Segments)> {
+        let tensor = check_writable(stream, tensor)?;
+        let (rows, extent) = tensor.rows()?;
+        // SAFETY: the caller promises it.
+        Ok((unsafe { Self::from_raw(stream, tensor.address, extent) }?, rows))
     }
 }
 

@@ -1,0 +1,132 @@
+//! A stable sort across the ranks of an MPI communicator, each on its own device.
+//!
+//! 1. Each rank sorts its slice with a [`SliceSorter`].
+//! 2. The ranks find exact splitters together, by a binary search of their runs. Ties go to the earlier rank.
+//! 3. Each sends every other its piece, and sorts the pieces that it gets, joined in the order of the ranks.
+//!
+//! ```
+//! use rocprim::{Device, SliceSorter};
+//! use rocprim_mpi::MpiSorter;
+//!
+//! let (universe, _) = mpi::initialize_with_threading(mpi::Threading::Funneled).expect("the first start");
+//! let mut share = vec![3u64, 1, 2];
+//! MpiSorter::new(&universe.world(), SliceSorter::new(&[Device::best()?])).sort(&mut share)?;
+//! assert!(share.is_sorted());
+//! # Ok::<(), rocprim_mpi::Error>(())
+//! ```
+
+mod agreement;
+mod exchange;
+mod splitters;
+
+use mpi::traits::Communicator;
+use rocprim::{Element, Pod, SliceSorter};
+
+use crate::agreement::{all_agree, on_all};
+
+/// Why a sort failed. If it fails on one rank, it fails on all.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// This rank failed.
+    #[error(transparent)]
+    Local(#[from] rocprim::Error),
+
+    /// This rank has no memory for the bytes that it is sent.
+    #[error("out of memory: {0} bytes could not be allocated")]
+    OutOfMemory(usize),
+
+    /// Another rank failed or panicked.
+    #[error("rank {rank} failed: {why}")]
+    #[non_exhaustive]
+    OtherRank {
+        /// The first such rank.
+        rank: mpi::Rank,
+        /// Its message.
+        why: String,
+    },
+
+    /// The ranks did not all make the same call.
+    #[error("the ranks differ in {0}, which must be the same on all")]
+    Mismatch(&'static str),
+}
+
+/// A sort of the slices of all the ranks of a communicator, as if they were one. Each rank gets back as many elements
+/// as it gave.
+///
+/// Every rank must make the call, with the same types and order. It starts threads that make no MPI call, so MPI needs
+/// [`Funneled`](mpi::Threading::Funneled) at least. A rank takes one more copy of its slice.
+///
+/// # Errors
+/// See [`Error`]. A rank whose closure panics tells the others before it unwinds. After either, the ranks together still
+/// hold every element. A failure of MPI itself goes to the communicator's handler, which by default ends the job.
+#[must_use = "a sorter does nothing until it is given a slice"]
+pub struct MpiSorter<'a, C> {
+    communicator: &'a C,
+    sorter: SliceSorter<'a>,
+    message_limit: usize,
+}
+
+impl<'a, C: Communicator> MpiSorter<'a, C> {
+    /// `sorter` gives the order, and this rank's devices. It sorts twice, so its progress rises to 1 twice.
+    pub fn new(communicator: &'a C, sorter: SliceSorter<'a>) -> Self {
+        Self { communicator, sorter, message_limit: 1 << 30 }
+    }
+
+    /// The most bytes in one message, from 1 to MPI's 2³¹ − 1. It starts at 1 GiB.
+    pub fn message_limit(self, bytes: usize) -> Self {
+        Self { message_limit: bytes, ..self }
+    }
+
+    /// Sorts numbers.
+    pub fn sort<K: Element>(&self, keys: &mut [K]) -> Result<(), Error> {
+        self.run(keys, |&key| key, |keys| self.sorter.sort(keys))
+    }
+
+    /// Sorts records by a key, as [`SliceSorter::sort_by_key`] does. They are sent as their bytes.
+    pub fn sort_by_key<T: Pod + Send + Sync, K: Element>(
+        &self,
+        records: &mut [T],
+        key_of: impl Fn(&T) -> K + Sync,
+    ) -> Result<(), Error> {
+        self.run(records, &key_of, |records| self.sorter.sort_by_key(records, &key_of))
+    }
+
+    fn run<T: Pod, K: Element>(
+        &self,
+        data: &mut [T],
+        key_of: impl Fn(&T) -> K,
+        sort: impl Fn(&mut [T]) -> rocprim::Result<()>,
+    ) -> Result<(), Error> {
+        // Our messages must not meet the caller's.
+        let ranks = &self.communicator.duplicate();
+        self.check_same_call::<T, K>(ranks)?;
+        on_all(ranks, || Ok(sort(data)?))?;
+        if ranks.size() == 1 || size_of::<T>() == 0 {
+            return Ok(());
+        }
+        let key_bits = 8 * size_of::<K>();
+        let cuts = splitters::find_cuts(ranks, data, key_bits, |x| self.sorter.rank(key_of(x)))?;
+        exchange::send_pieces(ranks, data, &cuts, self.message_limit)?;
+        on_all(ranks, || Ok(sort(data)?))
+    }
+
+    fn check_same_call<T, K: Element>(&self, ranks: &impl Communicator) -> Result<(), Error> {
+        // These two tell apart the kinds of number, the directions and the places of NaNs.
+        let rank_of = |byte| {
+            self.sorter.rank::<K>(bytemuck::pod_read_unaligned(&[byte; 8][..size_of::<K>()]))
+        };
+        all_agree(ranks, "the size of an element", size_of::<T>() as u64)?;
+        for byte in [0, u8::MAX] {
+            all_agree(ranks, "the type or the order of the keys", rank_of(byte))?;
+        }
+        let limit = self.message_limit;
+        all_agree(ranks, "`message_limit`", limit as u64)?;
+        if !(1..=mpi::Count::MAX as usize).contains(&limit) {
+            let why =
+                format!("`message_limit` is {limit}, and must be from 1 to {}", mpi::Count::MAX);
+            return Err(rocprim::Error::InvalidArgument(why).into());
+        }
+        Ok(())
+    }
+}
