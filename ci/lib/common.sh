@@ -8,6 +8,11 @@
 cache=${ROCPRIM_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rocprim-ci}
 mkdir -p "$cache"
 
+# Cargo's option for a build that runs on a simulated GPU. Its data is short, and the suite then compiles in a third of
+# the time.
+# shellcheck disable=SC2034 # the scripts that include this one use it
+unoptimised_suite=--config=profile.dev.package.rocprim-tests.opt-level=0
+
 note() { echo "${0##*/}: $*" >&2; }
 
 die() {
