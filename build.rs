@@ -22,7 +22,7 @@ fn main() {
     println!("cargo::rerun-if-changed=shim");
     println!("cargo::rerun-if-env-changed=DOCS_RS");
     println!("cargo::metadata=include={}/shim/include", env!("CARGO_MANIFEST_DIR"));
-    if std::env::var_os("DOCS_RS").is_some() {
+    if std::env::var_os("DOCS_RS").is_some_and(|value| !value.is_empty()) {
         return;
     }
     if let Err(error) = run() {

@@ -38,7 +38,7 @@ def read(torch: Any, file: str, dtype: Any) -> Any:
 
 
 def route(torch: Any, scores: Any, k: int) -> tuple[Any, Callable[[], Any]]:
-    """As a graph. The result is each slot's place in the order of the experts, and where each expert's begin."""
+    """As a graph. It gives each slot's place in the order of the experts, and where each expert's begin."""
     tokens, expert_count = scores.shape
     slots, experts = torch.arange(tokens * k, device="cuda"), torch.arange(expert_count, device="cuda")
     result = torch.empty(len(slots) + expert_count, dtype=torch.int64, device="cuda")

@@ -101,7 +101,15 @@ impl Stream {
         owner: Option<Owner>,
     ) -> Result<Self> {
         // SAFETY: the caller promises what `ForeignStream` requires.
-        let queue = device.0.new_queue(device, Some(unsafe { ForeignStream::new(handle) }))?;
+        Self::wrap(device, unsafe { ForeignStream::new(handle) }, owner)
+    }
+
+    pub(crate) fn wrap(
+        device: &Device,
+        stream: ForeignStream,
+        owner: Option<Owner>,
+    ) -> Result<Self> {
+        let queue = device.0.new_queue(device, Some(stream))?;
         let loans = Loans::default();
         Ok(Self(Arc::new(Inner { device: device.clone(), queue, loans, foreign: Some(owner) })))
     }

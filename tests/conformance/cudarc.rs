@@ -12,6 +12,7 @@ use rocprim_tests::harness::{Suite, Test};
 pub fn register(suite: &mut Suite) {
     suite.add_for::<u32, _>(work_is_ordered_with_any_of_their_streams);
     suite.add_for::<u32, _>(a_stream_keeps_theirs_alive);
+    suite.add_for::<u32, _>(each_thread_works_on_its_own_per_thread_stream);
     suite.add(a_chain_may_outlast_the_loan_of_a_buffer);
     suite.add(another_device_or_context_is_refused);
     suite.add_apart(what_is_made_under_another_context_outlives_it, &[], 1);
@@ -36,6 +37,29 @@ fn work_is_ordered_with_any_of_their_streams(t: &mut Test) -> Result<()> {
         assert_eq!(theirs.clone_dtoh(&sorted.slice(LEN - 1..))?, [LEN as u32 - 2, LEN as u32 - 1]);
     }
     Ok(())
+}
+
+/// The copies are long enough to be shared among threads on any other stream.
+fn each_thread_works_on_its_own_per_thread_stream(t: &mut Test) -> Result<()> {
+    const LEN: u32 = 1 << 24;
+    let device = t.stream.device();
+    let work = || -> Result<()> {
+        let theirs = CudaContext::new(0)?.per_thread_stream();
+        // SAFETY: it stays in this closure.
+        let ours = unsafe { Stream::per_thread(device) }?;
+        let mut keys = theirs.clone_htod(&(0..LEN).rev().collect::<Vec<_>>())?;
+        let copy = ours.with_cudarc_mut(&mut keys, |mut keys| {
+            ours.sort().keys(&mut keys)?;
+            keys.to_vec()
+        })?;
+        assert!(copy.into_iter().eq(0..LEN));
+        assert!(theirs.clone_dtoh(&keys)?.into_iter().eq(0..LEN));
+        Ok(())
+    };
+    std::thread::scope(|scope| {
+        let threads = [scope.spawn(work), scope.spawn(work)];
+        threads.into_iter().try_for_each(|thread| thread.join().expect("no panic"))
+    })
 }
 
 fn a_chain_may_outlast_the_loan_of_a_buffer(t: &mut Test) -> Result<()> {

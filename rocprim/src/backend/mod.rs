@@ -25,13 +25,29 @@ use crate::{Backend, Device, MemoryInfo, Result};
 
 /// A stream handle that is valid, and of the device it is given to, for as long as a queue uses it.
 #[allow(dead_code, reason = "only the GPU back end reads it")]
-pub(crate) struct ForeignStream(*mut c_void);
+pub(crate) struct ForeignStream {
+    handle: *mut c_void,
+    /// Only the thread that made it uses the queue.
+    stays_on_thread: bool,
+}
+
+/// In both runtimes, these name a stream that differs from thread to thread or from version to version.
+#[allow(dead_code, reason = "only the GPU back end reads it")]
+pub(crate) const LEGACY_HANDLE: usize = 1;
+pub(crate) const PER_THREAD_HANDLE: usize = 2;
 
 impl ForeignStream {
     /// # Safety
     /// `handle` is as the type requires.
     pub(crate) unsafe fn new(handle: *mut c_void) -> Self {
-        Self(handle)
+        Self { handle, stays_on_thread: false }
+    }
+
+    /// # Safety
+    /// Only this thread uses the queue.
+    #[cfg(feature = "cudarc")]
+    pub(crate) unsafe fn per_thread() -> Self {
+        Self { handle: std::ptr::without_provenance_mut(PER_THREAD_HANDLE), stays_on_thread: true }
     }
 }
 

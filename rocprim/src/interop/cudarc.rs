@@ -8,6 +8,7 @@ use cudarc::driver::{
     CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DriverError, result,
 };
 
+use crate::backend::ForeignStream;
 use crate::{Backend, Device, DeviceSlice, DeviceSliceMut, Error, Pod, Result, Stream};
 
 mod sealed {
@@ -134,7 +135,7 @@ impl Drop for Loan<'_> {
 /// one; [`Error::Capturing`] where that would need an event during a capture; the closure's own.
 impl Stream {
     /// Works on a cudarc stream, which it keeps alive. That spares the events, and allows a capture. The
-    /// per-thread stream is refused: use any other stream for its buffers, on their thread.
+    /// per-thread stream is refused: see [`per_thread`](Self::per_thread).
     ///
     /// # Safety
     /// No graph capture begins on it during a call, or in the closure of a loan. cudarc can begin one
@@ -144,6 +145,18 @@ impl Stream {
         device.check_backend(Backend::Cuda)?;
         // SAFETY: the handle is of that device, and lives as long as its owner. The caller promises the rest.
         unsafe { Self::foreign(&device, stream.cu_stream().cast(), Some(stream.clone())) }
+    }
+
+    /// Works on CUDA's per-thread stream, which candle's default device uses. That spares the events for its buffers.
+    /// No other stream takes or frees what this one has cached.
+    ///
+    /// # Safety
+    /// The stream, its clones and everything made on it are used and dropped on this thread alone. No buffer moves
+    /// between it and another GPU. No graph capture begins on it in the closure of a loan.
+    pub unsafe fn per_thread(device: &Device) -> Result<Self> {
+        device.check_backend(Backend::Cuda)?;
+        // SAFETY: the caller promises it.
+        Self::wrap(device, unsafe { ForeignStream::per_thread() }, None)
     }
 
     /// Runs `calls` with a view of a cudarc buffer.

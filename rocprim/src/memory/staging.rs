@@ -9,6 +9,7 @@ use std::mem;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{DeviceSlice, DeviceSliceMut, PinnedVec, Transfer, zeroed_vec};
+use crate::backend::PER_THREAD_HANDLE;
 use crate::threads::{share_tasks, threads_to_copy};
 use crate::{Backend, Device, Result, Stream};
 
@@ -16,9 +17,10 @@ const CHUNK_BYTES: usize = 2 << 20;
 /// Of each GPU: enough for a copy each way, and 64 MiB in all.
 const MOST_DOUBLE_BUFFERS: usize = 16;
 
-/// Whether a copy is long enough for a second thread.
+/// Whether a copy is long enough for a second thread, and that thread could queue it.
 pub(super) fn suits(stream: &Stream, bytes: usize) -> bool {
-    threads_to_copy(bytes) > 1 && stream.device().backend() != Backend::Host
+    let is_gpu = stream.device().backend() != Backend::Host;
+    is_gpu && threads_to_copy(bytes) > 1 && stream.as_raw().addr() != PER_THREAD_HANDLE
 }
 
 #[derive(Default)]

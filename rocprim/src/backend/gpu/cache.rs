@@ -45,10 +45,10 @@ pub(super) struct Cache {
 impl Cache {
     pub(super) fn new(stream: RawStream, budget: Arc<Mutex<Budget>>, limit: usize) -> Self {
         Self {
+            is_open: RwLock::new(!stream.is_per_thread()),
             stream: Arc::new(stream),
             budget,
             contents: Mutex::new(Contents { limit, ..Contents::default() }),
-            is_open: RwLock::new(true),
             freeing: Mutex::default(),
         }
     }

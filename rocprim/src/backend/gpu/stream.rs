@@ -5,7 +5,7 @@ use std::ptr;
 use rocprim_sys as sys;
 
 use super::check;
-use crate::backend::ForeignStream;
+use crate::backend::{ForeignStream, LEGACY_HANDLE, PER_THREAD_HANDLE};
 use crate::{Error, Result};
 
 /// A live stream, which is destroyed on drop if it is ours.
@@ -23,12 +23,13 @@ impl RawStream {
     pub(super) fn new(device: i32, foreign: Option<ForeignStream>) -> Result<Self> {
         let mut stream = ptr::null_mut();
         match foreign {
-            // The legacy and per-thread handles, in both runtimes.
-            Some(ForeignStream(handle)) if matches!(handle.addr(), 1 | 2) => {
+            Some(ForeignStream { handle, stays_on_thread: false })
+                if matches!(handle.addr(), LEGACY_HANDLE | PER_THREAD_HANDLE) =>
+            {
                 let why = "the legacy and per-thread stream handles cannot be used: pass a created stream, or null";
                 return Err(Error::InvalidArgument(why.into()));
             }
-            Some(ForeignStream(handle)) => stream = handle,
+            Some(ForeignStream { handle, .. }) => stream = handle,
             // SAFETY: it writes only `stream`.
             None => check(unsafe { sys::rocprim_shim_stream_create(device, &mut stream) })?,
         }
@@ -37,6 +38,11 @@ impl RawStream {
 
     pub(super) fn device(&self) -> i32 {
         self.queue.device
+    }
+
+    /// Whether its handle would name another stream on another thread.
+    pub(super) fn is_per_thread(&self) -> bool {
+        self.queue.stream.addr() == PER_THREAD_HANDLE
     }
 
     /// The stream, unless it is under capture.

@@ -1,0 +1,79 @@
+//! Working on CubeCL's memory, in turn with its stream.
+
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use burn_cubecl::CubeDevice;
+use burn_cubecl::cubecl::{self, Runtime};
+use burn_cubecl::tensor::CubeTensor;
+use rocprim::{Device, DeviceSlice, DeviceSliceMut, Element, Stream};
+
+use crate::{Error, Result};
+
+#[cfg(feature = "rocm")]
+type Server = <cubecl::hip::HipRuntime as Runtime>::Server;
+#[cfg(not(feature = "rocm"))]
+type Server = <cubecl::cuda::CudaRuntime as Runtime>::Server;
+
+fn gpu_index(device: &CubeDevice) -> Result<usize> {
+    match device {
+        #[cfg(feature = "rocm")]
+        CubeDevice::Hip(gpu) => Ok(gpu.index),
+        #[cfg(not(feature = "rocm"))]
+        CubeDevice::Cuda(gpu) => Ok(gpu.index),
+        other => Err(Error::WrongDevice(format!("{other:?}"))),
+    }
+}
+
+/// One for each GPU, kept for its scratch.
+fn streams() -> MutexGuard<'static, BTreeMap<usize, Stream>> {
+    static STREAMS: Mutex<BTreeMap<usize, Stream>> = Mutex::new(BTreeMap::new());
+    STREAMS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Frees the scratch that this crate's calls have kept on any GPU.
+pub fn trim() {
+    streams().clear();
+}
+
+fn stream_for(device: &CubeDevice) -> Result<Stream> {
+    let index = gpu_index(device)?;
+    Ok(match streams().entry(index) {
+        Entry::Occupied(known) => known.get().clone(),
+        Entry::Vacant(new) => new.insert(Device::gpu(index)?.stream()?).clone(),
+    })
+}
+
+fn failed(error: impl ToString) -> Error {
+    Error::Runtime(error.to_string())
+}
+
+/// Runs `calls` between two waits. The tensors are contiguous, of one device, and of these types. Nothing else has
+/// `output` yet, and `calls` fills it.
+pub(crate) fn lend<T: Element, U: Element>(
+    input: &CubeTensor,
+    output: &CubeTensor,
+    calls: impl FnOnce(&Stream, DeviceSlice<'_, T>, DeviceSliceMut<'_, U>) -> rocprim::Result<()>,
+) -> Result<()> {
+    let stream = stream_for(&input.device)?;
+    let client = &input.client;
+    // Asking also makes this thread's stream of CubeCL's wait for any other that wrote the tensor.
+    let from = client.get_resource::<Server>(input.handle.clone()).map_err(failed)?;
+    let to = client.get_resource::<Server>(output.handle.clone()).map_err(failed)?;
+    pollster::block_on(client.sync()).map_err(failed)?;
+
+    let (input_len, output_len) = (input.meta.num_elements(), output.meta.num_elements());
+    assert!(input_len * size_of::<T>() <= from.resource().size as usize);
+    assert!(output_len * size_of::<U>() <= to.resource().size as usize);
+    // SAFETY: the resources keep both in place until after the wait below, and burn's work on them is done. It writes
+    // in place only to a tensor that nothing else holds.
+    let (input, output) = unsafe {
+        (
+            DeviceSlice::from_raw(&stream, from.resource().ptr as *const T, input_len)?,
+            DeviceSliceMut::from_raw(&stream, to.resource().ptr as *mut U, output_len)?,
+        )
+    };
+    let queued = calls(&stream, input, output);
+    stream.synchronize()?;
+    Ok(queued?)
+}

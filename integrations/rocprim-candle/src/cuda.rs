@@ -1,0 +1,81 @@
+//! Running an operation on a CUDA tensor's memory.
+
+use std::cell::RefCell;
+use std::collections::hash_map::{Entry, HashMap};
+use std::sync::Arc;
+
+use candle_core::cuda_backend::{CudaDType, WrapErr};
+use candle_core::{CudaStorage, Error, Result};
+use rocprim::cudarc::driver::{CudaSlice, CudaStream, DeviceRepr};
+use rocprim::{Device, Stream};
+
+use crate::rows::{self, Job, Operands, Operation};
+
+pub(crate) trait Number: CudaDType + DeviceRepr {}
+impl<T: CudaDType + DeviceRepr> Number for T {}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct StreamKey {
+    gpu: usize,
+    is_per_thread: bool,
+}
+
+thread_local! {
+    /// They are kept for their scratch.
+    static STREAMS: RefCell<HashMap<StreamKey, Stream>> = RefCell::default();
+}
+
+/// Frees the scratch that this thread's calls have kept on any GPU, after waiting for those calls.
+pub fn trim() {
+    STREAMS.take();
+}
+
+/// For candle's default device this is the very stream that candle uses. For any other it is one of ours, which
+/// events keep in step with theirs.
+fn stream_for(theirs: &CudaStream) -> rocprim::Result<Stream> {
+    let context = theirs.context();
+    let is_per_thread = theirs.cu_stream() == context.per_thread_stream().cu_stream();
+    let key = StreamKey { gpu: context.ordinal(), is_per_thread };
+    STREAMS.with_borrow_mut(|streams| match streams.entry(key) {
+        Entry::Occupied(known) => Ok(known.get().clone()),
+        Entry::Vacant(new) => {
+            let device = Device::gpu(key.gpu)?;
+            let stream = match is_per_thread {
+                // SAFETY: it is thread-local, and only this crate's operations see it. They neither keep it nor capture.
+                true => unsafe { Stream::per_thread(&device) }?,
+                false => device.stream()?,
+            };
+            Ok(new.insert(stream).clone())
+        }
+    })
+}
+
+fn allocate<T: Number>(theirs: &Arc<CudaStream>, len: usize) -> Result<CudaSlice<T>> {
+    // SAFETY: an operation fills its results, which are dropped unread if it fails.
+    unsafe { theirs.alloc(len) }.w()
+}
+
+/// Gives the values and the indices.
+pub(crate) fn run<T: rows::Number>(
+    storage: &CudaStorage,
+    job: Job,
+    operation: impl Operation<T>,
+) -> Result<[CudaStorage; 2]> {
+    let theirs = storage.device.cuda_stream();
+    let input = storage.as_cuda_slice::<T>()?.slice(job.input);
+    let mut values = allocate::<T>(&theirs, job.value_count)?;
+    let mut indices = allocate::<u32>(&theirs, job.index_count)?;
+    let ours = stream_for(&theirs).map_err(Error::wrap)?;
+    ours.with_cudarc(&input, |input| {
+        ours.with_cudarc_mut(&mut values, |mut values| {
+            ours.with_cudarc_mut(&mut indices, |mut indices| {
+                let (values, indices) = (values.slice_mut(..), indices.slice_mut(..));
+                operation(Operands { stream: &ours, rows: &job.rows, input: input.slice(..), values, indices })
+            })
+        })
+    })
+    .map_err(Error::wrap)?;
+    let values = CudaStorage::wrap_cuda_slice(values, storage.device.clone());
+    let indices = CudaStorage::wrap_cuda_slice(indices, storage.device.clone());
+    Ok([values, indices])
+}

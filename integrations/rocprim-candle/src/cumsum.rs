@@ -1,0 +1,61 @@
+//! The running sum, and its gradient.
+
+use candle_core::backend::BackendStorage;
+use candle_core::{CpuStorage, CustomOp1, D, Layout, Result, Shape, Tensor};
+use rocprim::op::Sum;
+
+use crate::rows::{Job, Number, Operands, Widths, with_type};
+
+/// The running sum of each row, as `Tensor::cumsum` gives for the last dimension, in time and memory that are linear
+/// in its length. Integers wrap. `f16` and `bf16` are added as `f32` or wider, and rounded once.
+pub fn cumsum_last_dim(tensor: &Tensor) -> Result<Tensor> {
+    tensor.contiguous()?.apply_op1(Cumsum { from_the_end: false })
+}
+
+/// Of a contiguous tensor. It is an operation of candle's, so that it can have a gradient.
+struct Cumsum {
+    from_the_end: bool,
+}
+
+impl Cumsum {
+    fn job(layout: &Layout) -> Result<Job> {
+        Job::new(layout, Widths { values: layout.dim(D::Minus1)?, indices: 0 })
+    }
+
+    fn scan<T: Number>(&self, on: Operands<'_, T>) -> rocprim::Result<()> {
+        let scan = on.stream.scan(Sum).within(on.rows);
+        let scan = if self.from_the_end { scan.reverse() } else { scan };
+        scan.inclusive_into(on.input, on.values)
+    }
+}
+
+impl CustomOp1 for Cumsum {
+    fn name(&self) -> &'static str {
+        "cumsum"
+    }
+
+    fn cpu_fwd(&self, storage: &CpuStorage, layout: &Layout) -> Result<(CpuStorage, Shape)> {
+        let job = Self::job(layout)?;
+        let [sums, _] = with_type!("cumsum", storage, T => {
+            crate::cpu::run(storage, job, |on: Operands<'_, T>| self.scan(on))
+        })?;
+        Ok((sums, layout.shape().clone()))
+    }
+
+    #[cfg(feature = "cuda")]
+    fn cuda_fwd(
+        &self,
+        storage: &candle_core::CudaStorage,
+        layout: &Layout,
+    ) -> Result<(candle_core::CudaStorage, Shape)> {
+        let job = Self::job(layout)?;
+        let [sums, _] = with_type!("cumsum", storage, T => {
+            crate::cuda::run(storage, job, |on: Operands<'_, T>| self.scan(on))
+        })?;
+        Ok((sums, layout.shape().clone()))
+    }
+
+    fn bwd(&self, _input: &Tensor, _sums: &Tensor, gradient: &Tensor) -> Result<Option<Tensor>> {
+        gradient.contiguous()?.apply_op1(Self { from_the_end: !self.from_the_end }).map(Some)
+    }
+}
