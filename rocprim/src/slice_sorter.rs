@@ -19,10 +19,10 @@ use rayon::slice::ParallelSliceMut;
 
 use self::plan::Plan;
 use self::splitters::take_first;
-use self::worker::{Keyed, Worker};
+use self::worker::{GpuWorker, Keyed, Worker};
 use crate::backend::order::Order;
 use crate::memory::{bytes_of, bytes_of_mut, layout_of};
-use crate::threads::{copy_in_parallel, share_tasks};
+use crate::threads::{both, copy_in_parallel, share_tasks};
 use crate::{Backend, Device, Element, Error, Pod, Result, Sort, Stream};
 
 /// A stable sort of a slice in the host's memory, on one or more devices. The slice may be larger than they are.
@@ -153,6 +153,23 @@ impl<'a> SliceSorter<'a> {
         Ok(())
     }
 
+    /// The backup is made while the GPU takes the slice. It serves if the way back fails half-way.
+    fn sort_whole<T: Pod + Send + Sync, K: Element>(
+        &self,
+        gpu: &mut GpuWorker<T, K>,
+        keyed: &Keyed<'_, impl Fn(&T) -> K + Sync>,
+        data: &mut [T],
+        backup: &mut [T],
+    ) -> Result<()> {
+        both(&mut || gpu.upload_and_sort(keyed, &[data]), &mut || {
+            copy_in_parallel(bytes_of(data), bytes_of_mut(backup))
+        })?;
+        self.report(0.5);
+        gpu.download(data).inspect_err(|_| data.copy_from_slice(backup))?;
+        self.report(1.0);
+        Ok(())
+    }
+
     fn sort_in_chunks<T: Pod + Send + Sync, K: Element>(
         &self,
         data: &mut [T],
@@ -161,6 +178,11 @@ impl<'a> SliceSorter<'a> {
         let Plan { chunk_len, mut workers } = Plan::new(keyed, data.len())?;
         let mut copy = zeroed_pages(size_of_val(data))?;
         let runs: &mut [T] = bytemuck::cast_slice_mut(&mut copy);
+        if let [Worker::Gpu(gpu)] = &mut workers[..]
+            && chunk_len == data.len()
+        {
+            return self.sort_whole(gpu, keyed, data, runs);
+        }
 
         let (elements_done, len) = (Mutex::new(0), data.len());
         let count_done = |elements: usize| {

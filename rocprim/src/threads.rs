@@ -57,6 +57,15 @@ pub(crate) fn share_tasks<Worker: Send, Task>(
     outcomes.unwrap_or_else(|panic| resume_unwind(panic)).into_iter().collect()
 }
 
+type Job<'a> = &'a mut (dyn FnMut() -> Result<()> + Send);
+
+/// Runs the first on this thread, and the second beside it if a thread can be had.
+pub(crate) fn both<'a>(first: Job<'a>, second: Job<'a>) -> Result<()> {
+    share_tasks([Some(first), None], iter::once(second), |own, mut others| {
+        own.into_iter().chain(&mut others).try_for_each(|job| job())
+    })
+}
+
 /// `copy_from_slice`, on several threads.
 pub(crate) fn copy_in_parallel(from: &[u8], to: &mut [u8]) -> Result<()> {
     let parts = from.chunks(BYTES_FOR_EACH_THREAD).zip(to.chunks_mut(BYTES_FOR_EACH_THREAD));

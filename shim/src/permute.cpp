@@ -2,6 +2,7 @@
 #include "rocprim_shim/permute.h"
 
 #include <algorithm>
+#include <type_traits>
 
 #include "algorithms.hpp"
 #include "device/core/vectors.hpp"
@@ -38,6 +39,13 @@ void gather_or(Call& call, const CopyElement& elements, LoadWord indices, uint64
         using W = decltype(word);
         const Gather<W> kernel = {static_cast<const W*>(elements.input), static_cast<W*>(elements.output),
                                   words, static_cast<const W*>(fallback)};
+        if constexpr (std::is_same_v<W, GatherSlabs::W>) {
+            const bool must_repeat = len > limit;
+            if (must_repeat && words.element_words >= 2 * GatherSlabs::slab_words) {
+                const GatherSlabs slabs = {kernel, len};
+                return launch(call, blocks_for(slabs.tile_count(), 1), slabs);
+            }
+        }
         launch(call, blocks_for(words.word_count, map_tile), kernel);
     });
 }

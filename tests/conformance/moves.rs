@@ -24,7 +24,7 @@ pub fn register(suite: &mut Suite) {
 
 fn an_index_outside_moves_nothing<T: Pod + Debug>(t: &mut Test) -> Result<()> {
     let stream = &t.stream;
-    for (rows, width, count) in [(0, 1, 3), (5, 1, 0), (300, 1, 2500), (7, 16, 40), (3, 700, 9)] {
+    for (rows, width, count) in [(0, 1, 3), (5, 1, 0), (300, 1, 2500), (7, 16, 40), (3, 700, 40)] {
         let (data, default) =
             (noise::<T>(&mut t.rng, 1 + rows * width), noise::<T>(&mut t.rng, 1)[0]);
         let indices: Vec<i16> = (0..count).map(|_| t.rng.i16(-3..rows as i16 + 3)).collect();

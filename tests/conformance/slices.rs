@@ -208,6 +208,14 @@ fn a_device_that_fails_loses_no_element(t: &mut Test) -> Result<()> {
         assert_none_lost(got, &data);
     }
 
+    // These fit the GPU, and come back in three copies, of which the last fails.
+    let mut wide: Vec<[Record; 3]> = data.iter().map(|&record| [record; 3]).collect();
+    let whole = SliceSorter::new(&[t.device().clone()]).progress(|_| Operation::Copy.fail(2, 1));
+    let result = whole.sort_by_key(&mut wide, |records| records[0][0]);
+    Operation::Copy.fail(0, 0);
+    assert_refused!(result, Runtime);
+    assert_none_lost(wide.into_iter().map(|records| records[0]).collect(), &data);
+
     let mut got = data.clone();
     Operation::Allocation.fail(1, u64::MAX);
     let result = sorter.sort_by_key(&mut got, |record| record[0]);

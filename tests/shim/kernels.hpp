@@ -41,6 +41,7 @@ KERNEL(ForEach<CountDirectly>);
 KERNEL(WriteBytes);
 KERNEL(Map<LoadConstant<uint32_t>, StoreTo<uint32_t>>);
 KERNEL(Gather<Vector<uint32_t>>);
+KERNEL(GatherSlabs);
 KERNEL(ScatterDistinct<Vector<uint32_t>>);
 KERNEL(Map<LoadWord, StorePosition>);
 KERNEL(ForEach<Repeat>);

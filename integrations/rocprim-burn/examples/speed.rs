@@ -7,7 +7,7 @@ use rocprim_burn::{Order, Result};
 
 /// The median, in µs.
 fn time(mut call: impl FnMut() -> Result<Tensor<2>>) -> Result<f64> {
-    let mut once = || {
+    let mut once = || -> Result<Duration> {
         let start = Instant::now();
         let result = call()?;
         result.device().sync().expect("the GPU works");

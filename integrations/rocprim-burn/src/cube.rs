@@ -4,8 +4,9 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use burn_cubecl::CubeDevice;
-use burn_cubecl::cubecl::{self, Runtime};
+use burn_cubecl::cubecl;
 use burn_cubecl::tensor::CubeTensor;
+use cubecl_runtime::runtime::Runtime;
 use rocprim::{Device, DeviceSlice, DeviceSliceMut, Element, Stream};
 
 use crate::{Error, Result};

@@ -13,14 +13,17 @@ use crate::backend::PER_THREAD_HANDLE;
 use crate::threads::{share_tasks, threads_to_copy};
 use crate::{Backend, Device, Result, Stream};
 
+/// On an H100, a copy of half as much is quicker on one thread.
+const LEAST_BYTES: usize = 16 << 20;
 const CHUNK_BYTES: usize = 2 << 20;
 /// Of each GPU: enough for a copy each way, and 64 MiB in all.
 const MOST_DOUBLE_BUFFERS: usize = 16;
 
-/// Whether a copy is long enough for a second thread, and that thread could queue it.
+/// Whether a copy is long enough for several threads, and those could queue it.
 pub(super) fn suits(stream: &Stream, bytes: usize) -> bool {
     let is_gpu = stream.device().backend() != Backend::Host;
-    is_gpu && threads_to_copy(bytes) > 1 && stream.as_raw().addr() != PER_THREAD_HANDLE
+    let has_threads = bytes >= LEAST_BYTES && threads_to_copy(bytes) > 1;
+    is_gpu && has_threads && stream.as_raw().addr() != PER_THREAD_HANDLE
 }
 
 #[derive(Default)]

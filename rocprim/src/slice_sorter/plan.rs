@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::SliceSorter;
-use super::worker::{Keyed, Worker};
+use super::worker::{GpuWorker, Keyed, Worker};
 use crate::threads::core_count;
 use crate::{Backend, Device, Element, Error, Pod, Result, Segments, Stream};
 
@@ -112,7 +112,8 @@ impl<T: Pod + Sync, K: Element> Needs<'_, T, K> {
             return Ok(Worker::Host);
         }
         let stream = device.stream()?;
-        Worker::on_gpu(&stream, chunk_len, self.scratch(&stream, chunk_len)?, self.has_records)
+        let scratch = self.scratch(&stream, chunk_len)?;
+        GpuWorker::new(&stream, chunk_len, scratch, self.has_records).map(Worker::Gpu)
     }
 }
 

@@ -37,28 +37,10 @@ impl<F> Keyed<'_, F> {
 /// One thread's means of sorting a chunk at a time.
 pub(super) enum Worker<T: Pod, K: Element> {
     Host,
-    /// Both are of a stream of its own, and have room for a chunk. There are no records if the keys are all there is.
-    Gpu {
-        keys: DeviceVec<K>,
-        records: Option<DeviceVec<T>>,
-    },
+    Gpu(GpuWorker<T, K>),
 }
 
 impl<T: Pod + Sync, K: Element> Worker<T, K> {
-    /// It takes all the memory that it will need.
-    pub(super) fn on_gpu(
-        stream: &Stream,
-        chunk_len: usize,
-        scratch_bytes: usize,
-        has_records: bool,
-    ) -> Result<Self> {
-        stream.reserve_scratch(scratch_bytes)?;
-        Ok(Self::Gpu {
-            keys: stream.zeros(chunk_len)?,
-            records: has_records.then(|| stream.zeros(chunk_len)).transpose()?,
-        })
-    }
-
     /// Joins the pieces, and sorts them into the output.
     pub(super) fn sort(
         &mut self,
@@ -66,25 +48,68 @@ impl<T: Pod + Sync, K: Element> Worker<T, K> {
         pieces: &[&[T]],
         output: &mut [T],
     ) -> Result<()> {
-        let bytes = Joined::new(pieces.iter().map(|piece| bytes_of(piece)));
-        let Self::Gpu { keys, records } = self else {
-            bytes.copy_to(0, bytes_of_mut(output));
-            keyed.sort_on_this_thread(output);
-            return Ok(());
-        };
-        let stream = keys.stream().clone();
+        match self {
+            Self::Host => {
+                Joined::bytes_of(pieces).copy_to(0, bytes_of_mut(output));
+                keyed.sort_on_this_thread(output);
+                Ok(())
+            }
+            Self::Gpu(gpu) => {
+                gpu.upload_and_sort(keyed, pieces)?;
+                gpu.download(output)
+            }
+        }
+    }
+}
+
+/// Its buffers are of a stream of its own, and have room for a chunk.
+pub(super) struct GpuWorker<T: Pod, K: Element> {
+    keys: DeviceVec<K>,
+    /// `None` if the keys are all there is.
+    records: Option<DeviceVec<T>>,
+}
+
+impl<T: Pod + Sync, K: Element> GpuWorker<T, K> {
+    /// It takes all the memory that it will need.
+    pub(super) fn new(
+        stream: &Stream,
+        chunk_len: usize,
+        scratch_bytes: usize,
+        has_records: bool,
+    ) -> Result<Self> {
+        stream.reserve_scratch(scratch_bytes)?;
+        Ok(Self {
+            keys: stream.zeros(chunk_len)?,
+            records: has_records.then(|| stream.zeros(chunk_len)).transpose()?,
+        })
+    }
+
+    pub(super) fn upload_and_sort(
+        &mut self,
+        keyed: &Keyed<'_, impl Fn(&T) -> K + Sync>,
+        pieces: &[&[T]],
+    ) -> Result<()> {
+        let len: usize = pieces.iter().map(|piece| piece.len()).sum();
+        let stream = self.keys.stream().clone();
         let sort = keyed.sorter.sort_on(&stream);
-        let mut keys = keys.slice_mut(..output.len());
-        let Some(records) = records else {
-            bytes.upload(keys.view_as_mut()?)?;
-            sort.keys(&mut keys)?;
-            return staging::download(keys.view_as()?, bytes_of_mut(output));
+        let mut keys = self.keys.slice_mut(..len);
+        let Some(records) = &mut self.records else {
+            Joined::bytes_of(pieces).upload(keys.view_as_mut()?)?;
+            return sort.keys(&mut keys);
         };
-        let mut records = records.slice_mut(..output.len());
+        let mut records = records.slice_mut(..len);
         Joined::new(pieces.iter().copied()).upload_keys(&keyed.key_of, &mut keys)?;
-        bytes.upload(records.view_as_mut()?)?;
-        sort.pairs(&mut keys, &mut records)?;
-        staging::download(records.view_as()?, bytes_of_mut(output))
+        Joined::bytes_of(pieces).upload(records.view_as_mut()?)?;
+        sort.pairs(&mut keys, &mut records)
+    }
+
+    /// The output is as long as what was sorted.
+    pub(super) fn download(&self, output: &mut [T]) -> Result<()> {
+        let bytes = match &self.records {
+            Some(records) => records.view_as::<u8>()?,
+            None => self.keys.view_as()?,
+        };
+        staging::download(bytes.slice(..size_of_val(output)), bytes_of_mut(output))
     }
 }
 
@@ -128,7 +153,11 @@ impl<'a, T: Sync> Joined<'a, T> {
     }
 }
 
-impl Joined<'_, u8> {
+impl<'a> Joined<'a, u8> {
+    fn bytes_of<T: Pod>(pieces: &[&'a [T]]) -> Self {
+        Self::new(pieces.iter().map(|piece| bytes_of(piece)))
+    }
+
     fn copy_to(&self, offset: usize, bytes: &mut [u8]) {
         for (at, part) in self.parts(offset..offset + bytes.len()) {
             bytes[at..][..part.len()].copy_from_slice(part);

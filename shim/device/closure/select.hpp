@@ -31,6 +31,7 @@ struct SelectItems {
     SelectItemsJob job;
     Closure closure;
 
+    using Item = typename Closure::Item;
     static constexpr unsigned rounds = select_rounds_of(Closure::shape);
     static constexpr unsigned tile_len = rounds * block_threads;
     static_assert(rounds <= 32, "a thread's flags must fit a word");
@@ -40,18 +41,13 @@ struct SelectItems {
         __shared__ uint32_t warp_counts[block_warps];
         if (threadIdx.x == 0) tile = job.look_back.take_tile();
         __syncthreads();
-        const uint32_t first = tile * tile_len + warp() * rounds * warp_lanes + lane();
+        const size_t tile_begin = size_t(tile) * tile_len;
+        prefetch_inputs<tile_len>(closure, tile_begin + job.prefetch_distance, job.len);
 
-        typename Closure::Item items[rounds];
-        uint32_t flags = 0;
-#pragma unroll
-        for (unsigned k = 0; k < rounds; ++k) {
-            const uint32_t index = first + k * warp_lanes;
-            items[k] = closure.load(lesser(index, job.len - 1));
-            const bool passes = closure.test(items[k], items[k]);
-            flags |= uint32_t(passes && index < job.len) << k;
-        }
-        prefetch_inputs<tile_len>(closure, size_t(tile) * tile_len + job.prefetch_distance, job.len);
+        Item items[rounds];
+        const size_t first = tile_begin + warp() * rounds * warp_lanes + lane();
+        const bool is_full = tile_begin + tile_len <= job.len;
+        const uint32_t flags = is_full ? load<true>(first, items) : load<false>(first, items);
         const uint32_t warp_count = warp_reduce(uint32_t(__popc(flags)), warp_lanes, Add{});
         if (lane() == 0) warp_counts[warp()] = warp_count;
         __syncthreads();
@@ -66,6 +62,21 @@ struct SelectItems {
             if (has_bit(flags, k)) closure.store(kept_before + __popc(kept & earlier_lanes), items[k], 0);
             kept_before += __popc(kept);
         }
+    }
+
+    // It gives a bit for each item that passes. In a full tile the addresses differ by constants, and so take
+    // no registers.
+    template <bool IsFull>
+    __device__ uint32_t load(size_t first, Item (&items)[rounds]) const {
+        uint32_t flags = 0;
+#pragma unroll
+        for (unsigned k = 0; k < rounds; ++k) {
+            const size_t index = first + k * warp_lanes;
+            const bool exists = IsFull || uint32_t(index) < job.len;
+            items[k] = closure.load(IsFull ? index : lesser(uint32_t(index), job.len - 1));
+            flags |= uint32_t(closure.test(items[k], items[k]) && exists) << k;
+        }
+        return flags;
     }
 
     // For the first warp. Lane w looks after warp w.

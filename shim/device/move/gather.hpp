@@ -6,6 +6,7 @@
 #pragma once
 #include "device/core/access.hpp"
 #include "device/core/map.hpp"
+#include "device/core/vectors.hpp"
 
 namespace rocprim_shim {
 
@@ -72,6 +73,48 @@ struct Gather {
             for (unsigned k = 0; k < items; ++k)
                 if (first + k * block_threads < words.word_count)
                     output[first + k * block_threads] = loaded[k];
+        }
+    }
+};
+
+// For wide elements that are read more than once. It gathers a slab of every element before the next slab, so
+// that the repeated reads find the input in the cache. A tile is one slab of some consecutive outputs.
+struct GatherSlabs {
+    static constexpr LaunchShape shape = {};
+    using W = Vector<uint32_t>;
+    Gather<W> gather;
+    size_t len;
+
+    static constexpr unsigned items = tuning::map_items;
+    static constexpr unsigned slab_words = tuning::gather_slab_vectors;
+    static constexpr unsigned round_len = block_threads / slab_words;
+
+    SHIM_FN size_t tiles_per_slab() const { return divide_up(len, items * round_len); }
+    SHIM_FN size_t tile_count() const {
+        return tiles_per_slab() * divide_up(gather.words.element_words, slab_words);
+    }
+
+    __device__ void operator()() const {
+        const size_t element_words = gather.words.element_words;
+        for (size_t tile = blockIdx.x; tile < tile_count(); tile += gridDim.x) {
+            const size_t word = tile / tiles_per_slab() * slab_words + threadIdx.x % slab_words;
+            if (word >= element_words) continue;
+            const size_t first = tile % tiles_per_slab() * items * round_len + threadIdx.x / slab_words;
+            uint64_t indices[items];
+            const auto element_of = [&](unsigned k) { return lesser(first + k * round_len, len - 1); };
+            gather.words.indices.load_items(element_of, indices);
+            W loaded[items] = {};
+#pragma unroll
+            for (unsigned k = 0; k < items; ++k) {
+                const bool is_inside = indices[k] < gather.words.limit;
+                const W* const source = is_inside ? gather.input + indices[k] * element_words : gather.fallback;
+                if (source) loaded[k] = source[word];
+            }
+#pragma unroll
+            for (unsigned k = 0; k < items; ++k) {
+                const size_t element = first + k * round_len;
+                if (element < len) gather.output[element * element_words + word] = loaded[k];
+            }
         }
     }
 };
