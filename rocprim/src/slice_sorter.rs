@@ -95,7 +95,7 @@ impl<'a> SliceSorter<'a> {
     }
 
     /// Calls `report` with the share of the work that is done, which rises to 1. The calls come from any thread, one at
-    /// a time.
+    /// a time. It must not wait for a rayon pool from which the sort was called.
     pub fn progress(self, report: impl Fn(f64) + Send + Sync + 'a) -> Self {
         Self { progress: Some(Arc::new(report)), ..self }
     }
@@ -112,7 +112,7 @@ impl<'a> SliceSorter<'a> {
     }
 
     /// Sorts records by a key. That is an ordinary closure, which runs on the host: on any thread, and several times for
-    /// a record.
+    /// a record. It must not wait for a rayon pool from which the sort was called.
     pub fn sort_by_key<T: Pod + Send + Sync, K: Element>(
         &self,
         records: &mut [T],

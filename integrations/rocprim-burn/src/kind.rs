@@ -29,7 +29,8 @@ macro_rules! kind {
                     .try_into_primitive::<Cube>()
                     .map_err(|error| Error::WrongDevice(format!("{error:?}")))?;
                 #[cfg(feature = "fusion")]
-                let primitive = primitive.client.clone().$resolve::<burn_cubecl::CubeBackend>(primitive);
+                let primitive =
+                    primitive.client.clone().$resolve::<burn_cubecl::CubeBackend>(primitive);
                 Ok(primitive)
             }
         }

@@ -23,10 +23,11 @@ mod cube;
 mod kind;
 mod rank;
 
-use burn_tensor::{AsIndex, DType, Int, Tensor};
+use burn_tensor::{AsIndex, DType, Int, IntDType, Tensor};
 
 pub use cube::trim;
 pub use kind::Kind;
+use rank::first_indices;
 
 /// Why a call failed.
 #[derive(Debug, thiserror::Error)]
@@ -42,6 +43,14 @@ pub enum Error {
         k: usize,
         /// How many there are.
         len: usize,
+    },
+    /// The device has been given an integer type that is too narrow.
+    #[error("the indices of {len} elements do not fit the device's integer type, {dtype:?}")]
+    IndicesDoNotFit {
+        /// The length of the dimension.
+        len: usize,
+        /// That type.
+        dtype: DType,
     },
     /// The tensor is quantized, or of another type that rocprim lacks.
     #[error("a tensor of {0:?} cannot be sorted")]
@@ -73,6 +82,17 @@ fn dimension<const D: usize>(dim: impl AsIndex) -> Result<usize> {
     dim.try_dim_index(D).map_err(|error| Error::NoSuchDimension(error.to_string()))
 }
 
+/// The type in which burn gives indices on the tensor's device, if it holds those along `dim`.
+fn index_type<const D: usize, K: Kind>(tensor: &Tensor<D, K>, dim: usize) -> Result<IntDType> {
+    let (index_type, len) = (tensor.device().settings().int_dtype, tensor.dims()[dim]);
+    let dtype = DType::from(index_type);
+    let bits = 8 * dtype.size() - usize::from(dtype.is_int());
+    if len as u128 > 1 << bits {
+        return Err(Error::IndicesDoNotFit { len, dtype });
+    }
+    Ok(index_type)
+}
+
 /// The indices that sort the tensor along `dim`.
 pub fn argsort<const D: usize, K: Kind>(
     tensor: Tensor<D, K>,
@@ -80,8 +100,18 @@ pub fn argsort<const D: usize, K: Kind>(
     order: Order,
 ) -> Result<Tensor<D, Int>> {
     let dim = dimension::<D>(dim)?;
-    let len = tensor.dims()[dim];
-    rank::first_indices(tensor, dim, len, order)
+    let (index_type, len) = (index_type(&tensor, dim)?, tensor.dims()[dim]);
+    Ok(first_indices(tensor, dim, len, order)?.cast(index_type))
+}
+
+fn first<const D: usize, K: Kind>(
+    tensor: Tensor<D, K>,
+    dim: usize,
+    k: usize,
+    order: Order,
+) -> Result<(Tensor<D, K>, Tensor<D, Int>)> {
+    let indices = first_indices(tensor.clone(), dim, k, order)?;
+    Ok((tensor.gather(dim, indices.clone()), indices))
 }
 
 /// The tensor, sorted along `dim`.
@@ -90,7 +120,9 @@ pub fn sort<const D: usize, K: Kind>(
     dim: impl AsIndex,
     order: Order,
 ) -> Result<Tensor<D, K>> {
-    Ok(sort_with_indices(tensor, dim, order)?.0)
+    let dim = dimension::<D>(dim)?;
+    let len = tensor.dims()[dim];
+    Ok(first(tensor, dim, len, order)?.0)
 }
 
 /// The tensor, sorted along `dim`, and where each element was.
@@ -100,8 +132,9 @@ pub fn sort_with_indices<const D: usize, K: Kind>(
     order: Order,
 ) -> Result<(Tensor<D, K>, Tensor<D, Int>)> {
     let dim = dimension::<D>(dim)?;
-    let indices = argsort(tensor.clone(), dim, order)?;
-    Ok((tensor.gather(dim, indices.clone()), indices))
+    let (index_type, len) = (index_type(&tensor, dim)?, tensor.dims()[dim]);
+    let (values, indices) = first(tensor, dim, len, order)?;
+    Ok((values, indices.cast(index_type)))
 }
 
 /// The `k` greatest along `dim`, from the greatest down.
@@ -110,7 +143,7 @@ pub fn topk<const D: usize, K: Kind>(
     k: usize,
     dim: impl AsIndex,
 ) -> Result<Tensor<D, K>> {
-    Ok(topk_with_indices(tensor, k, dim)?.0)
+    Ok(first(tensor, dimension::<D>(dim)?, k, Order::Descending)?.0)
 }
 
 /// The `k` greatest along `dim`, from the greatest down, and where each was.
@@ -120,6 +153,7 @@ pub fn topk_with_indices<const D: usize, K: Kind>(
     dim: impl AsIndex,
 ) -> Result<(Tensor<D, K>, Tensor<D, Int>)> {
     let dim = dimension::<D>(dim)?;
-    let indices = rank::first_indices(tensor.clone(), dim, k, Order::Descending)?;
-    Ok((tensor.gather(dim, indices.clone()), indices))
+    let index_type = index_type(&tensor, dim)?;
+    let (values, indices) = first(tensor, dim, k, Order::Descending)?;
+    Ok((values, indices.cast(index_type)))
 }

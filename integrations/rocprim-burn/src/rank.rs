@@ -49,6 +49,7 @@ impl Ranking {
     }
 }
 
+/// They are `i32`.
 pub(crate) fn first_indices<const D: usize, K: Kind>(
     tensor: Tensor<D, K>,
     dim: usize,
@@ -64,7 +65,7 @@ pub(crate) fn first_indices<const D: usize, K: Kind>(
     }
     let row_count: usize = shape[..D - 1].iter().product();
     if row_count * k == 0 {
-        return Ok(Tensor::<D, Int>::empty(shape, &device).swap_dims(dim, D - 1));
+        return Ok(Tensor::<D, Int>::empty(shape, (&device, DType::I32)).swap_dims(dim, D - 1));
     }
 
     // CubeCL may pad the rows of a tensor with more dimensions than one.
@@ -72,5 +73,5 @@ pub(crate) fn first_indices<const D: usize, K: Kind>(
     let indices = Tensor::<1, Int>::empty([row_count * k], (&device, DType::I32));
     let ranking = Ranking { rows: Segments::rows(row_count, row_len)?, row_len, k, order };
     rank(&ranking, &keys, &Int::resolve(indices.clone())?)?;
-    Ok(indices.cast(device.settings().int_dtype).reshape(shape).swap_dims(dim, D - 1))
+    Ok(indices.reshape(shape).swap_dims(dim, D - 1))
 }

@@ -1,7 +1,9 @@
 //! Each operation beside burn's own, on GPU 0.
 
-use burn_tensor::{DType, Device, Float, Int, Tensor, TensorData, s};
-use rocprim_burn::{Error, Kind, Order, Result, argsort, sort, sort_with_indices, topk, topk_with_indices};
+use burn_tensor::{DType, Device, Float, FloatDType, Int, IntDType, Tensor, TensorData, s};
+use rocprim_burn::{
+    Error, Kind, Order, Result, argsort, sort, sort_with_indices, topk, topk_with_indices,
+};
 
 fn device() -> Device {
     #[cfg(feature = "rocm")]
@@ -98,6 +100,25 @@ fn gradients_reach_the_chosen_elements() -> Result<()> {
 fn empty_results_are_empty() -> Result<()> {
     assert_eq!(topk(shuffled::<2, Float>([3, 4], DType::F32), 0, 1)?.dims(), [3, 0]);
     assert_eq!(sort(Tensor::<2>::empty([0, 4], &device()), 1, Order::Ascending)?.dims(), [0, 4]);
+    Ok(())
+}
+
+/// A device's types are set once in a process, so this one starts itself again.
+#[test]
+fn indices_that_do_not_fit_the_devices_type_are_refused() -> Result<()> {
+    if std::env::var_os("NARROW_INDICES").is_none() {
+        let mut again = std::process::Command::new(std::env::current_exe().expect("a path"));
+        let status = again.arg("indices_that_do_not_fit").env("NARROW_INDICES", "1").status();
+        assert!(status.expect("it starts").success());
+        return Ok(());
+    }
+    device().configure((FloatDType::F32, IntDType::I8)).expect("it is not set yet");
+    let tensor = shuffled::<1, Float>([129], DType::F32);
+    let refused = argsort(tensor.clone(), 0, Order::Ascending);
+    assert!(matches!(refused, Err(Error::IndicesDoNotFit { len: 129, dtype: DType::I8 })));
+    assert_eq!(argsort(tensor.clone().narrow(0, 0, 128), 0, Order::Ascending)?.dtype(), DType::I8);
+    let in_order = TensorData::new((0..129).map(|i| i as f32).collect(), [129]);
+    sort(tensor, 0, Order::Ascending)?.into_data().assert_eq(&in_order, true);
     Ok(())
 }
 

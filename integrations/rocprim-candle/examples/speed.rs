@@ -39,7 +39,11 @@ fn main() -> Result<()> {
         );
         // Its cumsum multiplies by a square matrix, which would take 66 GB for the long rows.
         let theirs = (len <= 4096).then(|| time(&device, || tensor.cumsum(D::Minus1)));
-        report("Cumsum", time(&device, || cumsum_last_dim(&tensor)), theirs.unwrap_or("not run".into()));
+        report(
+            "Cumsum",
+            time(&device, || cumsum_last_dim(&tensor)),
+            theirs.unwrap_or("not run".into()),
+        );
         let mut sampler = Sampler::new(0).top_k(50).top_p(0.9);
         // It samples on the CPU, so it takes at least the time of this copy.
         let copy = time(&device, || tensor.to_device(&Device::Cpu));

@@ -70,7 +70,13 @@ pub(crate) fn run<T: rows::Number>(
         ours.with_cudarc_mut(&mut values, |mut values| {
             ours.with_cudarc_mut(&mut indices, |mut indices| {
                 let (values, indices) = (values.slice_mut(..), indices.slice_mut(..));
-                operation(Operands { stream: &ours, rows: &job.rows, input: input.slice(..), values, indices })
+                operation(Operands {
+                    stream: &ours,
+                    rows: &job.rows,
+                    input: input.slice(..),
+                    values,
+                    indices,
+                })
             })
         })
     })

@@ -15,7 +15,7 @@
 //! ```
 //!
 //! Sorts are stable, and order floats as [`rocprim::Sort`] does. Gradients flow through the values of a sort or a top-k,
-//! and through a cumsum. No call on a GPU waits for it.
+//! and through a cumsum. On a GPU a call is queued, and waits only where rocprim's own call does.
 //!
 //! # Errors
 //! Any call refuses a tensor with no dimension, one of floats narrower than 16 bits, and one on Metal.

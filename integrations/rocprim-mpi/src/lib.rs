@@ -19,6 +19,8 @@ mod agreement;
 mod exchange;
 mod splitters;
 
+use std::any::type_name;
+
 use mpi::traits::Communicator;
 use rocprim::{Element, Pod, SliceSorter};
 
@@ -112,13 +114,15 @@ impl<'a, C: Communicator> MpiSorter<'a, C> {
     }
 
     fn check_same_call<T, K: Element>(&self, ranks: &impl Communicator) -> Result<(), Error> {
-        // These two tell apart the kinds of number, the directions and the places of NaNs.
-        let rank_of = |byte| {
-            self.sorter.rank::<K>(bytemuck::pod_read_unaligned(&[byte; 8][..size_of::<K>()]))
-        };
         all_agree(ranks, "the size of an element", size_of::<T>() as u64)?;
-        for byte in [0, u8::MAX] {
-            all_agree(ranks, "the type or the order of the keys", rank_of(byte))?;
+        let end_of_name =
+            type_name::<K>().bytes().fold(0, |word, byte| word << 8 | u64::from(byte));
+        all_agree(ranks, "the type of the keys", end_of_name)?;
+        // A zero shows the direction. As floats the others are NaNs of each sign, which show where NaNs go.
+        let all_ones = u64::MAX >> (64 - 8 * size_of::<K>());
+        for bits in [0, all_ones, all_ones >> 1] {
+            let key: K = bytemuck::pod_read_unaligned(&bits.to_le_bytes()[..size_of::<K>()]);
+            all_agree(ranks, "the order of the keys", self.sorter.rank(key))?;
         }
         let limit = self.message_limit;
         all_agree(ranks, "`message_limit`", limit as u64)?;

@@ -135,7 +135,15 @@ fn a_panic_at_any_step_stops_all_and_loses_nothing(t: &Test) {
 fn ranks_that_make_different_calls_are_refused(t: &Test) {
     let is_odd_one = t.rank == 1;
     let order = if is_odd_one { t.sorter.clone().descending() } else { t.sorter.clone() };
+    let descending = t.sorter.clone().descending();
+    let nans = if is_odd_one { descending.nans_last() } else { descending };
     let results = [
+        MpiSorter::new(&t.world, nans).sort(&mut [1f32]),
+        if is_odd_one {
+            t.mpi_sorter().sort(&mut [rocprim::f16::ONE])
+        } else {
+            t.mpi_sorter().sort(&mut [rocprim::bf16::ONE])
+        },
         MpiSorter::new(&t.world, order).sort(&mut [1u32]),
         if is_odd_one {
             t.mpi_sorter().sort(&mut [1u64])

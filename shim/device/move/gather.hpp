@@ -107,7 +107,8 @@ struct GatherSlabs {
 #pragma unroll
             for (unsigned k = 0; k < items; ++k) {
                 const bool is_inside = indices[k] < gather.words.limit;
-                const W* const source = is_inside ? gather.input + indices[k] * element_words : gather.fallback;
+                const W* const source =
+                    is_inside ? gather.input + indices[k] * element_words : gather.fallback;
                 if (source) loaded[k] = source[word];
             }
 #pragma unroll
