@@ -129,11 +129,20 @@ struct SampleClosure {
     __device__ void store(size_t index, const Item& item, size_t) const {
         output[index] = item.get<uint64_t, 4>();
     }
+    template <unsigned Len>
+    __device__ void load_run(size_t first, Item (&items)[Len]) const {
+        for (unsigned i = 0; i < Len; ++i) items[i] = load(first + i);
+    }
+    template <unsigned Len>
+    __device__ void store_run(size_t first, const Item (&items)[Len]) const {
+        for (unsigned i = 0; i < Len; ++i) store(first + i, items[i], 0);
+    }
     __device__ bool test(const Item& left, const Item& right) const {
         return left.get<uint64_t, 4>() < right.get<uint64_t, 4>();
     }
 };
 
+KERNEL(CollectItems<SampleClosure>);
 KERNEL(SelectItems<SampleClosure>);
 KERNEL(SortItemTiles<SampleClosure>);
 KERNEL(SplitItemRuns<SampleClosure>);

@@ -19,7 +19,7 @@ namespace rocprim_shim {
 // What one tile of a pass merges.
 struct TileRuns {
     // Its outputs that are merged, with the first run's share of them before the middle.
-    RunPair outputs;
+    AdjacentRuns outputs;
     // Where the two runs' shares begin in the input.
     uint32_t left;
     uint32_t right;
@@ -48,13 +48,13 @@ struct MergeSortJob {
 
     // The segment that holds the elements on both sides of `position`, as a pair with that middle. If there
     // is none the pair is empty. The search starts from `segment`, and moves it forwards.
-    __device__ RunPair segment_across(uint32_t position, size_t& segment) const {
-        const RunPair none = {position, position, position};
+    __device__ AdjacentRuns segment_across(uint32_t position, size_t& segment) const {
+        const AdjacentRuns none = {position, position, position};
         if (position >= len()) return none;
         if (segments.are_rows()) segment = position / uint32_t(lesser<size_t>(segments.stride, len()));
         segment = segments.first_ending_after(position, segment);
         const auto begin = uint32_t(segments.begin(segment));
-        return begin < position ? RunPair{begin, position, uint32_t(segments.end(segment))} : none;
+        return begin < position ? AdjacentRuns{begin, position, uint32_t(segments.end(segment))} : none;
     }
 
     template <class Tile>
@@ -83,7 +83,7 @@ struct SortItemTiles {
 
     __device__ void operator()() const {
         __shared__ Tile tile;
-        __shared__ RunPair segment_around[block_threads];
+        __shared__ AdjacentRuns segment_around[block_threads];
         const uint32_t tile_begin = blockIdx.x * Tile::len;
 #pragma unroll
         for (unsigned k = 0; k < items; ++k)
@@ -92,7 +92,8 @@ struct SortItemTiles {
 
         const uint32_t first = tile_begin + threadIdx.x * items;
         size_t segment = 0;
-        const RunPair around = job.segment_across(first, segment).within(tile_begin, tile_begin + Tile::len);
+        const AdjacentRuns around =
+            job.segment_across(first, segment).within(tile_begin, tile_begin + Tile::len);
         segment_around[threadIdx.x] = {around.begin - tile_begin, first - tile_begin,
                                        around.end - tile_begin};
         const uint32_t links = find_links(first, segment);
@@ -105,7 +106,7 @@ struct SortItemTiles {
             const unsigned first_thread = threadIdx.x & ~(2 * run_threads - 1);
             const unsigned middle_thread = first_thread + run_threads;
             const unsigned end_thread = middle_thread + run_threads;
-            const RunPair pair =
+            const AdjacentRuns pair =
                 segment_around[middle_thread].within(first_thread * items, end_thread * items);
             tile.merge(closure, pair, middle_thread);
         }
@@ -166,7 +167,7 @@ struct SplitItemRuns {
     __device__ void operator()() const {
         const uint32_t tile = (blockIdx.x * block_warps + warp()) * tiles_split_by_warp + lane();
         const uint32_t tile_begin = lesser(tile * tile_len, job.len());
-        const RunPair pair = runs_around(tile_begin);
+        const AdjacentRuns pair = runs_around(tile_begin);
         const uint32_t left =
             pair.split(closure, static_cast<const typename Closure::Item*>(job.input), tile_begin);
         const uint32_t next_left = shuffle(left, (lane() + 1) % warp_lanes);
@@ -182,7 +183,7 @@ struct SplitItemRuns {
     }
 
     // The part that needs merging of the pair that holds this position.
-    __device__ RunPair runs_around(uint32_t position) const {
+    __device__ AdjacentRuns runs_around(uint32_t position) const {
         const size_t second_run = 2 * job.pair_of(position) + !job.is_shifted;
         const auto middle = uint32_t(lesser<size_t>(second_run * job.run_len, job.len()));
         size_t segment = 0;
@@ -205,7 +206,8 @@ struct MergeItemTiles {
         const TileRuns runs = job.tile_runs[blockIdx.x];
         const bool is_copied =
             job.crossed_in[job.pair_of(tile_begin)] == job.pass || runs.outputs.begin == runs.outputs.end;
-        const RunPair outputs = is_copied ? RunPair{tile_begin, tile_begin, tile_begin} : runs.outputs;
+        const AdjacentRuns outputs =
+            is_copied ? AdjacentRuns{tile_begin, tile_begin, tile_begin} : runs.outputs;
 #pragma unroll
         for (unsigned k = 0; k < Tile::items_per_thread; ++k) {
             const uint32_t position = lesser(tile_begin + striped(k), job.len() - 1);
@@ -217,8 +219,8 @@ struct MergeItemTiles {
         }
         if (threadIdx.x == 0) tile.have_crossed[0] = 0;
         __syncthreads();
-        const RunPair in_tile = {outputs.begin - tile_begin, outputs.middle - tile_begin,
-                                 outputs.end - tile_begin};
+        const AdjacentRuns in_tile = {outputs.begin - tile_begin, outputs.middle - tile_begin,
+                                      outputs.end - tile_begin};
         if (!is_copied) tile.merge(closure, in_tile, 0);
         job.store(tile);
     }

@@ -22,7 +22,7 @@ SHIM_FN constexpr unsigned merge_items_of(ClosureShape shape) {
 }
 
 // Two sorted runs, `begin..middle` and `middle..end`, whose merge goes to `begin..end`.
-struct RunPair {
+struct AdjacentRuns {
     uint32_t begin;
     uint32_t middle;
     uint32_t end;
@@ -30,7 +30,7 @@ struct RunPair {
     __device__ uint32_t clamp(uint32_t position) const { return lesser(greater(position, begin), end); }
 
     // The part of the pair that is within `low..high`, which holds its middle.
-    __device__ RunPair within(uint32_t low, uint32_t high) const {
+    __device__ AdjacentRuns within(uint32_t low, uint32_t high) const {
         return {greater(begin, low), middle, lesser(end, high)};
     }
 
@@ -66,7 +66,7 @@ struct MergeTile {
     uint32_t have_crossed[block_threads];
 
     // Every thread of the block must call it, after a barrier. Those that share a pair pass the same `slot`.
-    __device__ void merge(const Closure& closure, RunPair pair, unsigned slot) {
+    __device__ void merge(const Closure& closure, AdjacentRuns pair, unsigned slot) {
         const uint32_t first = threadIdx.x * items_per_thread;
         const auto is_output = [&](unsigned k) { return first + k >= pair.begin && first + k < pair.end; };
         uint32_t left = pair.split(closure, items, first);
