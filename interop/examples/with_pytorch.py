@@ -36,7 +36,7 @@ def main() -> None:
         values, indices = view.sort(descending=True, stable=True)
         assert torch.equal(best, values[..., :50])
         assert torch.equal(tokens, indices[..., :50])
-        print(f"the top 50 match PyTorch's, for the shape {tuple(view.shape)} and the strides {view.stride()}")
+        print(f"the top 50 match PyTorch's, for shape {tuple(view.shape)} and strides {view.stride()}")
 
 
 if __name__ == "__main__":
