@@ -256,6 +256,6 @@ impl Stream {
                 .run_in_place(output.slice_mut(first..), input.slice(..len - first))
         };
         // SAFETY: the shim's right operand may overlap its output. If it is one element, which has a segment, it does not.
-        unsafe { data.as_input_and_output(subtract) }
+        unsafe { data.lend_as_input_and_output(subtract) }
     }
 }

@@ -104,7 +104,8 @@ impl<'a> Runs<'a> {
     ) -> Result<()> {
         // SAFETY: the shim's unique keys may be its tested elements.
         unsafe {
-            keys.into().as_input_and_output(|input, output| self.keys_into(input, output, count))
+            keys.into()
+                .lend_as_input_and_output(|input, output| self.keys_into(input, output, count))
         }
     }
 

@@ -154,7 +154,8 @@ impl Select<'_> {
     ) -> Result<()> {
         // SAFETY: the shim's selection may have one buffer as the input and the output of its payload.
         unsafe {
-            data.into().as_input_and_output(|input, output| self.run_into(input, output, count))
+            data.into()
+                .lend_as_input_and_output(|input, output| self.run_into(input, output, count))
         }
     }
 
@@ -190,7 +191,7 @@ impl Select<'_> {
         // SAFETY: the shim's selection may have one buffer as the input and the output of its payload.
         unsafe {
             data.into()
-                .as_input_and_output(|input, output| self.partition_into(input, output, count))
+                .lend_as_input_and_output(|input, output| self.partition_into(input, output, count))
         }
     }
 

@@ -228,7 +228,7 @@ impl<'a, T: Pod> DeviceSliceMut<'a, T> {
     ///
     /// # Safety
     /// `call` gives the two only to a job whose function in the shim lets them overlap.
-    pub(crate) unsafe fn as_input_and_output(
+    pub(crate) unsafe fn lend_as_input_and_output(
         self,
         call: impl FnOnce(DeviceSlice<'_, T>, DeviceSliceMut<'_, T>) -> Result<()>,
     ) -> Result<()> {
