@@ -69,6 +69,8 @@ constexpr unsigned bucket_sort_splitters        = by_architecture(   128,    128
 
 // The tokens that the sampler lists in shared memory.
 constexpr unsigned sample_list_len              = by_architecture(  1216,   1216,   3072,   3072);
+// The vectors that one of its threads has in flight. With more, RDNA's registers would spill.
+constexpr unsigned sample_loads                 = by_architecture(     2,      4,      4,      4);
 
 // The widest element for which a transposition has a large tile.
 constexpr unsigned transpose_large_element      = by_architecture(     4,      4,      8,      8);

@@ -302,8 +302,7 @@ constexpr size_t sample_blocks_per_unit = 2;
 constexpr size_t sample_shortest_slice = 4096;
 // Each block reads the greatest logit of every slice.
 constexpr unsigned sample_max_slices = 128;
-// The vectors that a thread has in flight; and the tokens, where the code for each is long.
-constexpr unsigned sample_loads = 4;
+// The tokens that a thread has in flight, where the code for each is long.
 constexpr unsigned sample_tally_items = 16;
 // Enough for a vocabulary of 2^17.
 constexpr unsigned sample_chunks_at_once = 4096;

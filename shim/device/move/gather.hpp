@@ -10,6 +10,17 @@
 
 namespace rocprim_shim {
 
+template <class W>
+__device__ void copy_word(W& to, const W& from) {
+    to = from;
+}
+
+// An assignment of a whole `Vector` copies bytes, and AMD's compiler then keeps an array of them in memory.
+template <class W>
+__device__ void copy_word(Vector<W>& to, const Vector<W>& from) {
+    to = {from.low, from.high};
+}
+
 struct IndexedWords {
     LoadWord indices;
     // Any other index is outside the buffer, as the bits of a negative one are.
@@ -68,11 +79,11 @@ struct Gather {
             W loaded[items] = {};
 #pragma unroll
             for (unsigned k = 0; k < items; ++k)
-                if (sources[k]) loaded[k] = *sources[k];
+                if (sources[k]) copy_word(loaded[k], *sources[k]);
 #pragma unroll
             for (unsigned k = 0; k < items; ++k)
                 if (first + k * block_threads < words.word_count)
-                    output[first + k * block_threads] = loaded[k];
+                    copy_word(output[first + k * block_threads], loaded[k]);
         }
     }
 };
@@ -109,12 +120,12 @@ struct GatherSlabs {
                 const bool is_inside = indices[k] < gather.words.limit;
                 const W* const source =
                     is_inside ? gather.input + indices[k] * element_words : gather.fallback;
-                if (source) loaded[k] = source[word];
+                if (source) copy_word(loaded[k], source[word]);
             }
 #pragma unroll
             for (unsigned k = 0; k < items; ++k) {
                 const size_t element = first + k * round_len;
-                if (element < len) gather.output[element * element_words + word] = loaded[k];
+                if (element < len) copy_word(gather.output[element * element_words + word], loaded[k]);
             }
         }
     }
@@ -136,12 +147,12 @@ struct ScatterDistinct {
             W loaded[items];
 #pragma unroll
             for (unsigned k = 0; k < items; ++k)
-                loaded[k] = input[lesser(first + k * block_threads, words.word_count - 1)];
+                copy_word(loaded[k], input[lesser(first + k * block_threads, words.word_count - 1)]);
             W* targets[items];
             words.find<W>(first, output, nullptr, targets);
 #pragma unroll
             for (unsigned k = 0; k < items; ++k)
-                if (targets[k]) *targets[k] = loaded[k];
+                if (targets[k]) copy_word(*targets[k], loaded[k]);
         }
     }
 };
