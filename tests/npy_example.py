@@ -67,7 +67,7 @@ class MadeUpFiles(Case):
         for dtype in ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8"]:
             a = np.random.default_rng(1).integers(0, 9, (2, 3, 7)).astype(dtype)
             for saved in [a, np.asfortranarray(a), a.astype(">" + dtype)]:
-                self.check(saved, "sort", np.sort(a, axis=None))
+                self.check(saved, "sort", np.sort(a, axis=None, kind="stable"))
                 self.check(saved, "ArgSort --rows", np.argsort(a, kind="stable"))
                 self.check(saved, "scan --rows", np.cumsum(a, -1, dtype))
                 self.check(saved, "reduce --op MAX", a.max())
@@ -89,8 +89,8 @@ class MadeUpFiles(Case):
         a = np.random.default_rng(1).standard_normal((3, 100_000)).astype("f4")
         a[1, ::1000] = np.nan
         for limit in ["1MiB", "900kb", "1000000"]:
-            self.check(a, f"sort --memory-limit {limit}", np.sort(a, axis=None))
-        self.check(a, "sort --descending --memory-limit 1MiB", -np.sort(-a, axis=None))
+            self.check(a, f"sort --memory-limit {limit}", np.sort(a, axis=None, kind="stable"))
+        self.check(a, "sort --descending --memory-limit 1MiB", -np.sort(-a, axis=None, kind="stable"))
         self.output.unlink()
         self.refused("sort --memory-limit 10", "10 bytes")
         self.refused("sort --rows --memory-limit 1MiB", "--memory-limit goes with")
