@@ -297,8 +297,8 @@ constexpr size_t narrow_keys_per_result = 2 << tree_chunk_bits;
 
 // A warp takes a row of up to this length, in which each token looks at every other.
 constexpr unsigned sample_short_row = 128;
-// Rows are cut into slices until there are this many blocks, or a thread would have less than a vector.
-constexpr size_t sample_blocks_per_unit = 2;
+// Rows are cut into slices until a unit has this many threads, or a thread would have less than a vector.
+constexpr size_t sample_threads_per_unit = 1024;
 constexpr size_t sample_shortest_slice = 4096;
 // Each block reads the greatest logit of every slice.
 constexpr unsigned sample_max_slices = 128;

@@ -26,7 +26,7 @@ Options options_of(const rocprim_shim_sample_args& args) {
 
 // More than one, where the rows are too few to keep the GPU busy.
 uint32_t slices_for(const Segments& rows) {
-    const size_t to_fill = tuning::sample_blocks_per_unit * compute_units() / rows.count;
+    const size_t to_fill = tuning::sample_threads_per_unit / threads * compute_units() / rows.count;
     const size_t most =
         lesser<size_t>(rows.longest / tuning::sample_shortest_slice, tuning::sample_max_slices);
     return uint32_t(greater<size_t>(lesser(to_fill, most), 1));
