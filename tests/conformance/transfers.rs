@@ -17,7 +17,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// Long enough to be staged, and not a whole number of chunks.
-const LONG: usize = (17 << 20) + 5;
+const LONG: usize = (33 << 20) + 5;
 
 fn long_bytes(t: &mut Test) -> Vec<u8> {
     let mut bytes = vec![0; LONG];

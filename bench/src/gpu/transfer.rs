@@ -33,7 +33,7 @@ pub fn run(bench: &mut Bench<'_>) -> Result<()> {
     bench
         .case("transfer", &format!("download u32 {size}"), |stream| measure(stream, len, false))?;
     // The shortest copy that is staged, and the longest that is not.
-    for len in [(1 << 22) - 1, 1 << 22] {
+    for len in [(1 << 23) - 1, 1 << 23] {
         for (direction, upload) in [("upload", true), ("download", false)] {
             let case = format!("{direction} of {len} u32");
             bench.case("staging-edge", &case, |stream| measure(stream, len, upload))?;

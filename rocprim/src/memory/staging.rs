@@ -13,8 +13,8 @@ use crate::backend::PER_THREAD_HANDLE;
 use crate::threads::{share_tasks, threads_to_copy};
 use crate::{Backend, Device, Result, Stream};
 
-/// On an H100, a copy of half as much is quicker on one thread.
-const LEAST_BYTES: usize = 16 << 20;
+/// On an H200, a copy of half as much is no quicker for being staged.
+const LEAST_BYTES: usize = 32 << 20;
 const CHUNK_BYTES: usize = 2 << 20;
 /// Of each GPU: enough for a copy each way, and 64 MiB in all.
 const MOST_DOUBLE_BUFFERS: usize = 16;
