@@ -72,7 +72,7 @@ TESTS = {
     "core/block.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS,
     "fold/by_index.hpp": ["by_index::float_sums_repeat"],
     "fold/chunked_reduce.hpp": FOLDS,
-    "fold/chunked_scan.hpp": FOLDS,
+    "fold/chunked_scan.hpp": [*FOLDS, "options::a_reversed_scan_starts_from_the_end<u32>"],
     "fold/histogram.hpp": ["histogram::bincount_counts_each_value", "histogram::busy_bins"],
     "fold/in_order.hpp": ["closures::folds::operands_keep_their_order"],
     "fold/reduce_by_key.hpp": ["select::folds_restart_at_each_key<u32>"],

@@ -6,6 +6,7 @@
 // Shared memory: the tile, which is loaded and stored striped but scanned blocked; a word of flags for each
 //   thread; and that of the block operations.
 // Barriers: for each tile, one after it is loaded, one after it is scanned and one after it is stored.
+//   A reversed scan has one more after each of the tile's two reversals.
 #pragma once
 #include "device/core/segment_flags.hpp"
 #include "device/fold/chunks.hpp"
@@ -44,29 +45,43 @@ struct ChunkedScan {
 
         for (size_t tile_begin = chunk_begin; tile_begin < chunk_end; tile_begin += tile_len) {
             const unsigned len = unsigned(lesser<size_t>(chunk_end - tile_begin, tile_len));
-            load_tile(tile_begin, len, tile);
+            const size_t start = chunks.in_memory(tile_begin, tile_begin + len);
+            load_tile(start, len, tile);
             const size_t first = tile_begin + threadIdx.x * items;
             const auto flags =
                 SegmentFlags::find(chunks.segments, first, lesser(first + items, chunk_end), segment);
             inside_flags[threadIdx.x] = flags.inside;
             __syncthreads();
+            if (chunks.is_reversed) reverse(tile, len);
             scan_items(tile + threadIdx.x * items, flags.heads, carry);
             __syncthreads();
-            store_tile(tile_begin, len, tile, inside_flags);
+            if (chunks.is_reversed) reverse(tile, len);
+            store_tile(start, striped_inside(len, inside_flags), tile);
             __syncthreads();
         }
     }
 
     // Past `len` it repeats the last element, so that the loads need no branch.
-    __device__ void load_tile(size_t tile_begin, unsigned len, Accumulator* tile) const {
+    __device__ void load_tile(size_t start, unsigned len, Accumulator* tile) const {
         chunks.fold.with_load([&](auto load) {
             Accumulator loaded[items];
 #pragma unroll
-            for (unsigned k = 0; k < items; ++k)
-                loaded[k] = load(chunks.in_memory(tile_begin + lesser(striped(k), len - 1)));
+            for (unsigned k = 0; k < items; ++k) loaded[k] = load(start + lesser(striped(k), len - 1));
 #pragma unroll
             for (unsigned k = 0; k < items; ++k) tile[striped(k)] = loaded[k];
         });
+    }
+
+    // It is a step of its own so that a forward scan, which is bound by its instructions, has none of its
+    // work.
+    __device__ static void reverse(Accumulator* tile, unsigned len) {
+#pragma unroll 1
+        for (unsigned i = threadIdx.x; i < len / 2; i += block_threads) {
+            const Accumulator first = tile[i];
+            tile[i] = tile[len - 1 - i];
+            tile[len - 1 - i] = first;
+        }
+        __syncthreads();
     }
 
     // Replaces this thread's items by their results.
@@ -90,14 +105,24 @@ struct ChunkedScan {
         }
     }
 
-    __device__ void store_tile(size_t tile_begin, unsigned len, const Accumulator* tile,
-                               const unsigned* inside_flags) const {
-        const bool has_gaps = chunks.segments.has_gaps(chunks.segments.extent);
+    // Bit k says whether this thread's striped item k is in a segment.
+    __device__ unsigned striped_inside(unsigned len, const unsigned* inside_flags) const {
+        const unsigned count = (len + block_threads - 1 - threadIdx.x) / block_threads;
+        if (!chunks.segments.has_gaps(chunks.segments.extent)) return (1u << count) - 1;
+        unsigned inside = 0;
+#pragma unroll 1
+        for (unsigned k = 0; k < count; ++k) {
+            const unsigned item = chunks.is_reversed ? len - 1 - striped(k) : striped(k);
+            inside |= unsigned(has_bit(inside_flags[item / items], item % items)) << k;
+        }
+        return inside;
+    }
+
+    __device__ void store_tile(size_t start, unsigned inside, const Accumulator* tile) const {
         chunks.fold.with_store([&](auto store) {
-            for (unsigned i = threadIdx.x; i < len; i += block_threads) {
-                const bool is_inside = !has_gaps || has_bit(inside_flags[i / items], i % items);
-                if (is_inside) store(chunks.in_memory(tile_begin + i), tile[i]);
-            }
+#pragma unroll
+            for (unsigned k = 0; k < items; ++k)
+                if (has_bit(inside, k)) store(start + threadIdx.x + k * block_threads, tile[striped(k)]);
         });
     }
 };

@@ -90,8 +90,9 @@ struct Chunks {
     // extent.
     bool is_reversed = false;
 
-    __device__ size_t in_memory(size_t position) const {
-        return is_reversed ? segments.extent - 1 - position : position;
+    // Where the positions `begin..end` start in memory.
+    __device__ size_t in_memory(size_t begin, size_t end) const {
+        return is_reversed ? segments.extent - end : begin;
     }
 
     // Chunk `count` is empty, and begins where the data ends.
