@@ -52,7 +52,11 @@ struct IsOutOfOrder {
     size_t segment = 0;
 
     __device__ bool operator()(size_t i) {
-        if (i == 0 || ranks(i - 1) <= ranks(i)) return false;
+        if (i == 0) return false;
+        // With a choice of size for each key, nvcc makes dozens of copies of the caller's loop.
+        uint64_t keys[2] = {};
+        ranks.keys.load_items([&](unsigned k) { return i - 1 + k; }, keys);
+        if (ranks.of_key(keys[0]) <= ranks.of_key(keys[1])) return false;
         segment = segments.first_ending_after(i, segment);
         return segments.begin(segment) < i;
     }

@@ -82,8 +82,8 @@ struct LoadRank {
     SHIM_FN static LoadRank of(const void* keys, Format format, bool descending, bool nans_last = false) {
         return {{keys, format.size}, KeyOrder<uint64_t>::of(format, descending), nans_last};
     }
-    SHIM_FN uint64_t operator()(size_t i) const {
-        const uint64_t key = keys(i);
+    SHIM_FN uint64_t operator()(size_t i) const { return of_key(keys(i)); }
+    SHIM_FN uint64_t of_key(uint64_t key) const {
         return nans_last && order.is_nan(key) ? order.all_bits : order.rank(key);
     }
 };
