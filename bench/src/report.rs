@@ -55,7 +55,7 @@ pub struct Report {
 
 impl Report {
     pub fn new(filters: Filters, json: Option<File>) -> Self {
-        println!("{:<58}{:>10}{:>10}{:>8}  baseline", "case", "ours ms", "base ms", "ratio");
+        println!("{:<58}{:>10}{:>12}{:>8}  baseline", "case", "ours ms", "base ms", "ratio");
         Self { filters, json, speedups: Vec::new(), failures: 0 }
     }
 
@@ -91,7 +91,7 @@ impl Report {
     fn record(&mut self, device: &Device, group: &str, case: &str, timing: &Timing) -> Result<()> {
         let Timing { ours_ms, baseline, baseline_ms, scratch } = timing;
         let speedup = baseline_ms / ours_ms;
-        println!("{ours_ms:>10.4}{baseline_ms:>10.4}{speedup:>8.2}  {baseline}");
+        println!("{ours_ms:>10.4}{baseline_ms:>12.4}{speedup:>8.2}  {baseline}");
         self.speedups.push((group.to_owned(), speedup));
         let Some(file) = &mut self.json else { return Ok(()) };
         let mut line = serde_json::json!({
