@@ -11,6 +11,9 @@ struct alignas(Align) Packed {
     using W = Word<word_bytes>;
     W words[Size / word_bytes];
 
+    // The bit of a field at which word `w` begins. It is negative if the word begins before the field.
+    __device__ static int bit_in_field(int w, int offset) { return 8 * (w * int(word_bytes) - offset); }
+
     template <class T, unsigned Offset>
     __device__ T get() const {
         static_assert(Offset + sizeof(T) <= Size);
@@ -18,8 +21,8 @@ struct alignas(Align) Packed {
 #pragma unroll
         for (unsigned w = Offset / word_bytes; w * word_bytes < Offset + sizeof(T); ++w) {
             const CodeOf<T> word = words[w];
-            const unsigned begin = w * word_bytes;
-            bits |= begin < Offset ? word >> (8 * (Offset - begin)) : word << (8 * (begin - Offset));
+            const int shift = bit_in_field(w, Offset);
+            bits |= shift < 0 ? word >> -shift : word << shift;
         }
         return bit_cast<T>(Word<sizeof(T)>(bits));
     }
@@ -31,8 +34,8 @@ struct alignas(Align) Packed {
         const CodeOf<T> bits = bit_cast<Word<sizeof(T)>>(field);
 #pragma unroll
         for (unsigned w = Offset / word_bytes; w * word_bytes < Offset + sizeof(T); ++w) {
-            const unsigned begin = w * word_bytes;
-            words[w] |= W(begin < Offset ? bits << (8 * (Offset - begin)) : bits >> (8 * (begin - Offset)));
+            const int shift = bit_in_field(w, Offset);
+            words[w] |= W(shift < 0 ? bits << -shift : bits >> shift);
         }
     }
 };
