@@ -107,6 +107,20 @@ __host__ __device__ Parts parts_of(double value) {
     return {mantissa, std::isfinite(value) ? exponent : 0};
 }
 
+[[maybe_unused]] __device__ float sums[cases];
+
+// On the GPU, it is the hardware's atomic update of global memory.
+__host__ __device__ float add_in_memory(float a, float b) {
+#ifdef __HIP_DEVICE_COMPILE__
+    float* const sum = &sums[blockIdx.x * threads + threadIdx.x];
+    *sum = a;
+    unsafeAtomicAdd(sum, b);
+    return *static_cast<volatile float*>(sum);
+#else
+    return a + b;
+#endif
+}
+
 // To round a half's sum or product to a float first does not change the outcome.
 void compare_halves() {
     COMPARE(Half, Half(a + b));
@@ -152,6 +166,7 @@ int main() {
     compare_halves();
     compare_floats<float>();
     compare_floats<double>();
+    COMPARE(float, add_in_memory(a, b));
     COMPARE(float, double(a));
     COMPARE(double, float(a));
     COMPARE(double, std::sqrt(a));

@@ -21,6 +21,7 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
     let (action, size) = match words[..] {
         [action] | [action, "u32" | "b32"] => (action, 4),
         [action, "x2" | "u64" | "b64"] => (action, 8),
+        ["add", "f32"] => return atomic::<4>(s, space, add_f32),
         _ => return Ok(None),
     };
     let update: Update = match action {
@@ -37,6 +38,11 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         _ => return Ok(None),
     };
     if size == 4 { atomic::<4>(s, space, update) } else { atomic::<8>(s, space, update) }
+}
+
+fn add_f32(old: u64, data: u64, _: u64) -> u64 {
+    let sum = f32::from_bits(old as u32) + f32::from_bits(data as u32);
+    sum.to_bits().into()
 }
 
 /// The operands are a register for the old value if that is wanted, the address, and the data. What a
