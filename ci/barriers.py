@@ -69,7 +69,7 @@ TESTS = {
     "closure/merge_sort.hpp": COMPARISONS,
     "closure/select.hpp": ["closures::chains::a_filter_keeps_the_order"],
     "closure/tile_merger.hpp": COMPARISONS,
-    "core/block.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS,
+    "core/block.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS + DISTRIBUTIONS,
     "fold/by_index.hpp": ["by_index::float_sums_repeat"],
     "fold/chunked_reduce.hpp": FOLDS,
     "fold/chunked_scan.hpp": [*FOLDS, "options::a_reversed_scan_starts_from_the_end<u32>"],
@@ -100,7 +100,7 @@ TESTS = {
     "sort/tile_sort.hpp": NETWORKS + ROWS,
     "top/block_radix_select.hpp": BLOCK_SELECTS,
     "top/block_select.hpp": BLOCK_SELECTS,
-    "top/bucket_sort.hpp": BLOCK_SELECTS,
+    "top/bucket_sort.hpp": BLOCK_SELECTS + DESCENTS,
     "top/candidates.hpp": SELECTIONS,
     "top/descend.hpp": SELECTIONS,
     "top/insertion.hpp": ["top::insertion_takes_segments_of_any_mix_of_lengths<u32>"],
@@ -109,7 +109,9 @@ TESTS = {
 
 # Barriers whose loss no test can see on a wave of 64, by file and place among that file's barriers.
 EXCEPTIONS = {
-    ("sort/distribution/leaves.hpp", 6): "each step before it ends with a barrier that orders the same",
+    ("fold/in_order.hpp", 2): "no block yet calls one instance of the function twice",
+    ("sort/distribution/leaves.hpp", 5): "each step before it ends with a barrier that orders the same",
+    ("sort/distribution/start.hpp", 2): "a group has over 64 tiles only in a far longer array",
     ("top/block_select.hpp", 3): "only a list longer than AMD's lets a retry pass no other barrier",
     ("sort/radix_pass.hpp", 1): "it orders 16 lanes of one wave",
     ("sort/radix_pass.hpp", 2): "the barriers of the next scan order the same accesses",
@@ -144,9 +146,13 @@ def copy_with_marks() -> list[Site]:
     return sites
 
 
+def marked_assembly(site: Site) -> str:
+    return f"s_nop {site.mark}\\n s_barrier"
+
+
 def marked_barrier(site: Site) -> str:
     release = '__builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");'
-    barrier = f'asm volatile("s_nop {site.mark}\\n s_barrier" ::: "memory");'
+    barrier = f'asm volatile("{marked_assembly(site)}" ::: "memory");'
     acquire = '__builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");'
     return f"do {{ {release} {barrier} {acquire} }} while (false)"
 
@@ -174,10 +180,14 @@ def require_passes(suite: Path, filters: set[str]) -> None:
 def write_mutant(suite: Path, site: Site) -> Path:
     code = suite.read_bytes()
     marked = struct.pack("<II", S_NOP + site.mark, S_BARRIER)
-    if marked not in code:
+    mutated = code.replace(marked, struct.pack("<II", S_NOP, S_NOP))
+    # The kernels of closures are in the program as source.
+    marked_source = marked_assembly(site).encode()
+    mutated = mutated.replace(marked_source, b"s_nop 0".ljust(len(marked_source)))
+    if mutated == code:
         sys.exit(f"the barrier at {site.file}:{site.line} is not in the program")
     mutant = COPY / "mutant"
-    mutant.write_bytes(code.replace(marked, struct.pack("<II", S_NOP, S_NOP)))
+    mutant.write_bytes(mutated)
     mutant.chmod(0o755)
     return mutant
 

@@ -95,12 +95,13 @@ fn a_descent_takes_each_number_of_levels<K: Sample>(t: &mut Test) -> Result<()> 
         (1, 20_000, 50),
         (1, 300_000, 1024),
         (257, 600, 17),
+        (20, 5000, 300),
         (1, 300_000, 3),
         (1, 300_000, 2048),
         (300, 9000, 600),
         (1, 9_000_000, 100),
     ];
-    for &(rows, len, k) in t.scaled(&all[..3], &all[..4], &all) {
+    for &(rows, len, k) in t.scaled(&all[..4], &all[..5], &all) {
         check_top::<K>(t, &Layout::rows(rows, len)?, k)?;
     }
     Ok(())
