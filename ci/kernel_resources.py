@@ -1,8 +1,9 @@
 """Checks our own kernels in AMD code objects: none spills, and two workgroups of each fit a compute unit.
 
-usage: kernel_resources.py FILE...
+usage: kernel_resources.py [--may-spill] FILE...
 """
 
+import argparse
 import re
 import sys
 from collections import defaultdict
@@ -19,6 +20,7 @@ OURS = "_ZN12rocprim_shim10run_kernel"
 # Private memory is where spilt registers and arrays that do not fit registers go. The scan keeps one
 # small struct there. A scalar register that spills goes to a lane of a vector register, and not to memory.
 LIMITS = {".group_segment_fixed_size": 65536, ".vgpr_spill_count": 0, ".private_segment_fixed_size": 16}
+SPILLING_LIMITS = {".group_segment_fixed_size": 65536, ".private_segment_fixed_size": 256}
 
 # The kernels that may have a compute unit to themselves, by a pattern of their mangled names.
 EXCEPTIONS = {
@@ -65,8 +67,8 @@ def our_kernels(data: bytes) -> Iterator[tuple[str, Kernel]]:
                 yield metadata["amdhsa.target"].split("--")[-1].split(":")[0], kernel
 
 
-def faults_of(kernel: Kernel, unit: ComputeUnit) -> list[str]:
-    faults = [f"{key} is {kernel[key]}" for key, limit in LIMITS.items() if kernel[key] > limit]
+def faults_of(kernel: Kernel, unit: ComputeUnit, limits: dict[str, int]) -> list[str]:
+    faults = [f"{key} is {kernel[key]}" for key, limit in limits.items() if kernel[key] > limit]
     is_excepted = any(re.search(pattern, kernel[".name"]) for pattern in EXCEPTIONS)
     if unit.workgroups(kernel) < 2 and not is_excepted:
         needs = f"{kernel['.vgpr_count']} registers and {kernel['.group_segment_fixed_size']} bytes of LDS"
@@ -75,15 +77,20 @@ def faults_of(kernel: Kernel, unit: ComputeUnit) -> list[str]:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--may-spill", action="store_true")
+    parser.add_argument("files", nargs="+", type=Path)
+    arguments = parser.parse_args()
+    limits = SPILLING_LIMITS if arguments.may_spill else LIMITS
     by_target: dict[str, list[Kernel]] = defaultdict(list)
-    for file in sys.argv[1:]:
-        for target, kernel in our_kernels(Path(file).read_bytes()):
+    for file in arguments.files:
+        for target, kernel in our_kernels(file.read_bytes()):
             by_target[target].append(kernel)
     faults = []
     for target, kernels in by_target.items():
         unit = COMPUTE_UNITS[target]
         for kernel in kernels:
-            faults += [f"{target}: {kernel['.name']}: {fault}" for fault in faults_of(kernel, unit)]
+            faults += [f"{target}: {kernel['.name']}: {fault}" for fault in faults_of(kernel, unit, limits)]
         keys = [*LIMITS, ".vgpr_count", ".sgpr_spill_count"]
         most = ", ".join(f"{key[1:]} {max(kernel[key] for kernel in kernels)}" for key in keys)
         alone = sum(unit.workgroups(kernel) < 2 for kernel in kernels)
