@@ -40,6 +40,9 @@ step() {
     echo "==== $* passed in $((SECONDS - start)) s"
 }
 
+# Reads cargo's JSON messages, and prints the path of each program.
+executables() { sed -n 's/.*"executable":"\([^"]*\)".*/\1/p'; }
+
 # Puts the Python tools, at these versions, first on the path.
 use_python_tools() {
     install_once "$cache/python-tools" install_python_tools

@@ -12,7 +12,8 @@
 //! ```
 //!
 //! Each call gives what burn's method of that name gives, for floats and integers, along any dimension, and gradients
-//! flow through its values. Sorts are stable, and order floats as [`rocprim::Sort`] does.
+//! flow through its values. Sorts are stable, and order floats as [`rocprim::Sort`] does. Indices have the device's integer
+//! type. Burn gives those of an integer tensor that tensor's own type, which may be too narrow for them.
 //!
 //! CubeCL keeps its stream to itself. So a call waits for burn's work on the tensor, and then for its own.
 
@@ -82,7 +83,7 @@ fn dimension<const D: usize>(dim: impl AsIndex) -> Result<usize> {
     dim.try_dim_index(D).map_err(|error| Error::NoSuchDimension(error.to_string()))
 }
 
-/// The type in which burn gives indices on the tensor's device, if it holds those along `dim`.
+/// The integer type of the tensor's device, if it holds the indices along `dim`.
 fn index_type<const D: usize, K: Kind>(tensor: &Tensor<D, K>, dim: usize) -> Result<IntDType> {
     let (index_type, len) = (tensor.device().settings().int_dtype, tensor.dims()[dim]);
     let dtype = DType::from(index_type);

@@ -27,9 +27,11 @@ fn assert_same<const D: usize, K: Kind>(ours: Tensor<D, K>, theirs: Tensor<D, K>
 fn check<const D: usize, K: Kind>(tensor: Tensor<D, K>, dim: usize) -> Result<()> {
     let (values, indices) = tensor.clone().sort_with_indices(dim);
     assert_same(sort(tensor.clone(), dim, Order::Ascending)?, values);
-    assert_same(argsort(tensor.clone(), dim, Order::Ascending)?, indices);
+    // For integers, burn's indices have the tensor's own type.
+    assert_same(argsort(tensor.clone(), dim, Order::Ascending)?, indices.cast(IntDType::I32));
 
     let (values, indices) = tensor.clone().sort_descending_with_indices(dim);
+    let indices = indices.cast(IntDType::I32);
     let ours = sort_with_indices(tensor.clone(), dim, Order::Descending)?;
     assert_same(ours.0, values.clone());
     assert_same(ours.1, indices.clone());
