@@ -55,6 +55,7 @@ FOLDS = [
     "folds::every_kind_of_segments<u32>",
     "folds::thousands_of_mixed_and_empty_segments<u32>",
 ]
+RUNNING_SUMS = ["float_folds::a_running_sum_is_monotone_and_repeats<f32>"]
 COUNTS = ["paths::counting_keeps_every_key_and_the_order_of_zeros<f16>"]
 COMPARISONS = ["closures::sorts::a_comparison_sorts_stably", "closures::sorts::a_comparison_that_is_no"]
 SAMPLES = [
@@ -70,13 +71,15 @@ TESTS = {
     "closure/select.hpp": ["closures::chains::a_filter_keeps_the_order"],
     "closure/tile_merger.hpp": COMPARISONS,
     "core/block.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS + DISTRIBUTIONS,
-    "fold/by_index.hpp": ["by_index::float_sums_repeat"],
+    "fold/by_index.hpp": ["by_index::float_sums_repeat", "float_folds::long_sums_of_one_number"],
     "fold/chunked_reduce.hpp": FOLDS,
-    "fold/chunked_scan.hpp": [*FOLDS, "options::a_reversed_scan_starts_from_the_end<u32>"],
     "fold/histogram.hpp": ["histogram::bincount_counts_each_value", "histogram::busy_bins"],
     "fold/in_order.hpp": ["closures::folds::operands_keep_their_order"],
     "fold/reduce_by_key.hpp": ["select::folds_restart_at_each_key<u32>"],
-    "fold/single_pass_scan.hpp": ["folds::long_sums_are_scanned_in_one_pass<f32>"],
+    "fold/segmented_scan.hpp": RUNNING_SUMS,
+    "fold/segmented_tile.hpp": [*FOLDS, "options::a_reversed_scan_starts_from_the_end<u32>"],
+    "fold/single_pass_scan.hpp": RUNNING_SUMS,
+    "fold/tile_scan.hpp": RUNNING_SUMS,
     "move/scatter.hpp": ["permute::elements_move_as_in_a_loop"],
     "move/transpose.hpp": ["transpose::any_shape_leaves_its_padding"],
     "sample/pick.hpp": SAMPLES,

@@ -3,7 +3,7 @@ pub const ROCPRIM_SHIM_NANS_LAST: u32 = 256;
 pub const ROCPRIM_SHIM_PLAN_BINS: u32 = 32;
 pub const ROCPRIM_SHIM_UNKNOWN_LENGTHS: u32 = 4294967295;
 pub const ROCPRIM_SHIM_SCAN_REVERSED: u32 = 256;
-pub const ROCPRIM_SHIM_ABI_VERSION: u32 = 2;
+pub const ROCPRIM_SHIM_ABI_VERSION: u32 = 3;
 #[doc = " What a call returns: one of `rocprim_shim_statuses`."]
 pub type rocprim_shim_status = u32;
 pub const ROCPRIM_SHIM_OK: rocprim_shim_statuses = 0;
@@ -296,7 +296,7 @@ pub struct rocprim_shim_closure_args {
     #[doc = " These four must be those of its `shape`."]
     pub item_bytes: u32,
     pub input_bytes: u32,
-    pub operations: u32,
+    pub cost: u32,
     pub run_len: u32,
     #[doc = " The closure is given the indices below this."]
     pub len: usize,
@@ -353,8 +353,6 @@ pub struct rocprim_shim_fold_args {
     pub input_type: rocprim_shim_type,
     #[doc = " The input type; or, for a sum or a product, a type that holds every value of it."]
     pub output_type: rocprim_shim_type,
-    #[doc = " Nonzero for float results that are the same on every run on one device. Reductions always are."]
-    pub deterministic: u32,
     pub input: *const ::core::ffi::c_void,
     pub output: *mut ::core::ffi::c_void,
     pub len: usize,
@@ -735,7 +733,7 @@ unsafe extern "C" {
         index_type: rocprim_shim_type,
         method: *mut rocprim_shim_method,
     ) -> rocprim_shim_status;
-    #[doc = " Compiles a program with hipRTC or NVRTC, whose library it loads on first use. It needs no GPU.\n `architecture` is as `rocprim_shim_device_describe` gives it. The first file is the source, and the others\n are the headers that it may include. The program lasts as long as the process."]
+    #[doc = " Compiles a program with hipRTC or NVRTC, whose library it loads on first use. It needs no GPU.\n `architecture` is as `rocprim_shim_device_describe` gives it. The first file is the source, and the others\n are the headers that it may include. A source that begins `// Compile quickly.` is spared the compiler's\n slowest passes. The program lasts as long as the process. The compiler needs a stack of many MiB. A process\n that exits waits for the compiles that are in progress."]
     pub fn rocprim_shim_program_compile(
         architecture: *const ::core::ffi::c_char,
         files: *const rocprim_shim_source_file,
@@ -773,7 +771,14 @@ unsafe extern "C" {
         args: *const rocprim_shim_closure_args,
         exclusive: u32,
     ) -> rocprim_shim_status;
-    #[doc = " Stores the scan of each segment, and the items outside them as they are."]
+    #[doc = " Stores the scan of each segment, and the items outside them as they are. It reads the items once."]
+    pub fn rocprim_shim_closure_segmented_scan(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_closure_args,
+        exclusive: u32,
+    ) -> rocprim_shim_status;
+    #[doc = " The same by reduce-then-scan, which suits an operator that is long or wide."]
     pub fn rocprim_shim_closure_chunked_scan(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
@@ -892,7 +897,7 @@ unsafe extern "C" {
         indices: rocprim_shim_numbers,
         payload: rocprim_shim_payload,
     ) -> rocprim_shim_status;
-    #[doc = " `output[indices[i]] = input[i]`, where the last of repeated indices wins. The indices are trusted, and\n there are at most `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
+    #[doc = " `output[indices[i]] = input[i]`, where the last of repeated indices wins. An index outside\n `0..output_len` is left out. There are at most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices."]
     pub fn rocprim_shim_scatter(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
@@ -910,15 +915,7 @@ unsafe extern "C" {
         fallback: *const ::core::ffi::c_void,
         fallback_size: usize,
     ) -> rocprim_shim_status;
-    #[doc = " A scatter that leaves out an index outside `0..output_len`. Where an index is repeated, each byte of that\n element comes from any of its inputs."]
-    pub fn rocprim_shim_scatter_distinct(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        indices: rocprim_shim_numbers,
-        payload: rocprim_shim_payload,
-        output_len: usize,
-    ) -> rocprim_shim_status;
-    #[doc = " `inverse[permutation[i]] = i`, as such a scatter. An element that no index names has every bit set."]
+    #[doc = " `inverse[permutation[i]] = i`. An index outside the permutation is left out, and a repeated one gives its\n first position. An element that no index names has every bit set."]
     pub fn rocprim_shim_invert(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
@@ -950,6 +947,12 @@ unsafe extern "C" {
     pub fn rocprim_shim_device_describe(
         device: i32,
         info: *mut rocprim_shim_device_info,
+    ) -> rocprim_shim_status;
+    #[doc = " Writes the GPU's PCI address, as a C string of at most `size` bytes."]
+    pub fn rocprim_shim_device_pci_address(
+        device: i32,
+        address: *mut ::core::ffi::c_char,
+        size: usize,
     ) -> rocprim_shim_status;
     #[doc = " `ROCPRIM_SHIM_NO_CODE` unless this build can run on the device. Call it before any algorithm."]
     pub fn rocprim_shim_device_check(device: i32) -> rocprim_shim_status;

@@ -9,6 +9,8 @@ method against NumPy's, and its sorts against `torch.sort(stable=True)` on the G
 import argparse
 import importlib.util
 import itertools
+import resource
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -69,9 +71,31 @@ class MadeUpFiles(Case):
             for saved in [a, np.asfortranarray(a), a.astype(">" + dtype)]:
                 self.check(saved, "sort", np.sort(a, axis=None, kind="stable"))
                 self.check(saved, "ArgSort --rows", np.argsort(a, kind="stable"))
-                self.check(saved, "scan --rows", np.cumsum(a, -1, dtype))
+                self.check(saved, "scan --rows", np.cumsum(a, -1))
                 self.check(saved, "reduce --op MAX", a.max())
                 self.check(saved, "reduce --rows --op argmin", a.argmin(-1))
+
+    def test_small_integers_add_and_multiply_in_64_bits(self):
+        self.check(np.full(1000, 200, "u1"), "reduce", np.uint64(200_000))
+        self.check(np.full(5, -100, "i1"), "scan --op product", np.cumprod(np.full(5, -100, "i8")))
+
+    def test_a_write_that_fails_leaves_the_old_file_whole(self):
+        def limit_file_size():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+        a = np.arange(1000)[::-1]
+        np.save(self.input, a)
+        self.input.chmod(0o600)
+        command = [*ARGUMENTS.command, "sort", self.input, self.input]
+        done = subprocess.run(command, capture_output=True, text=True, check=False, preexec_fn=limit_file_size)
+        self.assertIn("cannot write", done.stderr)
+        self.assertEqual(np.load(self.input).tolist(), a.tolist())
+        self.assertEqual(list(self.input.parent.iterdir()), [self.input])
+
+        subprocess.run(command, capture_output=True, check=True)
+        self.assertEqual(np.load(self.input).tolist(), sorted(a))
+        self.assertEqual(self.input.stat().st_mode & 0o777, 0o600)
 
     def test_every_method_however_it_is_typed(self):
         table = np.random.default_rng(1).integers(-9, 9, (2, 3, 40)).astype("f2")

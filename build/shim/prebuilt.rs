@@ -4,9 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use super::settings::Platform;
+use super::sources::source_hash;
 use crate::Result;
-
-const HEADER: &str = include_str!("../../shim/include/rocprim_shim/runtime.h");
 
 /// The two words after `key`, up to a space or the end of a line or a C string.
 fn words_after<'a>(text: &'a str, key: &str) -> Option<(&'a str, &'a str)> {
@@ -14,7 +13,10 @@ fn words_after<'a>(text: &'a str, key: &str) -> Option<(&'a str, &'a str)> {
     Some((words.next()?, words.next()?))
 }
 
-/// Checks the stamp that `shim/src/device.cpp` leaves in the library, and gives its platform.
+/// Checks the stamp that `shim/src/stamp.cpp` leaves in the library, and gives its platform.
+///
+/// The source must be the same to the byte. A closure's kernels are compiled from this crate's headers, and the library
+/// launches them with its own idea of their grids and arguments.
 pub fn link(folder: &Path) -> Result<Platform> {
     let file = folder.join("librocprim_shim.a");
     let refuse = |why: String| format!("ROCPRIM_SHIM_LIB_DIR: {} {why}", file.display());
@@ -24,13 +26,12 @@ pub fn link(folder: &Path) -> Result<Platform> {
     println!("cargo::rerun-if-changed={}", file.display());
     let bytes = fs::read(&file).map_err(|error| refuse(format!("cannot be read: {error}")))?;
     let text = String::from_utf8_lossy(&bytes);
-    let (found, runtime) = words_after(&text, "rocprim_shim ABI ")
-        .ok_or_else(|| refuse("is not a build of the shim".into()))?;
-    let (wanted, _) = words_after(HEADER, "#define ROCPRIM_SHIM_ABI_VERSION ")
-        .ok_or("the header has no ABI version")?;
-    if found != wanted {
-        return Err(refuse(format!("has ABI version {found} but this crate needs {wanted}: rebuild it, or unset the variable")).into());
-    }
+    let wanted = source_hash()?;
+    let stamp = words_after(&text, "rocprim_shim source ");
+    let Some((_, runtime)) = stamp.filter(|&(hash, _)| hash == wanted) else {
+        let why = "was not built from this crate's source: rebuild it, or unset the variable";
+        return Err(refuse(why.into()).into());
+    };
     let (platform, feature, is_on) = match runtime {
         "hip" => (Platform::Rocm, "rocm", cfg!(feature = "rocm")),
         _ => (Platform::Cuda, "cuda", cfg!(feature = "cuda")),

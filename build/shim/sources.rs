@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use sha1_smol::Sha1;
+
 use super::settings::Platform;
 use crate::Result;
 
@@ -25,16 +27,33 @@ pub fn include_folders(platform: Platform) -> [&'static str; 3] {
     [vendor, "shim", "shim/include"]
 }
 
-fn find_sources(folder: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
+fn find_files(folder: &Path, endings: &[&str], found: &mut Vec<PathBuf>) -> Result<()> {
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         if path.is_dir() {
-            find_sources(&path, found)?;
-        } else if path.extension().is_some_and(|ending| ending == "cpp") {
+            find_files(&path, endings, found)?;
+        } else if path
+            .extension()
+            .is_some_and(|ending| endings.iter().any(|wanted| ending == *wanted))
+        {
             found.push(path);
         }
     }
     Ok(())
+}
+
+/// A hash of all the shim's source, which is the same on every machine.
+pub fn source_hash() -> Result<String> {
+    let mut files = Vec::new();
+    find_files(Path::new("shim"), &["cpp", "hpp", "h"], &mut files)?;
+    files.sort();
+    let mut hasher = Sha1::new();
+    for file in files {
+        hasher.update(file.as_os_str().as_encoded_bytes());
+        hasher.update(&fs::read(file)?);
+    }
+    // It starts with a letter, so that the preprocessor takes it for a name.
+    Ok(format!("sha1_{}", hasher.digest()))
 }
 
 fn read_with_includes(
@@ -81,11 +100,12 @@ fn architecture(targets: &[String]) -> &'static str {
 pub fn units(platform: Platform, targets: &[String], types: u32) -> Result<Vec<Unit>> {
     let mut sources = Vec::new();
     for folder in ["shim/host", "shim/src"] {
-        find_sources(Path::new(folder), &mut sources)?;
+        find_files(Path::new(folder), &["cpp"], &mut sources)?;
     }
     let is_sized = |source: &Path| source.to_string_lossy().ends_with(SIZED);
     sources.sort_by_key(|source| (!is_sized(source), source.clone()));
 
+    let hash = source_hash()?;
     let mut units = Vec::new();
     for source in sources {
         let mut texts = BTreeMap::new();
@@ -94,6 +114,7 @@ pub fn units(platform: Platform, targets: &[String], types: u32) -> Result<Vec<U
             ("SHIM_TYPES", types.to_string()),
             ("SHIM_TARGETS", targets.join("/")),
             ("SHIM_ARCHITECTURE", architecture(targets).into()),
+            ("SHIM_SOURCE_HASH", hash.clone()),
         ];
         let defines: Vec<String> = common
             .iter()

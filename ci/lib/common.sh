@@ -43,6 +43,9 @@ step() {
 # Reads cargo's JSON messages, and prints the path of each program.
 executables() { sed -n 's/.*"executable":"\([^"]*\)".*/\1/p'; }
 
+# Reads cargo's JSON messages, and prints the folder that holds the shim's library.
+shim_folder() { sed -n '/"reason":"build-script-executed"/s/.*"out_dir":"\([^"]*rocprim-sys-[^"]*\)".*/\1/p'; }
+
 # Puts the Python tools, at these versions, first on the path.
 use_python_tools() {
     install_once "$cache/python-tools" install_python_tools

@@ -47,9 +47,10 @@ impl Report {
         call: impl Fn() -> rocprim::Result<DeviceVec<T>>,
     ) {
         let run = || -> Result<f64> {
-            call()?;
+            spoil(call()?)?;
             let (start, result, end) = (stream.record()?, call()?, stream.record()?);
             let got = result.to_vec()?;
+            spoil(result)?;
             let wrong = got.iter().zip(expected).position(|(a, b)| a != b);
             ensure!(got.len() == expected.len(), "{} results, not {}", got.len(), expected.len());
             ensure!(wrong.is_none(), "wrong from element {}", wrong.unwrap_or(0));
@@ -68,6 +69,11 @@ impl Report {
             Err(error) => self.failure(format!("  {name:<28} FAILED: {error}")),
         }
     }
+}
+
+/// The next result may get the same memory. A kernel that wrote nothing must not find the right answer there.
+fn spoil<T: Pod>(mut result: DeviceVec<T>) -> rocprim::Result<()> {
+    result.view_as_mut::<u8>()?.fill(0xA5)
 }
 
 /// The indices that sort each run of `row` numbers.

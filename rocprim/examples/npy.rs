@@ -7,8 +7,8 @@
 //! ```
 
 use std::fmt::Debug;
-use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -73,7 +73,7 @@ struct Arguments {
     /// How to sort or select, such as radix or network. Each gives the same result. [default: auto]
     #[arg(long, value_parser = method)]
     method: Option<Method>,
-    /// The operator of a scan or a reduction. Results have the input's type. [default: sum]
+    /// The operator of a scan or a reduction. As in NumPy, integers are added and multiplied in 64 bits. [default: sum]
     #[arg(long, ignore_case = true)]
     op: Option<Op>,
     /// The most of the device's memory that a `sort` of the flattened array takes, such as 2GiB. [default: what is free]
@@ -96,14 +96,36 @@ fn print_start(result: &[impl Debug], shape: &[usize]) {
 
 fn save<T: Number>(result: Vec<T>, shape: &[usize], path: &Path) -> Result<()> {
     let shape: Vec<u64> = shape.iter().map(|&len| len as u64).collect();
-    let write = || {
-        let file = BufWriter::new(File::create(path)?);
-        let mut writer =
-            WriteOptions::<T>::new().default_dtype().shape(&shape).writer(file).begin_nd()?;
+    let write = |file: &File| {
+        let options = WriteOptions::<T>::new().default_dtype().shape(&shape);
+        let mut writer = options.writer(BufWriter::new(file)).begin_nd()?;
         writer.extend(result)?;
         writer.finish()
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    replace_file(path, write).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The old file, which may be the input, stays whole until the new one is.
+fn replace_file(path: &Path, write: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
+    // A link stays, and the file that it names is replaced.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let old = fs::metadata(&path).ok();
+    if let Some(old) = &old {
+        // A rename would not ask for the right to write the old file.
+        let file = File::options().write(true).open(&path)?;
+        if !old.is_file() {
+            return write(&file);
+        }
+    }
+    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    let new = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    write(new.as_file())?;
+    new.as_file().sync_all()?;
+    new.persist(path)?;
+    Ok(())
 }
 
 fn sort_in_chunks<T: Number>(
@@ -132,8 +154,26 @@ fn sort_in_chunks<T: Number>(
     save(data, &shape, path)
 }
 
-trait Number: Element + Deserialize + AutoSerialize {}
-impl<T: Element + Deserialize + AutoSerialize> Number for T {}
+trait Number: Element + Deserialize + AutoSerialize {
+    /// The type of its sums and products.
+    type Total: Number + From<Self>;
+}
+
+macro_rules! numbers {
+    ($($total:ty: $($t:ty),*;)*) => {$($(
+        impl Number for $t {
+            type Total = $total;
+        }
+    )*)*};
+}
+
+numbers! {
+    u64: u8, u16, u32, u64;
+    i64: i8, i16, i32, i64;
+    f16: f16;
+    f32: f32;
+    f64: f64;
+}
 
 /// Rearranges a column-major array, in which the first axis varies fastest.
 fn row_major<T: Copy>(data: &[T], shape: &[usize]) -> Vec<T> {
@@ -175,7 +215,7 @@ impl<T: Number> Job<'_, T> {
         save(result.to_vec()?, &shape, path)
     }
 
-    fn fold(&self, op: impl Operator<T, Output = T>) -> Result<()> {
+    fn fold(&self, op: impl Operator<T, Output: Number>) -> Result<()> {
         let stream = self.data.stream();
         self.finish(&match self.arguments.action {
             Action::Scan => stream.scan(op).within(&self.segments).inclusive(&self.data)?,
@@ -232,8 +272,8 @@ impl<T: Number> Job<'_, T> {
                 self.finish(&indices)
             }
             (Action::Top | Action::Argtop, _) => self.top(),
-            (_, Op::Sum) => self.fold(Sum),
-            (_, Op::Product) => self.fold(Product),
+            (_, Op::Sum) => self.fold(Sum.widen::<T::Total>()),
+            (_, Op::Product) => self.fold(Product.widen::<T::Total>()),
             (_, Op::Min) => self.fold(Min),
             (_, Op::Max) => self.fold(Max),
             (_, Op::Argmin) => self.position(Min),

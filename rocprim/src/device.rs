@@ -101,6 +101,15 @@ impl Device {
         backend::gpu::count()
     }
 
+    /// The GPU's address on the PCI bus, such as `0000:c1:00.0`, or `None` for the host. Unlike its index, that is the same in
+    /// every process of a machine.
+    ///
+    /// # Errors
+    /// [`Error::Runtime`] if the driver fails.
+    pub fn pci_address(&self) -> Result<Option<String>> {
+        self.0.pci_address()
+    }
+
     /// A new stream.
     ///
     /// # Errors

@@ -84,6 +84,16 @@ impl Type {
         u64::MAX >> (64 - self.bits())
     }
 
+    /// The word of the nearest number of this type.
+    pub(crate) fn word_of_float(self, float: f64) -> u64 {
+        with_type!(self, T => <T as sealed::Number>::to_word(sealed::Number::from_float(float)))
+    }
+
+    /// The number that has this word, as a float.
+    pub(crate) fn float_of_word(self, word: u64) -> f64 {
+        with_type!(self, T => <T as sealed::Number>::to_float(sealed::Number::from_word(word)))
+    }
+
     /// The value of an integer, from its word.
     pub(crate) fn integer(self, word: u64) -> i128 {
         if self.kind == Kind::Signed { (word as i64).into() } else { word.into() }

@@ -128,10 +128,10 @@ pub enum Error {
     },
 
     /// Memory could not be had, even after emptying the device's caches.
-    #[error("out of memory: {bytes} bytes could not be allocated")]
+    #[error("out of memory: {} could not be allocated", describe_allocation(*bytes))]
     #[non_exhaustive]
     OutOfMemory {
-        /// The size of the allocation.
+        /// The size of the allocation. It is 0 if the GPU's runtime wanted the memory for itself.
         bytes: usize,
     },
 
@@ -151,6 +151,14 @@ pub enum Error {
     /// The GPU runtime failed. What the call's outputs hold is unspecified.
     #[error("the GPU runtime failed: {0}")]
     Runtime(String),
+}
+
+fn describe_allocation(bytes: usize) -> String {
+    if bytes == 0 {
+        "what the GPU's runtime needs for the call".into()
+    } else {
+        format!("{bytes} bytes")
+    }
 }
 
 impl Error {

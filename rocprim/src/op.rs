@@ -5,9 +5,13 @@
 //! | [`Sum`], [`Product`] | 0, 1 | Wrap in the output type | `f16` and `bf16` accumulate in at least `f32`, and round once for each output |
 //! | [`Min`], [`Max`] | The type's greatest, least value | | A NaN wins, and comes out as the type's `NAN`; -0 is below +0; the identities are the infinities |
 //!
-//! The order of float additions is not fixed, so sums and products may differ in their last bits
-//! between devices, and a scan's between runs unless it is
-//! [deterministic](crate::Scan::deterministic).
+//! Every scan and reduction gives the same bits on every run on one device. The order of float operations differs between
+//! devices, and so may the rounding.
+//!
+//! - A running sum of floats never falls at an element that is not negative, never rises at one that is not positive, and
+//!   so stays level at a zero.
+//! - A product of floats keeps its exponent apart, so it overflows or underflows only if its result does.
+//! - A NaN that a sum or a product gives is the type's `NAN`.
 
 use std::marker::PhantomData;
 

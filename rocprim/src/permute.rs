@@ -1,6 +1,6 @@
 //! Gather, scatter and reverse.
 
-use crate::backend::jobs::{FirstOutOfRangeJob, GatherJob, Promise, ReverseJob, ScatterJob};
+use crate::backend::jobs::{FirstOutOfRangeJob, GatherJob, Promise, ReverseJob};
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Error, Integer, Pod, Result, Stream};
 
 /// Moving elements of any type. Any call may give [`Error::LengthMismatch`], [`Error::WrongStream`] or
@@ -99,8 +99,7 @@ impl Stream {
     ) -> Result<()> {
         let (indices, output) = (indices.into(), output.into());
         self.check_indices(indices, "indices", output.len())?;
-        // SAFETY: they are in range, and their borrow keeps them so.
-        unsafe { self.scatter_unchecked(data, indices, output) }
+        self.scatter_distinct(data, indices, output)
     }
 
     /// As [`scatter`](Self::scatter), with no check of the indices and no wait.
@@ -113,14 +112,7 @@ impl Stream {
         indices: impl Into<DeviceSlice<'i, I>>,
         output: impl Into<DeviceSliceMut<'o, T>>,
     ) -> Result<()> {
-        let (data, indices, mut output) = (data.into(), indices.into(), output.into());
-        Error::check_len(("data", data.len()), ("indices", indices.len()))?;
-        Error::check_narrow("the number of indices to scatter", indices.len())?;
-        let payload = data.payload_on(self, &mut output, ["data", "output"])?;
-        let indices = indices.numbers_on(self, "indices")?;
-        // SAFETY: the caller promises the range.
-        let indices_are_within_output = unsafe { Promise::new() };
-        self.run(ScatterJob { indices, payload, indices_are_within_output })
+        self.scatter_distinct(data, indices, output)
     }
 
     /// The elements, last first.

@@ -87,12 +87,6 @@ impl<'a, O> Reduce<'a, O> {
         })
     }
 
-    /// Asks for float results with the same bits on every run on one device. Every reduction has
-    /// them now; with this, a quicker one that does not will never take its place.
-    pub fn deterministic(self) -> Self {
-        self
-    }
-
     /// Reduces each run of equal keys, as [`Stream::unique`] finds them, and gives the runs' keys and
     /// results. Waits. To use the same runs several times, see [`Segments::from_runs`].
     ///
@@ -123,7 +117,7 @@ impl<'a, O> Reduce<'a, O> {
 
     /// As [`run_by_key`](Self::run_by_key), with no wait. The outputs are as long as the keys, and are written
     /// up to the number of runs, which goes to the one element of `count`. It takes about a bit of
-    /// scratch for each key.
+    /// scratch for each key, or for a product of floats, 4 bytes.
     pub fn run_by_key_into<'k, 'i, 'u, 'o, 'c, K: Element, T: Element>(
         &self,
         keys: impl Into<DeviceSlice<'k, K>>,

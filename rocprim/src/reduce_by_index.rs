@@ -7,8 +7,8 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Red
 /// Reductions by indices in any order. Float results are the same on every run on one device.
 ///
 /// No call waits, so an index that is negative or past the last bin is left out. On a GPU, up to 512 bins are
-/// reduced in one pass with no sort, or 1024 if the results have at most 4 bytes. More take a sort of the elements by
-/// index, and its scratch.
+/// reduced in one pass with no sort: or 1024 if the results have at most 4 bytes, and 256 for a product of floats. More
+/// take a sort of the elements by index, and its scratch.
 ///
 /// ```
 /// # use rocprim::op::{Max, Sum};

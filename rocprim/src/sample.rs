@@ -51,6 +51,7 @@ impl<'a, T: Element, S: Storage> From<&'a Buffer<T, S>> for PerRow<'a, T> {
 ///    tokens share all its weight. `docs/results.md` gives the precision.
 /// 2. In the order of a stable descending sort, top-k keeps the first k. Of those, top-p keeps the fewest whose weight
 ///    reaches p of theirs, and at least one. Of those, min-p keeps the ones that weigh at least p of the first.
+///    Both allow for rounding: a weight that falls short of p by 2⁻²⁰ of p has reached it.
 /// 3. The kept tokens share [0, 1) in that order, in proportion to their weights, and the draw picks one.
 ///
 /// A row with no weight gives `u32::MAX`. A token depends on its row alone: not on the batch, the run or the back end.

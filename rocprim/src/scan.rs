@@ -35,7 +35,6 @@ pub struct Scan<'a, O> {
     stream: &'a Stream,
     segments: Option<&'a Segments>,
     keys: Option<Held<'a>>,
-    deterministic: bool,
     is_reversed: bool,
     op: PhantomData<O>,
 }
@@ -43,14 +42,7 @@ pub struct Scan<'a, O> {
 impl Stream {
     /// A scan of a whole buffer, until its options say otherwise.
     pub fn scan<O>(&self, _op: O) -> Scan<'_, O> {
-        Scan {
-            stream: self,
-            segments: None,
-            keys: None,
-            deterministic: false,
-            is_reversed: false,
-            op: PhantomData,
-        }
+        Scan { stream: self, segments: None, keys: None, is_reversed: false, op: PhantomData }
     }
 }
 
@@ -97,20 +89,12 @@ impl<'a, O> Scan<'a, O> {
         Self { is_reversed: true, ..self }
     }
 
-    /// Makes float sums and products come out with the same bits on every run on one device. A scan
-    /// of a whole buffer then reads its input twice, unless it is a sum of `f32` or `f64`. All other
-    /// scans and reductions are repeatable as they are.
-    pub fn deterministic(self) -> Self {
-        Self { deterministic: true, ..self }
-    }
-
     fn plan<T: Element>(&self, len: usize) -> Result<FoldPlan<'a>>
     where
         O: Operator<T>,
     {
         let plan = FoldPlan::new::<T, O>(self.stream, self.segments, len)?;
-        let plan =
-            FoldPlan { deterministic: self.deterministic, is_reversed: self.is_reversed, ..plan };
+        let plan = FoldPlan { is_reversed: self.is_reversed, ..plan };
         match self.keys {
             Some(keys) => plan.by_key(self.stream, keys.on(self.stream, "keys")?, self.segments),
             None => Ok(plan),

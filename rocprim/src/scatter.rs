@@ -1,16 +1,14 @@
 //! Scatters that never wait, and repeating elements.
 
-use crate::backend::jobs::{InvertJob, RepeatJob, ScatterDistinctJob};
+use crate::backend::jobs::{InvertJob, RepeatJob, ScatterJob};
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Error, Integer, Offset, Pod, Result, Segments, Stream,
 };
 
 /// Any call may give [`Error::LengthMismatch`], [`Error::WrongStream`] or [`Error::OutOfMemory`].
 impl Stream {
-    /// As [`scatter`](Self::scatter), for indices that all differ. It is quicker, takes no scratch and does not wait.
-    ///
-    /// An index that is negative or past the end is left out. Nothing checks that they differ: where an index is
-    /// repeated, each byte of that element comes from any of its inputs.
+    /// As [`scatter`](Self::scatter), with no wait. An index that is negative or past the end is left out. It is quickest
+    /// where the indices all differ, but of repeated ones the last still wins.
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;
@@ -19,6 +17,9 @@ impl Stream {
     /// assert_eq!(output.to_vec()?, b"c.a.");
     /// # Ok::<(), rocprim::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// Also [`Error::TooLarge`] past [`Segments::LIMIT`] indices.
     pub fn scatter_distinct<'d, 'i, 'o, T: Pod, I: Integer>(
         &self,
         data: impl Into<DeviceSlice<'d, T>>,
@@ -27,15 +28,16 @@ impl Stream {
     ) -> Result<()> {
         let (data, indices, mut output) = (data.into(), indices.into(), output.into());
         Error::check_len(("data", data.len()), ("indices", indices.len()))?;
+        Error::check_narrow("the number of indices to scatter", indices.len())?;
         let payload = data.payload_on(self, &mut output, ["data", "output"])?;
         let indices = indices.numbers_on(self, "indices")?;
-        if payload.size == 0 { Ok(()) } else { self.run(ScatterDistinctJob { indices, payload }) }
+        if payload.size == 0 { Ok(()) } else { self.run(ScatterJob { indices, payload }) }
     }
 
     /// For each index, its position in `permutation`. It does not wait.
     ///
-    /// If that is no permutation, an index that it lacks gives `u32::MAX`, and one that it repeats gives any of its
-    /// positions.
+    /// If that is no permutation, an index that it lacks gives `u32::MAX`, and one that it repeats gives its first
+    /// position.
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;

@@ -4,26 +4,28 @@
 //! 2. Exact splitters cut the runs into ranges of the sorted order, each as long as a chunk.
 //! 3. A range's pieces are joined in the order of their runs, and sorted into its place in the slice.
 //!
-//! The slice is whole until step 3, and the copy is whole from then on. So a failure loses nothing.
+//! Finding a range's splitters takes time for each run. So where the chunks are many and short, steps 2 and 3 first merge
+//! the runs in groups, and then merge the groups.
+//!
+//! Each pass reads the slice and writes the copy, or the reverse, and what it reads stays whole. So a failure loses nothing.
 
 mod plan;
 mod splitters;
 mod worker;
 
-use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::{fmt, mem};
 
 use memmap2::MmapMut;
-use rayon::slice::ParallelSliceMut;
 
 use self::plan::Plan;
-use self::splitters::take_first;
+use self::splitters::{merge_widths, take_first};
 use self::worker::{GpuWorker, Keyed, Worker};
 use crate::backend::order::Order;
 use crate::memory::{bytes_of, bytes_of_mut, layout_of};
 use crate::threads::{both, copy_in_parallel, share_tasks};
-use crate::{Backend, Device, Element, Error, Pod, Result, Sort, Stream};
+use crate::{Device, Element, Error, Pod, Result, Sort, Stream};
 
 /// A stable sort of a slice in the host's memory, on one or more devices. The slice may be larger than they are.
 ///
@@ -54,6 +56,7 @@ use crate::{Backend, Device, Element, Error, Pod, Result, Sort, Stream};
 pub struct SliceSorter<'a> {
     devices: Vec<Device>,
     memory_limit: Option<usize>,
+    sharers: usize,
     descending: bool,
     nans_last: bool,
     progress: Option<Arc<dyn Fn(f64) + Send + Sync + 'a>>,
@@ -72,6 +75,7 @@ impl<'a> SliceSorter<'a> {
         Self {
             devices: devices.to_vec(),
             memory_limit: None,
+            sharers: 1,
             descending: false,
             nans_last: false,
             progress: None,
@@ -82,6 +86,17 @@ impl<'a> SliceSorter<'a> {
     /// eighths of what it has free.
     pub fn memory_limit(self, bytes: usize) -> Self {
         Self { memory_limit: Some(bytes), ..self }
+    }
+
+    /// Says how many sorters, this one among them, may use one of its GPUs at once, as the processes of one job do. It then
+    /// takes only its share of that GPU's free memory.
+    pub fn sharing_gpus_among(self, sorters: usize) -> Self {
+        Self { sharers: sorters.max(1), ..self }
+    }
+
+    /// The devices that it was made with.
+    pub fn devices(&self) -> &[Device] {
+        &self.devices
     }
 
     /// As [`Sort::descending`].
@@ -141,14 +156,10 @@ impl<'a> SliceSorter<'a> {
         }
         self.devices.iter().try_for_each(Device::check_supports::<K>)?;
         layout_of::<T>(data.len())?;
-        let is_all_host = self.devices.iter().all(|device| device.backend() == Backend::Host);
-        if data.len() < Self::SHORT || size_of::<T>() == 0 {
-            keyed.sort_on_this_thread(data);
-        } else if is_all_host && self.memory_limit.is_none() {
-            data.par_sort_by_key(|element| keyed.rank(element));
-        } else {
+        if data.len() >= Self::SHORT && size_of::<T>() != 0 {
             return self.sort_in_chunks(data, keyed);
         }
+        data.sort_by(|a, b| keyed.compare(a, b));
         self.report(1.0);
         Ok(())
     }
@@ -184,11 +195,12 @@ impl<'a> SliceSorter<'a> {
             return self.sort_whole(gpu, keyed, data, runs);
         }
 
-        let (elements_done, len) = (Mutex::new(0), data.len());
+        let merge_widths = merge_widths(data.len().div_ceil(chunk_len), chunk_len);
+        let (elements_done, all_passes) = (Mutex::new(0), (1 + merge_widths.len()) * data.len());
         let count_done = |elements: usize| {
             let mut done = elements_done.lock().unwrap_or_else(PoisonError::into_inner);
             *done += elements;
-            self.report(*done as f64 / (2 * len) as f64);
+            self.report(*done as f64 / all_passes as f64);
         };
         let sort_each = |worker: &mut Worker<T, K>,
                          tasks: &mut dyn Iterator<Item = Task<'_, T>>| {
@@ -209,18 +221,43 @@ impl<'a> SliceSorter<'a> {
             chunks.map(|(chunk, output)| Task { pieces: vec![chunk], are_sorted: false, output });
         share_tasks(&mut workers, chunks, sort_each)?;
 
-        let mut rests: Vec<&[T]> = runs.chunks(chunk_len).collect();
-        let ranges = data.chunks_mut(chunk_len).map(|output| {
-            let pieces = take_first(&mut rests, output.len(), |element| keyed.rank(element));
-            Task { pieces, are_sorted: true, output }
-        });
-        let outcome =
-            catch_unwind(AssertUnwindSafe(|| share_tasks(&mut workers, ranges, sort_each)));
-        if !matches!(outcome, Ok(Ok(()))) {
-            data.copy_from_slice(runs);
+        let (mut source, mut target) = (runs, data);
+        let (mut run_len, mut is_source_the_copy) = (chunk_len, true);
+        let mut outcome = Ok(Ok(()));
+        for width in merge_widths {
+            let ranges = ranges_to_merge(keyed, source, target, (run_len, width), chunk_len);
+            outcome =
+                catch_unwind(AssertUnwindSafe(|| share_tasks(&mut workers, ranges, sort_each)));
+            if !matches!(outcome, Ok(Ok(()))) {
+                break;
+            }
+            mem::swap(&mut source, &mut target);
+            (run_len, is_source_the_copy) = (run_len * width, !is_source_the_copy);
+        }
+        if is_source_the_copy {
+            copy_in_parallel(bytes_of(source), bytes_of_mut(target))?;
         }
         outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
+}
+
+/// The tasks that merge each `width` runs of the source, which are `run_len` long, into one run of the target.
+fn ranges_to_merge<'t, T: Send + Sync, K: Element>(
+    keyed: &'t Keyed<'_, impl Fn(&T) -> K + Sync>,
+    source: &'t [T],
+    target: &'t mut [T],
+    (run_len, width): (usize, usize),
+    chunk_len: usize,
+) -> impl Iterator<Item = Task<'t, T>> + Send {
+    let groups = source.chunks(run_len * width).zip(target.chunks_mut(run_len * width));
+    groups.flat_map(move |(group, merged)| {
+        let mut rests: Vec<&[T]> = group.chunks(run_len).collect();
+        merged.chunks_mut(chunk_len).map(move |output| {
+            let pieces =
+                take_first(&mut rests, output.len(), K::TYPE.bits(), |element| keyed.rank(element));
+            Task { pieces, are_sorted: true, output }
+        })
+    })
 }
 
 /// A chunk or a range, to be joined and sorted.
@@ -244,6 +281,7 @@ impl fmt::Debug for SliceSorter<'_> {
         f.debug_struct("SliceSorter")
             .field("devices", &self.devices)
             .field("memory_limit", &self.memory_limit)
+            .field("sharers", &self.sharers)
             .field("descending", &self.descending)
             .field("nans_last", &self.nans_last)
             .finish_non_exhaustive()

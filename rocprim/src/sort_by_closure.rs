@@ -11,7 +11,9 @@ use crate::expr::item::ItemLayout;
 use crate::expr::plumbing::{Field, fields_of};
 use crate::expr::trace::trace;
 use crate::expr::{MAX_KEY_BYTES, Operand, Record, Value};
-use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Error, Integer, Result, Segments, Sort};
+use crate::{
+    DeviceSlice, DeviceSliceMut, DeviceVec, Error, Integer, Method, Result, Segments, Sort,
+};
 
 /// With wider items than this, a GPU's thread would merge fewer than three at once. An item is then only an index,
 /// and the comparison reads the elements where they are.
@@ -42,14 +44,15 @@ struct Ordering {
 /// ```
 ///
 /// # Errors
-/// Those listed on [`Iter`](crate::iter::Iter), and [`Error::InvalidArgument`] with a bit range, or a comparison with `nans_last`. An argsort has
+/// Those listed on [`Iter`](crate::iter::Iter), and [`Error::InvalidArgument`] with a bit range, or a comparison with
+/// `nans_last` or with a [`Method`] other than `Auto` and `Merge`. An argsort has
 /// those of [`indices`](Self::indices) too.
 impl Sort<'_> {
     /// Sorts in place by the key that the closure gives.
     ///
     /// A key is a number, or a tuple, an array or a record of keys, whose first part counts most. A part in
-    /// [`Reverse`](std::cmp::Reverse) sorts from the greatest. Numbers order as in any [`Sort`], but a NaN
-    /// that the closure computes is the greatest, since its sign would depend on the device. It costs a sort of
+    /// [`Reverse`](std::cmp::Reverse) sorts from the greatest. Numbers order as in any [`Sort`]. A NaN
+    /// that the closure computes is the type's `NAN`, which is above every number. It costs a sort of
     /// pairs for each 8 bytes of the key, and waits only where that does.
     pub fn by_key<'e, T: Record, K: Value, R: Operand<K>>(
         &self,
@@ -227,6 +230,12 @@ impl Sort<'_> {
                 "a sort by a comparison does not take `nans_last`: test `is_nan` in the closure";
             return Err(Error::InvalidArgument(why.into()));
         }
+        if !matches!(self.method, Method::Auto | Method::Merge) {
+            return Err(Error::InvalidArgument(format!(
+                "a sort by a comparison is a merge sort, and does not take `Method::{:?}`: use `by_key`",
+                self.method
+            )));
+        }
         let fields = fields_of::<T>()?;
         let operands = [Place::Left, Place::Right].map(|item| {
             let index = graph.push(Op::Field(item, 0), u32::TYPE);
@@ -299,13 +308,12 @@ fn push_rank(graph: &mut Graph, key: Id, is_descending: bool, nans_last: bool) -
     if is_descending {
         rank = graph.push_with_constant(Binary::Xor, rank, order.all);
     }
-    if !ty.is_float() || (graph.is_field(key) && !nans_last) {
+    if !ty.is_float() || !nans_last {
         return rank;
     }
     let infinity = graph.push(Op::Constant(order.infinity), unsigned);
     let magnitude = graph.push_with_constant(Binary::And, bits, order.magnitude);
     let is_nan = graph.push(Op::Binary(Binary::Less, infinity, magnitude), u8::TYPE);
-    let nan_rank = if is_descending && !nans_last { 0 } else { order.all };
-    let nan_rank = graph.push(Op::Constant(nan_rank), unsigned);
+    let nan_rank = graph.push(Op::Constant(order.all), unsigned);
     graph.push(Op::Select(is_nan, nan_rank, rank), unsigned)
 }

@@ -34,12 +34,6 @@ constexpr size_t block_select_many_from = 1 << 14;
 // A radix select, with a sort of what it keeps, needs this many keys for each result to beat a sort of all.
 constexpr size_t radix_select_keys_per_result = 4;
 
-// A whole array's float sum is scanned in a single pass of ours from this length, in place of the vendor's. A
-// card cannot tune it, since the two round differently.
-constexpr size_t single_pass_floats_from = vendor::is_amd ? all_ones<size_t> : 1 << 22;
-// A repeatable one is from this length, in place of a reduce-then-scan that reads the data twice.
-constexpr size_t single_pass_repeatable_from = 1 << 16;
-
 // The key bits that one pass takes in the vendors' radix sorts, for estimates of their cost.
 constexpr unsigned vendor_pass_bits = 8;
 constexpr unsigned vendor_segmented_pass_bits = 6;
@@ -70,6 +64,9 @@ constexpr size_t fill_bytes_per_launch = 64;
 
 // A thread's items in a tile of the scan. An odd count keeps them free of bank conflicts in shared memory.
 constexpr unsigned scan_items = 11;
+// The same for a scan with a look-back, if an item has 4 bytes. Its window of tiles must span more elements
+// than the memory delivers during one look. Wider items take half as many.
+constexpr unsigned look_back_scan_items = 23;
 // One block scans this many tiles in less time than a second launch takes.
 constexpr unsigned scan_tiles_for_one_block = 2;
 // About four blocks for each one that the largest GPUs hold at once, which evens out their ends. A block may
@@ -94,10 +91,14 @@ constexpr unsigned single_pass_wide_resident_blocks = 2;
 // It prefetches this share of the cache ahead, which is 6 MiB on an H100. There 4 to 8 MiB give 0.9 of a
 // copy's speed. No prefetching gives 0.78, and 16 MiB give 0.67.
 constexpr size_t single_pass_caches_per_prefetch = 8;
-// A lane watches this many earlier tiles. The window must span the tiles that finish during one look.
-constexpr unsigned look_back_tiles_per_lane = 2;
-// It folds them in groups of this many, whose shuffles are in flight together.
-constexpr unsigned look_back_group = 16;
+// The tiles in a group of the look-back, and the earlier groups that it watches. Those must span the tiles
+// that finish during one look.
+constexpr unsigned look_back_group_tiles = 8;
+constexpr unsigned look_back_window = 16;
+// It folds them in batches of this many words, whose shuffles are in flight together.
+constexpr unsigned look_back_batch_words = 16;
+// It prefetches the states of the group this far ahead: about as many tiles as the largest GPUs hold at once.
+constexpr unsigned look_back_prefetch_groups = 64;
 
 // The loads that a thread has in flight.
 constexpr unsigned arg_reduce_loads = 4;
@@ -313,8 +314,10 @@ constexpr unsigned sample_finalists = 96;
 
 // The items that a thread holds take no more of its registers than the single-pass scan's do.
 constexpr unsigned closure_thread_bytes = 128;
-// A closure's code is repeated for each of those items, up to this many operations in all.
-constexpr unsigned closure_unrolled_operations = 768;
+// A closure's code is repeated for each of those items, up to this cost in all.
+constexpr unsigned closure_unrolled_cost = 768;
+// The kernels of a reduction have about this many copies of the code for each load in flight.
+constexpr unsigned closure_reduce_copies = 4;
 // The most items that a thread holds in a selection. With items of 4 bytes, a tile is then that of the
 // single-pass scan. On an H100, half as many take 1.2 times as long.
 constexpr unsigned closure_select_rounds = 32;

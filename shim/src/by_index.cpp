@@ -9,8 +9,8 @@ namespace rocprim_shim {
 namespace {
 
 // The same operator and output, on another input.
-template <class A, bool Multiply>
-ArithmeticFold<A, Multiply> reading(ArithmeticFold<A, Multiply> fold, const void* input, Type type) {
+template <class Fold>
+Fold reading(Fold fold, const void* input, Type type) {
     fold.input = input;
     fold.input_type = type;
     return fold;
@@ -62,12 +62,18 @@ void fold_by_sorting(Call& call, FoldJob job, LoadBin bins, BinOutput<Fold> outp
     if (job.len == 0) return;
     const uint32_t* const sorted_bins = sort_by_bin(call, job, bins);
     const Segments runs = find_runs(call, {sorted_bins, job.len, ROCPRIM_SHIM_U32});
-    const size_t most_runs = lesser<size_t>(job.len, bins.count + 1);
-    job.output_type = type_of_totals(job);
-    job.output = call.take(most_runs, format_of(job.output_type).size);
-    reduce(call, job, runs);
-    const Fold run_totals = reading(output.fold, job.output, job.output_type);
-    for_each(call, most_runs, WriteRunTotal<Fold>{output, sorted_bins, bins.count, runs, {run_totals}});
+    if constexpr (is_same<Fold, FloatProductFold>) {
+        const Fold sorted_input = reading(output.fold, job.input, job.input_type);
+        chunked_reduce(call, FoldRunsIntoBins<Fold>{sorted_input, output, sorted_bins, bins.count}, runs);
+    } else {
+        // The other folds share the kernels of a plain reduction, which keeps the build short.
+        const size_t most_runs = lesser<size_t>(job.len, bins.count + 1);
+        job.output_type = type_of_totals(job);
+        job.output = call.take(most_runs, format_of(job.output_type).size);
+        reduce(call, job, runs);
+        const Fold run_totals = reading(output.fold, job.output, job.output_type);
+        for_each(call, most_runs, WriteRunTotal<Fold>{output, sorted_bins, bins.count, runs, {run_totals}});
+    }
 }
 
 }  // namespace

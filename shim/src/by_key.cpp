@@ -13,14 +13,24 @@ void check_keys(rocprim_shim_numbers keys, const FoldJob& job) {
 }
 
 template <class Fold>
-void reduce_runs(Call& call, const Fold& fold, const Bitmap& heads, const RunKeys& keys, uint64_t* count) {
+void reduce_runs(Call& call, const Fold& fold, rocprim_shim_numbers given_keys, const RunKeys& keys,
+                 uint64_t* count) {
     using Accumulator = typename Fold::Accumulator;
+    const Bitmap heads = find_run_heads(call, given_keys);
     const size_t tiles = heads.tile_count();
     Accumulator* leading_parts = call.take<Accumulator>(tiles);
     Accumulator* trailing_parts = call.take<Accumulator>(tiles);
     const RunReduction<Fold> runs = {fold, heads, leading_parts, trailing_parts};
     launch(call, tiles, ReduceRunsInTiles<Fold>{runs, keys});
     launch(call, divide_up(tiles, block_warps), ReduceRunsAcrossTiles<Fold>{runs, count});
+}
+
+// A tile of a float product's accumulators would not fit the shared memory, so its runs become segments.
+void reduce_runs_as_segments(Call& call, const FoldJob& job, rocprim_shim_numbers keys,
+                             const RunKeys& run_keys, uint64_t* count) {
+    const Segments runs = find_runs(call, keys, run_keys);
+    call.copy(count, runs.device_count, sizeof *count);
+    reduce(call, job, runs);
 }
 
 }  // namespace
@@ -41,12 +51,17 @@ rocprim_shim_status rocprim_shim_reduce_by_key(rocprim_shim_queue queue, rocprim
     return run(queue, scratch, [&](Call& call) {
         check_types(*args);
         check_keys(keys, *args);
-        const Bitmap heads = find_run_heads(call, keys);
+        const Format key_format = checked_format(keys.type);
         if (keys.len == 0) {
             call.set(count, 0, sizeof *count);
             return;
         }
-        const RunKeys run_keys = RunKeys::of(keys.data, format_of(keys.type), unique_keys);
-        with_fold(*args, [&](auto fold) { reduce_runs(call, fold, heads, run_keys, count); });
+        const RunKeys run_keys = RunKeys::of(keys.data, key_format, unique_keys);
+        with_fold(*args, [&](auto fold) {
+            if constexpr (is_same<decltype(fold), FloatProductFold>)
+                reduce_runs_as_segments(call, *args, keys, run_keys, count);
+            else
+                reduce_runs(call, fold, keys, run_keys, count);
+        });
     });
 }

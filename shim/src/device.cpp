@@ -105,11 +105,6 @@ void rocprim_shim::remember_failure(const char* why) noexcept {
     std::snprintf(last_failure, sizeof last_failure, "%s", why);
 }
 
-// build/shim/prebuilt.rs finds this in the library's bytes, since it cannot run code for another machine.
-extern const char rocprim_shim_stamp[];
-const char rocprim_shim_stamp[] =
-    "rocprim_shim ABI " SHIM_TEXT(ROCPRIM_SHIM_ABI_VERSION) " " SHIM_TEXT(GPU());
-
 uint32_t rocprim_shim_abi_version(void) { return ROCPRIM_SHIM_ABI_VERSION; }
 
 const char* rocprim_shim_last_error(void) { return last_failure; }
@@ -154,6 +149,10 @@ rocprim_shim_status rocprim_shim_device_describe(int32_t device, rocprim_shim_de
         std::snprintf(info->architecture, sizeof info->architecture, "%s",
                       vendor::architecture(properties).c_str());
     });
+}
+
+rocprim_shim_status rocprim_shim_device_pci_address(int32_t device, char* address, size_t size) {
+    return guarded([&] { check(GPU(DeviceGetPCIBusId)(address, int(size), device)); });
 }
 
 rocprim_shim_status rocprim_shim_device_check(int32_t device) {

@@ -1,6 +1,6 @@
 // Chooses the code for a scan or a reduction. The vendor runs the sums, minima and maxima of a whole array in
-// one type, except the long sum scans that scan.cpp takes first. Our kernels run the rest: segments, products
-// and widening.
+// one type, except the sum scans that scan.cpp takes first. Our kernels run the rest: segments, products and
+// widening.
 #pragma once
 #include "algorithms.hpp"
 #include "device/fold/chunks.hpp"
@@ -46,7 +46,7 @@ void with_extremum_fold(const FoldJob& job, Function function) {
     const size_t size = format_of(job.input_type).size;
     with_key_code(size, [&](auto code) {
         using Code = decltype(code);
-        function(ExtremumFold<Code>{job.input, job.output, size, winner_order<Code>(job)});
+        function(ExtremumFold<Code>{{}, job.input, job.output, size, winner_order<Code>(job)});
     });
 }
 
@@ -59,9 +59,17 @@ void with_fold(const FoldJob& job, Function function) {
         using A = AccumulatorOf<T>;
         if constexpr (is_built<T>()) {
             if (job.op == ROCPRIM_SHIM_OP_SUM)
-                function(ArithmeticFold<A, false>{job.input, job.output, job.input_type, job.output_type});
+                function(
+                    ArithmeticFold<A, false>{{}, job.input, job.output, job.input_type, job.output_type});
+            else if constexpr (is_integer<T>)
+                function(ArithmeticFold<A, true>{{}, job.input, job.output, job.input_type, job.output_type});
             else
-                function(ArithmeticFold<A, true>{job.input, job.output, job.input_type, job.output_type});
+                function(FloatProductFold{{},
+                                          job.input,
+                                          {job.output, sizeof(T)},
+                                          job.input_type,
+                                          job.output_type,
+                                          FloatType::of(format_of<T>())});
         }
     });
 }
@@ -83,6 +91,14 @@ struct VendorFold {
             return data;
         else
             return coded<Accumulator>(data, codec);
+    }
+
+    // A float result always passes through the codec, which gives a NaN its canonical bits.
+    auto view_of_result(Stored* result) const {
+        if constexpr (is_integer<Accumulator>)
+            return view(result);
+        else
+            return coded<Accumulator>(result, codec);
     }
 };
 

@@ -1,6 +1,6 @@
 // The sizes and the scratch of our scans and reductions, for built-in operators and closures alike.
 #pragma once
-#include "device/fold/chunks.hpp"
+#include "device/fold/chunked_reduce.hpp"
 #include "device/fold/look_back.hpp"
 #include "devices.hpp"
 #include "host/launch.hpp"
@@ -24,7 +24,14 @@ Chunks<Fold> reduce_tails(Call& call, const Fold& fold, const Segments& segments
     return chunks;
 }
 
-// The same for a scan, which needs no tails if it is short.
+template <class Fold>
+void chunked_reduce(Call& call, const Fold& fold, const Segments& segments) {
+    if (segments.count == 0) return;
+    const Chunks<Fold> chunks = reduce_tails(call, fold, segments);
+    launch(call, chunks.count + 1, ChunkedReduce<Fold>{chunks});
+}
+
+// As `reduce_tails` for a scan, which needs no tails if it is short.
 template <class Fold>
 Chunks<Fold> prepare_scan(Call& call, const Fold& fold, const Segments& segments, bool is_reversed) {
     constexpr size_t one_block_len = tuning::scan_tiles_for_one_block * scan_tile;
@@ -34,10 +41,18 @@ Chunks<Fold> prepare_scan(Call& call, const Fold& fold, const Segments& segments
 
 // The cleared memory of a `LookBack` whose values have this size.
 inline AtomicU64* take_look_back(Call& call, size_t tiles, size_t value_bytes) {
+    if (tiles == 1) return nullptr;
     const size_t words = look_back_words(tiles, value_bytes);
     AtomicU64* const memory = call.take<AtomicU64>(words);
     call.set(memory, 0, words * sizeof *memory);
     return memory;
+}
+
+// Calls `launch_blocks(count)` until there is a block for each tile. Blocks take their tiles by ticket, so
+// each launch goes on where the last stopped.
+template <class Launch>
+void launch_for_tickets(size_t tiles, Launch launch_blocks) {
+    for (size_t done = 0; done < tiles; done += max_blocks) launch_blocks(lesser(tiles - done, max_blocks));
 }
 
 // How many elements ahead a kernel with a look-back prefetches, if it reads these bytes for each.

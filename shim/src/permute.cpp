@@ -59,6 +59,13 @@ const void* fallback_element(Call& call, size_t element_size, const char* value,
     return element;
 }
 
+template <class W>
+void invert(Call& call, rocprim_shim_numbers permutation, W* inverse) {
+    call.set(inverse, 0xFF, permutation.len * sizeof(W));
+    const StoreFirstPosition<W> store = {inverse, index_limit(permutation.type, permutation.len)};
+    map(call, permutation.len, load_integers(permutation).words, store);
+}
+
 }  // namespace
 
 void rocprim_shim::gather(Call& call, const CopyElement& elements, LoadWord indices, size_t len) {
@@ -92,27 +99,18 @@ rocprim_shim_status rocprim_shim_gather_or(rocprim_shim_queue queue, rocprim_shi
     });
 }
 
-rocprim_shim_status rocprim_shim_scatter_distinct(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                  rocprim_shim_numbers indices, rocprim_shim_payload payload,
-                                                  size_t output_len) {
-    return run(queue, scratch, [&](Call& call) {
-        const auto scatter = [&](auto word, IndexedWords words) {
-            using W = decltype(word);
-            const ScatterDistinct<W> kernel = {static_cast<const W*>(payload.input),
-                                               static_cast<W*>(payload.output), words};
-            launch(call, blocks_for(words.word_count, map_tile), kernel);
-        };
-        with_indexed_words(copy_element(payload), load_integers(indices).words,
-                           index_limit(indices.type, output_len), indices.len, scatter);
-    });
-}
-
 rocprim_shim_status rocprim_shim_invert(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         rocprim_shim_numbers permutation, rocprim_shim_results inverse) {
     return run(queue, scratch, [&](Call& call) {
-        const StorePosition store = {store_integers(inverse), index_limit(permutation.type, permutation.len)};
-        call.set(inverse.data, 0xFF, permutation.len * store.inverse.size);
-        map(call, permutation.len, load_integers(permutation).words, store);
+        const StoreWord output = store_integers(inverse);
+        if (output.size == sizeof(AtomicU64))
+            return invert(call, permutation, static_cast<AtomicU64*>(output.data));
+        if (output.size == sizeof(uint32_t))
+            return invert(call, permutation, static_cast<uint32_t*>(output.data));
+        // No atomic is narrower than 4 bytes.
+        uint32_t* const wide = call.take<uint32_t>(permutation.len);
+        invert(call, permutation, wide);
+        map(call, permutation.len, LoadFrom<uint32_t>{wide}, output);
     });
 }
 
@@ -130,8 +128,8 @@ rocprim_shim_status rocprim_shim_scatter(rocprim_shim_queue queue, rocprim_shim_
     return run(queue, scratch, [&](Call& call) {
         require(indices.len <= segment_limit, "there are too many indices to scatter");
         const size_t slots = lesser(output_len, tuning::scatter_slots_per_index * indices.len);
-        const ScatterTable table = {load_integers(indices).words, call.take<uint32_t>(slots), slots,
-                                    slots == output_len};
+        const ScatterTable table = {load_integers(indices).words, index_limit(indices.type, output_len),
+                                    call.take<uint32_t>(slots), slots, slots == output_len};
         const CopyElement copy = copy_element(payload);
         call.set(table.holders, 0, slots * sizeof(uint32_t));
         launch(call, divide_up(indices.len, map_tile), ClaimSlots{table, indices.len});

@@ -2,24 +2,16 @@
 #include "reduce.hpp"
 
 #include "device/fold/arg_reduce.hpp"
-#include "device/fold/chunked_reduce.hpp"
 #include "fold.hpp"
 
 namespace rocprim_shim {
 namespace {
 
 template <class Fold>
-void chunked_reduce(Call& call, const Fold& fold, const Segments& segments) {
-    if (segments.count == 0) return;
-    const Chunks<Fold> chunks = reduce_tails(call, fold, segments);
-    launch(call, chunks.count + 1, ChunkedReduce<Fold>{chunks});
-}
-
-template <class Fold>
 void vendor_reduce(Call& call, const Fold& fold, const FoldJob& job) {
     using Stored = typename Fold::Stored;
     const auto input = static_cast<const Stored*>(job.input);
-    const auto output = fold.view(static_cast<Stored*>(job.output));
+    const auto output = fold.view_of_result(static_cast<Stored*>(job.output));
     call.vendor([&](void* temp, size_t& bytes) {
         return vendor::reduce(temp, bytes, input, fold.codec, output, job.len, fold.empty, fold.op,
                               call.stream());
@@ -47,7 +39,7 @@ void arg_reduce(Call& call, const FoldJob& job, rocprim_shim_results indices) {
     require(is_extremum(job), "only min and max have a position");
     const StoreWord store_index = store_integers(indices);
     with_extremum_fold(job, [&](auto extremum) {
-        const ArgFold<typename decltype(extremum)::Accumulator> fold = {extremum, store_index};
+        const ArgFold<typename decltype(extremum)::Accumulator> fold = {{}, extremum, store_index};
         if (segments.is_whole(job.len) && job.len > 0)
             arg_reduce_whole(call, fold, job.len);
         else

@@ -14,7 +14,8 @@ PerRow<T> per_row(rocprim_shim_setting setting) {
     return {static_cast<const T*>(setting.values), bit_cast<T>(Word<sizeof(T)>(setting.bits))};
 }
 
-Options options_of(const rocprim_shim_sample_args& args) {
+// This and the next two are unused in a build that has no type of logits.
+[[maybe_unused]] Options options_of(const rocprim_shim_sample_args& args) {
     return {per_row<float>(args.temperature),
             per_row<uint32_t>(args.top_k),
             per_row<float>(args.top_p),
@@ -25,14 +26,14 @@ Options options_of(const rocprim_shim_sample_args& args) {
 }
 
 // More than one, where the rows are too few to keep the GPU busy.
-uint32_t slices_for(const Segments& rows) {
+[[maybe_unused]] uint32_t slices_for(const Segments& rows) {
     const size_t to_fill = tuning::sample_threads_per_unit / threads * compute_units() / rows.count;
     const size_t most =
         lesser<size_t>(rows.longest / tuning::sample_shortest_slice, tuning::sample_max_slices);
     return uint32_t(greater<size_t>(lesser(to_fill, most), 1));
 }
 
-bool every_row_keeps_few(const Options& options) {
+[[maybe_unused]] bool every_row_keeps_few(const Options& options) {
     const bool is_greedy = !options.temperature.values && options.temperature.value == 0;
     const bool has_small_k =
         !options.top_k.values && options.top_k.value != 0 && keeps_few(options.top_k.value);

@@ -6,6 +6,7 @@
 #include "choices.hpp"
 #include "device/fold/chunked_scan.hpp"
 #include "device/fold/mirror.hpp"
+#include "device/fold/segmented_scan.hpp"
 #include "device/fold/single_pass_scan.hpp"
 #include "fold.hpp"
 #include "limits.hpp"
@@ -32,6 +33,13 @@ A accumulator_of(const ArithmeticFold<A, Multiply>& fold, const void* value) {
     return accumulator;
 }
 
+FloatProductFold::Accumulator accumulator_of(const FloatProductFold& fold, const void* value) {
+    double number = 0;
+    with_type(fold.output_type,
+              [&](auto element) { number = double(read_element<decltype(element)>(value)); });
+    return FloatProductFold::Accumulator::of(number);
+}
+
 template <class Code>
 Code accumulator_of(const ExtremumFold<Code>& fold, const void* value) {
     Code key = 0;
@@ -51,15 +59,30 @@ Segments mirrored(Call& call, const Segments& segments) {
     return mirror;
 }
 
+template <class Fold>
+auto look_back_for(Call& call, size_t tiles) {
+    using Carry = typename Carries<Fold>::Carry;
+    return LookBack<Carry>{take_look_back(call, tiles, sizeof(Carry))};
+}
+
 // Exclusive if `initial`, a host value of the output type, is not null.
 template <class Fold>
-void chunked_scan(Call& call, const Fold& fold, const Segments& segments, const void* initial,
-                  bool is_reversed) {
-    if (segments.covered == 0) return;
-    const Chunks<Fold> chunks =
-        prepare_scan(call, fold, is_reversed ? mirrored(call, segments) : segments, is_reversed);
-    const auto start = initial ? accumulator_of(fold, initial) : fold.identity();
-    launch(call, chunks.count, ChunkedScan<Fold>{chunks, initial != nullptr, start});
+void scan_segments(Call& call, const Fold& fold, const Segments& given, const void* initial,
+                   bool is_reversed) {
+    if (given.covered == 0) return;
+    const Segments segments = is_reversed ? mirrored(call, given) : given;
+    const bool is_exclusive = initial != nullptr;
+    const auto start = is_exclusive ? accumulator_of(fold, initial) : fold.identity();
+    if constexpr (Fold::has_float_sum) {
+        using Kernel = SegmentedScan<Fold>;
+        const size_t tiles = divide_up(segments.extent, Kernel::Tile::tile_len);
+        const Kernel kernel = {fold,         segments, is_reversed,
+                               is_exclusive, start,    look_back_for<Fold>(call, tiles)};
+        launch_for_tickets(tiles, [&](size_t blocks) { launch(call, blocks, kernel); });
+    } else {
+        const Chunks<Fold> chunks = prepare_scan(call, fold, segments, is_reversed);
+        launch(call, chunks.count, ChunkedScan<Fold>{chunks, is_exclusive, start});
+    }
 }
 
 // Puts the input in the output, for the elements that the scan will not write.
@@ -73,46 +96,46 @@ void copy_through(Call& call, const FoldJob& job, const Fold& fold) {
 
 template <class T>
 void single_pass_sum(Call& call, const FoldJob& job, const void* initial) {
-    using Carry = Conditional<is_integer<T>, T, double>;
-    using Kernel = SinglePassScan<ArrayScanData<T>, Add, Carry>;
-    const size_t tiles = divide_up(job.len, Kernel::Layout::tile_len);
-    const LookBack<Carry> look_back = {take_look_back(call, tiles, sizeof(Carry))};
-    // The float that changes no other is -0.
-    const T identity = T(-T(0));
-    const T start = initial ? read_element<T>(initial) : identity;
+    using Sum = ArithmeticFold<AccumulatorOf<T>, false>;
+    using Kernel = SinglePassScan<ArrayScanData<T>, Sum>;
+    const Sum sum = {{}, job.input, job.output, job.input_type, job.output_type};
+    const auto start = initial ? accumulator_of(sum, initial) : sum.identity();
     const ArrayScanData<T> data = {static_cast<const T*>(job.input), static_cast<T*>(job.output), job.len};
-    launch(call, tiles,
-           Kernel{data, Add{}, identity, initial != nullptr, start, look_back, prefetch_distance(sizeof(T))});
+    const size_t tiles = divide_up(job.len, Kernel::Layout::tile_len);
+    const Kernel kernel = {
+        data, sum, initial != nullptr, start, look_back_for<Sum>(call, tiles), prefetch_distance(sizeof(T))};
+    launch_for_tickets(tiles, [&](size_t blocks) { launch(call, blocks, kernel); });
 }
 
 bool suits_single_pass(const FoldJob& job) {
-    if (format_of(job.output_type).kind != Kind::Float) return is_chosen(Choice::SinglePassScan, job.len);
-    if (is_barred(Choice::SinglePassScan)) return false;
-    return job.len >=
-           (job.deterministic ? tuning::single_pass_repeatable_from : tuning::single_pass_floats_from);
+    if (format_of(job.output_type).kind == Kind::Float) return !is_barred(Choice::SinglePassScan);
+    return is_chosen(Choice::SinglePassScan, job.len);
 }
 
-// False, with nothing done, for any other job than a long sum of a whole array of 4 or 8-byte elements.
+// False, with nothing done, unless the job is the sum of a whole array of floats, or of a long one of 4 or
+// 8-byte integers.
 bool scan_in_single_pass(Call& call, const FoldJob& job, const Segments& segments, const void* initial) {
     const bool is_plain_sum = job.op == ROCPRIM_SHIM_OP_SUM && job.input_type == job.output_type;
     if (!is_plain_sum || !segments.is_whole(job.len) || !suits_single_pass(job)) return false;
     bool is_queued = false;
     with_type(job.output_type, [&](auto element) {
         using T = decltype(element);
-        if constexpr (is_built<T>() && sizeof(T) >= 4) {
-            single_pass_sum<AccumulatorOf<T>>(call, job, initial);
+        if constexpr (is_built<T>() && (sizeof(T) >= 4 || !is_integer<T>)) {
+            single_pass_sum<Conditional<is_integer<T>, AccumulatorOf<T>, T>>(call, job, initial);
             is_queued = true;
         }
     });
     return is_queued;
 }
 
-// False, with nothing done, where the vendor's scan is unsound.
+// False, with nothing done, where the vendor's scan is unsound. It is so for every sum of floats: its
+// look-back adds whichever partial sums happen to be ready, so its results vary from run to run, and are not
+// monotone.
 template <class Fold>
 bool vendor_scan(Call& call, const Fold& fold, const FoldJob& job, const void* initial) {
     using Stored = typename Fold::Stored;
     using Accumulator = typename Fold::Accumulator;
-    constexpr bool is_sound = vendor::scan_is_sound(sizeof(Accumulator));
+    constexpr bool is_sound = is_integer<Accumulator> && vendor::scan_is_sound(sizeof(Accumulator));
     if constexpr (is_sound) {
         const Accumulator start = initial ? fold.codec.encode(read_element<Stored>(initial)) : Accumulator{};
         const auto input = fold.view(static_cast<const Stored*>(job.input));
@@ -126,9 +149,6 @@ bool vendor_scan(Call& call, const Fold& fold, const FoldJob& job, const void* i
 }
 
 bool vendor_may_scan(const FoldJob& job, bool is_exclusive) {
-    // The vendors' look-back adds whichever partial sums happen to be ready, so its rounding varies.
-    const bool rounds = !is_extremum(job) && format_of(job.output_type).kind == Kind::Float;
-    if (job.deterministic && rounds) return false;
     const bool is_exclusive_in_place = is_exclusive && job.input == job.output;
     return !is_exclusive_in_place || vendor::scans_exclusive_in_place(job.len);
 }
@@ -147,13 +167,13 @@ void scan(Call& call, FoldJob job, const Segments& segments, const void* initial
     }
     with_fold(job, [&](auto fold) {
         if (segments.has_gaps(job.len)) copy_through(call, job, fold);
-        chunked_scan(call, fold, segments, initial, is_reversed);
+        scan_segments(call, fold, segments, initial, is_reversed);
     });
 }
 
 void sum_counts(Call& call, uint32_t* counts, size_t len) {
-    const ArithmeticFold<uint32_t, false> sum = {counts, counts, ROCPRIM_SHIM_U32, ROCPRIM_SHIM_U32};
-    chunked_scan(call, sum, Segments::whole(len), nullptr, false);
+    const ArithmeticFold<uint32_t, false> sum = {{}, counts, counts, ROCPRIM_SHIM_U32, ROCPRIM_SHIM_U32};
+    scan_segments(call, sum, Segments::whole(len), nullptr, false);
 }
 
 }  // namespace rocprim_shim

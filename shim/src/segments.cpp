@@ -92,7 +92,7 @@ rocprim_shim_status rocprim_shim_segments_set_lengths(rocprim_shim_queue queue, 
         require(lengths.len <= segment_limit && capacity <= segment_limit,
                 "the segments are past their limit");
         if (lengths.len == 0) return;
-        const LengthsFold fold = {words, lengths.len, uint32_t(capacity), begins, ends, has_overflowed};
+        const LengthsFold fold = {{}, words, lengths.len, uint32_t(capacity), begins, ends, has_overflowed};
         const auto chunks = prepare_scan(call, fold, Segments::whole(lengths.len), false);
         launch(call, chunks.count, ChunkedScan<LengthsFold>{chunks, false, 0});
     });

@@ -162,8 +162,9 @@ Bitmap find_run_heads(Call& call, rocprim_shim_numbers keys) {
     return test_elements(call, run_heads_of(keys));
 }
 
-Segments find_runs(Call& call, rocprim_shim_numbers keys) {
+Segments find_runs(Call& call, rocprim_shim_numbers keys, const RunKeys& run_keys) {
     SelectionOutputs outputs = {};
+    outputs.keys = run_keys;
     outputs.count = call.take<uint64_t>(1);
     const SelectJob job = run_heads_of(keys);
     if (keys.len == 0) return Segments::rows(0, 0, 0);

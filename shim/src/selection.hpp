@@ -2,6 +2,7 @@
 #pragma once
 #include "device/core/segments.hpp"
 #include "device/select/bitmap.hpp"
+#include "device/select/runs.hpp"
 #include "host/call.hpp"
 #include "rocprim_shim/select.h"
 
@@ -22,7 +23,8 @@ Bitmap find_nans(Call& call, const void* keys, Format format, size_t len);
 // A bitmap of the first key of each run, with its counts scanned. It lies in scratch.
 Bitmap find_run_heads(Call& call, rocprim_shim_numbers keys);
 
-// The runs, as segments whose offsets and count lie in scratch.
-Segments find_runs(Call& call, rocprim_shim_numbers keys);
+// The runs, as segments whose offsets and count lie in scratch. If `run_keys` has an output, it gets their
+// keys.
+Segments find_runs(Call& call, rocprim_shim_numbers keys, const RunKeys& run_keys = {});
 
 }  // namespace rocprim_shim

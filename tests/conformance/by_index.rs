@@ -11,7 +11,8 @@ use rocprim_tests::{assert_refused, for_types};
 pub fn register(suite: &mut Suite) {
     for_types!(suite, [i8, bf16, u32, f32, i64, f64], [each_bin_gets_its_elements]);
     suite.add_for::<f32, _>(float_sums_repeat);
-    suite.add_for::<u32, _>(sums_widen_and_bad_calls_are_refused);
+    suite.add_for::<u32, _>(bad_calls_are_refused);
+    suite.add_for::<u32, _>(sums_widen);
 }
 
 fn check<T: Sample>(
@@ -96,7 +97,7 @@ fn float_sums_repeat(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-fn sums_widen_and_bad_calls_are_refused(t: &mut Test) -> Result<()> {
+fn bad_calls_are_refused(t: &mut Test) -> Result<()> {
     let (stream, sum) = (&t.stream, t.stream.reduce(Sum));
     let (indices, data) = (stream.upload(&[1i8, -1, 1])?, stream.filled(3, u32::MAX)?);
     let mut expected = vec![0; 300];
@@ -108,11 +109,15 @@ fn sums_widen_and_bad_calls_are_refused(t: &mut Test) -> Result<()> {
         sum.within(&Segments::rows(1, 3)?).run_by_index(&indices, &data, 2),
         InvalidArgument
     );
-    if t.device().supports::<u64>() {
-        for bins in [2, 2000] {
-            let sums = stream.reduce(Sum.widen::<u64>()).run_by_index(&indices, &data, bins)?;
-            assert_eq!(sums.read(1)?, 2 * u64::from(u32::MAX));
-        }
+    Ok(())
+}
+
+fn sums_widen(t: &mut Test) -> Result<()> {
+    t.needs::<u64>()?;
+    let (indices, data) = (t.stream.upload(&[1i8, -1, 1])?, t.stream.filled(3, u32::MAX)?);
+    for bins in [2, 2000] {
+        let sums = t.stream.reduce(Sum.widen::<u64>()).run_by_index(&indices, &data, bins)?;
+        assert_eq!(sums.read(1)?, 2 * u64::from(u32::MAX));
     }
     Ok(())
 }

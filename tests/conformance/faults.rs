@@ -8,6 +8,8 @@ use rocprim_tests::harness::{self, Suite, needs};
 
 pub fn register(suite: &mut Suite) {
     suite.add_apart(every_failure_is_an_error_and_leaks_nothing, &[], 1);
+    suite.add_apart(every_failure_on_f16_is_an_error, &[], 1);
+    suite.add_apart(every_failure_on_u64_is_an_error, &[], 1);
     suite.add_apart(a_full_card_gives_an_error_and_recovers, &[], 1);
     suite.add_apart(
         more_segments_than_a_launch_holds_are_split,
@@ -30,15 +32,6 @@ const CALLS: &[(&str, Call)] = &[
     ("merge sort", |s, data| s.sort().method(Method::Merge).keys(data)),
     ("network", |s, data| {
         s.sort().method(Method::Network).bits(..9).within(&ragged(s)?).keys(data)
-    }),
-    ("counting", |s, data| {
-        let sorted = s.sort().method(Method::Counting).sorted_keys(&data.cast::<f16>()?)?;
-        sorted.cast().map(|sorted| *data = sorted)
-    }),
-    ("prefix", |s, data| {
-        let scale = s.filled(LEN, 0x9E37_79B9_7F4A_7C15u64)?;
-        let keys = s.apply(Arithmetic::Multiply).run(&s.iota(LEN)?, &scale)?;
-        s.sort().method(Method::Prefix).indices(&keys).map(|result| *data = result)
     }),
     ("distribution", |s, data| s.sort().method(Method::Distribution).keys(data)),
     ("selection", |s, data| {
@@ -100,9 +93,6 @@ const CALLS: &[(&str, Call)] = &[
     ("gather", |s, data| s.gather(&*data, &*data).map(|gathered| *data = gathered)),
     ("differences", |s, data| s.adjacent_difference(&*data).map(|result| *data = result)),
     ("exp", |s, data| s.exp(&data.cast::<f32>()?)?.cast().map(|result| *data = result)),
-    ("nans last", |s, data| {
-        s.sort().nans_last().sorted_keys(&data.cast::<f16>()?)?.cast().map(|result| *data = result)
-    }),
     ("padded top-k", |s, data| {
         s.sort().within(&ragged(s)?).top_padded(9, &*data).map(|(_, at)| *data = at)
     }),
@@ -111,12 +101,6 @@ const CALLS: &[(&str, Call)] = &[
         let mut first = Segments::with_capacity(s, 1, 300)?;
         first.set_lengths(&s.filled(1, 200u32)?)?;
         s.sort().within(&first).keys(data)
-    }),
-    ("sample", |s, data| {
-        let tokens =
-            s.sample(&Segments::rows(1, 300)?).seed(1).run(&data.slice(..300).cast::<f16>()?)?;
-        *data = tokens;
-        Ok(())
     }),
     ("sum by index", |s, data| {
         s.reduce(Sum).run_by_index(&*data, &*data, 100).map(|sums| *data = sums)
@@ -142,19 +126,62 @@ const CALLS: &[(&str, Call)] = &[
     ("pinned copy", |s, data| data.copy_to_pinned(s.device().pinned(LEN)?)?.wait().map(drop)),
 ];
 
+const CALLS_ON_F16: &[(&str, Call)] = &[
+    ("counting", |s, data| {
+        let sorted = s.sort().method(Method::Counting).sorted_keys(&data.cast::<f16>()?)?;
+        sorted.cast().map(|sorted| *data = sorted)
+    }),
+    ("nans last", |s, data| {
+        s.sort().nans_last().sorted_keys(&data.cast::<f16>()?)?.cast().map(|result| *data = result)
+    }),
+    ("sample", |s, data| {
+        let tokens =
+            s.sample(&Segments::rows(1, 300)?).seed(1).run(&data.slice(..300).cast::<f16>()?)?;
+        *data = tokens;
+        Ok(())
+    }),
+    ("float scan", |s, data| {
+        let sums = s.scan(Sum).reverse().inclusive(&s.filled(2 * LEN, f16::ONE)?)?;
+        sums.cast().map(|sums| *data = sums)
+    }),
+    ("float product by key", |s, data| {
+        let (_, products) = s.reduce(Product).run_by_key(&*data, &data.cast::<f16>()?)?;
+        products.cast().map(|products| *data = products)
+    }),
+];
+
+const CALLS_ON_U64: &[(&str, Call)] = &[("prefix", |s, data| {
+    let scale = s.filled(LEN, 0x9E37_79B9_7F4A_7C15u64)?;
+    let keys = s.apply(Arithmetic::Multiply).run(&s.iota(LEN)?, &scale)?;
+    s.sort().method(Method::Prefix).indices(&keys).map(|result| *data = result)
+})];
+
 fn input() -> Vec<u32> {
     (0..LEN as u32).map(|i| (i * 7919 % 1000) | 1).collect()
 }
 
 fn every_failure_is_an_error_and_leaks_nothing() -> Result<()> {
+    fail_each_step(CALLS)
+}
+
+fn every_failure_on_f16_is_an_error() -> Result<()> {
+    harness::test()?.needs::<f16>()?;
+    fail_each_step(CALLS_ON_F16)
+}
+
+fn every_failure_on_u64_is_an_error() -> Result<()> {
+    harness::test()?.needs::<u64>()?;
+    fail_each_step(CALLS_ON_U64)
+}
+
+fn fail_each_step(calls: &[(&str, Call)]) -> Result<()> {
     let t = harness::test()?;
     needs(t.is_emulator(), "the emulator").and(t.needs::<u32>())?;
     let (stream, input) = (&t.stream, input());
     let fresh = || stream.trim().and(stream.upload(&input));
-    for (name, call) in CALLS {
-        if let Err(Error::TypeNotBuilt { .. }) = call(stream, &mut fresh()?) {
-            continue;
-        }
+    for (name, call) in calls {
+        // The first call may take more steps than the later ones.
+        call(stream, &mut fresh()?)?;
         for operation in
             [Operation::Allocation, Operation::Copy, Operation::Launch, Operation::Wait]
         {

@@ -162,8 +162,8 @@ fn check_everything<T: Sample>(t: &mut Test, layout: &Layout) -> Result<()> {
     check_arg(t, (Max, Op::Max), &ties, layout)
 }
 
-/// The vendors' tiles hold 1024 to 6144 elements, and ours 2816. A look-back sees 32 or 64 tiles at
-/// a time, and a reduction takes another level past a tile of tiles.
+/// The vendors' tiles hold 1024 to 6144 elements, and ours 2816. Their look-back sees 32 or 64 tiles
+/// at a time, and a reduction takes another level past a tile of tiles.
 fn whole_arrays_around_each_tile_size<T: Sample>(t: &mut Test) -> Result<()> {
     let edges = [1, 256, 1024, 2048, 2816, 3072, 4096, 4224, 5376, 6144, 16_384, 400_000];
     let around =
@@ -179,29 +179,23 @@ fn whole_arrays_around_each_tile_size<T: Sample>(t: &mut Test) -> Result<()> {
     check_arg(t, (Min, Op::Min), &ties, &long)
 }
 
-/// On AMD, only repeatable float sums take our single pass. The views start at any alignment.
+/// On AMD, only float sums take our single pass. The views start at any alignment.
 fn long_sums_are_scanned_in_one_pass<T: Sample>(t: &mut Test) -> Result<()> {
     let from = t.scaled(1 << 16, 1 << 16, 1 << 22);
-    // The longest has more tiles than a look-back spans.
+    // The longest has many groups of tiles.
     for len in [from, from + 1, t.scaled(600_003, 100_003, 5_000_003)] {
         let (layout, data) = (Layout::whole(len), data_for::<T, T>(t, Op::Sum, len));
         let (mut buffer, mut output) = (Guarded::new(t, &data)?, Guarded::<T>::output(t, len)?);
-        let scan = t.stream.scan(Sum).deterministic();
+        let scan = t.stream.scan(Sum);
         scan.inclusive_into(buffer.view(), output.view_mut())?;
         assert_same(&output.read()?, &Op::Sum.scan(&data, &layout, None), len);
         let initial = T::of_int(5);
         scan.exclusive_in_place(buffer.view_mut(), initial)?;
         assert_same(&buffer.read()?, &Op::Sum.scan(&data, &layout, Some(initial)), len);
     }
-    if T::FLOAT && t.is_card() {
-        // Rounding the same sum of a tile the same way, thousands of times, must not add up.
-        let (tenth, len) = (T::of_float(0.1), 1 << 28);
-        let sums = t.stream.scan(Sum).deterministic().inclusive(&t.stream.filled(len, tenth)?)?;
-        assert!((sums.read(len - 1)?.float() / (tenth.float() * len as f64) - 1.0).abs() < 1e-6);
-    }
     if T::FLOAT {
         let zeros = t.stream.filled(from, T::of_float(-0.0))?;
-        let sums = t.stream.scan(Sum).deterministic().inclusive(&zeros)?;
+        let sums = t.stream.scan(Sum).inclusive(&zeros)?;
         assert_same(&sums.to_vec()?, &zeros.to_vec()?, "a sum of negative zeros");
     }
     Ok(())

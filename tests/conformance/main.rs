@@ -11,6 +11,7 @@ mod dlpack;
 mod driver;
 mod elementwise;
 mod faults;
+mod float_folds;
 mod folds;
 mod foreign;
 mod graphs;
@@ -59,6 +60,7 @@ fn main() -> std::process::ExitCode {
         driver::register,
         elementwise::register,
         faults::register,
+        float_folds::register,
         folds::register,
         foreign::register,
         #[cfg(any(feature = "rocm", feature = "cuda"))]

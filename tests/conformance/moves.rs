@@ -16,6 +16,7 @@ pub fn register(suite: &mut Suite) {
     suite.add(an_index_outside_moves_nothing::<[u32; 20]>);
     suite.add(rows_are_checked);
     suite.add(a_permutation_has_an_inverse);
+    suite.add_for::<u32, _>(the_unchecked_calls_give_what_their_twins_do);
     suite.add(elements_fill_their_segments::<u32>);
     suite.add(elements_fill_their_segments::<[u8; 21]>);
     suite.add(in_place_twins_match);
@@ -47,9 +48,8 @@ fn an_index_outside_moves_nothing<T: Pod + Debug>(t: &mut Test) -> Result<()> {
             assert_same(&gathered.to_vec()?, &expected, (rows, width));
         }
     }
-    let mut indices: Vec<i64> = (-50..2500).collect();
-    t.rng.shuffle(&mut indices);
-    indices.truncate(2200);
+    // Some are repeated, and some are outside.
+    let indices: Vec<i64> = (0..5000).map(|_| t.rng.i64(-50..2500)).collect();
     let (data, mut expected) =
         (noise::<T>(&mut t.rng, indices.len()), noise::<T>(&mut t.rng, 2400));
     let mut output = stream.upload(&expected)?;
@@ -93,7 +93,12 @@ fn a_permutation_has_an_inverse(t: &mut Test) -> Result<()> {
         permutation.iter().map(|&index| inverse[index as usize]).eq(0..permutation.len() as u32)
     );
     let of_none = stream.inverse_permutation(&stream.upload(&[3i8, -1, 3, 4])?)?.to_vec()?;
-    assert!(of_none[..3] == [u32::MAX; 3] && [0, 2].contains(&of_none[3]));
+    assert_eq!(of_none, [u32::MAX, u32::MAX, u32::MAX, 0]);
+    let (mut narrow, mut wide) = (stream.zeros::<i8>(3)?, stream.zeros::<i64>(3)?);
+    let repeats = stream.upload(&[2u8, 0, 0])?;
+    stream.inverse_permutation_into(&repeats, &mut narrow)?;
+    stream.inverse_permutation_into(&repeats, &mut wide)?;
+    assert_eq!((narrow.to_vec()?, wide.to_vec()?), (vec![1, -1, 0], vec![1, -1, 0]));
     assert_refused!(
         stream.inverse_permutation_into(&input, &mut stream.zeros::<u8>(input.len())?),
         TooLarge
@@ -190,5 +195,26 @@ fn measured_calls_do_not_run_and_then_fit(t: &mut Test) -> Result<()> {
         );
         assert_eq!(stream.sum(&keys)?, data.iter().sum::<u32>());
     }
+    Ok(())
+}
+
+fn the_unchecked_calls_give_what_their_twins_do(t: &mut Test) -> Result<()> {
+    let stream = &t.stream;
+    let (letters, indices) = (stream.upload(b"abc")?, stream.upload(&[2u32, 0, 2])?);
+    let (first, second) = (stream.upload(&[1u32, 4, 4])?, stream.upload(&[2u32, 4])?);
+    let (mut gathered, mut scattered) = (stream.zeros(3)?, stream.upload(b"....")?);
+    let (mut keys, mut pair_keys, mut values) =
+        (stream.zeros(5)?, stream.zeros(5)?, stream.zeros(5)?);
+    // SAFETY: the indices are within both buffers, and the keys are sorted.
+    unsafe {
+        stream.gather_into_unchecked(&letters, &indices, &mut gathered)?;
+        stream.scatter_unchecked(&letters, &indices, &mut scattered)?;
+        stream.merge().keys_into_unchecked(&first, &second, &mut keys)?;
+        let (second, merged) = ((&second, &stream.upload(b"XY")?), (&mut pair_keys, &mut values));
+        stream.merge().pairs_into_unchecked((&first, &letters), second, merged)?;
+    }
+    assert_eq!((gathered.to_vec()?, scattered.to_vec()?), (b"cac".to_vec(), b"b.c.".to_vec()));
+    assert_eq!([keys.to_vec()?, pair_keys.to_vec()?], [[1, 2, 4, 4, 4]; 2]);
+    assert_eq!(values.to_vec()?, b"aXbcY");
     Ok(())
 }

@@ -14,6 +14,7 @@ pub fn register(suite: &mut Suite) {
     suite.add_for::<f32, _>(even_draws_give_each_token_its_share);
     suite.add_for::<f32, _>(seeded_draws_give_each_token_its_share);
     suite.add_for::<f32, _>(ties_and_limits_are_exact);
+    suite.add_for::<f32, _>(a_threshold_that_is_met_but_for_rounding_is_met);
     suite.add_for::<f32, _>(values_in_a_buffer_are_clamped);
     suite.add_for::<f32, _>(bad_options_are_refused);
 }
@@ -284,7 +285,7 @@ fn ties_and_limits_are_exact(t: &mut Test) -> Result<()> {
         let pick = |options, draw| token_alone(&t.stream, &equal, options, draw);
         assert_eq!([pick(OFF, 0.5)?, pick(OFF, 0.5f32.next_down())?], [half, half - 1]);
         assert_eq!(pick(Options { top_p: 0.5, ..OFF }, last)?, half - 1);
-        assert_eq!(pick(Options { top_p: 0.5f32.next_up(), ..OFF }, last)?, half);
+        assert_eq!(pick(Options { top_p: 0.500_001, ..OFF }, last)?, half);
         assert_eq!(pick(Options { top_k: 6, top_p: 0.5, ..OFF }, last)?, 2);
         assert_eq!(pick(Options { min_p: 1.0, ..OFF }, last)?, len as u32 - 1);
         assert_eq!(pick(Options { temperature: 0.0, ..OFF }, last)?, 0);
@@ -339,5 +340,35 @@ fn bad_options_are_refused(t: &mut Test) -> Result<()> {
     assert_refused!(sampler.run(&logits, &logits), LengthMismatch, "draws");
     assert_refused!(sampler.run(&draws, &draws), InvalidSegments);
     assert_eq!(picked.to_vec()?, [9, 9]);
+    Ok(())
+}
+
+/// In whole percents, each of which some tokens meet exactly.
+fn a_threshold_that_is_met_but_for_rounding_is_met(t: &mut Test) -> Result<()> {
+    let last_token = |percents: &[u8], options| {
+        let logits: Vec<f32> =
+            percents.iter().map(|&percent| (f32::from(percent) / 100.0).ln()).collect();
+        token_alone(&t.stream, &logits, options, 1f32.next_down())
+    };
+    assert_eq!(last_token(&[30, 10, 10, 50], Options { top_p: 0.8, ..OFF })?, 0);
+    for second in 5..=32 {
+        let percents = [60, second, 40 - second - (40 - second) / 2, (40 - second) / 2];
+        if percents[2] < second {
+            let top_p = f32::from(60 + second) / 100.0;
+            assert_eq!(last_token(&percents, Options { top_p, ..OFF })?, 1, "{percents:?}");
+            assert_eq!(
+                last_token(&percents, Options { top_p: top_p + 1e-5, ..OFF })?,
+                2,
+                "{percents:?}"
+            );
+        }
+        let min_p = f32::from(second) / 60.0;
+        assert_eq!(last_token(&[60, second, 1], Options { min_p, ..OFF })?, 1, "{second}");
+        assert_eq!(
+            last_token(&[60, second, 1], Options { min_p: min_p + 1e-5, ..OFF })?,
+            0,
+            "{second}"
+        );
+    }
     Ok(())
 }

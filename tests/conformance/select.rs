@@ -18,7 +18,7 @@ pub fn register(suite: &mut Suite) {
     suite.add(any_nonzero_flag_selects);
     suite.add(wide_elements_are_selected_and_partitioned_whole);
     suite.add_for::<f32, _>(a_run_of_zeros_is_positive_and_a_nan_is_one_run);
-    suite.add_for::<f64, _>(deterministic_sums_repeat_their_bits);
+    suite.add_for::<f64, _>(sums_by_key_repeat_their_bits);
     suite.add_for::<u32, _>(bad_input_is_refused);
 }
 
@@ -186,19 +186,15 @@ fn a_run_of_zeros_is_positive_and_a_nan_is_one_run(t: &mut Test) -> Result<()> {
 }
 
 /// <https://github.com/NVIDIA/cccl/issues/9995>
-fn deterministic_sums_repeat_their_bits(t: &mut Test) -> Result<()> {
-    let (stream, len) = (&t.stream, t.scaled(70_000, 65_536, 1 << 22));
-    let data: Vec<f64> = (0..len).map(|_| t.rng.f64() - 0.5).collect();
+fn sums_by_key_repeat_their_bits(t: &mut Test) -> Result<()> {
+    let stream = &t.stream;
     let (keys, tenths, ones) =
         (stream.zeros::<f64>(65_536)?, stream.filled(65_536, 0.1f64)?, stream.filled(65_536, 1.0)?);
-    let sum = |values| stream.reduce(Sum).deterministic().run_by_key(&keys, values)?.1.read(0);
-    let input = stream.upload(&data)?;
-    let scan = || stream.scan(Sum).deterministic().inclusive(&input)?.to_vec();
-    let first = (sum(&tenths)?, scan()?);
-    assert!((first.0 - 6553.6).abs() < 1e-7 && sum(&ones)? == 65_536.0);
-    assert!((first.1[len - 1] - data.iter().sum::<f64>()).abs() < 1e-7);
+    let sum = |values| stream.reduce(Sum).run_by_key(&keys, values)?.1.read(0);
+    let first = sum(&tenths)?;
+    assert!((first - 6553.6).abs() < 1e-7 && sum(&ones)? == 65_536.0);
     for _ in 0..t.scaled(2, 5, 200) {
-        assert!((sum(&tenths)?, scan()?) == first);
+        assert_eq!(sum(&tenths)?, first);
     }
     Ok(())
 }

@@ -8,12 +8,13 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use rocprim::op::Sum;
 use rocprim::{Compare, DeviceVec, Error, Method, Segments, Stream};
-use rocprim_tests::harness::{self, Suite, Test};
+use rocprim_tests::harness::{self, Suite, Test, needs};
 
 pub fn register(suite: &mut Suite) {
     suite.add_for::<u32, _>(one_thread_agrees_with_the_model);
     suite.add_for::<u32, _>(sequences_run_inside_rayon);
-    suite.add_apart(eight_threads_agree_and_give_their_memory_back, &[], 1);
+    suite.add_for::<u32, _>(eight_threads_agree);
+    suite.add_apart(eight_threads_give_their_memory_back, &[], 1);
 }
 
 struct Pair {
@@ -160,27 +161,36 @@ fn sequences_run_inside_rayon(t: &mut Test) -> Result<()> {
     world.finish()
 }
 
-/// With the card to itself it makes 100,000 calls, and can see whether the memory came back.
-fn eight_threads_agree_and_give_their_memory_back() -> Result<()> {
-    let round = |steps: fn(&Test) -> usize| -> Result<()> {
+fn run_on_eight_threads(t: &Test, steps: usize) -> Result<()> {
+    let world = World::new(t)?;
+    thread::scope(|scope| {
+        let world = &world;
+        let threads: Vec<_> =
+            (0..8).map(|i| scope.spawn(move || world.run(steps as u64 + i, steps))).collect();
+        threads.into_iter().try_for_each(|thread| thread.join().expect("it does not panic"))
+    })?;
+    world.finish()
+}
+
+fn eight_threads_agree(t: &mut Test) -> Result<()> {
+    run_on_eight_threads(t, t.scaled(20, 500, 1500))
+}
+
+/// On a card, each round makes 100,000 calls.
+fn eight_threads_give_their_memory_back() -> Result<()> {
+    let round = |simulated_steps, card_steps| -> Result<()> {
         let t = harness::test()?;
-        t.needs::<u32>()?;
-        let (world, steps) = (World::new(&t)?, steps(&t));
-        thread::scope(|scope| {
-            let world = &world;
-            let threads: Vec<_> =
-                (0..8).map(|i| scope.spawn(move || world.run(steps as u64 + i, steps))).collect();
-            threads.into_iter().try_for_each(|thread| thread.join().expect("it does not panic"))
-        })?;
-        world.finish()
+        needs(t.is_alone(), "a GPU to itself: on a card, ROCPRIM_TEST_ALONE")
+            .and(t.needs::<u32>())?;
+        run_on_eight_threads(&t, t.scaled(simulated_steps, 0, card_steps))
     };
-    round(|t| t.scaled(10, 10, 1000))?;
+    round(10, 1000)?;
     // The runtime keeps memory for each kernel and queue that it first uses. A leak grows in every round.
     let mut seen = Vec::new();
     for _ in 0..5 {
         let before = harness::device()?.memory()?;
-        round(|t| t.scaled(60, 500, if t.is_alone() { 12_500 } else { 500 }))?;
-        if !harness::test()?.is_alone() || harness::device()?.memory()? == before {
+        round(60, 12_500)?;
+        if harness::device()?.memory()? == before {
             return Ok(());
         }
         seen.push(before);

@@ -20,6 +20,7 @@ pub fn register(suite: &mut Suite) {
     suite.add(nans_go_last_in_their_order);
     suite.add(records_keep_their_order_within_a_key);
     suite.add(equal_and_skewed_keys_split_evenly);
+    suite.add(thousands_of_chunks_merge_in_two_passes);
     suite.add(a_short_slice_stays_on_the_calling_thread);
     suite.add(every_listed_device_takes_chunks);
     suite.add(a_closure_that_panics_loses_no_element);
@@ -27,6 +28,7 @@ pub fn register(suite: &mut Suite) {
     suite.add(a_device_that_fails_loses_no_element);
     suite.add(a_sorter_with_no_device_or_memory_is_refused);
     suite.add_apart(each_gpu_keeps_to_the_limit, &[], 1);
+    suite.add_apart(sorters_that_share_a_gpu_take_a_share_each, &[], 1);
 }
 
 /// Its key, where it began, and more.
@@ -119,6 +121,34 @@ fn equal_and_skewed_keys_split_evenly(t: &mut Test) -> Result<()> {
         let even_step = 1.0 / (shares.len() - 1) as f64;
         let is_even = |pair: &[f64]| pair[0] < pair[1] && pair[1] - pair[0] < 1.01 * even_step;
         assert!(shares.len() > 4 && shares.windows(2).all(is_even), "{shares:?}");
+    }
+    Ok(())
+}
+
+/// With one pass, the search for splitters would call the closure thousands of times for each record. The host is the
+/// device, since a simulated GPU is slow to take so many chunks.
+fn thousands_of_chunks_merge_in_two_passes(t: &mut Test) -> Result<()> {
+    let data: Vec<Record> =
+        (0..SliceSorter::SHORT as u32 + 5).map(|i| [t.rng.u32(..5000), i, !i]).collect();
+    let workers = thread::available_parallelism()?.get();
+    let sorter =
+        SliceSorter::new(&[Device::host()]).memory_limit(workers * size_of_val(&data[..]) / 2000);
+    let (mut got, calls) = (data.clone(), AtomicUsize::new(0));
+    sorter.sort_by_key(&mut got, |record| {
+        calls.fetch_add(1, Relaxed);
+        record[0]
+    })?;
+    assert_same(&got, &sorted_by_key(&data), "the records");
+    assert!(calls.load(Relaxed) < 600 * data.len(), "{calls:?}");
+
+    for share_to_fail_at in [0.5, 0.8] {
+        let mut got = data.clone();
+        let failing = sorter.clone().progress(|share| assert!(share < share_to_fail_at));
+        assert!(
+            catch_unwind(AssertUnwindSafe(|| failing.sort_by_key(&mut got, |record| record[0])))
+                .is_err()
+        );
+        assert_none_lost(got, &data);
     }
     Ok(())
 }
@@ -258,5 +288,23 @@ fn each_gpu_keeps_to_the_limit() -> Result<()> {
         "{most_used:?}"
     );
     assert_eq!(gpus.each_ref().map(free), before);
+    Ok(())
+}
+
+fn sorters_that_share_a_gpu_take_a_share_each() -> Result<()> {
+    let t = &mut harness::test()?;
+    needs(t.is_emulator(), "the emulator, whose count of free memory is exact")?;
+    assert_ne!(Device::gpu(0)?.pci_address()?, Device::gpu(1)?.pci_address()?);
+    let gpu = t.device().clone();
+    let free = || gpu.memory().unwrap().unwrap().free;
+    let mut data = records(t, |t| t.rng.u32(..8));
+    let (before, most_used) = (free(), AtomicUsize::new(0));
+    let sorters = before / size_of_val(&data[..]);
+    SliceSorter::new(std::slice::from_ref(&gpu))
+        .sharing_gpus_among(sorters)
+        .progress(|_| _ = most_used.fetch_max(before - free(), Relaxed))
+        .sort_by_key(&mut data, |record| record[0])?;
+    assert!(data.is_sorted_by_key(|record| record[0]));
+    assert!((1..=before / sorters).contains(&most_used.load(Relaxed)), "{most_used:?}");
     Ok(())
 }

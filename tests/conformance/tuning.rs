@@ -2,6 +2,7 @@
 //!
 //! A process reads its file once, so each test has a process of its own.
 
+use std::any::type_name;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
@@ -25,7 +26,10 @@ const BUILT_IN: &[(&str, &str)] = &[(TUNING, "off")];
 pub fn register(suite: &mut Suite) {
     suite.add(the_host_has_nothing_to_tune);
     suite.add_apart(a_tuning_is_saved_for_its_gpu_and_then_loaded, BUILT_IN, 1);
-    suite.add_apart(a_file_changes_the_method_and_no_result, BUILT_IN, 1);
+    suite.add_apart(a_file_changes_the_method_and_no_result::<u32>, BUILT_IN, 1);
+    suite.add_apart(a_file_changes_the_method_and_no_result::<f16>, BUILT_IN, 1);
+    suite.add_apart(a_file_changes_the_method_and_no_result::<u64>, BUILT_IN, 1);
+    suite.add_apart(a_file_of_the_first_release_loads_whole, BUILT_IN, 1);
     suite.add_apart(a_damaged_or_foreign_file_is_left_unused, BUILT_IN, 1);
     suite.add_apart(a_named_file_is_replaced_only_if_it_is_this_gpus_tuning, BUILT_IN, 1);
     suite.add_apart(a_tuning_that_cannot_be_saved_still_applies, BUILT_IN, 1);
@@ -155,9 +159,6 @@ fn a_tuning_is_saved_for_its_gpu_and_then_loaded() -> Result<()> {
 }
 
 fn check_sorts<K: Sample>(t: &mut Test) -> Result<()> {
-    if t.needs::<K>().is_err() {
-        return Ok(());
-    }
     for layout in
         [Layout::whole(3), Layout::whole(5000), Layout::rows(3, 700)?, Layout::rows(40, 2)?]
     {
@@ -169,33 +170,101 @@ fn check_sorts<K: Sample>(t: &mut Test) -> Result<()> {
 }
 
 /// Each path is asked for far outside its built-in range, and its guards must still hold.
-fn a_file_changes_the_method_and_no_result() -> Result<()> {
-    const NAME: &str = "a_file_changes_the_method_and_no_result";
+fn a_file_changes_the_method_and_no_result<K: Sample>() -> Result<()> {
+    let key = type_name::<K>().rsplit(':').next().expect("a name");
+    let name = &format!("a_file_changes_the_method_and_no_result<{key}>");
     let mut t = gpu_test()?;
+    t.needs::<K>()?;
     let Some(step) = step() else {
         let text = file_with(t.device(), |_| Some("never"));
         // As an editor on another system might save it.
         let typed = format!("\u{feff}{}", text.replace('\n', "  \r\n").replace("never", " Never"));
-        run_with_file(NAME, "never", typed.replace("network_4", "Network_4"))?;
-        run_with_file(NAME, "always", file_with(t.device(), |_| Some("always")))?;
+        run_with_file(name, "never", typed.replace("network_4", "Network_4"))?;
+        run_with_file(name, "always", file_with(t.device(), |_| Some("always")))?;
         let all_but_merges =
             |name: &str| Some(if name.starts_with("merge") { "never" } else { ".." });
-        return run_with_file(NAME, "no merges", file_with(t.device(), all_but_merges));
+        return run_with_file(name, "no merges", file_with(t.device(), all_but_merges));
     };
     let tuning = t.device().tuning().unwrap();
     assert!(!tuning.is_built_in(), "{tuning}");
     let expected = if step == "never" { Method::Radix } else { Method::Distribution };
     assert_eq!(method_for_short_rows(&t.stream)?, Some(expected));
-    if t.needs::<u64>().is_ok() {
-        // It waits, so it starts no earlier than the docs say.
-        assert_ne!(t.stream.sort().method_for_keys::<u64>(1 << 23)?, Some(Method::Prefix));
-    }
-    check_sorts::<u32>(&mut t)?;
-    check_sorts::<f16>(&mut t)?;
-    check_sorts::<u64>(&mut t)?;
+    // It waits, so it starts no earlier than the docs say.
+    assert_ne!(t.stream.sort().method_for_keys::<K>(1 << 23)?, Some(Method::Prefix));
+    check_sorts::<K>(&mut t)?;
     let data = t.stream.upload(&[5u32, 1, 4, 1, 3])?;
     assert_eq!(t.stream.sort().top(3, &data)?.1.to_vec()?, [1, 3, 4]);
     assert_eq!(t.stream.scan(Sum).inclusive(&data)?.to_vec()?, [5, 6, 10, 11, 14]);
+    Ok(())
+}
+
+/// Release 0.1.0 saved it on the model of gfx942, under the name below. One path was then barred.
+const STORED: &str = include_str!("../stored/tuning-format-1.toml");
+const STORED_GPU: &str = "Model of gfx942, on the CPU (gfx942:sramecc+:xnack-)";
+const STORED_RUNTIME: &str = "ROCm 7.2, rocPRIM 4.2.0";
+const STORED_NAME: &str =
+    "model-of-gfx942-on-the-cpu-gfx942-sramecc-xnack-rocm-7.2-rocprim-4.2.0-0.1.0.toml";
+
+/// The text and the name that it would have had on this GPU. On that model they are the stored ones.
+fn stored_for(device: &Device) -> (String, String) {
+    let build = rocprim::BuildInfo::get().expect("a GPU build");
+    let gpu = format!("{} ({})", device.name(), device.architecture());
+    let runtime = format!("{} {}, {}", build.backend, build.platform_version, build.library);
+    let lower_case = format!("{gpu} {runtime} 0.1.0.toml").to_lowercase();
+    let words = lower_case.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.');
+    let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    assert!(gpu != STORED_GPU || name == STORED_NAME, "{name}");
+    (STORED.replace(STORED_GPU, &gpu).replace(STORED_RUNTIME, &runtime), name)
+}
+
+fn a_file_of_the_first_release_loads_whole() -> Result<()> {
+    const NAME: &str = "a_file_of_the_first_release_loads_whole";
+    const PREFIX_LINE: &str = "prefix = \"33554432..\"\n";
+    let t = gpu_test()?;
+    let Some(step) = step() else {
+        let (text, name) = stored_for(t.device());
+        run_with_file(NAME, "older", &text)?;
+        let built_in = t
+            .device()
+            .tuning()
+            .unwrap()
+            .thresholds()
+            .find(|(name, _)| *name == "prefix")
+            .unwrap()
+            .1;
+        run_with_file(NAME, &format!("prefix is {built_in}"), text.replace(PREFIX_LINE, ""))?;
+
+        let cache = TempDir::new()?;
+        let old_file = cache.path().join("rocprim").join(name);
+        fs::create_dir(cache.path().join("rocprim"))?;
+        fs::write(&old_file, &text)?;
+        let variables = [(TUNING, ""), ("XDG_CACHE_HOME", text_of(cache.path()))];
+        for step in ["older", "save", "current"] {
+            run_step(NAME, step, &variables)?;
+        }
+        assert_eq!(fs::read_to_string(old_file)?, text, "the old release still uses it");
+        return Ok(());
+    };
+    let tuning = t.device().tuning().unwrap();
+    assert!(!tuning.is_built_in() && tuning.file().unwrap().is_file(), "{tuning}");
+    assert_eq!(
+        tuning.to_string().contains("from an older release, 0.1.0"),
+        step != "current",
+        "{tuning}"
+    );
+    assert!(tuning.to_string().ends_with("barred for wrong results: counting"), "{tuning}");
+    let loaded: Vec<String> =
+        tuning.thresholds().map(|(name, value)| format!("{name} = \"{value}\"")).collect();
+    let expected = match step.strip_prefix("prefix is ") {
+        Some(built_in) => STORED.replace(PREFIX_LINE, &format!("prefix = \"{built_in}\"\n")),
+        None => STORED.to_owned(),
+    };
+    for line in expected.lines().skip_while(|line| *line != "[thresholds]").skip(1) {
+        assert!(loaded.iter().any(|loaded| loaded == line), "{line} is not among {loaded:?}");
+    }
+    if step == "save" {
+        save(t.device())?;
+    }
     Ok(())
 }
 

@@ -6,8 +6,9 @@ use rocprim::{Arithmetic, Bins, Compare, DeviceVec, Method, Segments};
 use rocprim_tests::sample::{Pattern, Sample, noise};
 
 use crate::case::{Call, Draw, both, one};
+use crate::closures::{self, Traceable};
 
-pub fn any<T: Sample>(draw: &mut Draw) -> Result<Call> {
+pub fn any<T: Traceable>(draw: &mut Draw) -> Result<Call> {
     draw.note(format_args!("{}", std::any::type_name::<T>()));
     // Sorts have the most paths, so they get the most cases.
     let families = [
@@ -26,6 +27,8 @@ pub fn any<T: Sample>(draw: &mut Draw) -> Result<Call> {
         by_index::<T>,
         live::<T>,
         sample,
+        closures::any::<T>,
+        closures::any::<T>,
     ];
     families[draw.rng.usize(..families.len())](draw)
 }
@@ -87,7 +90,7 @@ fn fold<T: Sample>(draw: &mut Draw) -> Result<Call> {
         "sum",
         "running sum",
         "exclusive sum",
-        "deterministic sum",
+        "reversed sum",
         "product",
         "min",
         "running max",
@@ -101,7 +104,7 @@ fn fold<T: Sample>(draw: &mut Draw) -> Result<Call> {
             "sum" => one(stream.reduce(Sum).within(&segments).run(&data)?),
             "running sum" => one(sums.inclusive(&data)?),
             "exclusive sum" => one(sums.exclusive(&data, T::of_int(1))?),
-            "deterministic sum" => one(sums.deterministic().inclusive(&data)?),
+            "reversed sum" => one(sums.reverse().inclusive(&data)?),
             // A product of floats rounds.
             "product" if !T::FLOAT => {
                 one(stream.scan(Product).within(&segments).inclusive(&data)?)

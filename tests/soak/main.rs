@@ -4,6 +4,7 @@
 mod calls;
 mod case;
 mod checksum;
+mod closures;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};

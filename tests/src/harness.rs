@@ -99,6 +99,12 @@ impl Test {
         needs(self.device().supports::<T>(), std::any::type_name::<T>())
     }
 
+    /// Skips a test that takes minutes on a simulated GPU, unless `ROCPRIM_TEST_LONG` is set.
+    pub fn needs_time(&self) -> Result<()> {
+        let has_time = !self.is_simulated() || env::var_os("ROCPRIM_TEST_LONG").is_some();
+        needs(has_time, "a card, the host, or ROCPRIM_TEST_LONG")
+    }
+
     pub fn needs_gpu(&self) -> Result<()> {
         needs(self.is_gpu(), "a GPU back end")
     }

@@ -1,6 +1,7 @@
 //! The right answers.
 
 use std::cmp::Ordering;
+use std::hint::black_box;
 use std::ops::Range;
 
 use crate::layouts::Layout;
@@ -125,7 +126,8 @@ impl Op {
 
 /// The same number, or the one NaN that stands for all.
 pub fn canonical<T: Sample>(x: T) -> T {
-    T::NAN.filter(|_| x.is_nan()).unwrap_or(x)
+    // The compiler would otherwise drop the test after a square root, since it takes any NaN for another.
+    T::NAN.filter(|_| black_box(x).is_nan()).unwrap_or(x)
 }
 
 /// The nearest 16-bit float, which is the roughly rounded one or a neighbour. Distances are exact.

@@ -111,6 +111,31 @@ pub fn specials<T: Sample>() -> Vec<T> {
         .collect()
 }
 
+/// The numbers at which an operation is most likely to go wrong, each once.
+pub fn edges<T: Sample>() -> Vec<T> {
+    let (least, greatest) = (T::LOWEST.bits(), T::HIGHEST.bits());
+    let beside_the_ends =
+        if T::FLOAT { [least - 1, greatest - 1] } else { [least + 1, greatest - 1] };
+    let mut edges = specials::<T>();
+    edges.extend(beside_the_ends.map(T::of_bits));
+    edges.extend([-3, -2, -1, 2, 3, i128::from(T::BITS) - 1, T::BITS.into()].map(T::of_int));
+    if T::FLOAT {
+        // Ties, and the ends of the integer types.
+        let ends = [7, 8, 15, 16, 31, 32, 63, 64].map(|bits| 2f64.powi(bits));
+        edges.extend([0.5, -0.5, 2.5, -ends[0], -ends[2], -ends[4], -ends[6]].map(T::of_float));
+        edges.extend(ends.map(T::of_float));
+    } else {
+        // The ends of each narrower type, and the first whole numbers that a float cannot hold.
+        let powers = [7, 8, 11, 15, 16, 24, 31, 32, 53].into_iter().filter(|&bits| bits < T::BITS);
+        edges.extend(
+            powers.flat_map(|bits| [(1 << bits) - 1, (1 << bits) + 1, -(1 << bits)]).map(T::of_int),
+        );
+    }
+    edges.sort_by_key(|edge| edge.bits());
+    edges.dedup_by_key(|edge| edge.bits());
+    edges
+}
+
 impl Pattern {
     pub fn make<T: Sample>(self, rng: &mut Rng, len: usize) -> Vec<T> {
         let (specials, constant) = (specials::<T>(), T::of_bits(rng.u64(..)));

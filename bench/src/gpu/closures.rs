@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use bytemuck::{Pod, Zeroable};
-use rocprim::expr::{Expr, Record};
+use rocprim::expr::{Expr, MAX_STEPS, Record};
 use rocprim::op::Sum;
 use rocprim::{Arithmetic, Bins, DeviceSliceMut, DeviceVec, Segments, Stream};
 
@@ -244,6 +244,39 @@ const FIRST_CALLS: [(&str, Call); 8] = [
     ("sort by comparison", |x| x.stream().clone().sort().by(x, |a, b| a.abs().lt(b.abs()))),
 ];
 
+/// Closures that are slow to compile. All but the last have about 200 steps, and that has the most that a chain may.
+const LONG_FIRST_CALLS: [(&str, Call); 6] = [
+    ("sum of 64 powers", |x| {
+        let powers = |x: Expr<f64>| (1..64).fold(x, |sum, k| sum + x.powf(f64::from(k)));
+        x.iter().map(|x| powers(x.cast())).sum().map(drop)
+    }),
+    ("scan of 64 quotients", |x| {
+        let quotients = |x: Expr<i64>| (1..64).fold(x, |sum, k| sum + x / k);
+        x.iter().map(|x| quotients(x.cast())).scan(0, |a, b| a + b).collect().map(drop)
+    }),
+    ("dot product of 16 bytes in rows", |x| {
+        let vectors = x.view_as::<[i8; 16]>()?;
+        let rows = Segments::rows(2, vectors.len() / 2)?;
+        let dot = |(a, b): ([Expr<i8>; 16], [Expr<i8>; 16])| {
+            (0..16).fold(Expr::from(0), |sum, k| sum + a[k].cast::<i32>() * b[k].cast::<i32>())
+        };
+        vectors.iter().zip(&vectors).within(&rows).map(dot).sum().map(drop)
+    }),
+    ("reduction by products of 4 x 4 matrices", |x| {
+        let product = |a: [[Expr<i32>; 4]; 4], b: [[Expr<i32>; 4]; 4]| {
+            a.map(|row| {
+                array::from_fn(|j| (1..4).fold(row[0] * b[0][j], |sum, k| sum + row[k] * b[k][j]))
+            })
+        };
+        x.view_as::<[[i32; 4]; 4]>()?.iter().reduce([[1; 4]; 4], product).map(drop)
+    }),
+    ("sort by a comparison of 96 squares", |x| {
+        let hash = |x: Expr<i32>| (0..48).fold(x, |y, _| y * y + x);
+        x.stream().clone().sort().by(x, |a, b| hash(a).lt(hash(b)))
+    }),
+    ("map of 2046 squares", |x| x.update(|x| (0..MAX_STEPS / 2 - 2).fold(x, |y, _| y * y + x))),
+];
+
 fn first_call(stream: &Stream, call: Call) -> Result<Option<Timing>> {
     let mut data = stream.zeros::<i32>(1024)?;
     let mut timed = || {
@@ -263,6 +296,9 @@ fn first_call(stream: &Stream, call: Call) -> Result<Option<Timing>> {
 pub fn run(bench: &mut Bench<'_>) -> Result<()> {
     for (name, call) in FIRST_CALLS {
         bench.case("first-call", name, |stream| first_call(stream, call))?;
+    }
+    for (name, call) in LONG_FIRST_CALLS {
+        bench.case("long-first-call", name, |stream| first_call(stream, call))?;
     }
     bench.case("warm-call", "map of ten operations and wait, 1024", warm_call)?;
 

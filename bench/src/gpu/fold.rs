@@ -123,15 +123,13 @@ fn segmented_beside_peer(
 }
 
 /// Against a device copy. The sums are exact, so the scan within segments can check them.
-fn scan_beside_copy<T: Sample>(bench: &mut Bench<'_>, deterministic: bool) -> Result<()> {
+fn scan_beside_copy<T: Sample>(bench: &mut Bench<'_>) -> Result<()> {
     let (len, size) = bench.len(28);
-    let name =
-        format!("sum {} {size}{}", T::NAME, if deterministic { ", deterministic" } else { "" });
+    let name = format!("sum {} {size}", T::NAME);
     bench.case("scan", &name, |stream| {
         let input = make::<T>(stream, Pattern::Sparse, len, 1)?;
         let (mut output, mut copy) = (stream.zeros::<T>(len)?, stream.zeros::<T>(len)?);
-        let scan = if deterministic { stream.scan(Sum).deterministic() } else { stream.scan(Sum) };
-        let mut ours = || Ok(scan.inclusive_into(&input, &mut output)?);
+        let mut ours = || Ok(stream.scan(Sum).inclusive_into(&input, &mut output)?);
         let [ours_ms, baseline_ms] =
             time(stream, Clock::Device, [&mut ours, &mut || Ok(copy.copy_from(&input)?)])?;
         let empty_and_whole = Segments::from_offsets(stream, &[0, 0, len])?;
@@ -154,8 +152,7 @@ pub fn run(bench: &mut Bench<'_>) -> Result<()> {
             })?;
         }
     }
-    scan_beside_copy::<u32>(bench, false)?;
-    scan_beside_copy::<f32>(bench, false)?;
-    scan_beside_copy::<u64>(bench, false)?;
-    scan_beside_copy::<f32>(bench, true)
+    scan_beside_copy::<u32>(bench)?;
+    scan_beside_copy::<f32>(bench)?;
+    scan_beside_copy::<u64>(bench)
 }

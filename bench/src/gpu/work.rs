@@ -144,14 +144,15 @@ impl Counter<'_> {
         Ok(Counts { ours, theirs, method: sort(method).method_for_keys::<K>(keys.len())? })
     }
 
-    /// Our single-pass scan, which the deterministic one is, beside rocPRIM's.
+    /// Our single-pass scan, which takes floats, beside rocPRIM's, which takes integers of their size.
     fn scans(&self) -> Result<Counts> {
-        let data = make::<f32>(&self.stream, Pattern::Sparse, LONG, 1)?;
-        let (mut result, mut expected) = (data.to_device_vec()?, data.to_device_vec()?);
+        let floats = make::<f32>(&self.stream, Pattern::Sparse, LONG, 1)?;
+        let integers = floats.cast::<u32>()?;
+        let (mut result, mut expected) = (floats.to_device_vec()?, integers.to_device_vec()?);
         let scan = self.stream.scan(Sum);
-        let ours = self.count(|| Ok(scan.deterministic().inclusive_into(&data, &mut result)?))?;
-        let theirs = self.count(|| Ok(scan.inclusive_into(&data, &mut expected)?))?;
-        ensure_same(&result, &expected)?;
+        let ours = self.count(|| Ok(scan.inclusive_into(&floats, &mut result)?))?;
+        let theirs = self.count(|| Ok(scan.inclusive_into(&integers, &mut expected)?))?;
+        ensure_same(&result.cast()?, &expected)?;
         Ok(Counts { ours, theirs, method: None })
     }
 }

@@ -5,6 +5,14 @@ use rocprim::{Device, DeviceSlice, DeviceSliceMut};
 
 use crate::rows::{Job, Number, Operands, Operation};
 
+/// `vec!` would abort the process if there were no memory.
+fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
+    let mut elements = Vec::new();
+    elements.try_reserve_exact(len).map_err(Error::wrap)?;
+    elements.resize(len, value);
+    Ok(elements)
+}
+
 /// Gives the values and the indices.
 pub(crate) fn run<T: Number>(
     storage: &CpuStorage,
@@ -12,8 +20,8 @@ pub(crate) fn run<T: Number>(
     operation: impl Operation<T>,
 ) -> Result<[CpuStorage; 2]> {
     let input = &storage.as_slice::<T>()?[job.input];
-    let mut values = vec![T::from_f64(0.0); job.value_count];
-    let mut indices = vec![0; job.index_count];
+    let mut values = filled(job.value_count, T::from_f64(0.0))?;
+    let mut indices = filled(job.index_count, 0)?;
     let run = || {
         let stream = Device::host().stream()?;
         // SAFETY: these are three separate slices, which stay borrowed. A call on the host is done when it returns.

@@ -296,11 +296,11 @@ pub(crate) struct GatherJob<'a> {
     pub indices_are_within_input: Promise,
 }
 
-/// The input has an element for each index.
+/// The input has an element for each index, and those have a size. There are at most `Segments::LIMIT` indices, and one may
+/// be outside the output.
 pub(crate) struct ScatterJob<'a> {
     pub indices: Numbers<'a>,
     pub payload: Payload<'a>,
-    pub indices_are_within_output: Promise,
 }
 
 /// The output has an element for each index, and those have a size.
@@ -309,12 +309,6 @@ pub(crate) struct GatherOrJob<'a> {
     pub payload: Payload<'a>,
     /// An index outside the input gives an element made of a whole number of these.
     pub default: &'a [u8],
-}
-
-/// The input has an element for each index, and those have a size. An index may be outside the output.
-pub(crate) struct ScatterDistinctJob<'a> {
-    pub indices: Numbers<'a>,
-    pub payload: Payload<'a>,
 }
 
 /// The permutation has not been checked.
@@ -395,9 +389,7 @@ pub(crate) enum Work<'a> {
         count: SpanMut<'a>,
     },
     /// The outputs have an element for each segment.
-    Reduce {
-        commutes: bool,
-    },
+    Reduce,
     Scan {
         is_exclusive: bool,
     },

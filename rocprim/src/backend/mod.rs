@@ -58,6 +58,9 @@ pub(crate) trait Processor: Send + Sync + RefUnwindSafe {
     fn architecture(&self) -> &str;
     fn backend(&self) -> Backend;
     fn memory(&self) -> Result<Option<MemoryInfo>>;
+    fn pci_address(&self) -> Result<Option<String>> {
+        Ok(None)
+    }
     fn cached_bytes(&self) -> usize {
         0
     }

@@ -39,7 +39,6 @@ pub(crate) struct FoldPlan<'a> {
     pub op: Op,
     pub input: Type,
     pub output: Type,
-    pub deterministic: bool,
     /// Only for a scan.
     pub is_reversed: bool,
     /// If there are keys, their runs stand in for the segments.
@@ -79,7 +78,6 @@ impl<'a> FoldPlan<'a> {
             op: O::OP,
             input: T::TYPE,
             output: O::Output::TYPE,
-            deterministic: false,
             is_reversed: false,
             keys: None,
             len,

@@ -1,31 +1,36 @@
-//! From a graph to a job: each function keeps the steps that it needs, and the program the arguments that those use.
+//! From a graph to a job.
 
 use super::MAX_HOST_BYTES;
+use super::extract::Arguments;
 use super::graph::{Graph, check_buffer_count};
 use super::plumbing::misdescribed;
 use crate::backend::jobs::{ClosureJob, Work};
 use crate::backend::program::{
-    Algorithm, Closure, ElementLayout, Function, Node, Op, Program, Write,
+    Algorithm, Closure, ElementLayout, Function, OperatorFacts, Program, Write,
 };
-use crate::element::Type;
 use crate::memory::SpanMut;
 use crate::{Error, Result, Segments, Stream};
 
-/// A look-back repeats the operator's code many times, and polls a word for each 4 bytes of an item. Past
-/// either of these, a scan goes by chunks.
-const MOST_SINGLE_PASS_BYTES: u32 = 16;
-const MOST_SINGLE_PASS_OPERATIONS: usize = 48;
-/// It takes a block for each tile, and the smallest tile has an item for each thread. HIP counts those in 32 bits.
-const MOST_SINGLE_PASS_ITEMS: u64 = 1 << 31;
+/// Whether an operator is narrow and short enough for a scan with a look-back. A look-back applies the operator to one
+/// tile after another, and polls a word for each 4 bytes of an item.
+pub(crate) fn suits_look_back(item_bytes: usize, combine: &Function) -> bool {
+    const MOST_BYTES: usize = 16;
+    const MOST_COST: usize = 64;
+    item_bytes <= MOST_BYTES && combine.cost() <= MOST_COST
+}
 
 /// The results of each of a [`Program`]'s functions, as nodes of a graph.
 #[derive(Default)]
 pub(crate) struct Functions {
     pub load: Vec<Write>,
     pub store: Vec<Write>,
+    pub pass: Vec<Write>,
+    pub start: Vec<Write>,
+    /// Empty for a scan whose operator [`suits_look_back`] or holds a float sum, if no identity is known.
     pub identity: Vec<Write>,
     pub combine: Vec<Write>,
     pub test: Vec<Write>,
+    pub operator: OperatorFacts,
 }
 
 pub(crate) struct Output<'a> {
@@ -48,19 +53,24 @@ impl Call<'_> {
     pub(crate) fn run(self, stream: &Stream, graph: &Graph) -> Result<()> {
         graph.check()?;
         self.check_writes(graph)?;
+        let algorithm = self.algorithm(graph);
         let mut used = Arguments::default();
-        let Functions { load, store, identity, combine, test } = &self.functions;
-        let [load, store, identity, combine, test] =
-            [load, store, identity, combine, test].map(|writes| used.extract(graph, writes));
+        let mut functions = self.extract(graph, algorithm, &mut used);
+        if used.host_bytes() > MAX_HOST_BYTES {
+            // Only here does the program depend on its host values, since other values may then compile another.
+            used = Arguments::sharing_equal_values();
+            functions = self.extract(graph, algorithm, &mut used);
+        }
+        let [load, store, pass, start, identity, combine, test] = functions;
 
         check_buffer_count(used.inputs.len() + self.outputs.len())?;
-        let host_bytes: usize = used.host_types.iter().map(|ty| ty.size).sum();
-        let what = "the size in bytes of a chain's host values, which a buffer could hold,";
-        Error::check_limit(what, host_bytes as u128, MAX_HOST_BYTES as u128)?;
+        let what =
+            "the size in bytes of a chain's distinct host values, which a buffer could hold,";
+        Error::check_limit(what, used.host_bytes() as u128, MAX_HOST_BYTES as u128)?;
 
         let inputs = used.inputs.iter().map(|&number| &graph.inputs[number as usize]);
-        let program = Program {
-            algorithm: self.algorithm(&combine),
+        let mut program = Program {
+            algorithm,
             item_bytes: self.item_bytes as u32,
             run_len: 1,
             inputs: inputs
@@ -73,19 +83,19 @@ impl Call<'_> {
                 .map(|output| ElementLayout::at(output.span.start(), output.size))
                 .collect(),
             host_types: used.host_types,
+            operator: self.functions.operator,
             load,
             store,
+            pass,
+            start,
             identity,
             combine,
             test,
         };
+        program.make_nans_canonical();
         let mut closure = Closure {
             program,
-            host_values: used
-                .host_values
-                .iter()
-                .map(|&number| graph.host_values[number as usize])
-                .collect(),
+            host_values: used.host_values,
             inputs: inputs.map(|input| input.span).collect(),
             outputs: self.outputs.into_iter().map(|output| output.span).collect(),
         };
@@ -93,87 +103,50 @@ impl Call<'_> {
         stream.run(ClosureJob { closure, len: self.len, segments: self.segments, work: self.work })
     }
 
+    /// In the order of a [`Program`]'s fields.
+    fn extract(&self, graph: &Graph, algorithm: Algorithm, used: &mut Arguments) -> [Function; 7] {
+        let Functions { load, store, pass, start, identity, combine, test, .. } = &self.functions;
+        let pass: &[Write] = if algorithm.passes_gaps() { pass } else { &[] };
+        let identity: &[Write] = if algorithm.takes_identity() { identity } else { &[] };
+        [load, store, pass, start, identity, combine, test]
+            .map(|writes| used.extract(graph, writes))
+    }
+
     /// Safety does not rest on a type's description, which a user can write by hand.
     fn check_writes(&self, graph: &Graph) -> Result<()> {
         let end_of = |write: &Write| write.offset as usize + graph.type_of(write.node).size;
-        let Functions { load, store, identity, combine, .. } = &self.functions;
-        let fit_item = [load, identity, combine]
+        let Functions { load, store, pass, start, identity, combine, .. } = &self.functions;
+        let fit_item = [load, start, identity, combine]
             .into_iter()
             .flatten()
             .all(|write| end_of(write) <= self.item_bytes);
-        let fit_outputs =
-            store.iter().all(|write| end_of(write) <= self.outputs[write.output as usize].size);
+        let fits_output = |write| end_of(write) <= self.outputs[write.output as usize].size;
+        let fit_outputs = store.iter().chain(pass).all(fits_output);
         if fit_item && fit_outputs { Ok(()) } else { Err(misdescribed()) }
     }
 
-    fn algorithm(&self, combine: &Function) -> Algorithm {
-        let is_whole = self.segments.are_whole(self.len);
-        let suits_single_pass = self.len as u64 <= MOST_SINGLE_PASS_ITEMS
-            && self.item_bytes as u32 <= MOST_SINGLE_PASS_BYTES
-            && combine.operations() <= MOST_SINGLE_PASS_OPERATIONS;
+    fn algorithm(&self, graph: &Graph) -> Algorithm {
         match self.work {
             Work::Collect => Algorithm::Collect,
             Work::Select { .. } => Algorithm::Select,
-            Work::Reduce { commutes } => {
-                Algorithm::Reduce { commutes: commutes || combine.is_symmetric() }
-            }
-            Work::Scan { .. } if is_whole && suits_single_pass => Algorithm::SinglePassScan,
-            Work::Scan { .. } => Algorithm::ChunkedScan,
+            Work::Reduce => Algorithm::Reduce,
+            Work::Scan { .. } => self.scan_algorithm(graph),
             Work::Histogram { sample, .. } => Algorithm::Histogram { sample },
             Work::SortByKey { .. } => Algorithm::SortByKey,
             Work::SortBy { .. } => Algorithm::SortBy,
         }
     }
-}
 
-/// A program's arguments, by their numbers in the graph.
-#[derive(Default)]
-struct Arguments {
-    inputs: Vec<u32>,
-    host_values: Vec<u32>,
-    host_types: Vec<Type>,
-}
-
-/// Where `number` is in the list, to which it is added if it is new.
-fn position_in(list: &mut Vec<u32>, number: u32) -> u32 {
-    let position = list.iter().position(|&listed| listed == number).unwrap_or(list.len());
-    if position == list.len() {
-        list.push(number);
-    }
-    position as u32
-}
-
-impl Arguments {
-    /// The function that gives `writes`.
-    fn extract(&mut self, graph: &Graph, writes: &[Write]) -> Function {
-        if writes.is_empty() {
-            return Function::default();
+    fn scan_algorithm(&self, graph: &Graph) -> Algorithm {
+        let Functions { combine, operator, .. } = &self.functions;
+        let is_light =
+            suits_look_back(self.item_bytes, &Arguments::default().extract(graph, combine));
+        if is_light && self.segments.are_whole(self.len) {
+            Algorithm::SinglePassScan
+        } else if is_light || !operator.float_sums.is_empty() {
+            Algorithm::SegmentedScan
+        } else {
+            Algorithm::ChunkedScan
         }
-        let is_needed = graph.needed_by(writes.iter().map(|write| write.node));
-        let mut new_ids = vec![0; graph.nodes.len()];
-        let mut nodes = Vec::new();
-        for (id, &Node { op, ty }) in
-            graph.nodes.iter().enumerate().filter(|&(id, _)| is_needed[id])
-        {
-            let op = match op {
-                Op::Host(number) => Op::Host(self.use_host_value(number, ty)),
-                op => op
-                    .with_operands(|operand| new_ids[operand as usize])
-                    .with_input(|number| position_in(&mut self.inputs, number)),
-            };
-            new_ids[id] = nodes.len() as u32;
-            nodes.push(Node { op, ty });
-        }
-        let writes = writes
-            .iter()
-            .map(|write| Write { node: new_ids[write.node as usize], ..*write })
-            .collect();
-        Function { nodes, writes }
-    }
-
-    fn use_host_value(&mut self, number: u32, ty: Type) -> u32 {
-        let position = position_in(&mut self.host_values, number);
-        self.host_types.resize(self.host_values.len(), ty);
-        position
     }
 }

@@ -1,5 +1,6 @@
 //! The steps that a chain's closures have recorded.
 
+use std::mem;
 use std::sync::Arc;
 
 use super::plumbing::Field;
@@ -27,6 +28,9 @@ pub(crate) struct Graph {
     /// As words.
     pub host_values: Vec<u64>,
     pub inputs: Vec<Input>,
+    /// The nodes that the crate has added for its own needs, which are not among the user's steps.
+    uncounted: usize,
+    is_adding_uncounted: bool,
     error: Option<Error>,
 }
 
@@ -51,9 +55,10 @@ impl Graph {
 
     pub(crate) fn push(&mut self, op: Op, ty: Type) -> Id {
         let id = self.nodes.len();
+        self.uncounted += usize::from(self.is_adding_uncounted);
         self.unless_failed(Error::check_limit(
             "the number of steps in a chain's closures",
-            id as u128 + 1,
+            (id + 1).saturating_sub(self.uncounted) as u128,
             MAX_STEPS as u128,
         ));
         if self.has_failed() {
@@ -63,12 +68,16 @@ impl Graph {
         id as Id
     }
 
-    pub(crate) fn type_of(&self, id: Id) -> Type {
-        self.nodes.get(id as usize).map_or(u8::TYPE, |node| node.ty)
+    /// The nodes that `add` pushes do not count towards [`MAX_STEPS`].
+    pub(crate) fn without_counting<R>(&mut self, add: impl FnOnce(&mut Self) -> R) -> R {
+        let was_adding_uncounted = mem::replace(&mut self.is_adding_uncounted, true);
+        let added = add(self);
+        self.is_adding_uncounted = was_adding_uncounted;
+        added
     }
 
-    pub(crate) fn is_field(&self, id: Id) -> bool {
-        self.nodes.get(id as usize).is_some_and(|node| matches!(node.op, Op::Field(..)))
+    pub(crate) fn type_of(&self, id: Id) -> Type {
+        self.nodes.get(id as usize).map_or(u8::TYPE, |node| node.ty)
     }
 
     pub(crate) fn push_host_value(&mut self, word: u64, ty: Type) -> Id {
@@ -124,6 +133,32 @@ impl Graph {
         }
     }
 
+    /// The same results, with the nodes `values` in place of the `fields` of `place`. The graph has not failed.
+    pub(crate) fn substitute(
+        &mut self,
+        results: &[Id],
+        (place, fields): (Place, &[Field]),
+        values: &[Id],
+    ) -> Vec<Id> {
+        let value_at = |offset: u32| {
+            let field = fields.iter().position(|field| field.offset == offset as usize);
+            values[field.expect("every read is of a field")]
+        };
+        let is_needed = self.needed_by(results.iter().copied());
+        let mut new_ids: Vec<Id> = (0..self.nodes.len() as Id).collect();
+        for id in (0..is_needed.len()).filter(|&id| is_needed[id]) {
+            let Node { op, ty } = self.nodes[id];
+            match op.with_operands(|operand| new_ids[operand as usize]) {
+                Op::Field(read, offset) if read == place => new_ids[id] = value_at(offset),
+                new_op if new_op != op => {
+                    new_ids[id] = self.without_counting(|graph| graph.push(new_op, ty));
+                }
+                _ => {}
+            }
+        }
+        results.iter().map(|&id| new_ids[id as usize]).collect()
+    }
+
     pub(crate) fn is_read_by(&self, place: Place, results: &[Id]) -> bool {
         let is_needed = self.needed_by(results.iter().copied());
         let reads_it = |node: &Node| matches!(node.op, Op::Field(read, _) if read == place);
@@ -144,6 +179,7 @@ impl Graph {
         let first_node = self.nodes.len() as Id;
         let first_input = self.inputs.len() as u32;
         let first_host_value = self.host_values.len() as u32;
+        self.uncounted += other.uncounted;
         self.host_values.extend(other.host_values);
         for input in other.inputs {
             self.push_input(input);

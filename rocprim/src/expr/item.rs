@@ -7,7 +7,7 @@ use super::plumbing::Field;
 use crate::backend::program::{Id, Write};
 use crate::element::Type;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct ItemLayout {
     pub fields: Vec<Field>,
     /// A multiple of 4, and not 0.

@@ -24,6 +24,7 @@
 
 mod arithmetic;
 pub(crate) mod call;
+pub(crate) mod extract;
 mod float;
 pub(crate) mod graph;
 mod integer;
@@ -55,7 +56,7 @@ pub const MAX_ACCUMULATOR_BYTES: usize = 128;
 /// The most bytes in the key of a sort.
 pub const MAX_KEY_BYTES: usize = 64;
 
-/// The most bytes of host values in a chain, where each use counts. With [`MAX_BUFFERS`], they fit the 4 KiB
+/// The most bytes of host values in a chain, where equal ones count once. With [`MAX_BUFFERS`], they fit the 4 KiB
 /// of a kernel's arguments.
 pub const MAX_HOST_BYTES: usize = 2048;
 

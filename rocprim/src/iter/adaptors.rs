@@ -1,6 +1,7 @@
 //! The steps in the middle of a chain.
 
-use super::chain::{Chain, Fold, Scan};
+use super::chain::{Chain, Scan};
+use super::fold::{Fold, Purpose, TracedOperator};
 use super::{All, Iter, Kept, Segmented, Whole};
 use crate::backend::program::{Binary, Op, Place};
 use crate::element::sealed::Number;
@@ -38,11 +39,13 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
         Iter::new(chain)
     }
 
-    /// Replaces each item by the fold of all the items up to it, itself included.
+    /// Replaces each item by the fold of `start` and all the items up to it, itself included.
     ///
-    /// The operator must be associative, and `identity` must leave any value as it is. It need not commute: its
-    /// left operand always comes from earlier items. After [`within`](Self::within) the scan restarts in each
-    /// segment, and an item in none stays as it is.
+    /// The operator must be associative, and a simple one that is not is refused. It needs no identity, and need not
+    /// commute: its left operand always comes from earlier items. After [`within`](Self::within) the scan begins again
+    /// from `start` in each segment, and an item in none stays as it is.
+    ///
+    /// A float that the operator only adds or only multiplies is accumulated as by the [built-in](crate::op) operators.
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;
@@ -57,19 +60,19 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
     /// to a new buffer.
     pub fn scan<R: Operand<T>>(
         self,
-        identity: T,
+        start: T,
         operator: impl FnOnce(T::Traced, T::Traced) -> R + 'a,
     ) -> Self {
-        self.add_scan(identity, operator, false)
+        self.add_scan(start, operator, false)
     }
 
-    /// As [`scan`](Self::scan), of the items before each. The first gets `identity`.
+    /// As [`scan`](Self::scan), of the items before each. The first gets `start`.
     pub fn exclusive_scan<R: Operand<T>>(
         self,
-        identity: T,
+        start: T,
         operator: impl FnOnce(T::Traced, T::Traced) -> R + 'a,
     ) -> Self {
-        self.add_scan(identity, operator, true)
+        self.add_scan(start, operator, true)
     }
 
     /// Borrows a buffer until the chain ends. Later closures can then read it with
@@ -87,45 +90,43 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
 
     fn add_scan<R: Operand<T>>(
         mut self,
-        identity: T,
+        start: T,
         operator: impl FnOnce(T::Traced, T::Traced) -> R,
         is_exclusive: bool,
     ) -> Self {
-        let fold = self.trace_fold(identity, operator);
+        let fold = self.trace_fold(start, operator, Purpose::Scan);
         let Chain { graph, item, scans, segments, .. } = &mut self.chain;
-        *item = graph.read(Place::Scan(scans.len() as u32), &fold.accumulator.fields);
-        scans.push(Scan { fold, segments: *segments, is_exclusive });
+        let layout = ItemLayout::of_nodes(graph, item);
+        *item = graph.read(Place::Scan(scans.len() as u32), &layout.fields);
+        scans.push(Scan { fold, layout, segments: *segments, is_exclusive });
         self
     }
 
-    /// The fold of the items, in which the identity stands in for those that are not kept.
+    /// The fold of the items that are kept.
     pub(super) fn trace_fold<R: Operand<T>>(
         &mut self,
-        identity: impl Operand<T>,
+        start: impl Operand<T>,
         operator: impl FnOnce(T::Traced, T::Traced) -> R,
+        purpose: Purpose,
     ) -> Fold {
         let Chain { stream, graph, item, is_kept, .. } = &mut self.chain;
-        let accumulator = ItemLayout::of_nodes(graph, item);
+        let layout = ItemLayout::of_nodes(graph, item);
         let what = "the size in bytes of a scan's or a reduction's value";
         graph.unless_failed(Error::check_limit(
             what,
-            accumulator.bytes as u128,
+            layout.bytes as u128,
             MAX_ACCUMULATOR_BYTES as u128,
         ));
 
-        let identity = trace_value::<T>(graph, stream, identity);
-        let operands = [Place::Left, Place::Right]
-            .map(|place| graph.read(place, &accumulator.fields))
-            .concat();
-        let combine =
-            trace::<(T, T), T, R>(graph, stream, &operands, |(left, right)| operator(left, right));
-        let mut load = item.clone();
-        if let Some(is_kept) = *is_kept {
-            for (node, &otherwise) in load.iter_mut().zip(&identity) {
-                *node = graph.push(Op::Select(is_kept, *node, otherwise), graph.type_of(*node));
-            }
-        }
-        Fold { accumulator, load, identity, combine }
+        let start = trace_value::<T>(graph, stream, start);
+        let [left, right] =
+            [Place::Left, Place::Right].map(|place| graph.read(place, &layout.fields));
+        let operands = [&left[..], &right[..]].concat();
+        let combined = trace::<(T, T), T, R>(graph, stream, &operands, |(a, b)| operator(a, b));
+        let traced =
+            TracedOperator { item: item.clone(), is_kept: *is_kept, start, left, right, combined };
+        let fold = graph.check().and_then(|()| Fold::of(graph, &traced, purpose));
+        graph.unless_failed(fold)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::MAX_LEN;
 use super::columns::Outputs;
+use super::fold::Fold;
 use crate::backend::jobs::Work;
 use crate::backend::program::{Id, Op, Place, Write};
 use crate::element::sealed::Number;
@@ -11,27 +12,12 @@ use crate::expr::item::ItemLayout;
 use crate::memory::SpanMut;
 use crate::{DeviceVec, Error, Result, Segments, Stream};
 
-/// A scan's or a reduction's operator, and its operands. Each list has a node for each field of the accumulator.
-#[derive(Clone)]
-pub(super) struct Fold {
-    pub accumulator: ItemLayout,
-    pub load: Vec<Id>,
-    pub identity: Vec<Id>,
-    pub combine: Vec<Id>,
-}
-
-impl Fold {
-    fn functions(&self, store: Vec<Write>) -> Functions {
-        let [load, identity, combine] =
-            [&self.load, &self.identity, &self.combine].map(|nodes| self.accumulator.writes(nodes));
-        Functions { load, store, identity, combine, test: Vec::new() }
-    }
-}
-
 /// Later steps read its result from a [`Place::Scan`].
 #[derive(Clone)]
 pub(super) struct Scan<'a> {
     pub fold: Fold,
+    /// Of its result.
+    pub layout: ItemLayout,
     pub segments: Option<&'a Segments>,
     pub is_exclusive: bool,
 }
@@ -91,8 +77,7 @@ impl<'a> Chain<'a> {
         let first_node = self.graph.append(other.graph, self.scans.len() as u32);
         self.item.extend(other.item.iter().map(|id| first_node + id));
         for mut scan in other.scans {
-            let Fold { load, identity, combine, .. } = &mut scan.fold;
-            [load, identity, combine].into_iter().flatten().for_each(|id| *id += first_node);
+            scan.fold.nodes_mut().for_each(|id| *id += first_node);
             self.scans.push(scan);
         }
     }
@@ -108,11 +93,13 @@ impl<'a> Chain<'a> {
         let mut scans = self.scans_needed_by(&self.item);
         let last_scan = scans.pop();
         let _results = self.run_scans(&scans, &self.item.clone())?;
-        if let Some(scan) = last_scan {
+        if let Some(number) = last_scan {
             // The steps after it become its `store`.
-            self.graph.redirect(Place::Scan(scan as u32), Place::Left);
-            let store = outputs.writes(&self.item);
-            return self.run_scan(scan, store, outputs.into_buffers());
+            let Scan { fold, layout, .. } = &self.scans[number];
+            let scanned = (Place::Scan(number as u32), &layout.fields[..]);
+            let [store, pass] = [&fold.result, &fold.item]
+                .map(|values| outputs.writes(&self.graph.substitute(&self.item, scanned, values)));
+            return self.run_scan(number, fold.functions(store, pass), outputs.into_buffers());
         }
         let layout = ItemLayout::of_nodes(&self.graph, &self.item);
         let stored = self.graph.read(Place::Left, &layout.fields);
@@ -159,21 +146,16 @@ impl<'a> Chain<'a> {
     }
 
     /// Stores the item for each segment. It depends only on the fold's result, which is at [`Place::Left`].
-    pub(super) fn reduce(
-        mut self,
-        fold: &Fold,
-        commutes: bool,
-        outputs: Outputs<'_>,
-    ) -> Result<()> {
+    pub(super) fn reduce(mut self, fold: &Fold, outputs: Outputs<'_>) -> Result<()> {
         let segments = self.checked_segments()?;
         let _results = self.run_scans(&self.scans_needed_by(&fold.load), &fold.load)?;
         let call = Call {
             item_bytes: fold.accumulator.bytes,
-            functions: fold.functions(outputs.writes(&self.item)),
+            functions: fold.functions(outputs.writes(&self.item), Vec::new()),
             outputs: outputs.into_buffers(),
             len: self.len,
             segments,
-            work: Work::Reduce { commutes },
+            work: Work::Reduce,
         };
         call.run(self.stream, &self.graph)
     }
@@ -204,11 +186,16 @@ impl<'a> Chain<'a> {
         needed
     }
 
-    fn run_scan(&self, number: usize, store: Vec<Write>, outputs: Vec<Output<'_>>) -> Result<()> {
-        let Scan { ref fold, segments, is_exclusive } = self.scans[number];
+    fn run_scan(
+        &self,
+        number: usize,
+        functions: Functions,
+        outputs: Vec<Output<'_>>,
+    ) -> Result<()> {
+        let Scan { ref fold, segments, is_exclusive, .. } = self.scans[number];
         let call = Call {
             item_bytes: fold.accumulator.bytes,
-            functions: fold.functions(store),
+            functions,
             outputs,
             len: self.len,
             segments: Segments::of_call(segments, self.stream, self.len)?,
@@ -223,12 +210,12 @@ impl<'a> Chain<'a> {
         let stream = self.stream;
         let mut results = ScanResults { buffers: Vec::new() };
         for &number in numbers {
-            let layout = &self.scans[number].fold.accumulator;
+            let Scan { fold, layout, .. } = &self.scans[number];
             let size = layout.bytes;
-            let store = layout.writes(&self.graph.read(Place::Left, &layout.fields));
+            let functions = fold.functions(layout.writes(&fold.result), layout.writes(&fold.item));
             let buffer = stream.produce::<u32>(self.len * size / 4, |words| {
                 let span = words.span_mut_on(stream, "a scan's results")?;
-                self.run_scan(number, store, vec![Output { span, size }])
+                self.run_scan(number, functions, vec![Output { span, size }])
             })?;
             // SAFETY: the buffer is kept while any step that is still to run reads it.
             let input = unsafe { self.graph.push_borrowed(buffer.span(), size) };

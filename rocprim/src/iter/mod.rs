@@ -17,9 +17,11 @@
 //! `docs/closures.md` is the guide.
 
 mod adaptors;
+mod associativity;
 mod chain;
 mod collect;
 mod columns;
+mod fold;
 mod histogram;
 mod reduction;
 mod totals;
@@ -55,8 +57,8 @@ pub const MAX_LEN: usize = 1 << 40;
 /// # Errors
 /// The end of a chain may give [`LengthMismatch`](crate::Error::LengthMismatch),
 /// [`WrongStream`](crate::Error::WrongStream), [`InvalidSegments`](crate::Error::InvalidSegments),
-/// [`InvalidArgument`](crate::Error::InvalidArgument) for a closure that divides by zero or uses another's
-/// `Expr`, [`TooLarge`](crate::Error::TooLarge) past a [limit](crate::expr#constants),
+/// [`InvalidArgument`](crate::Error::InvalidArgument) for a closure that divides by zero, uses another's
+/// `Expr` or is found not to be associative, [`TooLarge`](crate::Error::TooLarge) past a [limit](crate::expr#constants),
 /// [`NoCompiler`](crate::Error::NoCompiler) or [`OutOfMemory`](crate::Error::OutOfMemory).
 #[must_use = "a chain does nothing until it is ended, by `collect` for one"]
 pub struct Iter<'a, T, P = All, S = Whole> {

@@ -1,10 +1,10 @@
 //! Reductions that have been traced and not yet run. `totals.rs` makes the ends of a chain of them.
 
-use super::chain::Fold;
 use super::columns::{Outputs, Room};
+use super::fold::{Fold, Purpose};
 use super::{All, Columns, Destination, Iter};
 use crate::backend::order::Order;
-use crate::backend::program::{Op, Place};
+use crate::backend::program::Op;
 use crate::element::sealed::Number;
 use crate::expr::item::ItemLayout;
 use crate::expr::plumbing::value_from_bytes;
@@ -25,7 +25,6 @@ pub(super) struct Reduction<'a, T> {
     /// Its item is made from the fold's result.
     result: Iter<'a, T>,
     fold: Fold,
-    commutes: bool,
 }
 
 impl<'a, T: Value> Reduction<'a, T> {
@@ -33,18 +32,14 @@ impl<'a, T: Value> Reduction<'a, T> {
         self,
         closure: impl FnOnce(T::Traced) -> R + 'a,
     ) -> Reduction<'a, U> {
-        Reduction { result: self.result.map(closure), fold: self.fold, commutes: self.commutes }
-    }
-
-    fn commuting(self) -> Self {
-        Self { commutes: true, ..self }
+        Reduction { result: self.result.map(closure), fold: self.fold }
     }
 
     fn with_segment_begin(self) -> Reduction<'a, (T, u64)> {
         let mut chain = self.result.chain;
         let begin = chain.graph.push(Op::SegmentBegin, u64::TYPE);
         chain.item.push(begin);
-        Reduction { result: Iter::new(chain), fold: self.fold, commutes: self.commutes }
+        Reduction { result: Iter::new(chain), fold: self.fold }
     }
 
     pub(super) fn write_to(self, mut output: impl Destination<T>) -> Result<()> {
@@ -54,7 +49,7 @@ impl<'a, T: Value> Reduction<'a, T> {
             chain.stream,
             ("the result", chain.checked_segments()?.len()),
         )?;
-        chain.reduce(&self.fold, self.commutes, outputs)
+        chain.reduce(&self.fold, outputs)
     }
 
     pub(super) fn collect(self) -> Result<T::Buffers>
@@ -73,7 +68,7 @@ impl<'a, T: Value> Reduction<'a, T> {
         let chain = self.result.chain;
         let (stream, layout) = (chain.stream, ItemLayout::of_nodes(&chain.graph, &chain.item));
         let words = stream.produce(layout.bytes / 4, |words| {
-            chain.reduce(&self.fold, self.commutes, Outputs::single(words, stream, &layout.fields)?)
+            chain.reduce(&self.fold, Outputs::single(words, stream, &layout.fields)?)
         })?;
         Ok(value_from_bytes(bytemuck::cast_slice(&words.to_vec()?), &layout.fields))
     }
@@ -81,14 +76,31 @@ impl<'a, T: Value> Reduction<'a, T> {
 
 impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
     pub(super) fn reduction<R: Operand<T>>(
-        mut self,
+        self,
+        start: impl Operand<T>,
+        operator: impl FnOnce(T::Traced, T::Traced) -> R,
+    ) -> Reduction<'a, T> {
+        self.reduction_for(Purpose::Reduction, start, operator)
+    }
+
+    /// The operator commutes.
+    fn own_reduction<R: Operand<T>>(
+        self,
         identity: impl Operand<T>,
         operator: impl FnOnce(T::Traced, T::Traced) -> R,
     ) -> Reduction<'a, T> {
-        let fold = self.trace_fold(identity, operator);
-        let mut chain = self.chain;
-        chain.item = chain.graph.read(Place::Left, &fold.accumulator.fields);
-        Reduction { result: Iter::new(chain), fold, commutes: false }
+        self.reduction_for(Purpose::OwnReduction, identity, operator)
+    }
+
+    fn reduction_for<R: Operand<T>>(
+        mut self,
+        purpose: Purpose,
+        start: impl Operand<T>,
+        operator: impl FnOnce(T::Traced, T::Traced) -> R,
+    ) -> Reduction<'a, T> {
+        let fold = self.trace_fold(start, operator, purpose);
+        self.chain.item.clone_from(&fold.result);
+        Reduction { result: Iter::new(self.chain), fold }
     }
 
     pub(super) fn counting(self) -> Reduction<'a, u64> {
@@ -98,11 +110,11 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
 
 impl<'a, P, S> Iter<'a, bool, P, S> {
     pub(super) fn finding_any(self) -> Reduction<'a, bool> {
-        self.reduction(Expr::constant(false), |a, b| a | b).commuting()
+        self.own_reduction(Expr::constant(false), |a, b| a | b)
     }
 
     pub(super) fn finding_all(self) -> Reduction<'a, bool> {
-        self.reduction(Expr::constant(true), |a, b| a & b).commuting()
+        self.own_reduction(Expr::constant(true), |a, b| a & b)
     }
 }
 
@@ -111,7 +123,7 @@ impl<'a, S> Iter<'a, bool, All, S> {
     pub(super) fn finding_position(self) -> Reduction<'a, u64> {
         let none = Expr::constant(NO_POSITION);
         let indices = self.enumerate().map(move |(index, passes)| passes.select(index, none));
-        let first = indices.reduction(none, |a, b| a.min(b)).commuting();
+        let first = indices.own_reduction(none, |a, b| a.min(b));
         first
             .with_segment_begin()
             .map(move |(first, begin)| first.eq(none).select(none, first - begin))
@@ -120,15 +132,7 @@ impl<'a, S> Iter<'a, bool, All, S> {
 
 impl<'a, T: Element, P, S> Iter<'a, T, P, S> {
     pub(super) fn summing(self) -> Reduction<'a, T> {
-        let is_short_float = T::TYPE.is_float() && T::TYPE.size == 2;
-        if is_short_float { self.summing_as::<f32>() } else { self.summing_as::<T>() }
-    }
-
-    fn summing_as<Sum: Element>(self) -> Reduction<'a, T> {
-        let zero = Expr::constant(Sum::default());
-        let sum = self.map(|x| x.cast::<Sum>()).reduction(zero, |a, b| a + b).commuting();
-        // A back end may or may not add the identity. Adding it here gives each the same sum of -0s.
-        sum.map(move |sum| (sum + zero).cast::<T>())
+        self.own_reduction(Expr::constant(T::default()), |a, b| a + b)
     }
 
     /// The extreme, and whether there is any item.
@@ -141,10 +145,11 @@ impl<'a, T: Element, P, S> Iter<'a, T, P, S> {
                 return number;
             }
             // Only a NaN differs from itself.
-            a.ne(a).select(a, b.ne(b).select(b, number))
+            let nan = Expr::constant(T::from_word(winner_last.canonical_nan()));
+            (a.ne(a) | b.ne(b)).select(nan, number)
         };
         let identity = (Expr::constant(never_wins), Expr::constant(false));
         let found = self.map(|x| (x, Expr::constant(true)));
-        found.reduction(identity, |a, b| (winner(a.0, b.0), a.1 | b.1)).commuting()
+        found.own_reduction(identity, |a, b| (winner(a.0, b.0), a.1 | b.1))
     }
 }

@@ -7,7 +7,7 @@ use crate::{DeviceVec, Element, Result};
 
 /// Reductions to a host value. Each waits. The errors are listed on [`Iter`].
 impl<'a, T: Value, P> Iter<'a, T, P, Whole> {
-    /// The fold of all the items, or `identity` if there are none. The operator is as for [`scan`](Self::scan).
+    /// The fold of `start` and all the items. The operator is as for [`scan`](Self::scan).
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;
@@ -18,10 +18,10 @@ impl<'a, T: Value, P> Iter<'a, T, P, Whole> {
     /// ```
     pub fn reduce<R: Operand<T>>(
         self,
-        identity: T,
+        start: T,
         operator: impl FnOnce(T::Traced, T::Traced) -> R,
     ) -> Result<T> {
-        self.reduction(identity, operator).read()
+        self.reduction(start, operator).read()
     }
 
     /// The number of items.
@@ -73,16 +73,16 @@ impl<T: Element, P> Iter<'_, T, P, Whole> {
 
 /// Reductions of each segment, to a new buffer. None waits. Each gives what its `_into` twin writes.
 impl<'a, T: Value, P> Iter<'a, T, P, Segmented> {
-    /// The fold of each segment.
+    /// The fold of `start` and the items of each segment.
     pub fn reduce<R: Operand<T>>(
         self,
-        identity: T,
+        start: T,
         operator: impl FnOnce(T::Traced, T::Traced) -> R,
     ) -> Result<T::Buffers>
     where
         T: Columns,
     {
-        self.reduction(identity, operator).collect()
+        self.reduction(start, operator).collect()
     }
 
     /// The number of items in each segment.
@@ -139,14 +139,14 @@ impl<T: Element, P> Iter<'_, T, P, Segmented> {
 /// Reductions that leave their results on the device, and do not wait. The output has an element for each
 /// segment, or one for the whole.
 impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
-    /// Writes the fold of the items.
+    /// Writes the fold of `start` and the items.
     pub fn reduce_into<R: Operand<T>>(
         self,
-        identity: T,
+        start: T,
         operator: impl FnOnce(T::Traced, T::Traced) -> R,
         output: impl Destination<T>,
     ) -> Result<()> {
-        self.reduction(identity, operator).write_to(output)
+        self.reduction(start, operator).write_to(output)
     }
 
     /// Writes the number of items.

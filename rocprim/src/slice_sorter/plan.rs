@@ -31,7 +31,9 @@ fn shares_of(sorter: &SliceSorter<'_>) -> Result<Vec<Share>> {
         match shares.iter_mut().find(|share| share.stream.device() == device) {
             Some(share) => share.workers += workers,
             None => {
-                let free = device.memory()?.map_or(usize::MAX, |memory| memory.free / 8 * 7);
+                let free = device
+                    .memory()?
+                    .map_or(usize::MAX, |memory| memory.free / 8 * 7 / sorter.sharers);
                 let bytes = free.min(sorter.memory_limit.unwrap_or(usize::MAX));
                 shares.push(Share { stream: device.stream()?, bytes, workers });
             }
@@ -109,7 +111,7 @@ impl<T: Pod + Sync, K: Element> Needs<'_, T, K> {
 
     fn worker(&self, device: &Device, chunk_len: usize) -> Result<Worker<T, K>> {
         if device.backend() == Backend::Host {
-            return Ok(Worker::Host);
+            return Worker::on_host(chunk_len);
         }
         let stream = device.stream()?;
         let scratch = self.scratch(&stream, chunk_len)?;

@@ -1,17 +1,30 @@
 //! Multi-sequence selection: where sorted runs are cut, so that an exact number of elements lie before the cuts.
 
+/// How many runs each pass merges into one. Finding a range's splitters searches each run of its group once for each
+/// bit of the key. That must take little time beside the sort of the range.
+pub(super) fn merge_widths(run_count: usize, chunk_len: usize) -> Vec<usize> {
+    const ELEMENTS_FOR_EACH_RUN: usize = 1024;
+    const LEAST_WIDTH: usize = 64;
+    if run_count <= LEAST_WIDTH.max(chunk_len / ELEMENTS_FOR_EACH_RUN) {
+        return vec![run_count];
+    }
+    let first = run_count.isqrt();
+    vec![first, run_count.div_ceil(first)]
+}
+
 /// Takes from the runs the first `count` elements of their stable merge, and gives the pieces that are not empty. The
 /// runs have that many. Whatever `rank` gives, the pieces add up to `count`.
 pub(super) fn take_first<'a, T>(
     runs: &mut [&'a [T]],
     count: usize,
+    rank_bits: u32,
     rank: impl Fn(&T) -> u64,
 ) -> Vec<&'a [T]> {
     // Each cut lies from its low to its high. The lows add up to `count` at most, and the highs at least.
     let mut lows = vec![0; runs.len()];
     let mut highs: Vec<usize> = runs.iter().map(|run| run.len().min(count)).collect();
     let mut splitter = 0;
-    for bit in (0..u64::BITS).rev() {
+    for bit in (0..rank_bits).rev() {
         let candidate = splitter | 1 << bit;
         let count_below = |((run, &low), &high): ((&&[T], &usize), &usize)| {
             low + run[low..high].partition_point(|element| rank(element) < candidate)

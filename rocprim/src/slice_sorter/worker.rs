@@ -1,10 +1,11 @@
 //! Sorting one chunk on one device.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::SliceSorter;
 use crate::memory::{bytes_of, bytes_of_mut, staging};
-use crate::{DeviceSliceMut, DeviceVec, Element, Pod, Result, Stream};
+use crate::{DeviceSliceMut, DeviceVec, Element, Error, Pod, Result, Stream};
 
 /// A sorter, and how it gets an element's key.
 pub(super) struct Keyed<'a, F> {
@@ -22,25 +23,35 @@ impl<F> Keyed<'_, F> {
         self.sorter.rank((self.key_of)(element))
     }
 
-    pub(super) fn sort_on_this_thread<T, K: Element>(&self, data: &mut [T])
+    pub(super) fn compare<T, K: Element>(&self, a: &T, b: &T) -> Ordering
     where
         F: Fn(&T) -> K,
     {
-        if K::TYPE.is_float() || self.sorter.descending {
-            data.sort_by_key(|element| self.rank(element));
-        } else {
-            data.sort_by(|a, b| (self.key_of)(a).partial_cmp(&(self.key_of)(b)).expect("integers"));
+        if K::TYPE.is_float() {
+            return self.rank(a).cmp(&self.rank(b));
         }
+        let (first, second) = if self.sorter.descending { (b, a) } else { (a, b) };
+        (self.key_of)(first).partial_cmp(&(self.key_of)(second)).expect("integers")
     }
 }
 
 /// One thread's means of sorting a chunk at a time.
 pub(super) enum Worker<T: Pod, K: Element> {
-    Host,
+    /// It has an empty vector, whose capacity is the scratch of its sorts. `std`'s sort would abort for want of that.
+    Host(Vec<T>),
     Gpu(GpuWorker<T, K>),
 }
 
 impl<T: Pod + Sync, K: Element> Worker<T, K> {
+    /// The host's sort works with any amount of scratch, and gains little from more than an eighth of a chunk.
+    pub(super) fn on_host(chunk_len: usize) -> Result<Self> {
+        let (mut scratch, len) = (Vec::new(), chunk_len.div_ceil(8));
+        scratch
+            .try_reserve_exact(len)
+            .map_err(|_| Error::OutOfMemory { bytes: len * size_of::<T>() })?;
+        Ok(Self::Host(scratch))
+    }
+
     /// Joins the pieces, and sorts them into the output.
     pub(super) fn sort(
         &mut self,
@@ -49,9 +60,11 @@ impl<T: Pod + Sync, K: Element> Worker<T, K> {
         output: &mut [T],
     ) -> Result<()> {
         match self {
-            Self::Host => {
+            Self::Host(scratch) => {
                 Joined::bytes_of(pieces).copy_to(0, bytes_of_mut(output));
-                keyed.sort_on_this_thread(output);
+                glidesort::sort_with_buffer_by(output, scratch.spare_capacity_mut(), |a, b| {
+                    keyed.compare(a, b)
+                });
                 Ok(())
             }
             Self::Gpu(gpu) => {

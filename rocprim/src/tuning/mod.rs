@@ -11,10 +11,10 @@ mod workbench;
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use file::{Identity, Location};
+use file::{Identity, Location, Saved};
 pub use report::TuningReport;
 use table::Table;
 pub use tuner::{Progress, Tuner};
@@ -30,6 +30,8 @@ pub struct Tuning {
     pub(crate) table: Arc<Table>,
     /// `None` with `ROCPRIM_TUNING=off`, or if the user has no cache folder.
     location: Option<Location>,
+    /// The location's own file, or that of an older release beside it.
+    file: Option<PathBuf>,
     source: Source,
 }
 
@@ -39,6 +41,8 @@ enum Source {
     /// The built-in table, since the file could not be used for this reason.
     Unused(String),
     File,
+    /// A file that this earlier release saved.
+    OlderFile(semver::Version),
     /// This process's tuning, which could not be saved for this reason.
     Unsaved(String),
 }
@@ -47,13 +51,16 @@ impl Tuning {
     fn load(device: &Device) -> Self {
         let identity = Identity::of(device);
         let location = Location::choose(&identity);
-        let loaded = location.as_ref().map_or(Ok(None), |location| location.load(&identity));
+        let file = location.as_ref().map(|location| location.file_to_load(&identity));
+        let loaded = file.as_ref().map_or(Ok(None), |path| file::load(path, &identity));
         let (table, source) = match loaded {
-            Ok(Some(table)) => (table, Source::File),
+            Ok(Some(Saved { table, older_release })) => {
+                (table, older_release.map_or(Source::File, Source::OlderFile))
+            }
             Ok(None) => (Table::built_in(), Source::BuiltIn),
             Err(why) => (Table::built_in(), Source::Unused(why)),
         };
-        Self { table: Arc::new(table), location, source }
+        Self { table: Arc::new(table), location, file, source }
     }
 
     /// Whether these are the thresholds that the crate comes with.
@@ -61,16 +68,17 @@ impl Tuning {
         matches!(self.source, Source::BuiltIn | Source::Unused(_))
     }
 
-    /// The file that this GPU's thresholds are loaded from and saved to. It need not exist.
+    /// The file that this GPU's thresholds are loaded from and saved to. It need not exist. If it is an
+    /// older release's file in the cache folder, a tuning is saved beside it.
     pub fn file(&self) -> Option<&Path> {
-        self.location.as_ref().map(|location| location.path.as_path())
+        self.file.as_deref()
     }
 
     /// Why that file was left unused, or why a tuning was not saved.
     pub fn problem(&self) -> Option<&str> {
         match &self.source {
             Source::Unused(why) | Source::Unsaved(why) => Some(why),
-            Source::BuiltIn | Source::File => None,
+            Source::BuiltIn | Source::File | Source::OlderFile(_) => None,
         }
     }
 
@@ -87,6 +95,9 @@ impl fmt::Display for Tuning {
             Source::BuiltIn => write!(f, "built in")?,
             Source::Unused(why) => write!(f, "built in; {file} is left unused, since {why}")?,
             Source::File => write!(f, "tuned, in {file}")?,
+            Source::OlderFile(release) => {
+                write!(f, "tuned, in {file}, which is from an older release, {release}")?;
+            }
             Source::Unsaved(why) => write!(f, "tuned for this process only, since {why}")?,
         }
         let barred: Vec<&str> = self.table.barred_names().collect();

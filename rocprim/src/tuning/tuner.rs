@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::file::{Identity, Location, VARIABLE};
+use super::file::{self, Identity, Location, VARIABLE};
 use super::probes::{self, Probe};
 use super::report::{Outcome, TuningReport};
 use super::search::Search;
@@ -135,7 +135,7 @@ impl fmt::Debug for Tuner<'_> {
 }
 
 fn check_may_replace(location: &Location, identity: &Identity) -> Result<()> {
-    match location.load(identity) {
+    match file::load(&location.path, identity) {
         Err(why) if location.is_named => Err(Error::InvalidArgument(format!(
             "{VARIABLE} names {}, which a tuning would replace, but {why}: delete it, or name another",
             location.path.display()
@@ -148,12 +148,14 @@ fn check_may_replace(location: &Location, identity: &Identity) -> Result<()> {
 fn adopt(shared: &SharedTuning, identity: &Identity, mut table: Table) -> Tuning {
     let current = shared.lock().clone();
     // Another thread or process may have barred a method meanwhile.
-    let saved = current.location.as_ref().and_then(|location| location.load(identity).ok()?);
-    for other in saved.iter().chain([&*current.table]) {
+    let load = |location: &Location| file::load(&location.file_to_load(identity), identity).ok()?;
+    let saved = current.location.as_ref().and_then(load);
+    for other in saved.iter().map(|saved| &saved.table).chain([&*current.table]) {
         table.add_bars_of(other);
     }
     let source = save(current.location.as_ref(), identity, &table);
-    let tuning = Tuning { table: Arc::new(table), location: current.location, source };
+    let file = current.location.as_ref().map(|location| location.path.clone());
+    let tuning = Tuning { table: Arc::new(table), location: current.location, file, source };
     *shared.lock() = tuning.clone();
     tuning
 }

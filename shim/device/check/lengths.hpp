@@ -2,13 +2,13 @@
 #pragma once
 #include "device/core/access.hpp"
 #include "device/core/segments.hpp"
+#include "device/fold/folds.hpp"
 
 namespace rocprim_shim {
 
 // A fold of fold/folds.hpp, whose inclusive scan writes the offsets. Its sums stop just past the capacity.
-struct LengthsFold {
+struct LengthsFold : CommutativeFold {
     using Accumulator = uint32_t;
-    static constexpr bool commutes = true;
     // Read as unsigned, a negative one is past the capacity.
     LoadWord lengths;
     size_t count;

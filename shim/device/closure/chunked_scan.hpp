@@ -1,27 +1,27 @@
-// The kernels of a scan within segments. They also take a whole array whose operator is long or wide.
+// The kernels of a scan whose operator is long or wide.
 #pragma once
 #include "device/closure/fold.hpp"
-#include "device/closure/map.hpp"
+#include "device/closure/pass_through.hpp"
 #include "device/fold/chunked_scan.hpp"
 
 namespace rocprim_shim {
 
-namespace closures {
-
-// For the elements outside every segment.
-template <class Closure>
-__device__ Map<LoadItem<Closure>, StoreItem<Closure>, 1> pass_through(size_t len, const Closure& closure) {
-    return {len, {closure}, {closure}};
+SHIM_FN constexpr unsigned chunked_scan_items_of(ClosureShape shape) {
+    return shape.items_per_thread(chunked_scan_items(shape.item_bytes), shape.item_bytes);
 }
 
 template <class Closure>
-__device__ ChunkedScan<ClosureFold<Closure>> scan_chunks(const ChunksJob& job, const Closure& closure) {
-    return {job.chunks_of(closure), job.is_exclusive, closure.identity()};
+using ScanItemChunks = ChunkedScan<ClosureFold<Closure>, chunked_scan_items_of(Closure::shape)>;
+
+namespace closures {
+
+template <class Closure>
+__device__ ScanItemChunks<Closure> scan_chunks(const ChunksJob& job, const Closure& closure) {
+    return {job.chunks_of(closure), job.is_exclusive, closure.start()};
 }
 
 }  // namespace closures
 
-SHIM_CLOSURE_KERNEL(pass_through, size_t)
 SHIM_CLOSURE_KERNEL(fold_tails, ChunksJob)
 SHIM_CLOSURE_KERNEL(scan_chunks, ChunksJob)
 

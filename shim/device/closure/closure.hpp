@@ -8,7 +8,9 @@
 // - `store(index, item, segment_begin)`, which writes the outputs;
 // - `load_run(first, items)` and `store_run(first, items)`, which do the same for an array of up to
 //   `shape.run_len` items, whose length is a power of two and divides `first`;
-// - `identity()`, `combine(left, right)` and `commutes`, for scans and reductions;
+// - `start()`, `combine(left, right)`, `commutes` and `has_float_sum`, for scans and reductions;
+// - `identity()`, for reductions and the scan of chunked_scan.hpp;
+// - for a scan within segments, `pass(index)`, which writes the outputs of an element that is in none;
 // - `Sample`, for a histogram;
 // - `test(left, right)`: whether the first item is kept, or for a sort, whether it goes before the second.
 #pragma once
@@ -39,8 +41,8 @@ struct ClosureShape {
     unsigned item_bytes;
     // What `load` reads at its index.
     unsigned input_bytes;
-    // In all of its functions.
-    unsigned operations;
+    // About how many instructions one copy of each of its functions adds to a kernel.
+    unsigned cost;
     // The most consecutive elements that each of its buffers can give or take in one access.
     unsigned run_len;
 
@@ -49,7 +51,7 @@ struct ClosureShape {
     SHIM_FN constexpr unsigned items_per_thread(unsigned most, unsigned bytes_each) const {
         unsigned items = most;
         while (items > 1 && (items * bytes_each > tuning::closure_thread_bytes ||
-                             items * operations > tuning::closure_unrolled_operations))
+                             items * cost > tuning::closure_unrolled_cost))
             items /= 2;
         return items;
     }

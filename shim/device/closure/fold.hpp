@@ -5,10 +5,17 @@
 
 namespace rocprim_shim {
 
+SHIM_FN constexpr unsigned fold_loads_of(ClosureShape shape) {
+    shape.cost *= tuning::closure_reduce_copies;
+    return shape.items_per_thread(tuning::fold_loads, shape.item_bytes);
+}
+
 template <class Closure>
 struct ClosureFold {
     using Accumulator = typename Closure::Item;
     static constexpr bool commutes = Closure::commutes;
+    static constexpr bool has_float_sum = Closure::has_float_sum;
+    static constexpr unsigned loads = fold_loads_of(Closure::shape);
     Closure closure;
 
     __device__ Accumulator identity() const { return closure.identity(); }
@@ -27,7 +34,7 @@ struct ClosureFold {
     }
 
     __device__ void write_result(size_t segment, size_t segment_begin, const Accumulator& value) const {
-        closure.store(segment, value, segment_begin);
+        closure.store(segment, closure.combine(closure.start(), value), segment_begin);
     }
 };
 

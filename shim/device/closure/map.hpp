@@ -1,4 +1,4 @@
-// A closure's items, stored at their own indices.
+// A `Map` over a closure's items.
 #pragma once
 #include "device/closure/closure.hpp"
 #include "device/core/map.hpp"
@@ -9,14 +9,6 @@ template <class Closure>
 struct LoadItem {
     Closure closure;
     __device__ auto operator()(size_t i) const { return closure.load(i); }
-};
-
-template <class Closure>
-struct StoreItem {
-    Closure closure;
-    __device__ void operator()(size_t i, const typename Closure::Item& item) const {
-        closure.store(i, item, 0);
-    }
 };
 
 SHIM_FN constexpr unsigned map_items_of(ClosureShape shape) {

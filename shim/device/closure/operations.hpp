@@ -30,6 +30,8 @@ template <class T, class Wide>
 __device__ T narrow(Wide value) {
     if constexpr (is_short_float<T>)
         return T(vendor::isolated(value));
+    else if constexpr (is_integer<T> && sizeof(T) < 4)
+        return T(vendor::computed_in_32_bits(value));
     else
         return T(value);
 }
@@ -54,7 +56,10 @@ __device__ T add(T a, T b) {
 
 template <class T>
 __device__ T subtract(T a, T b) {
-    return narrow<T>(widen(a) - widen(b));
+    if constexpr (is_integer<T>)
+        return narrow<T>(widen(a) - widen(b) + vendor::unseen_zero());
+    else
+        return narrow<T>(widen(a) - widen(b));
 }
 
 template <class T>
@@ -143,6 +148,13 @@ __device__ T select(uint8_t condition, T if_true, T if_false) {
 
 // ---- Integers.
 
+// It returns `a`, and the compiler cannot tell what that was made from.
+template <class T>
+__device__ T opaque(T a) {
+    using Float = Conditional<sizeof(T) == 8, double, float>;
+    return T(bit_cast<CodeOf<T>>(vendor::isolated(bit_cast<Float>(widen(a)))));
+}
+
 template <class T>
 __device__ T remainder(T a, T b) {
     if (b == 0 || (is_signed<T> && b == T(-1))) return 0;
@@ -220,6 +232,18 @@ SHIM_FLOAT_OPERATION(logarithm, log)
 SHIM_FLOAT_OPERATION(hyperbolic_tangent, tanh)
 SHIM_FLOAT_OPERATION(power, pow)
 
+template <class T>
+__device__ T canonical_nan(T a) {
+    return with_canonical_nan(a, compared(a) != a);
+}
+
+// These three keep a product's exponent apart from its significand.
+__device__ inline double significand(double a) { return SplitDouble::of(a).significand; }
+__device__ inline double exponent(double a) { return SplitDouble::of(a).exponent; }
+__device__ inline double scale(double significand, double exponent) {
+    return times_power_of_two(significand, int64_t(exponent));
+}
+
 // ---- Casts, as Rust's `as`.
 
 // Rounds towards zero, and clamps to the integer type. A NaN gives 0.
@@ -259,5 +283,23 @@ __device__ To cast(From value) {
     else
         return narrow<To>(round_to_odd(to_sticky_double(value)));
 }
+
+// ---- Operations that have many instructions, as functions that a kernel calls and does not copy.
+
+#define SHIM_CALLED_OPERATION(name)                                                   \
+    template <class Result, class... Operands>                                        \
+    __device__ __attribute__((noinline)) Result called_##name(Operands... operands) { \
+        return name<Result>(operands...);                                             \
+    }
+
+SHIM_CALLED_OPERATION(cast)
+SHIM_CALLED_OPERATION(divide)
+SHIM_CALLED_OPERATION(exponential)
+SHIM_CALLED_OPERATION(hyperbolic_tangent)
+SHIM_CALLED_OPERATION(logarithm)
+SHIM_CALLED_OPERATION(power)
+SHIM_CALLED_OPERATION(remainder)
+SHIM_CALLED_OPERATION(round_half_away)
+SHIM_CALLED_OPERATION(square_root)
 
 }  // namespace rocprim_shim::op

@@ -40,6 +40,26 @@ struct alignas(Align) Packed {
     }
 };
 
+// A wider accumulator would not fit a thread's registers, and its unrolled moves would take minutes to
+// compile. So it stays in memory, and these two overloads move it in loops.
+constexpr unsigned most_bytes_in_registers = 128;
+
+template <unsigned Size, Conditional<(Size > most_bytes_in_registers), bool, void> = true>
+__device__ Packed<Size, 4> choose(bool condition, const Packed<Size, 4>& a, const Packed<Size, 4>& b) {
+    Packed<Size, 4> chosen;
+#pragma unroll 1
+    for (unsigned w = 0; w < Size / 4; ++w) chosen.words[w] = condition ? a.words[w] : b.words[w];
+    return chosen;
+}
+
+template <unsigned Size, class Exchange, Conditional<(Size > most_bytes_in_registers), bool, void> = true>
+__device__ Packed<Size, 4> exchange_words(const Packed<Size, 4>& value, Exchange exchange) {
+    Packed<Size, 4> exchanged;
+#pragma unroll 1
+    for (unsigned w = 0; w < Size / 4; ++w) exchanged.words[w] = exchange(value.words[w]);
+    return exchanged;
+}
+
 // Zeros, for an index outside the buffer.
 template <class Record>
 __device__ Record read_within(const Record* buffer, size_t len, size_t index) {

@@ -85,7 +85,7 @@ struct SelectItems {
         const uint32_t count = has_warp ? warp_counts[lane()] : 0;
         const uint32_t inclusive = warp_inclusive_scan(count, Add{});
         const uint32_t tile_count = shuffle(inclusive, block_warps - 1);
-        const uint32_t earlier_tiles = job.look_back.exclusive_prefix(tile, tile_count, 0, 0, Add{});
+        const uint32_t earlier_tiles = job.look_back.earlier_tiles(tile, tile_count, 0, Add{}).joined(Add{});
         if (has_warp) warp_counts[lane()] = earlier_tiles + inclusive - count;
         if (lane() == 0 && tile + 1 == gridDim.x) *job.count = earlier_tiles + tile_count;
     }

@@ -1,6 +1,6 @@
 // The kernel of a scan of a whole array.
 #pragma once
-#include "device/closure/closure.hpp"
+#include "device/closure/fold.hpp"
 #include "device/fold/single_pass_scan.hpp"
 
 namespace rocprim_shim {
@@ -35,8 +35,7 @@ struct ClosureScanData {
     }
 
     // Past the end it repeats the last item, which changes no result that is stored.
-    __device__ void load(size_t first, bool is_full, Item /*identity*/,
-                         Items (&items)[Layout::rounds]) const {
+    __device__ void load(size_t first, bool is_full, Items (&items)[Layout::rounds]) const {
         if (width > 1 && is_full) {
 #pragma unroll
             for (unsigned k = 0; k < Layout::rounds; ++k)
@@ -69,21 +68,13 @@ struct ClosureScanData {
     }
 };
 
-template <class Closure>
-struct CombineItems {
-    using Item = typename Closure::Item;
-    Closure closure;
-    __device__ Item operator()(const Item& a, const Item& b) const { return closure.combine(a, b); }
-};
-
 namespace closures {
 
 template <class Closure>
-__device__ SinglePassScan<ClosureScanData<Closure>, CombineItems<Closure>> scan(const SinglePassJob& job,
-                                                                                const Closure& closure) {
-    const auto identity = closure.identity();
-    return {{closure, job.len},   {closure}, identity, job.is_exclusive, identity, {job.memory},
-            job.prefetch_distance};
+__device__ SinglePassScan<ClosureScanData<Closure>, ClosureFold<Closure>> scan(const SinglePassJob& job,
+                                                                               const Closure& closure) {
+    return {{closure, job.len}, {closure},    job.is_exclusive,
+            closure.start(),    {job.memory}, job.prefetch_distance};
 }
 
 }  // namespace closures

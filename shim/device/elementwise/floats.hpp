@@ -23,6 +23,41 @@ __device__ inline double integer_rounded_to_odd(uint64_t integer) {
     return double(((integer >> excess_bits) | is_inexact) << excess_bits);
 }
 
+// The sign and the payload of a NaN that an operation makes differ between devices. This gives Rust's `NAN`.
+template <class T>
+SHIM_FN T with_canonical_nan(T value, bool is_nan) {
+    using W = Word<sizeof(T)>;
+    constexpr uint64_t magnitude_bits = format_of<T>().top_bit() - 1;
+    constexpr W canonical = W(magnitude_bits & ~low_bits(fraction_bits<T> - 1));
+    return bit_cast<T>(is_nan ? canonical : bit_cast<W>(value));
+}
+
+// A double as significand * 2^exponent, where the significand's magnitude is in [0.5, 1). A zero, an infinity
+// or a NaN is its own significand, and has a small exponent.
+struct SplitDouble {
+    double significand;
+    int exponent;
+
+    SHIM_FN static SplitDouble of(double value) {
+        constexpr unsigned fraction = fraction_bits<double>;
+        constexpr uint64_t exponent_field = low_bits(63) & ~low_bits(fraction);
+        constexpr uint64_t exponent_of_half = 1022;
+        constexpr int subnormal_shift = 64;
+        const bool is_subnormal = (bit_cast<uint64_t>(value) & exponent_field) == 0;
+        const uint64_t bits = bit_cast<uint64_t>(is_subnormal ? value * 0x1p64 : value);
+        const uint64_t field = bits & exponent_field;
+        if (field == 0 || field == exponent_field) return {value, 0};
+        return {bit_cast<double>((bits ^ field) | exponent_of_half << fraction),
+                int(field >> fraction) - int(exponent_of_half) - (is_subnormal ? subnormal_shift : 0)};
+    }
+};
+
+// Undoes `SplitDouble`, for an exponent of any size.
+__device__ inline double times_power_of_two(double significand, int64_t exponent) {
+    constexpr int64_t past_every_double = 4096;
+    return ldexp(significand, int(lesser(greater(exponent, -past_every_double), past_every_double)));
+}
+
 struct FloatType {
     // This tells the four types apart.
     unsigned fraction;

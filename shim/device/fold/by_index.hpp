@@ -4,11 +4,13 @@
 //   once, those of one bin are first joined by pointer jumping (Wyllie, 1979), so no atomic is needed. A
 //   second kernel folds the blocks' totals. With many bins, the elements are sorted by bin and reduced.
 // Shared memory: the warps' totals.
-// Barriers: a warp has one after each update of its totals. The block has one before it reads them all.
+// Barriers: a warp has one after each update of its totals. The block has one before it reads them all, and
+//   one after.
 #pragma once
 #include "device/core/block.hpp"
 #include "device/core/map.hpp"
 #include "device/core/segments.hpp"
+#include "device/fold/carry.hpp"
 #include "device/fold/folds.hpp"
 
 namespace rocprim_shim {
@@ -52,12 +54,44 @@ struct FoldIntoBins {
 
     static constexpr unsigned items = tuning::map_items;
 
+    // A warp's float sum of a bin would drift, so after this many tiles it is moved to a carry.
+    static constexpr size_t tiles_per_sweep = Carries<Fold>::is_double ? 4 : all_ones<uint32_t>;
+
     __device__ void operator()() const {
         __shared__ Accumulator warp_totals[block_warps][max_bins];
-        Accumulator* const totals = warp_totals[warp()];
+        const Carries<Fold> carries = {fold};
+        // For this thread's striped bins.
+        typename Carries<Fold>::Carry carried[max_bins / block_threads];
+#pragma unroll
+        for (auto& carry : carried) carry = carries.of(fold.identity());
+
+        const size_t tile_step = size_t(gridDim.x) * map_tile;
+        for (size_t first = blockIdx.x * map_tile; first < len; first += tiles_per_sweep * tile_step) {
+            fold_tiles(first, lesser(first + tiles_per_sweep * tile_step, len), tile_step,
+                       warp_totals[warp()]);
+            __syncthreads();
+#pragma unroll
+            for (unsigned k = 0; k < max_bins / block_threads; ++k) {
+                if (striped(k) >= bins.count) continue;
+                Accumulator total = warp_totals[0][striped(k)];
+#pragma unroll
+                for (unsigned other = 1; other < block_warps; ++other)
+                    total = fold(total, warp_totals[other][striped(k)]);
+                carried[k] = carries(carried[k], carries.of(total));
+            }
+            __syncthreads();
+        }
+#pragma unroll
+        for (unsigned k = 0; k < max_bins / block_threads; ++k)
+            if (striped(k) < bins.count)
+                block_totals[striped(k) * gridDim.x + blockIdx.x] = carries.rounded(carried[k]);
+    }
+
+    // Sets this warp's totals to those of its part of the tiles that begin at `first`, `first + step`, ...
+    __device__ void fold_tiles(size_t first, size_t end, size_t step, Accumulator* totals) const {
         for (unsigned bin = lane(); bin < bins.count; bin += warp_lanes) totals[bin] = fold.identity();
         vendor::sync_warp();
-        for (size_t begin = blockIdx.x * map_tile; begin < len; begin += gridDim.x * map_tile) {
+        for (size_t begin = first; begin < end; begin += step) {
             const auto tile_len = unsigned(lesser<size_t>(len - begin, map_tile));
             const auto position_of = [&](unsigned k) { return begin + lesser(striped(k), tile_len - 1); };
             uint64_t indices[items];
@@ -70,14 +104,6 @@ struct FoldIntoBins {
 #pragma unroll
             for (unsigned k = 0; k < items; ++k)
                 add(striped(k) < tile_len ? bins.of(indices[k]) : bins.count, values[k], totals);
-        }
-        __syncthreads();
-        for (unsigned bin = threadIdx.x; bin < bins.count; bin += block_threads) {
-            Accumulator total = warp_totals[0][bin];
-#pragma unroll
-            for (unsigned other = 1; other < block_warps; ++other)
-                total = fold(total, warp_totals[other][bin]);
-            block_totals[bin * gridDim.x + blockIdx.x] = total;
         }
     }
 
@@ -116,6 +142,20 @@ struct FoldBlockTotals {
             share = output.fold(share, block_totals[blockIdx.x * blocks + block]);
         const auto total = block_reduce(share, output.fold);
         if (threadIdx.x == 0) output(blockIdx.x, total);
+    }
+};
+
+// A fold of the runs of the sorted bins, whose results go straight to their bins. A product needs this, since
+// the product of a run alone may not fit the output's type.
+template <class Fold>
+struct FoldRunsIntoBins : Fold {
+    BinOutput<Fold> bin_output;
+    const uint32_t* sorted_bins;
+    uint32_t bin_count;
+
+    __device__ void write_result(size_t /*run*/, size_t run_begin, typename Fold::Accumulator total) const {
+        const uint32_t bin = sorted_bins[run_begin];
+        if (bin < bin_count) bin_output(bin, total);
     }
 };
 

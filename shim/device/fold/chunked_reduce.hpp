@@ -21,10 +21,11 @@ struct ChunkedReduce {
     __device__ void operator()() const {
         __shared__ size_t long_segments[max_long_segments];
         __shared__ unsigned long_count;
-        const size_t first = chunks.first_segment_reaching(chunks.begin(blockIdx.x));
+        const size_t first = first_segment_reaching(chunks.segments, chunks.begin(blockIdx.x));
         const bool is_extra_block = blockIdx.x == chunks.count;
-        const size_t end = is_extra_block ? chunks.segments.true_count()
-                                          : chunks.first_segment_reaching(chunks.begin(blockIdx.x + 1));
+        const size_t end = is_extra_block
+                               ? chunks.segments.true_count()
+                               : first_segment_reaching(chunks.segments, chunks.begin(blockIdx.x + 1));
         if (first == end) return;
 
         if (threadIdx.x == 0) long_count = 0;

@@ -9,6 +9,7 @@
 #pragma once
 #include "device/core/kernel.hpp"
 #include "device/core/segments.hpp"
+#include "device/fold/carry.hpp"
 #include "device/fold/in_order.hpp"
 
 namespace rocprim_shim {
@@ -16,30 +17,45 @@ namespace rocprim_shim {
 // A chunk is a whole number of these, which are the scan's tiles for accumulators of up to 8 bytes.
 constexpr unsigned scan_tile = tuning::scan_items * block_threads;
 
+// The first segment whose end is at least `position`. Every thread of the block must call it.
+__device__ inline size_t first_segment_reaching(const Segments& segments, size_t position) {
+    if (position == 0) return 0;
+    if (!segments.are_rows())
+        return warp_lower_bound(segments.ends, uint32_t(segments.true_count()), position);
+    if (position <= segments.longest) return 0;
+    return divide_up(position - segments.longest, segments.stride);
+}
+
 // One thread's fold of the elements `first`, `first + step`, ... below `end`.
 template <class Fold>
 __device__ auto fold_strided(const Fold& fold, size_t first, size_t end, unsigned step) {
     using Accumulator = typename Fold::Accumulator;
-    constexpr unsigned loads = tuning::fold_loads;
+    constexpr unsigned loads = Fold::loads;
+    const Carries<Fold> carries = {fold};
     Accumulator total = fold.identity();
     fold.with_load([&](auto load) {
         size_t i = first;
+        auto carry = carries.of(total);
+#pragma unroll 1
         for (; i + (loads - 1) * step < end; i += loads * step) {
             Accumulator items[loads];
 #pragma unroll
             for (unsigned k = 0; k < loads; ++k) items[k] = load(i + k * step);
 #pragma unroll
             for (unsigned k = 1; k < loads; ++k) items[0] = fold(items[0], items[k]);
-            total = fold(total, items[0]);
+            carry = carries(carry, carries.of(items[0]));
         }
-        // The rest are loaded together too, since short segments have nothing else.
-        if (i >= end) return;
-        Accumulator rest[loads - 1];
+        total = carries.rounded(carry);
+        if constexpr (loads > 1) {
+            // The rest are loaded together too, since short segments have nothing else.
+            if (i >= end) return;
+            Accumulator rest[loads - 1];
 #pragma unroll
-        for (unsigned k = 0; k < loads - 1; ++k)
-            rest[k] = i + k * step < end ? load(i + k * step) : fold.identity();
+            for (unsigned k = 0; k < loads - 1; ++k)
+                rest[k] = i + k * step < end ? load(i + k * step) : fold.identity();
 #pragma unroll
-        for (unsigned k = 0; k < loads - 1; ++k) total = fold(total, rest[k]);
+            for (unsigned k = 0; k < loads - 1; ++k) total = fold(total, rest[k]);
+        }
     });
     return total;
 }
@@ -51,7 +67,7 @@ __device__ auto block_fold(const Fold& fold, size_t begin, size_t end) {
         return block_reduce(fold_strided(fold, begin + threadIdx.x, end, block_threads), fold);
     } else {
         typename Fold::Accumulator total;
-        constexpr unsigned rounds = rounds_in_order(sizeof total);
+        constexpr unsigned rounds = rounds_in_order(Fold::loads, sizeof total);
         fold.with_load(
             [&](auto load) { total = block_fold_in_order<rounds>(fold, load, lesser(begin, end), end); });
         return total;
@@ -65,7 +81,7 @@ __device__ auto group_fold(const Fold& fold, size_t begin, size_t end, unsigned 
         return warp_reduce(fold_strided(fold, begin + threadIdx.x % width, end, width), width, fold);
     } else {
         typename Fold::Accumulator total;
-        constexpr unsigned rounds = rounds_in_order(sizeof total);
+        constexpr unsigned rounds = rounds_in_order(Fold::loads, sizeof total);
         fold.with_load([&](auto load) {
             if (width == warp_lanes)
                 total = warp_fold_in_order<rounds>(fold, load, begin, end);
@@ -90,22 +106,8 @@ struct Chunks {
     // extent.
     bool is_reversed = false;
 
-    // Where the positions `begin..end` start in memory.
-    __device__ size_t in_memory(size_t begin, size_t end) const {
-        return is_reversed ? segments.extent - end : begin;
-    }
-
     // Chunk `count` is empty, and begins where the data ends.
     __device__ size_t begin(size_t chunk) const { return lesser(chunk * chunk_len, segments.extent); }
-
-    // The first segment whose end is at least `position`. Every thread of the block must call it.
-    __device__ size_t first_segment_reaching(size_t position) const {
-        if (position == 0) return 0;
-        if (!segments.are_rows())
-            return warp_lower_bound(segments.ends, uint32_t(segments.true_count()), position);
-        if (position <= segments.longest) return 0;
-        return divide_up(position - segments.longest, segments.stride);
-    }
 
     // The fold of what `segment` has before this block's chunk. Every thread of the block must call it.
     __device__ Accumulator carry(size_t segment) const {
@@ -149,7 +151,7 @@ struct ReduceTails {
 
     __device__ void operator()() const {
         const size_t chunk_end = chunks.begin(blockIdx.x + 1);
-        const size_t segment = chunks.first_segment_reaching(chunk_end);
+        const size_t segment = first_segment_reaching(chunks.segments, chunk_end);
         const size_t tail_begin = greater(chunks.segments.begin(segment), chunks.begin(blockIdx.x));
         const size_t extent = chunks.segments.extent;
         const auto tail = block_fold(chunks.fold, chunks.is_reversed ? extent - chunk_end : tail_begin,

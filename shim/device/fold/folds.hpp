@@ -1,6 +1,7 @@
 // What a scan or a reduction computes. The kernels of this folder take any "fold": a struct with
 // - `Accumulator`, the type in which it computes, which is made of whole 32-bit words;
-// - `operator()(a, b)`, which is associative, its `identity()`, and whether it `commutes`;
+// - `operator()(a, b)`, which is associative, and its `identity()`;
+// - the constants of `CommutativeFold`;
 // - `with_load(f)`, which calls `f(load)`, where `load(i)` gives the accumulator of input element i;
 // - for scans, `with_store(f)`, which calls `f(store)`, where `store(i, value)` writes output element i;
 // - for reductions, `write_result(segment, segment_begin, value)`.
@@ -9,26 +10,47 @@
 // functions branch on the type once, outside the loops of `f`.
 #pragma once
 #include "device/core/access.hpp"
+#include "device/elementwise/floats.hpp"
 
 namespace rocprim_shim {
 
 template <class T>
 using AccumulatorOf = Conditional<is_integer<T>, CodeOf<T>, Conditional<(sizeof(T) > 4), double, float>>;
 
-// Sums and products. Unsigned accumulators wrap, and give the right low bits for signed types too.
-template <class A, bool Multiply>
-struct ArithmeticFold {
-    using Accumulator = A;
+// The element for a total.
+template <class T, class Accumulator>
+SHIM_FN T element_of(Accumulator total) {
+    if constexpr (is_integer<T>)
+        return T(total);
+    else
+        return with_canonical_nan(T(total), total != total);
+}
+
+// What the kernels need to know of a fold. These values suit most of the built-in ones.
+struct CommutativeFold {
     static constexpr bool commutes = true;
+    // Whether the accumulator is a sum of floats, or holds one.
+    static constexpr bool has_float_sum = false;
+    // The elements that a thread of a reduction has in flight: a power of two.
+    static constexpr unsigned loads = tuning::fold_loads;
+};
+
+// Whether elements of type `T` can be the input of a sum or a product in `A`. The others get no code.
+template <class T, class A>
+inline constexpr bool accumulates_in =
+    is_integer<A> ? is_integer<T> && sizeof(T) <= sizeof(A) : sizeof(T) < sizeof(A) || is_same<T, A>;
+
+// Sums, and products of integers. Unsigned accumulators wrap, and give the right low bits for signed types
+// too.
+template <class A, bool Multiply>
+struct ArithmeticFold : CommutativeFold {
+    static_assert(is_integer<A> || !Multiply);
+    using Accumulator = A;
+    static constexpr bool has_float_sum = !is_integer<A>;
     const void* input;
     void* output;
     Type input_type;
     Type output_type;
-
-    // Whether elements of type `T` can be the input. The others get no code.
-    template <class T>
-    static constexpr bool accepts =
-        is_integer<A> ? is_integer<T> && sizeof(T) <= sizeof(A) : sizeof(T) < sizeof(A) || is_same<T, A>;
 
     // The float that changes no other is -0: adding +0 would turn -0 into +0.
     SHIM_FN A identity() const { return Multiply ? A(1) : A(-A(0)); }
@@ -40,7 +62,8 @@ struct ArithmeticFold {
     __device__ void with_load(Function function) const {
         with_type(input_type, [&](auto element) {
             using T = decltype(element);
-            if constexpr (accepts<T>) function([&](size_t i) { return A(static_cast<const T*>(input)[i]); });
+            if constexpr (accumulates_in<T, A>)
+                function([&](size_t i) { return A(static_cast<const T*>(input)[i]); });
         });
     }
 
@@ -49,13 +72,62 @@ struct ArithmeticFold {
         with_type(output_type, [&](auto element) {
             using T = decltype(element);
             if constexpr (is_same<AccumulatorOf<T>, A>)
-                function([&](size_t i, A value) { static_cast<T*>(output)[i] = T(value); });
+                function([&](size_t i, A value) { static_cast<T*>(output)[i] = element_of<T>(value); });
         });
     }
 
     __device__ void write_result(size_t segment, size_t /*segment_begin*/, A value) const {
         const A result = (*this)(empty(), value);
         with_store([&](auto store) { store(segment, result); });
+    }
+};
+
+// Products of floats. A part of a product may be far outside the range of a float, though the whole is not.
+// So the exponent is kept apart.
+struct FloatProductFold : CommutativeFold {
+    // Its value is significand * 2^exponent. The significand is as from `frexp`.
+    struct Accumulator {
+        double significand;
+        int64_t exponent;
+
+        SHIM_FN static Accumulator of(double value) {
+            const SplitDouble split = SplitDouble::of(value);
+            return {split.significand, split.exponent};
+        }
+        SHIM_FN bool operator==(const Accumulator& other) const {
+            return significand == other.significand && exponent == other.exponent;
+        }
+    };
+    const void* input;
+    StoreWord output;
+    Type input_type;
+    Type output_type;
+    FloatType output_floats;
+
+    SHIM_FN Accumulator identity() const { return {0.5, 1}; }
+
+    SHIM_FN Accumulator operator()(Accumulator a, Accumulator b) const {
+        const double product = a.significand * b.significand;
+        const bool is_small = fabs(product) < 0.5;
+        return {is_small ? 2 * product : product, a.exponent + b.exponent - is_small};
+    }
+
+    template <class Function>
+    __device__ void with_load(Function function) const {
+        with_type(input_type, [&](auto element) {
+            using T = decltype(element);
+            if constexpr (accumulates_in<T, double>)
+                function([&](size_t i) { return Accumulator::of(double(static_cast<const T*>(input)[i])); });
+        });
+    }
+
+    template <class Function>
+    __device__ void with_store(Function function) const {
+        function([&](size_t i, Accumulator value) { write_result(i, 0, value); });
+    }
+
+    __device__ void write_result(size_t segment, size_t /*segment_begin*/, Accumulator value) const {
+        output(segment, output_floats.nearest(times_power_of_two(value.significand, value.exponent)));
     }
 };
 
@@ -80,9 +152,8 @@ private:
 
 // Minima and maxima, as the greatest of the elements' codes.
 template <class Code>
-struct ExtremumFold {
+struct ExtremumFold : CommutativeFold {
     using Accumulator = Code;
-    static constexpr bool commutes = true;
     const void* input;
     void* output;
     size_t element_size;
@@ -115,7 +186,7 @@ struct ExtremumFold {
 
 // Argmin and argmax: the first winner and its index. The zeros tie here, as they do in a sort.
 template <class Code>
-struct ArgFold {
+struct ArgFold : CommutativeFold {
     struct Accumulator {
         Code code;
         // The index is two words, so that a 32-bit code leaves no padding to shuffle.
@@ -127,7 +198,6 @@ struct ArgFold {
         }
         SHIM_FN size_t index() const { return (size_t(index_high) << 32) | index_low; }
     };
-    static constexpr bool commutes = true;
     static constexpr size_t no_index = all_ones<size_t>;
 
     ExtremumFold<Code> extremum;
@@ -165,7 +235,7 @@ struct SumCodec {
     using Stored = Conditional<is_same<T, A>, T, Word<sizeof(T)>>;
 
     SHIM_FN A encode(Stored stored) const { return A(bit_cast<T>(stored)); }
-    SHIM_FN Stored decode(A value) const { return bit_cast<Stored>(T(value)); }
+    SHIM_FN Stored decode(A value) const { return bit_cast<Stored>(element_of<T>(value)); }
 };
 
 // With `Map`, these two convert each input element of a fold to the output's type.

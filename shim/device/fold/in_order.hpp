@@ -47,9 +47,9 @@ __device__ T reduce_rounds(const T (&items)[Count], const Op& op) {
     }
 }
 
-// The rounds that a warp loads at once: a power of two.
-SHIM_FN constexpr unsigned rounds_in_order(size_t accumulator_bytes) {
-    unsigned rounds = tuning::fold_loads;
+// The rounds that a warp loads at once. It is a power of two, as `loads` is.
+SHIM_FN constexpr unsigned rounds_in_order(unsigned loads, size_t accumulator_bytes) {
+    unsigned rounds = loads;
     while (rounds > 1 && rounds * accumulator_bytes > tuning::fold_in_order_bytes) rounds /= 2;
     return rounds;
 }

@@ -1,11 +1,12 @@
 // Computes: for each tile of a single-pass scan, the fold of all the tiles before it.
-// Method: decoupled look-back (Merrill and Garland, 2016). A tile publishes its own total, and later its
-//   inclusive prefix. To find its exclusive prefix, it waits until a window of the tiles before it has an
-//   inclusive prefix with only totals after it.
+// Method: decoupled look-back (Merrill and Garland, 2016), in two levels. Consecutive tiles form a group. A
+//   tile publishes its total, and folds the totals of the earlier tiles in its group. The last tile of a
+//   group publishes the group's total, and later its inclusive prefix. Every tile waits until a window of the
+//   earlier groups has an inclusive prefix with only totals after it.
 //
-//   It folds those from left to right, one at a time. So every prefix is the same left fold of the totals,
+//   Each level folds from left to right, one value at a time. So every prefix is the same fold of the totals,
 //   wherever the look-back happened to stop. The operator need not commute, and floats give the same bits on
-//   every run.
+//   every run. With one level, that chain of operations would be too long to keep up with the memory.
 //
 //   A block takes its tile by a ticket, and not by its index. It then waits only for blocks that are already
 //   running, in whatever order the GPU starts them.
@@ -16,114 +17,183 @@
 
 namespace rocprim_shim {
 
+// The states of one group: one for each of its tiles, and then its own.
+constexpr unsigned look_back_group_states = tuning::look_back_group_tiles + 1;
+
 // The length of a `LookBack`'s memory.
 SHIM_FN size_t look_back_words(size_t tiles, size_t value_bytes) {
-    return 1 + tiles * (value_bytes / sizeof(uint32_t));
+    const size_t groups = divide_up(tiles, tuning::look_back_group_tiles);
+    return 1 + groups * look_back_group_states * (value_bytes / sizeof(uint32_t));
 }
+
+// What comes before a tile, in two parts. At least one of the parts is present.
+template <class T>
+struct EarlierTiles {
+    // The fold of the start and the earlier groups.
+    T before_group;
+    // The fold of the earlier tiles in the tile's own group, since their last head.
+    T in_group;
+    // False if a head among those tiles cuts the earlier groups off.
+    bool has_before_group;
+    // False for the first tile of a group.
+    bool has_in_group;
+
+    // The fold of both parts and then `value`, nested as the prefixes of later tiles are.
+    template <class Op>
+    __device__ T followed_by(const T& value, const Op& op) const {
+        const T from_group_start = choose(has_in_group, op(in_group, value), value);
+        return choose(has_before_group, op(before_group, from_group_start), from_group_start);
+    }
+
+    template <class Op>
+    __device__ T joined(const Op& op) const {
+        const T from_in_group = choose(has_before_group, op(before_group, in_group), in_group);
+        return choose(has_in_group, from_in_group, before_group);
+    }
+};
 
 // `T` is made of whole 32-bit words.
 template <class T>
 struct LookBack {
-    // Zeros, at the start: the next ticket, and then the state of each tile. A state has a 64-bit word for
-    // each 32 bits of its value, with the status in the high half of each. So it needs no fence: a reader
-    // that finds the same status in all of them has one whole value.
+    // Zeros, at the start: the next ticket, and then the states. A state has a 64-bit word for each 32 bits
+    // of its value, with the status in the high half of each. So it needs no fence: a reader that finds the
+    // same status in all of them has one whole value.
+    //
+    // It is null if there is only one tile.
     AtomicU64* memory;
 
-    enum Status : uint32_t { unpublished, has_total, has_prefix };
-    static constexpr unsigned value_words = sizeof(T) / sizeof(uint32_t);
-    static constexpr unsigned rounds = tuning::look_back_tiles_per_lane;
-    static constexpr uint32_t window = rounds * warp_lanes;
-
     // For one thread of the block.
-    __device__ uint32_t take_tile() const { return uint32_t(atomicAdd(memory, AtomicU64(1))); }
+    __device__ uint32_t take_tile() const { return memory ? uint32_t(atomicAdd(memory, AtomicU64(1))) : 0; }
 
-    // For one whole warp of the block. It returns the fold of `start` and the tiles before this one.
+    // For one whole warp of the block. `start` comes before the first tile.
+    //
+    // A tile in which a segment begins `has_head`, and its `total` is the fold from the last such head on.
+    // That is the tile's inclusive prefix already, so no later tile looks past it.
     template <class Op>
-    __device__ T exclusive_prefix(uint32_t tile, T total, T start, T identity, const Op& op) const {
-        T prefix = start;
-        if (tile > 0) {
-            if (lane() == 0) publish(tile, has_total, total);
-            prefix = look_back(tile, identity, op);
+    __device__ EarlierTiles<T> earlier_tiles(uint32_t tile, T total, T start, const Op& op,
+                                             bool has_head = false) const {
+        const uint32_t group = tile / group_tiles;
+        const uint32_t place = tile % group_tiles;
+        EarlierTiles<T> earlier = {start, start, true, place != 0};
+        if (!memory) return earlier;
+
+        const size_t tile_state = size_t(group) * look_back_group_states + place;
+        publish(tile_state, has_head ? has_prefix : has_total, total);
+        if (place == 0) {
+            prefetch_states_after(group);
+        } else {
+            const Found found = look_back(tile_state, 1, place, op);
+            earlier.in_group = found.value;
+            earlier.has_before_group = !found.is_prefix;
         }
-        if (lane() == 0) publish(tile, has_prefix, op(prefix, total));
-        return prefix;
+
+        const size_t group_state = tile_state - place + group_tiles;
+        const bool ends_group = place == group_tiles - 1;
+        const bool group_has_head = has_head || !earlier.has_before_group;
+        const T group_total = choose(has_head, total, op(earlier.in_group, total));
+        // The first group only ever publishes a prefix, since its total alone would lack the start.
+        if (ends_group && (group_has_head || group != 0))
+            publish(group_state, group_has_head ? has_prefix : has_total, group_total);
+        if (earlier.has_before_group && group != 0)
+            earlier.before_group = look_back(group_state, look_back_group_states, group, op).value;
+        if (ends_group && !group_has_head)
+            publish(group_state, has_prefix, op(earlier.before_group, group_total));
+        return earlier;
     }
 
 private:
+    enum Status : uint32_t { unpublished, has_total, has_prefix };
+    static constexpr unsigned group_tiles = tuning::look_back_group_tiles;
+    static constexpr unsigned window = tuning::look_back_window;
+    static_assert(1 < group_tiles && group_tiles <= window && window <= warp_lanes);
+    static constexpr unsigned value_words = sizeof(T) / sizeof(uint32_t);
+    static constexpr unsigned words_at_once = lesser(value_words, 8u);
+
     struct Words {
         uint32_t at[value_words];
     };
 
-    // Volatile access goes past the caches that other multiprocessors cannot see.
-    __device__ volatile AtomicU64* state_of(uint32_t tile) const {
-        return memory + 1 + size_t(tile) * value_words;
+    __device__ AtomicU64* words_of(size_t state) const { return memory + 1 + state * value_words; }
+
+    // In a long scan, the data has pushed the cleared states out of the cache before their turn comes. Every
+    // later tile would wait while they are fetched again.
+    __device__ void prefetch_states_after(uint32_t group) const {
+        constexpr unsigned sector_words = 4;
+        const size_t later_group = size_t(group) + tuning::look_back_prefetch_groups;
+        // No launch has more blocks than there are tiles.
+        if (later_group * group_tiles >= gridDim.x) return;
+        const AtomicU64* const words = words_of(later_group * look_back_group_states);
+#pragma unroll 1
+        for (unsigned w = lane() * sector_words; w < look_back_group_states * value_words;
+             w += warp_lanes * sector_words)
+            vendor::prefetch(words + w);
     }
 
-    __device__ void publish(uint32_t tile, Status status, T value) const {
+    __device__ void publish(size_t state, Status status, T value) const {
+        if (lane() != 0) return;
         const Words words = bit_cast<Words>(value);
-#pragma unroll
+#pragma unroll words_at_once
         for (unsigned w = 0; w < value_words; ++w)
-            state_of(tile)[w] = (AtomicU64(status) << 32) | words.at[w];
+            vendor::store_relaxed(words_of(state) + w, (AtomicU64(status) << 32) | words.at[w]);
     }
 
-    __device__ Status read(uint32_t tile, T& value) const {
-        AtomicU64 state[value_words];
-#pragma unroll
-        for (unsigned w = 0; w < value_words; ++w) state[w] = state_of(tile)[w];
+    __device__ Status read(size_t state, T& value) const {
+        AtomicU64 tagged[value_words];
+#pragma unroll words_at_once
+        for (unsigned w = 0; w < value_words; ++w) tagged[w] = vendor::load_relaxed(words_of(state) + w);
         Words words;
-        auto status = Status(state[0] >> 32);
-#pragma unroll
+        auto status = Status(tagged[0] >> 32);
+#pragma unroll words_at_once
         for (unsigned w = 0; w < value_words; ++w) {
-            words.at[w] = uint32_t(state[w]);
-            if ((state[w] >> 32) != status) status = unpublished;
+            words.at[w] = uint32_t(tagged[w]);
+            if ((tagged[w] >> 32) != status) status = unpublished;
         }
         value = bit_cast<T>(words);
         return status;
     }
 
-    // Reads the window, in which the tile just before this one is at distance 0. It returns the distance of
-    // the nearest prefix; or `window`, if there is none or a nearer tile has no total yet.
-    __device__ uint32_t read_window(uint32_t tile, T (&values)[rounds]) const {
-        Status statuses[rounds];
-#pragma unroll
-        for (unsigned round = 0; round < rounds; ++round) {
-            const uint32_t distance = lesser(round * warp_lanes + lane(), tile - 1);
-            statuses[round] = read(tile - 1 - distance, values[round]);
-        }
-        uint32_t nearest_prefix = window;
-        uint32_t nearest_unpublished = window;
-#pragma unroll
-        for (int round = rounds - 1; round >= 0; --round) {
-            const uint32_t prefixes = vendor::ballot(statuses[round] == has_prefix);
-            const uint32_t gaps = vendor::ballot(statuses[round] == unpublished);
-            if (prefixes != 0) nearest_prefix = round * warp_lanes + __ffs(prefixes) - 1;
-            if (gaps != 0) nearest_unpublished = round * warp_lanes + __ffs(gaps) - 1;
-        }
-        return nearest_prefix < nearest_unpublished ? nearest_prefix : window;
+    struct Found {
+        T value;
+        // Whether the fold began with a prefix, and not with the first state's total.
+        bool is_prefix;
+    };
+
+    // Folds the `count` states before `own_state`, which are `stride` apart, from the nearest prefix on. Lane
+    // l watches the state at distance l + 1.
+    template <class Op>
+    __device__ Found look_back(size_t own_state, unsigned stride, uint32_t count, const Op& op) const {
+        const uint32_t distance = lesser(lane() + 1, lesser(count, window));
+        const size_t watched = own_state - size_t(distance) * stride;
+        T value;
+        uint32_t prefixes;
+        uint32_t first_lane_bit;
+        bool is_ready;
+        do {
+            const Status status = read(watched, value);
+            prefixes = vendor::ballot(status == has_prefix);
+            const uint32_t beginnings = vendor::ballot(status == has_prefix || distance == count);
+            const uint32_t gaps = vendor::ballot(status == unpublished);
+            first_lane_bit = beginnings & -beginnings;
+            is_ready = beginnings != 0 && (gaps & (2 * first_lane_bit - 1)) == 0;
+        } while (!is_ready);
+        return {fold_lanes_downwards(value, __ffs(first_lane_bit) - 1, op), (prefixes & first_lane_bit) != 0};
     }
 
+    // Folds the values of the lanes from `first_lane` down to 0. It is one long chain of `op`, so the
+    // shuffles for a batch of lanes are in flight together.
     template <class Op>
-    __device__ T look_back(uint32_t tile, T identity, const Op& op) const {
-        T values[rounds];
-        uint32_t nearest_prefix = window;
-        while (nearest_prefix == window) nearest_prefix = read_window(tile, values);
-
-        // The loop is one long chain of `op`. Values from before the nearest prefix become the identity, so
-        // that no test lengthens it, and whole groups of them are skipped.
-        constexpr int group = tuning::look_back_group;
-        T prefix = identity;
+    __device__ static T fold_lanes_downwards(const T& value, int first_lane, const Op& op) {
+        constexpr int batch = greater(tuning::look_back_batch_words / value_words, 1u);
+        T folded = shuffle(value, first_lane);
+#pragma unroll 1
+        for (int end = first_lane; end > 0; end -= batch) {
 #pragma unroll
-        for (int round = rounds - 1; round >= 0; --round) {
-            const T own = choose(round * warp_lanes + lane() > nearest_prefix, identity, values[round]);
-#pragma unroll
-            for (int nearest = warp_lanes - group; nearest >= 0; nearest -= group) {
-                if (round * warp_lanes + nearest > nearest_prefix) continue;
-#pragma unroll
-                for (int from = nearest + group - 1; from >= nearest; --from)
-                    prefix = op(prefix, shuffle(own, from));
+            for (int step = 1; step <= batch; ++step) {
+                const T next = shuffle(value, unsigned(end - step) % warp_lanes);
+                folded = choose(step <= end, op(folded, next), folded);
             }
         }
-        return prefix;
+        return folded;
     }
 };
 

@@ -6,6 +6,7 @@
 // Barriers: one after the tile is loaded, and one after the scan and the list are written.
 #pragma once
 #include "device/core/search.hpp"
+#include "device/fold/carry.hpp"
 #include "device/select/bitmap.hpp"
 #include "device/select/runs.hpp"
 
@@ -140,7 +141,8 @@ struct ReduceRunsAcrossTiles {
         const uint32_t heads_so_far = tile < tile_count ? counts[tile] : 0;
         const bool run_ends = is_last || (tile < tile_count && counts[tile + 1] != heads_so_far);
 
-        auto share = fold.identity();
+        const Carries<Fold> carries = {fold};
+        auto share = carries.of(fold.identity());
         if (run_ends) {
             // The run's head is in the first tile that reaches this count.
             uint32_t head_tile = tile;
@@ -148,10 +150,11 @@ struct ReduceRunsAcrossTiles {
                 head_tile = uint32_t(lower_bound(LoadFrom<uint32_t>{counts}, tile, heads_so_far));
 #pragma unroll tuning::by_key_part_loads
             for (uint32_t part = head_tile + lane(); part <= tile; part += warp_lanes)
-                share = fold(share, runs.trailing_parts[part]);
-            if (!is_last && lane() == warp_lanes - 1) share = fold(share, runs.leading_parts[tile + 1]);
+                share = carries(share, carries.of(runs.trailing_parts[part]));
+            if (!is_last && lane() == warp_lanes - 1)
+                share = carries(share, carries.of(runs.leading_parts[tile + 1]));
         }
-        const auto total = warp_reduce(share, warp_lanes, fold);
+        const auto total = warp_reduce(carries.rounded(share), warp_lanes, fold);
         if (run_ends && lane() == 0) fold.write_result(heads_so_far - 1, 0, total);
         if (is_last && lane() == 0) *run_count = heads_so_far;
     }

@@ -2,6 +2,7 @@
 #pragma once
 #include "device/core/block.hpp"
 #include "device/core/vectors.hpp"
+#include "device/fold/folds.hpp"
 
 namespace rocprim_shim {
 
@@ -13,17 +14,18 @@ struct ScanLayout {
     static constexpr unsigned round_len = warp_lanes * width;
     static constexpr unsigned tile_len = block_warps * rounds * round_len;
 
-    struct alignas(sizeof(T) * width == vector_bytes ? vector_bytes : alignof(T)) Items {
+    struct Items {
         T at[width];
     };
 };
 
-// A lane has a 16-byte vector in each round. The input may be the output.
+// A lane loads a 16-byte vector of elements in each round. The input may be the output.
 template <class T>
 struct ArrayScanData {
-    static_assert(vector_bytes % sizeof(T) == 0);
-    using Item = T;
-    using Layout = ScanLayout<T, tuning::single_pass_vectors, vector_bytes / sizeof(T)>;
+    using Item = AccumulatorOf<T>;
+    // 16-bit floats take twice their size in registers, so they have half the rounds.
+    using Layout =
+        ScanLayout<Item, tuning::single_pass_vectors * sizeof(T) / sizeof(Item), vector_bytes / sizeof(T)>;
     using Items = typename Layout::Items;
     const T* input;
     T* output;
@@ -47,13 +49,21 @@ struct ArrayScanData {
         return reinterpret_cast<uintptr_t>(data) % vector_bytes == 0;
     }
 
-    // Past the end, the items are the identity.
-    __device__ void load(size_t first, bool is_full, T identity, Items (&items)[rounds]) const {
+    struct alignas(vector_bytes) Elements {
+        T at[width];
+    };
+
+    // Past the end the items are zeros, which change no result that is stored.
+    __device__ void load(size_t first, bool is_full, Items (&items)[rounds]) const {
         const T* const from = input + first;
         if (is_full && is_aligned(input)) {
 #pragma unroll
-            for (unsigned k = 0; k < rounds; ++k)
-                items[k] = *reinterpret_cast<const Items*>(from + k * round_len);
+            for (unsigned k = 0; k < rounds; ++k) {
+                const Elements elements =
+                    vendor::load_streaming(reinterpret_cast<const Elements*>(from + k * round_len));
+#pragma unroll
+                for (unsigned j = 0; j < width; ++j) items[k].at[j] = Item(elements.at[j]);
+            }
             return;
         }
         const unsigned left = left_from(first);
@@ -61,7 +71,7 @@ struct ArrayScanData {
         for (unsigned k = 0; k < rounds; ++k) {
 #pragma unroll
             for (unsigned j = 0; j < width; ++j)
-                items[k].at[j] = k * round_len + j < left ? from[k * round_len + j] : identity;
+                items[k].at[j] = k * round_len + j < left ? Item(from[k * round_len + j]) : Item(0);
         }
     }
 
@@ -69,7 +79,12 @@ struct ArrayScanData {
         T* const to = output + first;
         if (is_full && is_aligned(output)) {
 #pragma unroll
-            for (unsigned k = 0; k < rounds; ++k) *reinterpret_cast<Items*>(to + k * round_len) = items[k];
+            for (unsigned k = 0; k < rounds; ++k) {
+                Elements elements;
+#pragma unroll
+                for (unsigned j = 0; j < width; ++j) elements.at[j] = element_of<T>(items[k].at[j]);
+                vendor::store_streaming(reinterpret_cast<Elements*>(to + k * round_len), elements);
+            }
             return;
         }
         const unsigned left = left_from(first);
@@ -77,7 +92,7 @@ struct ArrayScanData {
         for (unsigned k = 0; k < rounds; ++k) {
 #pragma unroll
             for (unsigned j = 0; j < width; ++j)
-                if (k * round_len + j < left) to[k * round_len + j] = items[k].at[j];
+                if (k * round_len + j < left) to[k * round_len + j] = element_of<T>(items[k].at[j]);
         }
     }
 

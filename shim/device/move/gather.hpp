@@ -1,7 +1,6 @@
-// Computes: `output[i] = input[indices[i]]`, or for a scatter `output[indices[i]] = input[i]`. The elements
-//   have any size, and are made of words of type `W`.
-// Method: the side that is in order is taken as an array of words, and each thread copies striped words of
-//   it. So the words of a wide element go to neighbouring threads, whose access coalesces.
+// Computes: `output[i] = input[indices[i]]`. The elements have any size, and are made of words of type `W`.
+// Method: the output is taken as an array of words, and each thread copies striped words of it. So the words
+//   of a wide element go to neighbouring threads, whose access coalesces.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/core/access.hpp"
@@ -26,7 +25,7 @@ struct IndexedWords {
     // Any other index is outside the buffer, as the bits of a negative one are.
     uint64_t limit;
     size_t element_words;
-    // Of the side that is in order.
+    // Of the output.
     size_t word_count;
 
     static constexpr unsigned items = tuning::map_items;
@@ -128,42 +127,6 @@ struct GatherSlabs {
                 if (element < len) copy_word(gather.output[element * element_words + word], loaded[k]);
             }
         }
-    }
-};
-
-// An element whose index is outside the output is left out.
-template <class W>
-struct ScatterDistinct {
-    static constexpr LaunchShape shape = {};
-    const W* input;
-    W* output;
-    IndexedWords words;
-
-    static constexpr unsigned items = IndexedWords::items;
-
-    __device__ void operator()() const {
-        for (size_t tile = blockIdx.x; tile * map_tile < words.word_count; tile += gridDim.x) {
-            const size_t first = tile * map_tile + threadIdx.x;
-            W loaded[items];
-#pragma unroll
-            for (unsigned k = 0; k < items; ++k)
-                copy_word(loaded[k], input[lesser(first + k * block_threads, words.word_count - 1)]);
-            W* targets[items];
-            words.find<W>(first, output, nullptr, targets);
-#pragma unroll
-            for (unsigned k = 0; k < items; ++k)
-                if (targets[k]) copy_word(*targets[k], loaded[k]);
-        }
-    }
-};
-
-// For `Map` of a permutation, whose inverse it writes.
-struct StorePosition {
-    StoreWord inverse;
-    uint64_t limit;
-
-    __device__ void operator()(size_t position, uint64_t index) const {
-        if (index < limit) inverse(index, position);
     }
 };
 

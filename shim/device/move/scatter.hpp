@@ -16,8 +16,9 @@ namespace rocprim_shim {
 
 // A slot holds an element's position plus one, or 0 if it is empty. Its key is that element's index.
 struct ScatterTable {
-    // None is negative.
     LoadWord indices;
+    // An index from this on is outside the output, as the bits of a negative one are. It is left out.
+    uint64_t limit;
     uint32_t* holders;
     size_t slots;
     // Where the output is not much longer than the input, slot i is for index i, and nothing is hashed.
@@ -74,7 +75,7 @@ struct ClaimSlots {
             const uint64_t index = tile_indices[i];
             const uint32_t last = last_with_hash[hash_below(index, map_tile)];
             const bool is_overwritten = last != i && tile_indices[last] == index;
-            if (!is_overwritten) table.claim_slot(tile_begin + i, index);
+            if (!is_overwritten && index < table.limit) table.claim_slot(tile_begin + i, index);
         }
     }
 };
@@ -96,6 +97,18 @@ struct MoveSlotHolder {
         const uint32_t position = holder - 1;
         const size_t index = table.is_direct ? copy.element_of(i) : table.indices(position);
         copy.copy_part(index, position, copy.part_of(i));
+    }
+};
+
+// For `Map` of a permutation, whose inverse it writes over words that have every bit set. Of a repeated index
+// it keeps the first position.
+template <class W>
+struct StoreFirstPosition {
+    W* inverse;
+    uint64_t limit;
+
+    __device__ void operator()(size_t position, uint64_t index) const {
+        if (index < limit) atomicMin(inverse + index, W(position));
     }
 };
 

@@ -31,6 +31,14 @@ struct Share {
         return {fraction > 0 ? uint32_t(fraction * float(whole)) : 0};
     }
 
+    // The same for a threshold that a weight must reach. The threshold and the logits were rounded before
+    // they came here, so falling short by 2^-20 of it counts as reaching it. The whole stays the whole.
+    __device__ static Share threshold(float fraction, uint64_t if_nan) {
+        constexpr unsigned tolerance_bits = 20;
+        const uint64_t units = of(fraction, if_nan).units;
+        return {units == whole ? whole : units - (units >> tolerance_bits)};
+    }
+
     __device__ uint64_t rounded_down(uint64_t total) const {
         return (total >> 32) * units + (((total % whole) * units) >> 32);
     }
@@ -163,9 +171,10 @@ struct Rules {
 
     __device__ static Rules of(const Options& options, size_t row, uint32_t len, float greatest) {
         const Scale scale = Scale::of(greatest, options.temperature(row), len);
-        const uint64_t least_weight = Share::of(options.min_p(row), 0).rounded_up(scale.greatest_weight());
-        return {scale, options.kept_of(row, len), Share::of(options.top_p(row), Share::whole), least_weight,
-                options.draw(row)};
+        const uint64_t least_weight =
+            Share::threshold(options.min_p(row), 0).rounded_up(scale.greatest_weight());
+        return {scale, options.kept_of(row, len), Share::threshold(options.top_p(row), Share::whole),
+                least_weight, options.draw(row)};
     }
 
     // The position of the token that is drawn. `all` is the tally of the tokens that have weight, and `heavy`

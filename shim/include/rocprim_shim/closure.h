@@ -23,7 +23,9 @@ typedef struct rocprim_shim_program rocprim_shim_program;
 
 /** Compiles a program with hipRTC or NVRTC, whose library it loads on first use. It needs no GPU.
  * `architecture` is as `rocprim_shim_device_describe` gives it. The first file is the source, and the others
- * are the headers that it may include. The program lasts as long as the process. */
+ * are the headers that it may include. A source that begins `// Compile quickly.` is spared the compiler's
+ * slowest passes. The program lasts as long as the process. The compiler needs a stack of many MiB. A process
+ * that exits waits for the compiles that are in progress. */
 rocprim_shim_status rocprim_shim_program_compile(const char* architecture,
                                                  const rocprim_shim_source_file* files, size_t file_count,
                                                  rocprim_shim_program** program);
@@ -41,7 +43,7 @@ typedef struct rocprim_shim_closure_args {
     /** These four must be those of its `shape`. */
     uint32_t item_bytes;
     uint32_t input_bytes;
-    uint32_t operations;
+    uint32_t cost;
     uint32_t run_len;
     /** The closure is given the indices below this. */
     size_t len;
@@ -67,7 +69,13 @@ rocprim_shim_status rocprim_shim_closure_single_pass_scan(rocprim_shim_queue que
                                                           const rocprim_shim_closure_args* args,
                                                           uint32_t exclusive);
 
-/** Stores the scan of each segment, and the items outside them as they are. */
+/** Stores the scan of each segment, and the items outside them as they are. It reads the items once. */
+rocprim_shim_status rocprim_shim_closure_segmented_scan(rocprim_shim_queue queue,
+                                                        rocprim_shim_scratch* scratch,
+                                                        const rocprim_shim_closure_args* args,
+                                                        uint32_t exclusive);
+
+/** The same by reduce-then-scan, which suits an operator that is long or wide. */
 rocprim_shim_status rocprim_shim_closure_chunked_scan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                                       const rocprim_shim_closure_args* args,
                                                       uint32_t exclusive);

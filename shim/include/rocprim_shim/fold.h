@@ -1,4 +1,4 @@
-/* Scans and reductions. */
+/* Scans and reductions. Each gives the same bits on every run on one device. */
 #ifndef ROCPRIM_SHIM_FOLD_H
 #define ROCPRIM_SHIM_FOLD_H
 
@@ -25,8 +25,6 @@ typedef struct rocprim_shim_fold_args {
     rocprim_shim_type input_type;
     /** The input type; or, for a sum or a product, a type that holds every value of it. */
     rocprim_shim_type output_type;
-    /** Nonzero for float results that are the same on every run on one device. Reductions always are. */
-    uint32_t deterministic;
     const void* input;
     void* output;
     size_t len;

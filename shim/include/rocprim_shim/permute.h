@@ -16,8 +16,8 @@ rocprim_shim_status rocprim_shim_first_out_of_range(rocprim_shim_queue queue, ro
 rocprim_shim_status rocprim_shim_gather(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         rocprim_shim_numbers indices, rocprim_shim_payload payload);
 
-/** `output[indices[i]] = input[i]`, where the last of repeated indices wins. The indices are trusted, and
- * there are at most `ROCPRIM_SHIM_SEGMENT_LIMIT`. */
+/** `output[indices[i]] = input[i]`, where the last of repeated indices wins. An index outside
+ * `0..output_len` is left out. There are at most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices. */
 rocprim_shim_status rocprim_shim_scatter(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                          rocprim_shim_numbers indices, rocprim_shim_payload payload,
                                          size_t output_len);
@@ -28,13 +28,8 @@ rocprim_shim_status rocprim_shim_gather_or(rocprim_shim_queue queue, rocprim_shi
                                            rocprim_shim_numbers indices, rocprim_shim_payload payload,
                                            size_t input_len, const void* fallback, size_t fallback_size);
 
-/** A scatter that leaves out an index outside `0..output_len`. Where an index is repeated, each byte of that
- * element comes from any of its inputs. */
-rocprim_shim_status rocprim_shim_scatter_distinct(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                  rocprim_shim_numbers indices, rocprim_shim_payload payload,
-                                                  size_t output_len);
-
-/** `inverse[permutation[i]] = i`, as such a scatter. An element that no index names has every bit set. */
+/** `inverse[permutation[i]] = i`. An index outside the permutation is left out, and a repeated one gives its
+ * first position. An element that no index names has every bit set. */
 rocprim_shim_status rocprim_shim_invert(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         rocprim_shim_numbers permutation, rocprim_shim_results inverse);
 

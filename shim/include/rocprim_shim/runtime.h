@@ -10,8 +10,8 @@ extern "C" {
 
 /* ---- The build and its devices ---- */
 
-/** It rises with every release that adds to these headers. */
-#define ROCPRIM_SHIM_ABI_VERSION 2
+/** It rises with every release that changes these headers. */
+#define ROCPRIM_SHIM_ABI_VERSION 3
 
 /** The `ROCPRIM_SHIM_ABI_VERSION` that the library was built with. */
 uint32_t rocprim_shim_abi_version(void);
@@ -43,6 +43,8 @@ rocprim_shim_status rocprim_shim_device_count(int32_t* count);
 /** The first discrete GPU that this build holds code for, or else 0. Call it once a GPU has been counted. */
 rocprim_shim_status rocprim_shim_device_best(int32_t* device);
 rocprim_shim_status rocprim_shim_device_describe(int32_t device, rocprim_shim_device_info* info);
+/** Writes the GPU's PCI address, as a C string of at most `size` bytes. */
+rocprim_shim_status rocprim_shim_device_pci_address(int32_t device, char* address, size_t size);
 /** `ROCPRIM_SHIM_NO_CODE` unless this build can run on the device. Call it before any algorithm. */
 rocprim_shim_status rocprim_shim_device_check(int32_t device);
 rocprim_shim_status rocprim_shim_device_memory(int32_t device, size_t* free_bytes, size_t* total_bytes);

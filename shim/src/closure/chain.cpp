@@ -2,6 +2,7 @@
 #include "device/closure/chunked_scan.hpp"
 #include "device/closure/collect.hpp"
 #include "device/closure/histogram.hpp"
+#include "device/closure/segmented_scan.hpp"
 #include "device/closure/select.hpp"
 #include "device/closure/single_pass_scan.hpp"
 #include "program.hpp"
@@ -35,22 +36,39 @@ void reduce(Call& call, const ClosureJob& job) {
     job.launch(call, "reduce_chunks", chunks.count + 1, chunks);
 }
 
-void chunked_scan(Call& call, const ClosureJob& job, bool is_exclusive) {
+void pass_through_gaps(Call& call, const ClosureJob& job) {
     if (job.segments.has_gaps(job.len))
         job.launch(call, "pass_through", blocks_for(job.len, map_tile), job.len);
+}
+
+// An item of 4 bytes may be a float sum, whose carry is a double.
+AtomicU64* take_look_back_for(Call& call, const ClosureJob& job, size_t tiles) {
+    return take_look_back(call, tiles, greater<size_t>(job.shape.item_bytes, sizeof(double)));
+}
+
+void chunked_scan(Call& call, const ClosureJob& job, bool is_exclusive) {
+    pass_through_gaps(call, job);
     if (job.segments.covered == 0) return;
     ChunksJob chunks = fold_tails(call, job);
     chunks.is_exclusive = is_exclusive;
     job.launch(call, "scan_chunks", chunks.count, chunks);
 }
 
+void segmented_scan(Call& call, const ClosureJob& job, bool is_exclusive) {
+    pass_through_gaps(call, job);
+    if (job.segments.covered == 0) return;
+    const size_t tiles = divide_up(job.segments.extent, segmented_scan_items_of(job.shape) * block_threads);
+    const SegmentedScanJob scan = {job.segments, take_look_back_for(call, job, tiles), is_exclusive};
+    launch_for_tickets(tiles, [&](size_t blocks) { job.launch(call, "scan_segments", blocks, scan); });
+}
+
 void single_pass_scan(Call& call, const ClosureJob& job, bool is_exclusive) {
     require(job.segments.is_whole(job.len), "a single-pass scan takes no segments");
     if (job.len == 0) return;
     const size_t tiles = divide_up(job.len, scan_items_of(job.shape) * block_threads);
-    AtomicU64* const memory = take_look_back(call, tiles, job.shape.item_bytes);
     const size_t distance = prefetch_distance(job.shape.input_bytes);
-    job.launch(call, "scan", tiles, SinglePassJob{job.len, memory, distance, is_exclusive});
+    const SinglePassJob scan = {job.len, take_look_back_for(call, job, tiles), distance, is_exclusive};
+    launch_for_tickets(tiles, [&](size_t blocks) { job.launch(call, "scan", blocks, scan); });
 }
 
 void histogram(Call& call, const ClosureJob& job, Format format, const BinEdges& edges, uint64_t* counts) {
@@ -96,6 +114,14 @@ rocprim_shim_status rocprim_shim_closure_single_pass_scan(rocprim_shim_queue que
     return run_closure(queue, scratch, args, [&](Call& call, const ClosureJob& job) {
         single_pass_scan(call, job, exclusive != 0);
     });
+}
+
+rocprim_shim_status rocprim_shim_closure_segmented_scan(rocprim_shim_queue queue,
+                                                        rocprim_shim_scratch* scratch,
+                                                        const rocprim_shim_closure_args* args,
+                                                        uint32_t exclusive) {
+    return run_closure(queue, scratch, args,
+                       [&](Call& call, const ClosureJob& job) { segmented_scan(call, job, exclusive != 0); });
 }
 
 rocprim_shim_status rocprim_shim_closure_chunked_scan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "exit_gate.hpp"
 #include "host/macro_text.hpp"
 #include "program.hpp"
 
@@ -113,12 +114,19 @@ rocprim_shim_status rocprim_shim_program_compile(const char* architecture,
                                                  rocprim_shim_program** program) {
     return guarded([&] {
         require(file_count != 0, "there is no source");
-        std::vector<std::string> options = rtc::options(architecture);
+        const bool is_hurried = std::string_view(files[0].text).find("// Compile quickly.") == 0;
+        std::vector<std::string> options = rtc::options(architecture, is_hurried);
         options.push_back("-std=c++17");
         // The kernels must have the policy that this side sizes their grids by.
         options.push_back("-DSHIM_ARCHITECTURE=" SHIM_TEXT(SHIM_ARCHITECTURE));
         auto compiled = std::make_unique<rocprim_shim_program>();
-        compiled->code = Compilation(files, file_count).code(options);
+        {
+            const CompilerInUse use;
+            Compilation compilation(files, file_count);
+            use.register_exit_handler();
+            compiled->code = compilation.code(options);
+        }
+        stop_if_exiting();
         *program = compiled.release();
     });
 }
@@ -126,6 +134,11 @@ rocprim_shim_status rocprim_shim_program_compile(const char* architecture,
 rocprim_shim_status rocprim_shim_program_load(int32_t device, rocprim_shim_program* program) {
     return on_device(device, [&] {
         require(!program->module, "the program is loaded already");
-        program->module = rtc::load(program->code.data());
+        {
+            // HIP reads a code object with the compiler's own library.
+            const CompilerInUse use;
+            program->module = rtc::load(program->code.data());
+        }
+        stop_if_exiting();
     });
 }

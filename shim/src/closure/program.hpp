@@ -41,7 +41,7 @@ struct ClosureJob {
         const rocprim_shim_closure_args args = known_fields(given);
         require(args.program && args.program->module, "the program is not loaded");
         require(args.item_bytes != 0, "an item has no size");
-        const ClosureShape shape = {args.item_bytes, args.input_bytes, args.operations, args.run_len};
+        const ClosureShape shape = {args.item_bytes, args.input_bytes, args.cost, args.run_len};
         return {args.program, args.closure, shape, args.len, checked_segments(args.segments, args.len)};
     }
 

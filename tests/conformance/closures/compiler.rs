@@ -1,11 +1,12 @@
 //! When a closure is compiled, and by what. Each test has a process to itself, so nothing is compiled yet.
 
-use std::sync::Barrier;
-use std::{env, fs, thread};
+use std::sync::{Barrier, mpsc};
+use std::{env, fs, iter, thread};
 
 use anyhow::Result;
+use rocprim::expr::Expr;
 use rocprim_tests::assert_refused;
-use rocprim_tests::harness::{self, Suite};
+use rocprim_tests::harness::{self, Suite, needs};
 
 use super::needs_closures;
 
@@ -18,6 +19,8 @@ pub fn register(suite: &mut Suite) {
         1,
     );
     suite.add_apart(the_source_can_be_dumped_and_has_none_of_the_users_values, &[], 1);
+    suite.add_apart(main_may_return_while_other_threads_compile, &[("AMD_COMGR_CACHE", "0")], 4);
+    suite.add_apart(a_closure_on_a_full_card_runs_out_of_memory, &[], 1);
 }
 
 fn other_values_lengths_and_buffers_compile_nothing() -> Result<()> {
@@ -95,5 +98,46 @@ fn the_source_can_be_dumped_and_has_none_of_the_users_values() -> Result<()> {
     // SAFETY: as above.
     unsafe { env::set_var("ROCPRIM_DUMP_CLOSURES", &file) };
     assert_refused!(t.stream.indices(2).count(), InvalidArgument, "ROCPRIM_DUMP_CLOSURES");
+    Ok(())
+}
+
+/// The test is of how this process ends, which its parent sees.
+fn main_may_return_while_other_threads_compile() -> Result<()> {
+    let t = harness::test()?;
+    t.needs_gpu().and(needs_closures(&t))?;
+    let (report, reports) = mpsc::channel();
+    for thread in 0..3 {
+        let (stream, report) = (t.device().stream()?, report.clone());
+        thread::spawn(move || {
+            for steps in (thread..).step_by(3) {
+                let sum = stream.indices(3).map(|i| (0..steps).fold(i, |x, _| x + i)).sum();
+                _ = report.send(sum == Ok(3 + 3 * steps));
+            }
+        });
+    }
+    assert!(reports.recv()?);
+    Ok(())
+}
+
+/// Its values do not fit a thread's registers, so the runtime needs memory for them as it starts the kernel.
+fn a_closure_on_a_full_card_runs_out_of_memory() -> Result<()> {
+    let t = harness::test()?;
+    needs(t.is_card() && t.is_alone(), "a card, and ROCPRIM_TEST_ALONE")?;
+    let many_live_values = |x: Expr<u64>| {
+        let squares: Vec<Expr<u64>> =
+            iter::successors(Some(x), |&y| Some(y * y + x)).take(600).collect();
+        squares.into_iter().rev().fold(x, |all, square| all ^ square)
+    };
+    let mut data = t.stream.zeros::<u64>(1000)?;
+    data.update(|x| x + x)?;
+    let mut filling = Vec::new();
+    for bytes in [1 << 30, 1 << 25, 1 << 21] {
+        filling.extend(iter::from_fn(|| t.stream.zeros::<u8>(bytes).ok()));
+    }
+    assert_refused!(data.update(many_live_values), OutOfMemory);
+    // The memory now lies in the cache, which the call must empty.
+    drop(filling);
+    data.update(many_live_values)?;
+    assert_eq!(data.to_vec()?, [0; 1000]);
     Ok(())
 }

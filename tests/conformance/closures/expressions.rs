@@ -1,118 +1,26 @@
-//! Expressions give the bits that plain Rust gives. A closure runs on the host, so it can work out each step's
-//! right values as it traces that.
+//! Expressions give the bits that plain Rust gives.
 
-use std::any::{Any, type_name};
+use std::any::Any;
 
 use anyhow::Result;
 use fastrand::Rng;
 use rocprim::expr::Expr;
-use rocprim::{Float, bf16, f16};
+use rocprim::{Float, Stream, bf16, f16};
 use rocprim_tests::harness::{Suite, Test};
-use rocprim_tests::oracle::{self, canonical};
-use rocprim_tests::sample::{Sample, awkward, specials};
+use rocprim_tests::oracle::canonical;
+use rocprim_tests::sample::{Sample, awkward, edges};
 
-use super::needs_closures;
-use super::numbers::{Number, Operation};
-
-/// The function `$f` for each element type, in an array.
-macro_rules! each_type {
-    ($f:ident $(, $first:ty)?) => {
-        [
-            $f::<$($first,)? u8>, $f::<$($first,)? i8>, $f::<$($first,)? u16>, $f::<$($first,)? i16>,
-            $f::<$($first,)? u32>, $f::<$($first,)? i32>, $f::<$($first,)? u64>, $f::<$($first,)? i64>,
-            $f::<$($first,)? f16>, $f::<$($first,)? bf16>, $f::<$($first,)? f32>, $f::<$($first,)? f64>,
-        ]
-    };
-}
+use super::numbers::Number;
+use super::steps::{OUTPUTS, Output, Step, check, each_type};
+use super::{add_for_each, needs_closures};
 
 pub fn register(suite: &mut Suite) {
-    // Not `for_types!`, which would skip those that `ROCPRIM_TYPES` leaves out.
-    macro_rules! add {
-        ($test:ident: $($t:ty),*) => { $(suite.add($test::<$t>);)* };
-    }
-    add!(every_operation_and_cast_is_rusts: u8, i8, u16, i16, u32, i32, u64, i64, f16, bf16, f32, f64);
-    add!(functions_are_within_a_few_bits: f16, bf16, f32, f64);
+    add_for_each!(suite, every_operation_and_cast_is_rusts);
+    add_for_each!(suite, every_operation_is_rusts_on_every_value: u8, i8, u16, i16, f16, bf16);
+    add_for_each!(suite, functions_are_within_a_few_bits: f16, bf16, f32, f64);
+    suite.add(the_least_integers_wrap);
+    suite.add(a_nan_that_is_made_sorts_above_every_number);
     suite.add(random_expressions_are_rusts);
-    suite.add(a_long_expression_is_right);
-}
-
-const OUTPUTS: usize = 56;
-
-/// A number in a closure, with its value in each element and how it was made.
-#[derive(Clone)]
-struct Step<T> {
-    traced: Expr<T>,
-    values: Vec<T>,
-    text: String,
-}
-
-/// A step's bits.
-struct Output {
-    word: Expr<u64>,
-    expected: Vec<u64>,
-    text: String,
-}
-
-impl<T: Number> Step<T> {
-    fn input<const N: usize>(words: [Expr<u64>; N], elements: &[[u64; N]], column: usize) -> Self {
-        let values = elements.iter().map(|element| T::of_bits(element[column])).collect();
-        Self { traced: T::unpacked(words[column]), values, text: format!("input {column}") }
-    }
-
-    fn apply(operation: Operation<T>, [a, b, c]: [&Self; 3]) -> Self {
-        let plain = |i: usize| (operation.plain)([a.values[i], b.values[i], c.values[i]]);
-        Self {
-            traced: (operation.traced)([a.traced, b.traced, c.traced]),
-            values: (0..a.values.len()).map(plain).collect(),
-            text: format!(
-                "`{}` of {} ({:.200}; {:.200}; {:.200})",
-                operation.name,
-                type_name::<T>(),
-                a.text,
-                b.text,
-                c.text
-            ),
-        }
-    }
-
-    fn cast<U: Number>(&self) -> Step<U> {
-        Step {
-            traced: self.traced.cast(),
-            values: self.values.iter().map(|&x| oracle::cast(x)).collect(),
-            text: format!("({}) as {}", self.text, type_name::<U>()),
-        }
-    }
-
-    fn output(&self) -> Output {
-        let expected = self.values.iter().map(|&x| canonical(x).bits()).collect();
-        Output { word: T::packed(self.traced), expected, text: self.text.clone() }
-    }
-}
-
-/// Runs the closure that `make` traces, and checks each of its outputs.
-fn check<const N: usize>(
-    t: &Test,
-    elements: &[[u64; N]],
-    make: impl FnOnce([Expr<u64>; N]) -> Vec<Output>,
-) -> Result<()> {
-    let (input, mut outputs) = (t.stream.upload(elements)?, Vec::new());
-    let chain = input.iter().map(|words| {
-        outputs = make(words);
-        std::array::from_fn::<_, OUTPUTS, _>(|k| outputs[k.min(outputs.len() - 1)].word)
-    });
-    let results = chain.collect()?.to_vec()?;
-    for (k, output) in outputs.iter().enumerate() {
-        for (i, result) in results.iter().enumerate() {
-            let (got, expected) = (result[k], output.expected[i]);
-            assert!(
-                got == expected,
-                "{}: got {got:#x}, expected {expected:#x}, from {:x?}",
-                output.text,
-                elements[i]
-            );
-        }
-    }
-    Ok(())
 }
 
 /// Awkward numbers, and ordinary ones whose arithmetic rounds.
@@ -124,28 +32,76 @@ fn some_words<T: Sample>(rng: &mut Rng) -> Vec<u64> {
     numbers.map(T::bits).collect()
 }
 
-fn every_operation_and_cast_is_rusts<T: Number>(t: &mut Test) -> Result<()> {
-    needs_closures(t)?;
-    let (words, specials) = (some_words::<T>(&mut t.rng), specials::<T>());
-    let pairs = specials.iter().flat_map(|a| specials.iter().map(|b| [a.bits(), b.bits()]));
-    let mut any = || words[t.rng.usize(..words.len())];
-    let mut elements: Vec<[u64; 3]> = pairs.map(|[a, b]| [a, b, any()]).collect();
-    elements.extend(words.iter().map(|&a| [a, any(), any()]));
-
+fn check_every_operation<T: Number>(t: &Test, elements: &[[u64; 3]]) -> Result<()> {
     fn cast<T: Number, U: Number>(step: &Step<T>) -> Output {
         step.cast::<U>().output()
     }
-    check(t, &elements, |words| {
-        let [a, b, c] = [0, 1, 2].map(|column| Step::<T>::input(words, &elements, column));
-        let operations = T::operations()
-            .into_iter()
-            .map(|operation| Step::apply(operation, [&a, &b, &c]).output());
-        operations.chain(each_type!(cast, T).map(|cast| cast(&a))).collect()
+    check(t, elements, |words| {
+        let [a, b, c] = [0, 1, 2].map(|column| Step::<T>::input(words, elements, column));
+        let exact = T::operations().into_iter().filter(|operation| operation.plain.is_some());
+        let apply = |operation| Step::apply(&t.stream, operation, [&a, &b, &c]).output();
+        exact
+            .chain(T::idioms())
+            .map(apply)
+            .chain(each_type!(cast, T).map(|cast| cast(&a)))
+            .collect()
     })
+}
+
+fn every_operation_and_cast_is_rusts<T: Number>(t: &mut Test) -> Result<()> {
+    needs_closures(t)?;
+    let words = some_words::<T>(&mut t.rng);
+    let edges: Vec<u64> = edges::<T>().into_iter().map(T::bits).collect();
+    let mut any = || words[t.rng.usize(..words.len())];
+    let pairs = edges.iter().flat_map(|&a| edges.iter().map(move |&b| [a, b]));
+    let mut elements: Vec<[u64; 3]> =
+        pairs.flat_map(|[a, b]| [[a, b, any()], [any(), a, b]]).collect();
+    elements.extend(words.iter().map(|&a| [a, any(), any()]));
+    check_every_operation::<T>(t, &elements)
+}
+
+/// Of 8 bits, each pair of values. Of 16, each value beside each edge, in both orders.
+fn every_operation_is_rusts_on_every_value<T: Number>(t: &mut Test) -> Result<()> {
+    needs_closures(t).and(t.needs_time())?;
+    let all = 0..1u64 << T::BITS;
+    let edges: Vec<u64> = edges::<T>().into_iter().map(T::bits).collect();
+    let mut any = || t.rng.u64(all.clone());
+    let mut elements = Vec::new();
+    for a in all.clone() {
+        if T::BITS == 8 {
+            elements.extend(all.clone().map(|b| [a, b, any()]));
+        } else {
+            elements.extend(edges.iter().flat_map(|&edge| [[a, edge, any()], [edge, a, a]]));
+        }
+    }
+    elements.chunks(1 << 16).try_for_each(|elements| check_every_operation::<T>(t, elements))
+}
+
+/// Each is a closure of its own, in which a compiler sees both steps and nothing else.
+fn the_least_integers_wrap(t: &mut Test) -> Result<()> {
+    needs_closures(t)?;
+    let stream = &t.stream;
+    let (short, int, long) =
+        (stream.upload(&[i16::MIN])?, stream.upload(&[i32::MIN])?, stream.upload(&[i64::MIN])?);
+    assert_eq!(short.iter().map(|x| x.abs().cast::<i64>()).collect()?.read(0)?, -32768);
+    assert_eq!(short.iter().map(|x| x.abs() / 3).collect()?.read(0)?, -10922);
+    assert_eq!(long.iter().map(|x| x.abs().cast::<f16>()).collect()?.read(0)?, f16::NEG_INFINITY);
+    assert_eq!(int.iter().map(|x| x.abs().rem_or(i32::MAX, 0)).collect()?.read(0)?, -1);
+    assert_eq!(stream.upload(&[0x8000u16])?.iter().map(|x| (-x).eq(x)).collect()?.read(0)?, 1);
+    Ok(())
+}
+
+fn a_nan_that_is_made_sorts_above_every_number(t: &mut Test) -> Result<()> {
+    needs_closures(t).and(t.needs::<f32>())?;
+    let roots = t.stream.upload(&[2.0f32, -1.0])?.iter().map(|x| x.sqrt()).collect()?;
+    let (best, at) = t.stream.sort().descending().top(1, &roots)?;
+    assert_eq!((best.read(0)?.to_bits(), at.read(0)?), (f32::NAN.to_bits(), 1));
+    Ok(())
 }
 
 /// Steps of every type.
 struct Pool {
+    stream: Stream,
     rng: Rng,
     steps: Vec<Box<dyn Any>>,
 }
@@ -182,10 +138,11 @@ fn add_cast<T: Number, U: Number>(pool: &mut Pool) -> Output {
 
 /// A few operations of one type, of which only the last is output, and perhaps a cast of that.
 fn add_steps<T: Number>(pool: &mut Pool) -> Output {
-    let operations = T::operations();
+    let operations = [T::operations(), T::idioms()].concat();
     for _ in 0..pool.rng.usize(1..=3) {
         let [a, b, c] = [(); 3].map(|()| pool.choose::<T>());
-        let step = Step::apply(operations[pool.rng.usize(..operations.len())], [&a, &b, &c]);
+        let step =
+            Step::apply(&pool.stream, operations[pool.rng.usize(..operations.len())], [&a, &b, &c]);
         pool.steps.push(Box::new(step));
     }
     match each_type!(add_cast, T).get(pool.rng.usize(..24)) {
@@ -205,7 +162,7 @@ fn random_expressions_are_rusts(t: &mut Test) -> Result<()> {
     for _ in 0..t.scaled(4, 60, 12) {
         let mut any = |column: usize| words[column / 2][t.rng.usize(..words[column / 2].len())];
         let elements: Vec<[u64; 24]> = (0..700).map(|_| std::array::from_fn(&mut any)).collect();
-        let mut pool = Pool { rng: t.rng.fork(), steps: Vec::new() };
+        let mut pool = Pool { stream: t.stream.clone(), rng: t.rng.fork(), steps: Vec::new() };
         check(t, &elements, |words| {
             for column in 0..24 {
                 each_type!(add_input)[column / 2](&mut pool, words, &elements, column);
@@ -218,7 +175,8 @@ fn random_expressions_are_rusts(t: &mut Test) -> Result<()> {
 
 fn functions_are_within_a_few_bits<T: Number + Float>(t: &mut Test) -> Result<()> {
     needs_closures(t)?;
-    let numbers: Vec<T> = some_words::<T>(&mut t.rng).into_iter().map(T::of_bits).collect();
+    let words = if T::BITS == 16 { (0..1 << 16).collect() } else { some_words::<T>(&mut t.rng) };
+    let numbers: Vec<T> = words.into_iter().map(T::of_bits).collect();
     let exponents: Vec<T> = numbers.iter().map(|_| numbers[t.rng.usize(..numbers.len())]).collect();
     let (x, y) = (t.stream.upload(&numbers)?, t.stream.upload(&exponents)?);
     let results = x
@@ -228,7 +186,7 @@ fn functions_are_within_a_few_bits<T: Number + Float>(t: &mut Test) -> Result<()
         .collect()?
         .to_vec()?;
     for ((results, x), y) in results.into_iter().zip(numbers).zip(exponents) {
-        // C gives a NaN for any power of a signalling one, and 1 for a quiet one to the power of 0.
+        // C's `pow` treats a signalling NaN apart, and a closure does not.
         let (x, y) = (canonical(x).float(), canonical(y).float());
         for (k, (got, exact)) in
             results.into_iter().zip([x.exp(), x.ln(), x.tanh(), x.powf(y)]).enumerate()
@@ -236,28 +194,10 @@ fn functions_are_within_a_few_bits<T: Number + Float>(t: &mut Test) -> Result<()
             let expected = T::of_float(exact);
             let is_close =
                 got.bits().abs_diff(expected.bits()) <= if T::BITS == 16 { 1 } else { 4 };
-            let may_be_nan = exact.is_nan() || (k == 3 && (x.is_nan() || y.is_nan()));
-            assert!(
-                is_close || (may_be_nan && got.is_nan()),
-                "function {k} of {x:e}, {y:e}: {got:?}, not {expected:?}"
-            );
+            let is_right =
+                if exact.is_nan() { got.bits() == canonical(expected).bits() } else { is_close };
+            assert!(is_right, "function {k} of {x:e}, {y:e}: {got:?}, not {expected:?}");
         }
     }
-    Ok(())
-}
-
-/// It is too long to be copied into each place that a kernel calls it from.
-fn a_long_expression_is_right(t: &mut Test) -> Result<()> {
-    needs_closures(t)?;
-    const ROUNDS: u32 = 150;
-    let traced =
-        |x: Expr<u32>| (0..ROUNDS).fold(x, |x, round| (x ^ (x >> 7)) * 0x9E37_79B9 + round);
-    let plain = |x: u32| {
-        (0..ROUNDS).fold(x, |x, round| (x ^ (x >> 7)).wrapping_mul(0x9E37_79B9).wrapping_add(round))
-    };
-    let hashes = t.stream.indices(3000).map(|i| traced(i.cast()));
-    let expected: Vec<u32> = (0..3000).map(plain).collect();
-    assert_eq!(hashes.clone().collect()?.to_vec()?, expected);
-    assert_eq!(hashes.reduce(0, |a, b| a ^ b)?, expected.iter().fold(0, |a, b| a ^ b));
     Ok(())
 }

@@ -11,7 +11,6 @@ use rocprim::{Segments, bf16, f16};
 use rocprim_tests::guarded::Guarded;
 use rocprim_tests::harness::{Suite, Test};
 use rocprim_tests::layouts::{Layout, assorted, mixed_lengths};
-use rocprim_tests::oracle::canonical;
 use rocprim_tests::sample::{Pattern, Sample, assert_same, noise};
 
 use super::{Hit, lengths, needs_closures, random_hits};
@@ -38,7 +37,6 @@ pub fn register(suite: &mut Suite) {
 /// A group that does not commute, so that no operand can be lost, repeated or moved unseen.
 trait Group {
     type Item: Record + Debug;
-    const IDENTITY: Self::Item;
     fn random(rng: &mut Rng) -> Self::Item;
     fn traced(a: Traced<Self::Item>, b: Traced<Self::Item>) -> Traced<Self::Item>;
     fn plain(a: Self::Item, b: Self::Item) -> Self::Item;
@@ -49,7 +47,6 @@ struct Nibbles;
 
 impl Group for Nibbles {
     type Item = u8;
-    const IDENTITY: u8 = 0x10;
 
     fn random(rng: &mut Rng) -> u8 {
         rng.u8(..) | 0x10
@@ -69,7 +66,6 @@ struct Heisenberg;
 
 impl Group for Heisenberg {
     type Item = [u16; 3];
-    const IDENTITY: [u16; 3] = [0; 3];
 
     fn random(rng: &mut Rng) -> [u16; 3] {
         noise(rng, 1)[0]
@@ -90,11 +86,6 @@ struct Affine<const WORDS: usize>;
 
 impl<const WORDS: usize> Group for Affine<WORDS> {
     type Item = [u32; WORDS];
-    const IDENTITY: [u32; WORDS] = {
-        let mut words = [0; WORDS];
-        words[0] = 1;
-        words
-    };
 
     fn random(rng: &mut Rng) -> Self::Item {
         array::from_fn(|_| rng.u32(..) | 1)
@@ -114,7 +105,6 @@ struct Matrices;
 
 impl Group for Matrices {
     type Item = [[u32; 4]; 4];
-    const IDENTITY: Self::Item = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]];
 
     fn random(rng: &mut Rng) -> Self::Item {
         // Its lowest bits are triangular, so its determinant is odd.
@@ -156,9 +146,10 @@ fn operands_keep_their_order<G: Group>(t: &mut Test) -> Result<()> {
     let wholes: Vec<Layout> = lengths(t).into_iter().map(Layout::whole).collect();
     for layout in wholes.into_iter().chain(segmentations(t)?) {
         let data: Vec<G::Item> = (0..layout.len).map(|_| G::random(&mut t.rng)).collect();
+        let start = G::random(&mut t.rng);
         let (mut inclusive, mut exclusive, mut totals) = (data.clone(), data.clone(), Vec::new());
         for range in &layout.ranges {
-            totals.push(range.clone().fold(G::IDENTITY, |before, i| {
+            totals.push(range.clone().fold(start, |before, i| {
                 (exclusive[i], inclusive[i]) = (before, G::plain(before, data[i]));
                 inclusive[i]
             }));
@@ -168,14 +159,14 @@ fn operands_keep_their_order<G: Group>(t: &mut Test) -> Result<()> {
         let mut results = Guarded::output(t, totals.len())?;
         let whole = Segments::rows(1, layout.len)?;
         let chain = Iter::from(input.view()).within(layout.segments.as_ref().unwrap_or(&whole));
-        chain.clone().scan(G::IDENTITY, |a, b| G::traced(a, b)).collect_into(output.view_mut())?;
+        chain.clone().scan(start, |a, b| G::traced(a, b)).collect_into(output.view_mut())?;
         assert_same(&output.read()?, &inclusive, ("inclusive", &layout));
         chain
             .clone()
-            .exclusive_scan(G::IDENTITY, |a, b| G::traced(a, b))
+            .exclusive_scan(start, |a, b| G::traced(a, b))
             .collect_into(output.view_mut())?;
         assert_same(&output.read()?, &exclusive, ("exclusive", &layout));
-        chain.reduce_into(G::IDENTITY, G::traced, results.view_mut())?;
+        chain.reduce_into(start, G::traced, results.view_mut())?;
         assert_same(&results.read()?, &totals, ("reduction", &layout));
     }
     Ok(())
@@ -221,7 +212,6 @@ fn scans_follow_filters_and_each_other(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-/// Every product and sum here is exact, so their order does not show.
 /// The buffer of a scan's results is freed once no later step reads it.
 fn a_scan_may_be_read_long_after_it_ran(t: &mut Test) -> Result<()> {
     needs_closures(t)?;
@@ -253,6 +243,7 @@ fn a_reduction_finds_a_bounding_box(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
+/// Every product and sum here is exact, so their order does not show.
 fn a_recurrence_runs_along_rows(t: &mut Test) -> Result<()> {
     needs_closures(t)?;
     let (count, len) = (3, 5000);
@@ -302,11 +293,7 @@ fn extremes_are_those_of_the_built_in_reductions<T: Sample>(t: &mut Test) -> Res
         for (got, op) in [(chain.clone().min()?, Op::Min), (chain.max()?, Op::Max)] {
             let expected: Vec<T> =
                 layout.ranges.iter().map(|range| op.reduce(&data[range.clone()])).collect();
-            assert_same(
-                &got.to_vec()?.into_iter().map(canonical).collect::<Vec<T>>(),
-                &expected,
-                (pattern, op),
-            );
+            assert_same(&got.to_vec()?, &expected, (pattern, op));
         }
         for limit in [T::HIGHEST, T::LOWEST] {
             let below: Vec<T> = data.iter().copied().filter(|&x| x < limit).collect();
@@ -328,7 +315,7 @@ fn sums_wrap_or_keep_their_precision(t: &mut Test) -> Result<()> {
     assert_eq!(t.stream.indices(3).map(|_| -0.0f32).sum()?.to_bits(), 0);
     let len = t.scaled(100_000, 30_000_000, 1 << 33);
     let tenths = t.stream.indices(len).map(|_| 0.1f32).sum()?;
-    assert!((f64::from(tenths) / len as f64 / 0.1 - 1.0).abs() < 1e-3, "{tenths} from {len}");
+    assert!((f64::from(tenths) / len as f64 / 0.1 - 1.0).abs() < 1e-6, "{tenths} from {len}");
     Ok(())
 }
 

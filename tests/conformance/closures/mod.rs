@@ -6,9 +6,13 @@ mod expressions;
 mod folds;
 mod graphs;
 mod loans;
+mod long;
 mod numbers;
+mod pairs;
 mod refusals;
 mod sorts;
+mod starts;
+mod steps;
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
@@ -23,9 +27,21 @@ pub fn register(suite: &mut Suite) {
     #[cfg(any(feature = "rocm", feature = "cuda"))]
     graphs::register(suite);
     loans::register(suite);
+    long::register(suite);
+    pairs::register(suite);
     refusals::register(suite);
     sorts::register(suite);
+    starts::register(suite);
 }
+
+/// As `for_types!`, which would skip the types that `ROCPRIM_TYPES` leaves out. A closure takes those too.
+macro_rules! add_for_each {
+    ($suite:expr, $test:ident) => {
+        add_for_each!($suite, $test: u8, i8, u16, i16, u32, i32, u64, i64, f16, bf16, f32, f64)
+    };
+    ($suite:expr, $test:ident: $($t:ty),*) => {{ $($suite.add($test::<$t>);)* }};
+}
+pub(crate) use add_for_each;
 
 pub fn needs_closures(t: &Test) -> Result<()> {
     needs(!t.is_emulator(), "a run-time compiler")

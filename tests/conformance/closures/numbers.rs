@@ -1,23 +1,35 @@
 //! Each operation of each type, beside the plain Rust that it stands for.
 
 use rocprim::expr::Expr;
-use rocprim::{bf16, f16};
+use rocprim::{Float, bf16, f16};
+use rocprim_tests::oracle::canonical;
 use rocprim_tests::sample::Sample;
 
 #[derive(Clone, Copy)]
 pub struct Operation<T> {
     pub name: &'static str,
     pub traced: fn([Expr<T>; 3]) -> Expr<T>,
-    pub plain: fn([T; 3]) -> T,
+    /// `None` if its last bits differ between back ends.
+    pub plain: Option<fn([T; 3]) -> T>,
+}
+
+impl<T> Operation<T> {
+    /// The positions of the operands that it reads.
+    pub fn operands(&self) -> impl Iterator<Item = usize> {
+        let words = || self.name.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        (0..3).filter(move |&position| words().any(|word| word == ["a", "b", "c"][position]))
+    }
 }
 
 pub trait Number: Sample {
     /// From the low bits.
     fn unpacked(word: Expr<u64>) -> Expr<Self>;
-    /// The bits, which for any NaN are those of `Sample::NAN`.
+    /// The bits.
     fn packed(number: Expr<Self>) -> Expr<u64>;
-    /// Those whose every bit is specified.
+    /// Each method and operator of `Expr`, once.
     fn operations() -> Vec<Operation<Self>>;
+    /// Short expressions that a compiler is likely to rewrite.
+    fn idioms() -> Vec<Operation<Self>>;
 }
 
 /// Each line is the traced form and the plain one, of the operands `$a`, `$b` and `$c`.
@@ -26,7 +38,7 @@ macro_rules! operations {
         vec![$(Operation {
             name: stringify!($traced),
             traced: |#[allow(unused_variables)] [$a, $b, $c]| $traced,
-            plain: |#[allow(unused_variables)] [$a, $b, $c]| $plain,
+            plain: Some(|#[allow(unused_variables)] [$a, $b, $c]| $plain),
         }),*]
     };
 }
@@ -34,6 +46,11 @@ macro_rules! operations {
 /// A zero that a compiler can see, as it cannot see a host value.
 fn zero<T: Sample>(any: Expr<T>) -> Expr<T> {
     any.lt(any).cast()
+}
+
+/// The same for a one.
+fn one<T: Sample>(any: Expr<T>) -> Expr<T> {
+    (!any.lt(any)).cast()
 }
 
 fn tests<T: Sample>() -> Vec<Operation<T>> {
@@ -44,11 +61,17 @@ fn tests<T: Sample>() -> Vec<Operation<T>> {
         a.ge(b).cast() => T::of_int((a >= b).into()),
         a.eq(b).cast() => T::of_int((a == b).into()),
         a.ne(b).cast() => T::of_int((a != b).into()),
+        a.lt(zero(a)).select(b, c) => if a < T::of_int(0) { b } else { c },
+        a.clamp(b, c) => { let raised = if a < b { b } else { a }; if raised > c { c } else { raised } },
+    }
+}
+
+fn choices<T: Sample>() -> Vec<Operation<T>> {
+    operations! { a b c:
         (a.lt(b) & !b.lt(c)).select(a, c) => if a < b && b.partial_cmp(&c).is_none_or(|order| order.is_ge()) { a } else { c },
         (a.lt(b) | a.eq(c) ^ b.le(c)).select(b, c) => if a < b || (a == c) != (b <= c) { b } else { c },
         a.lt(zero(b)).select(a, zero(b)) => if a < T::of_int(0) { a } else { T::of_int(0) },
         a.lt(zero(b)).select(zero(b), a) => if a < T::of_int(0) { T::of_int(0) } else { a },
-        a.clamp(b, c) => { let raised = if a < b { b } else { a }; if raised > c { c } else { raised } },
     }
 }
 
@@ -68,10 +91,6 @@ macro_rules! integers {
                     a + b => a.wrapping_add(b),
                     a - b => a.wrapping_sub(b),
                     a * b => a.wrapping_mul(b),
-                    a * b + c => a.wrapping_mul(b).wrapping_add(c),
-                    (a + b) >> 1 => a.wrapping_add(b) >> 1,
-                    (a + 1).gt(a).cast() => (a.wrapping_add(1) > a).into(),
-                    100 - a => <$t>::wrapping_sub(100, a),
                     -a => a.wrapping_neg(),
                     a.abs() => a.int().unsigned_abs() as $t,
                     a.min(b) => a.min(b),
@@ -82,13 +101,9 @@ macro_rules! integers {
                     !a => !a,
                     a << b => a.wrapping_shl(b as u32),
                     a >> b => a.wrapping_shr(b as u32),
-                    a << 67 => a.wrapping_shl(67),
-                    1 << a => <$t>::wrapping_shl(1, a as u32),
                     a.rotate_left(b) => a.rotate_left(b as u32),
-                    a / 7 => a / 7,
-                    a % 7 => a % 7,
-                    a / !0 => a.wrapping_div(!0),
-                    a % <$t>::wrapping_neg(1) => a.wrapping_rem(!0),
+                    a / 3 => a / 3,
+                    a % <$t>::MAX => a % <$t>::MAX,
                     a.div_or(b, c) => if b == 0 { c } else { a.wrapping_div(b) },
                     a.rem_or(b, c) => if b == 0 { c } else { a.wrapping_rem(b) },
                     a.count_ones().cast() => a.count_ones() as $t,
@@ -96,6 +111,24 @@ macro_rules! integers {
                     a.trailing_zeros().cast() => a.trailing_zeros() as $t,
                 };
                 [own, tests()].concat()
+            }
+
+            fn idioms() -> Vec<Operation<Self>> {
+                let own: Vec<Operation<Self>> = operations! { a b c:
+                    a * b + c => a.wrapping_mul(b).wrapping_add(c),
+                    (a + b) >> 1 => a.wrapping_add(b) >> 1,
+                    (a + 1).gt(a).cast() => (a.wrapping_add(1) > a).into(),
+                    100 - a => <$t>::wrapping_sub(100, a),
+                    a << 67 => a.wrapping_shl(67),
+                    1 << a => <$t>::wrapping_shl(1, a as u32),
+                    a / !0 => a.wrapping_div(!0),
+                    a % <$t>::wrapping_neg(1) => a.wrapping_rem(!0),
+                    (zero(a) - a).eq(a).cast() => (a.wrapping_neg() == a).into(),
+                    (!b + one(b)).eq(b).cast() => (b.wrapping_neg() == b).into(),
+                    (c * !zero(c)).max(c).lt(zero(c)).cast() => (c.wrapping_neg().max(c).int() < 0).into(),
+                    (a - b).max(b - a) >> 1 => a.wrapping_sub(b).max(b.wrapping_sub(a)) >> 1,
+                };
+                [own, choices()].concat()
             }
         }
     )*};
@@ -105,46 +138,67 @@ integers!(u8: u8, i8: u8, u16: u16, i16: u16, u32: u32, i32: u32, u64: u64, i64:
 /// Of two floats, the first in this order, which has -0 below +0; or the number, if one is a NaN.
 fn first<T: Sample>(a: T, b: T, order: std::cmp::Ordering) -> T {
     let is_first = a.float().total_cmp(&b.float()) == order;
-    if b.is_nan() || (!a.is_nan() && is_first) { a } else { b }
+    canonical(if b.is_nan() || (!a.is_nan() && is_first) { a } else { b })
+}
+
+fn functions<T: Float>() -> Vec<Operation<T>> {
+    vec![
+        Operation { name: "a.exp()", traced: |[a, _, _]| a.exp(), plain: None },
+        Operation { name: "a.ln()", traced: |[a, _, _]| a.ln(), plain: None },
+        Operation { name: "a.tanh()", traced: |[a, _, _]| a.tanh(), plain: None },
+        Operation { name: "a.powf(b)", traced: |[a, b, _]| a.powf(b), plain: None },
+    ]
 }
 
 macro_rules! floats {
     ($($t:ty: $bits:ty, $wide:ty, $narrow:expr;)*) => {$(
-        impl Number for $t {
-            fn unpacked(word: Expr<u64>) -> Expr<Self> {
-                Expr::from_bits(word.cast::<$bits>())
-            }
+        const _: () = {
+            const WIDE: fn($t) -> $wide = <$wide>::from;
+            const NARROW: fn($wide) -> $t = |wide| canonical($narrow(wide));
 
-            fn packed(number: Expr<Self>) -> Expr<u64> {
-                number.is_nan().select(<$t>::NAN.to_bits(), number.to_bits()).cast()
-            }
+            impl Number for $t {
+                fn unpacked(word: Expr<u64>) -> Expr<Self> {
+                    Expr::from_bits(word.cast::<$bits>())
+                }
 
-            fn operations() -> Vec<Operation<Self>> {
-                const WIDE: fn($t) -> $wide = <$wide>::from;
-                const NARROW: fn($wide) -> $t = $narrow;
-                let own: Vec<Operation<Self>> = operations! { a b c:
-                    a + b => NARROW(WIDE(a) + WIDE(b)),
-                    a - b => NARROW(WIDE(a) - WIDE(b)),
-                    a * b => NARROW(WIDE(a) * WIDE(b)),
-                    a / b => NARROW(WIDE(a) / WIDE(b)),
-                    b * c + a => NARROW(WIDE(NARROW(WIDE(b) * WIDE(c))) + WIDE(a)),
-                    a - a * c => NARROW(WIDE(a) - WIDE(NARROW(WIDE(a) * WIDE(c)))),
-                    a.mul_add(b, c) => NARROW(WIDE(a).mul_add(WIDE(b), WIDE(c))),
-                    NARROW(3.0) / a => NARROW(3.0 / WIDE(a)),
-                    -a => -a,
-                    a.abs() => NARROW(WIDE(a).abs()),
-                    a.min(b) => first(a, b, std::cmp::Ordering::Less),
-                    a.max(b) => first(a, b, std::cmp::Ordering::Greater),
-                    a.sqrt() => NARROW(WIDE(a).sqrt()),
-                    a.floor() => NARROW(WIDE(a).floor()),
-                    a.ceil() => NARROW(WIDE(a).ceil()),
-                    a.round() => NARROW(WIDE(a).round()),
-                    a.is_nan().select(b, c) => if a.is_nan() { b } else { c },
-                    a.is_finite().select(b, c) => if a.is_finite() { b } else { c },
-                };
-                [own, tests()].concat()
+                fn packed(number: Expr<Self>) -> Expr<u64> {
+                    number.to_bits().cast()
+                }
+
+                fn operations() -> Vec<Operation<Self>> {
+                    let own: Vec<Operation<Self>> = operations! { a b c:
+                        a + b => NARROW(WIDE(a) + WIDE(b)),
+                        a - b => NARROW(WIDE(a) - WIDE(b)),
+                        a * b => NARROW(WIDE(a) * WIDE(b)),
+                        a / b => NARROW(WIDE(a) / WIDE(b)),
+                        a.mul_add(b, c) => NARROW(WIDE(a).mul_add(WIDE(b), WIDE(c))),
+                        -a => NARROW(-WIDE(a)),
+                        a.abs() => NARROW(WIDE(a).abs()),
+                        a.min(b) => first(a, b, std::cmp::Ordering::Less),
+                        a.max(b) => first(a, b, std::cmp::Ordering::Greater),
+                        a.sqrt() => NARROW(WIDE(a).sqrt()),
+                        a.floor() => NARROW(WIDE(a).floor()),
+                        a.ceil() => NARROW(WIDE(a).ceil()),
+                        a.round() => NARROW(WIDE(a).round()),
+                        a.is_nan().select(b, c) => if a.is_nan() { b } else { c },
+                        a.is_finite().select(b, c) => if a.is_finite() { b } else { c },
+                    };
+                    [own, tests(), functions()].concat()
+                }
+
+                fn idioms() -> Vec<Operation<Self>> {
+                    let own: Vec<Operation<Self>> = operations! { a b c:
+                        b * c + a => NARROW(WIDE(NARROW(WIDE(b) * WIDE(c))) + WIDE(a)),
+                        a - a * c => NARROW(WIDE(a) - WIDE(NARROW(WIDE(a) * WIDE(c)))),
+                        NARROW(3.0) / a => NARROW(3.0 / WIDE(a)),
+                        a * one(a) => NARROW(WIDE(a)),
+                        a + zero(a) => NARROW(WIDE(a) + 0.0),
+                        zero(a) - a => NARROW(0.0 - WIDE(a)),
+                    };
+                    [own, choices()].concat()
+                }
             }
-        }
+        };
     )*};
 }
 floats! {

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use anyhow::Result;
 use rocprim::expr::{Expr, MAX_BUFFERS, MAX_HOST_BYTES, MAX_STEPS};
 use rocprim::iter::MAX_LEN;
-use rocprim::{Bins, Segments};
+use rocprim::{Bins, Method, Segments};
 use rocprim_tests::assert_refused;
 use rocprim_tests::harness::{Suite, Test};
 
@@ -55,6 +55,15 @@ fn operands_must_fit(t: &mut Test) -> Result<()> {
         InvalidArgument,
         "bit range"
     );
+    for method in [Method::Radix, Method::Network, Method::Distribution] {
+        let sort = stream.sort().method(method);
+        assert_refused!(
+            sort.by(&mut output, |a, b| a.lt(b)),
+            InvalidArgument,
+            &format!("{method:?}")
+        );
+        assert_refused!(sort.indices_by(&three, |a, b| a.lt(b)), InvalidArgument, "by_key");
+    }
     assert_refused!(
         stream.sort().indices_by_key_into(&three, |x| x, &mut output),
         LengthMismatch,

@@ -84,6 +84,12 @@ hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int
     return hipSuccess;
 }
 
+hipError_t hipDeviceGetPCIBusId(char* address, int size, int id) {
+    if (!exists(id)) return simt::fail(hipErrorInvalidDevice);
+    std::snprintf(address, size_t(size), "0000:%02x:00.0", id + 1);
+    return hipSuccess;
+}
+
 hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, const void*) {
     const int first_needed = std::getenv("SIMT_LOADER_STOPS") ? 0 : current;
     for (int device = first_needed; device <= current; ++device)

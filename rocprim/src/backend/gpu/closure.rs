@@ -7,10 +7,10 @@ use rocprim_sys as sys;
 use super::queue::{GpuJob, GpuQueue};
 use super::sort::method_tag;
 use super::{programs, segments};
-use crate::Result;
 use crate::backend::jobs::{ClosureJob, Sorted, Work};
 use crate::backend::program::source::Member;
 use crate::backend::program::{Algorithm, Closure};
+use crate::{Error, Result};
 
 /// The bytes of the C++ `Closure`, and zeros for the padding at its end.
 fn members(closure: &Closure<'_>) -> Vec<u8> {
@@ -50,6 +50,20 @@ impl From<&Sorted<'_>> for sys::rocprim_shim_sorted {
 
 impl GpuJob for ClosureJob<'_> {
     fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
+        match self.queue_on(gpu) {
+            // The runtime takes memory of its own for a kernel's code, and for the values that do not fit its registers.
+            // A kernel that it cannot start has written no input, so the job can be run again.
+            Err(Error::OutOfMemory { bytes: 0 }) if gpu.ready().is_ok() => {
+                gpu.pool.empty_caches();
+                self.queue_on(gpu)
+            }
+            result => result,
+        }
+    }
+}
+
+impl ClosureJob<'_> {
+    fn queue_on(&self, gpu: &GpuQueue) -> Result<()> {
         let program = &self.closure.program;
         let members = members(&self.closure);
         let segments = segments::to_shim(&self.segments);
@@ -60,7 +74,7 @@ impl GpuJob for ClosureJob<'_> {
             closure: members.as_ptr().cast(),
             item_bytes: program.item_bytes,
             input_bytes: program.streamed_bytes(),
-            operations: program.operations() as u32,
+            cost: program.cost() as u32,
             run_len: program.run_len,
             len: self.len,
             segments: &segments,
@@ -73,21 +87,15 @@ impl GpuJob for ClosureJob<'_> {
                 Work::Select { ref count } => {
                     sys::rocprim_shim_closure_select(queue, scratch, args, count.address().cast())
                 }
-                Work::Reduce { .. } => sys::rocprim_shim_closure_reduce(queue, scratch, args),
-                Work::Scan { is_exclusive } if program.algorithm == Algorithm::SinglePassScan => {
-                    sys::rocprim_shim_closure_single_pass_scan(
-                        queue,
-                        scratch,
-                        args,
-                        is_exclusive.into(),
-                    )
+                Work::Reduce => sys::rocprim_shim_closure_reduce(queue, scratch, args),
+                Work::Scan { is_exclusive } => {
+                    let scan = match program.algorithm {
+                        Algorithm::SinglePassScan => sys::rocprim_shim_closure_single_pass_scan,
+                        Algorithm::SegmentedScan => sys::rocprim_shim_closure_segmented_scan,
+                        _ => sys::rocprim_shim_closure_chunked_scan,
+                    };
+                    scan(queue, scratch, args, is_exclusive.into())
                 }
-                Work::Scan { is_exclusive } => sys::rocprim_shim_closure_chunked_scan(
-                    queue,
-                    scratch,
-                    args,
-                    is_exclusive.into(),
-                ),
                 Work::Histogram { sample, bins: (starts, last), ref counts } => {
                     let (starts, bins) = (starts.address().cast(), counts.bytes() / 8);
                     let counts = counts.address().cast();

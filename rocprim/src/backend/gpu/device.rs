@@ -121,6 +121,19 @@ impl Processor for Gpu {
         memory(self.index).map(Some)
     }
 
+    fn pci_address(&self) -> Result<Option<String>> {
+        let mut address = [0; 64];
+        // SAFETY: it writes a C string within the array.
+        unsafe {
+            check(sys::rocprim_shim_device_pci_address(
+                self.index,
+                address.as_mut_ptr(),
+                address.len(),
+            ))?;
+            Ok(Some(string(address.as_ptr())))
+        }
+    }
+
     fn cached_bytes(&self) -> usize {
         pool::cached_bytes(self.index)
     }

@@ -64,6 +64,7 @@ fn check(status: sys::rocprim_shim_status) -> Result<()> {
         sys::ROCPRIM_SHIM_NO_CODE => Error::UnsupportedGpu(message),
         sys::ROCPRIM_SHIM_INVALID_ARGUMENT => Error::InvalidArgument(message),
         sys::ROCPRIM_SHIM_NO_COMPILER => Error::NoCompiler(message),
+        sys::ROCPRIM_SHIM_OUT_OF_MEMORY => Error::OutOfMemory { bytes: 0 },
         _ => Error::Runtime(message),
     })
 }

@@ -7,8 +7,7 @@ use super::queue::{GpuJob, GpuQueue};
 use super::segments;
 use crate::Result;
 use crate::backend::jobs::{
-    FirstOutOfRangeJob, GatherJob, GatherOrJob, InvertJob, RepeatJob, ReverseJob,
-    ScatterDistinctJob, ScatterJob,
+    FirstOutOfRangeJob, GatherJob, GatherOrJob, InvertJob, RepeatJob, ReverseJob, ScatterJob,
 };
 use crate::memory::Span;
 
@@ -36,19 +35,6 @@ impl GpuJob for GatherJob<'_> {
     }
 }
 
-impl GpuJob for ScatterJob<'_> {
-    fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
-        let Self { indices, payload, .. } = self;
-        let Some(len) = payload.output.bytes().checked_div(payload.size) else { return Ok(()) };
-        let payload = payload.into();
-        // SAFETY: every span is of this stream, there is an input for each index, and the job
-        // promises their range.
-        gpu.run(|queue, scratch: &mut _| unsafe {
-            sys::rocprim_shim_scatter(queue, scratch, indices.into(), payload, len)
-        })
-    }
-}
-
 impl GpuJob for GatherOrJob<'_> {
     fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
         let Self { indices, payload, default } = self;
@@ -70,14 +56,14 @@ impl GpuJob for GatherOrJob<'_> {
     }
 }
 
-impl GpuJob for ScatterDistinctJob<'_> {
+impl GpuJob for ScatterJob<'_> {
     fn run_on_gpu(self, gpu: &GpuQueue) -> Result<()> {
         let Self { indices, payload } = self;
         let len = payload.output.bytes() / payload.size;
         let payload = payload.into();
         // SAFETY: every span is of this stream, there is an input for each index, and the shim checks those.
         gpu.run(|queue, scratch: &mut _| unsafe {
-            sys::rocprim_shim_scatter_distinct(queue, scratch, indices.into(), payload, len)
+            sys::rocprim_shim_scatter(queue, scratch, indices.into(), payload, len)
         })
     }
 }

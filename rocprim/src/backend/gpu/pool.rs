@@ -82,6 +82,11 @@ impl Pool {
         }
     }
 
+    /// Those of all the device's streams.
+    pub(super) fn empty_caches(&self) {
+        self.on_each_cache(Cache::empty);
+    }
+
     pub(super) fn allocate(&self, wanted: usize, fit: Fit) -> Result<Block> {
         self.stream().ready()?;
         let bytes = if self.is_caching { size_class(wanted) } else { wanted };
@@ -93,7 +98,7 @@ impl Pool {
         self.on_each_cache(Cache::shrink);
         let block = match self.allocate_new(bytes) {
             Err(Error::OutOfMemory { .. }) => {
-                self.on_each_cache(Cache::empty);
+                self.empty_caches();
                 self.allocate_new(bytes).or_else(|_| self.allocate_new(wanted))
             }
             result => result,

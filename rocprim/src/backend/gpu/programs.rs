@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::CString;
-use std::ptr;
+use std::panic::resume_unwind;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::{ptr, thread};
 
 use rocprim_sys as sys;
 
@@ -11,7 +12,10 @@ use super::device::{describe_build, name_and_architecture};
 use super::queue::GpuQueue;
 use super::{check, lock};
 use crate::backend::program::Program;
-use crate::{Backend, Result};
+use crate::{Backend, Error, Result};
+
+/// The compilers recurse along a chain of steps, by about 2 KiB for each. Only the pages that they touch take memory.
+const COMPILER_STACK_BYTES: usize = 64 << 20;
 
 /// A program that is loaded on a device.
 #[derive(Clone, Copy)]
@@ -63,8 +67,19 @@ pub(super) fn loaded(gpu: &GpuQueue, program: &Program) -> Result<Loaded> {
     if let Some(&loaded) = entry.loaded.get() {
         return Ok(loaded);
     }
-    let loaded = compile(device, program)?;
+    let loaded = compile_on_large_stack(device, program)?;
     Ok(*entry.loaded.get_or_init(|| loaded))
+}
+
+fn compile_on_large_stack(device: i32, program: &Program) -> Result<Loaded> {
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().name("rocprim compiler".into());
+        let compiler = builder
+            .stack_size(COMPILER_STACK_BYTES)
+            .spawn_scoped(scope, || compile(device, program));
+        let compiler = compiler.map_err(|_| Error::OutOfMemory { bytes: COMPILER_STACK_BYTES })?;
+        compiler.join().unwrap_or_else(|panic| resume_unwind(panic))
+    })
 }
 
 fn compile(device: i32, program: &Program) -> Result<Loaded> {

@@ -31,7 +31,6 @@ pub(super) fn fold_args(
         op: if plan.is_reversed { op | sys::ROCPRIM_SHIM_SCAN_REVERSED } else { op },
         input_type: plan.input.tag,
         output_type: plan.output.tag,
-        deterministic: plan.deterministic.into(),
         input,
         output,
         len: plan.len,

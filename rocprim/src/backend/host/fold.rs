@@ -1,5 +1,6 @@
 //! What a scan or a reduction computes.
 
+use super::floats::{CompensatedSum, SplitFloat, rounded};
 use crate::backend::order::Order;
 use crate::backend::plans::FoldPlan;
 use crate::op::Op;
@@ -41,29 +42,68 @@ impl Fold for Wrapping {
     }
 }
 
-/// Float sums and products. One running `f32` would stop growing long before a GPU's tree of sums
-/// does, so every type accumulates in `f64`.
+/// Sums of floats of up to 32 bits. One running `f32` would stop growing long before a GPU's tree of sums does.
 #[derive(Clone, Copy)]
-pub(super) struct Rounding {
-    pub multiply: bool,
-}
+pub(super) struct NarrowFloatSum;
 
-impl Fold for Rounding {
+impl Fold for NarrowFloatSum {
     type Total = f64;
     fn identity(self) -> f64 {
-        if self.multiply { 1.0 } else { -0.0 }
+        -0.0
     }
     fn empty(self) -> f64 {
-        self.identity().abs()
+        0.0
     }
     fn join(self, a: f64, b: f64) -> f64 {
-        if self.multiply { a * b } else { a + b }
+        a + b
     }
     fn load<T: Element>(self, element: T) -> f64 {
         element.to_float()
     }
     fn store<T: Element>(self, total: f64) -> T {
-        T::from_float(total)
+        rounded(total)
+    }
+}
+
+/// Sums in `f64`, which has no wider type to accumulate in.
+#[derive(Clone, Copy)]
+pub(super) struct WideFloatSum;
+
+impl Fold for WideFloatSum {
+    type Total = CompensatedSum;
+    fn identity(self) -> CompensatedSum {
+        CompensatedSum::NOTHING
+    }
+    fn empty(self) -> CompensatedSum {
+        CompensatedSum::of(0.0)
+    }
+    fn join(self, a: CompensatedSum, b: CompensatedSum) -> CompensatedSum {
+        a.plus(b)
+    }
+    fn load<T: Element>(self, element: T) -> CompensatedSum {
+        CompensatedSum::of(element.to_float())
+    }
+    fn store<T: Element>(self, total: CompensatedSum) -> T {
+        rounded(total.value())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct FloatProduct;
+
+impl Fold for FloatProduct {
+    type Total = SplitFloat;
+    fn identity(self) -> SplitFloat {
+        SplitFloat::of(1.0)
+    }
+    fn join(self, a: SplitFloat, b: SplitFloat) -> SplitFloat {
+        a.times(b)
+    }
+    fn load<T: Element>(self, element: T) -> SplitFloat {
+        SplitFloat::of(element.to_float())
+    }
+    fn store<T: Element>(self, total: SplitFloat) -> T {
+        rounded(total.value())
     }
 }
 
@@ -104,17 +144,25 @@ impl Fold for Winning {
 /// Evaluates `$body` with `$fold` as the [`Fold`] of a plan.
 macro_rules! with_fold {
     ($plan:expr, $fold:ident => $body:expr) => {{
-        use $crate::backend::host::fold::{Rounding, Winning, Wrapping};
+        use $crate::backend::host::fold::{
+            FloatProduct, NarrowFloatSum, WideFloatSum, Winning, Wrapping,
+        };
         use $crate::op::Op;
         let multiply = $plan.op == Op::Product;
         if matches!($plan.op, Op::Min | Op::Max) {
             let $fold = Winning::new($plan);
             $body
-        } else if $plan.output.is_float() {
-            let $fold = Rounding { multiply };
+        } else if !$plan.output.is_float() {
+            let $fold = Wrapping { multiply };
+            $body
+        } else if multiply {
+            let $fold = FloatProduct;
+            $body
+        } else if $plan.output.size == 8 {
+            let $fold = WideFloatSum;
             $body
         } else {
-            let $fold = Wrapping { multiply };
+            let $fold = NarrowFloatSum;
             $body
         }
     }};

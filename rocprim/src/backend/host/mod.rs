@@ -2,8 +2,9 @@
 //! called from inside rayon.
 
 mod by_index;
-mod closure;
+pub(crate) mod closure;
 mod elementwise;
+mod floats;
 mod fold;
 mod histogram;
 mod merge;

@@ -1,12 +1,11 @@
-//! Gather, scatter, repeat and reverse. An index out of range, which the `_unchecked` calls let through,
+//! Gather, scatter, repeat and reverse. An index out of range, which an `_unchecked` gather lets through,
 //! panics here.
 
 use super::segments::Ranges;
-use super::{HostJob, integer_writer, mover};
+use super::{HostJob, mover, with_word};
 use crate::Result;
 use crate::backend::jobs::{
-    FirstOutOfRangeJob, GatherJob, GatherOrJob, InvertJob, RepeatJob, ReverseJob,
-    ScatterDistinctJob, ScatterJob,
+    FirstOutOfRangeJob, GatherJob, GatherOrJob, InvertJob, RepeatJob, ReverseJob, ScatterJob,
 };
 use crate::element::sealed::Number;
 use crate::element::with_type;
@@ -38,15 +37,6 @@ impl HostJob for GatherJob<'_> {
     }
 }
 
-impl HostJob for ScatterJob<'_> {
-    fn run_on_host(self) -> Result<()> {
-        let Self { indices, payload, .. } = self;
-        let mut move_one = mover(payload);
-        for_each_index(indices, |i, index| move_one(index, i));
-        Ok(())
-    }
-}
-
 impl HostJob for GatherOrJob<'_> {
     fn run_on_host(self) -> Result<()> {
         let Self { indices, payload, default } = self;
@@ -65,7 +55,7 @@ impl HostJob for GatherOrJob<'_> {
     }
 }
 
-impl HostJob for ScatterDistinctJob<'_> {
+impl HostJob for ScatterJob<'_> {
     fn run_on_host(self) -> Result<()> {
         let len = self.payload.output.bytes() / self.payload.size;
         let mut move_one = mover(self.payload);
@@ -80,12 +70,14 @@ impl HostJob for ScatterDistinctJob<'_> {
 
 impl HostJob for InvertJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let (len, mut write) = (self.permutation.len, integer_writer(self.inverse));
-        (0..len).for_each(|index| write(index, u64::MAX));
-        for_each_index(self.permutation, |i, index| {
-            if index < len {
-                write(index, i as u64);
-            }
+        with_word!(self.inverse.element.size, W => {
+            let inverse = self.inverse.span.host::<W>();
+            inverse.fill(W::MAX);
+            for_each_index(self.permutation, |position, index| {
+                if let Some(first) = inverse.get_mut(index) {
+                    *first = W::from_word(position as u64).min(*first);
+                }
+            });
         });
         Ok(())
     }

@@ -41,6 +41,13 @@ impl Share {
         Self(if fraction.is_nan() { if_nan } else { units })
     }
 
+    /// The same for a threshold that a weight must reach, with a tolerance for rounding.
+    fn threshold(fraction: f32, if_nan: u64) -> Self {
+        const TOLERANCE_BITS: u32 = 20;
+        let Self(units) = Self::of(fraction, if_nan);
+        Self(if units == Self::WHOLE { units } else { units - (units >> TOLERANCE_BITS) })
+    }
+
     fn rounded_down(self, total: u64) -> u64 {
         ((u128::from(total) * u128::from(self.0)) >> 32) as u64
     }
@@ -140,11 +147,11 @@ fn pick<T: Element>(job: &SampleJob<'_>, row: usize, logits: &[T], tokens: &mut 
         kept = kept.select_nth_unstable_by(k, Token::order).0;
     }
     let total = weight_of(kept);
-    let needed = Share::of(job.top_p.of(row), Share::WHOLE).rounded_up(total);
+    let needed = Share::threshold(job.top_p.of(row), Share::WHOLE).rounded_up(total);
     if needed < total {
         kept = up_to_weight(kept, needed.saturating_sub(1));
     }
-    let least_weight = Share::of(job.min_p.of(row), 0).rounded_up(1 << bits);
+    let least_weight = Share::threshold(job.min_p.of(row), 0).rounded_up(1 << bits);
     let heavy = kept.iter().map(|token| token.weight).filter(|&weight| weight >= least_weight);
     let target = job.draws.of(row).rounded_down(heavy.sum());
     up_to_weight(kept, target).last().map_or(NO_TOKEN, |token| token.position)

@@ -51,24 +51,27 @@ pub(super) fn ranking<W: Integer>(plan: &SortPlan) -> impl Fn(W) -> u64 + Copy +
     move |key| order.rank(key.to_word()) >> shift & mask
 }
 
-/// Sorts whole keys with no values. Only the zeros can then show whether the sort was stable, so an
-/// unstable one runs, and the zeros are put back in their order.
+/// Sorts whole keys with no values. Only a float's zeros can then show whether the sort was stable. So the zeros are set
+/// aside in their order, an unstable sort takes the rest, and the zeros are moved to their place.
 fn sort_bare<W: Integer>(order: Order, keys: &mut [W]) {
-    let is_zero = |key: &W| order.is_float_zero(key.to_word());
-    let negative: Vec<bool> =
-        keys.iter().filter(|key| is_zero(key)).map(|key| key.to_word() != 0).collect();
+    let mut zero_count = 0;
+    for position in 0..keys.len() {
+        if order.is_float_zero(keys[position].to_word()) {
+            keys.swap(zero_count, position);
+            zero_count += 1;
+        }
+    }
     let recode = |keys: &mut [W], f: fn(Order, u64) -> u64| {
         keys.par_iter_mut()
             .with_min_len(GRAIN)
             .for_each(|key| *key = W::from_word(f(order, key.to_word())));
     };
-    recode(keys, Order::encode);
-    keys.par_sort_unstable();
-    recode(keys, Order::decode);
-    let first_zero = keys.partition_point(|key| order.rank(key.to_word()) < order.rank(0));
-    for (key, negative) in keys[first_zero..].iter_mut().zip(negative) {
-        *key = W::from_word(u64::from(negative) << (W::TYPE.bits() - 1));
-    }
+    let others = &mut keys[zero_count..];
+    recode(others, Order::encode);
+    others.par_sort_unstable();
+    recode(others, Order::decode);
+    let before_zeros = others.partition_point(|key| order.rank(key.to_word()) < order.rank(0));
+    keys[..zero_count + before_zeros].rotate_left(zero_count);
 }
 
 /// Fills `order` with each key's rank and index, and sorts those within the segments.

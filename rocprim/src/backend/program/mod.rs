@@ -4,9 +4,12 @@
 //! A [`Program`] has the functions that make, combine, test and store items. It holds no value and no
 //! address, so it is the key under which its kernels are kept. A [`Closure`] adds those.
 
+mod cost;
+mod nans;
 mod node;
 pub(crate) mod source;
 mod symmetry;
+mod traced;
 
 pub(crate) use node::{Binary, Id, Node, Op, Place, Unary};
 
@@ -21,8 +24,9 @@ const WIDEST_ACCESS: usize = 16;
 pub(crate) enum Algorithm {
     Collect,
     Select,
-    Reduce { commutes: bool },
+    Reduce,
     SinglePassScan,
+    SegmentedScan,
     ChunkedScan,
     Histogram { sample: Type },
     SortByKey,
@@ -33,6 +37,36 @@ impl Algorithm {
     fn takes_runs(self) -> bool {
         matches!(self, Self::Collect | Self::SinglePassScan)
     }
+
+    /// Whether it scans within segments, and so may meet an element that is in none.
+    pub(crate) fn passes_gaps(self) -> bool {
+        matches!(self, Self::SegmentedScan | Self::ChunkedScan)
+    }
+
+    /// Whether it pads its tiles with the operator's identity.
+    pub(crate) fn takes_identity(self) -> bool {
+        matches!(self, Self::Reduce | Self::ChunkedScan)
+    }
+
+    fn folds(self) -> bool {
+        self == Self::SinglePassScan || self.passes_gaps() || self.takes_identity()
+    }
+}
+
+/// What is known of the operator of a scan or a reduction.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct OperatorFacts {
+    /// If it does, a reduction may take its items in any order.
+    pub commutes: bool,
+    pub float_sums: Vec<FloatSum>,
+}
+
+/// A field of an item that `combine` only adds, and on which no other field depends. A scan of it must be monotone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FloatSum {
+    pub offset: usize,
+    /// `f64`; or `f32`, if the item has no other field.
+    pub ty: Type,
 }
 
 /// A buffer's elements.
@@ -85,12 +119,17 @@ pub(crate) struct Program {
     pub inputs: Vec<ElementLayout>,
     pub outputs: Vec<ElementLayout>,
     pub host_types: Vec<Type>,
+    pub operator: OperatorFacts,
 
     /// From an index to an item.
     pub load: Function,
     /// From an index and the left item to the outputs.
     pub store: Function,
-    /// From nothing to an item.
+    /// From an index to the outputs, for an element of a scan that is in no segment.
+    pub pass: Function,
+    /// From nothing to the item that comes before each segment.
+    pub start: Function,
+    /// From nothing to an item that `combine` passes over.
     pub identity: Function,
     /// From two items to an item.
     pub combine: Function,
@@ -99,11 +138,6 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub(crate) fn operations(&self) -> usize {
-        let functions = [&self.load, &self.store, &self.identity, &self.combine, &self.test];
-        functions.iter().map(|function| function.operations()).sum()
-    }
-
     /// The inputs that `load` reads at its own index.
     pub(crate) fn streamed_inputs(&self) -> impl Iterator<Item = usize> {
         (0..self.inputs.len()).filter(|&input| self.load.reads(Place::Input(input as u32)))
@@ -119,9 +153,10 @@ impl Function {
         self.nodes.iter().any(|node| matches!(node.op, Op::Field(at, _) if at == place))
     }
 
-    /// The nodes that compute something.
-    pub(crate) fn operations(&self) -> usize {
-        self.nodes.iter().filter(|node| node.op.has_operands()).count()
+    /// Adds a node, and gives its id.
+    fn push(&mut self, node: Node) -> Id {
+        self.nodes.push(node);
+        self.nodes.len() as Id - 1
     }
 }
 

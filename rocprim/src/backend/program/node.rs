@@ -44,6 +44,11 @@ pub(crate) enum Unary {
     Exponential,
     Logarithm,
     HyperbolicTangent,
+    /// Any NaN becomes the type's `NAN`.
+    CanonicalNan,
+    // Of `f64`, as from C's `frexp`:
+    Significand,
+    Exponent,
 }
 
 /// Both operands have one type, which all but the comparisons give too.
@@ -69,6 +74,8 @@ pub(crate) enum Binary {
     RotateLeft,
     // Of floats:
     Power,
+    /// Of `f64`: the first times 2 to the power of the second, which is a whole number.
+    Scale,
 }
 
 /// None can fail. `shim/device/closure/operations.hpp` and `backend/host/closure/operations.rs` compute them.
@@ -132,11 +139,5 @@ impl Op {
             visit(operand);
             operand
         });
-    }
-
-    pub(crate) fn has_operands(self) -> bool {
-        let mut has_any = false;
-        self.for_each_operand(|_| has_any = true);
-        has_any
     }
 }

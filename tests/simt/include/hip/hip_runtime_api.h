@@ -78,6 +78,7 @@ hipError_t hipGetDevice(int* id);
 hipError_t hipSetDevice(int id);
 hipError_t hipGetDeviceProperties(hipDeviceProp_t*, int id);
 hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t, int id);
+hipError_t hipDeviceGetPCIBusId(char* address, int size, int id);
 hipError_t hipDeviceSynchronize();
 hipError_t hipFuncGetAttributes(hipFuncAttributes*, const void* kernel);
 

@@ -16,20 +16,27 @@ pub(super) const LANES: usize = 512;
 /// A program with the arguments that its functions read.
 pub(super) struct Arguments<'a> {
     pub program: &'a Program,
-    pub host_values: &'a [u64],
-    pub inputs: Vec<&'a [u8]>,
-    /// The most that this job's blocks have.
-    pub lanes: usize,
+    pub values: Values<'a>,
 }
 
 impl Arguments<'_> {
     pub(super) fn item_bytes(&self) -> usize {
         self.program.item_bytes as usize
     }
+}
 
-    /// An input, and the size of its elements.
+/// What a function reads that is the same for every block.
+pub(super) struct Values<'a> {
+    pub host_values: &'a [u64],
+    /// Each with the size of its elements.
+    pub inputs: Vec<(&'a [u8], usize)>,
+    /// The most that this job's blocks have.
+    pub lanes: usize,
+}
+
+impl Values<'_> {
     fn input(&self, number: u32) -> (&[u8], usize) {
-        (self.inputs[number as usize], self.program.inputs[number as usize].size as usize)
+        self.inputs[number as usize]
     }
 
     /// The word of a step that is the same in every lane.
@@ -99,7 +106,7 @@ pub(super) struct Block<'a> {
 }
 
 pub(super) struct Evaluator<'a> {
-    arguments: &'a Arguments<'a>,
+    values: &'a Values<'a>,
     function: &'a Function,
     /// For each node, the number of its column. One that is no longer read gives its column to a later one.
     column_numbers: Vec<usize>,
@@ -109,7 +116,7 @@ pub(super) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn new(arguments: &'a Arguments<'a>, function: &'a Function) -> Self {
+    pub(super) fn new(values: &'a Values<'a>, function: &'a Function) -> Self {
         let mut last_reader = vec![0; function.nodes.len()];
         for (id, node) in function.nodes.iter().enumerate() {
             node.op.for_each_operand(|operand| last_reader[operand as usize] = id);
@@ -118,12 +125,12 @@ impl<'a> Evaluator<'a> {
 
         let (mut column_numbers, mut columns, mut free) = (Vec::new(), Vec::new(), Vec::new());
         for (id, node) in function.nodes.iter().enumerate() {
-            let uniform = arguments.uniform(node.op);
+            let uniform = values.uniform(node.op);
             // A uniform column is filled once, and is never shared.
             let reused = if uniform.is_some() { None } else { free.pop() };
             column_numbers.push(reused.unwrap_or(columns.len()));
             if reused.is_none() {
-                columns.push(Column::new(arguments.lanes, uniform, node.ty));
+                columns.push(Column::new(values.lanes, uniform, node.ty));
             }
             node.op.for_each_operand(|operand| {
                 let number = column_numbers[operand as usize];
@@ -135,7 +142,7 @@ impl<'a> Evaluator<'a> {
                 }
             });
         }
-        Self { arguments, function, column_numbers, columns, len: 0 }
+        Self { values, function, column_numbers, columns, len: 0 }
     }
 
     fn column(&self, id: Id) -> &Column {
@@ -186,11 +193,11 @@ impl<'a> Evaluator<'a> {
     fn read<W: Pod>(&self, place: Place, offset: usize, block: Block<'_>, lanes: &mut [W]) {
         match place {
             Place::Input(number) => {
-                let (bytes, size) = self.arguments.input(number);
+                let (bytes, size) = self.values.input(number);
                 Strided { bytes: &bytes[block.first * size..], stride: size }.gather(offset, lanes);
             }
             Place::Table(number, indices) => {
-                let (bytes, size) = self.arguments.input(number);
+                let (bytes, size) = self.values.input(number);
                 let len = (bytes.len() / size) as u64;
                 for (lane, &index) in lanes.iter_mut().zip(self.column(indices).lanes::<u64>()) {
                     let field = || {

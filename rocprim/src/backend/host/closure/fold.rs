@@ -1,19 +1,23 @@
 //! Scans and reductions, by reduce-then-scan over chunks. Within a chunk it is the scan of Brent and Kung (1982)
-//! with head flags, whose steps each combine many pairs at once, however short the segments are.
+//! with head flags, whose steps each combine many pairs at once, however short the segments are. `float_sums.rs`
+//! takes the fields that are sums of floats.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::evaluator::{Arguments, Block, LANES, Strided};
+use super::float_sums::{self, Tail};
 use super::items::{Functions, Outputs};
 use super::{blocks, chunk_range};
 use crate::backend::host::GRAIN;
 use crate::backend::host::segments::Ranges;
+use crate::backend::program::FloatSum;
 use crate::memory::zeroed_vec;
 use crate::{Result, Segments};
 
 /// Items to be scanned.
+#[derive(Clone)]
 struct Items {
     bytes: Vec<u8>,
     size: usize,
@@ -65,6 +69,13 @@ impl Items {
     }
 }
 
+/// For each chunk, the fold of what its first segment has in the chunks before it, if it has anything there.
+struct Carries {
+    items: Items,
+    /// For each chunk in turn, one for each float sum. These take the place of those fields of the items.
+    float_sums: Vec<f64>,
+}
+
 /// The data of one call, cut into chunks.
 #[derive(Clone, Copy)]
 struct Chunks<'a> {
@@ -86,7 +97,16 @@ impl<'a> Chunks<'a> {
             .take_while(move |range| range.start < indices.end)
     }
 
-    /// A chunk's items, after `carry` if that is not empty. An item outside every segment is complete.
+    fn float_sums(self) -> &'a [FloatSum] {
+        &self.arguments.program.operator.float_sums
+    }
+
+    fn has_only_float_sums(self) -> bool {
+        self.float_sums().len() == self.arguments.program.combine.writes.len()
+    }
+
+    /// A chunk's items, after `carry` if that is not empty. The first of each segment has the start combined into it. That
+    /// one is complete, and so is an item outside every segment.
     fn load(self, functions: &mut Functions<'_>, chunk: usize, carry: &[u8]) -> Items {
         let (indices, size) = (chunk_range(chunk, self.len), functions.item_bytes);
         let first = carry.len() / size;
@@ -94,37 +114,80 @@ impl<'a> Chunks<'a> {
         bytes.resize((first + indices.len()) * size, 0);
         functions.load(indices.clone(), &mut bytes[carry.len()..]);
         let mut is_complete = vec![true; first + indices.len()];
+        let mut heads = Vec::new();
         for segment in self.segments_in(indices.clone()).filter(|segment| !segment.is_empty()) {
             let followers = (segment.start + 1).max(indices.start)..segment.end.min(indices.end);
             is_complete[first + followers.start - indices.start..][..followers.len()].fill(false);
+            heads.extend(segment.start.checked_sub(indices.start).map(|head| first + head));
         }
+        functions.combine_start_into(&mut bytes, &heads);
         Items { bytes, size, is_complete }
     }
 
-    /// For each chunk, the fold of what its first segment has in the chunks before it, if it has anything there.
-    fn carries(self) -> Result<Items> {
+    fn carries(self) -> Result<Carries> {
         let size = self.arguments.item_bytes();
-        let mut carries = Items {
+        let mut items = Items {
             bytes: zeroed_vec(self.count() * size)?,
             size,
             is_complete: vec![true; self.count()],
         };
         let later =
-            carries.bytes.par_chunks_mut(size).zip(&mut carries.is_complete).enumerate().skip(1);
-        later.for_each_init(
-            || Functions::new(self.arguments),
-            |functions, (chunk, (carry, is_complete))| {
+            items.bytes.par_chunks_mut(size).zip(&mut items.is_complete).enumerate().skip(1);
+        let fold_chunk_before =
+            |functions: &mut Functions<'_>,
+             (chunk, (carry, is_complete)): (usize, (&mut [u8], &mut bool))| {
                 let start = chunk * GRAIN;
-                if self.segments_in(start..start).next().is_some() {
-                    let mut before = self.load(functions, chunk - 1, &[]);
+                if self.segments_in(start..start).next().is_none() {
+                    return vec![Tail::default(); self.float_sums().len()];
+                }
+                let mut before = self.load(functions, chunk - 1, &[]);
+                let tail_of =
+                    |&field| float_sums::scan(field, &mut before.bytes, &before.is_complete, -0.0);
+                let tails: Vec<Tail> = self.float_sums().iter().map(tail_of).collect();
+                if !self.has_only_float_sums() {
                     before.sweep_up(functions);
                     carry.copy_from_slice(before.get(GRAIN - 1));
                     *is_complete = before.is_complete[GRAIN - 1];
                 }
-            },
-        );
-        carries.scan(&mut Functions::new(self.arguments));
-        Ok(carries)
+                tails
+            };
+        let tails: Vec<Tail> = later
+            .map_init(|| Functions::new(self.arguments), fold_chunk_before)
+            .flatten_iter()
+            .collect();
+        items.scan(&mut Functions::new(self.arguments));
+
+        let mut float_sums = vec![-0.0; self.float_sums().len()];
+        for (earlier, tail) in tails.into_iter().enumerate() {
+            float_sums.push(if tail.has_head { tail.sum } else { float_sums[earlier] + tail.sum });
+        }
+        Ok(Carries { items, float_sums })
+    }
+
+    /// A chunk's carry, and then its items after an inclusive scan.
+    fn scanned(self, functions: &mut Functions<'_>, chunk: usize, carries: &Carries) -> Items {
+        let mut items = self.load(functions, chunk, carries.items.get(chunk));
+        if self.float_sums().is_empty() {
+            items.scan(functions);
+            return items;
+        }
+        let others = (!self.has_only_float_sums()).then(|| items.clone());
+        let sums_before = &carries.float_sums[chunk * self.float_sums().len()..];
+        let (carry, elements) = items.bytes.split_at_mut(items.size);
+        for (&field, &before) in self.float_sums().iter().zip(sums_before) {
+            float_sums::write(field, carry, before);
+            float_sums::scan(field, elements, &items.is_complete[1..], before);
+        }
+        let Some(mut merged) = others else { return items };
+        merged.scan(functions);
+        for (item, sums) in merged.bytes.chunks_mut(items.size).zip(items.bytes.chunks(items.size))
+        {
+            for field in self.float_sums() {
+                let bytes = field.offset..field.offset + field.ty.size;
+                item[bytes.clone()].copy_from_slice(&sums[bytes]);
+            }
+        }
+        merged
     }
 
     /// Calls `work` with each chunk that has outputs, its carry and its items after an inclusive scan, and its
@@ -144,8 +207,7 @@ impl<'a> Chunks<'a> {
             .for_each_init(
                 || Functions::new(self.arguments),
                 |functions, (chunk, outputs)| {
-                    let mut items = self.load(functions, chunk, carries.get(chunk));
-                    items.scan(functions);
+                    let items = self.scanned(functions, chunk, &carries);
                     work(functions, chunk, items, outputs);
                 },
             );
@@ -165,27 +227,22 @@ pub(super) fn scan(
     chunks.for_each_scanned(outputs, output_count, |functions, chunk, mut items, mut outputs| {
         let (indices, size) = (chunk_range(chunk, len), items.size);
         let offset_of = |index: usize| (1 + index - indices.start) * size;
-        if is_exclusive {
-            let identity = functions.identity();
-            for segment in chunks.segments_in(indices.clone()).filter(|segment| !segment.is_empty())
-            {
-                let (start, end) = (
-                    offset_of(segment.start.max(indices.start)),
-                    offset_of(segment.end.min(indices.end)),
-                );
-                items.bytes.copy_within(start - size..end - size, start);
+        let start = functions.start();
+        let mut is_inside = vec![false; indices.len()];
+        for segment in chunks.segments_in(indices.clone()).filter(|segment| !segment.is_empty()) {
+            let part = segment.start.max(indices.start)..segment.end.min(indices.end);
+            is_inside[part.start - indices.start..part.end - indices.start].fill(true);
+            if is_exclusive {
+                let (first, end) = (offset_of(part.start), offset_of(part.end));
+                items.bytes.copy_within(first - size..end - size, first);
                 if segment.start >= indices.start {
-                    items.bytes[start..][..size].copy_from_slice(&identity);
+                    items.bytes[first..][..size].copy_from_slice(&start);
                 }
             }
         }
-        for block in blocks(indices.clone()) {
-            functions.store(
-                block.start,
-                &items.bytes[offset_of(block.start)..offset_of(block.end)],
-                &[],
-                &mut outputs,
-            );
+        for (block, is_inside) in blocks(indices.clone()).zip(is_inside.chunks(LANES)) {
+            let results = &items.bytes[offset_of(block.start)..offset_of(block.end)];
+            functions.store_or_pass(block.start, results, is_inside, &mut outputs);
         }
     })
 }
@@ -204,12 +261,12 @@ pub(super) fn reduce(
         outputs,
         |chunk| ending_in(chunk).len(),
         |functions, chunk, items, mut outputs| {
-            let identity = functions.identity();
+            let start = functions.start();
             for block in blocks(ending_in(chunk)) {
                 let (mut results, mut begins) = (Vec::new(), Vec::new());
                 for range in block.clone().map(|segment| ranges.get(segment)) {
                     results.extend(if range.is_empty() {
-                        &identity
+                        &start
                     } else {
                         items.get(range.end - chunk * GRAIN)
                     });

@@ -4,7 +4,7 @@ use std::mem;
 use std::ops::Range;
 
 use super::blocks;
-use super::evaluator::{Arguments, Block, Evaluator, Strided};
+use super::evaluator::{Arguments, Block, Evaluator, LANES, Strided};
 use crate::backend::program::Program;
 use crate::memory::SpanMut;
 
@@ -24,15 +24,16 @@ impl<'a> Outputs<'a> {
 
     /// The first parts, of these lengths.
     pub(super) fn split(mut self, lens: impl Iterator<Item = usize>) -> Vec<Self> {
-        lens.map(|len| {
-            Self(
-                self.0
-                    .iter_mut()
-                    .map(|(rest, size)| (take_front(rest, len * *size), *size))
-                    .collect(),
-            )
-        })
-        .collect()
+        lens.map(|len| self.split_off(len)).collect()
+    }
+
+    /// Takes the first part, of this length.
+    fn split_off(&mut self, len: usize) -> Self {
+        Self(self.0.iter_mut().map(|(rest, size)| (take_front(rest, len * *size), *size)).collect())
+    }
+
+    fn reborrow(&mut self) -> Outputs<'_> {
+        Outputs(self.0.iter_mut().map(|(bytes, size)| (&mut **bytes, *size)).collect())
     }
 }
 
@@ -47,17 +48,18 @@ pub(super) struct Functions<'a> {
     pub item_bytes: usize,
     load: Evaluator<'a>,
     store: Evaluator<'a>,
-    identity: Evaluator<'a>,
+    pass: Evaluator<'a>,
+    start: Evaluator<'a>,
     pub combine: Evaluator<'a>,
     pub test: Evaluator<'a>,
 }
 
 impl<'a> Functions<'a> {
     pub(super) fn new(arguments: &'a Arguments<'a>) -> Self {
-        let Program { load, store, identity, combine, test, .. } = arguments.program;
-        let [load, store, identity, combine, test] = [load, store, identity, combine, test]
-            .map(|function| Evaluator::new(arguments, function));
-        Self { item_bytes: arguments.item_bytes(), load, store, identity, combine, test }
+        let Program { load, store, pass, start, combine, test, .. } = arguments.program;
+        let [load, store, pass, start, combine, test] = [load, store, pass, start, combine, test]
+            .map(|function| Evaluator::new(&arguments.values, function));
+        Self { item_bytes: arguments.item_bytes(), load, store, pass, start, combine, test }
     }
 
     /// The items of any number of indices.
@@ -123,10 +125,46 @@ impl<'a> Functions<'a> {
         }
     }
 
-    pub(super) fn identity(&mut self) -> Vec<u8> {
+    /// As [`store`](Self::store), for a scan. An index that is not `is_inside` a segment gets what `pass` gives.
+    pub(super) fn store_or_pass(
+        &mut self,
+        first: usize,
+        items: &[u8],
+        is_inside: &[bool],
+        outputs: &mut Outputs<'_>,
+    ) {
+        let len = is_inside.len();
+        let mut block_outputs = outputs.split_off(len);
+        self.store(first, items, &[], &mut block_outputs.reborrow());
+        if is_inside.contains(&false) {
+            self.pass.run(Block { len, first, ..Block::default() });
+            for (number, (bytes, size)) in block_outputs.0.iter_mut().enumerate() {
+                self.pass.write_where(number, bytes, *size, |lane| !is_inside[lane]);
+            }
+        }
+    }
+
+    pub(super) fn start(&mut self) -> Vec<u8> {
         let mut item = vec![0; self.item_bytes];
-        self.identity.run(Block { len: 1, ..Block::default() });
-        self.identity.write(0, &mut item, self.item_bytes);
+        self.start.run(Block { len: 1, ..Block::default() });
+        self.start.write(0, &mut item, self.item_bytes);
         item
+    }
+
+    /// Puts the start before each of the items at these positions.
+    pub(super) fn combine_start_into(&mut self, items: &mut [u8], positions: &[usize]) {
+        let (size, start) = (self.item_bytes, self.start());
+        let starts = start.repeat(positions.len().min(LANES));
+        let mut gathered = Vec::new();
+        for block in positions.chunks(LANES) {
+            gathered.clear();
+            block.iter().for_each(|&position| gathered.extend(&items[position * size..][..size]));
+            let [left, right] = [&starts, &gathered].map(|bytes| Strided { bytes, stride: size });
+            self.combine.run(Block { len: block.len(), left, right, ..Block::default() });
+            self.combine.write(0, &mut gathered, size);
+            for (&position, item) in block.iter().zip(gathered.chunks(size)) {
+                items[position * size..][..size].copy_from_slice(item);
+            }
+        }
     }
 }

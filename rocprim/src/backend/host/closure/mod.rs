@@ -1,6 +1,7 @@
 //! Algorithms on a closure's items. Each takes a chunk of them at a time, on rayon.
 
 mod evaluator;
+mod float_sums;
 mod fold;
 mod items;
 mod operations;
@@ -15,8 +16,8 @@ use super::histogram::bin_finder;
 use super::{GRAIN, HostJob};
 use crate::Result;
 use crate::backend::jobs::{ClosureJob, Work};
-use crate::backend::program::Closure;
-use evaluator::{Arguments, LANES};
+use crate::backend::program::{Closure, Function};
+use evaluator::{Arguments, Block, Evaluator, LANES, Strided, Values};
 
 /// The indices of a chunk, of those below `len`.
 fn chunk_range(chunk: usize, len: usize) -> Range<usize> {
@@ -81,6 +82,25 @@ fn histogram(
     }
 }
 
+/// Applies a function to pairs of numbers, which are given as words. It reads the left and the right item at offset 0, and
+/// no buffer. The results have zeros above their bits.
+pub(crate) fn combine_numbers(
+    function: &Function,
+    host_values: &[u64],
+    left: &[u64],
+    right: &[u64],
+) -> Vec<u64> {
+    let (len, stride) = (left.len(), size_of::<u64>());
+    let values = Values { host_values, inputs: Vec::new(), lanes: len };
+    let [left, right] =
+        [left, right].map(|words| Strided { bytes: bytemuck::cast_slice(words), stride });
+    let mut evaluator = Evaluator::new(&values, function);
+    evaluator.run(Block { len, left, right, ..Block::default() });
+    let mut results = vec![0; len];
+    evaluator.write(0, bytemuck::cast_slice_mut(&mut results), stride);
+    results
+}
+
 impl HostJob for ClosureJob<'_> {
     fn run_on_host(self) -> Result<()> {
         let Self {
@@ -91,15 +111,19 @@ impl HostJob for ClosureJob<'_> {
         } = self;
         program.dump_if_asked()?;
         let outputs = Outputs::new(&program, outputs);
-        let inputs = inputs.iter().map(|input| input.host()).collect();
+        let sizes = program.inputs.iter().map(|layout| layout.size as usize);
+        let inputs = inputs.iter().map(|input| input.host()).zip(sizes).collect();
         let lanes = LANES.min(len.max(segments.len()).max(1));
-        let arguments = Arguments { program: &program, host_values: &host_values, inputs, lanes };
+        let arguments = Arguments {
+            program: &program,
+            values: Values { host_values: &host_values, inputs, lanes },
+        };
         match work {
             Work::Collect => collect(&arguments, len, outputs),
             Work::Select { count } => {
                 count.host::<u64>()[0] = select(&arguments, len, outputs) as u64
             }
-            Work::Reduce { .. } => fold::reduce(&arguments, &segments, outputs)?,
+            Work::Reduce => fold::reduce(&arguments, &segments, outputs)?,
             Work::Scan { is_exclusive } => {
                 fold::scan(&arguments, len, &segments, is_exclusive, outputs)?
             }

@@ -7,6 +7,7 @@ use num_traits::{
     WrappingSub,
 };
 
+use crate::backend::host::floats::{SplitFloat, rounded};
 use crate::backend::host::{elementwise, with_word};
 use crate::backend::program::{Binary, Unary};
 use crate::element::sealed::Number;
@@ -220,6 +221,12 @@ fn float_unary<T: Widening>(op: Unary, a: &Column, result: &mut Column) {
         Unary::Exponential => result.map(a, widened::<T>(Float::exp)),
         Unary::Logarithm => result.map(a, widened::<T>(Float::ln)),
         Unary::HyperbolicTangent => result.map(a, widened::<T>(Float::tanh)),
+        Unary::CanonicalNan => {
+            let nan = rounded::<T>(f64::NAN);
+            result.map(a, |a: T| if a.widen().is_nan() { nan } else { a });
+        }
+        Unary::Significand => result.map(a, |a: f64| SplitFloat::of(a).significand),
+        Unary::Exponent => result.map(a, |a: f64| SplitFloat::of(a).exponent as f64),
         _ => unreachable!("{op:?} is of integers"),
     }
 }
@@ -235,7 +242,10 @@ fn float_binary<T: Widening>(op: Binary, a: &Column, b: &Column, result: &mut Co
         Binary::Divide => result.zip(a, b, widened::<T>(|a, b| a / b)),
         Binary::Minimum => result.zip(a, b, widened::<T>(minimum)),
         Binary::Maximum => result.zip(a, b, widened::<T>(|a, b| -minimum(-a, -b))),
-        Binary::Power => result.zip(a, b, widened::<T>(num_traits::Float::powf)),
+        Binary::Power => result.zip(a, b, widened::<T>(power)),
+        Binary::Scale => result.zip(a, b, |significand: f64, exponent| {
+            SplitFloat { significand, exponent: exponent as i64 }.value()
+        }),
         _ => unreachable!("{op:?} does not give a float"),
     }
 }
@@ -244,4 +254,9 @@ fn float_binary<T: Widening>(op: Binary, a: &Column, b: &Column, result: &mut Co
 fn minimum<F: num_traits::Float>(a: F, b: F) -> F {
     let is_lesser_zero = (a == b) & a.is_sign_negative();
     if (a < b) | b.is_nan() | is_lesser_zero { a } else { b }
+}
+
+/// C's `pow` gives a NaN for any signalling one, though 1 to any power is 1, and so is anything to the power of 0.
+fn power<F: num_traits::Float>(base: F, exponent: F) -> F {
+    if base == F::one() || exponent.is_zero() { F::one() } else { base.powf(exponent) }
 }

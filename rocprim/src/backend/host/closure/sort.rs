@@ -60,13 +60,13 @@ struct Merge<'a> {
 }
 
 impl<'a> Merge<'a> {
-    /// Adds it to the list in short parts. Each cut is by merge path within the part that it cuts, so the parts
+    /// Gives it to `add` in short parts. Each cut is by merge path within the part that it cuts, so the parts
     /// share no item and lose none, whatever the comparison gives.
-    fn add_parts(self, functions: &mut Functions<'_>, list: &mut Vec<Self>) {
+    fn add_parts(self, functions: &mut Functions<'_>, add: &mut impl FnMut(Self)) {
         let words = functions.item_bytes / 4;
         let (left_len, right_len) = (self.left.len() / words, self.right.len() / words);
         if left_len + right_len <= LONGEST_MERGE || left_len == 0 || right_len == 0 {
-            return list.push(self);
+            return add(self);
         }
         let half = (left_len + right_len) / 2;
         let (mut low, mut high) = (half.saturating_sub(right_len), half.min(left_len));
@@ -83,9 +83,9 @@ impl<'a> Merge<'a> {
         let (left, later_left) = self.left.split_at(low * words);
         let (right, later_right) = self.right.split_at((half - low) * words);
         let (output, later_output) = self.output.split_at_mut(half * words);
-        Self { left, right, output }.add_parts(functions, list);
+        Self { left, right, output }.add_parts(functions, add);
         Self { left: later_left, right: later_right, output: later_output }
-            .add_parts(functions, list);
+            .add_parts(functions, add);
     }
 
     fn advance(&mut self, takes_right: bool, words: usize) {
@@ -162,10 +162,12 @@ fn merge_pass(
         let pairs = from[range.start * words..range.end * words].chunks(2 * run_len * words);
         for (pair, output) in pairs.zip(segment.chunks_mut(2 * run_len * words)) {
             let (left, right) = pair.split_at(pair.len().min(run_len * words));
-            Merge { left, right, output }.add_parts(&mut functions, &mut merges);
-            if merges.len() >= MERGES_AT_ONCE {
-                run_all(&mut merges);
-            }
+            Merge { left, right, output }.add_parts(&mut functions, &mut |part| {
+                merges.push(part);
+                if merges.len() >= MERGES_AT_ONCE {
+                    run_all(&mut merges);
+                }
+            });
         }
     }
     run_all(&mut merges);

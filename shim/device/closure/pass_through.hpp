@@ -1,0 +1,26 @@
+// The kernel of a scan within segments for the elements that are in none. It writes every output, and the
+// scan then overwrites those in segments.
+#pragma once
+#include "device/closure/closure.hpp"
+#include "device/core/map.hpp"
+
+namespace rocprim_shim {
+
+template <class Closure>
+struct PassItem {
+    Closure closure;
+    __device__ void operator()(size_t i) const { closure.pass(i); }
+};
+
+namespace closures {
+
+template <class Closure>
+__device__ ForEach<PassItem<Closure>> pass_through(size_t len, const Closure& closure) {
+    return {len, {closure}};
+}
+
+}  // namespace closures
+
+SHIM_CLOSURE_KERNEL(pass_through, size_t)
+
+}  // namespace rocprim_shim

@@ -1,0 +1,35 @@
+// The kernels of a scan within segments whose operator is short and narrow, or holds a float sum.
+#pragma once
+#include "device/closure/fold.hpp"
+#include "device/closure/pass_through.hpp"
+#include "device/fold/segmented_scan.hpp"
+
+namespace rocprim_shim {
+
+// The items that a thread holds.
+SHIM_FN constexpr unsigned segmented_scan_items_of(ClosureShape shape) {
+    return shape.items_per_thread(tuning::look_back_scan_items, shape.item_bytes);
+}
+
+struct SegmentedScanJob {
+    Segments segments;
+    // For a `LookBack`.
+    AtomicU64* memory;
+    bool is_exclusive;
+};
+
+template <class Closure>
+using ScanItemSegments = SegmentedScan<ClosureFold<Closure>, segmented_scan_items_of(Closure::shape)>;
+
+namespace closures {
+
+template <class Closure>
+__device__ ScanItemSegments<Closure> scan_segments(const SegmentedScanJob& job, const Closure& closure) {
+    return {{closure}, job.segments, /*is_reversed=*/false, job.is_exclusive, closure.start(), {job.memory}};
+}
+
+}  // namespace closures
+
+SHIM_CLOSURE_KERNEL(scan_segments, SegmentedScanJob)
+
+}  // namespace rocprim_shim
