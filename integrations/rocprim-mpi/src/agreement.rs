@@ -3,16 +3,22 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use mpi::collective::SystemOperation;
-use mpi::traits::{Communicator, CommunicatorCollectives, Root};
 
 use crate::Error;
+use crate::ranks::Ranks;
 
-/// Runs a step that makes no MPI call. It succeeds only if it does on every rank.
+/// A longer message of another rank's is cut short.
+const MESSAGE_BYTES: usize = 1024;
+
+/// Runs a step that makes no MPI call. It succeeds only if it does on every rank, and no MPI call has failed on any.
 pub(crate) fn on_all<T>(
-    ranks: &impl Communicator,
+    ranks: &Ranks,
     step: impl FnOnce() -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let outcome = catch_unwind(AssertUnwindSafe(step));
+    let outcome = match ranks.failure() {
+        Some(error) => Ok(Err(error)),
+        None => catch_unwind(AssertUnwindSafe(step)),
+    };
     let failure = match &outcome {
         Ok(Ok(_)) => None,
         Ok(Err(error)) => Some(error.to_string()),
@@ -23,34 +29,36 @@ pub(crate) fn on_all<T>(
     first_failure.map_or(Ok(value), Err)
 }
 
-fn first_failure(ranks: &impl Communicator, own: Option<String>) -> Option<Error> {
-    let candidate = if own.is_some() { ranks.rank() } else { ranks.size() };
-    let mut rank = 0;
-    ranks.all_reduce_into(&candidate, &mut rank, SystemOperation::min());
-    if rank == ranks.size() {
+/// If the agreement itself fails here, this rank acts on what it knows, and tells the others at the next one.
+fn first_failure(ranks: &Ranks, own: Option<String>) -> Option<Error> {
+    let candidate = if own.is_some() { ranks.own() } else { ranks.count() };
+    let least = ranks.all_reduce(&[candidate as u64], SystemOperation::min());
+    let rank = least.map_or(candidate, |least| least[0] as usize);
+    if rank == ranks.count() {
         return None;
     }
-    let (root, mut message) = (ranks.process_at_rank(rank), own.unwrap_or_default().into_bytes());
-    let mut len = message.len();
-    root.broadcast_into(&mut len);
-    message.resize(len, 0);
-    root.broadcast_into(&mut message[..]);
-    Some(Error::OtherRank { rank, why: String::from_utf8_lossy(&message).into_owned() })
+    let mut message = own.unwrap_or_default().into_bytes();
+    message.resize(MESSAGE_BYTES, 0);
+    ranks.broadcast(&mut message, rank);
+    let why = String::from_utf8_lossy(&message).trim_end_matches('\0').to_owned();
+    Some(Error::OtherRank { rank: rank as mpi::Rank, why })
 }
 
-pub(crate) fn all_agree(
-    ranks: &impl Communicator,
-    what: &'static str,
-    value: u64,
-) -> Result<(), Error> {
-    let mut in_all = [0u64; 2];
-    ranks.all_reduce_into(&[value, !value][..], &mut in_all[..], SystemOperation::bitwise_and());
-    if in_all == [value, !value] { Ok(()) } else { Err(Error::Mismatch(what)) }
+/// Whether no MPI call has failed on any rank so far. Elements are lost unless all the ranks get the same answer, so the
+/// question is put twice, and a rank whose first call fails has the second.
+pub(crate) fn have_all_succeeded(ranks: &Ranks) -> bool {
+    let has_failed = u64::from(ranks.failure().is_some());
+    let [first, second] = [(); 2].map(|()| ranks.all_reduce(&[has_failed], SystemOperation::max()));
+    first.or(second).is_some_and(|any_has_failed| any_has_failed == [0])
 }
 
-/// Gives each rank its element, and gets one from each.
-pub(crate) fn swap_with_each(ranks: &impl Communicator, given: &[usize]) -> Vec<usize> {
-    let mut got = vec![0; given.len()];
-    ranks.all_to_all_into(given, &mut got[..]);
-    got
+/// Each value has the name that an error gives it.
+pub(crate) fn all_agree(ranks: &Ranks, values: &[(&'static str, u64)]) -> Result<(), Error> {
+    let own: Vec<u64> = values.iter().flat_map(|&(_, value)| [value, !value]).collect();
+    let in_all = ranks.all_reduce(&own, SystemOperation::bitwise_and()).unwrap_or_default();
+    // A bit on which the ranks differ is clear both in the value and in its inverse.
+    on_all(ranks, || match in_all.chunks(2).position(|pair| pair[0] != !pair[1]) {
+        Some(differing) => Err(Error::Mismatch(values[differing].0)),
+        None => Ok(()),
+    })
 }

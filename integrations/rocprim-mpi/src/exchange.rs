@@ -1,51 +1,64 @@
 //! Sending each piece of a run to its rank.
 
-use mpi::request::{self, WaitGuard};
-use mpi::traits::{Communicator, Destination, Source};
+use std::mem;
+
 use rocprim::Pod;
 
 use crate::Error;
-use crate::agreement::{on_all, swap_with_each};
+use crate::agreement::{have_all_succeeded, on_all};
+use crate::ranks::Ranks;
 
-/// Replaces the data by the pieces that are this rank's, in the order of the ranks that had them.
+/// Replaces the data by the pieces that are this rank's, in the order of the ranks that had them. Unless every rank has
+/// got all of its pieces, each is left with its own data.
 pub(crate) fn send_pieces<T: Pod>(
-    ranks: &impl Communicator,
+    ranks: &Ranks,
     data: &mut [T],
     cuts: &[usize],
     message_limit: usize,
 ) -> Result<(), Error> {
     let bytes: &mut [u8] = bytemuck::cast_slice_mut(data);
-    let piece_for =
-        |rank: usize| &bytes[cuts[rank] * size_of::<T>()..cuts[rank + 1] * size_of::<T>()];
-    let (own, count) = (ranks.rank() as usize, ranks.size() as usize);
+    let piece_for = |rank: usize| cuts[rank] * size_of::<T>()..cuts[rank + 1] * size_of::<T>();
+    let (own, count) = (ranks.own(), ranks.count());
     let sizes_sent: Vec<usize> = (0..count).map(|rank| piece_for(rank).len()).collect();
-    let sizes_got = swap_with_each(ranks, &sizes_sent);
+    let sizes_got = ranks.swap_with_each(&sizes_sent);
 
-    let mut got: Vec<u8> = on_all(ranks, || {
-        bytemuck::try_zeroed_vec(bytes.len()).map_err(|()| Error::OutOfMemory(bytes.len()))
-    })?;
-    let mut rest = &mut got[..];
+    // The sends read a copy, which can outlive this call if one of them never ends.
+    let outgoing = on_all(ranks, || copy_of(bytes))?;
+    let mut rest = &mut *bytes;
     let room_for = |&size| rest.split_off_mut(..size).expect("the splitters are exact");
     let mut pieces_got: Vec<&mut [u8]> = sizes_got.iter().map(room_for).collect();
 
-    // In each round, every rank sends to one and hears from one.
-    pieces_got[own].copy_from_slice(piece_for(own));
+    // In each round, every rank sends to one and hears from one. No rank waits for its sends until all have received,
+    // since a send whose receive fails may never end.
+    pieces_got[own].copy_from_slice(&outgoing[piece_for(own)]);
+    let mut sends = Vec::new();
     for distance in 1..count {
         let (to, from) = ((own + distance) % count, (own + count - distance) % count);
-        let [receiver, sender] = [to, from].map(|rank| ranks.process_at_rank(rank as mpi::Rank));
-        let mut sent = piece_for(to).chunks(message_limit);
+        let mut sent = outgoing[piece_for(to)].chunks(message_limit);
         let mut received = pieces_got[from].chunks_mut(message_limit);
         for _ in 0..sent.len().max(received.len()) {
-            request::scope(|scope| {
-                let _sending = sent
-                    .next()
-                    .map(|message| WaitGuard::from(receiver.immediate_send(scope, message)));
-                if let Some(message) = received.next() {
-                    sender.receive_into(message);
-                }
-            });
+            sends.extend(sent.next().and_then(|message| ranks.start_send(message, to)));
+            if let Some(message) = received.next() {
+                ranks.receive(message, from);
+            }
         }
     }
-    bytes.copy_from_slice(&got);
-    Ok(())
+    if have_all_succeeded(ranks) {
+        sends.into_iter().for_each(|sending| ranks.finish(sending));
+    } else {
+        bytes.copy_from_slice(&outgoing);
+        // SAFETY: the copy is leaked, unless every send has ended.
+        let have_ended = unsafe { ranks.abandon(sends) };
+        if !have_ended {
+            mem::forget(outgoing);
+        }
+    }
+    on_all(ranks, || Ok(()))
+}
+
+fn copy_of(bytes: &[u8]) -> Result<Vec<u8>, Error> {
+    let mut copy = Vec::new();
+    copy.try_reserve_exact(bytes.len()).map_err(|_| Error::OutOfMemory(bytes.len()))?;
+    copy.extend_from_slice(bytes);
+    Ok(copy)
 }

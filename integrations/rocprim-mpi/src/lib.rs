@@ -17,14 +17,18 @@
 
 mod agreement;
 mod exchange;
+mod ranks;
+mod sharing;
 mod splitters;
 
 use std::any::type_name;
 
+use mpi::Threading;
 use mpi::traits::Communicator;
 use rocprim::{Element, Pod, SliceSorter};
 
 use crate::agreement::{all_agree, on_all};
+use crate::ranks::Ranks;
 
 /// Why a sort failed. If it fails on one rank, it fails on all.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -48,6 +52,16 @@ pub enum Error {
         why: String,
     },
 
+    /// A call of MPI failed on this rank, and the communicator's handler let it return.
+    #[error("{call} failed: {why}")]
+    #[non_exhaustive]
+    Mpi {
+        /// The function's name.
+        call: &'static str,
+        /// MPI's message.
+        why: String,
+    },
+
     /// The ranks did not all make the same call.
     #[error("the ranks differ in {0}, which must be the same on all")]
     Mismatch(&'static str),
@@ -56,12 +70,14 @@ pub enum Error {
 /// A sort of the slices of all the ranks of a communicator, as if they were one. Each rank gets back as many elements
 /// as it gave.
 ///
-/// Every rank must make the call, with the same types and order. It starts threads that make no MPI call, so MPI needs
-/// [`Funneled`](mpi::Threading::Funneled) at least. A rank takes one more copy of its slice.
+/// Every rank must make the call, with the same types and order. It starts threads that make no MPI call, so it refuses an MPI
+/// that was not started with [`Funneled`](mpi::Threading::Funneled) at least. It also refuses an inter-communicator. A rank
+/// takes one more copy of its slice, and ranks that share a GPU share its free memory.
 ///
 /// # Errors
-/// See [`Error`]. A rank whose closure panics tells the others before it unwinds. After either, the ranks together still
-/// hold every element. A failure of MPI itself goes to the communicator's handler, which by default ends the job.
+/// See [`Error`]. A rank whose closure panics tells the others before it unwinds. A failure of MPI itself goes to the
+/// communicator's handler, which by default ends the job; if the handler returns, the sort fails. After any of these, the
+/// ranks together still hold every element. A send that MPI can then never finish leaks that rank's copy.
 #[must_use = "a sorter does nothing until it is given a slice"]
 pub struct MpiSorter<'a, C> {
     communicator: &'a C,
@@ -82,7 +98,7 @@ impl<'a, C: Communicator> MpiSorter<'a, C> {
 
     /// Sorts numbers.
     pub fn sort<K: Element>(&self, keys: &mut [K]) -> Result<(), Error> {
-        self.run(keys, |&key| key, |keys| self.sorter.sort(keys))
+        self.run(keys, |&key| key, |sorter, keys| sorter.sort(keys))
     }
 
     /// Sorts records by a key, as [`SliceSorter::sort_by_key`] does. They are sent as their bytes.
@@ -91,46 +107,69 @@ impl<'a, C: Communicator> MpiSorter<'a, C> {
         records: &mut [T],
         key_of: impl Fn(&T) -> K + Sync,
     ) -> Result<(), Error> {
-        self.run(records, &key_of, |records| self.sorter.sort_by_key(records, &key_of))
+        self.run(records, &key_of, |sorter, records| sorter.sort_by_key(records, &key_of))
     }
 
     fn run<T: Pod, K: Element>(
         &self,
         data: &mut [T],
         key_of: impl Fn(&T) -> K,
-        sort: impl Fn(&mut [T]) -> rocprim::Result<()>,
+        sort: impl Fn(&SliceSorter<'a>, &mut [T]) -> rocprim::Result<()>,
     ) -> Result<(), Error> {
-        // Our messages must not meet the caller's.
-        let ranks = &self.communicator.duplicate();
-        self.check_same_call::<T, K>(ranks)?;
-        on_all(ranks, || Ok(sort(data)?))?;
-        if ranks.size() == 1 || size_of::<T>() == 0 {
-            return Ok(());
+        if self.communicator.test_inter() {
+            return Err(invalid(
+                "the communicator is an inter-communicator: merge it first".into(),
+            ));
         }
-        let key_bits = 8 * size_of::<K>();
-        let cuts = splitters::find_cuts(ranks, data, key_bits, |x| self.sorter.rank(key_of(x)))?;
-        exchange::send_pieces(ranks, data, &cuts, self.message_limit)?;
-        on_all(ranks, || Ok(sort(data)?))
+        let ranks = &Ranks::duplicate(self.communicator)?;
+        self.check_same_call::<T, K>(ranks)?;
+        let sharers = sharing::count_sharers(ranks, self.sorter.devices())?;
+        let sorter = self.sorter.clone().sharing_gpus_among(sharers);
+
+        on_all(ranks, || Ok(sort(&sorter, data)?))?;
+        if ranks.count() > 1 && size_of::<T>() != 0 {
+            let key_bits = 8 * size_of::<K>();
+            let cuts = splitters::find_cuts(ranks, data, key_bits, |x| sorter.rank(key_of(x)))?;
+            exchange::send_pieces(ranks, data, &cuts, self.message_limit)?;
+            on_all(ranks, || Ok(sort(&sorter, data)?))?;
+        }
+        // The last agreement itself may have failed.
+        ranks.failure().map_or(Ok(()), Err)
     }
 
-    fn check_same_call<T, K: Element>(&self, ranks: &impl Communicator) -> Result<(), Error> {
-        all_agree(ranks, "the size of an element", size_of::<T>() as u64)?;
+    fn check_same_call<T, K: Element>(&self, ranks: &Ranks) -> Result<(), Error> {
+        let limit = self.message_limit;
         let end_of_name =
             type_name::<K>().bytes().fold(0, |word, byte| word << 8 | u64::from(byte));
-        all_agree(ranks, "the type of the keys", end_of_name)?;
+        let mut values = vec![
+            ("the size of an element", size_of::<T>() as u64),
+            ("the type of the keys", end_of_name),
+        ];
         // A zero shows the direction. As floats the others are NaNs of each sign, which show where NaNs go.
         let all_ones = u64::MAX >> (64 - 8 * size_of::<K>());
         for bits in [0, all_ones, all_ones >> 1] {
             let key: K = bytemuck::pod_read_unaligned(&bits.to_le_bytes()[..size_of::<K>()]);
-            all_agree(ranks, "the order of the keys", self.sorter.rank(key))?;
+            values.push(("the order of the keys", self.sorter.rank(key)));
         }
-        let limit = self.message_limit;
-        all_agree(ranks, "`message_limit`", limit as u64)?;
-        if !(1..=mpi::Count::MAX as usize).contains(&limit) {
-            let why =
-                format!("`message_limit` is {limit}, and must be from 1 to {}", mpi::Count::MAX);
-            return Err(rocprim::Error::InvalidArgument(why).into());
-        }
-        Ok(())
+        values.push(("`message_limit`", limit as u64));
+        all_agree(ranks, &values)?;
+
+        on_all(ranks, || {
+            if mpi::environment::threading_support() < Threading::Funneled {
+                let why = "the sort starts threads: start MPI by `initialize_with_threading(Threading::Funneled)`";
+                return Err(invalid(why.into()));
+            }
+            if !(1..=mpi::Count::MAX as usize).contains(&limit) {
+                let most = mpi::Count::MAX;
+                return Err(invalid(format!(
+                    "`message_limit` is {limit}, and must be from 1 to {most}"
+                )));
+            }
+            Ok(())
+        })
     }
+}
+
+fn invalid(why: String) -> Error {
+    rocprim::Error::InvalidArgument(why).into()
 }

@@ -4,11 +4,9 @@
 //! judges get the counts below their candidates by a reduce-scatter, and give their verdicts by an all-gather. So what a
 //! rank sends is in proportion to the number of ranks.
 
-use mpi::collective::SystemOperation;
-use mpi::traits::{Communicator, CommunicatorCollectives};
-
-use crate::Error;
-use crate::agreement::{on_all, swap_with_each};
+use crate::agreement::on_all;
+use crate::ranks::Ranks;
+use crate::{Error, invalid};
 
 /// The search for one splitter in this rank's run. The cut lies from `low` to `high`.
 #[derive(Clone, Copy)]
@@ -20,27 +18,25 @@ struct Search {
 
 /// Where each rank's piece of the run begins, and last the run's end. Only the low `key_bits` of an `order_of` are used.
 pub(crate) fn find_cuts<T>(
-    ranks: &impl Communicator,
+    ranks: &Ranks,
     run: &[T],
     key_bits: usize,
     order_of: impl Fn(&T) -> u64,
 ) -> Result<Vec<usize>, Error> {
-    let mut through_own = 0;
-    ranks.scan_into(&run.len(), &mut through_own, SystemOperation::sum());
-    let before_own = through_own - run.len();
+    // After a failed call these numbers mean nothing, so no arithmetic on them may overflow.
+    let before_own = ranks.running_sum(run.len()).saturating_sub(run.len());
 
-    let mut searches = vec![Search { splitter: 0, low: 0, high: run.len() }; ranks.size() as usize];
+    let mut searches = vec![Search { splitter: 0, low: 0, high: run.len() }; ranks.count()];
     for bit in (0..key_bits).rev() {
         let count_below = |search: &Search| {
             let is_below = |element: &T| order_of(element) < (search.splitter | 1 << bit);
             search.low + run[search.low..search.high].partition_point(is_below)
         };
         let below: Vec<usize> = on_all(ranks, || Ok(searches.iter().map(count_below).collect()))?;
-        let is_too_far = sum_for_own_splitter(ranks, &below) > before_own;
-        let mut verdicts = vec![false; searches.len()];
-        ranks.all_gather_into(&is_too_far, &mut verdicts[..]);
+        let is_too_far = ranks.sum_for_own(&below) > before_own;
+        let verdicts = ranks.all_gather(&[u8::from(is_too_far)]);
         for ((search, below), is_too_far) in searches.iter_mut().zip(below).zip(verdicts) {
-            if is_too_far {
+            if is_too_far != 0 {
                 search.high = below;
             } else {
                 search.low = below;
@@ -53,30 +49,20 @@ pub(crate) fn find_cuts<T>(
     cuts.push(run.len());
     on_all(ranks, || {
         let why = "the key closure gave different keys for one element";
-        if cuts.is_sorted() {
-            Ok(cuts)
-        } else {
-            Err(rocprim::Error::InvalidArgument(why.into()).into())
-        }
+        if cuts.is_sorted() { Ok(cuts) } else { Err(invalid(why.into())) }
     })
 }
 
-fn sum_for_own_splitter(ranks: &impl Communicator, counts: &[usize]) -> usize {
-    let mut sum = 0;
-    ranks.reduce_scatter_block_into(counts, &mut sum, SystemOperation::sum());
-    sum
-}
-
 /// What lies between a search's bounds ties with its splitter. Its judge takes the ties from the earliest ranks.
-fn share_out_ties(ranks: &impl Communicator, searches: &[Search], before_own: usize) -> Vec<usize> {
+fn share_out_ties(ranks: &Ranks, searches: &[Search], before_own: usize) -> Vec<usize> {
     let lows: Vec<usize> = searches.iter().map(|search| search.low).collect();
     let ties: Vec<usize> = searches.iter().map(|search| search.high - search.low).collect();
-    let mut wanted = before_own - sum_for_own_splitter(ranks, &lows);
-    let mut taken_from_each = swap_with_each(ranks, &ties);
+    let mut wanted = before_own.saturating_sub(ranks.sum_for_own(&lows));
+    let mut taken_from_each = ranks.swap_with_each(&ties);
     for taken in &mut taken_from_each {
         *taken = wanted.min(*taken);
         wanted -= *taken;
     }
-    let taken = swap_with_each(ranks, &taken_from_each);
-    lows.iter().zip(taken).map(|(low, taken)| low + taken).collect()
+    let taken = ranks.swap_with_each(&taken_from_each);
+    lows.iter().zip(taken).map(|(low, taken)| low.saturating_add(taken)).collect()
 }

@@ -1,11 +1,15 @@
-//! The tests, which every rank runs in the same order. With the argument `huge`, a piece is past 2³¹ bytes.
+//! The tests, which every rank runs in the same order. With the argument `huge`, a piece is past 2³¹ bytes. With
+//! `single`, MPI is started for one thread.
+
+mod faults;
 
 use std::env;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use mpi::topology::SimpleCommunicator;
-use mpi::traits::{Communicator, CommunicatorCollectives};
+use mpi::raw::{AsRaw, FromRaw};
+use mpi::topology::{Color, InterCommunicator, SimpleCommunicator};
+use mpi::traits::{Communicator, CommunicatorCollectives, Root};
 use rocprim::{Device, SliceSorter};
 use rocprim_mpi::{Error, MpiSorter};
 
@@ -132,6 +136,48 @@ fn a_panic_at_any_step_stops_all_and_loses_nothing(t: &Test) {
     }
 }
 
+/// The pieces are too long for MPI to send before their receives have started.
+fn a_failure_of_any_mpi_call_is_an_error_and_loses_nothing(t: &Test) {
+    let shares = t.shares(|_| 6000, u32::MAX);
+    let sort = |own: &mut [Record]| t.mpi_sorter().sort_by_key(own, |record| record[0] as u8);
+    let (_, mut call_count) =
+        faults::with_failing_call(usize::MAX, || sort(&mut shares[t.rank].clone()));
+    t.world.process_at_rank(0).broadcast_into(&mut call_count);
+    for call in 0..call_count {
+        let mut own = shares[t.rank].clone();
+        let failing_call = if t.rank == 0 { call } else { usize::MAX };
+        match faults::with_failing_call(failing_call, || sort(&mut own)).0 {
+            Err(Error::Mpi { .. }) => assert_eq!(t.rank, 0),
+            Err(Error::OtherRank { rank: 0, why, .. }) => assert!(why.starts_with("MPI_"), "{why}"),
+            // Only the last agreement has no other after it, by which its failure could be told.
+            other => {
+                assert!(other.is_ok() && t.rank != 0 && call + 1 == call_count, "{call}: {other:?}")
+            }
+        }
+        t.assert_none_lost(&own, &shares);
+    }
+}
+
+fn an_inter_communicator_is_refused(t: &Test) {
+    let side = t.rank as i32 % 2;
+    let own_side = t.world.split_by_color(Color::with_value(side)).unwrap();
+    // SAFETY: the handles are live, and the new one is ours.
+    let between_sides = unsafe {
+        let mut handle = mpi::ffi::RSMPI_COMM_NULL;
+        mpi::ffi::MPI_Intercomm_create(
+            own_side.as_raw(),
+            0,
+            t.world.as_raw(),
+            1 - side,
+            0,
+            &mut handle,
+        );
+        InterCommunicator::from_raw(handle)
+    };
+    let error = MpiSorter::new(&between_sides, t.sorter.clone()).sort(&mut [2u32, 1]).unwrap_err();
+    assert!(error.to_string().contains("inter-communicator"), "{error}");
+}
+
 fn ranks_that_make_different_calls_are_refused(t: &Test) {
     let is_odd_one = t.rank == 1;
     let order = if is_odd_one { t.sorter.clone().descending() } else { t.sorter.clone() };
@@ -162,6 +208,11 @@ fn ranks_that_make_different_calls_are_refused(t: &Test) {
     }
 }
 
+fn an_mpi_with_no_threads_is_refused(t: &Test) {
+    let error = t.mpi_sorter().sort(&mut [2u32, 1]).unwrap_err();
+    assert!(error.to_string().contains("Funneled"), "{error}");
+}
+
 /// The first two ranks swap all that they have.
 fn a_piece_past_mpis_counts_arrives_whole(t: &Test) {
     let len = if t.rank < 2 { (1 << 28) + 1000 } else { 0 };
@@ -172,7 +223,10 @@ fn a_piece_past_mpis_counts_arrives_whole(t: &Test) {
 }
 
 fn main() -> anyhow::Result<()> {
-    let (universe, _) = mpi::initialize_with_threading(mpi::Threading::Funneled).unwrap();
+    let is_single_threaded = env::args().any(|argument| argument == "single");
+    let threading =
+        if is_single_threaded { mpi::Threading::Single } else { mpi::Threading::Funneled };
+    let (universe, _) = mpi::initialize_with_threading(threading).unwrap();
     let world = universe.world();
     let is_gpu = cfg!(any(feature = "rocm", feature = "cuda"));
     let device = if is_gpu { Device::gpu(0)? } else { Device::host() };
@@ -192,6 +246,10 @@ fn main() -> anyhow::Result<()> {
     macro_rules! run {
         ($($body:ident),*) => { $(run(stringify!($body), &$body);)* };
     }
+    if is_single_threaded {
+        run!(an_mpi_with_no_threads_is_refused);
+        return Ok(());
+    }
     if env::args().any(|argument| argument == "huge") {
         anyhow::ensure!(last_rank > 0, "`huge` needs two ranks");
         run!(a_piece_past_mpis_counts_arrives_whole);
@@ -203,7 +261,13 @@ fn main() -> anyhow::Result<()> {
         a_long_piece_is_split_into_messages,
         an_error_on_one_rank_is_one_on_all,
         a_panic_at_any_step_stops_all_and_loses_nothing,
+        a_failure_of_any_mpi_call_is_an_error_and_loses_nothing,
         ranks_that_make_different_calls_are_refused
     );
+    if last_rank > 0 {
+        run!(an_inter_communicator_is_refused);
+    } else {
+        println!("test an_inter_communicator_is_refused, on 1 rank ... ignored");
+    }
     Ok(())
 }
