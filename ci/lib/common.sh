@@ -52,7 +52,7 @@ use_python_tools() {
     export PYTHONPATH=$cache/python-tools PATH=$cache/python-tools/bin:$PATH
 }
 
-install_python_tools() { pip_install "$1" ruff==0.17.8 mypy==2.5.0 'numpy==2.*' 'msgpack==1.*'; }
+install_python_tools() { pip_install "$1" ruff==0.17.8 mypy==2.5.0 'numpy==2.*' 'msgpack==1.*' 'lark==1.*'; }
 
 # pip_install DIR ARGUMENT...
 pip_install() {

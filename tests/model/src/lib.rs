@@ -9,11 +9,13 @@ mod report;
 mod runtime;
 mod schedule;
 mod settings;
+mod trial;
 mod wave;
 
 use std::fmt::Display;
 
 use settings::Generation;
+pub use trial::{Registers, Trial};
 
 /// The exit status of a program that the model stops.
 const STOPPED: i32 = 70;

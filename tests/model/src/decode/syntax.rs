@@ -45,6 +45,11 @@ impl<'a> Syntax<'a> {
         self.operands.get(index).copied().with_context(|| format!("operand {index} is unknown"))
     }
 
+    /// Its operand number. With only three operands, as in `v_fmac_f32`, it is the destination.
+    pub fn third_source(&self) -> usize {
+        if self.operands.len() == 3 { 0 } else { 3 }
+    }
+
     pub fn take(&self, key: &str) -> Option<&'a str> {
         self.modifiers.borrow_mut().remove(key)
     }

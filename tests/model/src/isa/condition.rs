@@ -22,6 +22,8 @@ impl Condition {
             "ge" => GREATER | EQUAL,
             // Only integers have `ne`.
             "lg" | "ne" => LESS | GREATER,
+            "f" => 0,
+            "t" | "tru" => !0,
             "o" => !UNORDERED,
             "u" => UNORDERED,
             _ => !Self::named(name.strip_prefix('n')?)?.0,

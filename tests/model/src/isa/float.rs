@@ -124,36 +124,30 @@ pub fn mantissa_and_exponent(value: f64) -> (f64, i32) {
     (value.scaled(-exponent), exponent)
 }
 
-/// The lesser, with -0 below +0. A NaN loses to a number.
-pub fn min_number<T: Float>(a: T, b: T) -> T {
-    choose(a, b, a < b || (a == b && a.has_sign()))
+/// What is left above the floor. Rounding never makes it 1.
+pub fn fractional_part<T: Float>(value: T) -> T {
+    let part = T::narrow(value.widen() - value.widen().floor());
+    T::from_raw(part.raw() - u64::from(part.widen() == 1.0))
 }
 
-pub fn max_number<T: Float>(a: T, b: T) -> T {
-    choose(a, b, a > b || (a == b && !a.has_sign()))
+/// Two `f16`s in a word, each rounded towards zero.
+pub fn pack_towards_zero(low: f32, high: f32) -> u32 {
+    let half = |value: f32| {
+        let nearest = f16::from_f32(value);
+        u32::from(nearest.to_bits()) - u32::from(nearest.to_f32().abs() > value.abs())
+    };
+    half(low) | half(high) << 16
 }
 
-fn choose<T: Float>(a: T, b: T, a_wins: bool) -> T {
-    match (a.is_a_nan(), b.is_a_nan()) {
-        (true, true) => a.quieted(),
-        (false, is_b_nan) if a_wins || is_b_nan => a,
-        _ => b,
-    }
-}
-
-/// Before gfx12, a signalling NaN wins a minimum or a maximum, and comes out quiet.
-pub fn unless_signalling<T: Float>(choose: impl Fn(T, T) -> T) -> impl Fn(T, T) -> T {
-    move |a, b| match [a, b].into_iter().find(|value| value.is_signalling()) {
-        Some(nan) => nan.quieted(),
-        None => choose(a, b),
-    }
-}
-
-/// An instruction such as `v_rcp_f32`, which takes denormals for 0 going in and coming out.
+/// An instruction such as `v_rcp_f32`. In `f32`, it takes denormals for 0 going in and coming out.
 ///
-/// Hardware is within 1 ulp, and the model rounds correctly. So a result that rests on one of these
-/// alone may differ from a card's in its last bit.
-pub fn approximation(exact: impl Fn(f64) -> f64) -> impl Fn(f32) -> f32 {
-    let flush = |value: f32| if value.is_denormal() { 0.0f32.copysign(value) } else { value };
-    move |value| flush(exact(flush(value).into()) as f32)
+/// Hardware is within about 1 ulp, and the model rounds correctly. So a result that rests on one of these
+/// alone may differ from a card's in its last bit. In `f64` hardware gives about half of the bits, and
+/// compilers refine them.
+pub fn approximation<T: Float>(exact: fn(f64) -> f64) -> impl Fn(T) -> T {
+    let flush = |value: T| {
+        let is_flushed = T::BITS == 32 && value.is_denormal();
+        if is_flushed { T::default().with_sign(value.has_sign()) } else { value }
+    };
+    move |value| flush(T::narrow(exact(flush(value).widen())))
 }

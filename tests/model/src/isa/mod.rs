@@ -8,6 +8,8 @@ mod bits;
 mod condition;
 mod control;
 mod float;
+mod float_arithmetic;
+mod float_order;
 mod memory;
 mod operands;
 mod scalar;

@@ -2,6 +2,7 @@
 
 use half::f16;
 
+use super::float::Float;
 use crate::decode::operand::Place;
 
 pub trait Value: Copy + Default + PartialOrd + 'static {
@@ -13,6 +14,11 @@ pub trait Value: Copy + Default + PartialOrd + 'static {
     fn from_raw(bits: u64) -> Self;
     /// The high bits are 0.
     fn raw(self) -> u64;
+
+    /// Only a float is changed: it then lies between 0 and 1, and a NaN gives 0.
+    fn clamped(self) -> Self {
+        self
+    }
 }
 
 macro_rules! integers {
@@ -47,12 +53,22 @@ macro_rules! floats {
             fn raw(self) -> u64 {
                 self.to_bits().into()
             }
+
+            fn clamped(self) -> Self {
+                Self::narrow(if self.widen() > 0.0 { self.widen().min(1.0) } else { 0.0 })
+            }
         }
     )*};
 }
 
 integers!(u16 as u16, i16 as u16, u32 as u32, i32 as u32, u64 as u64, i64 as u64);
 floats!(f16 as u16, f32 as u32, f64 as u64);
+
+/// The nearest value of an integer type of up to 32 bits.
+pub fn saturated<T: Value>(exact: i64) -> T {
+    let least = if T::IS_SIGNED { -1 << (T::BITS - 1) } else { 0 };
+    T::from_raw(exact.clamp(least, least + (1 << T::BITS) - 1) as u64)
+}
 
 /// The bits that a constant has as an operand of type `T`. `None` for a register.
 pub fn constant<T: Value>(place: Place) -> Option<u64> {

@@ -7,21 +7,40 @@ mod atomic;
 mod load_store;
 mod scalar;
 
-use super::{Decoded, first_of};
+use super::{Decoded, first_of, on_memory};
 use crate::decode::syntax::Syntax;
 use crate::memory::Space;
+use crate::memory::races::Coherence;
+use crate::settings::Generation;
 
 /// These choose how caches treat an access.
 const CACHE_POLICIES: [&str; 8] = ["glc", "slc", "dlc", "sc0", "sc1", "nt", "scope", "th"];
 
 pub fn decode(s: &Syntax<'_>) -> Decoded {
-    let operation = first_of(&[scalar::decode, load_store::decode, atomic::decode], s)?;
-    if operation.is_some() {
-        for policy in CACHE_POLICIES {
-            s.take(policy);
-        }
+    let Some(operation) = first_of(&[scalar::decode, load_store::decode, atomic::decode], s)?
+    else {
+        return Ok(None);
+    };
+    let coherence = take_coherence(s);
+    for policy in CACHE_POLICIES {
+        s.take(policy);
     }
-    Ok(operation)
+    on_memory(move |wave, memories| {
+        memories.global.coherence = coherence;
+        operation(wave, memories)
+    })
+}
+
+/// It follows the code for each scope in "Memory Model", in LLVM's guide to the AMDGPU back end. Where that code
+/// is the same for a plain access, the access counts as coherent.
+fn take_coherence(s: &Syntax<'_>) -> Coherence {
+    let is_update = s.name.contains("_atomic_");
+    let is_coherent = match s.generation {
+        Generation::Gfx9 => is_update || s.take_flag("sc1"),
+        Generation::Gfx11 => is_update || s.name.contains("_store_") || s.take_flag("glc"),
+        Generation::Gfx12 => matches!(s.take("scope"), Some("SCOPE_DEV" | "SCOPE_SYS")),
+    };
+    if is_coherent { Coherence::Coherent } else { Coherence::Plain }
 }
 
 /// The space of a vector access, and the rest of the mnemonic.

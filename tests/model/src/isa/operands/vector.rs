@@ -13,8 +13,21 @@ use crate::wave::{LANES, Lanes, Wave, join, lanes};
 
 /// On gfx9, these 16-bit instructions leave the high half of their register when they write the low
 /// one, and the rest clear it. Later GPUs always leave it.
-const GFX9_KEEPS_OTHER_HALF: [&str; 6] =
-    ["v_mad_u16", "v_fma_f16", "v_min3_", "v_max3_", "v_med3_", "v_bitop3_b16"];
+const GFX9_KEEPS_OTHER_HALF: [&str; 13] = [
+    "v_add_i16",
+    "v_sub_i16",
+    "v_mad_u16",
+    "v_mad_i16",
+    "v_mad_f16",
+    "v_fma_f16",
+    "v_fma_mixlo_f16",
+    "v_div_fixup_f16",
+    "v_min3_",
+    "v_max3_",
+    "v_med3_",
+    "v_bitop3_b16",
+    "v_ashr_pk_",
+];
 
 /// The number of a vector register that is used whole.
 pub fn vgpr(s: &Syntax<'_>, index: usize) -> Result<usize> {
@@ -88,6 +101,8 @@ pub struct Destination<T> {
     register: usize,
     /// The bits that take the result, and a mask of the others that keep their value.
     part: Option<(Field, u32)>,
+    /// Whether a float result is kept between 0 and 1.
+    is_clamped: bool,
     value: PhantomData<T>,
 }
 
@@ -109,12 +124,14 @@ impl<T: Value> Destination<T> {
             None => true,
         };
         let part = field.map(|field| (field, if keeps_the_rest { !field.mask() } else { 0 }));
-        Ok(Self { register, part, value: PhantomData })
+        let is_clamped = T::IS_FLOAT && s.take_flag("clamp");
+        Ok(Self { register, part, is_clamped, value: PhantomData })
     }
 
     /// Writes the active lanes.
     #[inline(never)]
     pub fn write(&self, wave: &mut Wave, values: &Lanes<T>) {
+        let values = if self.is_clamped { &values.map(T::clamped) } else { values };
         let mut low = lanes(|lane| values[lane].raw() as u32);
         if let Some((field, kept)) = self.part {
             let old = &wave.vgprs[self.register];

@@ -20,6 +20,11 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "s_sext_i32_i8" => unary(s, |a: u32| i32::from(a as i8)),
         "s_cselect_b32" => with_scc(s, SOURCES, |a: u32, b, scc| if *scc { a } else { b }),
         "s_cselect_b64" => with_scc(s, SOURCES, |a: u64, b, scc| if *scc { a } else { b }),
+        "s_cmov_b32" => with_scc(s, IN_PLACE, |old: u32, a, scc| if *scc { a } else { old }),
+        "s_cmov_b64" => with_scc(s, IN_PLACE, |old: u64, a, scc| if *scc { a } else { old }),
+        "s_cmovk_i32" => {
+            with_scc(s, IN_PLACE, |old: i32, k: i16, scc| if *scc { k.into() } else { old })
+        }
         "s_pack_ll_b32_b16" => binary(s, |a: u32, b: u32| a & 0xffff | b << 16),
         "s_pack_lh_b32_b16" => binary(s, |a: u32, b: u32| a & 0xffff | b & 0xffff_0000),
         "s_pack_hl_b32_b16" => binary(s, |a: u32, b: u32| a >> 16 | b << 16),
@@ -50,6 +55,7 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "s_max_u32" => flagged(s, SOURCES, |a: u32, b| (a.max(b), a >= b)),
         "s_max_i32" => flagged(s, SOURCES, |a: i32, b| (a.max(b), a >= b)),
         "s_abs_i32" => tested_unary(s, i32::wrapping_abs),
+        "s_absdiff_i32" => tested(s, |a: i32, b| a.wrapping_sub(b).wrapping_abs()),
 
         "s_not_b32" => tested_unary(s, |a: u32| !a),
         "s_not_b64" => tested_unary(s, |a: u64| !a),
@@ -67,51 +73,62 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "s_bfm_b64" => binary(s, |bits, at| (1u64.wrapping_shl(bits) - 1).wrapping_shl(at)),
         "s_bitset0_b32" => with_scc(s, IN_PLACE, |a: u32, at, _| a & !1u32.wrapping_shl(at)),
         "s_bitset1_b32" => with_scc(s, IN_PLACE, |a: u32, at, _| a | 1u32.wrapping_shl(at)),
+        "s_bitset0_b64" => with_scc(s, IN_PLACE, |a: u64, at, _| a & !1u64.wrapping_shl(at)),
+        "s_bitset1_b64" => with_scc(s, IN_PLACE, |a: u64, at, _| a | 1u64.wrapping_shl(at)),
         "s_brev_b32" => unary(s, u32::reverse_bits),
         "s_brev_b64" => unary(s, u64::reverse_bits),
+        "s_bcnt0_i32_b32" => tested_unary(s, u32::count_zeros),
+        "s_bcnt0_i32_b64" => tested_unary(s, u64::count_zeros),
         "s_bcnt1_i32_b32" => tested_unary(s, u32::count_ones),
         "s_bcnt1_i32_b64" => tested_unary(s, u64::count_ones),
+        "s_ff0_i32_b32" => unary(s, |a: u32| first_set_from_bottom(!a)),
+        "s_ff0_i32_b64" => unary(s, |a: u64| first_set_from_bottom(!a)),
         "s_ff1_i32_b32" | "s_ctz_i32_b32" => unary(s, first_set_from_bottom::<u32>),
         "s_ff1_i32_b64" | "s_ctz_i32_b64" => unary(s, first_set_from_bottom::<u64>),
         "s_flbit_i32_b32" | "s_clz_i32_u32" => unary(s, first_set_from_top::<u32>),
         "s_flbit_i32_b64" | "s_clz_i32_u64" => unary(s, first_set_from_top::<u64>),
         "s_flbit_i32" | "s_cls_i32" => unary(s, first_unlike_sign),
+        "s_flbit_i32_i64" | "s_cls_i32_i64" => unary(s, |a: i64| first_set_from_top(a ^ a >> 63)),
         _ => decode_logic(s),
     }
 }
 
-/// `s_OPERATION_bSIZE` and `s_OPERATION_saveexec_bSIZE`.
+/// `s_OPERATION_bSIZE`, `s_OPERATION_saveexec_bSIZE` and `s_OPERATION_wrexec_bSIZE`.
 fn decode_logic(s: &Syntax<'_>) -> Decoded {
     let Some((name, size)) = s.name.rsplit_once('_') else { return Ok(None) };
-    let saves_exec = name.ends_with("_saveexec");
-    let logic: fn(u64, u64) -> u64 = match name.trim_end_matches("_saveexec") {
-        "s_and" => |a, b| a & b,
-        "s_or" => |a, b| a | b,
-        "s_xor" => |a, b| a ^ b,
-        "s_nand" => |a, b| !(a & b),
-        "s_nor" => |a, b| !(a | b),
-        "s_xnor" => |a, b| !(a ^ b),
-        "s_andn2" | "s_and_not1" => |a, b| a & !b,
-        "s_orn2" | "s_or_not1" => |a, b| a | !b,
-        _ => return Ok(None),
-    };
-    match (size, saves_exec) {
+    let sets_exec = name.ends_with("exec");
+    let logic: fn(u64, u64) -> u64 =
+        match name.trim_end_matches("_saveexec").trim_end_matches("_wrexec") {
+            "s_and" => |a, b| a & b,
+            "s_or" => |a, b| a | b,
+            "s_xor" => |a, b| a ^ b,
+            "s_nand" => |a, b| !(a & b),
+            "s_nor" => |a, b| !(a | b),
+            "s_xnor" => |a, b| !(a ^ b),
+            "s_andn1" | "s_and_not0" => |a, b| !a & b,
+            "s_orn1" | "s_or_not0" => |a, b| !a | b,
+            "s_andn2" | "s_and_not1" => |a, b| a & !b,
+            "s_orn2" | "s_or_not1" => |a, b| a | !b,
+            _ => return Ok(None),
+        };
+    match (size, sets_exec) {
         ("b32", false) => tested(s, move |a: u32, b: u32| logic(a.into(), b.into()) as u32),
         ("b64", false) => tested(s, logic),
-        ("b32", true) => save_exec::<u32>(s, logic),
-        ("b64", true) => save_exec::<u64>(s, logic),
+        ("b32", true) => set_exec::<u32>(s, logic),
+        ("b64", true) => set_exec::<u64>(s, logic),
         _ => Ok(None),
     }
 }
 
-/// Combines the source with EXEC into EXEC, and gives the old EXEC.
-fn save_exec<T: Value>(s: &Syntax<'_>, logic: fn(u64, u64) -> u64) -> Decoded {
+/// Combines the source with EXEC into EXEC, and gives the old EXEC, or for `wrexec` the new one.
+fn set_exec<T: Value>(s: &Syntax<'_>, logic: fn(u64, u64) -> u64) -> Decoded {
     let (saved, source) = (ScalarDestination::new(s, 0)?, ScalarSource::<T>::new(s, 1)?);
+    let gives_new = s.name.contains("_wrexec_");
     on_registers(move |wave| {
         let old = wave.exec();
         wave.set_lane_mask(EXEC, logic(source.read(wave).raw(), old));
         wave.scc = wave.exec() != 0;
-        saved.write(wave, T::from_raw(old));
+        saved.write(wave, T::from_raw(if gives_new { wave.exec() } else { old }));
     })
 }
 

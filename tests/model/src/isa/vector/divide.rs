@@ -5,8 +5,11 @@
 //! special cases with `v_div_fixup`. Each step does only its own part, so an exact quotient shows that
 //! the compiler's whole sequence is right.
 //!
-//! Taken to the letter, AMD's pseudocode gives wrong quotients near the ends of the range. The three
-//! departures are marked, and `checks/arithmetic.hip` compares the outcome with the CPU's division.
+//! Taken to the letter, AMD's pseudocode gives wrong quotients near the ends of the range. Each
+//! departure is marked, and `checks/arithmetic.hip` compares the outcome with the CPU's division. What a card
+//! does is as tinygrad's tests of RDNA 3 report it.
+
+use half::f16;
 
 use super::ternary;
 use crate::decode::syntax::Syntax;
@@ -21,6 +24,7 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "v_div_scale_f64" => decode_scale::<f64>(s),
         "v_div_fmas_f32" => decode_last_step::<f32>(s),
         "v_div_fmas_f64" => decode_last_step::<f64>(s),
+        "v_div_fixup_f16" | "v_div_fixup_legacy_f16" => ternary(s, fix_up::<f16>),
         "v_div_fixup_f32" => ternary(s, fix_up::<f32>),
         "v_div_fixup_f64" => ternary(s, fix_up::<f64>),
         _ => Ok(None),
@@ -65,11 +69,14 @@ fn scale<T: Divided>(term: T, denominator: T, numerator: T) -> (T, bool) {
     let both = |by: i32| (term.scaled(by), false);
     let is_tiny = |value: f64| T::narrow(value).exponent() == 0;
     let reciprocal_is_tiny = is_tiny(denominator.widen().recip());
-    let quotient_is_tiny = is_tiny(numerator.widen() / denominator.widen());
+    let gap = numerator.exponent() - denominator.exponent();
+    // The pseudocode tests the quotient alone. An RDNA 3 card also takes the least normal number over 1 as tiny.
+    let quotient_is_tiny = gap <= 1 - T::BIAS || is_tiny(numerator.widen() / denominator.widen());
 
     if numerator.widen() == 0.0 || denominator.widen() == 0.0 {
-        (T::narrow(f64::NAN), false)
-    } else if numerator.exponent() - denominator.exponent() >= T::LARGE_GAP {
+        // The pseudocode leaves VCC clear here. An RDNA 3 card sets it.
+        (T::narrow(f64::NAN), true)
+    } else if gap >= T::LARGE_GAP {
         only(denominator, T::SCALE)
     } else if denominator.is_denormal() {
         both(T::SCALE)
@@ -118,10 +125,12 @@ fn unscaled_fma<T: Divided>(a: T, b: T, estimate: T) -> T {
     }
 }
 
-fn fix_up<T: Divided>(quotient: T, denominator: T, numerator: T) -> T {
+fn fix_up<T: Float>(quotient: T, denominator: T, numerator: T) -> T {
     let (n, d) = (numerator.widen(), denominator.widen());
     let underflow_gap = -(T::BIAS + T::FRACTION_BITS as i32);
-    let underflows = numerator.exponent() - denominator.exponent() < underflow_gap;
+    // An `f16` is divided in `f32`, so its quotient needs no test for underflow or overflow.
+    let is_scaled = T::BITS > 16;
+    let underflows = is_scaled && numerator.exponent() - denominator.exponent() < underflow_gap;
     let magnitude = if numerator.is_a_nan() {
         return numerator.quieted();
     } else if denominator.is_a_nan() {
@@ -132,7 +141,7 @@ fn fix_up<T: Divided>(quotient: T, denominator: T, numerator: T) -> T {
         T::narrow(f64::INFINITY)
     } else if d.is_infinite() || n == 0.0 || underflows {
         T::default()
-    } else if quotient.exponent() == T::TOP_EXPONENT {
+    } else if is_scaled && quotient.exponent() == T::TOP_EXPONENT {
         // The pseudocode tests the denominator here, which cannot have that exponent by now.
         T::narrow(f64::INFINITY)
     } else {

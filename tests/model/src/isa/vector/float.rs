@@ -1,63 +1,88 @@
 //! Vector float arithmetic.
 
-use std::ops::{Add, Mul, Sub};
-
 use half::f16;
 
 use super::{binary, ternary, unary};
+use crate::decode::operand::Field;
 use crate::decode::syntax::Syntax;
-use crate::isa::Decoded;
-use crate::isa::float::{
-    Float, approximation, mantissa_and_exponent, max_number, min_number, unless_signalling,
-};
+use crate::isa::float::{Float, mantissa_and_exponent};
+use crate::isa::float_arithmetic::{self, Unit};
+use crate::isa::operands::{Destination, Source};
+use crate::isa::value::Value;
+use crate::isa::{Decoded, on_registers};
+use crate::wave::{Lanes, Wave, lanes};
 
 pub fn decode(s: &Syntax<'_>) -> Decoded {
     match s.name {
-        "v_rcp_f32" | "v_rcp_iflag_f32" => unary(s, approximation(f64::recip)),
-        "v_exp_f32" => unary(s, approximation(f64::exp2)),
-        "v_log_f32" => unary(s, approximation(f64::log2)),
-        // Hardware gives about half of the bits of these two, and compilers refine them.
-        "v_sqrt_f32" => unary(s, approximation(f64::sqrt)),
-        "v_rcp_f64" => unary(s, f64::recip),
-        "v_rsq_f64" => unary(s, |a: f64| a.sqrt().recip()),
-        "v_frexp_mant_f32" => unary(s, |a: f32| mantissa_and_exponent(a.into()).0 as f32),
-        "v_frexp_mant_f64" => unary(s, |a| mantissa_and_exponent(a).0),
+        "v_frexp_exp_i16_f16" => unary(s, |a: f16| mantissa_and_exponent(a.into()).1 as i16),
+        "v_frexp_exp_i32_f32" => unary(s, |a: f32| mantissa_and_exponent(a.into()).1),
         "v_frexp_exp_i32_f64" => unary(s, |a| mantissa_and_exponent(a).1),
+        "v_ldexp_f16" => binary(s, |a: f16, exponent: i16| a.scaled(exponent.into())),
         "v_ldexp_f32" => binary(s, f32::scaled),
         "v_ldexp_f64" => binary(s, f64::scaled),
-        name => match name.rsplit_once('_') {
-            Some((operation, "f16")) => decode_for::<f16>(s, operation),
-            Some((operation, "f32")) => decode_for::<f32>(s, operation),
-            Some((operation, "f64")) => decode_for::<f64>(s, operation),
-            _ => Ok(None),
-        },
+        name => float_arithmetic::decode::<VectorUnit>(s, name.trim_start_matches("v_")),
     }
 }
 
-fn decode_for<T>(s: &Syntax<'_>, operation: &str) -> Decoded
-where
-    T: Float + Add<Output = T> + Sub<Output = T> + Mul<Output = T>,
-{
-    match operation {
-        "v_add" => binary(s, T::add),
-        "v_sub" => binary(s, T::sub),
-        "v_subrev" => binary(s, |a: T, b: T| b - a),
-        "v_mul" => binary(s, T::mul),
-        "v_fma" | "v_fmac" | "v_fmamk" | "v_fmaak" => ternary(s, T::fma),
-        "v_min" => binary(s, unless_signalling(min_number::<T>)),
-        "v_max" => binary(s, unless_signalling(max_number::<T>)),
-        "v_min3" => ternary(s, of_three(unless_signalling(min_number::<T>))),
-        "v_max3" => ternary(s, of_three(unless_signalling(max_number::<T>))),
-        "v_min_num" => binary(s, min_number::<T>),
-        "v_max_num" => binary(s, max_number::<T>),
-        "v_trunc" => unary(s, |a: T| T::narrow(a.widen().trunc())),
-        "v_floor" => unary(s, |a: T| T::narrow(a.widen().floor())),
-        "v_ceil" => unary(s, |a: T| T::narrow(a.widen().ceil())),
-        "v_rndne" => unary(s, |a: T| T::narrow(a.widen().round_ties_even())),
+struct VectorUnit;
+
+impl Unit for VectorUnit {
+    fn unary<A: Value, R: Value>(s: &Syntax<'_>, f: impl Fn(A) -> R + 'static) -> Decoded {
+        unary(s, f)
+    }
+
+    fn binary<T: Value>(s: &Syntax<'_>, f: impl Fn(T, T) -> T + 'static) -> Decoded {
+        binary(s, f)
+    }
+
+    fn ternary<T: Value>(s: &Syntax<'_>, f: impl Fn(T, T, T) -> T + 'static) -> Decoded {
+        ternary(s, f)
+    }
+}
+
+/// A fused multiply-add in `f32`, of which any source may be an `f16`.
+pub fn decode_mixed(s: &Syntax<'_>) -> Decoded {
+    match s.name {
+        "v_fma_mix_f32" => mixed::<f32>(s, None),
+        "v_fma_mixlo_f16" => mixed::<f16>(s, Some(Field::LOW_HALF)),
+        "v_fma_mixhi_f16" => mixed::<f16>(s, Some(Field::HIGH_HALF)),
         _ => Ok(None),
     }
 }
 
-fn of_three<T>(of_two: impl Fn(T, T) -> T) -> impl Fn(T, T, T) -> T {
-    move |a, b, c| of_two(of_two(a, b), c)
+enum MixedSource {
+    Whole(Source<f32>),
+    Half(Source<f16>),
+}
+
+impl MixedSource {
+    fn read(&self, wave: &Wave) -> Lanes<f32> {
+        match self {
+            Self::Whole(source) => source.read(wave),
+            Self::Half(source) => source.read(wave).map(f16::to_f32),
+        }
+    }
+}
+
+/// `op_sel_hi` lists the sources that are an `f16`, and `op_sel` those of them that are the high half.
+fn mixed<T: Float>(s: &Syntax<'_>, result_field: Option<Field>) -> Decoded {
+    let mut plain = s.take_over();
+    let list = |key| plain.take_list(key).unwrap_or_else(|| vec![0; 3]);
+    let (is_half, is_high) = (list("op_sel_hi"), list("op_sel"));
+    plain.operands[0].modifiers.field = result_field;
+    let mut source = |position: usize| {
+        if is_half[position] == 0 {
+            return Source::new(&plain, position + 1).map(MixedSource::Whole);
+        }
+        plain.operands[position + 1].modifiers.field =
+            (is_high[position] == 1).then_some(Field::HIGH_HALF);
+        Source::new(&plain, position + 1).map(MixedSource::Half)
+    };
+    let sources = [source(0)?, source(1)?, source(2)?];
+    let to = Destination::<T>::new(&plain)?;
+    plain.check_all_taken()?;
+    on_registers(move |wave| {
+        let [a, b, c] = sources.each_ref().map(|source| source.read(wave));
+        to.write(wave, &lanes(|lane| T::narrow(a[lane].mul_add(b[lane], c[lane]).into())));
+    })
 }

@@ -3,24 +3,12 @@
 use super::{binary, ternary};
 use crate::decode::syntax::Syntax;
 use crate::isa::operands::{Destination, MaskDestination, ScalarSource, Source};
-use crate::isa::value::Value;
+use crate::isa::value::{Value, saturated};
 use crate::isa::{Decoded, on_registers};
 use crate::wave::{has_lane, lanes, mask_of};
 
 pub fn decode(s: &Syntax<'_>) -> Decoded {
     match s.name {
-        "v_add_u32" | "v_add_nc_u32" if s.take_flag("clamp") => binary(s, u32::saturating_add),
-        "v_sub_u32" | "v_sub_nc_u32" if s.take_flag("clamp") => binary(s, u32::saturating_sub),
-        "v_subrev_u32" | "v_subrev_nc_u32" if s.take_flag("clamp") => {
-            binary(s, |a, b: u32| b.saturating_sub(a))
-        }
-        "v_sub_u16" | "v_sub_nc_u16" if s.take_flag("clamp") => binary(s, u16::saturating_sub),
-        "v_add_u32" | "v_add_nc_u32" => binary(s, u32::wrapping_add),
-        "v_sub_u32" | "v_sub_nc_u32" => binary(s, u32::wrapping_sub),
-        "v_subrev_u32" | "v_subrev_nc_u32" => binary(s, |a, b: u32| b.wrapping_sub(a)),
-        "v_add_u16" | "v_add_nc_u16" => binary(s, u16::wrapping_add),
-        "v_sub_u16" | "v_sub_nc_u16" => binary(s, u16::wrapping_sub),
-        "v_subrev_u16" => binary(s, |a, b: u16| b.wrapping_sub(a)),
         "v_add3_u32" => ternary(s, |a: u32, b, c| a.wrapping_add(b).wrapping_add(c)),
         "v_xad_u32" => ternary(s, |a: u32, b: u32, c| (a ^ b).wrapping_add(c)),
         "v_lshl_add_u32" => ternary(s, |a: u32, by, c| a.wrapping_shl(by).wrapping_add(c)),
@@ -43,7 +31,7 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "v_mul_hi_i32_i24" => binary(s, |a, b| ((i24(a) * i24(b)) >> 32) as u32),
         "v_mad_u32_u24" => ternary(s, |a, b, c: u32| c.wrapping_add((u24(a) * u24(b)) as u32)),
         "v_mad_i32_i24" => ternary(s, |a, b, c: u32| c.wrapping_add((i24(a) * i24(b)) as u32)),
-        "v_mad_u16" | "v_mad_legacy_u16" => {
+        "v_mad_u16" | "v_mad_i16" | "v_mad_legacy_u16" | "v_mad_legacy_i16" => {
             ternary(s, |a: u16, b, c| a.wrapping_mul(b).wrapping_add(c))
         }
         "v_mad_u32_u16" => {
@@ -56,17 +44,31 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "v_mad_i64_i32" | "v_mad_co_i64_i32" => wide_mad::<i32, i64>(s),
 
         name => match name.rsplit_once('_') {
-            Some((order, "u16")) => decode_order::<u16>(s, order),
-            Some((order, "i16")) => decode_order::<i16>(s, order),
-            Some((order, "u32")) => decode_order::<u32>(s, order),
-            Some((order, "i32")) => decode_order::<i32>(s, order),
+            Some((operation, "u16")) => decode_for::<u16>(s, operation),
+            Some((operation, "i16")) => decode_for::<i16>(s, operation),
+            Some((operation, "u32")) => decode_for::<u32>(s, operation),
+            Some((operation, "i32")) => decode_for::<i32>(s, operation),
             _ => Ok(None),
         },
     }
 }
 
-fn decode_order<T: Value + Ord>(s: &Syntax<'_>, name: &str) -> Decoded {
-    match name {
+/// With `clamp`, a sum or a difference saturates.
+fn decode_for<T: Value + Ord + Into<i64>>(s: &Syntax<'_>, operation: &str) -> Decoded {
+    let wrapped = |exact: i64| T::from_raw(exact as u64);
+    match operation.trim_end_matches("_nc") {
+        "v_add" if s.take_flag("clamp") => {
+            binary(s, |a: T, b: T| saturated::<T>(a.into() + b.into()))
+        }
+        "v_sub" if s.take_flag("clamp") => {
+            binary(s, |a: T, b: T| saturated::<T>(a.into() - b.into()))
+        }
+        "v_subrev" if s.take_flag("clamp") => {
+            binary(s, |a: T, b: T| saturated::<T>(b.into() - a.into()))
+        }
+        "v_add" => binary(s, move |a: T, b: T| wrapped(a.into() + b.into())),
+        "v_sub" => binary(s, move |a: T, b: T| wrapped(a.into() - b.into())),
+        "v_subrev" => binary(s, move |a: T, b: T| wrapped(b.into() - a.into())),
         "v_min" => binary(s, T::min),
         "v_max" => binary(s, T::max),
         "v_min3" => ternary(s, |a: T, b, c| a.min(b).min(c)),

@@ -11,6 +11,7 @@ mod float;
 mod integer;
 mod moves;
 mod packed;
+mod parts;
 mod subword;
 
 pub use cross_lane::decode_shuffle;
@@ -23,12 +24,13 @@ use crate::decode::syntax::Syntax;
 use crate::wave::lanes;
 
 /// The families whose first source DPP can move, and whose operands can be parts of registers.
-const ARITHMETIC: [Family; 7] = [
+const ARITHMETIC: [Family; 8] = [
     moves::decode,
     integer::decode,
     bitwise::decode,
-    float::decode,
+    parts::decode,
     divide::decode,
+    float::decode,
     convert::decode,
     compare::decode,
 ];
@@ -37,7 +39,9 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
     if !s.name.starts_with("v_") {
         return Ok(None);
     }
-    if let Some(operation) = first_of(&[packed::decode, cross_lane::decode], s)? {
+    if let Some(operation) =
+        first_of(&[packed::decode, float::decode_mixed, cross_lane::decode], s)?
+    {
         return Ok(Some(operation));
     }
     let mut plain = s.take_over();
@@ -90,14 +94,12 @@ fn binary_by_lane<A: Value, B: Value, R: Value>(
     })
 }
 
-/// With only three operands, as in `v_fmac_f32`, the last source is the destination.
 fn ternary<A: Value, B: Value, C: Value, R: Value>(
     s: &Syntax<'_>,
     f: impl Fn(A, B, C) -> R + 'static,
 ) -> Decoded {
     let to = Destination::new(s)?;
-    let last = if s.operands.len() == 3 { 0 } else { 3 };
-    let (a, b, c) = (Source::new(s, 1)?, Source::new(s, 2)?, Source::new(s, last)?);
+    let (a, b, c) = (Source::new(s, 1)?, Source::new(s, 2)?, Source::new(s, s.third_source())?);
     on_registers(move |wave| {
         let (a, b, c) = (a.read(wave), b.read(wave), c.read(wave));
         to.write(wave, &lanes(|lane| f(a[lane], b[lane], c[lane])));

@@ -8,6 +8,8 @@ use half::f16;
 
 use crate::decode::operand::Place;
 use crate::decode::syntax::Syntax;
+use crate::isa::float::Float;
+use crate::isa::float_order::Order;
 use crate::isa::operands::{Destination, Source};
 use crate::isa::value::{Value, constant};
 use crate::isa::{Decoded, on_registers};
@@ -15,8 +17,23 @@ use crate::wave::{LANES, Lanes, Wave, join, lanes};
 
 pub fn decode(s: &Syntax<'_>) -> Decoded {
     match s.name {
-        "v_pk_add_u16" => packed::<_, u32>(s, |a: u16, b, _| a.wrapping_add(b)),
+        "v_pk_add_u16" if s.take_flag("clamp") => {
+            packed::<_, u32>(s, |a: u16, b, _| a.saturating_add(b))
+        }
+        "v_pk_add_i16" if s.take_flag("clamp") => {
+            packed::<_, u32>(s, |a: i16, b, _| a.saturating_add(b))
+        }
+        "v_pk_sub_u16" if s.take_flag("clamp") => {
+            packed::<_, u32>(s, |a: u16, b, _| a.saturating_sub(b))
+        }
+        "v_pk_sub_i16" if s.take_flag("clamp") => {
+            packed::<_, u32>(s, |a: i16, b, _| a.saturating_sub(b))
+        }
+        "v_pk_add_u16" | "v_pk_add_i16" => packed::<_, u32>(s, |a: u16, b, _| a.wrapping_add(b)),
         "v_pk_sub_u16" | "v_pk_sub_i16" => packed::<_, u32>(s, |a: u16, b, _| a.wrapping_sub(b)),
+        "v_pk_mad_u16" | "v_pk_mad_i16" => {
+            packed::<_, u32>(s, |a: u16, b, c| a.wrapping_mul(b).wrapping_add(c))
+        }
         "v_pk_mul_lo_u16" => packed::<_, u32>(s, |a: u16, b, _| a.wrapping_mul(b)),
         "v_pk_min_u16" => packed::<_, u32>(s, |a: u16, b, _| a.min(b)),
         "v_pk_max_u16" => packed::<_, u32>(s, |a: u16, b, _| a.max(b)),
@@ -27,11 +44,23 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "v_pk_ashrrev_i16" => packed::<_, u32>(s, |by: i16, a, _| a >> (by & 15)),
         "v_pk_add_f16" => packed::<_, u32>(s, |a: f16, b, _| a + b),
         "v_pk_mul_f16" => packed::<_, u32>(s, |a: f16, b, _| a * b),
+        "v_pk_fma_f16" => packed::<_, u32>(s, f16::fma),
+        "v_pk_fmac_f16" => {
+            let mut with_addend = s.take_over();
+            with_addend.operands.push(s.operand(0)?);
+            packed::<_, u32>(&with_addend, f16::fma)
+        }
         "v_pk_add_f32" => packed::<_, u64>(s, |a: f32, b, _| a + b),
         "v_pk_mul_f32" => packed::<_, u64>(s, |a: f32, b, _| a * b),
         "v_pk_fma_f32" => packed::<_, u64>(s, f32::mul_add),
         "v_pk_mov_b32" => pair_of_moves(s),
-        _ => Ok(None),
+        name => match name
+            .strip_prefix("v_pk_")
+            .and_then(|name| Order::named(name.strip_suffix("_f16")?))
+        {
+            Some(order) => packed::<f16, u32>(s, move |a, b, c| order.of(a, b, c)),
+            None => Ok(None),
+        },
     }
 }
 
@@ -86,6 +115,8 @@ fn sources<T: Value, Whole: Value>(s: &Syntax<'_>) -> Result<Vec<PackedSource<Wh
 
 /// With two sources, the third argument of `f` is 0.
 fn packed<T: Value, Whole: Value>(s: &Syntax<'_>, f: impl Fn(T, T, T) -> T + 'static) -> Decoded {
+    let is_clamped = T::IS_FLOAT && s.take_flag("clamp");
+    let f = move |a, b, c| if is_clamped { f(a, b, c).clamped() } else { f(a, b, c) };
     let (to, sources) = (Destination::<Whole>::new(s)?, sources::<T, Whole>(s)?);
     on_registers(move |wave| {
         let (a, b) = (sources[0].read(wave), sources[1].read(wave));
