@@ -88,7 +88,9 @@ class MadeUpFiles(Case):
         np.save(self.input, a)
         self.input.chmod(0o600)
         command = [*ARGUMENTS.command, "sort", self.input, self.input]
-        done = subprocess.run(command, capture_output=True, text=True, check=False, preexec_fn=limit_file_size)
+        done = subprocess.run(
+            command, capture_output=True, text=True, check=False, preexec_fn=limit_file_size
+        )
         self.assertIn("cannot write", done.stderr)
         self.assertEqual(np.load(self.input).tolist(), a.tolist())
         self.assertEqual(list(self.input.parent.iterdir()), [self.input])

@@ -283,11 +283,7 @@ fn no_part_of_a_product_overflows_alone<T: Sample>(t: &mut Test) -> Result<()> {
     let (stream, zero, one) = (&t.stream, T::of_int(0), T::of_int(1));
     let counting = stream.upload(&(0..20_000).map(T::of_int).collect::<Vec<T>>())?;
     assert_eq!(stream.product(&counting)?, zero);
-    assert_same(
-        &stream.scan(Product).inclusive(&counting)?.to_vec()?,
-        &vec![zero; 20_000],
-        "a scan",
-    );
+    assert_same(&stream.scan(Product).inclusive(&counting)?.to_vec()?, &[zero; 20_000], "a scan");
 
     let factors = stream.upload(&up_and_down::<T>(5000))?;
     let (keys, indices) = (stream.zeros::<T>(10_000)?, stream.zeros::<u8>(10_000)?);

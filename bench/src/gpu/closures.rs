@@ -260,7 +260,7 @@ const LONG_FIRST_CALLS: [(&str, Call); 6] = [
         let dot = |(a, b): ([Expr<i8>; 16], [Expr<i8>; 16])| {
             (0..16).fold(Expr::from(0), |sum, k| sum + a[k].cast::<i32>() * b[k].cast::<i32>())
         };
-        vectors.iter().zip(&vectors).within(&rows).map(dot).sum().map(drop)
+        vectors.iter().zip(vectors).within(&rows).map(dot).sum().map(drop)
     }),
     ("reduction by products of 4 x 4 matrices", |x| {
         let product = |a: [[Expr<i32>; 4]; 4], b: [[Expr<i32>; 4]; 4]| {

@@ -76,7 +76,7 @@ fn each_plain_operation_passes_over_filtered_items(t: &mut Test) -> Result<()> {
             a[6] ^ b[6],
         ]
     })?;
-    assert_eq!(integers, [-14, 46, -7, -3, -3 & -5 & -7, -3 | -5 | -7, -3 ^ -5 ^ -7]);
+    assert_eq!(integers, [-14, 46, -7, -3, -7, -1, -1]);
     let floats = kept.map(|x| [x.cast::<f32>(); 4]).reduce([1.0, 2.0, 100.0, -100.0], |a, b| {
         [a[0] + b[0], a[1] * b[1], a[2].min(b[2]), a[3].max(b[3])]
     })?;
