@@ -64,13 +64,30 @@ __global__ void radix_sort_onesweep_iteration(bool is_barrier_missing, uint32_t 
     out[threadIdx.x] = word;
 }
 
+enum Touch { plain_read, plain_write, atomic_read, atomic_write, atomic_update, touch_count };
+
+// The first workgroup touches a word in one way, and the second a word `distance` further on in another.
+__global__ void touch_words(long first_touch, long second_touch, long distance, uint32_t* words) {
+    uint32_t* const word = words + blockIdx.x * distance + threadIdx.x;
+    uint32_t* const seen = words + threads / 2 + blockIdx.x;
+    switch (blockIdx.x == 0 ? first_touch : second_touch) {
+    case plain_read: *seen = *word; break;
+    case plain_write: *word = 1; break;
+    case atomic_read: *seen = __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT); break;
+    case atomic_write: __hip_atomic_store(word, 1, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT); break;
+    default: atomicAdd(word, 1);
+    }
+}
+
 // The first lane of each wave records its wave's number, in the order in which they get there.
 __global__ void record_order(uint32_t* count, uint32_t* order) {
     if (threadIdx.x % warpSize != 0) return;
     order[atomicAdd(count, 1)] = (blockIdx.x * blockDim.x + threadIdx.x) / warpSize;
 }
 
-__global__ void take_sine(float* value) { *value = __builtin_amdgcn_sinf(*value); }
+__global__ void find_cube_face(float* vector) {
+    *vector = __builtin_amdgcn_cubeid(vector[0], vector[1], vector[2]);
+}
 
 __global__ void copy_words(const uint32_t* in, uint32_t* out) {
     const unsigned i = blockIdx.x * threads + threadIdx.x;
@@ -117,6 +134,9 @@ int main(int count, char** arguments) {
              print_zeros(words);
          }},
         {"exchange", [&] { exchange<<<1, threads>>>(number, words.data()); }},
+        {"same-word",
+         [&] { touch_words<<<2, 1>>>(number / touch_count, number % touch_count, 0, words.data()); }},
+        {"next-word", [&] { touch_words<<<2, 1>>>(plain_write, plain_write, 1, words.data()); }},
         {"spare-slot",
          [&] {
              radix_sort_onesweep_iteration<<<1, threads>>>(number == 1, 0, words.data());
@@ -124,7 +144,7 @@ int main(int count, char** arguments) {
          }},
         {"order-of-waves", [&] { print_order(number, true); }},
         {"order-of-workgroups", [&] { print_order(number, false); }},
-        {"sine", [&] { take_sine<<<1, 1>>>(reinterpret_cast<float*>(words.data())); }},
+        {"cube-face", [&] { find_cube_face<<<1, 1>>>(reinterpret_cast<float*>(words.data())); }},
         {"copy",
          [&] {
              const Buffer<uint32_t> in(number * threads);

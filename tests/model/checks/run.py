@@ -4,6 +4,7 @@ usage: ci/with model-GPU python3 tests/model/checks/run.py [UNITTEST ARGUMENT...
 """
 
 import functools
+import itertools
 import json
 import os
 import subprocess
@@ -94,12 +95,25 @@ class Faults(Case):
             for barrier in range(1, 6):
                 self.stops(["exchange", barrier], ["a race in LDS", "kernel exchange("], MODEL_SEED=seed)
 
+    def test_workgroups_race_unless_both_read_or_both_are_atomic(self):
+        touches = ["plain read", "plain write", "atomic read", "atomic write", "atomic update"]
+        # On gfx11 an atomic store has the code of a plain one.
+        plain = ["plain read"] if os.environ["MODEL_GPU"].startswith("gfx11") else touches[:2]
+        texts = ["a race in global memory", "by workgroup 0", "kernel touch_words("]
+        for number, pair in enumerate(itertools.product(touches, repeat=2)):
+            with self.subTest(pair):
+                if any("read" not in touch for touch in pair) and any(touch in plain for touch in pair):
+                    self.stops(["same-word", number], texts, MODEL_GLOBAL_RACES="on")
+                else:
+                    self.output("planted", "same-word", number, MODEL_GLOBAL_RACES="on")
+        self.output("planted", "next-word", MODEL_GLOBAL_RACES=" On ")
+
     def test_the_spare_slot_of_rocprims_sort_cannot_be_read(self):
         self.assertEqual(self.output("planted", "spare-slot", 0), "0")
         self.stops(["spare-slot", 1], ["a race in LDS"])
 
     def test_an_unknown_instruction_is_named(self):
-        self.stops(["sine"], ["lacks the instruction `v_sin_f32", "kernel take_sine("])
+        self.stops(["cube-face"], ["lacks the instruction `v_cubeid_f32", "kernel find_cube_face("])
 
 
 class Settings(Case):

@@ -12,6 +12,7 @@ use crate::launch::Launch;
 use crate::memory::Memories;
 use crate::memory::global::GlobalMemory;
 use crate::memory::lds::Lds;
+use crate::memory::races::Races;
 use crate::report::Work;
 use crate::settings::SETTINGS;
 use crate::wave::{Status, Wave};
@@ -24,6 +25,8 @@ const LONGEST_TURN_LOG2: u32 = 12;
 #[derive(Default)]
 struct Workgroup {
     id: [u32; 3],
+    /// Its position in the order in which they start.
+    number: u32,
     waves: Vec<Wave>,
     lds: Lds,
     /// The wave whose turn is next, unless the order is shuffled.
@@ -72,7 +75,7 @@ impl Scheduler {
 
     pub fn run(&mut self, launch: &Launch) -> Result<Work> {
         let capacity = if self.shuffle.is_some() { RESIDENT_WORKGROUPS } else { 1 };
-        let mut global = GlobalMemory::new();
+        let mut global = GlobalMemory::new(launch.checks_global_races.then(Races::default));
         let mut work = Work::default();
         let mut waiting = launch.workgroups();
         let mut resident = Vec::new();
@@ -80,7 +83,8 @@ impl Scheduler {
         let program = &mut *program.borrow_mut();
         loop {
             for id in waiting.by_ref().take(capacity - resident.len()) {
-                resident.push(self.start(launch, id));
+                resident
+                    .push(Workgroup { number: work.workgroups as u32, ..self.start(launch, id) });
                 work.workgroups += 1;
             }
             if resident.is_empty() {
@@ -93,6 +97,7 @@ impl Scheduler {
                 self.retire(resident.swap_remove(position));
                 continue;
             };
+            global.workgroup = group.number;
             let memories = &mut Memories { global: &mut global, lds: &mut group.lds };
             take_turn(&mut group.waves[index], memories, program, self.turn_length(), &mut work)
                 .with_context(|| format!("workgroup {:?}, wave {index}", group.id))?;

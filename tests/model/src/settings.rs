@@ -30,6 +30,7 @@ pub struct Settings {
     pub generation: Generation,
     /// Shuffles the order of waves and workgroups.
     pub seed: Option<u64>,
+    pub checks_global_races: bool,
     /// The file that gets a line for each launch.
     pub report: Option<PathBuf>,
 }
@@ -48,7 +49,14 @@ fn read() -> Result<Settings> {
     let parse_seed = |text: String| {
         text.parse().with_context(|| format!("MODEL_SEED is {text:?}: set it to a whole number"))
     };
+    let checks_global_races =
+        match variable("MODEL_GLOBAL_RACES").map(|text| text.to_lowercase()).as_deref() {
+            Some("on") => true,
+            Some("off") | None => false,
+            Some(other) => bail!("MODEL_GLOBAL_RACES is {other:?}: set it to on or off"),
+        };
     Ok(Settings {
+        checks_global_races,
         generation: Generation::of(&gpu)?,
         gpu,
         seed: variable("MODEL_SEED").map(parse_seed).transpose()?,

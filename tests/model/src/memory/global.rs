@@ -13,6 +13,7 @@ use anyhow::{Result, anyhow};
 use fastrand::Rng;
 
 use super::Access;
+use super::races::{Coherence, Races};
 
 const PAGE: u64 = 4096;
 
@@ -102,20 +103,36 @@ pub struct GlobalMemory {
     aperture: u64,
     /// The allocations that the launch has used, the latest first.
     used: Vec<Allocation>,
+    /// `None` if races are not checked.
+    races: Option<Races>,
+    /// The number, within the launch, of the workgroup that is running.
+    pub workgroup: u32,
+    /// That of the instruction that is running.
+    pub coherence: Coherence,
     pub bytes_read: u64,
     pub bytes_written: u64,
 }
 
 impl GlobalMemory {
-    pub fn new() -> Self {
-        let used = vec![Allocation::default()];
-        Self { aperture: aperture().start, used, bytes_read: 0, bytes_written: 0 }
+    pub fn new(races: Option<Races>) -> Self {
+        Self {
+            aperture: aperture().start,
+            used: vec![Allocation::default()],
+            races,
+            workgroup: 0,
+            coherence: Coherence::Plain,
+            bytes_read: 0,
+            bytes_written: 0,
+        }
     }
 
     #[inline(always)]
     pub fn bytes<const N: usize>(&mut self, address: u64, access: Access) -> Result<&mut [u8; N]> {
         if !self.used[0].holds(address, N) {
             self.look_up(address, N, access)?;
+        }
+        if let Some(races) = &mut self.races {
+            races.record((address, N), self.workgroup, access, self.coherence)?;
         }
         if access != Access::Write {
             self.bytes_read += N as u64;

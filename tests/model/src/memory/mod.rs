@@ -2,6 +2,7 @@
 
 pub mod global;
 pub mod lds;
+pub mod races;
 
 use anyhow::{Context, Result};
 
