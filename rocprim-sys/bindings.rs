@@ -394,7 +394,7 @@ pub struct rocprim_shim_build_info {
     pub library: *const ::core::ffi::c_char,
     #[doc = " Major, minor and patch of that library."]
     pub library_version: [u32; 3usize],
-    #[doc = " Major and minor of the platform's headers."]
+    #[doc = " Major and minor of HIP's or CUDA's headers."]
     pub platform_version: [u32; 2usize],
     #[doc = " The GPU targets built in, separated by spaces."]
     pub targets: *const ::core::ffi::c_char,
@@ -415,6 +415,8 @@ impl Default for rocprim_shim_build_info {
 pub struct rocprim_shim_device_info {
     pub name: [::core::ffi::c_char; 256usize],
     pub architecture: [::core::ffi::c_char; 256usize],
+    #[doc = " Not 0 if the GPU's memory is the host's."]
+    pub is_integrated: i32,
 }
 impl Default for rocprim_shim_device_info {
     fn default() -> Self {
@@ -948,6 +950,12 @@ unsafe extern "C" {
         device: i32,
         info: *mut rocprim_shim_device_info,
     ) -> rocprim_shim_status;
+    #[doc = " Writes a line on each known defect of the platform on this GPU, as a C string of at most `size` bytes."]
+    pub fn rocprim_shim_device_defects(
+        device: i32,
+        text: *mut ::core::ffi::c_char,
+        size: usize,
+    ) -> rocprim_shim_status;
     #[doc = " Writes the GPU's PCI address, as a C string of at most `size` bytes."]
     pub fn rocprim_shim_device_pci_address(
         device: i32,
@@ -1016,6 +1024,8 @@ unsafe extern "C" {
     ) -> rocprim_shim_status;
     pub fn rocprim_shim_free(device: i32, pointer: *mut ::core::ffi::c_void)
     -> rocprim_shim_status;
+    #[doc = " For memory checkers: each part of a later call's scratch is then an allocation of its own, and the call\n waits."]
+    pub fn rocprim_shim_keep_scratch_apart(is_apart: i32);
     #[doc = " Page-locked host memory that every device can use. `bytes` must not be 0."]
     pub fn rocprim_shim_malloc_pinned(
         device: i32,

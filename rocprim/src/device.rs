@@ -36,7 +36,7 @@ impl fmt::Display for Backend {
 pub struct BuildInfo {
     /// The platform.
     pub backend: Backend,
-    /// The version of the platform's headers, such as `7.2`.
+    /// The version of HIP's or CUDA's headers, such as `7.2`. HIP's version need not be that of ROCm.
     pub platform_version: String,
     /// The vendor's library and its version, such as `rocPRIM 4.2.0`.
     pub library: String,
@@ -51,11 +51,20 @@ impl BuildInfo {
     }
 }
 
+/// Such as `HIP 7.2, rocPRIM 4.2.0`.
+impl fmt::Display for BuildInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let runtime = if self.backend == Backend::Rocm { "HIP" } else { "CUDA" };
+        write!(f, "{runtime} {}, {}", self.platform_version, self.library)
+    }
+}
+
 /// The size of a GPU's memory, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MemoryInfo {
-    /// What no process has allocated. Memory in this crate's caches is not free.
+    /// What no process has allocated. Memory in this crate's caches is not free. On an
+    /// [integrated](Device::is_integrated) GPU it is at most what the host, and this process's control group, have left.
     pub free: usize,
     /// All of it.
     pub total: usize,
@@ -113,7 +122,7 @@ impl Device {
     /// A new stream.
     ///
     /// # Errors
-    /// [`Error::InvalidArgument`] if `ROCPRIM_MEMORY_CACHE` is neither `on` nor `off`.
+    /// [`Error::InvalidArgument`] if `ROCPRIM_MEMORY_CACHE` or `ROCPRIM_SCRATCH_APART` is neither `on` nor `off`.
     pub fn stream(&self) -> Result<Stream> {
         Ok(Stream::new(self.clone(), self.0.new_queue(self, None)?))
     }
@@ -144,6 +153,19 @@ impl Device {
     /// [`Error::Runtime`] if the driver fails.
     pub fn memory(&self) -> Result<Option<MemoryInfo>> {
         self.0.memory()
+    }
+
+    /// Whether this is a GPU whose memory is the host's, as on Strix Halo and MI300A.
+    pub fn is_integrated(&self) -> bool {
+        self.0.is_integrated()
+    }
+
+    /// A description of each known defect that the installed platform has on this GPU, with its remedy.
+    ///
+    /// # Errors
+    /// [`Error::Runtime`] if the driver fails.
+    pub fn defects(&self) -> Result<Vec<String>> {
+        self.0.defects()
     }
 
     /// The sum of [`Stream::cached_bytes`] over this process's streams on the device.

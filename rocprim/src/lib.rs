@@ -70,6 +70,7 @@ mod event;
 pub mod expr;
 mod gather;
 mod histogram;
+mod host_memory;
 #[cfg(any(feature = "cudarc", feature = "dlpack", feature = "hip-sys"))]
 mod interop;
 pub mod iter;

@@ -83,7 +83,8 @@ impl<'a> SliceSorter<'a> {
     }
 
     /// Uses at most this much memory on each device, however often it is listed. A GPU never gives more than seven
-    /// eighths of what it has free.
+    /// eighths of what it has free. Where its driver will not say how much that is, this limit is taken to be free, or with no
+    /// limit, half of the GPU's memory.
     pub fn memory_limit(self, bytes: usize) -> Self {
         Self { memory_limit: Some(bytes), ..self }
     }

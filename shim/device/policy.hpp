@@ -46,6 +46,9 @@ constexpr unsigned histogram_cached_bins        = by_architecture(  4096,   4096
 // Whether the segmented sort holds its keys in registers throughout. Two blocks to a unit leave enough.
 constexpr bool tile_sort_keeps_keys             = by_architecture(  true,   true,   true,  false);
 
+// The groups of tiles that a look-back reads at once. They should span the tiles that finish during one look.
+constexpr unsigned look_back_window             = by_architecture(    32,     32,     32,     16);
+
 // With 512, a tile has runs of 128 bytes for each digit: whole lines for the kernel that gathers them.
 constexpr unsigned distribution_split_threads   = by_architecture(   256,    256,    512,    512);
 // With 256, the tables are a third of the keys: too much for `Auto` if the caller gave a spare.

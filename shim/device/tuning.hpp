@@ -24,6 +24,12 @@ constexpr size_t passes_that_beat_distribution = 3;
 // network for more.
 constexpr unsigned own_radix_bits_up_to = 8;
 
+// Where the vendor's radix sort can hang, this many keys pay for the launches of a counting or a distribution
+// sort. rocPRIM itself merges fewer.
+constexpr size_t stand_in_long_from = 1 << 20;
+// So many keys with at most these bits take fewer passes in our radix sort than in a merge sort.
+constexpr unsigned stand_in_own_radix_bits_up_to = 16;
+
 // One block selects from a segment of up to this length as soon as a few launches would.
 constexpr size_t block_select_up_to = 1 << 18;
 // Such blocks keep the memory busy if there is one for this many units. More slices of a segment gain
@@ -91,10 +97,8 @@ constexpr unsigned single_pass_wide_resident_blocks = 2;
 // It prefetches this share of the cache ahead, which is 6 MiB on an H100. There 4 to 8 MiB give 0.9 of a
 // copy's speed. No prefetching gives 0.78, and 16 MiB give 0.67.
 constexpr size_t single_pass_caches_per_prefetch = 8;
-// The tiles in a group of the look-back, and the earlier groups that it watches. Those must span the tiles
-// that finish during one look.
+// The tiles in a group of the look-back.
 constexpr unsigned look_back_group_tiles = 8;
-constexpr unsigned look_back_window = 16;
 // It folds them in batches of this many words, whose shuffles are in flight together.
 constexpr unsigned look_back_batch_words = 16;
 // It prefetches the states of the group this far ahead: about as many tiles as the largest GPUs hold at once.

@@ -2,6 +2,8 @@
 #pragma once
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <vector>
 
 #include "device/core/basics.hpp"
 #include "failure.hpp"
@@ -21,6 +23,13 @@ void require_sound_capture(GPU(Stream_t) stream);
 
 // When this returns, the stream is no longer running the work that was queued before, even if it fails.
 GPU(Error_t) wait_for_stream(GPU(Stream_t) stream);
+
+// Whether each part of the scratch is to be an allocation of its own, so that a memory checker sees an
+// overrun from one part into the next.
+bool keeps_scratch_apart(GPU(Stream_t) stream);
+
+// Such an allocation. It waits for the stream before it is freed.
+std::shared_ptr<void> allocate_apart(GPU(Stream_t) stream, size_t bytes);
 
 // An algorithm runs twice: first as a rehearsal, in which nothing is queued and scratch is only counted, and
 // then for real. So its scratch size is worked out by the code that uses it.
@@ -62,7 +71,9 @@ public:
             throw Failure(ROCPRIM_SHIM_RUNTIME_ERROR,
                           "the call wants more scratch than it counted beforehand: please report this bug");
         peak_ = greater(peak_, used_);
-        return reinterpret_cast<T*>(scratch_ + start);
+        if (rehearsal_ || !keeps_scratch_apart(stream_)) return reinterpret_cast<T*>(scratch_ + start);
+        parts_apart_.push_back(allocate_apart(stream_, used_ - start));
+        return static_cast<T*>(parts_apart_.back().get());
     }
 
     // Runs `algorithm(temp, bytes)`, which follows the vendors' two-call protocol. It gets exactly the size
@@ -119,6 +130,7 @@ private:
     size_t used_ = 0;
     // A call never says that it needs no scratch at all.
     size_t peak_ = 1;
+    std::vector<std::shared_ptr<void>> parts_apart_;
 };
 
 // The body of an entry point that takes scratch.

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <sstream>
 
+#include "defects.hpp"
 #include "devices.hpp"
 #include "host/built_types.hpp"
 #include "host/macro_text.hpp"
@@ -148,6 +149,16 @@ rocprim_shim_status rocprim_shim_device_describe(int32_t device, rocprim_shim_de
         std::snprintf(info->name, sizeof info->name, "%s", properties.name);
         std::snprintf(info->architecture, sizeof info->architecture, "%s",
                       vendor::architecture(properties).c_str());
+        info->is_integrated = vendor::is_integrated(properties);
+    });
+}
+
+rocprim_shim_status rocprim_shim_device_defects(int32_t device, char* text, size_t size) {
+    return guarded([&] {
+        std::string lines;
+        for (const std::string& defect : vendor::describe_defects(properties_of(device)))
+            lines += defect + "\n";
+        std::snprintf(text, size, "%s", lines.c_str());
     });
 }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "choices.hpp"
+#include "defects.hpp"
 #include "device/fold/chunked_scan.hpp"
 #include "device/fold/mirror.hpp"
 #include "device/fold/segmented_scan.hpp"
@@ -108,8 +109,8 @@ void single_pass_sum(Call& call, const FoldJob& job, const void* initial) {
 }
 
 bool suits_single_pass(const FoldJob& job) {
-    if (format_of(job.output_type).kind == Kind::Float) return !is_barred(Choice::SinglePassScan);
-    return is_chosen(Choice::SinglePassScan, job.len);
+    const bool has_vendor_scan = format_of(job.output_type).kind != Kind::Float && !vendor::hangs().look_back;
+    return has_vendor_scan ? is_chosen(Choice::SinglePassScan, job.len) : !is_barred(Choice::SinglePassScan);
 }
 
 // False, with nothing done, unless the job is the sum of a whole array of floats, or of a long one of 4 or
@@ -149,6 +150,7 @@ bool vendor_scan(Call& call, const Fold& fold, const FoldJob& job, const void* i
 }
 
 bool vendor_may_scan(const FoldJob& job, bool is_exclusive) {
+    if (vendor::hangs().look_back) return false;
     const bool is_exclusive_in_place = is_exclusive && job.input == job.output;
     return !is_exclusive_in_place || vendor::scans_exclusive_in_place(job.len);
 }

@@ -3,6 +3,7 @@
 #include "select.hpp"
 
 #include "algorithms.hpp"
+#include "defects.hpp"
 #include "device/select/compact.hpp"
 #include "device/select/compare.hpp"
 #include "host/arguments.hpp"
@@ -125,7 +126,7 @@ void select_elements(Call& call, SelectJob job) {
     if (!job.count) job.count = call.take<uint64_t>(1);
     job.payload.input = call.apart_from(job.payload.input, job.payload.output, len * job.payload.size);
     job.tested.data = call.apart_from(job.tested.data, job.keys, len * format_of(job.tested.type).size);
-    if (selects_words_by_flags(job)) return vendor_select(call, job);
+    if (selects_words_by_flags(job) && !vendor::hangs().partition) return vendor_select(call, job);
 
     const Bitmap bitmap = test_elements(call, job);
     SelectionOutputs outputs = {};

@@ -91,6 +91,14 @@ bool vendor_has_radix_sort(const SortJob& job) {
     return job.is_whole() ? has_radix_sort(base) : has_segmented_sort(base);
 }
 
+// For a job of the vendor's radix sort, on a GPU where that can hang.
+rocprim_shim_method sort_by_stand_in(Call& call, const SortJob& job) {
+    for (const rocprim_shim_method method : stand_ins_for_radix)
+        if (suits_as_stand_in(job, method) && sort_by_method(call, job, method)) return method;
+    own_radix_sort(call, job);
+    return ROCPRIM_SHIM_METHOD_RADIX;
+}
+
 rocprim_shim_method sort_buffers(Call& call, const rocprim_shim_sort_options& options,
                                  rocprim_shim_sort_buffers keys, rocprim_shim_sort_buffers values,
                                  size_t value_size) {
@@ -187,6 +195,7 @@ rocprim_shim_method sort(Call& call, SortJob job) {
         const rocprim_shim_method wanted = wanted_method(job);
         if (sort_by_method(call, job, wanted)) return wanted;
         if (vendor_has_radix_sort(job)) {
+            if (vendor_radix_sort_may_hang(job)) return sort_by_stand_in(call, job);
             vendor_radix_sort(call, job);
             return ROCPRIM_SHIM_METHOD_RADIX;
         }

@@ -63,7 +63,7 @@ rocprim_shim_status rocprim_shim_stream_is_capturing(rocprim_shim_queue queue, i
 
 rocprim_shim_status rocprim_shim_stream_wait_event(rocprim_shim_queue queue, void* event) {
     return on_device(queue.device,
-                     [&] { check(GPU(StreamWaitEvent)(stream_of(queue), event_of(event), 0)); });
+                     [&] { check(vendor::order_after_event(stream_of(queue), event_of(event))); });
 }
 
 rocprim_shim_status rocprim_shim_event_record(rocprim_shim_queue queue, void** event) {
@@ -87,7 +87,7 @@ rocprim_shim_status rocprim_shim_event_synchronize(int32_t device, void* event) 
 
 rocprim_shim_status rocprim_shim_event_query(int32_t device, void* event, int32_t* done) {
     return on_device(device, [&] {
-        const GPU(Error_t) error = GPU(EventQuery)(event_of(event));
+        const GPU(Error_t) error = vendor::query_event(event_of(event));
         *done = error == GPU(Success);
         // HIP keeps "not ready" as the thread's last error.
         if (error == GPU(ErrorNotReady))

@@ -21,6 +21,7 @@ pub fn register(suite: &mut Suite) {
         [
             two_levels_start_in_the_output,
             nested_clusters_need_every_level,
+            hostile_keys_fit_the_lists_of_work,
             bins_of_every_length_are_ordered,
             the_lowest_bit_counts_in_any_range,
             keys_that_tie_in_a_bit_range_keep_their_order,
@@ -109,6 +110,31 @@ fn nested_clusters_need_every_level<K: Sample>(t: &mut Test) -> Result<()> {
     let layout = Layout::of_lengths(t, &[keys.len(), 1])?;
     keys.push(K::LOWEST);
     check(t, keys, &layout)
+}
+
+/// The lists are fullest when every part is just too long for a leaf, or just too long to be joined, and has a lone key on
+/// each side. With `ROCPRIM_SCRATCH_APART`, the model or a sanitizer sees an entry past a list's capacity.
+fn hostile_keys_fit_the_lists_of_work<K: Sample>(t: &mut Test) -> Result<()> {
+    let amd_leaf = if K::BITS == 32 { 4096 } else { 3072 };
+    let count = t.scaled(12, 3, 120);
+    for leaf in t.scaled(vec![amd_leaf], vec![amd_leaf], vec![amd_leaf, 4096, LEAF]) {
+        // Each level sheds a key from both ends of each segment.
+        let middle = 1 << (K::BITS - 1);
+        let mut segment = vec![K::of_bits(middle); leaf + 1];
+        for distance in (0..K::BITS - 1).rev().step_by(8).map(|bit| 1 << bit) {
+            segment.extend([middle - distance, middle + distance].map(K::of_bits));
+        }
+        check(t, segment.repeat(count), &Layout::rows(count, segment.len())?)?;
+
+        for part_len in [leaf + 1, leaf / 2 + 1] {
+            let part = |number: usize| {
+                let len = if number.is_multiple_of(2) { 1 } else { part_len };
+                vec![K::of_bits((number as u64) << (K::BITS - 8)); len]
+            };
+            check_shuffled::<K>(t, (0..=2 * count).flat_map(part).collect())?;
+        }
+    }
+    Ok(())
 }
 
 /// One leaf, with runs of keys that tie or nearly do. They take one round of the windows, several, too

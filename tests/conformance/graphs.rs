@@ -19,6 +19,7 @@ pub fn register(suite: &mut Suite) {
     suite.add_apart(without_fixed_scratch_every_call_is_refused, &[], 1);
     suite.add_apart(calls_that_wait_or_allocate_are_refused, &[], 1);
     suite.add_apart(fixed_scratch_outlasts_trims_and_larger_calls, &[], 1);
+    suite.add_apart(an_earlier_event_or_transfer_does_not_spoil_a_capture, &[], 1);
     suite.add_apart(rocm_7_0_refuses_a_capture, &[("SIMT_RUNTIME_VERSION", "7.0.51831")], 1);
     suite.add_apart(rocm_7_1_allows_a_capture, &[("SIMT_RUNTIME_VERSION", "7.1.25424")], 1);
     suite.add_apart(rocm_10_0_allows_a_capture, &[("SIMT_RUNTIME_VERSION", "10.0.0")], 1);
@@ -230,10 +231,32 @@ fn replay_a_sort_on_the_emulator() -> Result<rocprim::Result<Vec<u32>>> {
     }))
 }
 
+fn an_earlier_event_or_transfer_does_not_spoil_a_capture() -> Result<()> {
+    let t = capturing_test()?;
+    let (stream, other) = (&t.stream, t.device().stream()?);
+    let mut data = stream.upload(&[3u8, 1, 2])?;
+    fix_scratch(stream)?;
+    let (start, transfer) = (stream.record()?, data.copy_to_pinned(t.device().pinned(3)?)?);
+    let (end, mut returned) = (stream.record()?, None);
+    let graph = Graph::capture(stream, || {
+        start.is_done()?;
+        other.wait_for(&end)?;
+        returned = Some(transfer.wait()?);
+        end.duration_since(&start)?;
+        assert!(end.is_done()?);
+        data.fill(7)
+    })?;
+    assert_eq!(returned.as_deref(), Some(&[3, 1, 2][..]));
+    // SAFETY: the data is alive, and the read below waits.
+    unsafe { graph.launch() };
+    assert_eq!(data.to_vec()?, [7; 3]);
+    Ok(())
+}
+
 /// <https://github.com/pytorch/pytorch/pull/197377>
 fn rocm_7_0_refuses_a_capture() -> Result<()> {
     let replayed = replay_a_sort_on_the_emulator()?;
-    assert_refused!(replayed, Runtime, "ROCm 7.0", "upgrade to ROCm 7.1");
+    assert_refused!(replayed, Runtime, "HIP 7.0", "upgrade to ROCm 7.1");
     Ok(())
 }
 

@@ -18,6 +18,7 @@ mod graphs;
 mod guards;
 mod histogram;
 mod huge;
+mod integrated;
 mod jobs;
 mod lengths;
 mod memory;
@@ -68,6 +69,7 @@ fn main() -> std::process::ExitCode {
         guards::register,
         histogram::register,
         huge::register,
+        integrated::register,
         #[cfg(any(feature = "rocm", feature = "cuda"))]
         jobs::register,
         lengths::register,

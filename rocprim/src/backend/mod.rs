@@ -51,6 +51,25 @@ impl ForeignStream {
     }
 }
 
+/// A device's memory, in bytes.
+#[derive(Clone, Copy)]
+pub(crate) enum Room {
+    Free(usize),
+    /// The driver will not say how much of this is free.
+    #[allow(dead_code, reason = "only the GPU back end makes it")]
+    AtMost(usize),
+}
+
+impl Room {
+    /// Where the driver will not say, the user's limit is taken to be free, or with no limit, half of the memory.
+    pub(crate) fn likely_free(self, has_users_limit: bool) -> usize {
+        match self {
+            Self::AtMost(bytes) if !has_users_limit => bytes / 2,
+            Self::Free(bytes) | Self::AtMost(bytes) => bytes,
+        }
+    }
+}
+
 /// A device.
 pub(crate) trait Processor: Send + Sync + RefUnwindSafe {
     fn index(&self) -> Option<usize>;
@@ -58,6 +77,16 @@ pub(crate) trait Processor: Send + Sync + RefUnwindSafe {
     fn architecture(&self) -> &str;
     fn backend(&self) -> Backend;
     fn memory(&self) -> Result<Option<MemoryInfo>>;
+    /// What a long job may plan to take. It is known even where the query of free memory fails.
+    fn room(&self) -> Room {
+        Room::Free(usize::MAX)
+    }
+    fn is_integrated(&self) -> bool {
+        false
+    }
+    fn defects(&self) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
     fn pci_address(&self) -> Result<Option<String>> {
         Ok(None)
     }

@@ -1,11 +1,12 @@
 //! How long a slice's chunks are, and who sorts them.
 
+use std::collections::BTreeSet;
 use std::marker::PhantomData;
 
 use super::SliceSorter;
 use super::worker::{GpuWorker, Keyed, Worker};
 use crate::threads::core_count;
-use crate::{Backend, Device, Element, Error, Pod, Result, Segments, Stream};
+use crate::{Backend, Device, Element, Error, Pod, Result, Segments, Stream, host_memory};
 
 /// While one copies, the other sorts or copies the other way.
 const WORKERS_FOR_EACH_GPU: usize = 2;
@@ -23,7 +24,20 @@ struct Share {
     workers: usize,
 }
 
-fn shares_of(sorter: &SliceSorter<'_>) -> Result<Vec<Share>> {
+/// What each of the sorter's integrated GPUs may take of the host's memory. They share that with each other, and with the
+/// copy of the slice, which is not made yet.
+fn host_memory_for_each_gpu(sorter: &SliceSorter<'_>, slice_bytes: usize) -> Result<usize> {
+    let integrated = sorter.devices.iter().filter(|device| device.is_integrated());
+    let gpus = integrated.map(Device::index).collect::<BTreeSet<_>>().len();
+    if gpus == 0 {
+        return Ok(usize::MAX);
+    }
+    let after_copy = (host_memory::available() / sorter.sharers).checked_sub(slice_bytes);
+    Ok(after_copy.ok_or(Error::OutOfMemory { bytes: slice_bytes })? / gpus)
+}
+
+fn shares_of(sorter: &SliceSorter<'_>, slice_bytes: usize) -> Result<Vec<Share>> {
+    let of_host = host_memory_for_each_gpu(sorter, slice_bytes)?;
     let mut shares: Vec<Share> = Vec::new();
     for device in &sorter.devices {
         let workers =
@@ -31,10 +45,10 @@ fn shares_of(sorter: &SliceSorter<'_>) -> Result<Vec<Share>> {
         match shares.iter_mut().find(|share| share.stream.device() == device) {
             Some(share) => share.workers += workers,
             None => {
-                let free = device
-                    .memory()?
-                    .map_or(usize::MAX, |memory| memory.free / 8 * 7 / sorter.sharers);
-                let bytes = free.min(sorter.memory_limit.unwrap_or(usize::MAX));
+                let own =
+                    device.0.room().likely_free(sorter.memory_limit.is_some()) / sorter.sharers;
+                let free = if device.is_integrated() { own.min(of_host) } else { own };
+                let bytes = (free / 8 * 7).min(sorter.memory_limit.unwrap_or(usize::MAX));
                 shares.push(Share { stream: device.stream()?, bytes, workers });
             }
         }
@@ -123,7 +137,7 @@ impl<T: Pod + Sync, K: Element> Plan<T, K> {
     pub(super) fn new<F>(keyed: &Keyed<'_, F>, len: usize) -> Result<Self> {
         let sorter = keyed.sorter;
         let needs = Needs { sorter, len, has_records: !keyed.is_own_key, elements: PhantomData };
-        let shares = shares_of(sorter)?;
+        let shares = shares_of(sorter, len * size_of::<T>())?;
         // One chunk crosses the link half as often as several.
         if let [device] = &sorter.devices[..]
             && device.backend() != Backend::Host

@@ -26,6 +26,7 @@ pub(super) struct Identity {
 
 impl Identity {
     pub fn of(device: &Device) -> Self {
+        // Stored files and their names have the platform's name here, beside the version of its HIP.
         let describe = |build: BuildInfo| {
             format!("{} {}, {}", build.backend, build.platform_version, build.library)
         };

@@ -44,8 +44,8 @@ impl Trials {
     pub fn new(device: &Device, max_len: usize, deadline: Option<Instant>) -> Result<Self> {
         let stream = device.stream()?;
         stream.set_cache_limit(0);
-        // Some drivers will not say. A shape that does not fit is then found out, and left untimed.
-        let free_bytes = device.memory().ok().flatten().map_or(usize::MAX, |memory| memory.free);
+        // If that is too much, a shape that does not fit is found out, and left untimed.
+        let free_bytes = device.0.room().likely_free(false);
         let max_len = max_len.min(MOST_MAX_LEN).min(free_bytes / BYTES_PER_ELEMENT);
         let mut trials = Self { stream, max_len, deadline };
         trials.max_len = trials.longest_quick_sort()?;

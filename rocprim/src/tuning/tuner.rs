@@ -11,7 +11,7 @@ use super::search::Search;
 use super::table::{Setting, Table, choice_named};
 use super::trial::{Stop, Trials};
 use super::{SharedTuning, Source, Tuning};
-use crate::{Device, Error, Result};
+use crate::{BuildInfo, Device, Error, Result};
 
 /// How far a tuning has come.
 #[derive(Clone, Copy, Debug)]
@@ -112,7 +112,8 @@ impl<'a> Tuner<'a> {
         // A later choice may have barred the method of an earlier one.
         outcomes.iter_mut().for_each(|outcome| outcome.after = tuning.table.get(outcome.choice));
 
-        let Identity { gpu, runtime, release } = identity;
+        let Identity { gpu, release, .. } = identity;
+        let runtime = BuildInfo::get().map(|build| build.to_string()).unwrap_or_default();
         let heading = format!("rocprim {release} on {gpu}, with {runtime}");
         Ok(TuningReport {
             heading,

@@ -1,8 +1,8 @@
 // Computes: for each tile of a single-pass scan, the fold of all the tiles before it.
 // Method: decoupled look-back (Merrill and Garland, 2016), in two levels. Consecutive tiles form a group. A
 //   tile publishes its total, and folds the totals of the earlier tiles in its group. The last tile of a
-//   group publishes the group's total, and later its inclusive prefix. Every tile waits until a window of the
-//   earlier groups has an inclusive prefix with only totals after it.
+//   group publishes the group's total, and later its inclusive prefix. Every tile looks for the latest
+//   group that has published its prefix, and folds the totals after it.
 //
 //   Each level folds from left to right, one value at a time. So every prefix is the same fold of the totals,
 //   wherever the look-back happened to stop. The operator need not commute, and floats give the same bits on
@@ -152,41 +152,69 @@ private:
         return status;
     }
 
+    // Some states in a row, of which lane 0 has the latest.
+    struct Window {
+        T value;
+        // The lane of the latest state that needs none before it, or `window` if there is no such state.
+        unsigned first_lane;
+        // Whether that state is a prefix. Otherwise it is the total of the very first state.
+        bool has_prefix;
+    };
+
+    // Reads the latest of the `count` states before `end`, which are `stride` apart. It waits until those
+    // from `first_lane` on are published.
+    __device__ Window wait_for_window(size_t end, unsigned stride, uint32_t count) const {
+        const uint32_t distance = lesser(lane() + 1, lesser(count, window));
+        while (true) {
+            T value;
+            const Status status = read(end - size_t(distance) * stride, value);
+            const uint32_t prefixes = vendor::ballot(status == has_prefix);
+            const uint32_t beginnings = vendor::ballot(status == has_prefix || distance == count);
+            const uint32_t gaps = vendor::ballot(status == unpublished);
+            // With no beginning, these are all the lanes.
+            const uint32_t needed = beginnings ^ (beginnings - 1);
+            if ((gaps & needed) == 0)
+                return {value, beginnings != 0 ? __ffs(beginnings) - 1u : window, (prefixes & needed) != 0};
+        }
+    }
+
     struct Found {
         T value;
-        // Whether the fold began with a prefix, and not with the first state's total.
+        // Whether the fold began with a prefix.
         bool is_prefix;
     };
 
-    // Folds the `count` states before `own_state`, which are `stride` apart, from the nearest prefix on. Lane
-    // l watches the state at distance l + 1.
+    // Folds the `count` states before `own_state`, which are `stride` apart, from the latest prefix on. The
+    // window slides back until it has a prefix, and then forwards again, so that the fold is from the left.
     template <class Op>
     __device__ Found look_back(size_t own_state, unsigned stride, uint32_t count, const Op& op) const {
-        const uint32_t distance = lesser(lane() + 1, lesser(count, window));
-        const size_t watched = own_state - size_t(distance) * stride;
-        T value;
-        uint32_t prefixes;
-        uint32_t first_lane_bit;
-        bool is_ready;
-        do {
-            const Status status = read(watched, value);
-            prefixes = vendor::ballot(status == has_prefix);
-            const uint32_t beginnings = vendor::ballot(status == has_prefix || distance == count);
-            const uint32_t gaps = vendor::ballot(status == unpublished);
-            first_lane_bit = beginnings & -beginnings;
-            is_ready = beginnings != 0 && (gaps & (2 * first_lane_bit - 1)) == 0;
-        } while (!is_ready);
-        return {fold_lanes_downwards(value, __ffs(first_lane_bit) - 1, op), (prefixes & first_lane_bit) != 0};
+        Found found = {};
+        bool has_begun = false;
+        uint32_t skipped = 0;
+        while (true) {
+            const Window states =
+                wait_for_window(own_state - size_t(skipped) * stride, stride, count - skipped);
+            const bool begins = states.first_lane != window;
+            if (!begins && !has_begun) {
+                skipped += window;
+                continue;
+            }
+            found.value = choose(begins, shuffle(states.value, states.first_lane % warp_lanes), found.value);
+            found.value = fold_lanes_downwards(found.value, states.value, states.first_lane, op);
+            found.is_prefix |= states.has_prefix;
+            if (skipped == 0) return found;
+            has_begun = true;
+            skipped -= window;
+        }
     }
 
-    // Folds the values of the lanes from `first_lane` down to 0. It is one long chain of `op`, so the
-    // shuffles for a batch of lanes are in flight together.
+    // Folds into `folded` the values of the lanes below `lanes`, from the highest. It is one long chain of
+    // `op`, so the shuffles for a batch of lanes are in flight together.
     template <class Op>
-    __device__ static T fold_lanes_downwards(const T& value, int first_lane, const Op& op) {
+    __device__ static T fold_lanes_downwards(T folded, const T& value, int lanes, const Op& op) {
         constexpr int batch = greater(tuning::look_back_batch_words / value_words, 1u);
-        T folded = shuffle(value, first_lane);
 #pragma unroll 1
-        for (int end = first_lane; end > 0; end -= batch) {
+        for (int end = lanes; end > 0; end -= batch) {
 #pragma unroll
             for (int step = 1; step <= batch; ++step) {
                 const T next = shuffle(value, unsigned(end - step) % warp_lanes);

@@ -23,7 +23,7 @@ typedef struct rocprim_shim_build_info {
     const char* library;
     /** Major, minor and patch of that library. */
     uint32_t library_version[3];
-    /** Major and minor of the platform's headers. */
+    /** Major and minor of HIP's or CUDA's headers. */
     uint32_t platform_version[2];
     /** The GPU targets built in, separated by spaces. */
     const char* targets;
@@ -34,6 +34,8 @@ typedef struct rocprim_shim_build_info {
 typedef struct rocprim_shim_device_info {
     char name[256];
     char architecture[256];
+    /** Not 0 if the GPU's memory is the host's. */
+    int32_t is_integrated;
 } rocprim_shim_device_info;
 
 /** Never null; valid for the life of the program. */
@@ -43,6 +45,8 @@ rocprim_shim_status rocprim_shim_device_count(int32_t* count);
 /** The first discrete GPU that this build holds code for, or else 0. Call it once a GPU has been counted. */
 rocprim_shim_status rocprim_shim_device_best(int32_t* device);
 rocprim_shim_status rocprim_shim_device_describe(int32_t device, rocprim_shim_device_info* info);
+/** Writes a line on each known defect of the platform on this GPU, as a C string of at most `size` bytes. */
+rocprim_shim_status rocprim_shim_device_defects(int32_t device, char* text, size_t size);
 /** Writes the GPU's PCI address, as a C string of at most `size` bytes. */
 rocprim_shim_status rocprim_shim_device_pci_address(int32_t device, char* address, size_t size);
 /** `ROCPRIM_SHIM_NO_CODE` unless this build can run on the device. Call it before any algorithm. */
@@ -86,6 +90,9 @@ enum rocprim_shim_directions {
 /** `bytes` must not be 0. The memory is aligned to 256 bytes. */
 rocprim_shim_status rocprim_shim_malloc(int32_t device, size_t bytes, void** pointer);
 rocprim_shim_status rocprim_shim_free(int32_t device, void* pointer);
+/** For memory checkers: each part of a later call's scratch is then an allocation of its own, and the call
+ * waits. */
+void rocprim_shim_keep_scratch_apart(int32_t is_apart);
 /** Page-locked host memory that every device can use. `bytes` must not be 0. */
 rocprim_shim_status rocprim_shim_malloc_pinned(int32_t device, size_t bytes, void** pointer);
 rocprim_shim_status rocprim_shim_free_pinned(int32_t device, void* pointer);

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <optional>
 
 #include "exit_gate.hpp"
 #include "host/macro_text.hpp"
@@ -63,21 +64,28 @@ public:
     Compilation(const Compilation&) = delete;
     ~Compilation() { status_of("DestroyProgram", &handle_); }
 
-    std::string code(const std::vector<std::string>& options) {
-        std::vector<const char*> words;
-        for (const std::string& option : options) words.push_back(option.c_str());
-        if (status_of("CompileProgram", handle_, int(words.size()), words.data()) != 0) {
-            const std::string log = fetch("GetProgramLogSize", "GetProgramLog");
-            // The text of a failure is short, so it begins at the first error.
-            const size_t error = log.find("error");
-            throw Failure(ROCPRIM_SHIM_RUNTIME_ERROR, std::string(rtc::name) +
-                                                          " did not compile the closure: " +
-                                                          log.substr(error == std::string::npos ? 0 : error));
-        }
-        return fetch(rtc::get_code_size, rtc::get_code);
+    // It gives nothing if the compiler does not know the target.
+    std::optional<std::string> code(const rtc::Target& target) {
+        // The kernels must have the policy that this side sizes their grids by.
+        std::vector<const char*> words = {"-std=c++17", "-DSHIM_ARCHITECTURE=" SHIM_TEXT(SHIM_ARCHITECTURE)};
+        for (const std::string& option : target.options) words.push_back(option.c_str());
+        const int status = status_of("CompileProgram", handle_, int(words.size()), words.data());
+        if (status == 0) return fetch(target.get_code_size, target.get_code);
+        if (status == invalid_option && target.has_next) return std::nullopt;
+        throw Failure(ROCPRIM_SHIM_RUNTIME_ERROR,
+                      std::string(rtc::name) + " did not compile the closure: " + cause_of_failure());
     }
 
 private:
+    static constexpr int invalid_option = 5;
+
+    // The text of a failure is short, so it begins at the log's first error.
+    std::string cause_of_failure() {
+        const std::string log = fetch("GetProgramLogSize", "GetProgramLog").c_str();
+        const size_t error = log.find("error");
+        return error == std::string::npos ? rtc::cause_of_silent_failure + log : log.substr(error);
+    }
+
     // The arguments must have the function's own types. It gives -1 if the library lacks the function.
     template <class... Arguments>
     static int status_of(const char* function, Arguments... arguments) {
@@ -115,17 +123,16 @@ rocprim_shim_status rocprim_shim_program_compile(const char* architecture,
     return guarded([&] {
         require(file_count != 0, "there is no source");
         const bool is_hurried = std::string_view(files[0].text).find("// Compile quickly.") == 0;
-        std::vector<std::string> options = rtc::options(architecture, is_hurried);
-        options.push_back("-std=c++17");
-        // The kernels must have the policy that this side sizes their grids by.
-        options.push_back("-DSHIM_ARCHITECTURE=" SHIM_TEXT(SHIM_ARCHITECTURE));
-        auto compiled = std::make_unique<rocprim_shim_program>();
-        {
+        std::optional<std::string> code;
+        for (const rtc::Target& target : rtc::targets(architecture, is_hurried)) {
             const CompilerInUse use;
             Compilation compilation(files, file_count);
             use.register_exit_handler();
-            compiled->code = compilation.code(options);
+            code = compilation.code(target);
+            if (code) break;
         }
+        auto compiled = std::make_unique<rocprim_shim_program>();
+        compiled->code = std::move(code.value());
         stop_if_exiting();
         *program = compiled.release();
     });

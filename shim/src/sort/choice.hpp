@@ -82,6 +82,24 @@ inline bool prefers_network_to_own_radix(const SortJob& job) {
     return !job.is_whole() || job.bits.width() > tuning::own_radix_bits_up_to;
 }
 
+// In order of preference, where the vendor's radix sort can hang. The vendor's merge sort has no look-back.
+constexpr rocprim_shim_method stand_ins_for_radix[] = {
+    ROCPRIM_SHIM_METHOD_COUNTING, ROCPRIM_SHIM_METHOD_DISTRIBUTION, ROCPRIM_SHIM_METHOD_MERGE,
+    ROCPRIM_SHIM_METHOD_NETWORK};
+
+// If none of them suits, our radix sort runs.
+inline bool suits_as_stand_in(const SortJob& job, rocprim_shim_method method) {
+    if (is_barred(method)) return false;
+    const bool is_long =
+        job.segments.covered >= tuning::stand_in_long_from && job.segments.mean_len() > sort_tile;
+    switch (method) {
+    case ROCPRIM_SHIM_METHOD_COUNTING: return is_long;
+    case ROCPRIM_SHIM_METHOD_DISTRIBUTION:
+        return is_long && (!job.keys.spare || tuning::distribution_with_spare);
+    default: return !is_long || !job.is_whole() || job.bits.width() > tuning::stand_in_own_radix_bits_up_to;
+    }
+}
+
 // The job has a segment of at least two elements.
 inline rocprim_shim_method wanted_method(const SortJob& job) {
     if (is_automatic(job)) return job.is_whole() ? quickest_for_whole(job) : quickest_for_segments(job);

@@ -107,7 +107,8 @@ rocprim_shim_method sort_with_unknown_lengths(Call& call, const SortJob& job);
 // In distribution.cpp: whether this GPU has the shared memory for it.
 bool distribution_fits_gpu();
 
-// In radix.cpp. The vendor's takes a job whose base variant is built, and ours any job.
+// In radix.cpp. The vendor's takes a job whose base variant is built and that cannot hang, and ours any job.
+bool vendor_radix_sort_may_hang(const SortJob& job);
 void vendor_radix_sort(Call& call, SortJob job);
 void own_radix_sort(Call& call, SortJob job);
 

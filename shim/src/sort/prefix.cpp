@@ -58,7 +58,7 @@ size_t scratch_to_sort_by(const Call& call, const SortJob& job, BitRange bits) {
 }  // namespace
 
 bool sort_by_prefix(Call& call, const SortJob& job, bool may_distribute) {
-    if (!any_integer_built(8) || !may_have_unused_bits(job)) return false;
+    if (!any_integer_built(8) || !may_have_unused_bits(job) || vendor_radix_sort_may_hang(job)) return false;
     const size_t max_passes =
         may_distribute ? tuning::passes_that_beat_distribution : radix_passes(job.bits) - 1;
 

@@ -1,6 +1,7 @@
 // Radix sorts: the vendor's, through whichever of its variants serves, and a slower one of ours for the rest.
 #include <utility>
 
+#include "defects.hpp"
 #include "device/sort/radix_pass.hpp"
 #include "device/sort/recode.hpp"
 #include "host/launch.hpp"
@@ -97,6 +98,12 @@ Segments chunks_of(size_t len) {
 }
 
 }  // namespace
+
+bool vendor_radix_sort_may_hang(const SortJob& job) {
+    if (job.is_whole()) return vendor::hangs().look_back;
+    // Only a segmented sort that groups its segments has the partition kernel, and only such a one waits.
+    return vendor::segmented_sort_may_wait && vendor::hangs().partition;
+}
 
 void vendor_radix_sort(Call& call, SortJob job) {
     // A graph cannot wait, so under capture our own segmented sort runs instead. A rehearsal counts both, so

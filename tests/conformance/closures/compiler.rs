@@ -18,6 +18,7 @@ pub fn register(suite: &mut Suite) {
         &[("ROCPRIM_RTC_LIBRARY", " /no/such/library.so ")],
         1,
     );
+    suite.add_apart(a_missing_temporary_folder_is_named, &[("AMD_COMGR_CACHE", "0")], 1);
     suite.add_apart(the_source_can_be_dumped_and_has_none_of_the_users_values, &[], 1);
     suite.add_apart(main_may_return_while_other_threads_compile, &[("AMD_COMGR_CACHE", "0")], 4);
     suite.add_apart(a_closure_on_a_full_card_runs_out_of_memory, &[], 1);
@@ -79,6 +80,20 @@ fn a_missing_compiler_is_named() -> Result<()> {
         assert_refused!(data.update(|x| x + 1), NoCompiler, package, "/no/such/library.so:");
     }
     assert_eq!(data.to_vec()?, [1, 2]);
+    Ok(())
+}
+
+fn a_missing_temporary_folder_is_named() -> Result<()> {
+    let t = harness::test()?;
+    needs(t.device().backend() == rocprim::Backend::Rocm, "hipRTC").and(needs_closures(&t))?;
+    let mut data = t.stream.upload(&[1u32, 2])?;
+    let folder = tempfile::tempdir()?;
+    // SAFETY: this process has no other thread that reads the environment now.
+    unsafe { env::set_var("TMPDIR", folder.path().join("missing")) };
+    assert_refused!(data.update(|x| x + 1), Runtime, "TMPDIR");
+    fs::create_dir(folder.path().join("missing"))?;
+    data.update(|x| x + 1)?;
+    assert_eq!(data.to_vec()?, [2, 3]);
     Ok(())
 }
 

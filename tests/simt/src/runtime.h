@@ -36,6 +36,7 @@ void free_guarded(void* p);
 void check_canaries();
 
 // scheduler.cpp
+void refuse_known_hang(const char* kernel);
 void run_grid(const char* name, const Shape& shape, const std::function<void()>& body);
 
 }  // namespace simt

@@ -105,6 +105,7 @@ bool simt::spoils_capture() {
 void simt::launch(const char* name, Shape shape, std::function<void()> kernel) {
     if (shape.wave != wave_size) fatal("this program was compiled for the other wave size; rebuild it");
     note_launch(name);
+    refuse_known_hang(name);
     const dim3 grid = shape.grid, block = shape.block;
     const uint64_t threads = uint64_t(block.x) * block.y * block.z;
     if (!threads || threads > max_threads || !grid.x || !grid.y || !grid.z || shape.lds_bytes > 65536 ||
@@ -179,6 +180,7 @@ hipError_t hipStreamGetDevice(hipStream_t handle, hipDevice_t* id) {
 hipError_t hipStreamWaitEvent(hipStream_t handle, hipEvent_t event, unsigned) {
     const Lock held = lock();
     require_live_stream(event);
+    if (event->stream && event->stream->capture) return fail(hipErrorStreamCaptureIsolation);
     return enqueue(handle, [recorded = *event] { recorded.complete(); });
 }
 
@@ -215,12 +217,18 @@ hipError_t hipEventSynchronize(hipEvent_t event) {
 }
 
 // As for a stream. The query that runs the work counts as a wait.
-hipError_t hipEventQuery(hipEvent_t event) {
-    const Lock held = lock();
+static hipError_t poll(hipEvent_t event) {
     require_live_stream(event);
     if (event->polled && !event->done()) return hipEventSynchronize(event);
     event->polled = true;
     return event->done() ? hipSuccess : fail(hipErrorNotReady);
+}
+
+hipError_t hipEventQuery(hipEvent_t event) {
+    const Lock held = lock();
+    if (event->stream && event->stream->capture && spoil(*event->stream))
+        return hipErrorStreamCaptureUnsupported;
+    return poll(event);
 }
 
 hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t end) {
@@ -228,6 +236,8 @@ hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t
     require_live_stream(start);
     require_live_stream(end);
     if (!start->stream || !end->stream || start->device != end->device) return fail(hipErrorInvalidHandle);
+    if (start == end)
+        if (const hipError_t error = poll(end)) return error;
     if (!start->done() || !end->done()) return fail(hipErrorNotReady);
     *milliseconds = std::chrono::duration<float, std::milli>(*end->time - *start->time).count();
     return hipSuccess;

@@ -11,11 +11,11 @@ use super::pool::{self, Pool};
 use super::queue::GpuQueue;
 use super::stream::RawStream;
 use super::{check, check_allocation, programs, string};
-use crate::backend::{ForeignStream, Processor, Queue};
+use crate::backend::{ForeignStream, Processor, Queue, Room};
 use crate::element::Type;
 use crate::memory::Block;
 use crate::tuning::SharedTuning;
-use crate::{Backend, BuildInfo, Device, Error, MemoryInfo, Result};
+use crate::{Backend, BuildInfo, Device, Error, MemoryInfo, Result, host_memory};
 
 fn build() -> &'static sys::rocprim_shim_build_info {
     // SAFETY: the shim returns a static.
@@ -66,24 +66,28 @@ pub(crate) fn open(index: usize) -> Result<Arc<dyn Processor>> {
     let index = index as i32;
     // SAFETY: it writes nothing.
     check(unsafe { sys::rocprim_shim_device_check(index) })?;
-    let (name, architecture) = name_and_architecture(index)?;
-    Ok(Arc::new(Gpu { index, name, architecture, backend: describe_build().backend }))
+    let Description { name, architecture, is_integrated } = describe(index)?;
+    let (backend, total_memory) = (describe_build().backend, total_memory(index)?);
+    Ok(Arc::new(Gpu { index, name, architecture, backend, is_integrated, total_memory }))
 }
 
-pub(super) fn name_and_architecture(device: i32) -> Result<(String, String)> {
+pub(super) struct Description {
+    pub name: String,
+    pub architecture: String,
+    pub is_integrated: bool,
+}
+
+pub(super) fn describe(device: i32) -> Result<Description> {
     let mut info = sys::rocprim_shim_device_info::default();
     // SAFETY: it writes only `info`, whose strings it terminates.
     unsafe {
         check(sys::rocprim_shim_device_describe(device, &mut info))?;
-        Ok((string(info.name.as_ptr()), string(info.architecture.as_ptr())))
+        Ok(Description {
+            name: string(info.name.as_ptr()),
+            architecture: string(info.architecture.as_ptr()),
+            is_integrated: info.is_integrated != 0,
+        })
     }
-}
-
-struct Gpu {
-    index: i32,
-    name: String,
-    architecture: String,
-    backend: Backend,
 }
 
 fn total_memory(device: i32) -> Result<usize> {
@@ -93,11 +97,27 @@ fn total_memory(device: i32) -> Result<usize> {
     Ok(bytes)
 }
 
-fn memory(device: i32) -> Result<MemoryInfo> {
-    let (mut free, mut total) = (0, 0);
-    // SAFETY: it writes only the two sizes.
-    check(unsafe { sys::rocprim_shim_device_memory(device, &mut free, &mut total) })?;
-    Ok(MemoryInfo { free, total })
+struct Gpu {
+    index: i32,
+    name: String,
+    architecture: String,
+    backend: Backend,
+    is_integrated: bool,
+    total_memory: usize,
+}
+
+impl Gpu {
+    /// An integrated GPU takes its memory from the host, and its driver does not count what the host has in use.
+    fn within_host(&self, bytes: usize) -> usize {
+        if self.is_integrated { bytes.min(host_memory::available()) } else { bytes }
+    }
+
+    fn query_memory(&self) -> Result<MemoryInfo> {
+        let (mut free, mut total) = (0, 0);
+        // SAFETY: it writes only the two sizes.
+        check(unsafe { sys::rocprim_shim_device_memory(self.index, &mut free, &mut total) })?;
+        Ok(MemoryInfo { free: self.within_host(free), total })
+    }
 }
 
 impl Processor for Gpu {
@@ -118,7 +138,27 @@ impl Processor for Gpu {
     }
 
     fn memory(&self) -> Result<Option<MemoryInfo>> {
-        memory(self.index).map(Some)
+        self.query_memory().map(Some)
+    }
+
+    fn room(&self) -> Room {
+        match self.query_memory() {
+            Ok(memory) => Room::Free(memory.free),
+            Err(_) => Room::AtMost(self.within_host(self.total_memory)),
+        }
+    }
+
+    fn is_integrated(&self) -> bool {
+        self.is_integrated
+    }
+
+    fn defects(&self) -> Result<Vec<String>> {
+        let mut text = [0; 2048];
+        // SAFETY: it writes a C string within the array.
+        unsafe {
+            check(sys::rocprim_shim_device_defects(self.index, text.as_mut_ptr(), text.len()))?;
+            Ok(string(text.as_ptr()).lines().map(str::to_owned).collect())
+        }
     }
 
     fn pci_address(&self) -> Result<Option<String>> {
@@ -147,7 +187,8 @@ impl Processor for Gpu {
     }
 
     fn new_queue(&self, device: &Device, foreign: Option<ForeignStream>) -> Result<Box<dyn Queue>> {
-        let pool = Pool::open(RawStream::new(self.index, foreign)?, total_memory(self.index)?)?;
+        let stream = RawStream::new(self.index, foreign)?;
+        let pool = Pool::open(stream, self.within_host(self.total_memory))?;
         let tuning = SharedTuning::of(device).expect("the device is this GPU");
         Ok(Box::new(GpuQueue::new(pool, tuning)))
     }

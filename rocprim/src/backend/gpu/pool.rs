@@ -33,14 +33,14 @@ pub(super) fn cached_bytes(device: i32) -> usize {
     caches_of(device).iter().map(|cache| cache.bytes()).sum()
 }
 
-fn cache_setting() -> Result<bool> {
-    let text = env::var_os("ROCPRIM_MEMORY_CACHE").unwrap_or_default();
+/// Reads an environment variable that is on or off.
+fn switch(variable: &str, default: bool) -> Result<bool> {
+    let text = env::var_os(variable).unwrap_or_default();
     match text.to_string_lossy().trim().to_ascii_lowercase().as_str() {
-        "" | "on" | "1" | "true" | "yes" => Ok(true),
+        "" => Ok(default),
+        "on" | "1" | "true" | "yes" => Ok(true),
         "off" | "0" | "false" | "no" => Ok(false),
-        _ => Err(Error::InvalidArgument(format!(
-            "ROCPRIM_MEMORY_CACHE is {text:?}: set it to on or off"
-        ))),
+        _ => Err(Error::InvalidArgument(format!("{variable} is {text:?}: set it to on or off"))),
     }
 }
 
@@ -58,11 +58,14 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub(super) fn open(stream: RawStream, total_memory: usize) -> Result<Self> {
-        let is_caching = cache_setting()?;
+    pub(super) fn open(stream: RawStream, usable_memory: usize) -> Result<Self> {
+        let is_caching = switch("ROCPRIM_MEMORY_CACHE", true)?;
+        let is_scratch_apart = switch("ROCPRIM_SCRATCH_APART", false)?;
+        // SAFETY: it only sets a flag.
+        unsafe { sys::rocprim_shim_keep_scratch_apart(is_scratch_apart.into()) };
         let mut devices = lock(&DEVICES);
         let shared = devices.entry(stream.device()).or_default();
-        let cache = Arc::new(Cache::new(stream, shared.budget.clone(), total_memory / 4));
+        let cache = Arc::new(Cache::new(stream, shared.budget.clone(), usable_memory / 4));
         shared.caches.push(cache.clone());
         Ok(Self { cache, is_caching, budget: shared.budget.clone() })
     }

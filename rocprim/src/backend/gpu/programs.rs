@@ -8,7 +8,7 @@ use std::{ptr, thread};
 
 use rocprim_sys as sys;
 
-use super::device::{describe_build, name_and_architecture};
+use super::device::{describe, describe_build};
 use super::queue::GpuQueue;
 use super::{check, lock};
 use crate::backend::program::Program;
@@ -98,7 +98,7 @@ fn compile(device: i32, program: &Program) -> Result<Loaded> {
             text: text.as_ptr(),
         })
         .collect();
-    let architecture = c_string(&name_and_architecture(device)?.1);
+    let architecture = c_string(&describe(device)?.architecture);
 
     let mut compiled = ptr::null_mut();
     // SAFETY: the strings outlive the call, which writes only `compiled`.

@@ -20,6 +20,7 @@ enum hipError_t {
     hipErrorNotSupported = 801,
     hipErrorStreamCaptureUnsupported = 900,
     hipErrorStreamCaptureInvalidated = 901,
+    hipErrorStreamCaptureIsolation = 905,
     hipErrorUnknown = 999,
 };
 enum hipMemcpyKind {

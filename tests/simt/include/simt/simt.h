@@ -7,15 +7,7 @@
 #include <cstring>
 #include <functional>
 
-#include "install.h"  // written by make-prefix: the HIP version, and SIMT_WAVE, which picks the GPU
-
-#if SIMT_WAVE == 64
-#define SIMT_ARCH "gfx90a"
-#elif SIMT_WAVE == 32
-#define SIMT_ARCH "gfx1030"
-#else
-#error "define SIMT_WAVE as 32 or 64"
-#endif
+#include "install.h"  // written by make-prefix: the HIP version, SIMT_ARCH and SIMT_WAVE
 
 struct ihipStream_t;
 

@@ -1,0 +1,74 @@
+//! How much of the host's memory this process may still take, on Linux.
+//!
+//! A job scheduler or a container sets a limit on a control group, which may be any ancestor of the process's own.
+
+use std::fs;
+use std::path::Path;
+
+/// Where one version of control groups keeps its figures for memory.
+struct Hierarchy {
+    /// As in `/proc/self/cgroup`.
+    controller: &'static str,
+    root: &'static str,
+    limit_file: &'static str,
+    usage_file: &'static str,
+    /// The entry of `memory.stat` for cached files, which count as used but are given up on demand.
+    reclaimable_key: &'static str,
+}
+
+const HIERARCHIES: [Hierarchy; 2] = [
+    Hierarchy {
+        controller: "",
+        root: "/sys/fs/cgroup",
+        limit_file: "memory.max",
+        usage_file: "memory.current",
+        reclaimable_key: "inactive_file",
+    },
+    Hierarchy {
+        controller: "memory",
+        root: "/sys/fs/cgroup/memory",
+        limit_file: "memory.limit_in_bytes",
+        usage_file: "memory.usage_in_bytes",
+        reclaimable_key: "total_inactive_file",
+    },
+];
+
+fn number_in(file: &Path) -> Option<usize> {
+    fs::read_to_string(file).ok()?.trim().parse().ok()
+}
+
+/// The number that follows the word `key`.
+fn entry_in(file: &Path, key: &str) -> Option<usize> {
+    let text = fs::read_to_string(file).ok()?;
+    text.split_whitespace().skip_while(|&word| word != key).nth(1)?.parse().ok()
+}
+
+impl Hierarchy {
+    /// `None` if the group has no limit.
+    fn bytes_left_in(&self, group: &Path) -> Option<usize> {
+        let folder = Path::new(self.root).join(group);
+        let limit = number_in(&folder.join(self.limit_file))?;
+        let usage = number_in(&folder.join(self.usage_file))?;
+        let reclaimable = entry_in(&folder.join("memory.stat"), self.reclaimable_key).unwrap_or(0);
+        Some(limit.saturating_sub(usage.saturating_sub(reclaimable)))
+    }
+
+    /// `memberships` has a line such as `4:memory:/jobs/17` for each hierarchy.
+    fn bytes_left(&self, memberships: &str) -> Option<usize> {
+        let group = memberships.lines().find_map(|line| {
+            let (_number, rest) = line.split_once(':')?;
+            let (controllers, group) = rest.split_once(":/")?;
+            controllers.split(',').any(|name| name == self.controller).then_some(group)
+        })?;
+        Path::new(group).ancestors().filter_map(|group| self.bytes_left_in(group)).min()
+    }
+}
+
+/// The least of what the host and the process's control groups have left, or `usize::MAX` if none of them says.
+pub(crate) fn available() -> usize {
+    let on_host =
+        entry_in(Path::new("/proc/meminfo"), "MemAvailable:").map(|kib| kib.saturating_mul(1024));
+    let memberships = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let in_groups = HIERARCHIES.iter().filter_map(|hierarchy| hierarchy.bytes_left(&memberships));
+    in_groups.chain(on_host).min().unwrap_or(usize::MAX)
+}
