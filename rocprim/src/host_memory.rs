@@ -12,8 +12,8 @@ struct Hierarchy {
     root: &'static str,
     limit_file: &'static str,
     usage_file: &'static str,
-    /// The entry of `memory.stat` for cached files, which count as used but are given up on demand.
-    reclaimable_key: &'static str,
+    /// The entries of `memory.stat` for cached files, which count as used but are given up on demand.
+    reclaimable_keys: [&'static str; 2],
 }
 
 const HIERARCHIES: [Hierarchy; 2] = [
@@ -22,14 +22,14 @@ const HIERARCHIES: [Hierarchy; 2] = [
         root: "/sys/fs/cgroup",
         limit_file: "memory.max",
         usage_file: "memory.current",
-        reclaimable_key: "inactive_file",
+        reclaimable_keys: ["active_file", "inactive_file"],
     },
     Hierarchy {
         controller: "memory",
         root: "/sys/fs/cgroup/memory",
         limit_file: "memory.limit_in_bytes",
         usage_file: "memory.usage_in_bytes",
-        reclaimable_key: "total_inactive_file",
+        reclaimable_keys: ["total_active_file", "total_inactive_file"],
     },
 ];
 
@@ -49,7 +49,9 @@ impl Hierarchy {
         let folder = Path::new(self.root).join(group);
         let limit = number_in(&folder.join(self.limit_file))?;
         let usage = number_in(&folder.join(self.usage_file))?;
-        let reclaimable = entry_in(&folder.join("memory.stat"), self.reclaimable_key).unwrap_or(0);
+        let statistics = folder.join("memory.stat");
+        let reclaimable =
+            self.reclaimable_keys.iter().filter_map(|key| entry_in(&statistics, key)).sum();
         Some(limit.saturating_sub(usage.saturating_sub(reclaimable)))
     }
 

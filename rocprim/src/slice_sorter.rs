@@ -90,7 +90,7 @@ impl<'a> SliceSorter<'a> {
     }
 
     /// Says how many sorters, this one among them, may use one of its GPUs at once, as the processes of one job do. It then
-    /// takes only its share of that GPU's free memory.
+    /// takes only its share of that GPU's free memory. All the integrated GPUs of a machine count as one here.
     pub fn sharing_gpus_among(self, sorters: usize) -> Self {
         Self { sharers: sorters.max(1), ..self }
     }

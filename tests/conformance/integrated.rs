@@ -68,7 +68,10 @@ fn free_memory_is_what_the_host_and_the_control_groups_have_left() -> Result<()>
         host.write(&format!("sys/fs/cgroup/{group}/memory.max"), &format!("{limit}\n"))?;
         host.write(&format!("sys/fs/cgroup/{group}/memory.current"), &format!("{usage}\n"))?;
     }
-    host.write("sys/fs/cgroup/job/memory.stat", "anon 300000\ninactive_file 150000\n")?;
+    host.write(
+        "sys/fs/cgroup/job/memory.stat",
+        "anon 300000\ninactive_file 100000\nactive_file 50000\n",
+    )?;
     assert_eq!(free_on(&integrated)?, 450_000);
 
     // A container of the first version has its own group at the root, under the name that the group has outside.
@@ -118,7 +121,8 @@ fn the_cache_keeps_a_quarter_of_what_the_host_has_left() -> Result<()> {
     for (index, is_kept) in [(0, false), (1, true)] {
         let stream = Device::gpu(index)?.stream()?;
         drop(stream.zeros::<u8>(2 << 20)?);
-        stream.synchronize()?;
+        // A cache shrinks when a request finds nothing to reuse.
+        let _other_size = stream.zeros::<u8>(1)?;
         assert_eq!(stream.cached_bytes() != 0, is_kept, "GPU {index}");
     }
     Ok(())

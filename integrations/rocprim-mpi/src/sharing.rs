@@ -23,14 +23,17 @@ pub(crate) fn count_sharers(ranks: &Ranks, devices: &[Device]) -> Result<usize, 
     Ok(most_users(&own, &ranks.all_gather(&padded)))
 }
 
-/// A number for each distinct GPU, which is the same in every process that uses that GPU.
+/// A number for each distinct GPU, which is the same in every process that uses that GPU. The integrated GPUs of a machine
+/// share its memory, and so have one number.
 fn identify_gpus(devices: &[Device]) -> Result<BTreeSet<u64>, Error> {
     let machine = mpi::environment::processor_name().unwrap_or_default();
     let mut gpus = BTreeSet::new();
     for device in devices {
         let hash =
             |address| BuildHasherDefault::<DefaultHasher>::default().hash_one((&machine, address));
-        gpus.extend(device.pci_address()?.map(hash));
+        let address =
+            if device.is_integrated() { Some(String::new()) } else { device.pci_address()? };
+        gpus.extend(address.map(hash));
     }
     Ok(gpus)
 }

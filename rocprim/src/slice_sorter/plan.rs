@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::marker::PhantomData;
 
 use super::SliceSorter;
-use super::worker::{GpuWorker, Keyed, Worker};
+use super::worker::{GpuWorker, HOST_SCRATCH_PARTS, Keyed, Worker};
 use crate::threads::core_count;
 use crate::{Backend, Device, Element, Error, Pod, Result, Segments, Stream, host_memory};
 
@@ -32,8 +32,14 @@ fn host_memory_for_each_gpu(sorter: &SliceSorter<'_>, slice_bytes: usize) -> Res
     if gpus == 0 {
         return Ok(usize::MAX);
     }
-    let after_copy = (host_memory::available() / sorter.sharers).checked_sub(slice_bytes);
-    Ok(after_copy.ok_or(Error::OutOfMemory { bytes: slice_bytes })? / gpus)
+    let sorts_on_host = sorter.devices.iter().any(|device| device.backend() == Backend::Host);
+    let on_host = slice_bytes + if sorts_on_host { slice_bytes / HOST_SCRATCH_PARTS } else { 0 };
+    let left = host_memory::available()
+        .checked_sub(on_host)
+        .ok_or(Error::OutOfMemory { bytes: on_host })?;
+    // The other sorters need as much, but may have taken it already. So a little is left in any case.
+    let after_others = left.saturating_sub(on_host.saturating_mul(sorter.sharers - 1));
+    Ok(after_others.max(left / 8) / sorter.sharers / gpus)
 }
 
 fn shares_of(sorter: &SliceSorter<'_>, slice_bytes: usize) -> Result<Vec<Share>> {

@@ -7,6 +7,9 @@ use super::SliceSorter;
 use crate::memory::{bytes_of, bytes_of_mut, staging};
 use crate::{DeviceSliceMut, DeviceVec, Element, Error, Pod, Result, Stream};
 
+/// The host's sort works with any amount of scratch, and gains little from more than one part in this many of a chunk.
+pub(super) const HOST_SCRATCH_PARTS: usize = 8;
+
 /// A sorter, and how it gets an element's key.
 pub(super) struct Keyed<'a, F> {
     pub sorter: &'a SliceSorter<'a>,
@@ -43,9 +46,8 @@ pub(super) enum Worker<T: Pod, K: Element> {
 }
 
 impl<T: Pod + Sync, K: Element> Worker<T, K> {
-    /// The host's sort works with any amount of scratch, and gains little from more than an eighth of a chunk.
     pub(super) fn on_host(chunk_len: usize) -> Result<Self> {
-        let (mut scratch, len) = (Vec::new(), chunk_len.div_ceil(8));
+        let (mut scratch, len) = (Vec::new(), chunk_len.div_ceil(HOST_SCRATCH_PARTS));
         scratch
             .try_reserve_exact(len)
             .map_err(|_| Error::OutOfMemory { bytes: len * size_of::<T>() })?;
