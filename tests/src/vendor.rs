@@ -21,7 +21,7 @@ pub fn is_cub_before(version: [u32; 3]) -> bool {
 pub fn look_back_may_hang(device: &Device) -> bool {
     let has_several_dies =
         ["gfx94", "gfx950"].iter().any(|name| device.architecture().starts_with(name));
-    has_several_dies && is_rocprim_before([4, 1])
+    has_several_dies && is_rocprim_before([4, 2])
 }
 
 /// The same for its select and its segmented sort.

@@ -102,6 +102,12 @@ impl Table {
         gpu::choices().iter().map(|_| Setting::NEVER).collect()
     }
 
+    /// Its results are those that a path is checked against. Where the vendor's call can hang, a method that is not barred
+    /// would stand in for it, and so be checked against itself.
+    pub fn reference() -> Self {
+        gpu::choices().iter().map(|_| Setting::Barred).collect()
+    }
+
     pub fn settings(&self) -> impl Iterator<Item = (&'static Choice, Setting)> {
         gpu::choices().iter().zip(self.0.iter().copied())
     }

@@ -163,7 +163,7 @@ impl Comparison<'_> {
         let Some(bench) = self.benches.iter_mut().find(|bench| bench.serves(shape)) else {
             return Ok(None);
         };
-        trials.use_table(&Arc::new(Table::vendor()))?;
+        trials.use_table(&Arc::new(Table::reference()))?;
         let expected = bench.result(shape)?;
         trials.use_table(&self.with_path)?;
         if bench.result(shape)? != expected {

@@ -6,7 +6,7 @@
 #include "runtime.h"
 
 void simt::refuse_known_hang(const char* kernel) {
-    constexpr int release = HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR;
+    if (HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 702) return;
     constexpr std::string_view gpu = SIMT_ARCH;
     const auto name_holds = [&](const char* text) {
         return std::string_view(kernel).find(text) != std::string_view::npos;
@@ -15,6 +15,6 @@ void simt::refuse_known_hang(const char* kernel) {
     // The merges have kernels of that name too, but set up no look-back.
     thread_local bool last_looked_back = false;
     const bool partitions = std::exchange(last_looked_back, looks_back) && name_holds("partition_kernel");
-    if ((gpu == "gfx942" && release < 701 && looks_back) || (gpu == "gfx1151" && release < 702 && partitions))
+    if ((gpu == "gfx942" && looks_back) || (gpu == "gfx1151" && partitions))
         fatal("rocPRIM's look-back or partition can hang on this GPU");
 }
