@@ -735,11 +735,12 @@ unsafe extern "C" {
         index_type: rocprim_shim_type,
         method: *mut rocprim_shim_method,
     ) -> rocprim_shim_status;
-    #[doc = " Compiles a program with hipRTC or NVRTC, whose library it loads on first use. It needs no GPU.\n `architecture` is as `rocprim_shim_device_describe` gives it. The first file is the source, and the others\n are the headers that it may include. A source that begins `// Compile quickly.` is spared the compiler's\n slowest passes. The program lasts as long as the process. The compiler needs a stack of many MiB. A process\n that exits waits for the compiles that are in progress."]
+    #[doc = " Compiles a program with hipRTC or NVRTC, whose library it loads on first use. It needs no GPU.\n `architecture` is as `rocprim_shim_device_describe` gives it. The first file is the source, and the others\n are the headers that it may include. Unless `is_hurried` is 0, the compiler leaves out its\n slowest passes. The program lasts as long as the process. The compiler needs a stack of many MiB. A process\n that exits waits for the compiles that are in progress."]
     pub fn rocprim_shim_program_compile(
         architecture: *const ::core::ffi::c_char,
         files: *const rocprim_shim_source_file,
         file_count: usize,
+        is_hurried: u32,
         program: *mut *mut rocprim_shim_program,
     ) -> rocprim_shim_status;
     #[doc = " Loads a program on a device of its architecture, once. It then runs on that device alone."]

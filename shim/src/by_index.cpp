@@ -63,6 +63,7 @@ void fold_by_sorting(Call& call, FoldJob job, LoadBin bins, BinOutput<Fold> outp
     const uint32_t* const sorted_bins = sort_by_bin(call, job, bins);
     const Segments runs = find_runs(call, {sorted_bins, job.len, ROCPRIM_SHIM_U32});
     if constexpr (is_same<Fold, FloatProductFold>) {
+        // A run's product may be out of the type's range until the bin's old value is in it.
         const Fold sorted_input = reading(output.fold, job.input, job.input_type);
         chunked_reduce(call, FoldRunsIntoBins<Fold>{sorted_input, output, sorted_bins, bins.count}, runs);
     } else {

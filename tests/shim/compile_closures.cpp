@@ -40,6 +40,8 @@ int main(int count, char** arguments) {
     // The compiler must find no header but those that it is given.
     fs::current_path("/");
 
+    // The slowest passes only optimise, so a check that a source compiles can leave them out.
+    const bool is_hurried = true;
     int failures = 0;
     for (int i = 3; i < count; ++i) {
         const std::string source = text_of(arguments[i]);
@@ -47,7 +49,7 @@ int main(int count, char** arguments) {
         rocprim_shim_program* program = nullptr;
         const auto start = std::chrono::steady_clock::now();
         const bool has_failed = rocprim_shim_program_compile(arguments[1], files.data(), files.size(),
-                                                             &program) != ROCPRIM_SHIM_OK;
+                                                             is_hurried, &program) != ROCPRIM_SHIM_OK;
         const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
         std::printf("%5.2f s  %s  %s\n", took.count(), fs::path(arguments[i]).filename().c_str(),
                     has_failed ? rocprim_shim_last_error() : "");

@@ -96,26 +96,16 @@ __device__ T divide(T a, T b) {
     }
 }
 
-// An operand of a minimum or a maximum. Before gfx12, AMD's instructions do not pass over a signalling NaN,
-// and hipRTC 7.2 lets one reach them where two are nested. So there the other operand takes the place of a
-// NaN.
-template <class Float>
-__device__ Float ordered_operand(Float operand, Float other) {
-    if constexpr (vendor::is_amd)
-        return vendor::isolated(operand != operand ? other : operand);
-    else
-        return operand;
-}
-
 // For floats, these two pass over a NaN, and put -0 below +0.
 template <class T>
 __device__ T minimum(T a, T b) {
     if constexpr (is_integer<T>)
         return lesser(a, b);
     else if constexpr (is_same<T, double>)
-        return fmin(ordered_operand(a, b), ordered_operand(b, a));
+        return fmin(vendor::extremum_operand(a, b), vendor::extremum_operand(b, a));
     else
-        return narrow<T>(fminf(ordered_operand(widen(a), widen(b)), ordered_operand(widen(b), widen(a))));
+        return narrow<T>(fminf(vendor::extremum_operand(widen(a), widen(b)),
+                               vendor::extremum_operand(widen(b), widen(a))));
 }
 
 template <class T>
@@ -123,9 +113,10 @@ __device__ T maximum(T a, T b) {
     if constexpr (is_integer<T>)
         return greater(a, b);
     else if constexpr (is_same<T, double>)
-        return fmax(ordered_operand(a, b), ordered_operand(b, a));
+        return fmax(vendor::extremum_operand(a, b), vendor::extremum_operand(b, a));
     else
-        return narrow<T>(fmaxf(ordered_operand(widen(a), widen(b)), ordered_operand(widen(b), widen(a))));
+        return narrow<T>(fmaxf(vendor::extremum_operand(widen(a), widen(b)),
+                               vendor::extremum_operand(widen(b), widen(a))));
 }
 
 // The left operand of a comparison, which must not be fused with a `select` of the same floats.

@@ -23,12 +23,12 @@ typedef struct rocprim_shim_program rocprim_shim_program;
 
 /** Compiles a program with hipRTC or NVRTC, whose library it loads on first use. It needs no GPU.
  * `architecture` is as `rocprim_shim_device_describe` gives it. The first file is the source, and the others
- * are the headers that it may include. A source that begins `// Compile quickly.` is spared the compiler's
+ * are the headers that it may include. Unless `is_hurried` is 0, the compiler leaves out its
  * slowest passes. The program lasts as long as the process. The compiler needs a stack of many MiB. A process
  * that exits waits for the compiles that are in progress. */
 rocprim_shim_status rocprim_shim_program_compile(const char* architecture,
                                                  const rocprim_shim_source_file* files, size_t file_count,
-                                                 rocprim_shim_program** program);
+                                                 uint32_t is_hurried, rocprim_shim_program** program);
 
 /** Loads a program on a device of its architecture, once. It then runs on that device alone. */
 rocprim_shim_status rocprim_shim_program_load(int32_t device, rocprim_shim_program* program);

@@ -64,14 +64,14 @@ public:
     Compilation(const Compilation&) = delete;
     ~Compilation() { status_of("DestroyProgram", &handle_); }
 
-    // It gives nothing if the compiler does not know the target.
-    std::optional<std::string> code(const rtc::Target& target) {
+    // It gives nothing if the compiler does not know the target and there is another to try.
+    std::optional<std::string> code(const rtc::Target& target, bool is_last_target) {
         // The kernels must have the policy that this side sizes their grids by.
         std::vector<const char*> words = {"-std=c++17", "-DSHIM_ARCHITECTURE=" SHIM_TEXT(SHIM_ARCHITECTURE)};
         for (const std::string& option : target.options) words.push_back(option.c_str());
         const int status = status_of("CompileProgram", handle_, int(words.size()), words.data());
         if (status == 0) return fetch(target.get_code_size, target.get_code);
-        if (status == invalid_option && target.has_next) return std::nullopt;
+        if (status == invalid_option && !is_last_target) return std::nullopt;
         throw Failure(ROCPRIM_SHIM_RUNTIME_ERROR,
                       std::string(rtc::name) + " did not compile the closure: " + cause_of_failure());
     }
@@ -119,16 +119,16 @@ using namespace rocprim_shim;
 
 rocprim_shim_status rocprim_shim_program_compile(const char* architecture,
                                                  const rocprim_shim_source_file* files, size_t file_count,
-                                                 rocprim_shim_program** program) {
+                                                 uint32_t is_hurried, rocprim_shim_program** program) {
     return guarded([&] {
         require(file_count != 0, "there is no source");
-        const bool is_hurried = std::string_view(files[0].text).find("// Compile quickly.") == 0;
+        const std::vector<rtc::Target> targets = rtc::targets(architecture, is_hurried != 0);
         std::optional<std::string> code;
-        for (const rtc::Target& target : rtc::targets(architecture, is_hurried)) {
+        for (const rtc::Target& target : targets) {
             const CompilerInUse use;
             Compilation compilation(files, file_count);
             use.register_exit_handler();
-            code = compilation.code(target);
+            code = compilation.code(target, &target == &targets.back());
             if (code) break;
         }
         auto compiled = std::make_unique<rocprim_shim_program>();

@@ -56,7 +56,6 @@ const WORK_ITEM_ID_BITS: u32 = 10;
 pub struct Launch {
     pub packet: DispatchPacket,
     pub clashing_writes: ClashingWrites,
-    pub checks_global_races: bool,
     descriptor: Descriptor,
     /// The registers from `s0`, which are the same in every wave.
     user_sgprs: Vec<u32>,
@@ -87,7 +86,6 @@ impl Launch {
         Ok(Self {
             packet,
             clashing_writes: clashing_writes_in(packet.kernel),
-            checks_global_races: SETTINGS.checks_global_races && !races_on_purpose(packet.kernel),
             descriptor,
             user_sgprs,
         })
@@ -176,11 +174,6 @@ fn clashing_writes_in(kernel: u64) -> ClashingWrites {
     } else {
         ClashingWrites::AreARace
     }
-}
-
-fn races_on_purpose(kernel: u64) -> bool {
-    let names: [&str; 0] = [];
-    names.into_iter().any(|name| kernels::symbol_contains(kernel, name))
 }
 
 /// `T` is a structure of integers.

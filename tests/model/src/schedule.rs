@@ -75,7 +75,7 @@ impl Scheduler {
 
     pub fn run(&mut self, launch: &Launch) -> Result<Work> {
         let capacity = if self.shuffle.is_some() { RESIDENT_WORKGROUPS } else { 1 };
-        let mut global = GlobalMemory::new(launch.checks_global_races.then(Races::default));
+        let mut global = GlobalMemory::new(SETTINGS.checks_global_races.then(Races::default));
         let mut work = Work::default();
         let mut waiting = launch.workgroups();
         let mut resident = Vec::new();

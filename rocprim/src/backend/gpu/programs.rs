@@ -107,6 +107,7 @@ fn compile(device: i32, program: &Program) -> Result<Loaded> {
             architecture.as_ptr(),
             files.as_ptr(),
             files.len(),
+            program.is_slow_to_optimise().into(),
             &mut compiled,
         )
     })?;

@@ -49,9 +49,8 @@ impl Program {
             self.members().into_iter().map(|member| self.declare(member)).collect();
         let functions = self.functions().join("\n");
         let header = header_of(*algorithm);
-        let effort = if self.is_slow_to_optimise() { "// Compile quickly.\n" } else { "" };
         format!(
-            "{effort}#define SHIM_HAS_CLOSURE
+            "#define SHIM_HAS_CLOSURE
 #include \"device/closure/closure.hpp\"
 
 namespace rocprim_shim {{
