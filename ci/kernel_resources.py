@@ -55,6 +55,7 @@ COMPUTE_UNITS = {
     "gfx950": ComputeUnit(160 << 10, 4, 8, 512, 8),
     "gfx1030": ComputeUnit(64 << 10, 2, 16, 1024, 16),
     "gfx1100": ComputeUnit(64 << 10, 2, 16, 1536, 24),
+    "gfx1151": ComputeUnit(64 << 10, 2, 16, 1536, 24),
     "gfx1201": ComputeUnit(64 << 10, 2, 16, 1536, 24),
 }
 

@@ -121,6 +121,37 @@ __host__ __device__ float add_in_memory(float a, float b) {
 #endif
 }
 
+// It returns `constant`. The compiler knows only that all lanes have the same.
+__host__ __device__ unsigned uniform(unsigned constant) {
+#ifdef __HIP_DEVICE_COMPILE__
+    asm volatile("" : "+s"(constant));
+#endif
+    return constant;
+}
+
+// The array stays in registers, and the indices are known only at run time.
+__host__ __device__ uint32_t index_registers(uint32_t a, uint32_t b) {
+    uint32_t __attribute__((ext_vector_type(32))) words;
+    for (unsigned i = 0; i < 32; ++i) words[i] = a * i + b;
+    words[uniform(5)] = a ^ b;
+    return words[uniform(5)] + 3 * words[uniform(29)];
+}
+
+// The array is in private memory, and a function with a stack frame of its own reads it.
+__host__ __device__ __attribute__((noinline)) uint32_t reverse_and_pick(const uint32_t* words, uint32_t at) {
+    uint16_t reversed[100];
+    for (unsigned i = 0; i < 100; ++i) reversed[99 - i] = uint16_t(words[i]);
+    reversed[at / 100 % 100] += 1;
+    return reversed[at % 100];
+}
+
+__host__ __device__ uint32_t index_private_memory(uint32_t a, uint32_t b) {
+    uint32_t words[100];
+    for (unsigned i = 0; i < 100; ++i) words[i] = a * i + b;
+    words[a % 100] = b;
+    return reverse_and_pick(words, b) + words[b % 100];
+}
+
 // To round a half's sum or product to a float first does not change the outcome.
 void compare_halves() {
     COMPARE(Half, Half(a + b));
@@ -176,5 +207,7 @@ int main() {
     compare_integers<uint32_t>();
     compare_integers<int64_t>();
     compare_integers<uint64_t>();
+    COMPARE(uint32_t, index_registers(a, b));
+    COMPARE(uint32_t, index_private_memory(a, b));
     std::puts("right");
 }

@@ -97,8 +97,8 @@ class Faults(Case):
 
     def test_workgroups_race_unless_both_read_or_both_are_atomic(self):
         touches = ["plain read", "plain write", "atomic read", "atomic write", "atomic update"]
-        # On gfx11 an atomic store has the code of a plain one.
-        plain = ["plain read"] if os.environ["MODEL_GPU"].startswith("gfx11") else touches[:2]
+        # On these GPUs an atomic store has the code of a plain one.
+        plain = ["plain read"] if os.environ["MODEL_GPU"].startswith(("gfx90a", "gfx11")) else touches[:2]
         texts = ["a race in global memory", "by workgroup 0", "kernel touch_words("]
         for number, pair in enumerate(itertools.product(touches, repeat=2)):
             with self.subTest(pair):

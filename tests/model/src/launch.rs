@@ -8,8 +8,8 @@ use std::array;
 use anyhow::Result;
 use fastrand::Rng;
 
-use crate::memory::global;
 use crate::memory::lds::ClashingWrites;
+use crate::memory::{PRIVATE_BUFFER, global};
 use crate::runtime::kernels;
 use crate::settings::{Generation, SETTINGS};
 use crate::wave::{EXEC, Status, TTMP, Wave, lanes};
@@ -66,21 +66,22 @@ impl Launch {
     pub fn read(packet_address: u64, queue: u64, id: u64) -> Result<Self> {
         let packet: DispatchPacket = read(packet_address)?;
         let descriptor: Descriptor = read(packet.kernel)?;
-        // Each bit of `properties` asks for a value, in that many registers. The zeros describe
-        // private memory to hardware that the model does not have.
-        let on_offer = [
-            (0, 4),
-            (packet_address, 2),
-            (queue, 2),
-            (packet.arguments, 2),
-            (id, 2),
-            (0, 2),
-            (packet.private_bytes.into(), 1),
+        // Each bit of `properties` asks for some registers. The zeros give the place of private memory, which the
+        // model does not need.
+        let pair = |value: u64| [value as u32, (value >> 32) as u32];
+        let on_offer: [&[u32]; _] = [
+            &PRIVATE_BUFFER,
+            &pair(packet_address),
+            &pair(queue),
+            &pair(packet.arguments),
+            &pair(id),
+            &[0, 0],
+            &[packet.private_bytes],
         ];
         let mut user_sgprs = Vec::new();
-        for (bit, (value, registers)) in on_offer.into_iter().enumerate() {
+        for (bit, registers) in on_offer.into_iter().enumerate() {
             if descriptor.properties >> bit & 1 == 1 {
-                user_sgprs.extend(&[value as u32, (value >> 32) as u32, 0, 0][..registers]);
+                user_sgprs.extend(registers);
             }
         }
         Ok(Self {
@@ -150,7 +151,7 @@ impl Launch {
     }
 
     fn set_workgroup_id(&self, wave: &mut Wave, workgroup: [u32; 3]) {
-        if SETTINGS.generation == Generation::Gfx12 {
+        if SETTINGS.generation == Generation::Rdna4 {
             let [x, y, z] = workgroup;
             wave.sgprs[TTMP + 7] = y | z << 16;
             wave.sgprs[TTMP + 8] = u32::from(wave.index) << WAVE_INDEX_SHIFT;

@@ -9,19 +9,27 @@ use anyhow::{Context, Result, bail};
 /// A generation of the instruction set.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Generation {
-    Gfx9,
-    Gfx11,
-    Gfx12,
+    Cdna2,
+    /// CDNA 4 too, which only adds instructions.
+    Cdna3,
+    /// RDNA 3.5 too.
+    Rdna3,
+    Rdna4,
 }
 
 impl Generation {
     pub fn of(gpu: &str) -> Result<Self> {
         Ok(match gpu {
-            "gfx942" | "gfx950" => Self::Gfx9,
-            "gfx1100" => Self::Gfx11,
-            "gfx1201" => Self::Gfx12,
-            _ => bail!("{gpu:?} is not modelled: choose gfx942, gfx950, gfx1100 or gfx1201"),
+            "gfx90a" => Self::Cdna2,
+            "gfx942" | "gfx950" => Self::Cdna3,
+            "gfx1100" | "gfx1151" => Self::Rdna3,
+            "gfx1201" => Self::Rdna4,
+            _ => bail!("{gpu:?} is not modelled: tests/model/run lists the GPUs that are"),
         })
+    }
+
+    pub fn is_cdna(self) -> bool {
+        matches!(self, Self::Cdna2 | Self::Cdna3)
     }
 }
 

@@ -9,13 +9,16 @@ pub const LANES: usize = 64;
 pub type Lanes<T> = [T; LANES];
 
 // Scalar registers with a name, by their numbers in the encoding of gfx9.
+pub const FLAT_SCRATCH: usize = 102;
 pub const VCC: usize = 106;
 pub const TTMP: usize = 108;
 pub const M0: usize = 124;
 pub const EXEC: usize = 126;
 /// Where a write to `null` goes.
 pub const DISCARD: usize = 128;
-const SCALAR_REGISTERS: usize = DISCARD + 2;
+/// A pair that no program can name, for an operand that the model works out.
+pub const SCALAR_SPARE: usize = DISCARD + 2;
+const SCALAR_REGISTERS: usize = SCALAR_SPARE + 2;
 
 /// The accumulation registers of gfx9, `a0` to `a255`, follow `v255`.
 pub const ACCUMULATION: usize = 256;
@@ -32,10 +35,18 @@ pub enum Status {
     Done,
 }
 
+/// The operand of a vector move to whose register number CDNA adds an index.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Indexed {
+    Source,
+    Destination,
+}
+
 pub struct Wave {
     pub vgprs: Vec<Lanes<u32>>,
     pub sgprs: [u32; SCALAR_REGISTERS],
     pub scc: bool,
+    pub indexed: Option<Indexed>,
     /// While an instruction runs, this is the address of the next.
     pub pc: u64,
     pub status: Status,
@@ -55,6 +66,7 @@ impl Wave {
             vgprs: vec![[0; LANES]; VECTOR_REGISTERS],
             sgprs: [0; SCALAR_REGISTERS],
             scc: false,
+            indexed: None,
             pc: 0,
             status: Status::Done,
             width: LANES,

@@ -1,7 +1,7 @@
 //! One operand, as LLVM prints it: `v[4:5]`, `-|v3|`, `v7.h`, `sext(v2)`, `vcc_lo`, `0x7f`, `0.5`.
 
 use crate::memory::{LDS_APERTURE, PRIVATE_APERTURE};
-use crate::wave::{ACCUMULATION, EXEC, M0, TTMP, VCC};
+use crate::wave::{ACCUMULATION, EXEC, FLAT_SCRATCH, M0, TTMP, VCC};
 
 /// A range of registers is known by its first, since the instruction implies the count.
 #[derive(Clone, Copy, PartialEq)]
@@ -76,6 +76,8 @@ fn named(word: &str) -> Option<Place> {
         "vcc_hi" => Place::Sgpr(VCC + 1),
         "exec" | "exec_lo" => Place::Sgpr(EXEC),
         "exec_hi" => Place::Sgpr(EXEC + 1),
+        "flat_scratch" | "flat_scratch_lo" => Place::Sgpr(FLAT_SCRATCH),
+        "flat_scratch_hi" => Place::Sgpr(FLAT_SCRATCH + 1),
         "m0" => Place::Sgpr(M0),
         "null" | "off" => Place::Nothing,
         "src_shared_base" => Place::Integer(LDS_APERTURE as i64),

@@ -71,8 +71,16 @@ impl<'a> Syntax<'a> {
 
     /// A copy that can be rewritten. The modifiers move to it.
     pub fn take_over(&self) -> Self {
+        self.take_over_as(self.name)
+    }
+
+    /// The same, under another mnemonic.
+    pub fn take_over_as<'b>(&self, name: &'b str) -> Syntax<'b>
+    where
+        'a: 'b,
+    {
         let modifiers = RefCell::new(self.modifiers.take());
-        Self { operands: self.operands.clone(), modifiers, ..*self }
+        Syntax { name, operands: self.operands.clone(), generation: self.generation, modifiers }
     }
 
     /// Takes them all, for an instruction that has no effect on the model.

@@ -70,6 +70,7 @@ pub fn decode_wait(s: &Syntax<'_>) -> Decoded {
     let does_nothing = match s.name {
         "s_nop" | "v_nop" | "s_delay_alu" | "s_clause" | "s_set_inst_prefetch_distance" => true,
         "buffer_inv" | "buffer_wbl2" | "buffer_gl0_inv" | "buffer_gl1_inv" => true,
+        "buffer_wbinvl1" | "buffer_wbinvl1_vol" | "buffer_invl2" => true,
         "global_inv" | "global_wb" => true,
         "s_sendmsg" => s.take_flag("sendmsg(MSG_DEALLOC_VGPRS)"),
         name => name.starts_with("s_waitcnt") || name.starts_with("s_wait_"),

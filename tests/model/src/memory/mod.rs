@@ -14,6 +14,9 @@ use lds::Lds;
 pub const LDS_APERTURE: u64 = 0x4000_0000 << 32;
 pub const PRIVATE_APERTURE: u64 = 0x5000_0000 << 32;
 
+/// The descriptor of private memory as a buffer. Its one bit, ADD_TID_ENABLE, gives each lane bytes of its own.
+pub const PRIVATE_BUFFER: [u32; 4] = [0, 0, 0, 1 << 23];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Space {
     Global,

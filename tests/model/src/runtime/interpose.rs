@@ -3,18 +3,17 @@
 //! The hook does not give the exact size of an allocation or the name of a kernel, and under it ROCr
 //! has no product name and no clock. Each function here has the contract of ROCr's of that name.
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{c_char, c_void};
 use std::ptr;
-use std::sync::LazyLock;
 
 use super::signal::Signal;
-use super::{hook, kernels, library};
+use super::{hook, kernels};
 use crate::memory::global;
 use crate::settings::SETTINGS;
 
-type Status = u32;
-type Handle = u64;
-const SUCCESS: Status = 0;
+pub type Status = u32;
+pub type Handle = u64;
+pub const SUCCESS: Status = 0;
 
 // Attributes of an agent, a memory pool and a symbol.
 const PRODUCT_NAME: u32 = 0xA009;
@@ -25,20 +24,21 @@ const NAME_LENGTH: u32 = 1;
 const NAME: u32 = 2;
 const KERNEL_OBJECT: u32 = 22;
 
-type GetInfo = unsafe extern "C" fn(Handle, u32, *mut c_void) -> Status;
+pub type GetInfo = unsafe extern "C" fn(Handle, u32, *mut c_void) -> Status;
 type Allocate = unsafe extern "C" fn(Handle, usize, u32, *mut *mut u8) -> Status;
 
 /// ROCr's function of that name and type.
 macro_rules! rocr {
     ($name:literal: $type:ty) => {{
-        const ROCR: &CStr = c"libhsa-runtime64.so.1";
-        static FUNCTION: LazyLock<$type> = LazyLock::new(|| {
+        const ROCR: &std::ffi::CStr = c"libhsa-runtime64.so.1";
+        static FUNCTION: std::sync::LazyLock<$type> = std::sync::LazyLock::new(|| {
             // SAFETY: the types are those of ROCr's headers.
-            unsafe { library::function(ROCR, $name) }
+            unsafe { crate::runtime::library::function(ROCR, $name) }
         });
         *FUNCTION
     }};
 }
+pub(super) use rocr;
 
 /// How the suite knows that it runs on the model.
 #[unsafe(no_mangle)]

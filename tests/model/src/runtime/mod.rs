@@ -1,5 +1,6 @@
 //! Where the model meets ROCr, the runtime beneath HIP.
 
+mod disguise;
 mod hook;
 mod interpose;
 pub mod kernels;

@@ -8,7 +8,6 @@ use crate::decode::operand::{Field, Place};
 use crate::decode::syntax::Syntax;
 use crate::isa::{Decoded, on_memory};
 use crate::memory::{Access, Space};
-use crate::settings::Generation;
 
 /// A run of registers, and where it is in memory from the lane's address.
 #[derive(Clone, Copy)]
@@ -45,7 +44,7 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
 
     let half = words.contains(&"d16").then_some(Field::LOW_HALF);
     let half = if words.contains(&"hi") { Some(Field::HIGH_HALF) } else { half };
-    let keeps_other_half = s.generation != Generation::Gfx9;
+    let keeps_other_half = !s.generation.is_cdna();
     let transfer = Transfer {
         address: Address::new(s, space, usize::from(is_load))?,
         parts: parts(s, is_load, is_double, size)?,

@@ -4,6 +4,7 @@
 
 mod address;
 mod atomic;
+mod buffer;
 mod load_store;
 mod scalar;
 
@@ -17,7 +18,8 @@ use crate::settings::Generation;
 const CACHE_POLICIES: [&str; 8] = ["glc", "slc", "dlc", "sc0", "sc1", "nt", "scope", "th"];
 
 pub fn decode(s: &Syntax<'_>) -> Decoded {
-    let Some(operation) = first_of(&[scalar::decode, load_store::decode, atomic::decode], s)?
+    let Some(operation) =
+        first_of(&[scalar::decode, buffer::decode, load_store::decode, atomic::decode], s)?
     else {
         return Ok(None);
     };
@@ -36,9 +38,11 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
 fn take_coherence(s: &Syntax<'_>) -> Coherence {
     let is_update = s.name.contains("_atomic_");
     let is_coherent = match s.generation {
-        Generation::Gfx9 => is_update || s.take_flag("sc1"),
-        Generation::Gfx11 => is_update || s.name.contains("_store_") || s.take_flag("glc"),
-        Generation::Gfx12 => matches!(s.take("scope"), Some("SCOPE_DEV" | "SCOPE_SYS")),
+        Generation::Cdna3 => is_update || s.take_flag("sc1"),
+        Generation::Cdna2 | Generation::Rdna3 => {
+            is_update || s.name.contains("_store_") || s.take_flag("glc")
+        }
+        Generation::Rdna4 => matches!(s.take("scope"), Some("SCOPE_DEV" | "SCOPE_SYS")),
     };
     if is_coherent { Coherence::Coherent } else { Coherence::Plain }
 }

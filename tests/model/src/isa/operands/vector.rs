@@ -8,7 +8,6 @@ use super::ScalarSource;
 use crate::decode::operand::{Field, Modifiers, Place};
 use crate::decode::syntax::Syntax;
 use crate::isa::value::{Value, constant};
-use crate::settings::Generation;
 use crate::wave::{LANES, Lanes, Wave, join, lanes};
 
 /// On gfx9, these 16-bit instructions leave the high half of their register when they write the low
@@ -118,7 +117,7 @@ impl<T: Value> Destination<T> {
             Some("UNUSED_PAD") => false,
             Some("UNUSED_PRESERVE") => true,
             Some(other) => bail!("`dst_unused:{other}` is unknown"),
-            None if s.generation == Generation::Gfx9 && field == Some(Field::LOW_HALF) => {
+            None if s.generation.is_cdna() && field == Some(Field::LOW_HALF) => {
                 GFX9_KEEPS_OTHER_HALF.iter().any(|start| s.name.starts_with(start))
             }
             None => true,

@@ -8,12 +8,11 @@ use crate::isa::float::Float;
 use crate::isa::operands::{MaskDestination, Source};
 use crate::isa::value::Value;
 use crate::isa::{Decoded, on_registers};
-use crate::settings::Generation;
 use crate::wave::{EXEC, mask_of};
 
 /// `v_cmpx` sets EXEC. On gfx9 it also has a destination.
 pub fn writes_only_exec(s: &Syntax<'_>) -> bool {
-    s.name.starts_with("v_cmpx_") && s.generation != Generation::Gfx9
+    s.name.starts_with("v_cmpx_") && !s.generation.is_cdna()
 }
 
 /// `v_cmp_CONDITION_TYPE` and `v_cmpx_CONDITION_TYPE`.

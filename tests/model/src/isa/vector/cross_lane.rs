@@ -46,7 +46,7 @@ pub fn decode_shuffle(s: &Syntax<'_>) -> Decoded {
             let (to, addresses, from) = (vgpr(s, 0)?, vgpr(s, 1)?, vgpr(s, 2)?);
             let offset = s.take_number("offset")?.unwrap_or(0) as u32;
             // gfx11 shuffles each 32 lanes by themselves.
-            let widest = if s.generation == Generation::Gfx11 { 32 } else { 64 };
+            let widest = if s.generation == Generation::Rdna3 { 32 } else { 64 };
             on_registers(move |wave| {
                 let within = wave.width.min(widest) - 1;
                 let addresses = wave.vgprs[addresses];

@@ -8,6 +8,7 @@ mod divide;
 mod dpp;
 mod dual;
 mod float;
+mod indexed;
 mod integer;
 mod moves;
 mod packed;
@@ -16,6 +17,7 @@ mod subword;
 
 pub use cross_lane::decode_shuffle;
 pub use dual::decode as decode_dual;
+pub use indexed::decode_mode as decode_index_mode;
 
 use super::operands::{Destination, Source};
 use super::value::Value;
@@ -24,7 +26,8 @@ use crate::decode::syntax::Syntax;
 use crate::wave::lanes;
 
 /// The families whose first source DPP can move, and whose operands can be parts of registers.
-const ARITHMETIC: [Family; 8] = [
+const ARITHMETIC: [Family; 9] = [
+    indexed::decode,
     moves::decode,
     integer::decode,
     bitwise::decode,

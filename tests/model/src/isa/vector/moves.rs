@@ -1,13 +1,11 @@
 //! Vector moves and selections, within each lane.
 
-use anyhow::ensure;
-
 use super::unary;
 use crate::decode::syntax::Syntax;
-use crate::isa::operands::{Destination, ScalarSource, Source, vgpr};
+use crate::isa::operands::{Destination, ScalarSource, Source};
 use crate::isa::value::Value;
-use crate::isa::{Decoded, on_memory, on_registers};
-use crate::wave::{ACCUMULATION, M0, VCC, Wave, blend};
+use crate::isa::{Decoded, on_registers};
+use crate::wave::{VCC, blend};
 
 pub fn decode(s: &Syntax<'_>) -> Decoded {
     match s.name {
@@ -20,21 +18,6 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "v_cndmask_b32" => select::<f32>(s),
         "v_swap_b16" => swap::<u16>(s),
         "v_swap_b32" => swap::<u32>(s),
-        "v_movrels_b32" => {
-            let (to, base) = (vgpr(s, 0)?, vgpr(s, 1)?);
-            on_memory(move |wave, _| {
-                let values = wave.vgprs[relative(wave, base)?];
-                wave.set_vgpr(to, &values);
-                Ok(())
-            })
-        }
-        "v_movreld_b32" => {
-            let (base, from) = (vgpr(s, 0)?, Source::<u32>::new(s, 1)?);
-            on_memory(move |wave, _| {
-                wave.set_vgpr(relative(wave, base)?, &from.read(wave));
-                Ok(())
-            })
-        }
         _ => Ok(None),
     }
 }
@@ -62,11 +45,4 @@ fn swap<T: Value>(s: &Syntax<'_>) -> Decoded {
         to_a.write(wave, &b);
         to_b.write(wave, &a);
     })
-}
-
-/// The register that is M0 after `base`.
-fn relative(wave: &Wave, base: usize) -> anyhow::Result<usize> {
-    let register = base + wave.sgprs[M0] as usize;
-    ensure!(register < ACCUMULATION, "an index reaches past the vector registers");
-    Ok(register)
 }

@@ -6,7 +6,6 @@ use super::ternary;
 use crate::decode::syntax::Syntax;
 use crate::isa::Decoded;
 use crate::isa::bits::extract;
-use crate::settings::Generation;
 
 pub fn decode(s: &Syntax<'_>) -> Decoded {
     match s.name {
@@ -66,7 +65,7 @@ fn sum_of_parts(
 }
 
 fn float_dot(s: &Syntax<'_>, widen: fn(u16) -> f32) -> Decoded {
-    let adds_sum_last = s.name == "v_dot2_f32_bf16" && s.generation == Generation::Gfx9;
+    let adds_sum_last = s.name == "v_dot2_f32_bf16" && s.generation.is_cdna();
     ternary(s, move |a: u32, b: u32, sum: f32| {
         let product = |shift: u32| widen((a >> shift) as u16) * widen((b >> shift) as u16);
         if adds_sum_last { product(0) + product(16) + sum } else { sum + product(0) + product(16) }
