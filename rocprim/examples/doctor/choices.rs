@@ -9,7 +9,7 @@ use crate::report::{Report, checked_time};
 /// The results that a top-k keeps.
 const KEPT: usize = 50;
 
-/// The line names the method that each time is of, since `Radix` is replaced where it can hang.
+/// The rest of the report's line, which has both times.
 fn compare(
     stream: &Stream,
     sort: Sort<'_>,
@@ -22,8 +22,12 @@ fn compare(
         Ok((checked_time(stream, expected, || call(sort))?, method))
     };
     let (ours_ms, ours) = time(sort)?;
-    let (vendors_ms, vendors) = time(sort.method(Method::Radix))?;
-    Ok(format!("{ours_ms:>10.3} ms by {ours:?}, {vendors_ms:.3} ms by {vendors:?}"))
+    let (radix_ms, radix) = time(sort.method(Method::Radix))?;
+    let vendors = match radix {
+        Method::Radix => format!("{radix_ms:.3} ms by Radix"),
+        _ => "the vendor's sort can hang here, and did not run".to_owned(),
+    };
+    Ok(format!("{ours_ms:>10.3} ms by {ours:?}, {vendors}"))
 }
 
 pub fn check(report: &mut Report, stream: &Stream, len: usize) -> Result<()> {
