@@ -160,7 +160,8 @@ impl Device {
         self.0.is_integrated()
     }
 
-    /// A description of each known defect that the installed platform has on this GPU, with its remedy.
+    /// A description of each known defect of the installed platform on this GPU, with its remedy. Where the platform's version
+    /// does not show whether it has the defect, the description says so.
     ///
     /// # Errors
     /// [`Error::Runtime`] if the driver fails.

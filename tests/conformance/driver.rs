@@ -1,4 +1,4 @@
-//! What is said when the HIP runtime counts no GPU, by what the kernel driver shows. Each test lays out
+//! What the kernel driver shows of a GPU that the HIP runtime does not count, or misnames. Each test lays out
 //! the driver's files for the emulator.
 
 use std::{env, fs};
@@ -11,8 +11,10 @@ use tempfile::TempDir;
 
 const KFD: &str = "dev/kfd";
 const RENDER_NODE: &str = "dev/dri/renderD128";
-/// What the driver says of a gfx90a or a gfx1030. Old runtimes are checked for code for it first.
-const VERSIONS: [(&str, u32); 2] = [("gfx90a", 90010), ("gfx1030", 100300)];
+/// What the driver says of each GPU that is emulated. Old runtimes are checked for code for it first.
+const VERSIONS: [(&str, u32); 4] =
+    [("gfx90a", 90010), ("gfx942", 90402), ("gfx1030", 100300), STRIX_HALO];
+const STRIX_HALO: (&str, u32) = ("gfx1151", 110501);
 
 pub fn register(suite: &mut Suite) {
     const NONE: (&str, &str) = ("SIMT_DEVICES", "0");
@@ -22,6 +24,8 @@ pub fn register(suite: &mut Suite) {
     suite.add_apart(a_missing_device_file_is_named, &[NONE], 1);
     suite.add_apart(a_container_given_no_gpu_has_the_host, &[NONE], 1);
     suite.add_apart(an_old_runtime_is_not_started_beside_a_gpu_with_no_code, &[], 1);
+    let renaming = &[("HSA_OVERRIDE_GFX_VERSION", "11.0.0")];
+    suite.add_apart(a_renamed_gfx1151_reaches_no_partition_kernel, renaming, 1);
 }
 
 struct Machine {
@@ -100,5 +104,17 @@ fn an_old_runtime_is_not_started_beside_a_gpu_with_no_code() -> Result<()> {
     needs(emulator::is_present() && is_old, "the emulator, with HIP before 5.6")?;
     let _machine = machine_with(("gfx908", 90008), &[KFD, RENDER_NODE])?;
     assert_refused!(Device::gpu_count(), UnsupportedGpu, "GPU_TARGETS=gfx908");
+    Ok(())
+}
+
+fn a_renamed_gfx1151_reaches_no_partition_kernel() -> Result<()> {
+    needs(emulator::is_present(), "the emulator")?;
+    let _machine = machine_with(STRIX_HALO, &[KFD, RENDER_NODE])?;
+    let device = Device::gpu(0)?;
+    let stream = device.stream()?;
+    let (flags, numbers) = (stream.upload(&[1u8, 0, 1])?, stream.upload(&[5u32, 6, 7])?);
+    assert_eq!(stream.select(&flags).run(&numbers)?.to_vec()?, [5, 7]);
+    assert_eq!(emulator::kernel_launches(c"partition"), 0);
+    assert!(device.defects()?.iter().any(|defect| defect.contains("can hang")));
     Ok(())
 }
