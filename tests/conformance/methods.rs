@@ -135,7 +135,7 @@ fn sides<K>(t: &Test) -> Result<Vec<(Shape, Method)>> {
 }
 
 fn values_move_the_thresholds_of_4_byte_keys(t: &mut Test) -> Result<()> {
-    t.needs_gpu()?;
+    t.needs_vendor_sorts()?;
     let is_amd = t.device().backend() == Backend::Rocm;
     for (rows, len, on_nvidia) in [
         (1, (1 << 23) - 1, Radix),
@@ -155,7 +155,12 @@ fn values_move_the_thresholds_of_4_byte_keys(t: &mut Test) -> Result<()> {
 }
 
 fn auto_changes_method_at_each_threshold<K: Sample>(t: &mut Test) -> Result<()> {
-    for (shape, expected) in sides::<K>(t)? {
+    let mut sides = sides::<K>(t)?;
+    // `guards` tests the methods that stand in for these two.
+    if vendor::partition_may_hang(t.device()) {
+        sides.retain(|(_, method)| ![Radix, Prefix].contains(method));
+    }
+    for (shape, expected) in sides {
         let (rows, len) = (Segments::rows(shape.rows, shape.len)?, shape.rows * shape.len);
         let sort = t.stream.sort().within(&rows);
         let taken = match shape.k {
@@ -203,7 +208,7 @@ fn auto_agrees_around_each_long_threshold<K: Sample>(t: &mut Test) -> Result<()>
 }
 
 fn a_named_method_runs_only_where_it_applies(t: &mut Test) -> Result<()> {
-    t.needs_gpu()?;
+    t.needs_vendor_sorts()?;
     let (len, by) = (9000, |method| t.stream.sort().method(method));
     let rows = Segments::rows(3, len / 3)?;
     let ragged = Segments::from_offsets(&t.stream, &[0, 5, len])?;

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use rocprim::{Method, bf16, f16};
 use rocprim_tests::emulator::Operation;
-use rocprim_tests::for_types;
 use rocprim_tests::harness::{Suite, Test, needs};
 use rocprim_tests::layouts::{Layout, assorted};
 use rocprim_tests::sample::{PATTERNS, Pattern, Sample};
+use rocprim_tests::{for_types, vendor};
 
 use crate::sort::{Case, FORMS, Form, any_form};
 
@@ -154,7 +154,9 @@ fn unused_bits_are_skipped_even_if_the_sample_misses_one<K: Sample>(t: &mut Test
         keys[layout.len - 1] = K::of_bits(base ^ stray);
         let form = any_form(t);
         let case = forced(t, Method::Prefix, keys, &layout);
-        assert_takes(t, case.sort(t).method_for_pairs::<K, u64>(layout.len)?, Method::Prefix);
+        if !vendor::look_back_may_hang(t.device()) {
+            assert_takes(t, case.sort(t).method_for_pairs::<K, u64>(layout.len)?, Method::Prefix);
+        }
         case.check_pairs::<u64>(t, form)?;
     }
     Ok(())
@@ -163,6 +165,7 @@ fn unused_bits_are_skipped_even_if_the_sample_misses_one<K: Sample>(t: &mut Test
 /// All give the same bytes, so only the work shows that a method ran.
 fn each_forced_method_takes_its_own_path(t: &mut Test) -> Result<()> {
     needs(t.is_emulator(), "the emulator").and(t.needs::<u16>()).and(t.needs_cache())?;
+    t.needs_vendor_sorts()?;
     let (mut wide, mut narrow) = (
         t.stream.upload(&Pattern::Random.make::<u64>(&mut t.rng, 9000))?,
         t.stream.zeros::<u16>(9000)?,

@@ -10,12 +10,12 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use rocprim::op::Sum;
 use rocprim::{Device, Method, Segments, Stream, TuningReport, f16};
-use rocprim_tests::assert_refused;
 use rocprim_tests::children::run_in_children;
 use rocprim_tests::emulator::Operation;
 use rocprim_tests::harness::{self, Suite, TUNING, Test, needs};
 use rocprim_tests::layouts::Layout;
 use rocprim_tests::sample::Sample;
+use rocprim_tests::{assert_refused, vendor};
 use tempfile::TempDir;
 
 use crate::sort::{Case, any_form};
@@ -187,7 +187,11 @@ fn a_file_changes_the_method_and_no_result<K: Sample>() -> Result<()> {
     };
     let tuning = t.device().tuning().unwrap();
     assert!(!tuning.is_built_in(), "{tuning}");
-    let expected = if step == "never" { Method::Radix } else { Method::Distribution };
+    let expected = match step.as_str() {
+        "never" if vendor::partition_may_hang(t.device()) => Method::Network,
+        "never" => Method::Radix,
+        _ => Method::Distribution,
+    };
     assert_eq!(method_for_short_rows(&t.stream)?, Some(expected));
     // It waits, so it starts no earlier than the docs say.
     assert_ne!(t.stream.sort().method_for_keys::<K>(1 << 23)?, Some(Method::Prefix));
@@ -360,7 +364,7 @@ fn a_barred_method_does_not_run_even_by_name() -> Result<()> {
 
 fn a_method_that_disagrees_is_barred() -> Result<()> {
     let t = gpu_test()?;
-    needs(t.is_emulator(), "the emulator")?;
+    needs(t.is_emulator(), "the emulator").and(t.needs_vendor_sorts())?;
     Operation::OwnKernel.fail(0, u64::MAX);
     // A failure of the GPU ends a tuning, which keeps the bars so far.
     let fail_at_the_end = |now: rocprim::Progress| {
@@ -386,6 +390,7 @@ fn a_method_that_disagrees_is_barred() -> Result<()> {
 /// The network sorts short rows tens of times more quickly than the vendor, even on a CPU.
 fn a_stream_with_fixed_scratch_keeps_its_thresholds() -> Result<()> {
     let t = gpu_test()?;
+    t.needs_vendor_sorts()?;
     if step().is_none() {
         let text = file_with(t.device(), |_| Some("never"));
         return run_with_file("a_stream_with_fixed_scratch_keeps_its_thresholds", "tune", text);

@@ -9,7 +9,7 @@ use libtest_mimic::{Arguments, Completion, Trial};
 use rocprim::{Backend, Device, Element, Stream};
 
 use crate::children::{CHILD, run_in_children};
-use crate::{emulator, model};
+use crate::{emulator, model, vendor};
 
 const SEED: &str = "ROCPRIM_TEST_SEED";
 pub const TUNING: &str = "ROCPRIM_TUNING";
@@ -107,6 +107,12 @@ impl Test {
 
     pub fn needs_gpu(&self) -> Result<()> {
         needs(self.is_gpu(), "a GPU back end")
+    }
+
+    /// Skips the test where other methods stand in for the vendor's radix sorts.
+    pub fn needs_vendor_sorts(&self) -> Result<()> {
+        self.needs_gpu()?;
+        needs(!vendor::partition_may_hang(self.device()), "a GPU on which rocPRIM cannot hang")
     }
 
     /// Skips the test if buffers are freed as they are dropped, which also waits.
