@@ -64,6 +64,14 @@ __global__ void radix_sort_onesweep_iteration(bool is_barrier_missing, uint32_t 
     out[threadIdx.x] = word;
 }
 
+// It has the name of the one kernel that may read just past its LDS.
+__global__ void segmented_radix_sort_impl(long read_at, long write_at, uint32_t* out) {
+    __shared__ uint32_t words[threads];
+    words[write_at] = 1;
+    __syncthreads();
+    *out = words[read_at];
+}
+
 enum Touch { plain_read, plain_write, atomic_read, atomic_write, atomic_update, touch_count };
 
 // The first workgroup touches a word in one way, and the second a word `distance` further on in another.
@@ -142,6 +150,8 @@ int main(int count, char** arguments) {
              radix_sort_onesweep_iteration<<<1, threads>>>(number == 1, 0, words.data());
              print_zeros(words);
          }},
+        {"stray-read", [&] { segmented_radix_sort_impl<<<1, 1>>>(number, 0, words.data()); }},
+        {"stray-write", [&] { segmented_radix_sort_impl<<<1, 1>>>(0, number, words.data()); }},
         {"order-of-waves", [&] { print_order(number, true); }},
         {"order-of-workgroups", [&] { print_order(number, false); }},
         {"cube-face", [&] { find_cube_face<<<1, 1>>>(reinterpret_cast<float*>(words.data())); }},

@@ -112,6 +112,11 @@ class Faults(Case):
         self.assertEqual(self.output("planted", "spare-slot", 0), "0")
         self.stops(["spare-slot", 1], ["a race in LDS"])
 
+    def test_rocprims_segmented_sort_may_only_read_just_past_its_lds(self):
+        self.output("planted", "stray-read", THREADS + 3)
+        self.stops(["stray-read", THREADS + 4], ["outside the workgroup's 1024 bytes of LDS"])
+        self.stops(["stray-write", THREADS], ["outside the workgroup's 1024 bytes of LDS"])
+
     def test_an_unknown_instruction_is_named(self):
         self.stops(["cube-face"], ["lacks the instruction `v_cubeid_f32", "kernel find_cube_face("])
 

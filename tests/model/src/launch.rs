@@ -8,7 +8,7 @@ use std::array;
 use anyhow::Result;
 use fastrand::Rng;
 
-use crate::memory::lds::ClashingWrites;
+use crate::memory::lds::Allowance;
 use crate::memory::{PRIVATE_BUFFER, global};
 use crate::runtime::kernels;
 use crate::settings::{Generation, SETTINGS};
@@ -55,7 +55,7 @@ const WORK_ITEM_ID_BITS: u32 = 10;
 
 pub struct Launch {
     pub packet: DispatchPacket,
-    pub clashing_writes: ClashingWrites,
+    pub allowance: Option<Allowance>,
     descriptor: Descriptor,
     /// The registers from `s0`, which are the same in every wave.
     user_sgprs: Vec<u32>,
@@ -84,12 +84,7 @@ impl Launch {
                 user_sgprs.extend(registers);
             }
         }
-        Ok(Self {
-            packet,
-            clashing_writes: clashing_writes_in(packet.kernel),
-            descriptor,
-            user_sgprs,
-        })
+        Ok(Self { packet, allowance: allowance_for(packet.kernel), descriptor, user_sgprs })
     }
 
     pub fn entry(&self) -> u64 {
@@ -168,13 +163,16 @@ impl Launch {
     }
 }
 
-/// Except on CDNA 3, rocPRIM's radix sort saves a branch by sending unwanted items to one spare slot.
-fn clashing_writes_in(kernel: u64) -> ClashingWrites {
-    if kernels::symbol_contains(kernel, "radix_sort_onesweep_iteration") {
-        ClashingWrites::LeaveNoise
-    } else {
-        ClashingWrites::AreARace
-    }
+fn allowance_for(kernel: u64) -> Option<Allowance> {
+    let allowances = [
+        // Except on CDNA 3, rocPRIM's radix sort saves a branch by sending unwanted items to one spare slot.
+        ("radix_sort_onesweep_iteration", Allowance::ClashingWrites),
+        // Its segmented sort has the whole block run a scan that is made for a thread for each digit. Where digits
+        // are fewer, as on gfx90a, the last waves read past the scan's memory, and do not use their results.
+        ("segmented_radix_sort_impl", Allowance::StrayReads),
+    ];
+    let found = allowances.into_iter().find(|(name, _)| kernels::symbol_contains(kernel, name));
+    found.map(|(_, allowance)| allowance)
 }
 
 /// `T` is a structure of integers.

@@ -123,7 +123,7 @@ impl Scheduler {
         let mut group = self.idle_workgroups.pop().unwrap_or_default();
         group.id = id;
         group.next = 0;
-        group.lds.reset(launch.packet.lds_bytes as usize, launch.clashing_writes, &mut self.noise);
+        group.lds.reset(launch.packet.lds_bytes as usize, launch.allowance, &mut self.noise);
         for index in 0..launch.waves(id) {
             let mut wave = self.idle_waves.pop().unwrap_or_else(|| Wave::new(&mut self.noise));
             launch.start(&mut wave, id, index, &mut self.noise);

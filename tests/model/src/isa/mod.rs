@@ -1,6 +1,6 @@
 //! The meaning of each instruction, with a file for each family.
 //!
-//! It follows the pseudocode in AMD's ISA guides for CDNA 2 to 4 and RDNA 3 and 4. A family's
+//! It follows the pseudocode in AMD's ISA guides for CDNA 3 and 4 and RDNA 3 and 4. A family's
 //! `decode` takes the text once and gives a closure that runs it, or `None` for a mnemonic that is
 //! not its own. The same operation often has one name on gfx9 and another on later GPUs.
 

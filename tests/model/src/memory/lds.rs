@@ -6,7 +6,7 @@
 
 use std::sync::LazyLock;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use fastrand::Rng;
 
 use super::Access;
@@ -27,19 +27,24 @@ const SEVERAL: Toucher = u8::MAX;
 
 const ACCESSES: [Access; 3] = [Access::Read, Access::Write, Access::Atomic];
 
-/// What happens when two waves write the same byte with no barrier between.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum ClashingWrites {
-    #[default]
-    AreARace,
-    /// For a kernel that does it on purpose, to a byte that it never reads.
-    LeaveNoise,
+/// How far past the end a stray read may reach.
+const STRAY_BYTES: usize = 16;
+
+/// A fault that a kernel makes on purpose, or without harm. It gives noise, so that any use of the value shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Allowance {
+    /// Two waves write the same byte, with no barrier between.
+    ClashingWrites,
+    /// A read just past the end, for which hardware gives 0.
+    StrayReads,
 }
 
 #[derive(Default)]
 pub struct Lds {
     data: Vec<u8>,
-    clashing_writes: ClashingWrites,
+    allowance: Option<Allowance>,
+    /// What a stray read gets.
+    stray: [u8; STRAY_BYTES],
     /// For each kind of access, a toucher for each byte.
     touchers: [Vec<Toucher>; ACCESSES.len()],
     /// For each kind of access, the end of the bytes that have a toucher.
@@ -48,9 +53,10 @@ pub struct Lds {
 
 impl Lds {
     /// Makes it a new workgroup's: `size` bytes of noise.
-    pub fn reset(&mut self, size: usize, clashing_writes: ClashingWrites, noise: &mut Rng) {
+    pub fn reset(&mut self, size: usize, allowance: Option<Allowance>, noise: &mut Rng) {
         self.pass_barrier();
-        self.clashing_writes = clashing_writes;
+        self.allowance = allowance;
+        noise.fill(&mut self.stray);
         self.data.clear();
         self.data.extend(&NOISE[noise.usize(..NOISE_BYTES - size)..][..size]);
         for touchers in &mut self.touchers {
@@ -59,7 +65,7 @@ impl Lds {
     }
 
     pub fn pass_barrier(&mut self) {
-        if self.clashing_writes == ClashingWrites::LeaveNoise {
+        if self.allowance == Some(Allowance::ClashingWrites) {
             self.spoil_clashing_writes();
         }
         for (touchers, end) in self.touchers.iter_mut().zip(&mut self.touched_below) {
@@ -87,11 +93,11 @@ impl Lds {
         access: Access,
     ) -> Result<&mut [u8; N]> {
         if offset + N > self.data.len() {
-            return Err(self.out_of_range(offset, N, access));
+            return self.out_of_range(offset, access);
         }
         let me = wave + 1;
         let conflicts_with_its_kind =
-            access == Access::Write && self.clashing_writes == ClashingWrites::AreARace;
+            access == Access::Write && self.allowance != Some(Allowance::ClashingWrites);
         for earlier in ACCESSES {
             let conflicts = earlier != access || conflicts_with_its_kind;
             let touchers = at::<N>(&mut self.touchers[earlier as usize], offset);
@@ -108,9 +114,18 @@ impl Lds {
     }
 
     #[cold]
-    fn out_of_range(&self, offset: usize, len: usize, access: Access) -> Error {
+    fn out_of_range<const N: usize>(
+        &mut self,
+        offset: usize,
+        access: Access,
+    ) -> Result<&mut [u8; N]> {
         let (what, size) = (access.name(), self.data.len());
-        anyhow!("{what} of {len} bytes at {offset} is outside the workgroup's {size} bytes of LDS")
+        let may_stray = access == Access::Read && self.allowance == Some(Allowance::StrayReads);
+        ensure!(
+            may_stray && offset >= size && offset + N <= size + STRAY_BYTES,
+            "{what} of {N} bytes at {offset} is outside the workgroup's {size} bytes of LDS"
+        );
+        Ok(at(&mut self.stray, offset - size))
     }
 }
 
