@@ -18,6 +18,11 @@ pub fn is_present() -> bool {
     !symbol(c"simt_fail").is_null()
 }
 
+/// Whether the emulator is present, and its GPUs are discrete unless a variable says otherwise. A gfx1151 never is.
+pub fn has_discrete_gpus() -> bool {
+    is_present() && rocprim::BuildInfo::get().is_some_and(|build| build.targets[0] != "gfx1151")
+}
+
 /// How often this thread has launched a kernel whose name holds `text`.
 pub fn kernel_launches(text: &CStr) -> u64 {
     assert!(is_present());
