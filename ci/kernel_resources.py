@@ -65,7 +65,7 @@ def our_kernels(data: bytes) -> Iterator[tuple[str, Kernel]]:
         metadata = msgpack.unpackb(data[note.end() : note.end() + int.from_bytes(note[1], "little")])
         for kernel in metadata["amdhsa.kernels"]:
             if kernel[".name"].startswith(OURS):
-                yield metadata["amdhsa.target"].split("--")[-1].split(":")[0], kernel
+                yield metadata["amdhsa.target"].split(":")[0].split("-")[-1], kernel
 
 
 def faults_of(kernel: Kernel, unit: ComputeUnit, limits: dict[str, int]) -> list[str]:

@@ -39,6 +39,8 @@ pub struct Settings {
     /// Shuffles the order of waves and workgroups.
     pub seed: Option<u64>,
     pub checks_global_races: bool,
+    /// The library that disassembles, in place of the runtime's.
+    pub llvm: Option<String>,
     /// The file that gets a line for each launch.
     pub report: Option<PathBuf>,
 }
@@ -68,6 +70,7 @@ fn read() -> Result<Settings> {
         generation: Generation::of(&gpu)?,
         gpu,
         seed: variable("MODEL_SEED").map(parse_seed).transpose()?,
+        llvm: variable("MODEL_LLVM"),
         report: variable("MODEL_REPORT").map(PathBuf::from),
     })
 }

@@ -7,8 +7,9 @@ use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::ptr;
 use std::sync::LazyLock;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 
+use super::other_llvm;
 use crate::memory::global;
 use crate::runtime::library;
 use crate::settings::SETTINGS;
@@ -66,13 +67,24 @@ static DISASSEMBLER: LazyLock<(u64, Disassemble)> = LazyLock::new(|| {
     }
 });
 
+thread_local! {
+    static OTHER_LLVM: Option<other_llvm::Disassembler> = SETTINGS.llvm.as_deref().map(other_llvm::Disassembler::open);
+}
+
 /// The text and size of the instruction at `address`, in a live allocation that ends at `end`.
 pub fn disassemble(address: u64, end: u64) -> Result<(String, u64)> {
+    let instruction = OTHER_LLVM.with(|other| match other {
+        Some(other) => other.instruction_at(address, end),
+        None => by_comgr(address, end),
+    });
+    instruction.with_context(|| format!("LLVM cannot decode the instruction at {address:#x}"))
+}
+
+fn by_comgr(address: u64, end: u64) -> Option<(String, u64)> {
     let (handle, disassemble) = *DISASSEMBLER;
     let mut request = Request { end, text: String::new() };
     let mut size = 0;
     // SAFETY: the callbacks read only as far as `end`.
     let status = unsafe { disassemble(handle, address, &mut request, &mut size) };
-    ensure!(status == 0, "LLVM cannot decode the instruction at {address:#x}");
-    Ok((request.text, size))
+    (status == 0).then_some((request.text, size))
 }

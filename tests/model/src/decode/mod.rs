@@ -2,5 +2,6 @@
 
 mod disassembler;
 pub mod operand;
+mod other_llvm;
 pub mod program;
 pub mod syntax;

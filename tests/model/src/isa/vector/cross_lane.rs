@@ -1,6 +1,6 @@
 //! Instructions that move data between lanes, or between a lane and the scalar unit.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::decode::syntax::Syntax;
 use crate::isa::operands::{ScalarDestination, ScalarSource, vgpr};
@@ -70,10 +70,22 @@ fn gather(wave: &mut Wave, to: usize, from: usize, source_lane: impl Fn(usize) -
     wave.set_vgpr(to, &lanes(|lane| offered[source_lane(lane)]));
 }
 
-/// `swizzle(BROADCAST,GROUP,LANE)`: every lane of a group reads that one.
+/// The lane that each lane reads. A pattern keeps some bits of the lane's number, and then flips some.
 fn swizzle(pattern: &str) -> Result<impl Fn(usize) -> usize + use<>> {
     let parts: Vec<&str> = pattern.split(['(', ',', ')']).collect();
-    ensure!(parts.starts_with(&["swizzle", "BROADCAST"]), "`{pattern}` is unknown");
-    let (group, chosen): (usize, usize) = (parts[2].parse()?, parts[3].parse()?);
-    Ok(move |lane| lane / group * group + chosen)
+    let (kept, flipped): (usize, usize) = match parts[..] {
+        ["swizzle", "BROADCAST", group, chosen, ""] => {
+            (!(group.parse::<usize>()? - 1), chosen.parse()?)
+        }
+        // A letter for each of the low five bits: 0, 1, preserve or invert.
+        ["swizzle", "BITMASK_PERM", letters, ""] => {
+            let bits_of = |wanted: &str| {
+                let letters = letters.trim_matches('"').chars();
+                letters.fold(0, |bits, letter| bits << 1 | usize::from(wanted.contains(letter)))
+            };
+            (!bits_of("01"), bits_of("1i"))
+        }
+        _ => bail!("`{pattern}` is unknown"),
+    };
+    Ok(move |lane| lane & kept ^ flipped)
 }

@@ -24,7 +24,11 @@ pub struct Dpp {
 impl Dpp {
     /// Takes the modifiers, if there are any, and makes the source the spare register.
     pub fn take(s: &mut Syntax<'_>, source: usize) -> Result<Option<Self>> {
-        let Some(from) = take_pattern(s)? else { return Ok(None) };
+        // DPP8 names a source for each of 8 lanes, and always takes 0 from an inactive one.
+        let of_eight = s
+            .take_list("dpp8")
+            .map(|order| lanes(|lane| Some((lane / 8 * 8 + order[lane % 8]) as u8)));
+        let Some(from) = of_eight.or(take_pattern(s)?) else { return Ok(None) };
         let Place::Vgpr(register) = s.operand(source)?.place else {
             bail!("DPP needs a vector register");
         };
@@ -33,7 +37,8 @@ impl Dpp {
         let rows = s.take_number("row_mask")?.unwrap_or(0xf);
         let banks = s.take_number("bank_mask")?.unwrap_or(0xf);
         let enabled = mask_of(|lane| rows >> (lane / ROW) & banks >> (lane % ROW / BANK) & 1 == 1);
-        Ok(Some(Self { register, from, enabled, bound_control: s.take_flag("bound_ctrl") }))
+        let bound_control = of_eight.is_some() || s.take_flag("bound_ctrl");
+        Ok(Some(Self { register, from, enabled, bound_control }))
     }
 
     /// Moves the source to the spare register, and runs `operation` on the lanes that may write.
