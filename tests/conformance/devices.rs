@@ -105,7 +105,7 @@ fn a_gpu_with_no_code_is_an_error_before_any_launch() -> Result<()> {
 }
 
 fn a_discrete_gpu_is_better_than_an_integrated_one() -> Result<()> {
-    needs(emulator::has_discrete_gpus(), "the emulator, as a discrete GPU")?;
+    emulator::needs_discrete_gpus()?;
     assert_eq!(Device::best()?.index(), Some(1));
     Ok(())
 }
@@ -117,7 +117,7 @@ fn a_lone_integrated_gpu_is_best() -> Result<()> {
 }
 
 fn a_gpu_with_code_is_better_than_one_without() -> Result<()> {
-    needs(emulator::has_discrete_gpus(), "the emulator, as a discrete GPU")?;
+    emulator::needs_discrete_gpus()?;
     let built = emulated_target()?;
     let stream = Device::best()?.stream()?;
     assert_eq!(stream.device().index(), Some(1));
@@ -128,7 +128,7 @@ fn a_gpu_with_code_is_better_than_one_without() -> Result<()> {
 }
 
 fn a_gpu_that_stops_the_loader_is_named() -> Result<()> {
-    needs(emulator::has_discrete_gpus(), "the emulator, as a discrete GPU")?;
+    emulator::needs_discrete_gpus()?;
     let add = format!("GPU_TARGETS=gfx1036,{}", emulated_target()?);
     let cause = "none for the gfx1036";
     assert_refused!(Device::best(), UnsupportedGpu, cause, &add, "HIP_VISIBLE_DEVICES=1");

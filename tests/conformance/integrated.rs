@@ -57,7 +57,7 @@ fn free_on(device: &Device) -> Result<usize> {
 }
 
 fn free_memory_is_what_the_host_and_the_control_groups_have_left() -> Result<()> {
-    needs(emulator::has_discrete_gpus(), "the emulator, as a discrete GPU")?;
+    emulator::needs_discrete_gpus()?;
     let host = Host::with_available(900 << 10)?;
     let (integrated, discrete) = (Device::gpu(0)?, Device::gpu(1)?);
     assert!(integrated.is_integrated() && !discrete.is_integrated());
@@ -117,7 +117,7 @@ fn a_sorter_leaves_the_host_room_for_its_copy() -> Result<()> {
 }
 
 fn the_cache_keeps_a_quarter_of_what_the_host_has_left() -> Result<()> {
-    needs(emulator::has_discrete_gpus(), "the emulator, as a discrete GPU")?;
+    emulator::needs_discrete_gpus()?;
     let _host = Host::with_available(4 << 20)?;
     needs(env::var_os("ROCPRIM_MEMORY_CACHE").is_none(), "the memory cache")?;
     for (index, is_kept) in [(0, false), (1, true)] {

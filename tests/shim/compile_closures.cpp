@@ -40,12 +40,11 @@ int main(int count, char** arguments) {
     // The compiler must find no header but those that it is given.
     fs::current_path("/");
 
-    // The slowest passes only optimise, so a check that a source compiles can leave them out.
-    const bool is_hurried = true;
     int failures = 0;
     for (int i = 3; i < count; ++i) {
         const std::string source = text_of(arguments[i]);
         files[0] = {"closure.cpp", source.c_str()};
+        const bool is_hurried = std::string(arguments[i]).find("-hurried.cpp") != std::string::npos;
         rocprim_shim_program* program = nullptr;
         const auto start = std::chrono::steady_clock::now();
         const bool has_failed = rocprim_shim_program_compile(arguments[1], files.data(), files.size(),

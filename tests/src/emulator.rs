@@ -3,6 +3,11 @@
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::transmute;
 
+use anyhow::Result;
+use rocprim::BuildInfo;
+
+use crate::harness::needs;
+
 #[cfg(target_os = "linux")]
 pub(crate) fn symbol(name: &CStr) -> *mut c_void {
     // SAFETY: the name is a C string.
@@ -18,9 +23,10 @@ pub fn is_present() -> bool {
     !symbol(c"simt_fail").is_null()
 }
 
-/// Whether the emulator is present, and its GPUs are discrete unless a variable says otherwise. A gfx1151 never is.
-pub fn has_discrete_gpus() -> bool {
-    is_present() && rocprim::BuildInfo::get().is_some_and(|build| build.targets[0] != "gfx1151")
+/// Skips the test unless the emulator's GPUs are discrete where no variable says otherwise. A gfx1151 never is.
+pub fn needs_discrete_gpus() -> Result<()> {
+    let is_discrete = BuildInfo::get().is_some_and(|build| build.targets[0] != "gfx1151");
+    needs(is_present() && is_discrete, "the emulator, as a discrete GPU")
 }
 
 /// How often this thread has launched a kernel whose name holds `text`.

@@ -109,7 +109,6 @@ impl Program {
 
     /// Whether the compiler's slowest passes would take seconds on it. A fold's kernels have dozens of copies of its operator,
     /// and of the moves of its accumulator. Those of a reduction have twice as many if the operator does not commute.
-    #[allow(dead_code, reason = "only the GPU back end compiles")]
     pub(crate) fn is_slow_to_optimise(&self) -> bool {
         const MOST_COST_OF_A_FOLD: usize = 40;
         let is_in_order = self.algorithm == Algorithm::Reduce && !self.operator.commutes;

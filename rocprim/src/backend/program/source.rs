@@ -79,8 +79,10 @@ struct Closure {{
         let (folder, source) = (Path::new(setting.trim()), self.source());
         let mut hasher = DefaultHasher::new();
         source.hash(&mut hasher);
-        let file =
-            folder.join(format!("{}-{:016x}.cpp", header_of(self.algorithm), hasher.finish()));
+        // The name tells whoever compiles the file what effort the crate asks of the compiler.
+        let effort = if self.is_slow_to_optimise() { "-hurried" } else { "" };
+        let header = header_of(self.algorithm);
+        let file = folder.join(format!("{header}-{:016x}{effort}.cpp", hasher.finish()));
         fs::create_dir_all(folder).and_then(|()| fs::write(&file, source)).map_err(|error| {
             Error::InvalidArgument(format!(
                 "{DUMP_VARIABLE}: {} cannot be written: {error}",
