@@ -32,7 +32,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: /var/cache/rocprim-ci/objects
-          key: objects-${{ hashFiles('shim/**', 'tests/simt/**') }}
+          key: objects-${{ hashFiles('shim/**', 'tools/emulator/**') }}
           restore-keys: objects-
       - run: rustup component add clippy rustfmt && git config --global safe.directory "$PWD"
       - if: github.event_name == 'push' || github.event_name == 'pull_request'

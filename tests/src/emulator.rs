@@ -1,4 +1,4 @@
-//! The controls of `simt/`, if the program is linked to it.
+//! The controls of the emulator in `tools/emulator/`, if the program is linked to it.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::transmute;

@@ -1,4 +1,4 @@
-//! The model of an AMD GPU in `model/`, if the program runs on it.
+//! The model of an AMD GPU in `tools/model/`, if the program runs on it.
 
 use crate::emulator::symbol;
 

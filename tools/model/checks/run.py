@@ -1,6 +1,6 @@
 """Checks the model itself: its answers against the CPU's, and each of its checks against a planted fault.
 
-usage: ci/with model-GPU python3 tests/model/checks/run.py [UNITTEST ARGUMENT...]
+usage: ci/with model-GPU python3 tools/model/checks/run.py [UNITTEST ARGUMENT...]
 """
 
 import functools

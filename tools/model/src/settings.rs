@@ -24,7 +24,7 @@ impl Generation {
             "gfx942" | "gfx950" => Self::Cdna3,
             "gfx1100" | "gfx1151" => Self::Rdna3,
             "gfx1201" => Self::Rdna4,
-            _ => bail!("{gpu:?} is not modelled: tests/model/run lists the GPUs that are"),
+            _ => bail!("{gpu:?} is not modelled: tools/model/run lists the GPUs that are"),
         })
     }
 
@@ -55,7 +55,7 @@ fn variable(name: &str) -> Option<String> {
 }
 
 fn read() -> Result<Settings> {
-    let gpu = variable("MODEL_GPU").context("MODEL_GPU is unset: start with tests/model/run")?;
+    let gpu = variable("MODEL_GPU").context("MODEL_GPU is unset: start with tools/model/run")?;
     let parse_seed = |text: String| {
         text.parse().with_context(|| format!("MODEL_SEED is {text:?}: set it to a whole number"))
     };
