@@ -8,7 +8,7 @@ use std::{env, fs, thread};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// The peers that come from packages of their own: the variable that names a peer's headers, and the
-/// macro that its sources in `baselines/peers/` test. `ci/peers` installs them.
+/// macro that its sources in `baselines/peers/` test. `ci/toolchains/peers` installs them.
 const PEERS: [(&str, &str); 2] = [
     ("ROCPRIM_BENCH_NEWEST_CCCL", "WITH_NEWEST_CUB"),
     ("ROCPRIM_BENCH_FLASHINFER", "WITH_FLASHINFER"),

@@ -27,7 +27,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # for the commit in ci/released
+          fetch-depth: 0 # for the commit in ci/checks/released
       - uses: mamba-org/setup-micromamba@v2
       - uses: actions/cache@v4
         with:
@@ -45,7 +45,7 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - run: ci/image
+      - run: ci/image/run
 
   # Set the repository variable AMD_BASE_IMAGE once a runner with a card has the label `amd-gpu`. Pull requests
   # never run there, since they would run strangers' code on that machine.
@@ -58,4 +58,4 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: test -e /dev/kfd && test -e /dev/dri
-      - run: ci/image sh -c 'ci/suite && cargo run --release --features rocm --example doctor'
+      - run: ci/image/run sh -c 'ci/suite && cargo run --release --features rocm --example doctor'

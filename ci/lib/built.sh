@@ -24,5 +24,5 @@ check_kernel_resources() {
     local shim
     shim=$(find "$CARGO_TARGET_DIR" -name librocprim_shim.a -printf '%T@ %p\n' | sort -n | tail -1 | cut -d' ' -f2-)
     use_python_tools
-    python3 ci/kernel_resources.py "$@" "$shim"
+    python3 ci/checks/kernel_resources.py "$@" "$shim"
 }

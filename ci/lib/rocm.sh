@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# This machine's own ROCm and GPU. A ROOT is put before every path: it is empty but in ci/layouts.
+# This machine's own ROCm and GPU. A ROOT is put before every path: it is empty but in ci/checks/layouts.
 
 # rocm_prefix ROOT: the install in use, which is /usr if there is no other.
 rocm_prefix() {

@@ -1,4 +1,4 @@
-/* Stands in for libamdhip64 in ci/layouts. It counts MOCK_GPUS. */
+/* Stands in for libamdhip64 in ci/checks/layouts. It counts MOCK_GPUS. */
 #include <stdlib.h>
 
 int hipGetDeviceCount(int* count) {

@@ -1,4 +1,4 @@
-/* Stands in for the shim in ci/layouts. Like the real one, it makes a program need the HIP runtime. */
+/* Stands in for the shim in ci/checks/layouts. Like the real one, it makes a program need the HIP runtime. */
 #include "rocprim_shim/runtime.h"
 
 int hipGetDeviceCount(int* count);

@@ -1,4 +1,4 @@
-//! Long, heavy and wide closures, up to the limits. `ci/closures` prints how long each takes to compile.
+//! Long, heavy and wide closures, up to the limits. `ci/checks/closures` prints how long each takes to compile.
 
 use std::{array, thread};
 

@@ -2,7 +2,7 @@
 
 Most fail by the model's report of a race in LDS. Some go out of bounds, or give a wrong result, before that.
 
-usage: ci/with model-gfx942 python3 ci/barriers.py [PATTERN], for only the files whose path matches.
+usage: ci/with model-gfx942 python3 ci/checks/barriers.py [PATTERN], for only the files whose path matches.
 
 The suite is built once, in a copy whose barriers each follow a no-op that holds their number. A mutant is
 that program with the barriers of one number overwritten.
@@ -18,7 +18,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 COPY = ROOT / "target" / "barriers"
 KERNELS = "shim/device/"
 BARRIER = "__syncthreads()"
