@@ -35,8 +35,10 @@ void* allocate_guarded(size_t bytes, int device = -1);
 void free_guarded(void* p);
 void check_canaries();
 
-// scheduler.cpp
+// hangs.cpp
 void refuse_known_hang(const char* kernel);
+
+// scheduler.cpp
 void run_grid(const char* name, const Shape& shape, const std::function<void()>& body);
 
 }  // namespace simt
