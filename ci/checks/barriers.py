@@ -30,62 +30,62 @@ S_NOP, S_BARRIER = 0xBF800000, 0xBF8A0000
 FIRST_MARK = 0x7000
 
 NETWORKS = [
-    "paths::networks_sort_every_width_and_merge_depth<u32>",
-    "paths::own_methods_take_any_segments<u64>",
-    "paths::networks_sort_every_width_and_merge_depth<u64>",
-    "paths::networks_move_values_of_any_size_through_a_spare<u32>",
+    "sort::network::networks_sort_every_width_and_merge_depth<u32>",
+    "sort::methods::own_methods_take_any_segments<u64>",
+    "sort::network::networks_sort_every_width_and_merge_depth<u64>",
+    "sort::network::networks_move_values_of_any_size_through_a_spare<u32>",
 ]
-ROWS = ["paths::networks_sort_rows_on_both_sides_of_each_width"]
-DESCENTS = ["top::a_descent_takes_each_number_of_levels<u32>"]
+ROWS = ["sort::network::networks_sort_rows_on_both_sides_of_each_width"]
+DESCENTS = ["top::paths::a_descent_takes_each_number_of_levels<u32>"]
 BLOCK_SELECTS = [
-    "top::a_block_selects_whole_and_in_slices<u32>",
-    "top::a_misleading_sample_changes_no_result<u32>",
-    "top::clustered_keys_are_still_sorted",
+    "top::paths::a_block_selects_whole_and_in_slices<u32>",
+    "top::paths::a_misleading_sample_changes_no_result<u32>",
+    "top::paths::clustered_keys_are_still_sorted",
 ]
-SELECTIONS = ["top::selection_is_exact_on_any_data<u32>", *BLOCK_SELECTS, *DESCENTS]
+SELECTIONS = ["top::paths::selection_is_exact_on_any_data<u32>", *BLOCK_SELECTS, *DESCENTS]
 DISTRIBUTIONS = [
-    "distribution::any_pattern_is_split_stably<u32>",
-    "distribution::bins_of_every_length_are_ordered<u32>",
-    "distribution::nested_clusters_need_every_level<u32>",
-    "distribution::segments_around_a_leaf_and_a_tile<u32>",
-    "distribution::two_levels_start_in_the_output<u32>",
+    "sort::distribution::any_pattern_is_split_stably<u32>",
+    "sort::distribution::bins_of_every_length_are_ordered<u32>",
+    "sort::distribution::nested_clusters_need_every_level<u32>",
+    "sort::distribution::segments_around_a_leaf_and_a_tile<u32>",
+    "sort::distribution::two_levels_start_in_the_output<u32>",
 ]
 FOLDS = [
-    "folds::chunks_of_several_tiles<u32>",
-    "folds::every_kind_of_segments<u32>",
-    "folds::thousands_of_mixed_and_empty_segments<u32>",
+    "fold::scans_and_reductions::chunks_of_several_tiles<u32>",
+    "fold::scans_and_reductions::every_kind_of_segments<u32>",
+    "fold::scans_and_reductions::thousands_of_mixed_and_empty_segments<u32>",
 ]
-RUNNING_SUMS = ["float_folds::a_running_sum_is_monotone_and_repeats<f32>"]
-COUNTS = ["paths::counting_keeps_every_key_and_the_order_of_zeros<f16>"]
-COMPARISONS = ["closures::sorts::a_comparison_sorts_stably", "closures::sorts::a_comparison_that_is_no"]
+RUNNING_SUMS = ["fold::floats::a_running_sum_is_monotone_and_repeats<f32>"]
+COUNTS = ["sort::counting::counting_keeps_every_key_and_the_order_of_zeros<f16>"]
+COMPARISONS = ["closure::sorts::a_comparison_sorts_stably", "closure::sorts::a_comparison_that_is_no"]
 SAMPLES = [
-    "sample::each_draw_picks_the_token_of_the_reference<f32>",
-    "sample::ties_and_limits",
-    "sample::many_rows",
+    "sample::draws::each_draw_picks_the_token_of_the_reference<f32>",
+    "sample::parameters::ties_and_limits",
+    "sample::draws::many_rows",
 ]
-SPARE_SORTS = ["sort::values_of_any_size_follow_their_keys"]
+SPARE_SORTS = ["sort::values::values_of_any_size_follow_their_keys"]
 
 # For each file, filters for the tests that should notice, in the order in which they are tried.
 TESTS = {
     "closure/merge_sort.hpp": COMPARISONS,
-    "closure/select.hpp": ["closures::chains::a_filter_keeps_the_order"],
+    "closure/select.hpp": ["closure::chains::a_filter_keeps_the_order"],
     "closure/tile_merger.hpp": COMPARISONS,
     "core/block.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS + DISTRIBUTIONS,
-    "fold/by_index.hpp": ["by_index::float_sums_repeat", "float_folds::long_sums_of_one_number"],
+    "fold/by_index.hpp": ["fold::by_index::float_sums_repeat", "fold::floats::long_sums_of_one_number"],
     "fold/chunked_reduce.hpp": FOLDS,
-    "fold/histogram.hpp": ["histogram::bincount_counts_each_value", "histogram::busy_bins"],
-    "fold/in_order.hpp": ["closures::folds::operands_keep_their_order"],
-    "fold/reduce_by_key.hpp": ["select::folds_restart_at_each_key<u32>"],
+    "fold/histogram.hpp": ["bincount::bincount_counts_each_value", "bincount::busy_bins"],
+    "fold/in_order.hpp": ["closure::folds::operands_keep_their_order"],
+    "fold/reduce_by_key.hpp": ["fold::by_key::folds_restart_at_each_key<u32>"],
     "fold/segmented_scan.hpp": RUNNING_SUMS,
-    "fold/segmented_tile.hpp": [*FOLDS, "options::a_reversed_scan_starts_from_the_end<u32>"],
+    "fold/segmented_tile.hpp": [*FOLDS, "fold::reversed::a_reversed_scan_starts_from_the_end<u32>"],
     "fold/single_pass_scan.hpp": RUNNING_SUMS,
     "fold/tile_scan.hpp": RUNNING_SUMS,
-    "move/scatter.hpp": ["permute::elements_move_as_in_a_loop"],
-    "move/transpose.hpp": ["transpose::any_shape_leaves_its_padding"],
+    "move/scatter.hpp": ["movement::gather_and_scatter::elements_move_as_in_a_loop"],
+    "move/transpose.hpp": ["movement::transpose::any_shape_leaves_its_padding"],
     "sample/pick.hpp": SAMPLES,
     "sample/ranges.hpp": SAMPLES,
     "sample/survey.hpp": SAMPLES,
-    "select/compact.hpp": ["select::comparisons_are_rusts<u32>"],
+    "select/compact.hpp": ["select::selection::comparisons_are_rusts<u32>"],
     "sort/bin_segments.hpp": NETWORKS,
     "sort/counting.hpp": COUNTS,
     "sort/distribution/digit_order.hpp": DISTRIBUTIONS,
@@ -106,8 +106,8 @@ TESTS = {
     "top/bucket_sort.hpp": BLOCK_SELECTS + DESCENTS,
     "top/candidates.hpp": SELECTIONS,
     "top/descend.hpp": SELECTIONS,
-    "top/insertion.hpp": ["top::insertion_takes_segments_of_any_mix_of_lengths<u32>"],
-    "top/radix_select.hpp": ["top::a_radix_select_keeps_the_first_ties<u32>"],
+    "top/insertion.hpp": ["top::paths::insertion_takes_segments_of_any_mix_of_lengths<u32>"],
+    "top/radix_select.hpp": ["top::paths::a_radix_select_keeps_the_first_ties<u32>"],
 }
 
 # Barriers whose loss no test can see on a wave of 64, by file and place among that file's barriers.

@@ -158,3 +158,47 @@ pub fn cast<T: Sample, U: Sample>(x: T) -> U {
         (true, ..) => canonical(U::of_float(x.float())),
     }
 }
+
+/// `order` as an argsort gives it: an index counts from the start of its segment, or from the start of the data if it
+/// is in no segment.
+pub fn argsort_of(order: &[usize], layout: &Layout) -> Vec<u32> {
+    let mut indices: Vec<u32> = order.iter().map(|&index| index as u32).collect();
+    for range in &layout.ranges {
+        indices[range.clone()].iter_mut().for_each(|index| *index -= range.start as u32);
+    }
+    indices
+}
+
+/// Compares two keys with every NaN after every number, in either direction.
+pub fn nans_last<K: Sample>(a: &K, b: &K, descending: bool) -> Ordering {
+    let numbers = if descending { b.partial_cmp(a) } else { a.partial_cmp(b) };
+    numbers.unwrap_or(a.is_nan().cmp(&b.is_nan()))
+}
+
+/// As [`sort_order`], with the NaNs of each segment at its end.
+pub fn order_with_nans_last<K: Sample>(
+    keys: &[K],
+    layout: &Layout,
+    descending: bool,
+) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..keys.len()).collect();
+    for range in &layout.ranges {
+        order[range.clone()].sort_by(|&i, &j| nans_last(&keys[i], &keys[j], descending));
+    }
+    order
+}
+
+/// The first k keys of each segment in `order`, with their indices. A shorter segment is padded with zeros, whose
+/// index is `u32::MAX`.
+pub fn padded_top<K: Sample>(
+    k: usize,
+    keys: &[K],
+    layout: &Layout,
+    order: &[usize],
+) -> (Vec<K>, Vec<u32>) {
+    let top_of = |range: &std::ops::Range<usize>| {
+        let found = order[range.clone()].iter().map(|&i| (keys[i], (i - range.start) as u32));
+        found.chain(std::iter::repeat((K::default(), u32::MAX))).take(k).collect::<Vec<_>>()
+    };
+    layout.ranges.iter().flat_map(top_of).unzip()
+}
