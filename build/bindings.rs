@@ -1,4 +1,5 @@
-//! Generates the bindings that `rocprim-sys/bindings.rs` is a copy of.
+//! Generates the bindings with bindgen. `rocprim-sys/bindings.rs` is a checked-in copy of the
+//! output.
 
 use std::path::Path;
 

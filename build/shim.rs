@@ -2,6 +2,7 @@
 
 mod compile;
 mod install;
+mod parallel;
 mod prebuilt;
 mod probe;
 mod runtime;
@@ -17,7 +18,8 @@ use crate::Result;
 use settings::Platform;
 use toolchain::Toolchain;
 
-/// A variable that the build depends on, trimmed. Blank is the same as unset.
+/// Reads and trims an environment variable, and tells Cargo to rerun the build if it changes. A
+/// blank value counts as unset.
 fn variable(name: &str) -> Result<Option<String>> {
     println!("cargo::rerun-if-env-changed={name}");
     match env::var(name) {

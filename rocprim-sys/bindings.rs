@@ -1,8 +1,5 @@
 pub const ROCPRIM_SHIM_SEGMENT_LIMIT: u32 = 2147418112;
-pub const ROCPRIM_SHIM_NANS_LAST: u32 = 256;
 pub const ROCPRIM_SHIM_PLAN_BINS: u32 = 32;
-pub const ROCPRIM_SHIM_UNKNOWN_LENGTHS: u32 = 4294967295;
-pub const ROCPRIM_SHIM_SCAN_REVERSED: u32 = 256;
 pub const ROCPRIM_SHIM_ABI_VERSION: u32 = 3;
 #[doc = " What a call returns: one of `rocprim_shim_statuses`."]
 pub type rocprim_shim_status = u32;
@@ -35,12 +32,16 @@ pub const ROCPRIM_SHIM_BF16: rocprim_shim_types = 9;
 pub const ROCPRIM_SHIM_F32: rocprim_shim_types = 10;
 pub const ROCPRIM_SHIM_F64: rocprim_shim_types = 11;
 pub type rocprim_shim_types = u32;
-#[doc = " A `hipStream_t` or `cudaStream_t`, and the device it belongs to."]
+#[doc = " Where a call runs: a stream and its device."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_queue {
+    #[doc = " A `hipStream_t` or a `cudaStream_t`."]
     pub stream: *mut ::core::ffi::c_void,
+    #[doc = " The index of the device that the stream belongs to."]
     pub device: i32,
+    #[doc = " The thresholds by which an algorithm chooses its path, or null for the built-in ones."]
+    pub thresholds: *const rocprim_shim_thresholds,
 }
 impl Default for rocprim_shim_queue {
     fn default() -> Self {
@@ -51,7 +52,7 @@ impl Default for rocprim_shim_queue {
         }
     }
 }
-#[doc = " Working memory. An algorithm sets `needed`, which is never 0. If `bytes` is less, it queues nothing, reads\n no buffer and returns `ROCPRIM_SHIM_NEEDS_SCRATCH`: so a zeroed struct asks for the size."]
+#[doc = " Temporary device memory for one call. An algorithm sets `needed`, which is never 0. If `bytes` is less\n than `needed`, the algorithm queues nothing, reads no buffer and returns `ROCPRIM_SHIM_NEEDS_SCRATCH`. So\n pass a zeroed struct to ask for the size."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_scratch {
@@ -69,12 +70,12 @@ impl Default for rocprim_shim_scratch {
         }
     }
 }
-#[doc = " Ordered, disjoint ranges of the data. Every field must be right: kernels index by them."]
+#[doc = " Ordered, disjoint ranges of the data. Every field must be right, because kernels index memory by\n the fields."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_segments {
     pub count: usize,
-    #[doc = " Device arrays of `count` offsets, from `rocprim_shim_segments_import`. Null for rows: then segment `i`\n starts at `i * stride` and is `longest` long."]
+    #[doc = " Device arrays of `count` offsets, from `rocprim_shim_segments_import`. Both are null for rows, where\n segment `i` starts at `i * stride` and has length `longest`."]
     pub begins: *const u32,
     pub ends: *const u32,
     pub stride: usize,
@@ -84,6 +85,8 @@ pub struct rocprim_shim_segments {
     pub covered: usize,
     #[doc = " The end of the last segment."]
     pub extent: usize,
+    #[doc = " Whether only the device knows the lengths. Such segments lie end to end from 0, and have no plan.\n Their capacity is the most elements that they can hold in all. `longest` and `extent` must both be the\n capacity, and `covered` is ignored. `begins` and `ends` each have one extra offset at the end, which\n also equals the capacity. Where segments must cover some data, the capacity must be the\n data's length."]
+    pub has_unknown_lengths: bool,
 }
 impl Default for rocprim_shim_segments {
     fn default() -> Self {
@@ -94,7 +97,7 @@ impl Default for rocprim_shim_segments {
         }
     }
 }
-#[doc = " `len` numbers."]
+#[doc = " An array of `len` numbers."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_numbers {
@@ -111,7 +114,7 @@ impl Default for rocprim_shim_numbers {
         }
     }
 }
-#[doc = " Room for results of an integer type, or of any type where a function says so."]
+#[doc = " An output array of an integer type, or of any type where a function says so. An optional output is absent\n if `data` is null."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_results {
@@ -127,7 +130,7 @@ impl Default for rocprim_shim_results {
         }
     }
 }
-#[doc = " Opaque elements of `size` bytes that move from one buffer to another. They need no alignment, and are\n absent if `size` is 0."]
+#[doc = " Opaque elements of `size` bytes that move from one buffer to another. The elements need no alignment. The\n payload is absent if `size` is 0."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_payload {
@@ -144,17 +147,53 @@ impl Default for rocprim_shim_payload {
         }
     }
 }
-#[doc = " The size of each part of a plan. What the parts are may change."]
+#[doc = " A histogram's bins, whose edges are given as ranks. A sample's rank is its bits, changed in three ways:\n the sign bit is inverted if the type has one, the other bits of a negative float are inverted too, and -0\n counts as +0."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_bins {
+    #[doc = " On the device: the lowest rank in each bin, in non-decreasing order. If null, the samples are\n integers, and each sample is the index of its bin."]
+    pub starts: *const u64,
+    #[doc = " The highest rank in the last bin."]
+    pub last: u64,
+    pub count: usize,
+}
+impl Default for rocprim_shim_bins {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_histogram_args {
+    pub samples: rocprim_shim_numbers,
+    pub bins: rocprim_shim_bins,
+    #[doc = " Receives one count for each bin."]
+    pub counts: *mut u64,
+}
+impl Default for rocprim_shim_histogram_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " The number of entries in each bin of a plan."]
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
 pub struct rocprim_shim_plan_sizes {
     pub entries: [u32; 32usize],
 }
-#[doc = " Segments with offsets, binned by length for sorting."]
+#[doc = " A plan lists segments by bins of similar length, for sorting. Only segments with offsets have a plan."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_plan {
-    #[doc = " From the segments' summary."]
+    #[doc = " Copied from the segments' `rocprim_shim_import_summary`."]
     pub bins: rocprim_shim_plan_sizes,
     #[doc = " Device memory, aligned, with 8 bytes for each entry of each bin."]
     pub entries: *mut ::core::ffi::c_void,
@@ -169,20 +208,33 @@ impl Default for rocprim_shim_plan {
     }
 }
 #[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct rocprim_shim_import_summary {
+    #[doc = " The first segment that is negative, reversed, out of order or past the limit; `UINT32_MAX` if all are\n valid. The other fields are meaningful only if all segments are valid."]
+    pub first_invalid: u32,
+    pub shortest: u32,
+    pub longest: u32,
+    pub covered: u32,
+    pub extent: u32,
+    pub bins: rocprim_shim_plan_sizes,
+}
+#[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_import_args {
+pub struct rocprim_shim_segments_import_args {
     #[doc = " An integer type of 32 or 64 bits."]
     pub type_: rocprim_shim_type,
     #[doc = " At least 1."]
     pub count: usize,
-    #[doc = " `count` offsets each. They may overlap."]
+    #[doc = " `count` offsets each. The two arrays may overlap."]
     pub begins: *const ::core::ffi::c_void,
     pub ends: *const ::core::ffi::c_void,
     #[doc = " `count` offsets each. `ends_out` may be `begins_out + 1` if `ends` is one element after `begins`."]
     pub begins_out: *mut u32,
     pub ends_out: *mut u32,
+    #[doc = " On the host."]
+    pub summary: *mut rocprim_shim_import_summary,
 }
-impl Default for rocprim_shim_import_args {
+impl Default for rocprim_shim_segments_import_args {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {
@@ -192,30 +244,72 @@ impl Default for rocprim_shim_import_args {
     }
 }
 #[repr(C)]
-#[derive(Debug, Default, Copy, Clone)]
-pub struct rocprim_shim_import_summary {
-    #[doc = " The first segment that is negative, reversed, out of order or past the limit; `UINT32_MAX` if none\n is. The other fields mean something only then."]
-    pub first_invalid: u32,
-    pub shortest: u32,
-    pub longest: u32,
-    pub covered: u32,
-    pub extent: u32,
-    pub bins: rocprim_shim_plan_sizes,
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_segments_plan_args {
+    #[doc = " The segments must come from `rocprim_shim_segments_import`."]
+    pub segments: *const rocprim_shim_segments,
+    pub plan: rocprim_shim_plan,
 }
-#[doc = " One of `rocprim_shim_methods`. All give the same bytes. Where a method does not apply, a radix sort runs."]
+impl Default for rocprim_shim_segments_plan_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_segments_set_lengths_args {
+    #[doc = " Untrusted integers of 32 or 64 bits. A length that would take the total past `capacity`\n is cut short."]
+    pub lengths: rocprim_shim_numbers,
+    pub capacity: usize,
+    pub begins: *mut u32,
+    pub ends: *mut u32,
+    #[doc = " On the device: becomes 1 if a length was cut short, and 0 if none was."]
+    pub has_overflowed: *mut u32,
+}
+impl Default for rocprim_shim_segments_set_lengths_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_segments_describe_args {
+    pub segments: *const rocprim_shim_segments,
+    #[doc = " Both outputs are optional."]
+    pub begins: rocprim_shim_results,
+    pub lengths: rocprim_shim_results,
+}
+impl Default for rocprim_shim_segments_describe_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " One of `rocprim_shim_methods`. All methods give the same bytes. Where a method does not apply, a\n radix sort runs."]
 pub type rocprim_shim_method = u32;
 pub const ROCPRIM_SHIM_METHOD_AUTO: rocprim_shim_methods = 0;
 pub const ROCPRIM_SHIM_METHOD_RADIX: rocprim_shim_methods = 1;
 pub const ROCPRIM_SHIM_METHOD_MERGE: rocprim_shim_methods = 2;
-#[doc = " Sorting networks on tiles, and merges of those. Segments with offsets need a plan."]
+#[doc = " Sorting networks on tiles, and then merges of the sorted tiles. Segments with offsets need a plan."]
 pub const ROCPRIM_SHIM_METHOD_NETWORK: rocprim_shim_methods = 3;
 #[doc = " For 16-bit keys with no values."]
 pub const ROCPRIM_SHIM_METHOD_COUNTING: rocprim_shim_methods = 4;
-#[doc = " For 64-bit integers: skips the bits that no key uses. Waits, unless under graph capture."]
+#[doc = " For 64-bit integers: skips the bits that no key uses. Waits for the device, unless under\n graph capture."]
 pub const ROCPRIM_SHIM_METHOD_PREFIX: rocprim_shim_methods = 5;
 #[doc = " A radix sort of each row in turn."]
 pub const ROCPRIM_SHIM_METHOD_ROW_BY_ROW: rocprim_shim_methods = 6;
-#[doc = " For top-k: selects without sorting. Elsewhere it is `ROCPRIM_SHIM_METHOD_AUTO`."]
+#[doc = " For top-k: selects without sorting. In other calls this method means `ROCPRIM_SHIM_METHOD_AUTO`."]
 pub const ROCPRIM_SHIM_METHOD_SELECT: rocprim_shim_methods = 7;
 #[doc = " For 32-bit and 64-bit keys: splits them by their values into parts that fit shared memory."]
 pub const ROCPRIM_SHIM_METHOD_DISTRIBUTION: rocprim_shim_methods = 8;
@@ -225,15 +319,19 @@ pub type rocprim_shim_methods = u32;
 pub struct rocprim_shim_sort_options {
     pub key_type: rocprim_shim_type,
     pub method: rocprim_shim_method,
-    pub descending: u32,
-    #[doc = " The key bits to order by. For floats, all of them."]
+    pub descending: bool,
+    #[doc = " Whether all NaNs tie and come after every number, in a descending order too. With this option, a sort\n that moves float keys takes at most `ROCPRIM_SHIM_SEGMENT_LIMIT` keys."]
+    pub nans_last: bool,
+    #[doc = " The key bits to order by. For floats, the range must include every bit."]
     pub begin_bit: u32,
     pub end_bit: u32,
     pub len: usize,
-    #[doc = " Null to sort the whole."]
+    #[doc = " Null to sort the whole array."]
     pub segments: *const rocprim_shim_segments,
-    #[doc = " Null, or the plan of those segments."]
+    #[doc = " Null, or the plan of `segments`."]
     pub plan: *const rocprim_shim_plan,
+    #[doc = " Null, or a host address. The dry run of a sort, an argsort or a top-k writes there the method that the\n call takes outside a graph capture, or `ROCPRIM_SHIM_METHOD_AUTO` if there is nothing to sort."]
+    pub chosen_method: *mut rocprim_shim_method,
 }
 impl Default for rocprim_shim_sort_options {
     fn default() -> Self {
@@ -251,7 +349,7 @@ pub struct rocprim_shim_sort_buffers {
     pub input: *const ::core::ffi::c_void,
     #[doc = " May equal `input`, for both keys and values or for neither."]
     pub output: *mut ::core::ffi::c_void,
-    #[doc = " Null, or a buffer of the same size that the sort may overwrite; then the scratch does not hold a copy\n of the data. Give it for both keys and values or for neither."]
+    #[doc = " Null, or a buffer of the same size that the sort may overwrite, as the other half of a double buffer.\n The scratch then does not hold a copy of the data. Give a spare for both keys and values or\n for neither."]
     pub spare: *mut ::core::ffi::c_void,
 }
 impl Default for rocprim_shim_sort_buffers {
@@ -263,7 +361,82 @@ impl Default for rocprim_shim_sort_buffers {
         }
     }
 }
-#[doc = " A file for the compiler. Both are C strings."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_argsort_args {
+    #[doc = " `order.segments` must cover the keys."]
+    pub order: rocprim_shim_sort_options,
+    pub keys: *const ::core::ffi::c_void,
+    #[doc = " Every index must fit the type."]
+    pub indices: rocprim_shim_results,
+}
+impl Default for rocprim_shim_argsort_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_first_unsorted_args {
+    pub order: rocprim_shim_sort_options,
+    pub keys: *const ::core::ffi::c_void,
+    #[doc = " On the host: receives the first index whose key sorts before its predecessor in its segment, or\n `SIZE_MAX` if there is none."]
+    pub first: *mut usize,
+}
+impl Default for rocprim_shim_first_unsorted_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " One input of a merge."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_merge_input {
+    pub keys: *const ::core::ffi::c_void,
+    pub values: *const ::core::ffi::c_void,
+    pub len: usize,
+}
+impl Default for rocprim_shim_merge_input {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_merge_args {
+    pub key_type: rocprim_shim_type,
+    pub descending: bool,
+    pub nans_last: bool,
+    #[doc = " The lengths of the two inputs add up to at most `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
+    pub first: rocprim_shim_merge_input,
+    pub second: rocprim_shim_merge_input,
+    pub keys: *mut ::core::ffi::c_void,
+    pub values: *mut ::core::ffi::c_void,
+    #[doc = " The bytes in a value, or 0 if there are no values."]
+    pub value_size: usize,
+}
+impl Default for rocprim_shim_merge_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " A file for the compiler. Both fields are C strings."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_source_file {
@@ -284,26 +457,25 @@ impl Default for rocprim_shim_source_file {
 pub struct rocprim_shim_program {
     _unused: [u8; 0],
 }
+#[doc = " A program with its arguments, and the items that it is applied to."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_closure_args {
-    #[doc = " `sizeof` this struct."]
-    pub struct_size: usize,
-    #[doc = " Loaded, and with the kernels of the algorithm that is called."]
+pub struct rocprim_shim_closure {
+    #[doc = " The program must be loaded, and must hold the kernels of the algorithm that is called."]
     pub program: *mut rocprim_shim_program,
-    #[doc = " On the host: the program's `Closure`. It is copied before the call returns."]
-    pub closure: *const ::core::ffi::c_void,
-    #[doc = " These four must be those of its `shape`."]
+    #[doc = " On the host: the program's `Closure`, which is copied before the call returns."]
+    pub arguments: *const ::core::ffi::c_void,
+    #[doc = " This field and the next three must equal the fields of `Closure::shape`."]
     pub item_bytes: u32,
     pub input_bytes: u32,
     pub cost: u32,
-    pub run_len: u32,
-    #[doc = " The closure is given the indices below this."]
+    pub vector_len: u32,
+    #[doc = " The closure is given each index below this length."]
     pub len: usize,
-    #[doc = " Null for the whole. Only scans, reductions and sorts read it."]
+    #[doc = " Null to treat all the items as one segment. Only scans, reductions and sorts read the segments."]
     pub segments: *const rocprim_shim_segments,
 }
-impl Default for rocprim_shim_closure_args {
+impl Default for rocprim_shim_closure {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {
@@ -312,17 +484,12 @@ impl Default for rocprim_shim_closure_args {
         }
     }
 }
-#[doc = " Where a sort by a closure leaves its order."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_sorted {
-    #[doc = " Unless `size` is 0, elements of that many bytes, which are put in order where they are."]
-    pub elements: *mut ::core::ffi::c_void,
-    pub size: usize,
-    #[doc = " Otherwise, the indices from the start of each segment. The segments must then leave no gaps."]
-    pub indices: rocprim_shim_results,
+pub struct rocprim_shim_closure_collect_args {
+    pub closure: rocprim_shim_closure,
 }
-impl Default for rocprim_shim_sorted {
+impl Default for rocprim_shim_closure_collect_args {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {
@@ -331,7 +498,124 @@ impl Default for rocprim_shim_sorted {
         }
     }
 }
-#[doc = " One of `rocprim_shim_functions`. The last two are for floats."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_closure_select_args {
+    pub closure: rocprim_shim_closure,
+    #[doc = " On the device: receives the number of items that pass."]
+    pub count: *mut u64,
+}
+impl Default for rocprim_shim_closure_select_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_closure_reduce_args {
+    pub closure: rocprim_shim_closure,
+}
+impl Default for rocprim_shim_closure_reduce_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " One of `rocprim_shim_scan_kernels`."]
+pub type rocprim_shim_scan_kernel = u32;
+#[doc = " Reads the items once, and takes no segments."]
+pub const ROCPRIM_SHIM_SCAN_SINGLE_PASS: rocprim_shim_scan_kernels = 0;
+#[doc = " Reads the items once, and takes segments."]
+pub const ROCPRIM_SHIM_SCAN_SEGMENTED: rocprim_shim_scan_kernels = 1;
+#[doc = " Reduce-then-scan, which suits an operator with long code or a wide accumulator."]
+pub const ROCPRIM_SHIM_SCAN_CHUNKED: rocprim_shim_scan_kernels = 2;
+pub type rocprim_shim_scan_kernels = u32;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_closure_scan_args {
+    pub closure: rocprim_shim_closure,
+    #[doc = " The kernel that the program was compiled for."]
+    pub kernel: rocprim_shim_scan_kernel,
+    pub is_exclusive: bool,
+    #[doc = " Whether the scan starts from the end of each segment. It must equal `Closure::is_reversed`. The\n single-pass kernel cannot be reversed."]
+    pub is_reversed: bool,
+}
+impl Default for rocprim_shim_closure_scan_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_closure_histogram_args {
+    pub closure: rocprim_shim_closure,
+    pub sample_type: rocprim_shim_type,
+    #[doc = " `bins.starts` must not be null."]
+    pub bins: rocprim_shim_bins,
+    pub counts: *mut u64,
+}
+impl Default for rocprim_shim_closure_histogram_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_closure_sort_args {
+    pub closure: rocprim_shim_closure,
+    #[doc = " The bytes of an item's unsigned key, from 1 to 64; or 0 to sort by the closure's comparison."]
+    pub key_bytes: usize,
+    #[doc = " Only for a sort by a key: the sort's method, and the plan of the segments, which may be null."]
+    pub method: rocprim_shim_method,
+    pub plan: *const rocprim_shim_plan,
+    #[doc = " If `element_size` is not 0, elements of that many bytes, which are sorted in place."]
+    pub elements: *mut ::core::ffi::c_void,
+    pub element_size: usize,
+    #[doc = " If `element_size` is 0, receives the sorted order, as indices from the start of each segment. The\n segments must then leave no gaps."]
+    pub indices: rocprim_shim_results,
+}
+impl Default for rocprim_shim_closure_sort_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_cast_args {
+    #[doc = " If `input.data` is null, input element `i` is the number `i`, as a `uint64_t`."]
+    pub input: rocprim_shim_numbers,
+    #[doc = " The output may have any type."]
+    pub output: rocprim_shim_results,
+}
+impl Default for rocprim_shim_cast_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " One of `rocprim_shim_functions`. `DIVIDE` and `EXP` are only for floats."]
 pub type rocprim_shim_function = u32;
 pub const ROCPRIM_SHIM_FUNCTION_ADD: rocprim_shim_functions = 0;
 pub const ROCPRIM_SHIM_FUNCTION_SUBTRACT: rocprim_shim_functions = 1;
@@ -339,27 +623,19 @@ pub const ROCPRIM_SHIM_FUNCTION_MULTIPLY: rocprim_shim_functions = 2;
 pub const ROCPRIM_SHIM_FUNCTION_DIVIDE: rocprim_shim_functions = 3;
 pub const ROCPRIM_SHIM_FUNCTION_EXP: rocprim_shim_functions = 4;
 pub type rocprim_shim_functions = u32;
-#[doc = " One of `rocprim_shim_operators`."]
-pub type rocprim_shim_operator = u32;
-pub const ROCPRIM_SHIM_OP_SUM: rocprim_shim_operators = 0;
-pub const ROCPRIM_SHIM_OP_PRODUCT: rocprim_shim_operators = 1;
-pub const ROCPRIM_SHIM_OP_MIN: rocprim_shim_operators = 2;
-pub const ROCPRIM_SHIM_OP_MAX: rocprim_shim_operators = 3;
-pub type rocprim_shim_operators = u32;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_fold_args {
-    pub op: rocprim_shim_operator,
-    pub input_type: rocprim_shim_type,
-    #[doc = " The input type; or, for a sum or a product, a type that holds every value of it."]
-    pub output_type: rocprim_shim_type,
-    pub input: *const ::core::ffi::c_void,
-    pub output: *mut ::core::ffi::c_void,
-    pub len: usize,
-    #[doc = " Null for the whole input."]
+pub struct rocprim_shim_apply_args {
+    pub function: rocprim_shim_function,
+    pub left: rocprim_shim_numbers,
+    #[doc = " One element for each element of `left`, or with segments, one for each segment. The two inputs\n may overlap."]
+    pub right: *const ::core::ffi::c_void,
+    #[doc = " Null if there are no segments."]
     pub segments: *const rocprim_shim_segments,
+    #[doc = " The output may equal `left.data`. With no segments, the output may overlap `right`."]
+    pub output: *mut ::core::ffi::c_void,
 }
-impl Default for rocprim_shim_fold_args {
+impl Default for rocprim_shim_apply_args {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {
@@ -368,15 +644,254 @@ impl Default for rocprim_shim_fold_args {
         }
     }
 }
-#[doc = " One input of a merge."]
+#[doc = " One of `rocprim_shim_operators`."]
+pub type rocprim_shim_operator = u32;
+pub const ROCPRIM_SHIM_OP_SUM: rocprim_shim_operators = 0;
+pub const ROCPRIM_SHIM_OP_PRODUCT: rocprim_shim_operators = 1;
+pub const ROCPRIM_SHIM_OP_MIN: rocprim_shim_operators = 2;
+pub const ROCPRIM_SHIM_OP_MAX: rocprim_shim_operators = 3;
+pub type rocprim_shim_operators = u32;
+#[doc = " What every scan and reduction takes."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_merge_input {
-    pub keys: *const ::core::ffi::c_void,
-    pub values: *const ::core::ffi::c_void,
+pub struct rocprim_shim_fold {
+    pub op: rocprim_shim_operator,
+    pub input_type: rocprim_shim_type,
+    #[doc = " The input type; or, for a sum or a product, a type that holds every value of the input type."]
+    pub output_type: rocprim_shim_type,
+    pub input: *const ::core::ffi::c_void,
+    pub output: *mut ::core::ffi::c_void,
+    pub len: usize,
+    #[doc = " Null to treat the whole input as one segment. A scan or a reduction by key or by index takes\n no segments."]
+    pub segments: *const rocprim_shim_segments,
+}
+impl Default for rocprim_shim_fold {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_scan_args {
+    #[doc = " `fold.output` holds `len` elements. It may equal `fold.input` if their types are the same."]
+    pub fold: rocprim_shim_fold,
+    #[doc = " Null for an inclusive scan. For an exclusive scan, the host address of the initial value, which has\n the output type."]
+    pub initial: *const ::core::ffi::c_void,
+    #[doc = " Whether the scan starts from the end of each segment."]
+    pub is_reversed: bool,
+    #[doc = " Unless `keys.data` is null, the scan starts again at each run of equal keys."]
+    pub keys: rocprim_shim_numbers,
+    #[doc = " Whether all NaNs among the keys are one key."]
+    pub nans_are_equal: bool,
+}
+impl Default for rocprim_shim_scan_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_reduce_args {
+    #[doc = " `fold.output` holds one element for each segment."]
+    pub fold: rocprim_shim_fold,
+    #[doc = " Optional, for a min or a max: the index of the first least or greatest element in each segment. An\n empty segment gives an index with every bit set."]
+    pub indices: rocprim_shim_results,
+}
+impl Default for rocprim_shim_reduce_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_reduce_by_key_args {
+    #[doc = " `fold.output` has room for `len` elements. Only the first `*count` are written."]
+    pub fold: rocprim_shim_fold,
+    pub keys: rocprim_shim_numbers,
+    #[doc = " Whether all NaNs among the keys are one key."]
+    pub nans_are_equal: bool,
+    #[doc = " Receives the key of each run. It has room for `len` keys, and only the first `*count` are written."]
+    pub run_keys: *mut ::core::ffi::c_void,
+    #[doc = " On the device: receives the number of runs."]
+    pub count: *mut u64,
+}
+impl Default for rocprim_shim_reduce_by_key_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_reduce_by_index_args {
+    #[doc = " `fold.output` holds `bin_count` elements."]
+    pub fold: rocprim_shim_fold,
+    #[doc = " The bin of each input element. There may be at most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices."]
+    pub indices: rocprim_shim_numbers,
+    #[doc = " At most `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
+    pub bin_count: usize,
+    #[doc = " Whether the output's old values are left out of the reduction."]
+    pub overwrites: bool,
+}
+impl Default for rocprim_shim_reduce_by_index_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_first_out_of_range_args {
+    pub indices: rocprim_shim_numbers,
+    pub len: usize,
+    #[doc = " On the host: receives the position of the first index outside `0..len`, or `SIZE_MAX` if\n there is none."]
+    pub first: *mut usize,
+}
+impl Default for rocprim_shim_first_out_of_range_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_gather_args {
+    pub indices: rocprim_shim_numbers,
+    pub payload: rocprim_shim_payload,
+    pub input_len: usize,
+    #[doc = " On the host. An index outside `0..input_len` gives an element made of copies of these bytes. If\n `fallback_size` is 0, such an index gives zeros."]
+    pub fallback: *const ::core::ffi::c_void,
+    pub fallback_size: usize,
+}
+impl Default for rocprim_shim_gather_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_scatter_args {
+    #[doc = " At most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices. An index outside `0..output_len` is ignored."]
+    pub indices: rocprim_shim_numbers,
+    pub payload: rocprim_shim_payload,
+    pub output_len: usize,
+}
+impl Default for rocprim_shim_scatter_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_invert_args {
+    pub permutation: rocprim_shim_numbers,
+    pub inverse: rocprim_shim_results,
+}
+impl Default for rocprim_shim_invert_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_repeat_args {
+    pub segments: *const rocprim_shim_segments,
+    pub payload: rocprim_shim_payload,
+}
+impl Default for rocprim_shim_repeat_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_reverse_args {
+    #[doc = " `payload.output` may equal `payload.input`."]
+    pub payload: rocprim_shim_payload,
     pub len: usize,
 }
-impl Default for rocprim_shim_merge_input {
+impl Default for rocprim_shim_reverse_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " A batch of row-major matrices. All steps are in bytes."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_matrices {
+    #[doc = " The address of the first part of the first element. Only the output's data is written."]
+    pub data: *mut ::core::ffi::c_void,
+    #[doc = " The step from an element's first part to its second part, if elements have two parts."]
+    pub part_step: isize,
+    pub element_step: usize,
+    pub row_step: usize,
+    pub matrix_step: usize,
+}
+impl Default for rocprim_shim_matrices {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_transpose_args {
+    #[doc = " The shape of an input matrix."]
+    pub rows: usize,
+    pub columns: usize,
+    #[doc = " The number of matrices."]
+    pub batch: usize,
+    #[doc = " An element has 1 or 2 parts of this many bytes."]
+    pub part_size: usize,
+    pub parts: usize,
+    pub input: rocprim_shim_matrices,
+    pub output: rocprim_shim_matrices,
+}
+impl Default for rocprim_shim_transpose_args {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {
@@ -415,8 +930,8 @@ impl Default for rocprim_shim_build_info {
 pub struct rocprim_shim_device_info {
     pub name: [::core::ffi::c_char; 256usize],
     pub architecture: [::core::ffi::c_char; 256usize],
-    #[doc = " Not 0 if the GPU's memory is the host's."]
-    pub is_integrated: i32,
+    #[doc = " Whether the GPU's memory is the host's."]
+    pub is_integrated: bool,
 }
 impl Default for rocprim_shim_device_info {
     fn default() -> Self {
@@ -433,13 +948,13 @@ pub const ROCPRIM_SHIM_HOST_TO_DEVICE: rocprim_shim_directions = 0;
 pub const ROCPRIM_SHIM_DEVICE_TO_HOST: rocprim_shim_directions = 1;
 pub const ROCPRIM_SHIM_DEVICE_TO_DEVICE: rocprim_shim_directions = 2;
 pub type rocprim_shim_directions = u32;
-#[doc = " An option of each row."]
+#[doc = " A sampling option, which may differ from row to row."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_setting {
     #[doc = " On the device, a value for each row; or null."]
     pub values: *const ::core::ffi::c_void,
-    #[doc = " If that is null, the bits of every row's value."]
+    #[doc = " If `values` is null, the bits of the one value that all rows use."]
     pub bits: u64,
 }
 impl Default for rocprim_shim_setting {
@@ -451,23 +966,21 @@ impl Default for rocprim_shim_setting {
         }
     }
 }
-#[doc = " docs/results.md gives the rules. A value outside its range is clamped, and a NaN turns its option off."]
+#[doc = " The Rust type `Sample` documents the rules. A value outside its range is clamped, and a NaN turns its\n option off."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_sample_args {
-    #[doc = " `sizeof` this struct."]
-    pub struct_size: usize,
     #[doc = " Floats of 16 or 32 bits."]
     pub logits: rocprim_shim_numbers,
-    #[doc = " Null for one row. None is longer than `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
+    #[doc = " Null if the logits are one row. No row may be longer than `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
     pub rows: *const rocprim_shim_segments,
-    #[doc = " Floats, which are off at 1, 1 and 0."]
+    #[doc = " The next three options are floats. `temperature` and `top_p` are off at 1, and `min_p` is off at 0."]
     pub temperature: rocprim_shim_setting,
     pub top_p: rocprim_shim_setting,
     pub min_p: rocprim_shim_setting,
     #[doc = " A `uint32_t`, which is off at 0."]
     pub top_k: rocprim_shim_setting,
-    #[doc = " One in [0, 1) for each row. If null, they are made from the next two, which are `uint64_t`s."]
+    #[doc = " A random number in [0, 1) for each row. If null, the numbers are generated from `seed` and `counter`,\n which are `uint64_t`s."]
     pub draws: *const f32,
     pub seed: rocprim_shim_setting,
     pub counter: rocprim_shim_setting,
@@ -483,34 +996,49 @@ impl Default for rocprim_shim_sample_args {
         }
     }
 }
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_search_args {
+    pub order: rocprim_shim_sort_options,
+    pub keys: *const ::core::ffi::c_void,
+    pub needles: rocprim_shim_numbers,
+    #[doc = " These segments must cover the needles. The needles of segment `i` are sought in segment `i`\n of the keys."]
+    pub needle_segments: *const rocprim_shim_segments,
+    #[doc = " Whether the keys that tie with a needle are counted too."]
+    pub finds_upper: bool,
+    pub positions: rocprim_shim_results,
+}
+impl Default for rocprim_shim_search_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 pub const ROCPRIM_SHIM_LESS: rocprim_shim_outcomes = 1;
 pub const ROCPRIM_SHIM_EQUAL: rocprim_shim_outcomes = 2;
 pub const ROCPRIM_SHIM_GREATER: rocprim_shim_outcomes = 4;
-#[doc = " One of the two is a NaN."]
+#[doc = " The element or the scalar is a NaN."]
 pub const ROCPRIM_SHIM_UNORDERED: rocprim_shim_outcomes = 8;
-#[doc = " In place of a comparison: the element is the first of a run of keys that a sort would tie."]
-pub const ROCPRIM_SHIM_RUN_START: rocprim_shim_outcomes = 16;
 #[doc = " How an element compares with a scalar. A test is the sum of the outcomes that pass it."]
 pub type rocprim_shim_outcomes = u32;
-#[doc = " Every output has room for `tested.len` elements, or is absent. Past the count it is not written.\n The payload's output may be its input, and `keys` may be the tested elements."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_select_args {
-    #[doc = " At most `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
     pub tested: rocprim_shim_numbers,
+    #[doc = " The sum of the outcomes that pass."]
     pub passing: u32,
     #[doc = " The scalar's bits."]
     pub scalar: u64,
-    #[doc = " Nonzero to write the rest of the payload, in order, after what passed."]
-    pub partition: u32,
+    #[doc = " Whether the elements that fail the test are also written, in order, after the elements that pass."]
+    pub partitions: bool,
+    #[doc = " `payload.output` may equal `payload.input`."]
     pub payload: rocprim_shim_payload,
-    #[doc = " For runs: each one's key, with +0 for a run of zeros."]
-    pub keys: *mut ::core::ffi::c_void,
-    #[doc = " The indices of what passed."]
+    #[doc = " The indices of the elements that passed."]
     pub indices: rocprim_shim_results,
-    #[doc = " For runs: each one's length."]
-    pub lengths: rocprim_shim_results,
-    #[doc = " On the device: how many passed."]
+    #[doc = " On the device: the number of elements that passed."]
     pub count: *mut u64,
 }
 impl Default for rocprim_shim_select_args {
@@ -525,16 +1053,22 @@ impl Default for rocprim_shim_select_args {
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_runs_args {
-    #[doc = " `sizeof` this struct."]
-    pub struct_size: usize,
-    #[doc = " Its test is `ROCPRIM_SHIM_RUN_START`, and its count may be null."]
-    pub select: *const rocprim_shim_select_args,
-    #[doc = " Nonzero if all NaNs are one key. Their run has the key of its first."]
-    pub nans_are_equal: u32,
-    #[doc = " Null for the whole. Each starts a run, and an element outside them is in none."]
+    pub keys: rocprim_shim_numbers,
+    #[doc = " Whether all NaNs are one key. A run of NaNs then has the bits of its first NaN."]
+    pub nans_are_equal: bool,
+    #[doc = " Null to treat all the keys as one segment. Each segment starts a run, and an element outside the\n segments is in no run."]
     pub segments: *const rocprim_shim_segments,
-    #[doc = " The number of runs in each segment, or absent."]
+    #[doc = " The output receives the payload's element at the start of each run. The output may equal the input."]
+    pub payload: rocprim_shim_payload,
+    #[doc = " The key of each run, with +0 for a run of zeros. This output may equal `keys.data`."]
+    pub run_keys: *mut ::core::ffi::c_void,
+    #[doc = " Where each run starts."]
+    pub starts: rocprim_shim_results,
+    pub lengths: rocprim_shim_results,
+    #[doc = " The number of runs in each segment."]
     pub runs_per_segment: rocprim_shim_results,
+    #[doc = " On the device: the number of runs."]
+    pub count: *mut u64,
 }
 impl Default for rocprim_shim_runs_args {
     fn default() -> Self {
@@ -545,114 +1079,21 @@ impl Default for rocprim_shim_runs_args {
         }
     }
 }
-#[doc = " Matrices in rows. All distances are in bytes."]
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_matrices {
-    #[doc = " Of the first part of the first element. It is written only if it is the output."]
-    pub data: *mut ::core::ffi::c_void,
-    #[doc = " To an element's second part, if it has one."]
-    pub part_step: isize,
-    pub element_step: usize,
-    pub row_step: usize,
-    pub matrix_step: usize,
-}
-impl Default for rocprim_shim_matrices {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_transpose_args {
-    #[doc = " Of an input matrix."]
-    pub rows: usize,
-    pub columns: usize,
-    pub batch: usize,
-    #[doc = " An element has 1 or 2 parts of this many bytes."]
-    pub part_size: usize,
-    pub parts: usize,
-    pub input: rocprim_shim_matrices,
-    pub output: rocprim_shim_matrices,
-}
-impl Default for rocprim_shim_transpose_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
-#[doc = " From `first` to `last`, with both. It is empty if `first` is the greater."]
-#[repr(C)]
-#[derive(Debug, Default, Copy, Clone)]
-pub struct rocprim_shim_range {
-    pub first: u64,
-    pub last: u64,
-}
-#[doc = " A path that is taken where some measure of the job, such as its length, is within a range."]
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_choice {
-    pub name: *const ::core::ffi::c_char,
-    #[doc = " The path's method, or `ROCPRIM_SHIM_METHOD_AUTO` if it is no sort."]
-    pub method: rocprim_shim_method,
-    pub built_in: rocprim_shim_range,
-    #[doc = " No tuning takes the path outside this."]
-    pub allowed: rocprim_shim_range,
-}
-impl Default for rocprim_shim_choice {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct rocprim_shim_tuning_options {
-    #[doc = " `sizeof` this struct."]
-    pub struct_size: usize,
-    #[doc = " A range for each of the first `count` choices. The others keep their built-in ones."]
-    pub ranges: *const rocprim_shim_range,
-    pub count: usize,
-    #[doc = " Bit `i` is set if the path of choice `i` gives wrong results on this GPU. It then never runs, and nor\n does its method, even by name."]
-    pub barred: u64,
-}
-impl Default for rocprim_shim_tuning_options {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
-#[doc = " Every output has room for an element for each key, or is absent. Only `inverse` is written past the count."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_unique_args {
-    #[doc = " `sizeof` this struct."]
-    pub struct_size: usize,
-    #[doc = " With no segments and no bit range, and at most `ROCPRIM_SHIM_SEGMENT_LIMIT` keys."]
-    pub order: *const rocprim_shim_sort_options,
+    #[doc = " The order must have no segments and no bit range."]
+    pub order: rocprim_shim_sort_options,
     pub keys: *const ::core::ffi::c_void,
-    #[doc = " The key of each run of the sorted keys."]
+    #[doc = " The distinct keys, sorted."]
     pub unique_keys: *mut ::core::ffi::c_void,
-    #[doc = " Where each of those first occurs."]
+    #[doc = " Where each distinct key first occurs."]
     pub first_indices: rocprim_shim_results,
-    #[doc = " For each key, its position in `unique_keys`."]
+    #[doc = " For each input key, its position in `unique_keys`. This output is written in full, past\n the count too."]
     pub inverse: rocprim_shim_results,
-    #[doc = " How often each occurs."]
+    #[doc = " How often each distinct key occurs."]
     pub counts: rocprim_shim_results,
-    #[doc = " On the device: how many are distinct."]
+    #[doc = " On the device, and not optional: the number of distinct keys."]
     pub count: *mut u64,
 }
 impl Default for rocprim_shim_unique_args {
@@ -664,42 +1105,109 @@ impl Default for rocprim_shim_unique_args {
         }
     }
 }
+#[doc = " The numbers from `first` to `last`, inclusive. The range is empty if `first` is greater than `last`."]
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct rocprim_shim_range {
+    pub first: u64,
+    pub last: u64,
+}
+#[doc = " A path is taken where some measure of the job, such as its length, is within a range."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_threshold {
+    pub name: *const ::core::ffi::c_char,
+    #[doc = " The path's method, or `ROCPRIM_SHIM_METHOD_AUTO` if the path is not a sort."]
+    pub method: rocprim_shim_method,
+    pub built_in: rocprim_shim_range,
+    #[doc = " No tuning takes the path outside this range."]
+    pub allowed: rocprim_shim_range,
+}
+impl Default for rocprim_shim_threshold {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[doc = " Tuned ranges, which a `rocprim_shim_queue` uses in place of the built-in ranges. They can change how much\n scratch a call needs."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_thresholds {
+    #[doc = " A range for each threshold, in the order of `rocprim_shim_list_thresholds`."]
+    pub ranges: *const rocprim_shim_range,
+    #[doc = " Bit `i` is set if the path of threshold `i` gives wrong results on this GPU. That path then never\n runs, and nor does its method, even if the caller asks for that method."]
+    pub barred: u64,
+}
+impl Default for rocprim_shim_thresholds {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_top_args {
+    #[doc = " The sort whose results are wanted. `order.chosen_method` receives `ROCPRIM_SHIM_METHOD_SELECT`, or the\n sort's method if the call falls back to sorting."]
+    pub order: rocprim_shim_sort_options,
+    pub keys: *const ::core::ffi::c_void,
+    #[doc = " The results of a segment are the `count` keys from position `first` of its stable sort."]
+    pub first: usize,
+    pub count: usize,
+    #[doc = " Whether a segment may be shorter than `first + count`. Segments with unknown lengths always may. Each\n result past the end of a segment has a zero key, and an index with every bit set."]
+    pub is_padded: bool,
+    pub top_keys: *mut ::core::ffi::c_void,
+    #[doc = " The results' indices in their segments."]
+    pub indices: rocprim_shim_results,
+}
+impl Default for rocprim_shim_top_args {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 unsafe extern "C" {
     #[doc = " Why the last failed call on this thread failed. Valid until the thread's next call."]
     pub fn rocprim_shim_last_error() -> *const ::core::ffi::c_char;
-    #[doc = " Checks untrusted offsets and copies them to the form that the algorithms read. Waits."]
+    #[doc = " Counts the samples in each bin. A sample in no bin is not counted."]
+    pub fn rocprim_shim_histogram(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_histogram_args,
+    ) -> rocprim_shim_status;
+    #[doc = " Checks untrusted offsets and copies them to the form that the algorithms read. Waits for the device."]
     pub fn rocprim_shim_segments_import(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_import_args,
-        summary: *mut rocprim_shim_import_summary,
+        args: *const rocprim_shim_segments_import_args,
     ) -> rocprim_shim_status;
-    #[doc = " Writes the plan's entries, for imported segments."]
+    #[doc = " Writes the plan's entries."]
     pub fn rocprim_shim_segments_plan(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        segments: *const rocprim_shim_segments,
-        plan: *const rocprim_shim_plan,
+        args: *const rocprim_shim_segments_plan_args,
     ) -> rocprim_shim_status;
-    #[doc = " Writes the offsets of segments with `ROCPRIM_SHIM_UNKNOWN_LENGTHS`, but for the first of `begins` and the\n extra ones. The lengths are untrusted integers of 32 or 64 bits. Those past the capacity are cut short, and\n the device's `has_overflowed` becomes 1 or 0 to say so."]
+    #[doc = " Writes the offsets of segments with `has_unknown_lengths`, from their lengths. It does not write\n `begins[0]`, or the extra offset at the end of each array."]
     pub fn rocprim_shim_segments_set_lengths(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        lengths: rocprim_shim_numbers,
-        capacity: usize,
-        begins: *mut u32,
-        ends: *mut u32,
-        has_overflowed: *mut u32,
+        args: *const rocprim_shim_segments_set_lengths_args,
     ) -> rocprim_shim_status;
-    #[doc = " Writes where each segment begins, and its length. Either output may be null."]
+    #[doc = " Writes where each segment begins, and its length."]
     pub fn rocprim_shim_segments_describe(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        segments: *const rocprim_shim_segments,
-        begins: rocprim_shim_results,
-        lengths: rocprim_shim_results,
+        args: *const rocprim_shim_segments_describe_args,
     ) -> rocprim_shim_status;
-    #[doc = " A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0.\n\n Unless under graph capture, it may wait: for 64-bit keys, where the method is or becomes\n `ROCPRIM_SHIM_METHOD_PREFIX`; and from ROCm 6.2 on, within segments."]
+    #[doc = " A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0.\n\n Outside a graph capture, the sort may wait for the device in two cases. The first is 64-bit keys, when\n `ROCPRIM_SHIM_METHOD_PREFIX` is requested or chosen. The second is a sort within segments, from\n ROCm 6.2 on."]
     pub fn rocprim_shim_sort(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
@@ -708,236 +1216,147 @@ unsafe extern "C" {
         values: rocprim_shim_sort_buffers,
         value_size: usize,
     ) -> rocprim_shim_status;
-    #[doc = " Writes the indices, from the start of each segment, that would sort the keys. The segments must cover the\n keys, and every index must fit the integer type `index_type`. Waits where a sort does."]
+    #[doc = " Writes the indices, from the start of each segment, that would sort the keys. Waits for the device in the\n same cases as a sort."]
     pub fn rocprim_shim_argsort(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        options: *const rocprim_shim_sort_options,
-        keys: *const ::core::ffi::c_void,
-        indices: *mut ::core::ffi::c_void,
-        index_type: rocprim_shim_type,
+        args: *const rocprim_shim_argsort_args,
     ) -> rocprim_shim_status;
-    #[doc = " The method that `rocprim_shim_sort` takes with these arguments, outside a graph capture. It is\n `ROCPRIM_SHIM_METHOD_AUTO` if there is nothing to sort. Nothing is queued, and no buffer is touched."]
-    pub fn rocprim_shim_sort_method(
+    #[doc = " Finds the first key that is out of order. Waits for the device."]
+    pub fn rocprim_shim_first_unsorted(
         queue: rocprim_shim_queue,
-        options: *const rocprim_shim_sort_options,
-        keys: rocprim_shim_sort_buffers,
-        values: rocprim_shim_sort_buffers,
-        value_size: usize,
-        method: *mut rocprim_shim_method,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_first_unsorted_args,
     ) -> rocprim_shim_status;
-    #[doc = " The same for `rocprim_shim_argsort`."]
-    pub fn rocprim_shim_argsort_method(
+    #[doc = " A stable merge, in which a key of `first` comes before an equal key of `second`. Unsorted inputs are\n memory-safe: each output is then some element of the inputs."]
+    pub fn rocprim_shim_merge(
         queue: rocprim_shim_queue,
-        options: *const rocprim_shim_sort_options,
-        keys: *const ::core::ffi::c_void,
-        indices: *mut ::core::ffi::c_void,
-        index_type: rocprim_shim_type,
-        method: *mut rocprim_shim_method,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_merge_args,
     ) -> rocprim_shim_status;
-    #[doc = " Compiles a program with hipRTC or NVRTC, whose library it loads on first use. It needs no GPU.\n `architecture` is as `rocprim_shim_device_describe` gives it. The first file is the source, and the others\n are the headers that it may include. Unless `is_hurried` is 0, the compiler leaves out its\n slowest passes. The program lasts as long as the process. The compiler needs a stack of many MiB. A process\n that exits waits for the compiles that are in progress."]
+    #[doc = " Compiles a program with hipRTC or NVRTC, whose library is loaded on first use. Compiling needs no GPU.\n\n `architecture` is the string that `rocprim_shim_device_describe` gives. The first file is the source, and\n the others are the headers that the source may include. With `is_hurried`, the compiler leaves out its\n slowest passes. The program lasts as long as the process. The compiler needs a stack of many MiB. A process\n that exits waits for the compiles that are in progress."]
     pub fn rocprim_shim_program_compile(
         architecture: *const ::core::ffi::c_char,
         files: *const rocprim_shim_source_file,
         file_count: usize,
-        is_hurried: u32,
+        is_hurried: bool,
         program: *mut *mut rocprim_shim_program,
     ) -> rocprim_shim_status;
-    #[doc = " Loads a program on a device of its architecture, once. It then runs on that device alone."]
+    #[doc = " Loads a program on a device of its architecture, once. The program then runs on that device alone."]
     pub fn rocprim_shim_program_load(
         device: i32,
         program: *mut rocprim_shim_program,
     ) -> rocprim_shim_status;
-    #[doc = " Stores each item."]
+    #[doc = " Stores the closure's item for each index."]
     pub fn rocprim_shim_closure_collect(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_closure_args,
+        args: *const rocprim_shim_closure_collect_args,
     ) -> rocprim_shim_status;
-    #[doc = " Stores the items that pass the test, in order, and writes their number to `count`, on the device."]
+    #[doc = " Stores the items that pass the closure's test, in order."]
     pub fn rocprim_shim_closure_select(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_closure_args,
-        count: *mut u64,
+        args: *const rocprim_shim_closure_select_args,
     ) -> rocprim_shim_status;
-    #[doc = " Stores the fold of each segment."]
+    #[doc = " Stores the reduction of each segment."]
     pub fn rocprim_shim_closure_reduce(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_closure_args,
+        args: *const rocprim_shim_closure_reduce_args,
     ) -> rocprim_shim_status;
-    #[doc = " Stores the scan of the whole."]
-    pub fn rocprim_shim_closure_single_pass_scan(
+    #[doc = " Stores the scan of each segment. An item outside every segment is stored as it is."]
+    pub fn rocprim_shim_closure_scan(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_closure_args,
-        exclusive: u32,
+        args: *const rocprim_shim_closure_scan_args,
     ) -> rocprim_shim_status;
-    #[doc = " Stores the scan of each segment, and the items outside them as they are. It reads the items once."]
-    pub fn rocprim_shim_closure_segmented_scan(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_closure_args,
-        exclusive: u32,
-    ) -> rocprim_shim_status;
-    #[doc = " The same by reduce-then-scan, which suits an operator that is long or wide."]
-    pub fn rocprim_shim_closure_chunked_scan(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_closure_args,
-        exclusive: u32,
-    ) -> rocprim_shim_status;
-    #[doc = " As `rocprim_shim_histogram` with `starts`, for the items that pass the test."]
+    #[doc = " Like `rocprim_shim_histogram`, for the items that pass the closure's test."]
     pub fn rocprim_shim_closure_histogram(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_closure_args,
-        sample_type: rocprim_shim_type,
-        starts: *const u64,
-        last: u64,
-        bins: usize,
-        counts: *mut u64,
+        args: *const rocprim_shim_closure_histogram_args,
     ) -> rocprim_shim_status;
-    #[doc = " A stable sort by unsigned keys of `key_bytes` bytes, from 1 to 64. `plan` is null or that of the segments.\n It waits where `rocprim_shim_sort` does."]
-    pub fn rocprim_shim_closure_sort_by_key(
+    #[doc = " A stable sort. A sort by a key waits for the device in the same cases as `rocprim_shim_sort`. Even if a\n comparison is not a consistent ordering, each segment ends as a permutation of its elements."]
+    pub fn rocprim_shim_closure_sort(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_closure_args,
-        key_bytes: usize,
-        method: rocprim_shim_method,
-        plan: *const rocprim_shim_plan,
-        sorted: rocprim_shim_sorted,
+        args: *const rocprim_shim_closure_sort_args,
     ) -> rocprim_shim_status;
-    #[doc = " A stable merge sort by the test. Whatever that gives, each segment keeps its elements."]
-    pub fn rocprim_shim_closure_sort_by(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_closure_args,
-        sorted: rocprim_shim_sorted,
-    ) -> rocprim_shim_status;
-    #[doc = " Converts to any type as Rust's `as` does, rounding once; a NaN becomes the canonical one. With null\n `input.data`, element `i` of the input is the `uint64_t` `i`."]
+    #[doc = " Converts as Rust's `as` does, rounding once. A NaN becomes the canonical NaN."]
     pub fn rocprim_shim_cast(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        input: rocprim_shim_numbers,
-        output: rocprim_shim_results,
+        args: *const rocprim_shim_cast_args,
     ) -> rocprim_shim_status;
-    #[doc = " `output[i] = f(left[i], right[i])`; or with segments, `f(left[i], right[segment])`, and `left[i]` outside\n them. `output` may equal `left.data`, and the inputs may overlap. With no segments, `right` may overlap\n `output`. Integers wrap, and a NaN is canonical."]
+    #[doc = " `output[i] = f(left[i], right[i])`. With segments the result is `f(left[i], right[segment])`, or `left[i]`\n for an element in no segment. Integers wrap, and a NaN result is the canonical NaN."]
     pub fn rocprim_shim_apply(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        function: rocprim_shim_function,
-        left: rocprim_shim_numbers,
-        right: *const ::core::ffi::c_void,
-        segments: *const rocprim_shim_segments,
-        output: *mut ::core::ffi::c_void,
+        args: *const rocprim_shim_apply_args,
     ) -> rocprim_shim_status;
-    #[doc = " Inclusive if `initial` is null; else exclusive, from the value of the output type at that host address.\n `output` holds `len` elements, and may equal `input` if their types are the same."]
     pub fn rocprim_shim_scan(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_fold_args,
-        initial: *const ::core::ffi::c_void,
+        args: *const rocprim_shim_scan_args,
     ) -> rocprim_shim_status;
-    #[doc = " `output` holds one element for each segment."]
     pub fn rocprim_shim_reduce(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_fold_args,
+        args: *const rocprim_shim_reduce_args,
     ) -> rocprim_shim_status;
-    #[doc = " For min and max: the first winning element of each segment and its index in the segment, of the integer\n type `index_type`. An empty segment gives the identity, and an index with every bit set."]
-    pub fn rocprim_shim_arg_reduce(
+    #[doc = " Reduces each run of equal keys."]
+    pub fn rocprim_shim_reduce_by_key(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_fold_args,
-        indices: *mut ::core::ffi::c_void,
-        index_type: rocprim_shim_type,
+        args: *const rocprim_shim_reduce_by_key_args,
     ) -> rocprim_shim_status;
-    #[doc = " Reduces each element into the element of `output` that its index names, of `bin_count`. An index outside\n those is left out. The output's old values take part, unless it `overwrites`. `args` has no segments. The\n indices and the bins are each at most `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
+    #[doc = " Reduces each element into the bin that its index names. An element whose index is outside `0..bin_count`\n is ignored."]
     pub fn rocprim_shim_reduce_by_index(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        indices: rocprim_shim_numbers,
-        args: *const rocprim_shim_fold_args,
-        bin_count: usize,
-        overwrites: u32,
+        args: *const rocprim_shim_reduce_by_index_args,
     ) -> rocprim_shim_status;
-    #[doc = " Counts the samples in each of `bins` bins. `starts` is a device array of the\n lowest rank in each bin, which never falls, and `last` is the highest rank in the last. Other samples are\n not counted. A sample's rank is its bits, with the sign bit inverted if it has one, the other bits of a\n negative float inverted too, and -0 as +0. With null `starts`, the samples are integers and are their own\n bins."]
-    pub fn rocprim_shim_histogram(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        samples: rocprim_shim_numbers,
-        starts: *const u64,
-        last: u64,
-        bins: usize,
-        counts: *mut u64,
-    ) -> rocprim_shim_status;
-    #[doc = " A stable merge, in which ties take `first` first. Unsorted input can go out of bounds. The lengths add up\n to at most `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
-    pub fn rocprim_shim_merge(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        key_type: rocprim_shim_type,
-        descending: u32,
-        first: rocprim_shim_merge_input,
-        second: rocprim_shim_merge_input,
-        keys: *mut ::core::ffi::c_void,
-        values: *mut ::core::ffi::c_void,
-        value_size: usize,
-    ) -> rocprim_shim_status;
-    #[doc = " Sets the host's `first` to the position of the first integer outside `0..len`, or to `SIZE_MAX`. Waits."]
+    #[doc = " Finds the first index that is out of range. Waits for the device."]
     pub fn rocprim_shim_first_out_of_range(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        indices: rocprim_shim_numbers,
-        len: usize,
-        first: *mut usize,
+        args: *const rocprim_shim_first_out_of_range_args,
     ) -> rocprim_shim_status;
-    #[doc = " `output[i] = input[indices[i]]`. The indices are trusted."]
+    #[doc = " `output[i] = input[indices[i]]`."]
     pub fn rocprim_shim_gather(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        indices: rocprim_shim_numbers,
-        payload: rocprim_shim_payload,
+        args: *const rocprim_shim_gather_args,
     ) -> rocprim_shim_status;
-    #[doc = " `output[indices[i]] = input[i]`, where the last of repeated indices wins. An index outside\n `0..output_len` is left out. There are at most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices."]
+    #[doc = " `output[indices[i]] = input[i]`, where the last of repeated indices wins."]
     pub fn rocprim_shim_scatter(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        indices: rocprim_shim_numbers,
-        payload: rocprim_shim_payload,
-        output_len: usize,
+        args: *const rocprim_shim_scatter_args,
     ) -> rocprim_shim_status;
-    #[doc = " A gather whose indices are not trusted. One outside `0..input_len` gives an element made of copies of the\n host's `fallback`."]
-    pub fn rocprim_shim_gather_or(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        indices: rocprim_shim_numbers,
-        payload: rocprim_shim_payload,
-        input_len: usize,
-        fallback: *const ::core::ffi::c_void,
-        fallback_size: usize,
-    ) -> rocprim_shim_status;
-    #[doc = " `inverse[permutation[i]] = i`. An index outside the permutation is left out, and a repeated one gives its\n first position. An element that no index names has every bit set."]
+    #[doc = " `inverse[permutation[i]] = i`. An index that is out of range is ignored, and a repeated index gives its\n first position. An element of `inverse` that no index names has every bit set."]
     pub fn rocprim_shim_invert(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        permutation: rocprim_shim_numbers,
-        inverse: rocprim_shim_results,
+        args: *const rocprim_shim_invert_args,
     ) -> rocprim_shim_status;
     #[doc = " Fills segment `i` of the output with element `i` of the input."]
     pub fn rocprim_shim_repeat(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        segments: *const rocprim_shim_segments,
-        payload: rocprim_shim_payload,
+        args: *const rocprim_shim_repeat_args,
     ) -> rocprim_shim_status;
-    #[doc = " The output may equal the input."]
     pub fn rocprim_shim_reverse(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        payload: rocprim_shim_payload,
-        len: usize,
+        args: *const rocprim_shim_reverse_args,
+    ) -> rocprim_shim_status;
+    #[doc = " Moves element (r, c) of each input matrix to (c, r) of its output matrix. No two outputs may overlap."]
+    pub fn rocprim_shim_transpose(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_transpose_args,
     ) -> rocprim_shim_status;
     #[doc = " The `ROCPRIM_SHIM_ABI_VERSION` that the library was built with."]
     pub fn rocprim_shim_abi_version() -> u32;
@@ -945,7 +1364,7 @@ unsafe extern "C" {
     pub fn rocprim_shim_build() -> *const rocprim_shim_build_info;
     #[doc = " With no GPU or no driver, succeeds and gives 0. A GPU that cannot be opened is an error."]
     pub fn rocprim_shim_device_count(count: *mut i32) -> rocprim_shim_status;
-    #[doc = " The first discrete GPU that this build holds code for, or else 0. Call it once a GPU has been counted."]
+    #[doc = " The first discrete GPU that this build holds code for, or else 0. Call this function only after\n `rocprim_shim_device_count` has found a GPU."]
     pub fn rocprim_shim_device_best(device: *mut i32) -> rocprim_shim_status;
     pub fn rocprim_shim_device_describe(
         device: i32,
@@ -963,14 +1382,14 @@ unsafe extern "C" {
         address: *mut ::core::ffi::c_char,
         size: usize,
     ) -> rocprim_shim_status;
-    #[doc = " `ROCPRIM_SHIM_NO_CODE` unless this build can run on the device. Call it before any algorithm."]
+    #[doc = " Returns `ROCPRIM_SHIM_NO_CODE` unless this build can run on the device. Call this function before\n any algorithm."]
     pub fn rocprim_shim_device_check(device: i32) -> rocprim_shim_status;
     pub fn rocprim_shim_device_memory(
         device: i32,
         free_bytes: *mut usize,
         total_bytes: *mut usize,
     ) -> rocprim_shim_status;
-    #[doc = " It works even where the driver will not say how much is free."]
+    #[doc = " Unlike `rocprim_shim_device_memory`, this function works even where the driver will not report the\n free memory."]
     pub fn rocprim_shim_device_total_memory(device: i32, bytes: *mut usize) -> rocprim_shim_status;
     #[doc = " The new stream does not synchronise with the null stream."]
     pub fn rocprim_shim_stream_create(
@@ -978,13 +1397,13 @@ unsafe extern "C" {
         stream: *mut *mut ::core::ffi::c_void,
     ) -> rocprim_shim_status;
     pub fn rocprim_shim_stream_destroy(queue: rocprim_shim_queue) -> rocprim_shim_status;
-    #[doc = " Waits. Even after a failure, the stream is no longer running the work that was queued before."]
+    #[doc = " Waits for the stream. Even after a failure, the stream is no longer running the work that was\n queued before."]
     pub fn rocprim_shim_stream_synchronize(queue: rocprim_shim_queue) -> rocprim_shim_status;
     #[doc = " Waits for every stream of the device."]
     pub fn rocprim_shim_device_synchronize(device: i32) -> rocprim_shim_status;
     pub fn rocprim_shim_stream_is_capturing(
         queue: rocprim_shim_queue,
-        capturing: *mut i32,
+        capturing: *mut bool,
     ) -> rocprim_shim_status;
     #[doc = " Later work on the stream runs after the event."]
     pub fn rocprim_shim_stream_wait_event(
@@ -1000,7 +1419,7 @@ unsafe extern "C" {
         device: i32,
         event: *mut ::core::ffi::c_void,
     ) -> rocprim_shim_status;
-    #[doc = " Waits, asleep."]
+    #[doc = " Waits for the event. The thread sleeps, and does not spin."]
     pub fn rocprim_shim_event_synchronize(
         device: i32,
         event: *mut ::core::ffi::c_void,
@@ -1008,7 +1427,7 @@ unsafe extern "C" {
     pub fn rocprim_shim_event_query(
         device: i32,
         event: *mut ::core::ffi::c_void,
-        done: *mut i32,
+        done: *mut bool,
     ) -> rocprim_shim_status;
     #[doc = " Both events must be complete."]
     pub fn rocprim_shim_event_elapsed(
@@ -1025,8 +1444,8 @@ unsafe extern "C" {
     ) -> rocprim_shim_status;
     pub fn rocprim_shim_free(device: i32, pointer: *mut ::core::ffi::c_void)
     -> rocprim_shim_status;
-    #[doc = " For memory checkers: each part of a later call's scratch is then an allocation of its own, and the call\n waits."]
-    pub fn rocprim_shim_keep_scratch_apart(is_apart: i32);
+    #[doc = " For memory checkers. While `is_apart` is set, each part of a call's scratch is an allocation of its own,\n and the call waits for the device."]
+    pub fn rocprim_shim_keep_scratch_apart(is_apart: bool);
     #[doc = " Page-locked host memory that every device can use. `bytes` must not be 0."]
     pub fn rocprim_shim_malloc_pinned(
         device: i32,
@@ -1037,7 +1456,7 @@ unsafe extern "C" {
         device: i32,
         pointer: *mut ::core::ffi::c_void,
     ) -> rocprim_shim_status;
-    #[doc = " Host memory must stay valid until the stream has passed the copy."]
+    #[doc = " Host memory must stay valid until the stream has finished the copy."]
     pub fn rocprim_shim_copy(
         queue: rocprim_shim_queue,
         to: *mut ::core::ffi::c_void,
@@ -1045,7 +1464,7 @@ unsafe extern "C" {
         bytes: usize,
         direction: rocprim_shim_direction,
     ) -> rocprim_shim_status;
-    #[doc = " Writes `len` copies of the `size` bytes at the host address `value`, which it is done with on return."]
+    #[doc = " Writes `len` copies of the `size` bytes at the host address `value`. The value is read before the\n call returns."]
     pub fn rocprim_shim_fill(
         queue: rocprim_shim_queue,
         to: *mut ::core::ffi::c_void,
@@ -1058,97 +1477,36 @@ unsafe extern "C" {
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_sample_args,
     ) -> rocprim_shim_status;
-    #[doc = " Sets the host's `first` to the first index whose key sorts before the one before it in its segment, or to\n `SIZE_MAX`. Waits."]
-    pub fn rocprim_shim_first_unsorted(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        options: *const rocprim_shim_sort_options,
-        keys: *const ::core::ffi::c_void,
-        first: *mut usize,
-    ) -> rocprim_shim_status;
-    #[doc = " For each needle, how many keys sort before it; or with `upper`, do not sort after it. The needles of\n segment `i` of `needle_segments`, which must cover them, are sought in segment `i` of the keys. Unsorted\n keys give meaningless counts, and are safe."]
+    #[doc = " Counts, for each needle, the keys that sort before it. Unsorted keys give meaningless counts, but\n are memory-safe."]
     pub fn rocprim_shim_search(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
-        options: *const rocprim_shim_sort_options,
-        keys: *const ::core::ffi::c_void,
-        needles: rocprim_shim_numbers,
-        needle_segments: *const rocprim_shim_segments,
-        upper: u32,
-        positions: rocprim_shim_results,
+        args: *const rocprim_shim_search_args,
     ) -> rocprim_shim_status;
+    #[doc = " Keeps element `i` of the payload if element `i` of `tested` passes. The kept elements stay in order."]
     pub fn rocprim_shim_select(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_select_args,
     ) -> rocprim_shim_status;
-    #[doc = " As `rocprim_shim_select` of runs, with more options."]
+    #[doc = " Finds the runs of consecutive keys that a sort would tie."]
     pub fn rocprim_shim_runs(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_runs_args,
     ) -> rocprim_shim_status;
-    #[doc = " As `rocprim_shim_scan`, starting again at each run of `keys`. `args` has no segments."]
-    pub fn rocprim_shim_scan_by_key(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        keys: rocprim_shim_numbers,
-        args: *const rocprim_shim_fold_args,
-        initial: *const ::core::ffi::c_void,
-    ) -> rocprim_shim_status;
-    #[doc = " As `rocprim_shim_reduce`, for each run of `keys`. `args` has no segments. The other outputs are as for a\n selection."]
-    pub fn rocprim_shim_reduce_by_key(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        keys: rocprim_shim_numbers,
-        args: *const rocprim_shim_fold_args,
-        unique_keys: *mut ::core::ffi::c_void,
-        count: *mut u64,
-    ) -> rocprim_shim_status;
-    #[doc = " For each segment, the `count` keys from position `first` of its stable sort, and their indices in the\n segment. No segment may be shorter than `first + count`. May wait where a sort does."]
-    pub fn rocprim_shim_top(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        options: *const rocprim_shim_sort_options,
-        keys: *const ::core::ffi::c_void,
-        first: usize,
-        count: usize,
-        best: *mut ::core::ffi::c_void,
-        indices: rocprim_shim_results,
-    ) -> rocprim_shim_status;
-    #[doc = " The same for segments of any length. A result that a segment lacks has a zero key, and an index with every\n bit set."]
-    pub fn rocprim_shim_top_padded(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        options: *const rocprim_shim_sort_options,
-        keys: *const ::core::ffi::c_void,
-        first: usize,
-        count: usize,
-        best: *mut ::core::ffi::c_void,
-        indices: rocprim_shim_results,
-    ) -> rocprim_shim_status;
-    #[doc = " As `rocprim_shim_sort_method`, for `rocprim_shim_top`: `ROCPRIM_SHIM_METHOD_SELECT`, or the method of the\n sort that it comes down to."]
-    pub fn rocprim_shim_top_method(
-        queue: rocprim_shim_queue,
-        options: *const rocprim_shim_sort_options,
-        first: usize,
-        count: usize,
-        method: *mut rocprim_shim_method,
-    ) -> rocprim_shim_status;
-    #[doc = " Moves element (r, c) of each input matrix to (c, r) of its output matrix. No two outputs may overlap."]
-    pub fn rocprim_shim_transpose(
-        queue: rocprim_shim_queue,
-        scratch: *mut rocprim_shim_scratch,
-        args: *const rocprim_shim_transpose_args,
-    ) -> rocprim_shim_status;
-    #[doc = " Never null; valid for the life of the program. A later release may have other choices, in another order."]
-    pub fn rocprim_shim_choices(count: *mut usize) -> *const rocprim_shim_choice;
-    #[doc = " This thread's later calls take these options, or with null the built-in ones. The ranges are not copied:\n they must stay as they are until the thread calls this again. A call's scratch depends on the options."]
-    pub fn rocprim_shim_use_tuning(options: *const rocprim_shim_tuning_options);
-    #[doc = " Waits where a sort does."]
+    #[doc = " Finds the distinct keys of an unsorted array. Waits for the device in the same cases as a sort."]
     pub fn rocprim_shim_unique(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_unique_args,
+    ) -> rocprim_shim_status;
+    #[doc = " Lists the thresholds. The list is never null, and is valid for the life of the program. A later release\n may have other thresholds, in another order."]
+    pub fn rocprim_shim_list_thresholds(count: *mut usize) -> *const rocprim_shim_threshold;
+    #[doc = " Writes each segment's results. May wait for the device in the same cases as a sort."]
+    pub fn rocprim_shim_top(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_top_args,
     ) -> rocprim_shim_status;
 }

@@ -2,12 +2,17 @@
 //!
 //! Most programs want the safe `rocprim` crate. The header states each function's contract.
 //!
-//! A dependent's build script finds the header in the folder `DEP_ROCPRIM_SHIM_INCLUDE`. Where the
-//! shim is compiled it also gets, for kernels of its own, `DEP_ROCPRIM_SHIM_PLATFORM` (`rocm` or `cuda`),
-//! `DEP_ROCPRIM_SHIM_COMPILER`, and separated by spaces, `DEP_ROCPRIM_SHIM_TARGETS` and the
-//! `DEP_ROCPRIM_SHIM_FLAGS` that compile for them. If ROCm is outside `/usr`, then
-//! `DEP_ROCPRIM_SHIM_VENDOR_INCLUDE` lists the folders of its headers, as `PATH` would, and
-//! `DEP_ROCPRIM_SHIM_RPATH` is the folder of its runtime, for a program's rpath.
+//! The build script of a dependent crate finds the header in the folder `DEP_ROCPRIM_SHIM_INCLUDE`.
+//! When the shim is compiled from source, the script also gets these variables, with which it can
+//! compile its own kernels:
+//! - `DEP_ROCPRIM_SHIM_PLATFORM`: `rocm` or `cuda`.
+//! - `DEP_ROCPRIM_SHIM_COMPILER`: the GPU compiler.
+//! - `DEP_ROCPRIM_SHIM_TARGETS`: the GPU targets, separated by spaces.
+//! - `DEP_ROCPRIM_SHIM_FLAGS`: the compiler's flags for those targets, separated by spaces.
+//!
+//! If ROCm is installed outside `/usr`, there are two more variables:
+//! - `DEP_ROCPRIM_SHIM_VENDOR_INCLUDE`: the folders of ROCm's headers, separated as in `PATH`.
+//! - `DEP_ROCPRIM_SHIM_RPATH`: the folder of the HIP runtime, for a program's rpath.
 //!
 //! | Feature | Effect |
 //! |---|---|
@@ -19,6 +24,7 @@
 #![no_std]
 #![allow(non_camel_case_types, missing_docs, clippy::undocumented_unsafe_blocks)]
 
+#[cfg(any(feature = "rocm", feature = "cuda"))]
 pub mod headers;
 
 #[cfg(generated_bindings)]

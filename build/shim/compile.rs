@@ -1,12 +1,12 @@
-//! Compiles the units in parallel, into a cache in which an object is named by all that made it.
+//! Compiles the translation units in parallel, into a cache. An object's name is a hash of its
+//! compiler, flags and sources.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::{self, Command, Output};
-use std::sync::Mutex;
-use std::{env, thread};
 
+use super::parallel;
 use super::probe::explain_broken;
 use super::sources::{self, Unit};
 use super::targets::Targets;
@@ -32,7 +32,8 @@ fn compile_unit(
     let log_file = object.with_extension("log");
 
     if !(object.is_file() && log_file.is_file()) {
-        // Builds may share the cache, so an object takes its name only once it is whole.
+        // Several builds may share the cache, so an object gets its final name only once it is
+        // complete.
         let partial = object.with_extension(format!("{}.partial.o", process::id()));
         let output = run(command.arg("-o").arg(&partial))?;
         let log = String::from_utf8_lossy(&output.stderr);
@@ -68,7 +69,7 @@ pub fn compile(
     let mut compiler = targets.library_versions.clone();
     let targets = &targets.names;
     compiler += &String::from_utf8_lossy(&run(toolchain.command(targets).arg("--version"))?.stdout);
-    // The compilers add these to their flags.
+    // The compilers read extra flags from these variables, so the variables are part of the hash.
     for name in
         ["HIPCC_COMPILE_FLAGS_APPEND", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"]
     {
@@ -76,31 +77,16 @@ pub fn compile(
     }
     fs::create_dir_all(cache).map_err(|error| format!("{}: {error}", cache.display()))?;
 
-    // The probe only preprocesses. A missing assembler or linker would show minutes into the first unit.
+    // Compile one small unit first. The probe only preprocesses, so a missing assembler or linker
+    // would otherwise show only minutes into the first real unit.
     let trial = sources::trial_unit(toolchain.platform)?;
     if let Err(error) = compile_unit(toolchain.command(targets), &compiler, &trial, cache) {
         return Err(explain_broken(toolchain, &error.to_string()).into());
     }
 
-    let queue = Mutex::new(units.iter());
-    let next = || queue.lock().ok()?.next();
-    let work = || -> Result<Vec<PathBuf>> {
-        let compiled = std::iter::from_fn(next)
-            .map(|unit| compile_unit(toolchain.command(targets), &compiler, unit, cache))
-            .collect();
-        // After a failure, the other workers stop too.
-        while next().is_some() {}
-        compiled
-    };
-    let jobs: usize = env::var("NUM_JOBS")?.parse()?;
-    let mut objects = Vec::new();
-    thread::scope(|scope| -> Result<()> {
-        let workers: Vec<_> = (0..jobs.min(units.len())).map(|_| scope.spawn(work)).collect();
-        for worker in workers {
-            objects.extend(worker.join().map_err(|_| "a compile worker panicked")??);
-        }
-        Ok(())
-    })?;
+    let compile_one =
+        |unit: &Unit| compile_unit(toolchain.command(targets), &compiler, unit, cache);
+    let mut objects = parallel::try_map(units, compile_one)?;
     objects.sort();
     Ok(objects)
 }

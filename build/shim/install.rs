@@ -16,12 +16,14 @@ const ROCM_PREFIXES: [&str; 3] = ["/opt/rocm", "/opt/rocm/core", "/usr"];
 
 pub struct Install {
     pub compiler: PathBuf,
-    /// Folders that hold `include` and `lib`. The last is the compiler's. One before it was named by the
-    /// user: on NixOS and Spack, that one joins packages which each have a prefix of their own.
+    /// The folders that hold `include` and `lib`. The last is the compiler's prefix. An earlier
+    /// prefix is one that the user named. On NixOS and Spack, the named prefix joins packages that
+    /// each have their own prefix.
     pub prefixes: Vec<PathBuf>,
 }
 
-/// Debian and Fedora spread ROCm over `/usr`, where the compiler and the linker look by themselves.
+/// Whether the prefix is `/usr`. Debian and Fedora install ROCm there, where the compiler and the
+/// linker search by default.
 pub fn is_system(prefix: &Path) -> bool {
     prefix.canonicalize().is_ok_and(|real| real == Path::new("/usr"))
 }
@@ -44,7 +46,8 @@ fn first_in(prefix: &Path, programs: &[&str]) -> Option<PathBuf> {
     programs.iter().map(|program| prefix.join(program)).find(|path| path.is_file())
 }
 
-/// A prefix with no compiler is an error, not skipped.
+/// The compiler in a prefix that `variable` named. If the prefix has no compiler, that is an error,
+/// and no other prefix is tried.
 fn compiler_in(prefix: &Path, programs: &[&str], variable: &str) -> Result<PathBuf> {
     let (folder, wanted) = (prefix.display(), programs[0]);
     first_in(prefix, programs).ok_or_else(|| {
@@ -72,8 +75,8 @@ fn prefix_of(program: &Path) -> PathBuf {
     above_bin.ancestors().nth(levels).unwrap_or(above_bin).to_owned()
 }
 
-/// In AMD's Python wheels, the programs on the path only start others. `rocm-sdk`, beside them, says
-/// where the real install is.
+/// The real prefix, if the compiler comes from AMD's Python wheels. In the wheels, the programs on
+/// the path are only launchers. The `rocm-sdk` tool beside them reports where the real install is.
 fn wheel_prefix(compiler: &Path) -> Result<Option<PathBuf>> {
     let tool = compiler.with_file_name("rocm-sdk");
     if !tool.is_file() {
@@ -104,20 +107,22 @@ impl Install {
         Ok(install)
     }
 
-    /// A link leads to the real install, unless it leads to a launcher such as ccache.
+    /// The install that a compiler belongs to. A symbolic link is followed to the real install,
+    /// unless its target is a launcher such as ccache.
     fn of_compiler(found: PathBuf) -> Result<Self> {
         let real = found.canonicalize()?;
         if real.file_name() == found.file_name() {
             return Ok(Self { prefixes: vec![prefix_of(&real)], compiler: real });
         }
-        // amdclang++ is a link to amdllvm, which must be called by the first name.
+        // amdclang++ is a link to amdllvm, but must still be called as amdclang++.
         let prefix = prefix_of(if real.ends_with("amdllvm") { &real } else { &found });
         Ok(Self { compiler: found, prefixes: vec![prefix] })
     }
 
     fn in_rocm_prefix(prefix: PathBuf, named_by: &str) -> Result<Self> {
         let mut install = Self::of_compiler(compiler_in(&prefix, &ROCM_COMPILERS, named_by)?)?;
-        // Where both are one folder, the user's name for it outlasts an upgrade.
+        // If the named prefix and the compiler's prefix are the same folder, keep the user's name
+        // for it, which stays valid after an upgrade.
         let real = prefix.canonicalize()?;
         install.prefixes.retain(|other| other.canonicalize().is_ok_and(|other| other != real));
         install.prefixes.insert(0, prefix);

@@ -7,16 +7,18 @@ use super::settings::Platform;
 use super::sources::source_hash;
 use crate::Result;
 
-/// The two words after `key`, up to a space or the end of a line or a C string.
+/// The two words that follow `key` in `text`. A word ends at a space, a line break or a NUL.
 fn words_after<'a>(text: &'a str, key: &str) -> Option<(&'a str, &'a str)> {
     let mut words = text.split_once(key)?.1.split([' ', '\n', '\0']);
     Some((words.next()?, words.next()?))
 }
 
-/// Checks the stamp that `shim/src/stamp.cpp` leaves in the library, and gives its platform.
+/// Links the library in `folder`, and returns its platform. First checks the stamp that
+/// `shim/src/runtime/stamp.cpp` leaves in the library.
 ///
-/// The source must be the same to the byte. A closure's kernels are compiled from this crate's headers, and the library
-/// launches them with its own idea of their grids and arguments.
+/// The library's source must match this crate's byte for byte. A closure's kernels are compiled
+/// from this crate's headers, but the library launches them, and both must agree on the grids and
+/// the arguments.
 pub fn link(folder: &Path) -> Result<Platform> {
     let file = folder.join("librocprim_shim.a");
     let refuse = |why: String| format!("ROCPRIM_SHIM_LIB_DIR: {} {why}", file.display());

@@ -1,4 +1,4 @@
-//! Checks the compiler, its headers and one target in a moment, and says what to do about a failure.
+//! Quickly checks the compiler, its headers and one target, and explains how to fix a failure.
 
 use std::path::Path;
 
@@ -43,7 +43,8 @@ fn explain(toolchain: &Toolchain, target: &str, log: &str) -> String {
     )
 }
 
-/// Gives the line that holds the library's version.
+/// Preprocesses the vendor's `probe.hpp` for `target`, and returns the line that holds the vendor
+/// library's version.
 pub fn probe(toolchain: &Toolchain, target: &str) -> Result<String> {
     let header = Path::new(include_folders(toolchain.platform)[0]).join("probe.hpp");
     let output = run(toolchain.command(&[target.to_owned()]).arg("-E").arg(header))?;
@@ -54,8 +55,8 @@ pub fn probe(toolchain: &Toolchain, target: &str) -> Result<String> {
     Ok(text.lines().filter(|line| line.contains("library_version =")).collect())
 }
 
-/// How a GPU that the toolchain does not support can pass for one that it does. The gfx103x GPUs share one
-/// instruction set, and gfx1103 has that of gfx1102.
+/// Advice on running an unsupported GPU with the code of a supported target. The gfx103x GPUs share
+/// one instruction set, and gfx1103 has the same instruction set as gfx1102.
 pub fn override_advice(toolchain: &Toolchain, target: &str) -> Option<String> {
     let (stand_in, version) = match target {
         "gfx1032" | "gfx1033" | "gfx1034" | "gfx1035" | "gfx1036" => ("gfx1030", "10.3.0"),

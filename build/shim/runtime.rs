@@ -1,4 +1,5 @@
-//! Links the GPU runtime that the shim calls, and lets a program find it when it starts.
+//! Links the GPU runtime that the shim calls, and sets the rpath by which a program finds the
+//! runtime.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,7 +9,7 @@ use super::install::{self, INSTALL_ROCM, Install};
 use super::settings::Platform;
 use crate::Result;
 
-/// Where the runtime is, even in an install with no compiler.
+/// The prefixes that may hold the runtime. This works even for an install with no compiler.
 pub fn prefixes(platform: Platform) -> Result<Vec<PathBuf>> {
     if let Ok(install) = Install::find(platform) {
         return Ok(install.prefixes);
@@ -32,8 +33,8 @@ fn libraries(platform: Platform) -> &'static [&'static str] {
     }
 }
 
-/// What the linker says when it links an empty program to the runtime. It runs as it will for the real
-/// program, so it finds whatever `LIBRARY_PATH` or `RUSTFLAGS` add.
+/// Links an empty program to the runtime, and returns the linker's messages. The linker runs as it
+/// will for the real program, so it sees the folders that `LIBRARY_PATH` or `RUSTFLAGS` add.
 fn trial_link(platform: Platform, prefixes: &[PathBuf]) -> Result<String> {
     let folder = PathBuf::from(env::var("OUT_DIR")?);
     let source = folder.join("trial_link.rs");
@@ -52,10 +53,10 @@ fn trial_link(platform: Platform, prefixes: &[PathBuf]) -> Result<String> {
     Ok(String::from_utf8_lossy(&command.output()?.stderr).into_owned())
 }
 
-/// Finds a missing library now, and not after the whole shim has been compiled.
+/// Reports a missing library before the shim's long compile, and not after it.
 pub fn check(platform: Platform, prefixes: &[PathBuf]) -> Result<()> {
     let log = trial_link(platform, prefixes)?;
-    // In the words of GNU ld and gold, of lld, and of mold.
+    // The wording of GNU ld and gold, then of lld, then of mold.
     let is_missing = |name: &str| {
         ["cannot find -l", "unable to find library -l", "library not found: "]
             .iter()
@@ -80,10 +81,11 @@ pub fn check(platform: Platform, prefixes: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-/// The folder of the HIP runtime, unless it is the system's. AMD's packages do not tell the loader of it.
+/// The folder of the HIP runtime, unless it is a system folder. AMD's packages do not register
+/// their folder with the dynamic loader.
 fn rpath(prefixes: &[PathBuf]) -> Option<PathBuf> {
     let folder = library_folders(prefixes).find(|folder| folder.join("libamdhip64.so").exists())?;
-    // An upgrade removes the folder of this version, and keeps this link to it.
+    // Prefer this symbolic link. An upgrade removes the versioned folder, but keeps the link.
     let lasting = Path::new("/opt/rocm/lib");
     let is_same = lasting.canonicalize().ok() == folder.canonicalize().ok();
     Some(if is_same { lasting.to_owned() } else { folder })
@@ -97,7 +99,8 @@ pub fn link(platform: Platform, prefixes: &[PathBuf]) {
         println!("cargo::rustc-link-lib={library}");
     }
     if let (Platform::Rocm, Some(folder)) = (platform, rpath(prefixes)) {
-        // Cargo gives a link argument only to this package's programs, so dependents get the folder.
+        // Cargo applies a link argument only to this package's own programs, so the folder is also
+        // passed to dependents as metadata.
         println!("cargo::rustc-link-arg=-Wl,-rpath,{}", folder.display());
         println!("cargo::metadata=rpath={}", folder.display());
     }

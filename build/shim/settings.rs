@@ -1,4 +1,4 @@
-//! Reads the text of the build's variables, as people type it.
+//! Parses the build's environment variables, in the many forms that people type.
 
 /// A GPU platform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,8 @@ impl Platform {
         }
     }
 
-    /// Every supported ROCm builds gfx90a, and sm_75's PTX runs on every GPU that CUDA 13 supports.
+    /// The target to use when no GPU is found. Every supported ROCm can build for gfx90a, and PTX
+    /// for sm_75 runs on every GPU that CUDA 13 supports.
     pub fn default_target(self) -> &'static str {
         match self {
             Self::Rocm => "gfx90a",
@@ -33,13 +34,14 @@ impl Platform {
     }
 }
 
-/// In the order of the header's type tags.
+/// The element types, in the order of the shim's type tags.
 pub const TYPE_NAMES: [&str; 12] =
     ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f16", "bf16", "f32", "f64"];
 pub const ALL_TYPES: u32 = (1 << TYPE_NAMES.len()) - 1;
 
-/// What one word of a list stands for: a target, a family, or the GPUs present. The build leaves out those
-/// that the toolchain does not support, and fails if that is all of them.
+/// The targets that one word of a target list stands for: a single target, a family, or the GPUs
+/// present. The build leaves out the targets that the toolchain does not support, and fails if no
+/// target of a group remains.
 pub type TargetGroup = Vec<String>;
 
 fn words(text: &str) -> Vec<String> {
@@ -57,7 +59,7 @@ pub fn parse_platform(text: &str) -> Result<Platform, String> {
     }
 }
 
-/// A mask with a bit for each type named.
+/// Parses a list of type names into a mask, with one bit for each type.
 pub fn parse_types(text: &str) -> Result<u32, String> {
     let choices = TYPE_NAMES.join(", ");
     let mut mask = 0;
@@ -74,7 +76,7 @@ pub fn parse_types(text: &str) -> Result<u32, String> {
     Ok(mask)
 }
 
-/// Such as `gfx90a` or `gfx90a:xnack-`.
+/// Parses an AMD target, such as `gfx90a` or `gfx90a:xnack-`.
 fn amd_target(word: &str) -> Option<String> {
     let mut parts = word.split(':');
     let number = parts.next()?.strip_prefix("gfx")?;
@@ -99,17 +101,20 @@ const FAMILIES: [(&str, &str); 6] = [
     ("gfx12-generic", "gfx1200 gfx1201"),
 ];
 
-/// The targets that a generic one stands for, each with its features.
+/// Expands a generic target into the specific targets of its family. Each keeps the generic
+/// target's features.
 ///
-/// Generic code itself would be wrong. rocPRIM's host code picks a kernel by the name of the GPU, and its
-/// device code is tuned by the name of the target. In ROCm 7.2, where the two differ, the kernel is empty.
+/// Code built for the generic target itself would be wrong. rocPRIM's host code picks a kernel by
+/// the GPU's name, but its device code is tuned by the target's name. In ROCm 7.2, the kernel is
+/// empty if the two names differ.
 fn amd_family(word: &str) -> Option<TargetGroup> {
     let (name, features) = word.split_at(word.find(':').unwrap_or(word.len()));
     let (_, members) = FAMILIES.iter().find(|(family, _)| *family == name.replace('_', "-"))?;
     members.split(' ').map(|member| amd_target(&format!("{member}{features}"))).collect()
 }
 
-/// Such as `90`, `9.0`, `sm_90`, `90-real`, `9.0+ptx` or `90a`, all of which mean `sm_90` here.
+/// Parses an NVIDIA target. `90`, `9.0`, `sm_90`, `90-real`, `9.0+ptx` and `90a` all mean `sm_90`
+/// here.
 fn nvidia_target(mut word: &str) -> Option<String> {
     for prefix in ["sm_", "sm", "compute_"] {
         word = word.strip_prefix(prefix).unwrap_or(word);
@@ -132,14 +137,14 @@ fn target(platform: Platform, word: &str) -> Option<String> {
     }
 }
 
-/// Oldest first, each once.
+/// Sorts the targets, oldest first, and removes duplicates.
 fn in_order(mut targets: Vec<String>) -> Vec<String> {
     targets.sort_by_key(|target| (target.split(':').next().map(str::len), target.clone()));
     targets.dedup();
     targets
 }
 
-/// Oldest first, each once.
+/// The targets of all the groups, oldest first and without duplicates.
 pub fn all_targets(groups: &[TargetGroup]) -> Vec<String> {
     in_order(groups.concat())
 }

@@ -1,4 +1,4 @@
-//! The shim's translation units, and what each one's object depends on.
+//! The shim's translation units, and the files on which each unit depends.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -9,7 +9,8 @@ use sha1_smol::Sha1;
 use super::settings::Platform;
 use crate::Result;
 
-/// A file of this ending is compiled once for each element size, with `SHIM_SIZE` set.
+/// A file with this suffix is compiled once for each element size, with `SHIM_SIZE` set to the
+/// size.
 const SIZED: &str = ".sized.cpp";
 
 pub struct Unit {
@@ -52,7 +53,7 @@ pub fn source_hash() -> Result<String> {
         hasher.update(file.as_os_str().as_encoded_bytes());
         hasher.update(&fs::read(file)?);
     }
-    // It starts with a letter, so that the preprocessor takes it for a name.
+    // The hash starts with a letter, so that the preprocessor reads it as one identifier.
     Ok(format!("sha1_{}", hasher.digest()))
 }
 
@@ -76,7 +77,7 @@ fn read_with_includes(
     Ok(())
 }
 
-/// One small kernel, to try the compiler on.
+/// A unit with one small kernel, which tests that the compiler works.
 pub fn trial_unit(platform: Platform) -> Result<Unit> {
     let source = PathBuf::from("shim/trial.cpp");
     let mut texts = BTreeMap::new();
@@ -84,7 +85,8 @@ pub fn trial_unit(platform: Platform) -> Result<Unit> {
     Ok(Unit { source, defines: Vec::new(), texts })
 }
 
-/// The policy of `shim/device/policy.hpp` that fits all of these AMD targets. NVIDIA has only one.
+/// The architecture, as named in `shim/device/core/architecture.hpp`, that suits all of these AMD
+/// targets. NVIDIA has only one architecture there.
 fn architecture(targets: &[String]) -> &'static str {
     let all_start_with = |prefix| targets.iter().all(|target| target.starts_with(prefix));
     if all_start_with("gfx950") {
@@ -96,7 +98,8 @@ fn architecture(targets: &[String]) -> &'static str {
     }
 }
 
-/// The slowest come first, so that a parallel build does not end on one of them.
+/// Every translation unit. The slowest units come first, so that a parallel build does not end by
+/// waiting for one of them.
 pub fn units(platform: Platform, targets: &[String], types: u32) -> Result<Vec<Unit>> {
     let mut sources = Vec::new();
     for folder in ["shim/host", "shim/src"] {

@@ -1,4 +1,4 @@
-//! Chooses the GPU targets, and tells the user of a choice that they did not spell out.
+//! Chooses the GPU targets, and warns the user when the choice is not one that they spelled out.
 
 use std::fs::OpenOptions;
 use std::io::Write;
@@ -11,21 +11,23 @@ use crate::Result;
 
 pub struct Targets {
     pub names: Vec<String>,
-    /// What the probe of each gave.
+    /// The library version that the probe printed for each target, concatenated.
     pub library_versions: String,
 }
 
-/// Cargo holds a warning back until the compile is over, and never shows one from a git or registry
-/// dependency. So this writes to the terminal too, if there is one.
+/// Prints a Cargo warning, and also writes the text to the terminal if there is one. Cargo holds a
+/// warning back until the compile is over, and never shows a warning from a git or registry
+/// dependency.
 fn tell(text: &str) {
     println!("cargo::warning={text}");
     if let Ok(mut terminal) = OpenOptions::new().write(true).open("/dev/tty") {
-        // The line break leaves Cargo's progress bar. A failure here must not fail the build.
+        // The leading line break moves off Cargo's progress bar. A failure here must not fail the
+        // build.
         let _ = writeln!(terminal, "\nrocprim-sys: {text}");
     }
 }
 
-/// The targets that are asked for, and the variable that asks, if one does.
+/// The requested targets, and the name of the variable that requested them, if any.
 fn wanted(toolchain: &Toolchain) -> Result<(Vec<TargetGroup>, Option<&'static str>)> {
     let platform = toolchain.platform;
     for name in platform.target_variables() {
@@ -68,12 +70,14 @@ pub fn choose(toolchain: &Toolchain) -> Result<Targets> {
         reasons.dedup();
         return Err(reasons.join("\n").into());
     }
-    // No override is advised here: it would apply to the supported GPUs too.
+    // Do not advise `HSA_OVERRIDE_GFX_VERSION` here, since it would apply to the supported GPUs
+    // too.
     for (target, why) in failures {
         tell(&format!("{target} is left out of this build, since {why}"));
     }
 
-    // Images set the other variables for their own ends, often to every target that they support.
+    // Container images set the other variables for their own purposes, often to every target that
+    // the image supports.
     let ours = toolchain.platform.target_variables()[0];
     let is_spelled_out = source == Some(ours) && groups.iter().all(|group| group.len() == 1);
     if targets.names.len() > 1 && !is_spelled_out {

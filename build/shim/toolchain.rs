@@ -1,4 +1,4 @@
-//! Knows how to call hipcc, amdclang++ and nvcc.
+//! The command lines of hipcc, amdclang++ and nvcc.
 
 use std::env;
 use std::path::PathBuf;
@@ -41,14 +41,14 @@ impl Toolchain {
         listers.iter().find_map(list).unwrap_or_default()
     }
 
-    /// The folders of ROCm's headers, where the compiler may not look by itself.
+    /// The folders of ROCm's headers that the compiler may not search by default.
     fn rocm_includes(&self) -> Vec<PathBuf> {
         let prefixes = self.install.prefixes.iter().filter(|prefix| !install::is_system(prefix));
         prefixes.map(|prefix| prefix.join("include")).collect()
     }
 
-    /// The compiler with the flags of every file. It is optimised in every Cargo profile: without
-    /// that, the kernels are six times larger and far slower.
+    /// The compiler's command, with the flags that every file gets. The shim is optimised in every
+    /// Cargo profile, since unoptimised kernels are six times larger and far slower.
     pub fn command(&self, targets: &[String]) -> Command {
         let mut command = Command::new(&self.install.compiler);
         command.args(["-std=c++17", "-O3", "-DNDEBUG"]);
@@ -58,14 +58,17 @@ impl Toolchain {
         match self.platform {
             Platform::Rocm => {
                 command.args(["-x", "hip", "-fPIC", "-Wall", "-Wextra", "-Wcomma"]);
-                // For gfx8 the default is to flush, and results would differ from other devices'.
+                // On gfx8 the default is to flush denormals to zero, so results would differ from
+                // those of other devices.
                 command.arg("-fno-gpu-flush-denormals-to-zero");
                 command.args(targets.iter().map(|target| format!("--offload-arch={target}")));
-                // Without these, hipcc may hand over to nvcc, and old ones go looking for a GPU.
+                // Without these variables, hipcc may hand over to nvcc, and an old hipcc searches
+                // for a GPU.
                 command.env("HIP_PLATFORM", "amd").env("HCC_AMDGPU_TARGET", targets.join(","));
                 let prefixes = &self.install.prefixes;
                 if prefixes.iter().any(|prefix| install::is_system(prefix)) {
-                    // Told that ROCm is in /usr, Debian's hipcc loses its device libraries.
+                    // If these variables say that ROCm is in /usr, Debian's hipcc cannot find its
+                    // device libraries.
                     command.env_remove("ROCM_PATH").env_remove("HIP_PATH");
                 } else if install::is_amdclang(&self.install.compiler) {
                     command.arg(format!("--hip-path={}", prefixes[0].display()));
@@ -89,7 +92,8 @@ impl Toolchain {
         command
     }
 
-    /// Tells the build scripts of dependents, which may have kernels of their own.
+    /// Describes the toolchain to the build scripts of dependents, which may compile their own
+    /// kernels.
     pub fn describe(&self, targets: &[String]) -> Result<()> {
         let platform = if self.platform == Platform::Rocm { "rocm" } else { "cuda" };
         println!("cargo::metadata=platform={platform}");

@@ -1,12 +1,12 @@
-//! The derive macro `Record`. Use it as `rocprim::expr::Record`, where it is described.
+//! The derive macro `Record`. Use it as `rocprim::expr::Record`, where it is documented.
 
 use proc_macro::TokenStream;
 use proc_macro2::TokenStream as Tokens;
 use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, Error, Field, Fields, parse_macro_input};
 
-/// Lets closures on the device take a struct. It also defines the struct's traced twin, whose name ends
-/// in `Expr`.
+/// Lets closures on the device use a struct. The macro also defines the struct's traced
+/// counterpart, whose name is the struct's name followed by `Expr`.
 #[proc_macro_derive(Record)]
 pub fn derive_record(input: TokenStream) -> TokenStream {
     let record = parse_macro_input!(input as DeriveInput);

@@ -26,109 +26,98 @@
 //! | `cuda` | NVIDIA GPUs | CUB, built by nvcc |
 //! | always there | the CPU | Rust, on rayon |
 //!
-//! The features `hip-sys`, `cudarc` and `dlpack` take those crates' streams, buffers and tensors.
+//! The features `hip-sys`, `cudarc` and `dlpack` let calls use the streams, buffers and tensors of
+//! the crates `hip-sys`, `cudarc` and `dlpark`.
 //!
-//! All three back ends give the same bits, except for the rounding of float sums and products and the bits
-//! of a NaN that those make, and the last bits of [`exp`](Stream::exp) and of a closure's
-//! `exp`, `ln`, `tanh` and `powf`.
+//! All three back ends give bit-identical results, with two exceptions. Float sums and products may
+//! round differently, and a NaN that they produce may have different bits. The last bits may also
+//! differ for [`exp`](Stream::exp), and for `exp`, `ln`, `tanh` and `powf` in a closure.
 //!
 //! # Design
 //!
-//! A [`Device`] makes [`Stream`]s, and a stream makes [`DeviceVec`]s. A buffer belongs to its
-//! stream, and all work on it is queued there. The borrow checker orders the calls and the stream
-//! runs them in that order, so a call returns as soon as its work is queued. It waits only where it
-//! returns a host value or its docs say so. It allocates only where it returns a new buffer or a reduction's host value, where its
-//! docs say so, or to grow the stream's [scratch](Stream::reserve_scratch).
+//! A [`Device`] makes [`Stream`]s, and a stream makes [`DeviceVec`]s. A buffer belongs to one
+//! stream, and all work on the buffer is queued on that stream. The borrow checker orders the
+//! calls, and the stream runs them in the same order, so a call can return as soon as its work is
+//! queued.
+//!
+//! A call waits for the device only if it returns a host value, or if its docs say so. A call
+//! allocates only to return a new buffer or a reduction's host value, to grow the stream's
+//! [scratch](Stream::reserve_scratch), or if its docs say so.
 //!
 //! Bad input gives an [`Error`] that names the cause, and changes nothing.
 //!
 //! # Algorithms
 //!
-//! They take a buffer or a view of any [`Element`] type, and many work within [`Segments`]. One with
-//! options is a builder. A call that returns a new buffer has an `_into` twin that writes to yours.
+//! An algorithm takes a buffer or a view of any [`Element`] type. Many algorithms can work within
+//! each of a set of [`Segments`]. An algorithm with options is a builder. A call that returns a new
+//! buffer has an `_into` twin, which writes to a buffer that you supply.
 //!
-//! | Family | Start at |
+//! | Family | What it does |
 //! |---|---|
-//! | Sort, argsort, top-k, is-sorted | [`Stream::sort`], [`Stream::sort_by_columns`] |
-//! | Sorting a `Vec`, of any size | [`SliceSorter`] |
-//! | Drawing tokens from logits | [`Stream::sample`] |
-//! | Scan and reduce, by key or by index too | [`Stream::scan`], [`Stream::reduce`] |
-//! | Select, partition, unique, run lengths | [`Stream::select`], [`Stream::runs`], [`Sort::unique`] |
-//! | Merge and binary search | [`Stream::merge`], [`Stream::search`] |
-//! | Histogram | [`Stream::histogram`], [`Stream::bincount`] |
-//! | Transpose | [`Stream::transpose`] |
-//! | Moving data | [`Stream::gather`], [`Stream::gather_or`], [`Stream::scatter`], [`Stream::repeat`], [`Stream::reverse`], [`Stream::iota`] |
-//! | On each element | [`Buffer::cast`], [`Stream::apply`], [`Stream::exp`], [`Stream::adjacent_difference`] |
-//! | Your own closures | [`Buffer::iter`], [`Buffer::update`], [`Sort::by_key`], [`Sort::by`] |
+//! | [`sort`] | Sorts, argsorts and merges |
+//! | [`top`] | Top-k, and the k-th key |
+//! | [`fold`] | Scans and reductions: whole, by segment, by key or by index |
+//! | [`select`] | Selection, partition, run lengths and distinct keys |
+//! | [`search`] | Binary search |
+//! | [`histogram`] | Histograms |
+//! | [`sample`] | Drawing tokens from logits |
+//! | [`movement`] | Gather, scatter, repeat, reverse and transpose |
+//! | [`convert`] | Casts, and arithmetic on each element |
+//! | [`segments`] | Rows and ragged ranges, for the other families to work within |
+//! | [`closure`] | Maps, filters, folds and sorts by your own closures |
+//!
+//! [`SliceSorter`] sorts a `Vec` of any size. The [`guide`] is the manual.
+#![cfg_attr(not(gpu), allow(dead_code, reason = "much of the crate serves only the GPU back end"))]
 
-mod backend;
-mod device;
-mod element;
-mod elementwise;
-mod error;
-mod event;
-pub mod expr;
-mod gather;
-mod histogram;
-mod host_memory;
+// A module imports only from the modules that come before it in `ci/checks/layers.py`.
+pub mod closure;
+pub mod convert;
+pub mod fold;
+#[cfg(any(doc, doctest))]
+pub mod guide;
+pub mod histogram;
 #[cfg(any(feature = "cudarc", feature = "dlpack", feature = "hip-sys"))]
 mod interop;
-pub mod iter;
-mod memory;
-mod merge;
-pub mod op;
-mod permute;
-mod reduce;
-mod reduce_by_index;
-mod runs;
-mod sample;
-mod scan;
-mod scatter;
-mod search;
-mod segments;
-mod select;
+pub mod movement;
+mod runtime;
+pub mod sample;
+pub mod search;
+pub mod segments;
+pub mod select;
 mod slice_sorter;
-mod sort;
-mod sort_by;
-mod sort_by_closure;
-mod sort_method;
-mod stream;
-mod threads;
-mod top;
-mod transpose;
-mod tuning;
-mod unique;
+pub mod sort;
+pub mod top;
+mod tuner;
+mod types;
 
 pub use bytemuck::Pod;
+pub use closure::{expr, iter};
+pub use convert::{Apply, Arithmetic};
 #[cfg(feature = "cudarc")]
 pub use cudarc;
-pub use device::{Backend, BuildInfo, Device, MemoryInfo};
 #[cfg(feature = "dlpack")]
 pub use dlpark;
-pub use element::{Element, Float, Integer, Offset};
-pub use elementwise::{Apply, Arithmetic};
-pub use error::{Error, Refused, Result};
-pub use event::Event;
+pub use fold::{Reduce, Scan, op};
 pub use half::{bf16, f16};
 #[cfg(feature = "hip-sys")]
 pub use hip_sys;
 pub use histogram::Bins;
 #[cfg(feature = "cudarc")]
 pub use interop::cudarc::CudarcBuffer;
-pub use memory::{Buffer, DeviceSlice, DeviceSliceMut, DeviceVec, PinnedVec, Transfer, storage};
-pub use merge::Merge;
+pub use movement::Transpose;
 pub use num_complex::Complex;
-pub use reduce::Reduce;
-pub use runs::Runs;
+pub use runtime::device::{Backend, BuildInfo, Device, MemoryInfo};
+pub use runtime::event::Event;
+pub use runtime::memory::{
+    Buffer, DeviceSlice, DeviceSliceMut, DeviceVec, PinnedVec, Transfer, storage,
+};
+pub use runtime::stream::Stream;
+pub use runtime::thresholds::Tuning;
 pub use sample::{Logit, PerRow, Sample, SeededSample};
-pub use scan::Scan;
 pub use search::Search;
 pub use segments::Segments;
-pub use select::{Compare, Select};
+pub use select::{Compare, Runs, Select, Unique};
 pub use slice_sorter::SliceSorter;
-pub use sort::{Method, Sort};
-pub use sort_by::SortByColumns;
-pub use stream::Stream;
-pub use transpose::Transpose;
-pub use tuning::{Progress, Tuner, Tuning, TuningReport};
-pub use unique::Unique;
+pub use sort::{Merge, Method, Sort, SortByColumns};
+pub use tuner::{Progress, Tuner, TuningReport};
+pub use types::{Element, Error, Float, Integer, Offset, Refused, Result};

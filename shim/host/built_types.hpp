@@ -37,7 +37,8 @@ inline void require_built(Type type) {
     if (!is_built(type)) throw Failure(ROCPRIM_SHIM_TYPE_NOT_BUILT, "ROCPRIM_TYPES left this type out");
 }
 
-// Calls `function` with a value of the code type for keys of `size` bytes, which are of a built type.
+// Calls `function` with a dummy value of the code type (`CodeOf`) for keys of `size` bytes. The keys' type
+// must be built in.
 template <class Function>
 void with_key_code(size_t size, Function function) {
     if constexpr (any_built(8)) {

@@ -12,7 +12,8 @@ namespace rocprim_shim {
 
 // HIP's limit on the threads in a dimension of the grid.
 constexpr size_t max_grid_threads = UINT32_MAX;
-// The most blocks in a launch of 256 threads each, as most of ours and the vendors' segmented sorts are.
+// The most blocks in a launch with 256 threads per block. Most of our kernels have that block size, and so do
+// the vendors' segmented sorts.
 constexpr size_t max_blocks = max_grid_threads / 256;
 
 // Whether the stream is under graph capture, so that nothing may wait for it.
@@ -21,23 +22,27 @@ bool is_capturing(GPU(Stream_t) stream);
 // Fails if the stream is under graph capture and this runtime would replay the graph wrongly.
 void require_sound_capture(GPU(Stream_t) stream);
 
-// When this returns, the stream is no longer running the work that was queued before, even if it fails.
+// Waits for the stream. Even if the wait fails, the stream is no longer running the work that was queued
+// before the wait.
 GPU(Error_t) wait_for_stream(GPU(Stream_t) stream);
 
 // Whether each part of the scratch is to be an allocation of its own, so that a memory checker sees an
 // overrun from one part into the next.
 bool keeps_scratch_apart(GPU(Stream_t) stream);
 
-// Such an allocation. It waits for the stream before it is freed.
+// Allocates one part of the scratch for `keeps_scratch_apart`. The deleter waits for the stream, and then
+// frees the part.
 std::shared_ptr<void> allocate_apart(GPU(Stream_t) stream, size_t bytes);
 
-// An algorithm runs twice: first as a rehearsal, in which nothing is queued and scratch is only counted, and
-// then for real. So its scratch size is worked out by the code that uses it.
+// What an algorithm uses to queue work and to take scratch, which is the caller's temporary device memory.
+//
+// Every algorithm runs twice. The first time is a dry run, which queues nothing and only counts the scratch
+// that is taken. The second time queues the work. So the code that uses the scratch also works out its size.
 class Call {
 public:
     static constexpr size_t alignment = 256;
 
-    // Gives back, at the end of a block, the scratch taken in it.
+    // When a `Scope` is destroyed, the scratch that was taken during its life becomes free for reuse.
     class Scope {
     public:
         explicit Scope(Call& call) : call_(call), used_(call.used_) {}
@@ -48,19 +53,22 @@ public:
         size_t used_;
     };
 
-    static Call to_rehearse(GPU(Stream_t) stream) { return {stream, rehearsal_scratch, SIZE_MAX, true}; }
-    static Call with_scratch(GPU(Stream_t) stream, void* scratch, size_t bytes) {
-        require_sound_capture(stream);
-        return {stream, reinterpret_cast<uintptr_t>(scratch), bytes, false};
-    }
-    static Call without_scratch(GPU(Stream_t) stream) { return with_scratch(stream, nullptr, 0); }
+    static Call dry_run(rocprim_shim_queue queue) { return {queue, dry_run_scratch, SIZE_MAX, true}; }
 
-    GPU(Stream_t) stream() const { return stream_; }
-    bool rehearsal() const { return rehearsal_; }
+    static Call with_scratch(rocprim_shim_queue queue, void* scratch, size_t bytes) {
+        require_sound_capture(stream_of(queue));
+        return {queue, reinterpret_cast<uintptr_t>(scratch), bytes, false};
+    }
+
+    static Call without_scratch(rocprim_shim_queue queue) { return with_scratch(queue, nullptr, 0); }
+
+    rocprim_shim_queue queue() const { return queue_; }
+    GPU(Stream_t) stream() const { return stream_of(queue_); }
+    bool is_dry_run() const { return is_dry_run_; }
     size_t peak() const { return peak_; }
 
-    // Scratch for `count` elements of `size` bytes.
-    // Never null, even in a rehearsal: the vendors read a meaning into null buffers.
+    // Takes scratch for `count` elements of `size` bytes. The result is never null, even in a dry run,
+    // because the vendors' algorithms give null buffers a special meaning.
     template <class T = char>
     T* take(size_t count, size_t size = sizeof(T)) {
         const size_t start = divide_up(used_, alignment) * alignment;
@@ -71,29 +79,31 @@ public:
             throw Failure(ROCPRIM_SHIM_RUNTIME_ERROR,
                           "the call wants more scratch than it counted beforehand: please report this bug");
         peak_ = greater(peak_, used_);
-        if (rehearsal_ || !keeps_scratch_apart(stream_)) return reinterpret_cast<T*>(scratch_ + start);
-        parts_apart_.push_back(allocate_apart(stream_, used_ - start));
+        if (is_dry_run_ || !keeps_scratch_apart(stream())) return reinterpret_cast<T*>(scratch_ + start);
+        parts_apart_.push_back(allocate_apart(stream(), used_ - start));
         return static_cast<T*>(parts_apart_.back().get());
     }
 
-    // Runs `algorithm(temp, bytes)`, which follows the vendors' two-call protocol. It gets exactly the size
-    // it asked for, since rocPRIM 2 puts some state at the end of whatever size it is given. The size is
-    // asked on every call, since it need not grow with the length.
+    // Runs `algorithm(temp, bytes)` by the vendors' two-call protocol, in which a first call with a null
+    // `temp` asks for the size. The algorithm gets exactly the size that it asked for, since rocPRIM 2 puts
+    // some state at the end of whatever size it is given. The size is queried every time, since a shorter
+    // input can need more scratch than a longer input.
     template <class Algorithm>
     void vendor(Algorithm algorithm) {
         size_t bytes = 0;
         check(algorithm(nullptr, bytes));
         const Scope scope(*this);
         void* temp = take(bytes);
-        if (!rehearsal()) check(algorithm(temp, bytes));
+        if (!is_dry_run()) check(algorithm(temp, bytes));
     }
 
     void copy(void* to, const void* from, size_t bytes) {
-        if (rehearsal() || bytes == 0 || to == from) return;
-        check(GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyDeviceToDevice), stream_));
+        if (is_dry_run() || bytes == 0 || to == from) return;
+        check(GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyDeviceToDevice), stream()));
     }
 
-    // For an input that may overlap the output: itself, or else a copy in the scratch.
+    // Returns `input` if it does not overlap `output`. Otherwise copies the input to the scratch, and
+    // returns the copy.
     const void* apart_from(const void* input, const void* output, size_t bytes) {
         const auto from = reinterpret_cast<uintptr_t>(input);
         const auto to = reinterpret_cast<uintptr_t>(output);
@@ -104,44 +114,46 @@ public:
     }
 
     void set(void* to, int byte, size_t bytes) {
-        if (!rehearsal() && bytes != 0) check(GPU(MemsetAsync)(to, byte, bytes, stream_));
+        if (!is_dry_run() && bytes != 0) check(GPU(MemsetAsync)(to, byte, bytes, stream()));
     }
 
-    // Copies to the host, and is finished with the host's memory on return, after an error too.
+    // Copies to the host, and waits. On return the device is no longer writing to `to`, even after an error.
     void download(void* to, const void* from, size_t bytes) {
-        if (rehearsal()) return;
-        const GPU(Error_t) copied = GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyDeviceToHost), stream_);
-        const GPU(Error_t) waited = wait_for_stream(stream_);
+        if (is_dry_run()) return;
+        const GPU(Error_t) copied = GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyDeviceToHost), stream());
+        const GPU(Error_t) waited = wait_for_stream(stream());
         check(copied);
         check(waited);
     }
 
 private:
-    // An address that no buffer has, since the paths taken depend on which buffers are the same.
-    static constexpr uintptr_t rehearsal_scratch = uintptr_t(1) << 63;
+    // The scratch's address in a dry run. No real buffer may have this address, because an algorithm's path
+    // depends on which of its buffers are the same.
+    static constexpr uintptr_t dry_run_scratch = uintptr_t(1) << 63;
 
-    Call(GPU(Stream_t) stream, uintptr_t scratch, size_t capacity, bool rehearsal)
-        : stream_(stream), scratch_(scratch), capacity_(capacity), rehearsal_(rehearsal) {}
+    Call(rocprim_shim_queue queue, uintptr_t scratch, size_t capacity, bool is_dry_run)
+        : queue_(queue), scratch_(scratch), capacity_(capacity), is_dry_run_(is_dry_run) {}
 
-    GPU(Stream_t) stream_;
+    rocprim_shim_queue queue_;
     uintptr_t scratch_;
     size_t capacity_;
-    bool rehearsal_;
+    bool is_dry_run_;
     size_t used_ = 0;
-    // A call never says that it needs no scratch at all.
+    // The most scratch in use at once. It starts at 1, so that a call never reports a need of 0 bytes.
     size_t peak_ = 1;
     std::vector<std::shared_ptr<void>> parts_apart_;
 };
 
-// The body of an entry point that takes scratch.
+// The body of an entry point that takes scratch. Makes the dry run, and then the real run if the caller's
+// scratch is large enough.
 template <class Algorithm>
 rocprim_shim_status run(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                         Algorithm algorithm) noexcept {
     bool enough = false;
     const rocprim_shim_status status = on_device(queue.device, [&] {
-        Call rehearsal = Call::to_rehearse(stream_of(queue));
-        algorithm(rehearsal);
-        scratch->needed = rehearsal.peak();
+        Call dry_run = Call::dry_run(queue);
+        algorithm(dry_run);
+        scratch->needed = dry_run.peak();
         enough = scratch->data && scratch->bytes >= scratch->needed;
         if (!enough) {
             remember_failure("more scratch is needed");
@@ -149,19 +161,17 @@ rocprim_shim_status run(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
         }
         require(reinterpret_cast<uintptr_t>(scratch->data) % Call::alignment == 0,
                 "scratch must be aligned to 256 bytes");
-        Call call = Call::with_scratch(stream_of(queue), scratch->data, scratch->needed);
+        Call call = Call::with_scratch(queue, scratch->data, scratch->needed);
         algorithm(call);
     });
     return status == ROCPRIM_SHIM_OK && !enough ? rocprim_shim_status(ROCPRIM_SHIM_NEEDS_SCRATCH) : status;
 }
 
-// The body of an entry point that only asks what `algorithm` would do.
-template <class Algorithm>
-rocprim_shim_status rehearse(rocprim_shim_queue queue, Algorithm algorithm) noexcept {
-    return on_device(queue.device, [&] {
-        Call rehearsal = Call::to_rehearse(stream_of(queue));
-        algorithm(rehearsal);
-    });
-}
+// Defines the C function `name`, which runs `algorithm(call, *args)`.
+#define SHIM_ENTRY_POINT(name, algorithm)                                                        \
+    extern "C" rocprim_shim_status name(rocprim_shim_queue queue, rocprim_shim_scratch* scratch, \
+                                        const name##_args* args) {                               \
+        return run(queue, scratch, [&](Call& call) { algorithm(call, *args); });                 \
+    }
 
 }  // namespace rocprim_shim

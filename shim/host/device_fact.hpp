@@ -1,11 +1,12 @@
-// Facts about the current device that are slow to get, as its properties are in some releases of HIP.
+// A cache for facts about the current device that are slow to query. In some releases of HIP, the device's
+// properties are such a fact.
 #pragma once
 #include "failure.hpp"
 
 namespace rocprim_shim {
 
-// Gives `query(device)`. A thread asks again only when its current device has changed. Each lambda has a type
-// of its own, and so its own memory of the answer.
+// Returns `query(device)` for the current device. Each thread caches the answer until its current device
+// changes. Every lambda has a distinct type, and so gets a cache of its own.
 template <class Query>
 auto fact_of_current_device(Query query) {
     thread_local int known_device = -1;

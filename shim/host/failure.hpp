@@ -1,4 +1,5 @@
-// How a call fails inside the shim. `guarded` turns the exception into a status.
+// Inside the shim, a call fails by throwing `Failure`. `guarded` turns the exception into a status
+// for the C ABI.
 #pragma once
 #include <stdexcept>
 #include <string>
@@ -15,7 +16,7 @@ struct Failure : std::runtime_error {
 
 inline void check(GPU(Error_t) error) {
     if (error == GPU(Success)) return;
-    // Left in place, the error would fail the caller's next vendor call half-way.
+    // Clear the runtime's last error, which would otherwise fail the caller's next vendor call half-way.
     static_cast<void>(GPU(GetLastError)());
     throw Failure(
         error == GPU(ErrorMemoryAllocation) ? ROCPRIM_SHIM_OUT_OF_MEMORY : ROCPRIM_SHIM_RUNTIME_ERROR,
@@ -43,8 +44,8 @@ rocprim_shim_status guarded(Body body) noexcept {
     }
 }
 
-// While it lives, `device` is current, no stale error is pending, and the capture of another stream does not
-// stand in the way of a wait or an allocation.
+// Sets up the calling thread for one call. While a `ThreadState` lives, `device` is current and no stale
+// error is pending. The thread may also wait or allocate while another stream is under graph capture.
 class ThreadState {
 public:
     explicit ThreadState(int device);

@@ -6,10 +6,10 @@
 
 namespace rocprim_shim {
 
-// Checks the size of the grid, which is all that a launch does in a rehearsal.
+// Checks the size of the grid, and returns whether to launch. In a dry run, a launch does only this check.
 inline bool is_to_be_launched(const Call& call, size_t blocks, LaunchShape shape) {
     require(blocks <= max_grid_threads / shape.threads, "the input is too long for one launch");
-    return !call.rehearsal() && blocks != 0;
+    return !call.is_dry_run() && blocks != 0;
 }
 
 // The one place where a built-in kernel of ours is launched.
@@ -23,7 +23,7 @@ void launch(Call& call, size_t blocks, const Kernel& kernel) {
     check(GPU(GetLastError)());
 }
 
-// Of the current device: its compute units, or on NVIDIA its multiprocessors.
+// The number of compute units in the current device, or on NVIDIA the number of multiprocessors.
 size_t compute_units();
 
 // The grid of a kernel with a grid-stride loop: a block for each `tile` elements, but at most `limit`.
@@ -31,7 +31,7 @@ inline size_t blocks_for(size_t len, size_t tile, size_t limit = max_blocks) {
     return lesser(divide_up(len, tile), limit);
 }
 
-// The same, with at most so many blocks for each compute unit.
+// Like `blocks_for`, with a limit of `blocks_per_unit` blocks for each compute unit.
 inline size_t blocks_to_fill(size_t len, size_t tile, size_t blocks_per_unit) {
     return blocks_for(len, tile, blocks_per_unit * compute_units());
 }

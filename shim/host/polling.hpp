@@ -1,4 +1,4 @@
-// Waiting for the device by asking it again and again.
+// Waiting for the device by polling.
 #pragma once
 #include <algorithm>
 #include <chrono>
@@ -8,8 +8,8 @@
 
 namespace rocprim_shim {
 
-// The first answer of `query` other than "not ready". Each sleep is a small share of the time waited so far,
-// so a short wait ends promptly and a long one costs little.
+// Polls `query`, and returns its first answer other than "not ready". Each sleep is a small share of the time
+// waited so far, so a short wait ends promptly and a long wait costs little.
 template <class Query>
 GPU(Error_t)
 poll_until_ready(Query query) {

@@ -1,4 +1,4 @@
-// The parts of the scratch as allocations of their own, for memory checkers.
+// A mode for memory checkers, in which each part of the scratch is an allocation of its own.
 #include <atomic>
 
 #include "call.hpp"
@@ -8,7 +8,7 @@ namespace {
 std::atomic<bool> is_wanted = false;
 }  // namespace
 
-// A graph would outlive the allocations.
+// The mode is off under graph capture, because the graph would outlive the allocations.
 bool rocprim_shim::keeps_scratch_apart(GPU(Stream_t) stream) { return is_wanted && !is_capturing(stream); }
 
 std::shared_ptr<void> rocprim_shim::allocate_apart(GPU(Stream_t) stream, size_t bytes) {
@@ -21,4 +21,4 @@ std::shared_ptr<void> rocprim_shim::allocate_apart(GPU(Stream_t) stream, size_t 
     return {part, free_part};
 }
 
-void rocprim_shim_keep_scratch_apart(int32_t is_apart) { is_wanted = is_apart != 0; }
+void rocprim_shim_keep_scratch_apart(bool is_apart) { is_wanted = is_apart; }

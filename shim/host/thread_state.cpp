@@ -1,4 +1,4 @@
-// What the runtime keeps for each thread, which a call sets for itself and then puts back.
+// The runtime's per-thread state, which a call sets on entry and restores on return.
 #include "context.hpp"
 
 namespace rocprim_shim {
@@ -12,10 +12,10 @@ ThreadState::ThreadState(int device) {
         check(GPU(SetDevice)(device));
         previous_device_ = current;
     }
-    // In any other mode, the runtime refuses to wait or allocate while some other stream is being captured,
-    // and spoils that capture. A copy would be left running after its failed wait.
+    // Unless the mode is relaxed, the runtime refuses to wait or allocate while another stream is being
+    // captured, and invalidates that capture. A refused wait would also leave our copy running.
     capture_mode_ = GPU(StreamCaptureModeRelaxed);
-    // It fails only where the device does, which the call itself will report.
+    // The exchange fails only if the device has failed, and the call itself will report that failure.
     is_relaxed_ = GPU(ThreadExchangeStreamCaptureMode)(&capture_mode_) == GPU(Success);
 }
 

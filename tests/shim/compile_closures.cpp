@@ -1,4 +1,4 @@
-// Compiles closures' sources as the crate would, with no GPU. ci/closures builds and runs it.
+// Compiles closures' sources as the crate would, with no GPU. ci/checks/closures builds and runs it.
 // usage: compile_closures ARCHITECTURE VENDOR SOURCE..., in the folder shim/
 #include <chrono>
 #include <cstdio>

@@ -1,6 +1,6 @@
-// A kernel of each kind, and each function that Map and ForEach take, for ci/rtc to compile. It puts every
-// device header before this text. Of a tuned kernel, it has the instantiations that need the most LDS or
-// registers.
+// A kernel of each kind, and each function that Map and ForEach take, for ci/checks/rtc to compile. It puts
+// every device header before this text. Of a tuned kernel, it has the instantiations that need the most LDS
+// or registers.
 #define KERNEL(...) template __global__ void run_kernel<__VA_ARGS__>(const __VA_ARGS__)
 
 namespace rocprim_shim {
@@ -9,12 +9,13 @@ KERNEL(ImportOffsets);
 KERNEL(FindFirst<IsOutOfOrder>);
 KERNEL(FindFirst<IsOutOfRange>);
 
+KERNEL(ChunkedScan<CountsFold>);
 KERNEL(ChunkedScan<LengthsFold>);
 KERNEL(ForEach<DescribeSegment>);
 
 KERNEL(ForEach<Apply>);
-KERNEL(Map<LoadWord, StoreCast>);
-KERNEL(ForEach<CastIndex>);
+KERNEL(Map<LoadWordOrIndex, StoreCast<F16>>);
+KERNEL(Map<LoadWordOrIndex, StoreCast<int64_t>>);
 
 using FloatSum = ArithmeticFold<float, false>;
 KERNEL(ReduceTails<FloatSum>);
@@ -58,6 +59,8 @@ KERNEL(ForEach<TransposeElement<uint32_t>>);
 KERNEL(FillBitmap<CompareWithScalar<uint32_t>>);
 KERNEL(FillBitmap<IsRunHead<uint8_t>>);
 KERNEL(Compact);
+KERNEL(SinglePassCompact<FlaggedWords<uint32_t>, tuning::compact_rounds>);
+KERNEL(CompactFlaggedWords<uint64_t>);
 KERNEL(WriteRunLengths);
 KERNEL(SplitRunsAtSegments);
 KERNEL(ForEach<CountRunsInSegment>);
@@ -91,11 +94,13 @@ KERNEL(Map<LoadWithNansLast, StoreWord>);
 KERNEL(MoveNans);
 KERNEL(ForEach<RestoreTopNan>);
 KERNEL(ForEach<SearchSorted>);
-KERNEL(Map<LoadMergedNumber, MoveMerged>);
-KERNEL(ForEach<MergeBySearch>);
+KERNEL(SplitArrays<uint32_t>);
+KERNEL(MergeArrays<uint32_t>);
+KERNEL(MergeArrays<uint64_t>);
 
 KERNEL(ReduceLevel<uint32_t, uint16_t>);
 KERNEL(Descend<uint32_t, block_threads>);
+KERNEL(Descend<uint64_t, block_threads>);
 KERNEL(Descend<uint32_t, tuning::large_block_threads>);
 KERNEL(Descend<uint64_t, tuning::large_block_threads>);
 KERNEL(Map<LoadShortRow<uint32_t>, StoreWord>);
@@ -103,8 +108,11 @@ KERNEL(Map<LoadIndexInInput<uint32_t>, StoreWord>);
 KERNEL(ForEach<TakeSorted>);
 KERNEL(InsertionTop<uint32_t, 8>);
 KERNEL(InsertionTop<uint64_t, 16>);
-KERNEL(BlockSelect<uint32_t>);
-KERNEL(BlockSelect<uint64_t>);
+KERNEL(SelectInSegments<uint32_t>);
+KERNEL(SelectInSegments<uint64_t>);
+KERNEL(ListSlices<uint32_t>);
+KERNEL(JoinSlices<uint32_t>);
+KERNEL(JoinSlices<uint64_t>);
 KERNEL(CountDigits<uint64_t>);
 KERNEL(CountKept<uint64_t>);
 KERNEL(WriteKept<uint64_t>);
@@ -115,7 +123,7 @@ KERNEL(sampling::PickTokens<float>);
 KERNEL(sampling::PickTokens<BF16>);
 KERNEL(sampling::PickInShortRows<float>);
 
-// As the crate would make it for elements of 8 bytes. `ci/closures` compiles the real ones.
+// As the crate would make it for elements of 8 bytes. `ci/checks/closures` compiles the real ones.
 struct SampleClosure {
     static constexpr ClosureShape shape = {12, 8, 4, 1};
     using Item = Packed<12, 4>;
@@ -133,11 +141,11 @@ struct SampleClosure {
         output[index] = item.get<uint64_t, 4>();
     }
     template <unsigned Len>
-    __device__ void load_run(size_t first, Item (&items)[Len]) const {
+    __device__ void load_vector(size_t first, Item (&items)[Len]) const {
         for (unsigned i = 0; i < Len; ++i) items[i] = load(first + i);
     }
     template <unsigned Len>
-    __device__ void store_run(size_t first, const Item (&items)[Len]) const {
+    __device__ void store_vector(size_t first, const Item (&items)[Len]) const {
         for (unsigned i = 0; i < Len; ++i) store(first + i, items[i], 0);
     }
     __device__ bool test(const Item& left, const Item& right) const {

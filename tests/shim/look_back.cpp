@@ -1,6 +1,6 @@
 // A look-back must slide past any number of groups that have only their totals, and fold those from the left.
 // A simulated GPU runs too few blocks at once to come to that by itself, so the test writes the states.
-#include "device/fold/look_back.hpp"
+#include "device/block/look_back.hpp"
 
 #include <cstdio>
 #include <vector>
@@ -47,7 +47,7 @@ bool finds_prefix(uint32_t groups, uint32_t last_prefix) {
     check(hipMemcpyAsync(memory, words.data(), bytes, hipMemcpyHostToDevice, nullptr));
     // The result takes the place of the ticket, which this kernel does not use.
     auto* const prefix = reinterpret_cast<uint32_t*>(memory);
-    Call call = Call::without_scratch(nullptr);
+    Call call = Call::without_scratch({});
     launch(call, 1, LookBackFromGroup{{memory}, groups, prefix});
     uint32_t found = 0;
     call.download(&found, prefix, sizeof found);

@@ -1,4 +1,4 @@
-// An algorithm that takes more scratch than its rehearsal counted must fail, even if the block has room.
+// An algorithm that takes more scratch than its dry run counted must fail, even if the block has room.
 #include <cstdio>
 
 #include "host/call.hpp"
@@ -7,11 +7,10 @@
 namespace {
 
 // Nothing is queued, so the scratch is never touched.
-rocprim_shim_status take(size_t rehearsed, size_t real) {
+rocprim_shim_status take(size_t counted, size_t real) {
     rocprim_shim_scratch scratch = {reinterpret_cast<void*>(4096), 1 << 20, 0};
-    return rocprim_shim::run({nullptr, 0}, &scratch, [&](rocprim_shim::Call& call) {
-        call.take(call.rehearsal() ? rehearsed : real);
-    });
+    return rocprim_shim::run(
+        {}, &scratch, [&](rocprim_shim::Call& call) { call.take(call.is_dry_run() ? counted : real); });
 }
 
 }  // namespace

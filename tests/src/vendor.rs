@@ -17,7 +17,7 @@ pub fn is_cub_before(version: [u32; 3]) -> bool {
     is_before("CUB", &version)
 }
 
-/// Whether rocPRIM's scan, select and radix sorts can hang on the device, so that the crate takes other paths.
+/// Whether rocPRIM's scan and radix sorts can hang on the device, so that the crate takes other paths.
 pub fn look_back_may_hang(device: &Device) -> bool {
     let has_several_dies =
         ["gfx94", "gfx950"].iter().any(|name| device.architecture().starts_with(name));

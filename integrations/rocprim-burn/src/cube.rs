@@ -1,4 +1,4 @@
-//! Working on CubeCL's memory, in turn with its stream.
+//! Runs rocprim's calls on CubeCL's memory, synchronised with CubeCL's stream.
 
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -26,7 +26,7 @@ fn gpu_index(device: &CubeDevice) -> Result<usize> {
     }
 }
 
-/// One for each GPU, kept for its scratch.
+/// One rocprim stream for each GPU. The streams are cached so that later calls reuse their scratch.
 fn streams() -> MutexGuard<'static, BTreeMap<usize, Stream>> {
     static STREAMS: Mutex<BTreeMap<usize, Stream>> = Mutex::new(BTreeMap::new());
     STREAMS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -49,8 +49,9 @@ fn failed(error: impl ToString) -> Error {
     Error::Runtime(error.to_string())
 }
 
-/// Runs `calls` between two waits. The tensors are contiguous, of one device, and of these types. Nothing else has
-/// `output` yet, and `calls` fills it.
+/// Waits for burn's work, runs `calls` on views of the two tensors, and waits for those calls. The
+/// tensors must be contiguous and on the same device, and must hold `T` and `U`. Nothing else may
+/// be using `output` yet, and `calls` must fill it.
 pub(crate) fn lend<T: Element, U: Element>(
     input: &CubeTensor,
     output: &CubeTensor,
@@ -58,7 +59,8 @@ pub(crate) fn lend<T: Element, U: Element>(
 ) -> Result<()> {
     let stream = stream_for(&input.device)?;
     let client = &input.client;
-    // Asking also makes this thread's stream of CubeCL's wait for any other that wrote the tensor.
+    // `get_resource` also makes this thread's CubeCL stream wait for any other stream that wrote
+    // the tensor.
     let from = client.get_resource::<Server>(input.handle.clone()).map_err(failed)?;
     let to = client.get_resource::<Server>(output.handle.clone()).map_err(failed)?;
     pollster::block_on(client.sync()).map_err(failed)?;
@@ -66,8 +68,9 @@ pub(crate) fn lend<T: Element, U: Element>(
     let (input_len, output_len) = (input.meta.num_elements(), output.meta.num_elements());
     assert!(input_len * size_of::<T>() <= from.resource().size as usize);
     assert!(output_len * size_of::<U>() <= to.resource().size as usize);
-    // SAFETY: the resources keep both in place until after the wait below, and burn's work on them is done. It writes
-    // in place only to a tensor that nothing else holds.
+    // SAFETY: `from` and `to` keep both allocations in place until after the `synchronize` below,
+    // and the asserts checked their sizes. Burn's work on them finished at the `sync` above. Burn
+    // writes in place only to a tensor that nothing else holds, and the caller holds both tensors.
     let (input, output) = unsafe {
         (
             DeviceSlice::from_raw(&stream, from.resource().ptr as *const T, input_len)?,

@@ -1,4 +1,4 @@
-//! From a tensor of burn's to CubeCL's tensor beneath it.
+//! Gets the CubeCL tensor that underlies a burn tensor.
 
 use burn_cubecl::Cube;
 use burn_cubecl::tensor::CubeTensor;
@@ -14,7 +14,8 @@ pub(crate) mod sealed {
     use super::*;
 
     pub trait Resolve: burn_tensor::kind::Basic + Sized {
-        /// The result shares the tensor's memory. Any work on it that burn had put off for fusion is queued.
+        /// Returns the CubeCL tensor, which shares this tensor's memory. Any work on the tensor
+        /// that burn had deferred for fusion is queued first.
         fn resolve(tensor: Tensor<1, Self>) -> Result<CubeTensor>;
     }
 }

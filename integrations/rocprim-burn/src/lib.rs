@@ -1,5 +1,5 @@
-//! Sort, argsort and top-k for burn's tensors, on the GPU that holds them: AMD's with the feature `rocm`, or NVIDIA's
-//! with `cuda`.
+//! Sort, argsort and top-k for burn's tensors, on the GPU that holds them. Use the feature `rocm`
+//! for an AMD GPU, or `cuda` for an NVIDIA GPU.
 //!
 //! ```no_run
 //! use burn_tensor::{Device, Tensor};
@@ -11,11 +11,15 @@
 //! # Ok::<(), rocprim_burn::Error>(())
 //! ```
 //!
-//! Each call gives what burn's method of that name gives, for floats and integers, along any dimension, and gradients
-//! flow through its values. Sorts are stable, and order floats as [`rocprim::Sort`] does. Indices have the device's integer
-//! type. Burn gives those of an integer tensor that tensor's own type, which may be too narrow for them.
+//! Each function gives the same result as burn's method of the same name, for floats and integers,
+//! along any dimension. Gradients flow through the values. Sorts are stable, and order floats as
+//! [`rocprim::Sort`] does.
 //!
-//! CubeCL keeps its stream to itself. So a call waits for burn's work on the tensor, and then for its own.
+//! Indices always have the device's integer type. Here burn differs: it gives the indices of an
+//! integer tensor that tensor's own type, which may be too narrow for them.
+//!
+//! CubeCL does not expose its stream. So each call waits twice: first for burn's work on the
+//! tensor, and then for the call's own work.
 
 #[cfg(not(any(feature = "rocm", feature = "cuda")))]
 compile_error!("rocprim-burn needs the feature `rocm` or `cuda`");
@@ -40,20 +44,20 @@ pub enum Error {
     /// The dimension is shorter than k.
     #[error("k is {k}, but the dimension has only {len} elements")]
     TooShort {
-        /// How many were asked for.
+        /// The number of elements that were asked for.
         k: usize,
-        /// How many there are.
+        /// The length of the dimension.
         len: usize,
     },
-    /// The device has been given an integer type that is too narrow.
+    /// The device's integer type is too narrow for the indices.
     #[error("the indices of {len} elements do not fit the device's integer type, {dtype:?}")]
     IndicesDoNotFit {
         /// The length of the dimension.
         len: usize,
-        /// That type.
+        /// The device's integer type.
         dtype: DType,
     },
-    /// The tensor is quantized, or of another type that rocprim lacks.
+    /// The tensor is quantized, or has another type that rocprim does not support.
     #[error("a tensor of {0:?} cannot be sorted")]
     UnsupportedType(DType),
     /// The tensor is not on a GPU of the vendor that this crate was built for.
@@ -70,12 +74,12 @@ pub enum Error {
 /// A result with this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Which end of a sort comes first.
+/// The direction of a sort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
-    /// The least.
+    /// The least element comes first.
     Ascending,
-    /// The greatest.
+    /// The greatest element comes first.
     Descending,
 }
 
@@ -83,7 +87,7 @@ fn dimension<const D: usize>(dim: impl AsIndex) -> Result<usize> {
     dim.try_dim_index(D).map_err(|error| Error::NoSuchDimension(error.to_string()))
 }
 
-/// The integer type of the tensor's device, if it holds the indices along `dim`.
+/// The integer type of the tensor's device, checked to be wide enough for the indices along `dim`.
 fn index_type<const D: usize, K: Kind>(tensor: &Tensor<D, K>, dim: usize) -> Result<IntDType> {
     let (index_type, len) = (tensor.device().settings().int_dtype, tensor.dims()[dim]);
     let dtype = DType::from(index_type);
@@ -126,7 +130,7 @@ pub fn sort<const D: usize, K: Kind>(
     Ok(first(tensor, dim, len, order)?.0)
 }
 
-/// The tensor, sorted along `dim`, and where each element was.
+/// The tensor sorted along `dim`, and the original index of each element.
 pub fn sort_with_indices<const D: usize, K: Kind>(
     tensor: Tensor<D, K>,
     dim: impl AsIndex,
@@ -138,7 +142,7 @@ pub fn sort_with_indices<const D: usize, K: Kind>(
     Ok((values, indices.cast(index_type)))
 }
 
-/// The `k` greatest along `dim`, from the greatest down.
+/// The `k` greatest elements along `dim`, in descending order.
 pub fn topk<const D: usize, K: Kind>(
     tensor: Tensor<D, K>,
     k: usize,
@@ -147,7 +151,7 @@ pub fn topk<const D: usize, K: Kind>(
     Ok(first(tensor, dimension::<D>(dim)?, k, Order::Descending)?.0)
 }
 
-/// The `k` greatest along `dim`, from the greatest down, and where each was.
+/// The `k` greatest elements along `dim`, in descending order, and the original index of each.
 pub fn topk_with_indices<const D: usize, K: Kind>(
     tensor: Tensor<D, K>,
     k: usize,

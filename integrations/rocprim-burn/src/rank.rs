@@ -1,4 +1,5 @@
-//! The one operation beneath all the others: the indices of the first k in order.
+//! The operation that every public function is built on: finding the indices of the first k
+//! elements in sorted order.
 
 use burn_cubecl::kernel::into_contiguous;
 use burn_cubecl::tensor::CubeTensor;
@@ -36,7 +37,7 @@ impl Ranking {
         })
     }
 
-    /// Nothing else has `indices` yet.
+    /// Fills `indices`, which nothing else may be using yet.
     fn run<T: Element>(&self, keys: &CubeTensor, indices: &CubeTensor) -> Result<()> {
         cube::lend::<T, i32>(keys, indices, |stream, keys, indices| {
             let sort = stream.sort().within(&self.rows);
@@ -49,7 +50,7 @@ impl Ranking {
     }
 }
 
-/// They are `i32`.
+/// The `i32` indices of the first `k` elements along `dim`, in sorted order.
 pub(crate) fn first_indices<const D: usize, K: Kind>(
     tensor: Tensor<D, K>,
     dim: usize,
@@ -68,7 +69,8 @@ pub(crate) fn first_indices<const D: usize, K: Kind>(
         return Ok(Tensor::<D, Int>::empty(shape, (&device, DType::I32)).swap_dims(dim, D - 1));
     }
 
-    // CubeCL may pad the rows of a tensor with more dimensions than one.
+    // Flatten the tensor, since CubeCL may pad the rows of a tensor that has more than one
+    // dimension.
     let keys = into_contiguous(K::resolve(rows.reshape([row_count * row_len]))?);
     let indices = Tensor::<1, Int>::empty([row_count * k], (&device, DType::I32));
     let ranking = Ranking { rows: Segments::rows(row_count, row_len)?, row_len, k, order };

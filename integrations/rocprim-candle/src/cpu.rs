@@ -5,7 +5,7 @@ use rocprim::{Device, DeviceSlice, DeviceSliceMut};
 
 use crate::rows::{Job, Number, Operands, Operation};
 
-/// `vec!` would abort the process if there were no memory.
+/// Like `vec![value; len]`, but returns an error where `vec!` would abort for lack of memory.
 fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
     let mut elements = Vec::new();
     elements.try_reserve_exact(len).map_err(Error::wrap)?;
@@ -13,7 +13,7 @@ fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
     Ok(elements)
 }
 
-/// Gives the values and the indices.
+/// Runs the operation on the host back end, and returns the values and the indices.
 pub(crate) fn run<T: Number>(
     storage: &CpuStorage,
     job: Job,
@@ -24,15 +24,12 @@ pub(crate) fn run<T: Number>(
     let mut indices = filled(job.index_count, 0)?;
     let run = || {
         let stream = Device::host().stream()?;
-        // SAFETY: these are three separate slices, which stay borrowed. A call on the host is done when it returns.
-        operation(unsafe {
-            Operands {
-                stream: &stream,
-                rows: &job.rows,
-                input: DeviceSlice::from_raw(&stream, input.as_ptr(), input.len())?,
-                values: DeviceSliceMut::from_raw(&stream, values.as_mut_ptr(), values.len())?,
-                indices: DeviceSliceMut::from_raw(&stream, indices.as_mut_ptr(), indices.len())?,
-            }
+        operation(Operands {
+            stream: &stream,
+            rows: &job.rows,
+            input: DeviceSlice::from_host(&stream, input)?,
+            values: DeviceSliceMut::from_host(&stream, &mut values)?,
+            indices: DeviceSliceMut::from_host(&stream, &mut indices)?,
         })
     };
     run().map_err(Error::wrap)?;

@@ -4,15 +4,12 @@ use std::cell::RefCell;
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
-use candle_core::cuda_backend::{CudaDType, WrapErr};
+use candle_core::cuda_backend::WrapErr;
 use candle_core::{CudaStorage, Error, Result};
-use rocprim::cudarc::driver::{CudaSlice, CudaStream, DeviceRepr};
+use rocprim::cudarc::driver::{CudaSlice, CudaStream};
 use rocprim::{Device, Stream};
 
-use crate::rows::{self, Job, Operands, Operation};
-
-pub(crate) trait Number: CudaDType + DeviceRepr {}
-impl<T: CudaDType + DeviceRepr> Number for T {}
+use crate::rows::{Job, Number, Operands, Operation};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct StreamKey {
@@ -21,7 +18,7 @@ struct StreamKey {
 }
 
 thread_local! {
-    /// They are kept for their scratch.
+    /// This thread's rocprim streams. They are cached so that later calls reuse their scratch.
     static STREAMS: RefCell<HashMap<StreamKey, Stream>> = RefCell::default();
 }
 
@@ -30,8 +27,9 @@ pub fn trim() {
     STREAMS.take();
 }
 
-/// For candle's default device this is the very stream that candle uses. For any other it is one of ours, which
-/// events keep in step with theirs.
+/// The rocprim stream to use with one of candle's streams. Candle's default device uses the
+/// per-thread stream, and rocprim then uses that same stream. For any other device, rocprim has a
+/// stream of its own, which events synchronise with candle's stream.
 fn stream_for(theirs: &CudaStream) -> rocprim::Result<Stream> {
     let context = theirs.context();
     let is_per_thread = theirs.cu_stream() == context.per_thread_stream().cu_stream();
@@ -41,7 +39,9 @@ fn stream_for(theirs: &CudaStream) -> rocprim::Result<Stream> {
         Entry::Vacant(new) => {
             let device = Device::gpu(key.gpu)?;
             let stream = match is_per_thread {
-                // SAFETY: it is thread-local, and only this crate's operations see it. They neither keep it nor capture.
+                // SAFETY: the stream is kept in a thread-local, so it never leaves this thread.
+                // Only this crate's operations see the stream, and they neither keep it nor capture
+                // a graph on it.
                 true => unsafe { Stream::per_thread(&device) }?,
                 false => device.stream()?,
             };
@@ -51,12 +51,13 @@ fn stream_for(theirs: &CudaStream) -> rocprim::Result<Stream> {
 }
 
 fn allocate<T: Number>(theirs: &Arc<CudaStream>, len: usize) -> Result<CudaSlice<T>> {
-    // SAFETY: an operation fills its results, which are dropped unread if it fails.
+    // SAFETY: the memory is uninitialised, but is never read in that state. An operation fills its
+    // results, and if it fails they are dropped unread.
     unsafe { theirs.alloc(len) }.w()
 }
 
-/// Gives the values and the indices.
-pub(crate) fn run<T: rows::Number>(
+/// Runs the operation on the tensor's GPU, and returns the values and the indices.
+pub(crate) fn run<T: Number>(
     storage: &CudaStorage,
     job: Job,
     operation: impl Operation<T>,

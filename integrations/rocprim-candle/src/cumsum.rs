@@ -6,13 +6,15 @@ use rocprim::op::Sum;
 
 use crate::rows::{Job, Number, Operands, Widths, with_type};
 
-/// The running sum of each row, as `Tensor::cumsum` gives for the last dimension, in time and memory that are linear
-/// in its length. Integers wrap. `f16` and `bf16` are added as `f32` or wider, and rounded once.
+/// The running sum of each row, like `Tensor::cumsum` along the last dimension. Time and memory are
+/// linear in the row's length. Integers wrap. `f16` and `bf16` are added as `f32` or wider, and
+/// rounded once.
 pub fn cumsum_last_dim(tensor: &Tensor) -> Result<Tensor> {
     tensor.contiguous()?.apply_op1(Cumsum { from_the_end: false })
 }
 
-/// Of a contiguous tensor. It is an operation of candle's, so that it can have a gradient.
+/// The running sum of a contiguous tensor. It is a candle custom op, so that it can have a
+/// gradient.
 struct Cumsum {
     from_the_end: bool,
 }

@@ -1,5 +1,6 @@
-//! Sort, top-k, cumsum and token sampling along the last dimension of a candle tensor, on the CPU or with the feature
-//! `cuda` on a GPU. Rows may have any length, and the tensor any layout.
+//! Sort, top-k, cumsum and token sampling along the last dimension of a candle tensor. The calls
+//! run on the CPU, or on a GPU with the feature `cuda`. Rows may have any length, and the tensor
+//! may have any layout.
 //!
 //! ```
 //! use candle_core::{Device, Tensor};
@@ -14,16 +15,19 @@
 //! # Ok::<(), candle_core::Error>(())
 //! ```
 //!
-//! Sorts are stable, and order floats as [`rocprim::Sort`] does. Gradients flow through the values of a sort or a top-k,
-//! and through a cumsum. On a GPU a call is queued, and waits only where rocprim's own call does.
+//! Sorts are stable, and order floats as [`rocprim::Sort`] does. Gradients flow through the values
+//! of a sort or a top-k, and through a cumsum. On a GPU a call is asynchronous: it waits only where
+//! the underlying rocprim call waits.
 //!
 //! # Errors
-//! Any call refuses a tensor with no dimension, one of floats narrower than 16 bits, and one on Metal.
+//! Every call refuses a tensor that has no dimensions, that holds floats narrower than 16 bits, or
+//! that is on Metal.
 
 mod cpu;
 #[cfg(feature = "cuda")]
 mod cuda;
 mod cumsum;
+mod dispatch;
 mod rows;
 mod sample;
 mod sort;

@@ -1,24 +1,30 @@
-//! A tensor as rows, and the operations that run on them.
+//! A tensor as rows, and the types that describe an operation on those rows.
 
 use std::ops::Range;
 
-use candle_core::op::BackpropOp;
-use candle_core::{D, Error, Layout, Result, Shape, Storage, Tensor, WithDType};
+#[cfg(feature = "cuda")]
+use candle_core::cuda_backend::CudaDType;
+use candle_core::{D, Error, Layout, Result, WithDType};
+#[cfg(feature = "cuda")]
+use rocprim::cudarc::driver::DeviceRepr;
 use rocprim::{DeviceSlice, DeviceSliceMut, Element, Segments, Stream};
 
 #[cfg(feature = "cuda")]
-use crate::cuda::Number as OnCuda;
+pub(crate) trait OnCuda: CudaDType + DeviceRepr {}
+#[cfg(feature = "cuda")]
+impl<T: CudaDType + DeviceRepr> OnCuda for T {}
 
 #[cfg(not(feature = "cuda"))]
 pub(crate) trait OnCuda {}
 #[cfg(not(feature = "cuda"))]
 impl<T> OnCuda for T {}
 
-/// A type that both candle and rocprim have.
+/// An element type that both candle and rocprim support.
 pub(crate) trait Number: WithDType + Element + OnCuda {}
 impl<T: WithDType + Element + OnCuda> Number for T {}
 
-/// Evaluates `$call` with `$T` as the element type of `$tensor`, if that is among those listed.
+/// Evaluates `$call` with `$T` as the element type of `$tensor`. Gives an error if that type is not
+/// in the list.
 macro_rules! with_type {
     ($name:literal, $tensor:expr, $T:ident => $call:expr) => {
         with_type!($name, $tensor, $T in [U8 u8, U32 u32, I16 i16, I32 i32, I64 i64,
@@ -36,7 +42,7 @@ macro_rules! with_type {
 }
 pub(crate) use with_type;
 
-/// What an operation reads, and the two results that it must fill.
+/// The input of an operation, and the two outputs that the operation must fill.
 pub(crate) struct Operands<'a, T> {
     pub stream: &'a Stream,
     pub rows: &'a Segments,
@@ -55,7 +61,8 @@ pub(crate) struct Widths {
     pub indices: usize,
 }
 
-/// Where an operation's rows are in a storage, and the lengths of its results.
+/// The position of an operation's rows in a tensor's storage, and the lengths of the operation's
+/// results.
 pub(crate) struct Job {
     pub rows: Segments,
     pub input: Range<usize>,
@@ -63,20 +70,20 @@ pub(crate) struct Job {
     pub index_count: usize,
 }
 
-/// The stride of a matrix whose rows are each contiguous, and do not overlap.
-fn row_stride(layout: &Layout) -> Option<usize> {
+/// The row stride, if the layout is a matrix whose rows are each contiguous and do not overlap.
+pub(crate) fn row_stride(layout: &Layout) -> Option<usize> {
     match (layout.dims(), layout.stride()) {
         (&[_, len], &[stride, 1]) if stride >= len => Some(stride),
         _ => None,
     }
 }
 
-fn leading_dims(layout: &Layout) -> &[usize] {
+pub(crate) fn leading_dims(layout: &Layout) -> &[usize] {
     layout.dims().split_last().map_or(&[], |(_, leading)| leading)
 }
 
 impl Job {
-    /// The layout is contiguous, or has a [`row_stride`].
+    /// The layout must be contiguous, or have a [`row_stride`].
     pub(crate) fn new(layout: &Layout, widths: Widths) -> Result<Self> {
         let len = layout.dim(D::Minus1)?;
         let count: usize = leading_dims(layout).iter().product();
@@ -93,33 +100,4 @@ impl Job {
             index_count: count * widths.indices,
         })
     }
-}
-
-/// Gives the values and the indices, each in the tensor's shape but for its last dimension. A matrix with gaps between
-/// its rows is read where it is. Any other tensor that is not contiguous is copied.
-pub(crate) fn run<T: Number>(
-    tensor: &Tensor,
-    widths: Widths,
-    operation: impl Operation<T>,
-) -> Result<(Tensor, Tensor)> {
-    let tensor = match row_stride(tensor.layout()) {
-        Some(_) => tensor.clone(),
-        None => tensor.detach().contiguous()?,
-    };
-    let (storage, layout) = tensor.storage_and_layout();
-    let job = Job::new(layout, widths)?;
-    let [values, indices] = match &*storage {
-        Storage::Cpu(storage) => crate::cpu::run(storage, job, operation)?.map(Storage::Cpu),
-        #[cfg(feature = "cuda")]
-        Storage::Cuda(storage) => crate::cuda::run(storage, job, operation)?.map(Storage::Cuda),
-        _ => candle_core::bail!(
-            "rocprim-candle takes tensors on the CPU, or with its feature `cuda` on CUDA, but this is on {:?}",
-            tensor.device().location()
-        ),
-    };
-    let result = |storage: Storage, width: usize| {
-        let shape = Shape::from(leading_dims(layout)).extend(&[width]);
-        Tensor::from_storage(storage, shape, BackpropOp::none(), false)
-    };
-    Ok((result(values, widths.values), result(indices, widths.indices)))
 }

@@ -1,4 +1,5 @@
-//! Keeping the ranks in step: one that stopped alone would leave the others waiting.
+//! Keeps the ranks in step, since a rank that stopped alone would leave the others waiting. In an
+//! *agreement*, the ranks tell each other whether any of them has failed.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -7,10 +8,11 @@ use mpi::collective::SystemOperation;
 use crate::Error;
 use crate::ranks::Ranks;
 
-/// A longer message of another rank's is cut short.
+/// An error message is truncated to this length when it is sent to the other ranks.
 const MESSAGE_BYTES: usize = 1024;
 
-/// Runs a step that makes no MPI call. It succeeds only if it does on every rank, and no MPI call has failed on any.
+/// Runs a local step, and then an agreement. The step must make no MPI call. The result is `Ok`
+/// only if the step succeeds on every rank, and no MPI call has failed on any rank.
 pub(crate) fn on_all<T>(
     ranks: &Ranks,
     step: impl FnOnce() -> Result<T, Error>,
@@ -29,7 +31,8 @@ pub(crate) fn on_all<T>(
     first_failure.map_or(Ok(value), Err)
 }
 
-/// If the agreement itself fails here, this rank acts on what it knows, and tells the others at the next one.
+/// Returns the failure of the lowest rank that has failed. If the agreement's own MPI call fails on
+/// this rank, the rank acts on what it knows, and tells the others at the next agreement.
 fn first_failure(ranks: &Ranks, own: Option<String>) -> Option<Error> {
     let candidate = if own.is_some() { ranks.own() } else { ranks.count() };
     let least = ranks.all_reduce(&[candidate as u64], SystemOperation::min());
@@ -44,15 +47,17 @@ fn first_failure(ranks: &Ranks, own: Option<String>) -> Option<Error> {
     Some(Error::OtherRank { rank: rank as mpi::Rank, why })
 }
 
-/// Whether no MPI call has failed on any rank so far. Elements are lost unless all the ranks get the same answer, so the
-/// question is put twice, and a rank whose first call fails has the second.
+/// Whether every MPI call so far has succeeded on every rank. Elements would be lost if the ranks
+/// got different answers. So the all-reduce is made twice, and a rank whose first call fails uses
+/// the result of the second.
 pub(crate) fn have_all_succeeded(ranks: &Ranks) -> bool {
     let has_failed = u64::from(ranks.failure().is_some());
     let [first, second] = [(); 2].map(|()| ranks.all_reduce(&[has_failed], SystemOperation::max()));
     first.or(second).is_some_and(|any_has_failed| any_has_failed == [0])
 }
 
-/// Each value has the name that an error gives it.
+/// Checks that every rank has the same values. Each value comes with the name that an error gives
+/// it.
 pub(crate) fn all_agree(ranks: &Ranks, values: &[(&'static str, u64)]) -> Result<(), Error> {
     let own: Vec<u64> = values.iter().flat_map(|&(_, value)| [value, !value]).collect();
     let in_all = ranks.all_reduce(&own, SystemOperation::bitwise_and()).unwrap_or_default();

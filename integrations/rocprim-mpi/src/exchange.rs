@@ -1,4 +1,4 @@
-//! Sending each piece of a run to its rank.
+//! Sends each piece of this rank's sorted slice to the rank that it belongs to.
 
 use std::mem;
 
@@ -8,8 +8,8 @@ use crate::Error;
 use crate::agreement::{have_all_succeeded, on_all};
 use crate::ranks::Ranks;
 
-/// Replaces the data by the pieces that are this rank's, in the order of the ranks that had them. Unless every rank has
-/// got all of its pieces, each is left with its own data.
+/// Replaces `data` with the pieces that belong to this rank, in the order of the ranks that sent
+/// them. If any rank fails to receive all its pieces, every rank keeps its original data.
 pub(crate) fn send_pieces<T: Pod>(
     ranks: &Ranks,
     data: &mut [T],
@@ -22,14 +22,14 @@ pub(crate) fn send_pieces<T: Pod>(
     let sizes_sent: Vec<usize> = (0..count).map(|rank| piece_for(rank).len()).collect();
     let sizes_got = ranks.swap_with_each(&sizes_sent);
 
-    // The sends read a copy, which can outlive this call if one of them never ends.
+    // The sends read a copy of the data, so that the copy can be leaked if a send never completes.
     let outgoing = on_all(ranks, || copy_of(bytes))?;
     let mut rest = &mut *bytes;
     let room_for = |&size| rest.split_off_mut(..size).expect("the splitters are exact");
     let mut pieces_got: Vec<&mut [u8]> = sizes_got.iter().map(room_for).collect();
 
-    // In each round, every rank sends to one and hears from one. No rank waits for its sends until all have received,
-    // since a send whose receive fails may never end.
+    // In each round, every rank sends to one rank and receives from one rank. No rank waits for its
+    // sends until all the ranks have received, since a send whose receive fails may never complete.
     pieces_got[own].copy_from_slice(&outgoing[piece_for(own)]);
     let mut sends = Vec::new();
     for distance in 1..count {
@@ -47,7 +47,8 @@ pub(crate) fn send_pieces<T: Pod>(
         sends.into_iter().for_each(|sending| ranks.finish(sending));
     } else {
         bytes.copy_from_slice(&outgoing);
-        // SAFETY: the copy is leaked, unless every send has ended.
+        // SAFETY: the sends read only `outgoing`, which is never written. It is leaked below unless
+        // every send has completed.
         let have_ended = unsafe { ranks.abandon(sends) };
         if !have_ended {
             mem::forget(outgoing);

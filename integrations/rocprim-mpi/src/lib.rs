@@ -1,8 +1,10 @@
 //! A stable sort across the ranks of an MPI communicator, each on its own device.
 //!
 //! 1. Each rank sorts its slice with a [`SliceSorter`].
-//! 2. The ranks find exact splitters together, by a binary search of their runs. Ties go to the earlier rank.
-//! 3. Each sends every other its piece, and sorts the pieces that it gets, joined in the order of the ranks.
+//! 2. The ranks find exact splitters together, by a binary search of their sorted slices. Ties go
+//!    to the earlier rank.
+//! 3. Each rank sends every other rank its piece. It joins the pieces that it receives in rank
+//!    order, and sorts them.
 //!
 //! ```
 //! use rocprim::{Device, SliceSorter};
@@ -30,7 +32,7 @@ use rocprim::{Element, Pod, SliceSorter};
 use crate::agreement::{all_agree, on_all};
 use crate::ranks::Ranks;
 
-/// Why a sort failed. If it fails on one rank, it fails on all.
+/// Why a sort failed. If a sort fails on one rank, it fails on every rank.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -38,7 +40,7 @@ pub enum Error {
     #[error(transparent)]
     Local(#[from] rocprim::Error),
 
-    /// This rank has no memory for the bytes that it is sent.
+    /// This rank has no memory for the copy of its slice that it sends from.
     #[error("out of memory: {0} bytes could not be allocated")]
     OutOfMemory(usize),
 
@@ -46,17 +48,17 @@ pub enum Error {
     #[error("rank {rank} failed: {why}")]
     #[non_exhaustive]
     OtherRank {
-        /// The first such rank.
+        /// The lowest rank that failed.
         rank: mpi::Rank,
-        /// Its message.
+        /// That rank's error message.
         why: String,
     },
 
-    /// A call of MPI failed on this rank, and the communicator's handler let it return.
+    /// An MPI call failed on this rank, and the communicator's error handler let the call return.
     #[error("{call} failed: {why}")]
     #[non_exhaustive]
     Mpi {
-        /// The function's name.
+        /// The name of the MPI function.
         call: &'static str,
         /// MPI's message.
         why: String,
@@ -67,17 +69,23 @@ pub enum Error {
     Mismatch(&'static str),
 }
 
-/// A sort of the slices of all the ranks of a communicator, as if they were one. Each rank gets back as many elements
-/// as it gave.
+/// Sorts the slices of all the ranks of a communicator, as if they were one slice. Each rank gets
+/// back as many elements as it gave.
 ///
-/// Every rank must make the call, with the same types and order. It starts threads that make no MPI call, so it refuses an MPI
-/// that was not started with [`Funneled`](mpi::Threading::Funneled) at least. It also refuses an inter-communicator. A rank
-/// takes one more copy of its slice, and ranks that share a GPU share its free memory.
+/// Every rank must make the call, with the same types and the same sort order. The sort starts
+/// threads, which make no MPI call. So MPI must have been initialised with at least
+/// [`Funneled`](mpi::Threading::Funneled), or the sort is refused. An inter-communicator is refused
+/// too.
+///
+/// Each rank needs memory for one more copy of its slice. Ranks that share a GPU share its free
+/// memory.
 ///
 /// # Errors
-/// See [`Error`]. A rank whose closure panics tells the others before it unwinds. A failure of MPI itself goes to the
-/// communicator's handler, which by default ends the job; if the handler returns, the sort fails. After any of these, the
-/// ranks together still hold every element. A send that MPI can then never finish leaks that rank's copy.
+/// See [`Error`]. A rank whose closure panics tells the other ranks before it unwinds. A failure of
+/// MPI itself goes to the communicator's error handler, which by default ends the job. If the
+/// handler returns, the sort fails. After any of these failures, the ranks together still hold
+/// every element. If a failure leaves a send that MPI can never complete, that rank's copy of its
+/// slice is leaked.
 #[must_use = "a sorter does nothing until it is given a slice"]
 pub struct MpiSorter<'a, C> {
     communicator: &'a C,
@@ -86,12 +94,14 @@ pub struct MpiSorter<'a, C> {
 }
 
 impl<'a, C: Communicator> MpiSorter<'a, C> {
-    /// `sorter` gives the order, and this rank's devices. It sorts twice, so its progress rises to 1 twice.
+    /// Makes a sorter for the ranks of `communicator`. `sorter` sets the sort order and this rank's
+    /// devices. With several ranks, each rank sorts twice, so the progress that `sorter` reports
+    /// rises to 1 twice.
     pub fn new(communicator: &'a C, sorter: SliceSorter<'a>) -> Self {
         Self { communicator, sorter, message_limit: 1 << 30 }
     }
 
-    /// The most bytes in one message, from 1 to MPI's 2³¹ − 1. It starts at 1 GiB.
+    /// Sets the most bytes in one message, from 1 to MPI's limit of 2³¹ − 1. The default is 1 GiB.
     pub fn message_limit(self, bytes: usize) -> Self {
         Self { message_limit: bytes, ..self }
     }
@@ -101,7 +111,7 @@ impl<'a, C: Communicator> MpiSorter<'a, C> {
         self.run(keys, |&key| key, |sorter, keys| sorter.sort(keys))
     }
 
-    /// Sorts records by a key, as [`SliceSorter::sort_by_key`] does. They are sent as their bytes.
+    /// Sorts records by a key, as [`SliceSorter::sort_by_key`] does. Records are sent as raw bytes.
     pub fn sort_by_key<T: Pod + Send + Sync, K: Element>(
         &self,
         records: &mut [T],
@@ -145,7 +155,8 @@ impl<'a, C: Communicator> MpiSorter<'a, C> {
             ("the size of an element", size_of::<T>() as u64),
             ("the type of the keys", end_of_name),
         ];
-        // A zero shows the direction. As floats the others are NaNs of each sign, which show where NaNs go.
+        // Compare the ranks' sort orders on three keys. Zero reveals the direction. As floats, the
+        // other two keys are NaNs of each sign, which reveal where NaNs go.
         let all_ones = u64::MAX >> (64 - 8 * size_of::<K>());
         for bits in [0, all_ones, all_ones >> 1] {
             let key: K = bytemuck::pod_read_unaligned(&bits.to_le_bytes()[..size_of::<K>()]);

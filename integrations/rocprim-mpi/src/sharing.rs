@@ -1,4 +1,5 @@
-//! Finding the ranks that share a GPU. Each would otherwise plan for all of its free memory.
+//! Finds the ranks that share a GPU. Otherwise each of those ranks would expect to have all of the
+//! GPU's free memory.
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -13,7 +14,7 @@ use crate::ranks::Ranks;
 /// Pads the list of a rank that has fewer GPUs than another.
 const NO_GPU: u64 = 0;
 
-/// The most ranks, this one among them, that use one of these devices.
+/// The greatest number of ranks that use any one of these devices, counting this rank.
 pub(crate) fn count_sharers(ranks: &Ranks, devices: &[Device]) -> Result<usize, Error> {
     let own = on_all(ranks, || identify_gpus(devices))?;
     let longest = ranks.all_reduce(&[own.len() as u64], SystemOperation::max());
@@ -23,8 +24,8 @@ pub(crate) fn count_sharers(ranks: &Ranks, devices: &[Device]) -> Result<usize, 
     Ok(most_users(&own, &ranks.all_gather(&padded)))
 }
 
-/// A number for each distinct GPU, which is the same in every process that uses that GPU. The integrated GPUs of a machine
-/// share its memory, and so have one number.
+/// An id for each distinct GPU, which is the same in every process that uses that GPU. The
+/// integrated GPUs of a machine all share the machine's memory, so they get the same id.
 fn identify_gpus(devices: &[Device]) -> Result<BTreeSet<u64>, Error> {
     let machine = mpi::environment::processor_name().unwrap_or_default();
     let mut gpus = BTreeSet::new();

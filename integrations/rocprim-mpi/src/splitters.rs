@@ -1,14 +1,16 @@
-//! Where each rank cuts its sorted run, so that every rank gets as many elements as it gave.
+//! Finds where each rank cuts its *run*, which is its sorted slice, so that every rank gets as many
+//! elements as it gave.
 //!
-//! Each rank is the judge of one splitter: that at which its own share begins. A round settles one bit of them all. The
-//! judges get the counts below their candidates by a reduce-scatter, and give their verdicts by an all-gather. So what a
-//! rank sends is in proportion to the number of ranks.
+//! Each rank owns one splitter: the key at which that rank's share of the result begins. Each round
+//! settles one bit of every splitter. A reduce-scatter tells each owner how many elements are below
+//! its candidate, and an all-gather shares the owners' verdicts. So the data that a rank sends is
+//! proportional to the number of ranks.
 
 use crate::agreement::on_all;
 use crate::ranks::Ranks;
 use crate::{Error, invalid};
 
-/// The search for one splitter in this rank's run. The cut lies from `low` to `high`.
+/// The state of the search for one splitter in this rank's run. The cut lies in `low..=high`.
 #[derive(Clone, Copy)]
 struct Search {
     splitter: u64,
@@ -16,14 +18,17 @@ struct Search {
     high: usize,
 }
 
-/// Where each rank's piece of the run begins, and last the run's end. Only the low `key_bits` of an `order_of` are used.
+/// Returns the index in `run` at which each rank's piece begins, followed by the run's length.
+/// `order_of` gives an element's key as an unsigned number, of which only the low `key_bits` bits
+/// are used.
 pub(crate) fn find_cuts<T>(
     ranks: &Ranks,
     run: &[T],
     key_bits: usize,
     order_of: impl Fn(&T) -> u64,
 ) -> Result<Vec<usize>, Error> {
-    // After a failed call these numbers mean nothing, so no arithmetic on them may overflow.
+    // After a failed MPI call these numbers are meaningless, so the arithmetic on them must not
+    // panic on overflow.
     let before_own = ranks.running_sum(run.len()).saturating_sub(run.len());
 
     let mut searches = vec![Search { splitter: 0, low: 0, high: run.len() }; ranks.count()];
@@ -53,7 +58,9 @@ pub(crate) fn find_cuts<T>(
     })
 }
 
-/// What lies between a search's bounds ties with its splitter. Its judge takes the ties from the earliest ranks.
+/// Turns the finished searches into cuts. The elements between a search's bounds are equal to its
+/// splitter. The splitter's owner decides how many of those ties go before the cut, and takes them
+/// from the earliest ranks first.
 fn share_out_ties(ranks: &Ranks, searches: &[Search], before_own: usize) -> Vec<usize> {
     let lows: Vec<usize> = searches.iter().map(|search| search.low).collect();
     let ties: Vec<usize> = searches.iter().map(|search| search.high - search.low).collect();

@@ -1,4 +1,5 @@
-//! cudarc's streams and buffers. A buffer is lent to a closure, since a guard could be forgotten.
+//! Calls on cudarc's streams and buffers. A buffer is lent to a closure, and not through a guard,
+//! since `mem::forget` could skip a guard's clean-up.
 
 use std::sync::Arc;
 
@@ -8,15 +9,15 @@ use cudarc::driver::{
     CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DriverError, result,
 };
 
-use crate::backend::ForeignStream;
+use crate::runtime::backend::ForeignStream;
 use crate::{Backend, Device, DeviceSlice, DeviceSliceMut, Error, Pod, Result, Stream};
 
 mod sealed {
     pub trait Sealed {}
 }
 
-/// cudarc's `CudaSlice`, `CudaView` or `CudaViewMut`. Its own traits can be implemented with any
-/// pointer, so they promise too little.
+/// cudarc's `CudaSlice`, `CudaView` or `CudaViewMut`. This trait is sealed because cudarc's own
+/// traits promise too little: safe code can implement them to return any pointer.
 pub trait CudarcBuffer<T>: DevicePtr<T> + sealed::Sealed {}
 
 impl<T> sealed::Sealed for CudaSlice<T> {}
@@ -30,7 +31,8 @@ fn failed(error: DriverError) -> Error {
     Error::Runtime(error.to_string())
 }
 
-/// The runtime that the shim calls works in each device's primary context.
+/// The index of the stream's GPU. The stream must be in the GPU's primary context, since the CUDA
+/// runtime that the shim calls works in that context.
 fn index_of(stream: &CudaStream) -> Result<usize> {
     if !stream.context().is_primary() {
         return Err(Error::InvalidArgument(
@@ -40,15 +42,18 @@ fn index_of(stream: &CudaStream) -> Result<usize> {
     Ok(stream.context().ordinal())
 }
 
-/// While it lives, our stream's work comes after all of theirs. Then theirs comes after all of ours.
+/// A guard that orders two streams while a cudarc buffer is lent. When the loan begins, this
+/// crate's stream (`ours`) waits for all the work on the buffer's stream (`theirs`). When the loan
+/// is dropped, `theirs` waits for all the work on `ours`.
 struct Loan<'a> {
     ours: &'a Stream,
-    /// `None` if the two are one.
+    /// `None` if both are the same CUDA stream.
     theirs: Option<&'a CudaStream>,
 }
 
 impl<'a> Loan<'a> {
-    /// It comes before cudarc is asked for the address, which queues waits on `theirs`.
+    /// Checks that a loan is possible. Call this before asking cudarc for the buffer's address,
+    /// because that request queues waits on `theirs`.
     fn check(ours: &Stream, theirs: &CudaStream) -> Result<()> {
         ours.device().check_backend(Backend::Cuda)?;
         let index = index_of(theirs)?;
@@ -60,7 +65,7 @@ impl<'a> Loan<'a> {
         }
         let apart = theirs.cu_stream().cast() != ours.as_raw();
         if apart {
-            ours.queue().check_not_capturing()?;
+            ours.backend().check_not_capturing()?;
         }
         let needs_events = apart || theirs.context().is_managing_stream_synchronization();
         if needs_events && theirs.capture_status().map_err(failed)? != CU_STREAM_CAPTURE_STATUS_NONE
@@ -72,13 +77,14 @@ impl<'a> Loan<'a> {
     }
 
     fn begin(ours: &'a Stream, theirs: &'a CudaStream) -> Result<Self> {
-        // cudarc keeps the failure of those waits for later.
+        // If one of the waits that cudarc queued has failed, cudarc has stored the error for a
+        // later check.
         theirs.context().check_err().map_err(failed)?;
         if theirs.cu_stream().cast() == ours.as_raw() {
             return Ok(Self { ours, theirs: None });
         }
         let event = theirs.record_event(None).map_err(failed)?;
-        // SAFETY: the stream and the event are live, and the recording made their context current.
+        // SAFETY: the stream and the event are live, and `record_event` made their context current.
         unsafe {
             result::stream::wait_event(
                 ours.as_raw().cast(),
@@ -108,16 +114,18 @@ impl<'a> Loan<'a> {
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
         if self.theirs.is_some_and(|theirs| self.hand_back(theirs).is_err()) {
-            // After a wait our work is not running, even if the wait fails.
+            // The streams could not be ordered by an event, so wait on the host. After a wait the
+            // work on `ours` is no longer running, even if the wait fails.
             let _ = self.ours.synchronize();
         }
     }
 }
 
-/// With the feature `cudarc`. None of these waits or copies.
+/// These methods need the feature `cudarc`. None of them waits or copies.
 ///
-/// A buffer may be of any cudarc stream of the device. Unless that is this stream, two events order
-/// the closure's work after what was queued there before, and before what is queued there later.
+/// A buffer may belong to any cudarc stream of the device. If the buffer's stream is not this
+/// stream, two events order the closure's work. That work runs after the earlier work on the
+/// buffer's stream, and before the later work there.
 ///
 /// ```no_run
 /// use cudarc::driver::CudaContext;
@@ -131,31 +139,38 @@ impl Drop for Loan<'_> {
 /// ```
 ///
 /// # Errors
-/// [`Error::WrongDevice`]; [`Error::InvalidArgument`] for a context that is not its device's primary
-/// one; [`Error::Capturing`] where that would need an event during a capture; the closure's own.
+/// - [`Error::WrongDevice`].
+/// - [`Error::InvalidArgument`] if cudarc's context is not the device's primary context.
+/// - [`Error::Capturing`] if lending a buffer would need an event during a graph capture.
+/// - Any error that the closure returns.
 impl Stream {
-    /// Works on a cudarc stream, which it keeps alive. That spares the events, and allows a capture. The
-    /// per-thread stream is refused: see [`per_thread`](Self::per_thread).
+    /// Wraps a cudarc stream, and keeps it alive. The buffers of that stream can then be lent
+    /// without events, which also allows graph capture. The per-thread stream is refused: use
+    /// [`per_thread`](Self::per_thread) for it.
     ///
     /// # Safety
-    /// No graph capture begins on it during a call, or in the closure of a loan. cudarc can begin one
-    /// safely, after which this crate could not wait for the work that it had queued.
+    /// No graph capture begins on the stream during a call, or inside a closure to which a buffer
+    /// is lent. cudarc lets safe code begin a capture, after which this crate could not wait for
+    /// the work that it had already queued.
     pub unsafe fn from_cudarc(stream: &Arc<CudaStream>) -> Result<Self> {
         let device = Device::gpu(index_of(stream)?)?;
         device.check_backend(Backend::Cuda)?;
-        // SAFETY: the handle is of that device, and lives as long as its owner. The caller promises the rest.
+        // SAFETY: the handle belongs to `device`, and the cloned `Arc` keeps it alive. The caller
+        // guarantees that no capture begins during a call.
         unsafe { Self::foreign(&device, stream.cu_stream().cast(), Some(stream.clone())) }
     }
 
-    /// Works on CUDA's per-thread stream, which candle's default device uses. That spares the events for its buffers.
-    /// No other stream takes or frees what this one has cached.
+    /// Wraps CUDA's per-thread stream, which candle's default device uses. The buffers of that
+    /// stream can then be lent without events. No other stream takes or frees the blocks that this
+    /// stream has cached.
     ///
     /// # Safety
-    /// The stream, its clones and everything made on it are used and dropped on this thread alone. No buffer moves
-    /// between it and another GPU. No graph capture begins on it in the closure of a loan.
+    /// The stream, its clones and everything made on it are used and dropped only on this thread.
+    /// No buffer moves between this stream and another GPU. No graph capture begins on this stream
+    /// inside a closure to which a buffer is lent.
     pub unsafe fn per_thread(device: &Device) -> Result<Self> {
         device.check_backend(Backend::Cuda)?;
-        // SAFETY: the caller promises it.
+        // SAFETY: the caller guarantees that only this thread uses the stream.
         Self::wrap(device, unsafe { ForeignStream::per_thread() }, None)
     }
 
@@ -168,7 +183,8 @@ impl Stream {
         Loan::check(self, buffer.stream())?;
         let (address, _read) = buffer.device_ptr(buffer.stream());
         let _loan = Loan::begin(self, buffer.stream())?;
-        // SAFETY: the buffer is initialised and borrowed, and the loan orders every use of it.
+        // SAFETY: the buffer is initialised, and is borrowed until the closure returns. The loan
+        // orders the closure's work with every other use of the buffer.
         calls(unsafe { DeviceSlice::from_raw(self, address as *const T, buffer.len()) }?)
     }
 
@@ -189,7 +205,8 @@ impl Stream {
         Loan::check(self, &theirs)?;
         let (address, _written) = buffer.device_ptr_mut(&theirs);
         let _loan = Loan::begin(self, &theirs)?;
-        // SAFETY: the buffer is initialised and borrowed exclusively, and the loan orders every use of it.
+        // SAFETY: the buffer is initialised, and is borrowed exclusively until the closure returns.
+        // The loan orders the closure's work with every other use of the buffer.
         calls(unsafe { DeviceSliceMut::from_raw(self, address as *mut T, len) }?)
     }
 }

@@ -5,7 +5,7 @@ use std::ptr;
 use dlpark::ffi::{DLDataType, DLDataTypeCode, DLDevice, DLDeviceType, DLTensor};
 use dlpark::{DlpackFlags, Managed, ManagedTensorBase};
 
-use crate::element::{Kind, Type};
+use crate::types::{Kind, Type};
 use crate::{
     Backend, Device, DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Refused, Result,
     Segments, Stream,
@@ -52,7 +52,7 @@ fn place_name(DLDevice { device_type, device_id }: DLDevice) -> String {
     }
 }
 
-/// The number of elements, and the strides that lay them out by rows.
+/// The number of elements in a shape, and the shape's row-major strides.
 fn row_major(shape: &[i64]) -> Result<(i64, Vec<i64>)> {
     let (mut len, mut strides) = (1i64, vec![0; shape.len()]);
     for (stride, &extent) in strides.iter_mut().zip(shape).rev() {
@@ -64,7 +64,7 @@ fn row_major(shape: &[i64]) -> Result<(i64, Vec<i64>)> {
     Ok((len, strides))
 }
 
-/// A tensor whose type and device have been found right.
+/// A tensor whose element type and device have been checked.
 struct Checked<T> {
     address: *mut T,
     shape: Vec<i64>,
@@ -72,7 +72,8 @@ struct Checked<T> {
 }
 
 impl<T> Checked<T> {
-    /// Whether these strides reach the same elements. One that is never taken may be anything.
+    /// Whether the tensor's strides address the same elements as `expected`. A stride is ignored if
+    /// its axis has one element, or if the tensor is empty.
     fn has_strides(&self, expected: &[i64]) -> bool {
         let mut axes = self.shape.iter().zip(&self.strides).zip(expected);
         self.shape.contains(&0) || axes.all(|((&extent, own), other)| extent == 1 || own == other)
@@ -88,7 +89,7 @@ impl<T> Checked<T> {
         Ok(len as usize)
     }
 
-    /// The rows along the last axis, and where the last of them ends.
+    /// The rows along the last axis, and the position at which the last row ends.
     fn rows(&self) -> Result<(Segments, usize)> {
         let Self { shape, strides, .. } = self;
         let (&row_len, outer) = shape.split_last().unwrap_or((&1, &[]));
@@ -116,7 +117,8 @@ fn check<T: Element>(
     let checked = tensor
         .validate()
         .map_err(|why| Error::InvalidArgument(format!("the tensor is malformed: {why}")))?;
-    // SAFETY: only its plain fields are read.
+    // SAFETY: the tensor has been validated, and only its fields are copied. No pointer in it is
+    // followed here.
     let &DLTensor { data, device, dtype, byte_offset, .. } = unsafe { tensor.tensor() };
     if dtype != data_type(T::TYPE) {
         return Err(Error::InvalidArgument(format!(
@@ -140,39 +142,45 @@ fn check<T: Element>(
 }
 
 impl<'a, T: Element> DeviceSlice<'a, T> {
-    /// A view of a contiguous tensor of any shape, row after row. With the feature `dlpack`.
+    /// A flat view of a contiguous tensor of any shape, in row-major order. Needs the feature
+    /// `dlpack`.
     ///
     /// # Safety
-    /// The tensor describes its memory truly, and that memory is as `from_raw` requires: DLPack has no
-    /// way to keep a tensor alive until queued work is done, or to order its other users.
+    /// The tensor describes its memory correctly, and that memory meets the contract of `from_raw`.
+    /// DLPack has no way to keep a tensor alive until queued work is done, or to order that work
+    /// with the tensor's other users. The caller must ensure both.
     ///
     /// # Errors
-    /// [`Error::InvalidArgument`] for another element type or strides with gaps, and
-    /// [`Error::WrongDevice`]. Each names what it found.
+    /// [`Error::InvalidArgument`] if the tensor has another element type or is not contiguous, and
+    /// [`Error::WrongDevice`] if it is on another device. Each message says what the tensor has.
     pub unsafe fn from_dlpack(
         stream: &'a Stream,
         tensor: &'a Managed<impl ManagedTensorBase>,
     ) -> Result<Self> {
         let tensor = check(stream, tensor)?;
-        // SAFETY: the caller promises it.
+        // SAFETY: the view covers the memory that the tensor describes, and the caller guarantees
+        // that this memory meets the contract of `from_raw`.
         unsafe { Self::from_raw(stream, tensor.address, tensor.contiguous_len()?) }
     }
 
-    /// A view of a tensor whose rows have gaps between them, such as PyTorch's `logits[:, -1]`; and those rows, for
-    /// `within`. They are along its last axis. With the feature `dlpack`.
+    /// A view of a tensor whose rows have gaps between them, such as PyTorch's `logits[:, -1]`. The
+    /// rows run along the last axis, and are returned as [`Segments`] to pass to `within`. Needs
+    /// the feature `dlpack`.
     ///
     /// # Safety
-    /// As for `from_dlpack`, of the gaps too: they are part of the view.
+    /// As for `from_dlpack`. The contract also covers the gaps, which are part of the view.
     ///
     /// # Errors
-    /// As for `from_dlpack`, but the rows need only be each contiguous, in order and evenly apart.
+    /// As for `from_dlpack`, but the tensor need not be contiguous. Each row must be contiguous,
+    /// and the rows must be in order and evenly spaced.
     pub unsafe fn from_dlpack_rows(
         stream: &'a Stream,
         tensor: &'a Managed<impl ManagedTensorBase>,
     ) -> Result<(Self, Segments)> {
         let tensor = check(stream, tensor)?;
         let (rows, extent) = tensor.rows()?;
-        // SAFETY: the caller promises it.
+        // SAFETY: the view covers the memory that the tensor describes, and the caller guarantees
+        // that this memory meets the contract of `from_raw`.
         Ok((unsafe { Self::from_raw(stream, tensor.address, extent) }?, rows))
     }
 }
@@ -188,36 +196,42 @@ fn check_writable<T: Element>(
 }
 
 impl<'a, T: Element> DeviceSliceMut<'a, T> {
-    /// A mutable view of a contiguous tensor of any shape, row after row. With the feature `dlpack`.
+    /// A flat, mutable view of a contiguous tensor of any shape, in row-major order. Needs the
+    /// feature `dlpack`.
     ///
     /// # Safety
-    /// As for a shared view's `from_dlpack`.
+    /// As for `DeviceSlice::from_dlpack`, with the contract of the mutable view's `from_raw`.
     ///
     /// # Errors
-    /// As for a shared view's, and [`Error::InvalidArgument`] for a read-only tensor.
+    /// As for `DeviceSlice::from_dlpack`, and [`Error::InvalidArgument`] for a read-only tensor.
     pub unsafe fn from_dlpack(
         stream: &'a Stream,
         tensor: &'a mut Managed<impl ManagedTensorBase>,
     ) -> Result<Self> {
         let tensor = check_writable(stream, tensor)?;
-        // SAFETY: the caller promises it.
+        // SAFETY: the view covers the memory that the tensor describes, and the caller guarantees
+        // that this memory meets the contract of `from_raw`.
         unsafe { Self::from_raw(stream, tensor.address, tensor.contiguous_len()?) }
     }
 
-    /// A mutable view of a tensor whose rows have gaps between them, and those rows. With the feature `dlpack`.
+    /// A mutable view of a tensor whose rows have gaps between them. The rows are returned as
+    /// [`Segments`]. Needs the feature `dlpack`.
     ///
     /// # Safety
-    /// As for a shared view's `from_dlpack_rows`. A call within the rows may write the gaps, with what they held.
+    /// As for `DeviceSlice::from_dlpack_rows`, with the contract of the mutable view's `from_raw`.
+    /// A call within the rows may also write the gaps, with the values that they already held.
     ///
     /// # Errors
-    /// As for a shared view's, and [`Error::InvalidArgument`] for a read-only tensor.
+    /// As for `DeviceSlice::from_dlpack_rows`, and [`Error::InvalidArgument`] for a read-only
+    /// tensor.
     pub unsafe fn from_dlpack_rows(
         stream: &'a Stream,
         tensor: &'a mut Managed<impl ManagedTensorBase>,
     ) -> Result<(Self, Segments)> {
         let tensor = check_writable(stream, tensor)?;
         let (rows, extent) = tensor.rows()?;
-        // SAFETY: the caller promises it.
+        // SAFETY: the view covers the memory that the tensor describes, and the caller guarantees
+        // that this memory meets the contract of `from_raw`.
         Ok((unsafe { Self::from_raw(stream, tensor.address, extent) }?, rows))
     }
 }
@@ -232,18 +246,23 @@ struct Exported<T> {
 /// # Safety
 /// `tensor` is from `into_dlpack`, and is not used again.
 unsafe extern "C" fn delete<T, M: ManagedTensorBase>(tensor: *mut M) {
-    // SAFETY: both were boxes of these types.
+    // SAFETY: `into_dlpack` made `tensor` from a `Box<M>`, and its context from a
+    // `Box<Exported<T>>`. The caller uses neither again.
     drop(unsafe { Box::from_raw(Box::from_raw(tensor).manager_ctx().cast::<Exported<T>>()) });
 }
 
 impl<T: Element> DeviceVec<T> {
-    /// Hands the memory over as a tensor of this shape: a `dlpark::versioned::Dlpack` or a
-    /// `dlpark::legacy::Dlpack`. With the feature `dlpack`.
+    /// Exports the buffer as a tensor of this shape: a `dlpark::versioned::Dlpack` or a
+    /// `dlpark::legacy::Dlpack`. Deleting the tensor drops the buffer, and does not wait. Needs the
+    /// feature `dlpack`.
     ///
-    /// It waits for the buffer's work, unless the stream is one of the caller's, which is taken to be
-    /// the consumer's. Deleting the tensor drops the buffer, and does not wait. With a stream of the
-    /// caller's, the consumer's work must by then be done, or queued on that stream. With any other it
-    /// may be queued anywhere: the allocation that reuses or frees the memory first waits for the device.
+    /// Synchronisation depends on who owns the buffer's stream:
+    /// - If this crate made the stream, the call waits for the buffer's work. The consumer may then
+    ///   queue its work on any stream, because the allocation that later reuses or frees the memory
+    ///   first waits for the whole device.
+    /// - If the stream wraps one of yours, it is taken to be the consumer's stream, and the call
+    ///   does not wait. When the tensor is deleted, the consumer's work must be done, or be queued
+    ///   on that stream.
     ///
     /// ```
     /// # use rocprim::DeviceSlice;
@@ -255,7 +274,8 @@ impl<T: Element> DeviceVec<T> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::LengthMismatch`] if the shape has another number of elements, along with the buffer.
+    /// [`Error::LengthMismatch`] if the shape and the buffer have different numbers of elements.
+    /// The error hands the buffer back.
     #[expect(clippy::result_large_err, reason = "the error holds the buffer")]
     pub fn into_dlpack<M: ManagedTensorBase>(
         mut self,
@@ -295,7 +315,8 @@ impl<T: Element> DeviceVec<T> {
         };
         let managed =
             Box::new(M::from_parts(tensor, Box::into_raw(owned).cast(), Some(delete::<T, M>)));
-        // SAFETY: it is initialised, and its deleter frees all that it points to.
+        // SAFETY: `managed` is fully initialised, and its deleter frees everything that it points
+        // to.
         Ok(unsafe { Managed::from_raw(Box::into_raw(managed)) }
             .expect("it is of dlpark's own version"))
     }

@@ -1,17 +1,20 @@
-//! Where segments lie, as buffers.
+//! Writing the begins and the lengths of segments to buffers.
 
 use super::Segments;
-use crate::backend::jobs::{DescribeSegmentsJob, SegmentField};
+use super::job::{DescribeSegmentsJob, SegmentField};
 use crate::{DeviceSliceMut, DeviceVec, Integer, Result, Stream};
 
-/// None of these waits.
+/// The begins and the lengths of the segments, as buffers. No call waits.
 ///
 /// # Errors
-/// [`TooLarge`](crate::Error::TooLarge) if `I` might not hold a result, [`WrongStream`](crate::Error::WrongStream),
-/// [`LengthMismatch`](crate::Error::LengthMismatch) or [`OutOfMemory`](crate::Error::OutOfMemory).
+/// [`TooLarge`](crate::Error::TooLarge) if `I` might not hold a result,
+/// [`WrongStream`](crate::Error::WrongStream), [`LengthMismatch`](crate::Error::LengthMismatch) or
+/// [`OutOfMemory`](crate::Error::OutOfMemory).
 impl Segments {
-    /// Where each segment begins, in a new buffer. Adding these to indices that count from a segment's start
-    /// makes them count from the buffer's:
+    /// Returns the offset at which each segment begins, in a new buffer.
+    ///
+    /// Some calls return indices that count from the start of a segment. Add the begins to make
+    /// such indices count from the start of the buffer:
     ///
     /// ```
     /// # use rocprim::{Arithmetic, Segments};
@@ -27,7 +30,7 @@ impl Segments {
         stream.produce(self.count, |begins| self.begins_into(begins))
     }
 
-    /// As [`begins`](Self::begins), to a buffer.
+    /// Like [`begins`](Self::begins), but writes to the caller's buffer.
     pub fn begins_into<'b, I: Integer>(
         &self,
         begins: impl Into<DeviceSliceMut<'b, I>>,
@@ -36,13 +39,13 @@ impl Segments {
         self.describe(SegmentField::Begin, "begins", begins.into())
     }
 
-    /// The length of each segment, in a new buffer.
+    /// Returns the length of each segment in a new buffer.
     pub fn lengths<I: Integer>(&self, stream: &Stream) -> Result<DeviceVec<I>> {
         I::TYPE.check_holds(self.longest())?;
         stream.produce(self.count, |lengths| self.lengths_into(lengths))
     }
 
-    /// As [`lengths`](Self::lengths), to a buffer.
+    /// Like [`lengths`](Self::lengths), but writes to the caller's buffer.
     pub fn lengths_into<'l, I: Integer>(
         &self,
         lengths: impl Into<DeviceSliceMut<'l, I>>,

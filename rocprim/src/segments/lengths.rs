@@ -2,20 +2,24 @@
 
 use std::sync::Arc;
 
+use super::job::{SetLengthsJob, Summary};
 use super::{Layout, Segments, check_count};
-use crate::backend::jobs::SetLengthsJob;
-use crate::backend::plans::Summary;
-use crate::memory::Numbers;
+use crate::runtime::memory::Numbers;
 use crate::{DeviceSlice, Error, Offset, Result, Stream};
 
-/// Segments that a step can set with no wait, under graph capture too.
+/// Segments whose lengths are set on the device. Setting the lengths does not wait, and works under
+/// graph capture.
 ///
-/// They lie end to end from 0, and the host knows only their capacity. Every algorithm takes them:
-/// - Elements past the last segment pass through a sort or a scan. An argsort gives each its own index, and a
-///   search gives such a needle 0. Those two need data that is as long as the capacity.
-/// - [`Sort::top`](crate::Sort::top) and `nth` fill up a short segment, as [`top_padded`](crate::Sort::top_padded) does.
-/// - A sort takes [`Method::Distribution`](crate::Method::Distribution), which gives each segment a block at least.
-///   Its scratch is about the size of the capacity's data. A spare saves that only for keys and values of 4 or 8 bytes.
+/// These segments are contiguous and start at 0. The host knows only their capacity, which is the
+/// most elements that they can hold in all. Every algorithm accepts them, with these rules:
+/// - Elements past the last segment pass through a sort or a scan unchanged. An argsort gives such
+///   an element its own index, and a search gives such a needle the position 0. For an argsort or a
+///   search, the data must be exactly as long as the capacity.
+/// - [`Sort::top`](crate::Sort::top) and `nth` pad the results of a short segment, as
+///   [`top_padded`](crate::Sort::top_padded) does.
+/// - A sort uses [`Method::Distribution`](crate::Method::Distribution), which gives each segment at
+///   least one thread block. Its scratch is about the size of the data at full capacity. A spare
+///   buffer saves that scratch only if keys and values have 4 or 8 bytes.
 ///
 /// ```
 /// # use rocprim::Segments;
@@ -29,8 +33,8 @@ use crate::{DeviceSlice, Error, Offset, Result, Stream};
 /// # Ok::<(), rocprim::Error>(())
 /// ```
 impl Segments {
-    /// `count` empty segments, with room for `capacity` elements in all. The data must be at least that long. It
-    /// does not wait.
+    /// Makes `count` empty segments, with room for `capacity` elements in all. The data must have
+    /// at least `capacity` elements. This call does not wait.
     ///
     /// # Errors
     /// [`Error::TooLarge`] past [`LIMIT`](Self::LIMIT), or [`Error::OutOfMemory`].
@@ -46,14 +50,17 @@ impl Segments {
         Ok(Self { count, summary, layout: Layout::Lengths(Arc::new(offsets)) })
     }
 
-    /// Gives each segment its length. Those past the capacity are cut short, and a negative length counts as one that
-    /// is past it. It neither waits nor allocates.
+    /// Sets the length of each segment. This call neither waits nor allocates.
     ///
-    /// One segment serves for "the first n elements", where n is the count that an `_into` call left.
+    /// A segment that would end past the capacity is cut short. A negative length is treated as a
+    /// length that exceeds the capacity.
+    ///
+    /// To work on the first n elements of a buffer, where n is the count that an `_into` call
+    /// wrote, make one segment and pass that count as its length.
     ///
     /// # Errors
-    /// [`Error::LengthMismatch`], [`Error::WrongStream`], or [`Error::InvalidArgument`] if these segments are not from
-    /// [`with_capacity`](Self::with_capacity) or have a clone.
+    /// [`Error::LengthMismatch`], [`Error::WrongStream`], or [`Error::InvalidArgument`] if these
+    /// segments are not from [`with_capacity`](Self::with_capacity) or have a clone.
     pub fn set_lengths<'l, O: Offset>(
         &mut self,
         lengths: impl Into<DeviceSlice<'l, O>>,
@@ -77,7 +84,7 @@ impl Segments {
         })
     }
 
-    /// Whether the last [`set_lengths`](Self::set_lengths) had to cut any short. Waits.
+    /// Whether the last [`set_lengths`](Self::set_lengths) had to cut a segment short. Waits.
     ///
     /// # Errors
     /// [`Error::Runtime`] if queued work failed.
@@ -86,12 +93,12 @@ impl Segments {
         Ok(offsets.read(offsets.len() - 1)? != 0)
     }
 
-    /// Whether the summary's lengths are only bounds.
+    /// Whether only the device knows the lengths. The summary then holds only bounds.
     pub(crate) fn has_unknown_lengths(&self) -> bool {
         matches!(self.layout, Layout::Lengths(_)) && self.count != 0
     }
 
-    /// Where the last segment ends. Waits, if only the device knows.
+    /// Returns where the last segment ends. Waits if only the device knows the lengths.
     pub(crate) fn read_extent(&self) -> Result<usize> {
         match &self.layout {
             Layout::Lengths(offsets) if self.count != 0 => {

@@ -1,14 +1,15 @@
-//! How long a slice's chunks are, and who sorts them.
+//! Chooses the length of a slice's chunks, and makes the workers that sort them.
 
 use std::collections::BTreeSet;
 use std::marker::PhantomData;
 
 use super::SliceSorter;
 use super::worker::{GpuWorker, HOST_SCRATCH_PARTS, Keyed, Worker};
-use crate::threads::core_count;
-use crate::{Backend, Device, Element, Error, Pod, Result, Segments, Stream, host_memory};
+use crate::runtime::host_memory;
+use crate::runtime::threads::core_count;
+use crate::{Backend, Device, Element, Error, Pod, Result, Segments, Stream};
 
-/// While one copies, the other sorts or copies the other way.
+/// While one worker copies, the other sorts or copies in the other direction.
 const WORKERS_FOR_EACH_GPU: usize = 2;
 
 pub(super) struct Plan<T: Pod, K: Element> {
@@ -16,16 +17,17 @@ pub(super) struct Plan<T: Pod, K: Element> {
     pub workers: Vec<Worker<T, K>>,
 }
 
-/// A device, however often it is listed.
+/// One device's memory allowance and number of workers. A device has one `Share`, however often it
+/// is listed.
 struct Share {
-    /// For asking about scratch. It holds no memory.
+    /// A stream that is used only to query scratch sizes. It holds no memory.
     stream: Stream,
     bytes: usize,
     workers: usize,
 }
 
-/// What each of the sorter's integrated GPUs may take of the host's memory. They share that with each other, and with the
-/// copy of the slice, which is not made yet.
+/// The host memory that each of the sorter's integrated GPUs may take. Those GPUs share the host's
+/// memory with each other, and with the copy of the slice, which is not allocated yet.
 fn host_memory_for_each_gpu(sorter: &SliceSorter<'_>, slice_bytes: usize) -> Result<usize> {
     let integrated = sorter.devices.iter().filter(|device| device.is_integrated());
     let gpus = integrated.map(Device::index).collect::<BTreeSet<_>>().len();
@@ -37,7 +39,8 @@ fn host_memory_for_each_gpu(sorter: &SliceSorter<'_>, slice_bytes: usize) -> Res
     let left = host_memory::available()
         .checked_sub(on_host)
         .ok_or(Error::OutOfMemory { bytes: on_host })?;
-    // The other sorters need as much, but may have taken it already. So a little is left in any case.
+    // Each other sorter needs `on_host` bytes too, but may have allocated them already. So the
+    // estimate may be too low, and at least an eighth of `left` is assumed to remain.
     let after_others = left.saturating_sub(on_host.saturating_mul(sorter.sharers - 1));
     Ok(after_others.max(left / 8) / sorter.sharers / gpus)
 }
@@ -51,8 +54,8 @@ fn shares_of(sorter: &SliceSorter<'_>, slice_bytes: usize) -> Result<Vec<Share>>
         match shares.iter_mut().find(|share| share.stream.device() == device) {
             Some(share) => share.workers += workers,
             None => {
-                let own =
-                    device.0.room().likely_free(sorter.memory_limit.is_some()) / sorter.sharers;
+                let own = device.0.free_memory().likely_free(sorter.memory_limit.is_some())
+                    / sorter.sharers;
                 let free = if device.is_integrated() { own.min(of_host) } else { own };
                 let bytes = (free / 8 * 7).min(sorter.memory_limit.unwrap_or(usize::MAX));
                 shares.push(Share { stream: device.stream()?, bytes, workers });
@@ -62,12 +65,12 @@ fn shares_of(sorter: &SliceSorter<'_>, slice_bytes: usize) -> Result<Vec<Share>>
     Ok(shares)
 }
 
-/// The most that a GPU's cache rounds a block up to.
+/// An upper bound on the size of the block that the GPU allocator gives for `bytes`.
 fn rounded(bytes: usize) -> usize {
     bytes + (bytes / 32).max(512)
 }
 
-/// What a worker needs, for the chunks of one slice.
+/// Computes the memory that a worker needs for the chunks of one slice.
 struct Needs<'a, T, K> {
     sorter: &'a SliceSorter<'a>,
     len: usize,
@@ -109,7 +112,8 @@ impl<T: Pod + Sync, K: Element> Needs<'_, T, K> {
         Ok(self.len <= Segments::LIMIT && self.bytes(&share.stream, self.len)? <= share.bytes)
     }
 
-    /// Nearly the longest that gives every worker a chunk, and fits.
+    /// A chunk length that fits every device and gives every worker a chunk. The result is close to
+    /// the longest such length.
     fn chunk_len(&self, shares: &[Share]) -> Result<usize> {
         let workers: usize = shares.iter().map(|share| share.workers).sum();
         let mut count = workers.max(self.len.div_ceil(Segments::LIMIT));
@@ -144,7 +148,8 @@ impl<T: Pod + Sync, K: Element> Plan<T, K> {
         let sorter = keyed.sorter;
         let needs = Needs { sorter, len, has_records: !keyed.is_own_key, elements: PhantomData };
         let shares = shares_of(sorter, len * size_of::<T>())?;
-        // One chunk crosses the link half as often as several.
+        // Prefer a single chunk. The data then crosses the PCIe link half as often, since there is
+        // no merge pass.
         if let [device] = &sorter.devices[..]
             && device.backend() != Backend::Host
             && needs.fits_whole(&shares[0])?

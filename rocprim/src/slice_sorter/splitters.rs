@@ -1,7 +1,9 @@
-//! Multi-sequence selection: where sorted runs are cut, so that an exact number of elements lie before the cuts.
+//! Multi-sequence selection: finds where to cut sorted runs, so that an exact number of elements
+//! lie before the cuts.
 
-/// How many runs each pass merges into one. Finding a range's splitters searches each run of its group once for each
-/// bit of the key. That must take little time beside the sort of the range.
+/// For each merge pass, the number of runs that the pass merges into one. Finding a range's
+/// splitters takes a binary search of each run in the group, for each bit of the key. The widths
+/// keep that time small beside the time to sort the range.
 pub(super) fn merge_widths(run_count: usize, chunk_len: usize) -> Vec<usize> {
     const ELEMENTS_FOR_EACH_RUN: usize = 1024;
     const LEAST_WIDTH: usize = 64;
@@ -12,15 +14,17 @@ pub(super) fn merge_widths(run_count: usize, chunk_len: usize) -> Vec<usize> {
     vec![first, run_count.div_ceil(first)]
 }
 
-/// Takes from the runs the first `count` elements of their stable merge, and gives the pieces that are not empty. The
-/// runs have that many. Whatever `rank` gives, the pieces add up to `count`.
+/// Removes from the runs the first `count` elements of their stable merge, and returns the
+/// non-empty pieces. The runs must hold at least `count` elements. The pieces add up to `count`
+/// even if `rank` is inconsistent.
 pub(super) fn take_first<'a, T>(
     runs: &mut [&'a [T]],
     count: usize,
     rank_bits: u32,
     rank: impl Fn(&T) -> u64,
 ) -> Vec<&'a [T]> {
-    // Each cut lies from its low to its high. The lows add up to `count` at most, and the highs at least.
+    // The cut of run `i` lies in `lows[i]..=highs[i]`. The lows add up to at most `count`, and the
+    // highs to at least `count`.
     let mut lows = vec![0; runs.len()];
     let mut highs: Vec<usize> = runs.iter().map(|run| run.len().min(count)).collect();
     let mut splitter = 0;
@@ -38,7 +42,8 @@ pub(super) fn take_first<'a, T>(
         }
     }
 
-    // What lies between them ties with the splitter, and the earlier run's go first.
+    // The elements between a low and its high tie with the splitter. For stability, ties are taken
+    // from the earlier runs first.
     let mut ties_wanted = count - lows.iter().sum::<usize>();
     let mut pieces = Vec::new();
     for ((run, low), high) in runs.iter_mut().zip(lows).zip(highs) {

@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::SliceSorter;
-use crate::memory::{bytes_of, bytes_of_mut, staging};
+use crate::runtime::memory::{bytes_of, bytes_of_mut, staging};
 use crate::{DeviceSliceMut, DeviceVec, Element, Error, Pod, Result, Stream};
 
-/// The host's sort works with any amount of scratch, and gains little from more than one part in this many of a chunk.
+/// A host worker's scratch is the chunk's length divided by this number. The host's sort works with
+/// any amount of scratch, and gains little from more.
 pub(super) const HOST_SCRATCH_PARTS: usize = 8;
 
 /// A sorter, and how it gets an element's key.
@@ -38,9 +39,10 @@ impl<F> Keyed<'_, F> {
     }
 }
 
-/// One thread's means of sorting a chunk at a time.
+/// The resources with which one thread sorts one chunk at a time.
 pub(super) enum Worker<T: Pod, K: Element> {
-    /// It has an empty vector, whose capacity is the scratch of its sorts. `std`'s sort would abort for want of that.
+    /// A host worker. The vector is empty, and its capacity is the scratch for the worker's sorts.
+    /// `std`'s sort is not used, since it aborts if it cannot allocate scratch.
     Host(Vec<T>),
     Gpu(GpuWorker<T, K>),
 }
@@ -54,7 +56,7 @@ impl<T: Pod + Sync, K: Element> Worker<T, K> {
         Ok(Self::Host(scratch))
     }
 
-    /// Joins the pieces, and sorts them into the output.
+    /// Concatenates the pieces, and sorts them into `output`.
     pub(super) fn sort(
         &mut self,
         keyed: &Keyed<'_, impl Fn(&T) -> K + Sync>,
@@ -77,15 +79,15 @@ impl<T: Pod + Sync, K: Element> Worker<T, K> {
     }
 }
 
-/// Its buffers are of a stream of its own, and have room for a chunk.
+/// A GPU worker. It has its own stream, and buffers with room for one chunk.
 pub(super) struct GpuWorker<T: Pod, K: Element> {
     keys: DeviceVec<K>,
-    /// `None` if the keys are all there is.
+    /// `None` if the elements are their own keys.
     records: Option<DeviceVec<T>>,
 }
 
 impl<T: Pod + Sync, K: Element> GpuWorker<T, K> {
-    /// It takes all the memory that it will need.
+    /// Allocates all the device memory that the worker will need.
     pub(super) fn new(
         stream: &Stream,
         chunk_len: usize,
@@ -118,7 +120,7 @@ impl<T: Pod + Sync, K: Element> GpuWorker<T, K> {
         sort.pairs(&mut keys, &mut records)
     }
 
-    /// The output is as long as what was sorted.
+    /// Downloads the sorted elements. `output` must be as long as the input of the last sort.
     pub(super) fn download(&self, output: &mut [T]) -> Result<()> {
         let bytes = match &self.records {
             Some(records) => records.view_as::<u8>()?,
@@ -128,7 +130,8 @@ impl<T: Pod + Sync, K: Element> GpuWorker<T, K> {
     }
 }
 
-/// Slices, taken as one. Each has the position at which it starts.
+/// Several slices, viewed as their concatenation. Each slice is paired with the position at which
+/// it starts.
 struct Joined<'a, T>(Vec<(usize, &'a [T])>);
 
 impl<'a, T: Sync> Joined<'a, T> {
@@ -141,7 +144,8 @@ impl<'a, T: Sync> Joined<'a, T> {
         Self(pieces.map(with_start).collect())
     }
 
-    /// What each piece has of a range, and where that lies in the range.
+    /// The part of each slice that falls in `range`, with that part's offset from the start of
+    /// `range`.
     fn parts(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &'a [T])> {
         let first = self.0.partition_point(|(start, piece)| start + piece.len() <= range.start);
         let overlapping = self.0[first..].iter().take_while(move |(start, _)| *start < range.end);

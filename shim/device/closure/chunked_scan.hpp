@@ -1,8 +1,8 @@
-// The kernels of a scan whose operator is long or wide.
+// The kernels of a closure's scan, when the operator has long code or a wide accumulator.
 #pragma once
+#include "device/block/chunked_scan.hpp"
 #include "device/closure/fold.hpp"
 #include "device/closure/pass_through.hpp"
-#include "device/fold/chunked_scan.hpp"
 
 namespace rocprim_shim {
 

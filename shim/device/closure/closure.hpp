@@ -1,25 +1,29 @@
-// What the source that is made from a user's closures must define, and how kernels are made of it.
+// The Rust crate generates C++ source from a user's closures, and compiles it at run time. This file says
+// what that source must define, and how it becomes kernels.
 //
-// That source defines SHIM_HAS_CLOSURE, includes this file, defines `rocprim_shim::Closure`, and includes the
-// file of this folder for its algorithm. A `Closure` has the user's buffers and host values as its fields,
-// and
-// - `shape`, a `ClosureShape`; and `Item`, which is `Packed<shape.item_bytes, 4>`;
-// - `load(index)`, which gives an item; and `prefetch(index)`, which hints at the memory that that reads;
+// The source defines SHIM_HAS_CLOSURE, includes this file, defines `rocprim_shim::Closure`, and then includes
+// this folder's file for its algorithm. The fields of a `Closure` are the user's buffers and host values. A
+// `Closure` also has
+// - `shape`, a `ClosureShape`;
+// - `Item`, the value computed for each index, which is `Packed<shape.item_bytes, 4>`;
+// - `load(index)`, which returns an item; and `prefetch(index)`, which prefetches what `load` reads;
 // - `store(index, item, segment_begin)`, which writes the outputs;
-// - `load_run(first, items)` and `store_run(first, items)`, which do the same for an array of up to
-//   `shape.run_len` items, whose length is a power of two and divides `first`;
-// - `start()`, `combine(left, right)`, `commutes` and `has_float_sum`, for scans and reductions;
+// - `load_vector(first, items)` and `store_vector(first, items)`, which load and store an array of up to
+//   `shape.vector_len` consecutive items. The array's length is a power of two, and divides `first`;
+// - `start()`, `combine(left, right)`, `commutes`, `has_float_sum` and `is_reversed`, for scans and
+// reductions;
 // - `identity()`, for reductions and the scan of chunked_scan.hpp;
-// - for a scan within segments, `pass(index)`, which writes the outputs of an element that is in none;
-// - `Sample`, for a histogram;
-// - `test(left, right)`: whether the first item is kept, or for a sort, whether it goes before the second.
+// - `pass(index)`, for a scan within segments, which writes the outputs of an element that is in no segment;
+// - `Sample`, the type of a histogram's samples;
+// - `test(left, right)`, which says whether `left` is kept, or in a sort, whether `left` goes before `right`.
 #pragma once
 #include "device/closure/operations.hpp"
-#include "device/closure/runs.hpp"
+#include "device/closure/tuning.hpp"
+#include "device/closure/vector_access.hpp"
 #include "device/core/kernel.hpp"
 
-// Defines the kernel `name`, which runs what `closures::name(job, closure)` gives. Its shape comes from a
-// function, since hipRTC takes any expression outside one for host code.
+// Defines the kernel `name`, which runs the kernel struct that `closures::name(job, closure)` returns. The
+// launch shape comes from a function, since hipRTC treats any expression outside a function as host code.
 #ifdef SHIM_HAS_CLOSURE
 #define SHIM_CLOSURE_KERNEL(name, Job)                            \
     SHIM_FN constexpr LaunchShape name##_shape() {                \
@@ -35,19 +39,21 @@
 
 namespace rocprim_shim {
 
-// All that the host knows of a closure. Both sides work out the size of a tile from it.
+// All that the host knows of a closure. The host and the device both work out the size of a tile
+// from this shape.
 struct ClosureShape {
     // A multiple of 4.
     unsigned item_bytes;
-    // What `load` reads at its index.
+    // The bytes of input that `load` reads at one index.
     unsigned input_bytes;
-    // About how many instructions one copy of each of its functions adds to a kernel.
+    // About how many instructions one copy of each of the closure's functions adds to a kernel.
     unsigned cost;
-    // The most consecutive elements that each of its buffers can give or take in one access.
-    unsigned run_len;
+    // The most consecutive elements that can be read or written in one access, in every buffer
+    // of the closure.
+    unsigned vector_len;
 
-    // The items that a thread holds at once: `most`, halved until they fit its registers, and until the code
-    // that is repeated for each is quick to compile.
+    // The number of items that a thread holds at once. `most` is halved until the items fit the thread's
+    // registers, and until the code that is unrolled for each item is quick to compile.
     SHIM_FN constexpr unsigned items_per_thread(unsigned most, unsigned bytes_each) const {
         unsigned items = most;
         while (items > 1 && (items * bytes_each > tuning::closure_thread_bytes ||
@@ -56,12 +62,5 @@ struct ClosureShape {
         return items;
     }
 };
-
-// For a kernel with a look-back: this block hints at the inputs of a later tile.
-template <unsigned TileLen, class Closure>
-__device__ void prefetch_inputs(const Closure& closure, size_t tile_begin, size_t len) {
-    const size_t index = tile_begin + threadIdx.x * (TileLen / block_threads);
-    if (index < len) closure.prefetch(index);
-}
 
 }  // namespace rocprim_shim

@@ -1,15 +1,17 @@
-// Computes: the outputs for each index.
-// Method: a map over runs of items. The few items after the last whole run get a thread each.
+// Computes: a closure's outputs for each index.
+// Method: a map over vectors of items. The few items after the last whole vector get a thread each.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/closure/closure.hpp"
+#include "device/closure/tuning.hpp"
 #include "device/core/map.hpp"
+#include "device/core/tuning.hpp"
 
 namespace rocprim_shim {
 
-// The items that a thread holds.
+// The number of items that a thread holds.
 SHIM_FN constexpr unsigned collect_items_of(ClosureShape shape) {
-    const unsigned most = greater(tuning::map_items, tuning::closure_map_runs * shape.run_len);
+    const unsigned most = greater(tuning::map_items, tuning::closure_map_vectors * shape.vector_len);
     return shape.items_per_thread(most, shape.item_bytes);
 }
 
@@ -20,30 +22,30 @@ struct CollectItems {
     Closure closure;
 
     static constexpr unsigned items = collect_items_of(Closure::shape);
-    static constexpr unsigned run_len = lesser(Closure::shape.run_len, items);
-    using Items = Run<typename Closure::Item, run_len>;
+    static constexpr unsigned vector_len = lesser(Closure::shape.vector_len, items);
+    using Items = ElementVector<typename Closure::Item, vector_len>;
 
-    struct LoadRun {
+    struct LoadVector {
         const Closure& closure;
-        __device__ Items operator()(size_t run) const {
+        __device__ Items operator()(size_t vector) const {
             Items loaded;
-            closure.load_run(run * run_len, loaded.at);
+            closure.load_vector(vector * vector_len, loaded.at);
             return loaded;
         }
     };
 
-    struct StoreRun {
+    struct StoreVector {
         const Closure& closure;
-        __device__ void operator()(size_t run, const Items& loaded) const {
-            closure.store_run(run * run_len, loaded.at);
+        __device__ void operator()(size_t vector, const Items& loaded) const {
+            closure.store_vector(vector * vector_len, loaded.at);
         }
     };
 
     __device__ void operator()() const {
-        const size_t runs = len / run_len;
-        Map<LoadRun, StoreRun, items / run_len, MapLoad::Pure>{runs, {closure}, {closure}}();
-        if constexpr (run_len > 1) {
-            const size_t index = runs * run_len + threadIdx.x;
+        const size_t vectors = len / vector_len;
+        Map<LoadVector, StoreVector, items / vector_len, MapLoad::Pure>{vectors, {closure}, {closure}}();
+        if constexpr (vector_len > 1) {
+            const size_t index = vectors * vector_len + threadIdx.x;
             if (blockIdx.x == 0 && index < len) closure.store(index, closure.load(index), 0);
         }
     }

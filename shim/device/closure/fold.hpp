@@ -1,7 +1,9 @@
-// A closure as a fold of fold/folds.hpp.
+// Adapts a closure to the fold interface of block/fold.hpp.
 #pragma once
+#include "device/block/chunks.hpp"
+#include "device/block/tuning.hpp"
 #include "device/closure/closure.hpp"
-#include "device/fold/chunks.hpp"
+#include "device/closure/tuning.hpp"
 
 namespace rocprim_shim {
 
@@ -38,7 +40,8 @@ struct ClosureFold {
     }
 };
 
-// The fields of a `Chunks`, and whether a scan of them is exclusive.
+// The fields of a `Chunks` that the host can fill in without the closure's type, and whether a
+// scan is exclusive.
 struct ChunksJob {
     Segments segments;
     size_t chunk_len;
@@ -48,7 +51,8 @@ struct ChunksJob {
 
     template <class Closure>
     __device__ Chunks<ClosureFold<Closure>> chunks_of(const Closure& closure) const {
-        return {{closure}, segments, chunk_len, count, static_cast<typename Closure::Item*>(tails)};
+        return {{closure},           segments, chunk_len, count, static_cast<typename Closure::Item*>(tails),
+                Closure::is_reversed};
     }
 };
 

@@ -1,7 +1,8 @@
-// The kernels of a histogram. An item begins with the bits of a `Closure::Sample`, as a 64-bit word.
+// The kernels of a closure's histogram. An item begins with the bits of a `Closure::Sample`, as
+// a 64-bit word.
 #pragma once
 #include "device/closure/closure.hpp"
-#include "device/fold/histogram.hpp"
+#include "device/histogram/histogram.hpp"
 
 namespace rocprim_shim {
 
@@ -22,14 +23,16 @@ struct ClosureSamples {
     }
 };
 
-// The fields of a `HistogramJob` and a `PrivateHistogram`.
+// The fields of a `HistogramJob` and a `PrivateHistogram` that the host can fill in without the
+// closure's type.
 struct CountItemsJob {
     size_t len;
     BinFinder finder;
     AtomicU64* counts;
     uint32_t ranges;
 
-    // It restates what is known of the finder, so that the code for other types is not compiled.
+    // Overwrites the finder's description of the sample type with the same values as constants, so that the
+    // compiler drops the code for the other types.
     template <class Closure>
     __device__ HistogramJob<ClosureSamples<Closure>> job_for(const Closure& closure) const {
         constexpr Format format = format_of<typename Closure::Sample>();

@@ -1,5 +1,5 @@
 // The kernel that makes the keys of a sort. An item is a key's 64-bit words, the least significant first.
-// Each goes to a column of its own.
+// Each word goes to a separate array, its column.
 #pragma once
 #include "device/closure/map.hpp"
 #include "device/core/access.hpp"

@@ -2,6 +2,7 @@
 #pragma once
 #include "device/closure/closure.hpp"
 #include "device/core/map.hpp"
+#include "device/core/tuning.hpp"
 
 namespace rocprim_shim {
 

@@ -1,15 +1,17 @@
 // Computes: the stable order of each segment by a closure's comparison. An item is an element's index, and
-//   the fields that the comparison reads. With a comparison that is no order, it is still a permutation of
-//   each segment.
-// Method: merge sort. A thread sorts its blocked items by odd-even transposition, and a block merges those
-//   into a sorted tile. Each later pass merges pairs of runs, with one kernel to split them among tiles by
-//   merge path, and one to merge each tile. A pair whose splits cross is copied, as in tile_merger.hpp.
+//   the fields that the comparison reads. Even if the comparison is not a consistent ordering, the result is
+//   a permutation of each segment.
+// Method: merge sort. A thread sorts its blocked items by odd-even transposition, and a block merges its
+//   threads' items into a sorted tile. Each later pass merges pairs of sorted runs. In a pass, one kernel
+//   splits each pair among tiles by merge path, and a second kernel merges each tile. A pair whose splits
+//   cross is copied, as in tile_merger.hpp.
 //
 //   Runs begin at multiples of their length, wherever the segments lie. Only the segment that crosses the
 //   middle of a pair needs merging, and the rest of the pair is copied.
-// Shared memory: a `MergeTile`; and to sort one, the segment around each thread's first item.
-// Barriers: one after the tile is loaded, one after the threads have sorted their items, and those of the
-//   merges.
+// Shared memory: a `MergeTile`. The kernel that sorts the tiles also keeps the bounds of the segment around
+//   each thread's first item.
+// Barriers: one after the tile is loaded, one after the threads have sorted their items, and those
+//   of the merges.
 #pragma once
 #include "device/closure/tile_merger.hpp"
 #include "device/core/segments.hpp"
@@ -18,7 +20,8 @@ namespace rocprim_shim {
 
 // What one tile of a pass merges.
 struct TileRuns {
-    // Its outputs that are merged, with the first run's share of them before the middle.
+    // The positions in the tile that are merged. The tile's share of the first run is loaded before `middle`,
+    // and its share of the second run after.
     AdjacentRuns outputs;
     // Where the two runs' shares begin in the input.
     uint32_t left;
@@ -26,28 +29,30 @@ struct TileRuns {
 };
 
 struct MergeSortJob {
-    // They end with the data, which is not empty.
+    // The data ends where the last segment does, and is not empty.
     Segments segments;
     const void* input;
     void* output;
-    // If not null, it gets the items' indices, and the output gets nothing.
+    // If not null, `order` receives the items' indices, and nothing is written to `output`.
     uint32_t* order;
 
-    // A pass has runs of this length. If it is shifted, it pairs run 1 with run 2, and not run 0 with run 1.
+    // The length of the sorted runs that this pass merges. A shifted pass pairs run 1 with run 2, and so on,
+    // instead of run 0 with run 1.
     uint32_t run_len;
     bool is_shifted;
-    // From 1 on.
+    // The number of this pass, counted from 1.
     uint32_t pass;
-    // One for each tile.
+    // For each tile, what `SplitItemRuns` found for `MergeItemTiles` to merge.
     TileRuns* tile_runs;
-    // For each pair, the last pass in which its splits crossed. Zeros, at the start.
+    // For each pair, the last pass in which its splits crossed. Must be zeroed before the first pass.
     uint32_t* crossed_in;
 
     __device__ uint32_t len() const { return uint32_t(segments.extent); }
     __device__ uint32_t pair_of(uint32_t position) const { return (position / run_len + is_shifted) / 2; }
 
-    // The segment that holds the elements on both sides of `position`, as a pair with that middle. If there
-    // is none the pair is empty. The search starts from `segment`, and moves it forwards.
+    // The segment that holds the elements on both sides of `position`, as a pair of runs whose middle is
+    // `position`. If there is no such segment, the pair is empty. The search starts from `segment`,
+    // and advances it.
     __device__ AdjacentRuns segment_across(uint32_t position, size_t& segment) const {
         const AdjacentRuns none = {position, position, position};
         if (position >= len()) return none;
@@ -71,6 +76,7 @@ struct MergeSortJob {
     }
 };
 
+// The first kernel, in which each block sorts one tile.
 template <class Closure>
 struct SortItemTiles {
     static constexpr LaunchShape shape = {};
@@ -138,7 +144,8 @@ struct SortItemTiles {
         for (unsigned k = 0; k < items; ++k) thread_items[k] = held[k];
     }
 
-    // Puts every other item, from `First` on, in order with the one before it.
+    // One phase of odd-even transposition: compares each of the items `First`, `First + 2`, ... with the item
+    // before it, and swaps the two if they are out of order.
     template <unsigned First>
     __device__ void transpose(Item (&held)[items], uint32_t links) const {
 #pragma unroll
@@ -152,10 +159,11 @@ struct SortItemTiles {
     }
 };
 
-// A lane has a tile, and gets the split at its end from the next lane. So the last lane has no tile of its
-// own.
+// Each lane finds the split at the start of one tile, and gets the split at that tile's end from the next
+// lane. So the last lane of a warp has no tile of its own.
 constexpr unsigned tiles_split_by_warp = warp_lanes - 1;
 
+// The first kernel of a pass, which fills `job.tile_runs` and records the pairs whose splits cross.
 template <class Closure>
 struct SplitItemRuns {
     static constexpr LaunchShape shape = {};
@@ -182,7 +190,7 @@ struct SplitItemRuns {
             {begin, begin + (left_end - left), end}, left, pair.other_split(left, tile_begin)};
     }
 
-    // The part that needs merging of the pair that holds this position.
+    // Takes the pair of runs that holds `position`, and returns the part of the pair that needs merging.
     __device__ AdjacentRuns runs_around(uint32_t position) const {
         const size_t second_run = 2 * job.pair_of(position) + !job.is_shifted;
         const auto middle = uint32_t(lesser<size_t>(second_run * job.run_len, job.len()));
@@ -192,6 +200,7 @@ struct SplitItemRuns {
     }
 };
 
+// The second kernel of a pass, in which each block merges one tile of the output.
 template <class Closure>
 struct MergeItemTiles {
     static constexpr LaunchShape shape = {};

@@ -1,53 +1,21 @@
-// The operations that a closure is made of, with Rust's results where C++ has other ones or none. Integers
-// wrap, and are never promoted. 16-bit floats compute as floats, and are rounded after each step. A truth
-// value is a uint8_t of 0 or 1.
+// The operations that a closure is made of, with Rust's results wherever C++ gives a different result or
+// leaves it undefined. Integers wrap, and are never promoted. 16-bit floats compute as floats, and are
+// rounded after each step. A truth value is a uint8_t of 0 or 1.
 //
-// The compiler's options must keep it from contracting a multiply and an add.
+// The compiler's options must forbid contracting a multiply and an add into an FMA.
 #pragma once
-#include "device/elementwise/floats.hpp"
+#include "device/block/cast.hpp"
+#include "device/core/key_order.hpp"
 
 namespace rocprim_shim::op {
 
-template <class T>
-inline constexpr bool is_signed = format_of<T>().kind == Kind::Signed;
-template <class T>
-inline constexpr bool is_short_float = !is_integer<T> && sizeof(T) == 2;
-template <class T>
-inline constexpr unsigned bits_in = 8 * sizeof(T);
-
-// A value in the type in which it computes. For an integer that is unsigned, with the sign extended.
-template <class T>
-__device__ auto widen(T value) {
-    if constexpr (is_integer<T>)
-        return CodeOf<T>(value);
-    else if constexpr (is_short_float<T>)
-        return vendor::isolated(float(value));
-    else
-        return value;
-}
-
-template <class T, class Wide>
-__device__ T narrow(Wide value) {
-    if constexpr (is_short_float<T>)
-        return T(vendor::isolated(value));
-    else if constexpr (is_integer<T> && sizeof(T) < 4)
-        return T(vendor::computed_in_32_bits(value));
-    else
-        return T(value);
-}
-
-// The bits, with zeros above them.
-template <class T>
-__device__ CodeOf<T> bits_of(T value) {
-    return bit_cast<Word<sizeof(T)>>(value);
-}
-
-template <class T>
-__device__ T from_bits(uint64_t bits) {
-    return bit_cast<T>(Word<sizeof(T)>(bits));
-}
-
 // ---- All numbers.
+
+// The unsigned number that a sort compares, for the `Key` that has these bits.
+template <class Key, class Bits>
+__device__ Bits sort_rank(Bits bits, bool is_descending, bool nans_last) {
+    return Bits(KeyOrder<CodeOf<Key>>::of(format_of<Key>(), is_descending).rank(bits, nans_last));
+}
 
 template <class T>
 __device__ T add(T a, T b) {
@@ -96,7 +64,7 @@ __device__ T divide(T a, T b) {
     }
 }
 
-// For floats, these two pass over a NaN, and put -0 below +0.
+// For floats, `minimum` and `maximum` ignore a NaN operand, and order -0 below +0.
 template <class T>
 __device__ T minimum(T a, T b) {
     if constexpr (is_integer<T>)
@@ -119,7 +87,8 @@ __device__ T maximum(T a, T b) {
                                vendor::extremum_operand(widen(b), widen(a))));
 }
 
-// The left operand of a comparison, which must not be fused with a `select` of the same floats.
+// Wraps the left operand of a comparison, so that the compiler cannot fuse the comparison with a `select` of
+// the same floats.
 template <class T>
 __device__ auto compared(T value) {
     if constexpr (is_integer<T>)
@@ -150,7 +119,7 @@ __device__ T select(uint8_t condition, T if_true, T if_false) {
 
 // ---- Integers.
 
-// It returns `a`, and the compiler cannot tell what that was made from.
+// An optimisation barrier: returns `a`, but hides from the compiler how `a` was computed.
 template <class T>
 __device__ T opaque(T a) {
     using Float = Conditional<sizeof(T) == 8, double, float>;
@@ -214,7 +183,7 @@ __device__ T trailing_zeros(T a) {
 
 // ---- Floats.
 
-// `name` calls the C function `of_doubles`, or its twin for floats.
+// Defines the operation `name`, which calls the C function `of_doubles`, or that function's `float` version.
 #define SHIM_FLOAT_OPERATION(name, of_doubles)                             \
     template <class T, class... Others>                                    \
     __device__ T name(T a, Others... others) {                             \
@@ -239,54 +208,14 @@ __device__ T canonical_nan(T a) {
     return with_canonical_nan(a, compared(a) != a);
 }
 
-// These three keep a product's exponent apart from its significand.
+// `significand`, `exponent` and `scale` let a product keep its exponent apart from its significand.
 __device__ inline double significand(double a) { return SplitDouble::of(a).significand; }
 __device__ inline double exponent(double a) { return SplitDouble::of(a).exponent; }
 __device__ inline double scale(double significand, double exponent) {
     return times_power_of_two(significand, int64_t(exponent));
 }
 
-// ---- Casts, as Rust's `as`.
-
-// Rounds towards zero, and clamps to the integer type. A NaN gives 0.
-template <class To, class Float>
-__device__ To saturate(Float value) {
-    constexpr uint64_t highest = low_bits(bits_in<To> - is_signed<To>);
-    constexpr To lowest = To(~highest);
-    // highest + 1, which may not fit the integer.
-    constexpr Float beyond = Float(highest / 2 + 1) * 2;
-    if (value >= beyond) return To(highest);
-    if (value > Float(lowest)) return To(value);
-    return value != value ? To(0) : lowest;
-}
-
-// A double from which a 16-bit float is rounded as it would be from the value itself.
-template <class From>
-__device__ double to_sticky_double(From value) {
-    if constexpr (is_integer<From> && sizeof(From) == 8) {
-        const bool is_negative = is_signed<From> && int64_t(value) < 0;
-        const double magnitude = integer_rounded_to_odd(bits_of(absolute(value)));
-        return is_negative ? -magnitude : magnitude;
-    } else {
-        return double(value);
-    }
-}
-
-template <class To, class From>
-__device__ To cast(From value) {
-    if constexpr (is_short_float<From>)
-        return cast<To>(widen(value));
-    else if constexpr (is_integer<To> && !is_integer<From>)
-        return saturate<To>(value);
-    else if constexpr (!is_short_float<To>)
-        return To(value);
-    else if constexpr (is_same<From, float> || sizeof(From) <= 2)
-        return narrow<To>(float(value));
-    else
-        return narrow<To>(round_to_odd(to_sticky_double(value)));
-}
-
-// ---- Operations that have many instructions, as functions that a kernel calls and does not copy.
+// ---- Out-of-line versions of the long operations, which a kernel calls instead of inlining.
 
 #define SHIM_CALLED_OPERATION(name)                                                   \
     template <class Result, class... Operands>                                        \

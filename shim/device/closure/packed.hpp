@@ -4,14 +4,15 @@
 
 namespace rocprim_shim {
 
-// `Size` bytes, which are loaded and stored `Align` at a time. A field may lie across words.
+// `Size` bytes, which are loaded and stored `Align` bytes at a time. A field may span several words.
 template <unsigned Size, unsigned Align>
 struct alignas(Align) Packed {
     static constexpr unsigned word_bytes = Align < 4 ? Align : 4;
     using W = Word<word_bytes>;
     W words[Size / word_bytes];
 
-    // The bit of a field at which word `w` begins. It is negative if the word begins before the field.
+    // The bit at which word `w` begins, counted from the start of the field at byte `offset`. The result is
+    // negative if the word begins before the field.
     __device__ static int bit_in_field(int w, int offset) { return 8 * (w * int(word_bytes) - offset); }
 
     template <class T, unsigned Offset>
@@ -27,7 +28,7 @@ struct alignas(Align) Packed {
         return bit_cast<T>(Word<sizeof(T)>(bits));
     }
 
-    // The field's bytes must be zeros.
+    // The field's bytes must be zero beforehand.
     template <unsigned Offset, class T>
     __device__ void set(T field) {
         static_assert(Offset + sizeof(T) <= Size);
@@ -40,8 +41,8 @@ struct alignas(Align) Packed {
     }
 };
 
-// A wider accumulator would not fit a thread's registers, and its unrolled moves would take minutes to
-// compile. So it stays in memory, and these two overloads move it in loops.
+// An accumulator wider than this limit would not fit a thread's registers, and its unrolled moves would take
+// minutes to compile. So such an accumulator stays in memory, and the next two overloads move it in loops.
 constexpr unsigned most_bytes_in_registers = 128;
 
 template <unsigned Size, Conditional<(Size > most_bytes_in_registers), bool, void> = true>
@@ -60,7 +61,7 @@ __device__ Packed<Size, 4> exchange_words(const Packed<Size, 4>& value, Exchange
     return exchanged;
 }
 
-// Zeros, for an index outside the buffer.
+// Returns `buffer[index]`, or a record of zeros if the index is outside the buffer.
 template <class Record>
 __device__ Record read_within(const Record* buffer, size_t len, size_t index) {
     Record record = {};

@@ -1,5 +1,5 @@
-// The kernel of a scan within segments for the elements that are in none. It writes every output, and the
-// scan then overwrites those in segments.
+// In a scan within segments, this kernel handles the elements that are in no segment. It writes every output,
+// and the scan then overwrites the outputs that are in segments.
 #pragma once
 #include "device/closure/closure.hpp"
 #include "device/core/map.hpp"

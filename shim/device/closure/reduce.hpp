@@ -1,4 +1,4 @@
-// The kernels of a reduction.
+// The kernels of a closure's reduction.
 #pragma once
 #include "device/closure/fold.hpp"
 #include "device/fold/chunked_reduce.hpp"

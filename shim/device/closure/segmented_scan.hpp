@@ -1,19 +1,21 @@
-// The kernels of a scan within segments whose operator is short and narrow, or holds a float sum.
+// The kernels of a closure's scan within segments, by look-back. They are used when the operator has short
+// code and a narrow accumulator, or when the accumulator holds a float sum.
 #pragma once
 #include "device/closure/fold.hpp"
 #include "device/closure/pass_through.hpp"
 #include "device/fold/segmented_scan.hpp"
+#include "device/fold/tuning.hpp"
 
 namespace rocprim_shim {
 
-// The items that a thread holds.
+// The number of items that a thread holds.
 SHIM_FN constexpr unsigned segmented_scan_items_of(ClosureShape shape) {
     return shape.items_per_thread(tuning::look_back_scan_items, shape.item_bytes);
 }
 
 struct SegmentedScanJob {
     Segments segments;
-    // For a `LookBack`.
+    // The zeroed memory of the `LookBack`.
     AtomicU64* memory;
     bool is_exclusive;
 };
@@ -25,7 +27,7 @@ namespace closures {
 
 template <class Closure>
 __device__ ScanItemSegments<Closure> scan_segments(const SegmentedScanJob& job, const Closure& closure) {
-    return {{closure}, job.segments, /*is_reversed=*/false, job.is_exclusive, closure.start(), {job.memory}};
+    return {{closure}, job.segments, Closure::is_reversed, job.is_exclusive, closure.start(), {job.memory}};
 }
 
 }  // namespace closures

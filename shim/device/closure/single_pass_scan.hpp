@@ -1,29 +1,31 @@
-// The kernel of a scan of a whole array.
+// The kernel of a closure's scan of a whole array.
 #pragma once
 #include "device/closure/fold.hpp"
 #include "device/fold/single_pass_scan.hpp"
+#include "device/fold/tuning.hpp"
 
 namespace rocprim_shim {
 
-// The items that a thread holds.
+// The number of items that a thread holds.
 SHIM_FN constexpr unsigned scan_items_of(ClosureShape shape) {
-    return shape.items_per_thread(tuning::single_pass_vectors * shape.run_len, shape.item_bytes);
+    return shape.items_per_thread(tuning::single_pass_vectors * shape.vector_len, shape.item_bytes);
 }
 
 struct SinglePassJob {
     size_t len;
-    // For a `LookBack`.
+    // The zeroed memory of the `LookBack`.
     AtomicU64* memory;
-    // In elements.
+    // How far ahead of its tile a block prefetches, in elements.
     size_t prefetch_distance;
     bool is_exclusive;
 };
 
-// A lane has one run of items in each round, so that access to each of the closure's buffers coalesces.
+// The loads and stores of `SinglePassScan`. A lane has one vector of items in each round, so that access to
+// each of the closure's buffers coalesces.
 template <class Closure>
 struct ClosureScanData {
     static constexpr unsigned thread_items = scan_items_of(Closure::shape);
-    static constexpr unsigned width = lesser(Closure::shape.run_len, thread_items);
+    static constexpr unsigned width = lesser(Closure::shape.vector_len, thread_items);
     using Item = typename Closure::Item;
     using Layout = ScanLayout<Item, thread_items / width, width>;
     using Items = typename Layout::Items;
@@ -34,12 +36,12 @@ struct ClosureScanData {
         prefetch_inputs<Layout::tile_len>(closure, begin, len);
     }
 
-    // Past the end it repeats the last item, which changes no result that is stored.
+    // Positions past the end repeat the last item, which changes no result that is stored.
     __device__ void load(size_t first, bool is_full, Items (&items)[Layout::rounds]) const {
         if (width > 1 && is_full) {
 #pragma unroll
             for (unsigned k = 0; k < Layout::rounds; ++k)
-                closure.load_run(first + k * Layout::round_len, items[k].at);
+                closure.load_vector(first + k * Layout::round_len, items[k].at);
             return;
         }
 #pragma unroll
@@ -54,7 +56,7 @@ struct ClosureScanData {
         if (width > 1 && is_full) {
 #pragma unroll
             for (unsigned k = 0; k < Layout::rounds; ++k)
-                closure.store_run(first + k * Layout::round_len, items[k].at);
+                closure.store_vector(first + k * Layout::round_len, items[k].at);
             return;
         }
 #pragma unroll

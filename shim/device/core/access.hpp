@@ -1,15 +1,10 @@
-// Functions that read or write element i of a buffer. In most, the element's type is run-time data, so that
-// one kernel serves every type.
+// Functors that read or write element i of a buffer. Most of them take the element's type as run-time data,
+// so that one kernel serves every type.
 #pragma once
 #include "device/core/key_order.hpp"
-#include "device/tuning.hpp"
+#include "device/core/tuning.hpp"
 
 namespace rocprim_shim {
-
-// Element i is i.
-struct LoadIndex {
-    SHIM_FN size_t operator()(size_t i) const { return i; }
-};
 
 template <class T>
 struct LoadFrom {
@@ -23,7 +18,7 @@ struct StoreTo {
     SHIM_FN void operator()(size_t i, const T& value) const { data[i] = value; }
 };
 
-// Words of `size` bytes, extended with zeros.
+// Loads words of `size` bytes, and zero-extends them to 64 bits.
 struct LoadWord {
     const void* data;
     size_t size;
@@ -58,10 +53,10 @@ struct StoreWord {
     }
 };
 
-// Extends an integer to 64 bits. `sign_bit` is 0 for an unsigned one.
+// Sign-extends an integer to 64 bits. For an unsigned integer, pass a `sign_bit` of 0.
 SHIM_FN uint64_t extend_sign(uint64_t bits, uint64_t sign_bit) { return (bits ^ sign_bit) - sign_bit; }
 
-// Integers of any type. A negative one reads as 2^63 or more.
+// Loads integers of any type as `uint64_t`. A negative integer reads as 2^63 or more.
 struct LoadInteger {
     LoadWord words;
     uint64_t sign_bit;
@@ -72,7 +67,7 @@ struct LoadInteger {
     SHIM_FN uint64_t operator()(size_t i) const { return extend_sign(words(i), sign_bit); }
 };
 
-// The ranks of keys of any type.
+// Loads keys of any type, and returns their ranks (see `KeyOrder::rank`).
 struct LoadRank {
     LoadWord keys;
     KeyOrder<uint64_t> order;
@@ -83,9 +78,7 @@ struct LoadRank {
         return {{keys, format.size}, KeyOrder<uint64_t>::of(format, descending), nans_last};
     }
     SHIM_FN uint64_t operator()(size_t i) const { return of_key(keys(i)); }
-    SHIM_FN uint64_t of_key(uint64_t key) const {
-        return nans_last && order.is_nan(key) ? order.all_bits : order.rank(key);
-    }
+    SHIM_FN uint64_t of_key(uint64_t key) const { return order.rank(key, nans_last); }
 };
 
 // The size of the widest word in which elements of `size` bytes at these addresses can be moved.
@@ -102,7 +95,8 @@ struct CopyElement {
     void* output;
     size_t size;
     size_t word_size;
-    // A wide element has 2^part_bits parts, for as many neighbouring threads. Each has every so many words.
+    // A wide element is split into 2^part_bits parts, which neighbouring threads copy. The parts interleave:
+    // part p has the words p, p + 2^part_bits, and so on.
     unsigned part_bits;
 
     SHIM_FN static CopyElement of(const void* input, void* output, size_t size) {
@@ -113,7 +107,8 @@ struct CopyElement {
         return {input, output, size, word_size, part_bits};
     }
 
-    // Work on `count` elements is `parts_in(count)` parts. Part i is `part_of(i)` of element `element_of(i)`.
+    // `count` elements have `parts_in(count)` parts in all. Among those parts, number i is part `part_of(i)`
+    // of element `element_of(i)`.
     SHIM_FN size_t parts_in(size_t count) const { return count << part_bits; }
     SHIM_FN size_t element_of(size_t i) const { return i >> part_bits; }
     SHIM_FN size_t part_of(size_t i) const { return i - (element_of(i) << part_bits); }

@@ -1,4 +1,4 @@
-// The little of the standard library that device code needs. hipRTC and NVRTC have no standard headers.
+// The few parts of the standard library that device code needs. hipRTC and NVRTC have no standard headers.
 #pragma once
 #include "intrinsics.hpp"
 
@@ -52,7 +52,8 @@ SHIM_FN To bit_cast(const From& from) {
     return to;
 }
 
-// `condition ? a : b`. Of two structs the compilers would choose an address, and so keep both in memory.
+// Returns `condition ? a : b`, and selects a struct word by word. Given two structs, the compilers would
+// select between their addresses, and so keep both structs in memory instead of registers.
 template <class T>
 SHIM_FN T choose(bool condition, T a, T b) {
     if constexpr (__is_class(T)) {
@@ -88,12 +89,12 @@ SHIM_FN constexpr uint64_t low_bits(size_t count) {
     return count == 64 ? all_ones<uint64_t> : (uint64_t(1) << count) - 1;
 }
 
-// The number of bits up to the highest that is set, for constants.
+// The number of bits up to and including the highest set bit. This form is for compile-time constants.
 SHIM_FN constexpr unsigned constant_bit_length(uint64_t word) {
     return word == 0 ? 0 : 1 + constant_bit_length(word / 2);
 }
 
-// The same, in a few instructions.
+// The run-time form of `constant_bit_length`, which takes only a few instructions.
 SHIM_FN unsigned bit_length(uint32_t word) { return 32 - vendor::leading_zeros(word); }
 SHIM_FN unsigned bit_length(uint64_t word) {
     return word >> 32 != 0 ? 32 + bit_length(uint32_t(word >> 32)) : bit_length(uint32_t(word));

@@ -1,4 +1,4 @@
-// The element types, and the step from a run-time type or size to a template argument.
+// The element types, and the dispatch from a run-time type or size to a template argument.
 #pragma once
 #include "device/core/basics.hpp"
 
@@ -13,13 +13,14 @@ struct F16 {
     SHIM_FN operator float() const { return vendor::half_to_float(bits); }
 };
 
-// The high half of a float.
+// bfloat16: the high 16 bits of a float.
 struct BF16 {
     uint16_t bits;
 
     BF16() = default;
     SHIM_FN explicit BF16(float value) {
-        // Set in a NaN, whose fraction might otherwise be cut to that of an infinity.
+        // This bit is set in every NaN. Truncation might otherwise leave a fraction of zero, which
+        // means infinity.
         constexpr uint32_t quiet_bit = 0x40;
         constexpr uint32_t just_under_half = 0x7FFF;
         const uint32_t wide = bit_cast<uint32_t>(value);
@@ -39,11 +40,11 @@ struct TypeList {
 using Elements = TypeList<uint8_t, int8_t, uint16_t, int16_t, uint32_t, int32_t, uint64_t, int64_t, F16, BF16,
                           float, double>;
 
-// An index into `Elements`. It is the C ABI's rocprim_shim_type.
+// An element type, as an index into `Elements`. This is the C ABI's rocprim_shim_type.
 using Type = uint32_t;
 constexpr Type type_count = Elements::count;
 
-// The bits of a float's fraction. Integers have none.
+// The number of bits in a float's fraction, or 0 for an integer.
 template <class T>
 inline constexpr unsigned fraction_bits = 0;
 template <>
@@ -87,7 +88,7 @@ SHIM_FN constexpr Format format_in(TypeList<Types...>, Type type) {
 // `type` is below `type_count`.
 SHIM_FN constexpr Format format_of(Type type) { return format_in(Elements{}, type); }
 
-// `Tag` is that of `First`.
+// The recursion behind `with_type`. `Tag` is the index of `First` in `Elements`.
 SHIM_EITHER_SIDE
 template <Type Tag, class Function, class First, class... Rest>
 SHIM_FN void with_type_in(TypeList<First, Rest...>, Type type, Function& function) {
@@ -97,20 +98,20 @@ SHIM_FN void with_type_in(TypeList<First, Rest...>, Type type, Function& functio
         with_type_in<Tag + 1>(TypeList<Rest...>{}, type, function);
 }
 
-// Calls `function` with a value of the element type. Like the other `with_` functions, it takes a generic
-// lambda, which finds the type by `decltype` of its argument.
+// Calls `function` with a dummy value of the element type. As with the other `with_` functions, `function` is
+// a generic lambda, which gets the type from `decltype` of its argument.
 SHIM_EITHER_SIDE
 template <class Function>
 SHIM_FN void with_type(Type type, Function&& function) {
     with_type_in<0>(Elements{}, type, function);
 }
 
-// A word is an unsigned integer of 1, 2, 4 or 8 bytes. Kernels hold the bits of any element in one.
+// A word is an unsigned integer of 1, 2, 4 or 8 bytes. Kernels hold the bits of any element in a word.
 template <size_t Size>
 using Word = Conditional<Size == 1, uint8_t,
                          Conditional<Size == 2, uint16_t, Conditional<Size == 4, uint32_t, uint64_t>>>;
 
-// Calls `function` with a value of the word of `size` bytes.
+// Calls `function` with a dummy value of type `Word<size>`.
 SHIM_EITHER_SIDE
 template <class Function>
 SHIM_FN void with_word(size_t size, Function&& function) {

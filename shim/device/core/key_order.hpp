@@ -1,8 +1,10 @@
 // The order of keys, as the usual radix sort transform: the bits of a key become an unsigned code that
-// compares as the key does. A signed integer has its sign bit inverted. A positive float has too, and a
-// negative float has every bit inverted. For a descending order, every bit of that is inverted again.
+// compares as the key does. A signed integer has its sign bit inverted. A positive float also has its sign
+// bit inverted, and a negative float has every bit inverted. For a descending order, every bit of the code is
+// then inverted.
 //
-// The key's type is run-time data, so one kernel serves every type that fits its code, in both directions.
+// The key's type is run-time data, so one kernel serves both directions, and every key type that fits the
+// kernel's code type.
 #pragma once
 #include "device/core/elements.hpp"
 
@@ -12,7 +14,7 @@ namespace rocprim_shim {
 template <class Key>
 using CodeOf = Conditional<(sizeof(Key) > 4), uint64_t, uint32_t>;
 
-// Calls `function` with a value of the word of `size` bytes, whose code type is `Code`.
+// Like `with_word`, but instantiates `function` only for the words whose code type is `Code`.
 SHIM_EITHER_SIDE
 template <class Code, class Function>
 SHIM_FN void with_key_word(size_t size, Function&& function) {
@@ -36,17 +38,18 @@ struct BitRange {
     SHIM_FN uint64_t mask() const { return low_bits(end) ^ low_bits(begin); }
 };
 
-// `Code` is a word at least as wide as the key. A key is passed as its bits, with zeros above them.
+// Converts between keys and their codes. `Code` is a word at least as wide as the key. A key is passed as its
+// bits, zero-extended.
 template <class Code>
 struct KeyOrder {
-    // Every bit of the key. No code is greater.
+    // A mask of all the key's bits, which is also the greatest possible code.
     Code all_bits;
     // The bits that are copied to the code: a float's magnitude, or an integer's bit range.
     Code copied_bits;
     // The bits that are then inverted: `negative_flip` for a negative float, and `flip` for any other key.
     Code flip;
     Code negative_flip;
-    // These describe a float, and are 0 for an integer.
+    // These three masks describe a float. They are 0 for an integer.
     Code sign_bit;
     Code magnitude_bits;
     Code infinity;
@@ -72,19 +75,24 @@ struct KeyOrder {
     // The order of keys that are codes already.
     SHIM_FN static KeyOrder of_codes() { return of(format_of<Code>(), false); }
 
-    // Orders integers by some of their bits. The others are then the same in every code.
+    // Orders integers by the bits in `range` alone. The other bits are then the same in every code.
     SHIM_FN KeyOrder within(BitRange range) const {
         KeyOrder order = *this;
         order.copied_bits &= Code(range.mask());
         return order;
     }
 
-    // One to one: -0 comes just before +0.
+    // The key's code. Every key has a different code, so -0 comes just before +0.
     SHIM_FN Code encode(Code key) const { return code_of(key, (key & sign_bit) != 0); }
 
-    // The key's rank, which is the code that a sort compares. It is not a position. It is the code of
-    // `encode`, except that -0 has the code of +0.
+    // The key's rank: the code that a sort compares, and not a position in the sorted order. The rank equals
+    // `encode(key)`, except that -0 gets the code of +0.
     SHIM_FN Code rank(Code key) const { return code_of(key, key > sign_bit); }
+
+    // With `nans_last`, every NaN has the greatest rank.
+    SHIM_FN Code rank(Code key, bool nans_last) const {
+        return nans_last && is_nan(key) ? all_bits : rank(key);
+    }
 
     // Undoes `encode`. With a bit range, only the bits within it come back.
     SHIM_FN Code decode(Code code) const {
@@ -97,7 +105,7 @@ struct KeyOrder {
 
     SHIM_FN bool is_float() const { return sign_bit != 0; }
     SHIM_FN bool is_nan(Code key) const { return (key & magnitude_bits) > infinity; }
-    // Positive and quiet, with no payload.
+    // The bits of the NaN that is positive and quiet, and has no payload.
     SHIM_FN Code canonical_nan() const { return infinity | (infinity >> 1); }
 
 private:

@@ -1,21 +1,23 @@
-// Computes: something for each index below a length.
-// Method: a grid-stride loop over tiles, with striped items.
+// Computes: a caller's function of each index in `0..len`.
+// Method: a grid-stride loop over tiles, with striped items. block/collectives.hpp defines these terms.
 // Shared memory and barriers: none.
 //
-// A thread works on a copy of its function for each tile, and calls it with rising indices. So the function
-// may keep state, such as the segment that it last saw.
+// For each tile, a thread makes its own copy of the functor, and calls the copy with increasing indices. So
+// the functor may keep state, such as the segment that it last saw.
 #pragma once
 #include "device/core/kernel.hpp"
+#include "device/core/tuning.hpp"
 
 namespace rocprim_shim {
 
 constexpr unsigned map_tile = tuning::map_items * block_threads;
 
-// A pure load keeps no state. Past the end, a thread then repeats its first load. With no branch around them,
-// even long loads are in flight together.
+// Whether the load functor keeps state. With a pure load, a thread repeats its first load in place of any
+// that is past the end. The loads then need no branch, so they are in flight together even if each takes
+// many instructions.
 enum class MapLoad { Stateful, Pure };
 
-// Runs `store(i, load(i))`. The code of both is repeated for each item, so they should be short.
+// Runs `store(i, load(i))`. Both functors are unrolled for each item, so they should be short.
 template <class Load, class Store, unsigned Items = tuning::map_items, MapLoad Kind = MapLoad::Stateful>
 struct Map {
     static constexpr LaunchShape shape = {};
@@ -29,7 +31,8 @@ struct Map {
         for (size_t tile = blockIdx.x; tile * tile_len < len; tile += gridDim.x) {
             const size_t first = tile * tile_len + threadIdx.x;
             if (Kind == MapLoad::Pure && first >= len) return;
-            // All loads are issued before a store, which the compiler must assume could change them.
+            // Issue every load before the first store. The compiler must assume that a store could alias a
+            // later load, and so would not reorder the two by itself.
             Load thread_load = load;
             decltype(thread_load(0)) items[Items] = {};
 #pragma unroll
@@ -49,7 +52,7 @@ struct Map {
     }
 };
 
-// Runs `body(i)`. Its code appears once, so it may be long.
+// Runs `body(i)`. The loop is not unrolled, so `body` may be long.
 template <class Body>
 struct ForEach {
     static constexpr LaunchShape shape = {};

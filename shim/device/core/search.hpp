@@ -1,7 +1,8 @@
-// Searches by one thread.
+// Searches that a single thread runs.
 //
-// Each takes a test `is_before(index)` that holds for some first part of a range and not for the rest, and
-// returns the index at which the rest begins. With any other test it still stays within the range.
+// `partition_point` and `gallop` take a predicate `is_before(index)` that is true for a prefix of the range
+// and false for the rest. They return the index at which the rest begins. With a predicate that is not of
+// this form, they still stay within the range.
 #pragma once
 #include "device/core/basics.hpp"
 
@@ -20,8 +21,9 @@ __device__ Index partition_point(Index low, Index high, Test is_before) {
     return low;
 }
 
-// A galloping search of `from..end`: the step doubles until it passes the answer. That takes time in the
-// logarithm of the distance covered, so a thread can walk forwards with it.
+// A galloping search of `from..end`: the step doubles until it passes the answer. The time is logarithmic in
+// the distance from `from` to the answer, so a thread can cheaply make a series of searches that
+// move forwards.
 template <class Test>
 __device__ size_t gallop(size_t from, size_t end, Test is_before) {
     size_t low = from;
@@ -39,7 +41,7 @@ __device__ size_t lower_bound(const Numbers& numbers, size_t len, uint64_t value
     return partition_point(size_t(0), len, [&](size_t i) { return numbers(i) < value; });
 }
 
-// How many of them are not above `value`.
+// How many of `len` sorted numbers are at most `value`. `numbers(i)` gives number i.
 template <class Numbers>
 __device__ size_t upper_bound(const Numbers& numbers, size_t len, uint64_t value) {
     return partition_point(size_t(0), len, [&](size_t i) { return numbers(i) <= value; });

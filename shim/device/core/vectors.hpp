@@ -28,7 +28,7 @@ struct alignas(vector_bytes) Vector {
 
     SHIM_FN bool operator==(const Vector& other) const { return low == other.low && high == other.high; }
 
-    // Inverts these bits of one element.
+    // XORs `bits` into element `index`.
     SHIM_FN void invert(unsigned index, W bits) {
         const uint64_t change = uint64_t(bits) << shift_of(index);
         low ^= is_in_low(index) ? change : 0;
@@ -40,8 +40,9 @@ private:
     SHIM_FN static unsigned shift_of(unsigned index) { return (index * unsigned(8 * sizeof(W))) % 64; }
 };
 
-// An array, seen from the aligned address at or before it. A position counts elements from that address, and
-// the array is at the positions `begin..end`. So its first and last vectors may be partly outside it.
+// An array, viewed as aligned vectors. `aligned` is the last 16-byte boundary at or before the array's start.
+// A position counts elements from `aligned`, and the array is at the positions `begin..end`. So the first and
+// last vectors may be partly outside the array.
 template <class W>
 struct VectorView {
     static constexpr unsigned width = Vector<W>::width;
@@ -60,10 +61,11 @@ struct VectorView {
     SHIM_FN bool holds_vectors(size_t first, size_t last) const {
         return first * width >= begin && (last + 1) * width <= end;
     }
-    // For a vector that does.
+    // Vector `index` must lie wholly in the array.
     SHIM_FN Vector<W>& vector(size_t index) const { return reinterpret_cast<Vector<W>*>(aligned)[index]; }
 
-    // Any vector. Positions outside the array are not touched, and read as `padding`.
+    // Loads a vector that may be partly or wholly outside the array. Positions outside the array are not
+    // accessed, and read as `padding`.
     __device__ Vector<W> load(size_t index, W padding) const {
         if (holds_vectors(index, index)) return vector(index);
         Vector<W> loaded = Vector<W>::filled(padding);
@@ -76,7 +78,7 @@ struct VectorView {
         return loaded;
     }
 
-    // The vectors `first`, `first + step`, ..., with all the loads in flight at once.
+    // Loads the vectors `first`, `first + step`, ..., with all the loads in flight at once.
     template <unsigned Count>
     __device__ void load(Vector<W> (&loaded)[Count], size_t first, size_t step, W padding) const {
         if (holds_vectors(first, first + (Count - 1) * step)) {

@@ -1,17 +1,20 @@
 // Computes: argmin and argmax of a whole array, whose elements are words of type `W`.
 // Method: a reduction in two kernels. Carrying an index with every element would cost more than reading it.
-//   So the first finds, for each block, only which 16-byte vector holds its first winner. The second, of one
-//   block, picks the best of those vectors and looks into it.
-// Shared memory and barriers: those of one `block_reduce` in each.
+//   So each block of the first kernel finds only which 16-byte vector holds the block's first winner. A
+//   winner is a least element for argmin, and a greatest for argmax. The second kernel has one block, which
+//   picks the best of those vectors and finds the winner within it.
+// Shared memory and barriers: those of one `block_reduce` in each kernel.
 #pragma once
-#include "device/core/block.hpp"
+#include "device/block/collectives.hpp"
 #include "device/core/kernel.hpp"
 #include "device/core/vectors.hpp"
 #include "device/fold/folds.hpp"
+#include "device/fold/tuning.hpp"
 
 namespace rocprim_shim {
 
-// The rank of the vector's winner. It tests for a NaN once, and not for each element.
+// The rank of the vector's winner. There is one test for a NaN for the whole vector, instead of one for
+// each element.
 template <class Code, class W>
 __device__ Code winning_rank(const Vector<W>& vector, const KeyOrder<Code>& order) {
     Code best = 0;
@@ -35,7 +38,7 @@ struct FindWinningVectors {
     using Accumulator = typename ArgFold<Code>::Accumulator;
     ArgFold<Code> fold;
     VectorView<W> input;
-    // One for each block. The indices are those of vectors.
+    // The winner of each block. Its index is that of a vector, and not of an element.
     Accumulator* block_winners;
 
     static constexpr unsigned loads = tuning::arg_reduce_loads;
@@ -91,7 +94,8 @@ struct FindWinningElement {
             share = fold(share, block_winners[i]);
         const Accumulator winner = block_reduce(share, fold);
 
-        // Thread j looks at element j of that vector, and the first that has the winning rank writes.
+        // Thread j reads element j of the winning vector. The first thread whose element has the winning rank
+        // writes the result.
         const size_t position = winner.index() * width + threadIdx.x;
         const bool has_element = threadIdx.x < width && input.holds(position);
         const W element = has_element ? input.aligned[position] : W(0);

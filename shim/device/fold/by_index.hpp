@@ -1,24 +1,27 @@
-// Computes: for each bin, the fold of the elements whose index names it. The order of operations depends on
-//   the indices and the grid alone, so float results are repeatable.
-// Method: with few bins, each warp has a total for each in shared memory. Of the 32 elements that it takes at
-//   once, those of one bin are first joined by pointer jumping (Wyllie, 1979), so no atomic is needed. A
-//   second kernel folds the blocks' totals. With many bins, the elements are sorted by bin and reduced.
+// Computes: for each bin, the fold of the elements whose index names that bin. The order of operations
+//   depends on the indices and the grid alone, so float results are repeatable.
+// Method: with few bins, each warp has a total for each bin in shared memory. A warp takes 32 elements at
+//   once. The elements among them that share a bin are first combined by pointer jumping (Wyllie, 1979), so
+//   no atomic is needed. A second kernel folds the blocks' totals. With many bins, the elements are sorted by
+//   bin, and each run of equal bins is reduced.
 // Shared memory: the warps' totals.
-// Barriers: a warp has one after each update of its totals. The block has one before it reads them all, and
-//   one after.
+// Barriers: a warp barrier after each update of a warp's totals. A block barrier before the block reads all
+//   the warps' totals, and another afterwards.
 #pragma once
-#include "device/core/block.hpp"
+#include "device/block/carry.hpp"
+#include "device/block/collectives.hpp"
 #include "device/core/map.hpp"
 #include "device/core/segments.hpp"
-#include "device/fold/carry.hpp"
+#include "device/core/tuning.hpp"
 #include "device/fold/folds.hpp"
+#include "device/fold/tuning.hpp"
 
 namespace rocprim_shim {
 
-// Each element's bin. An index that names none gives `count`.
+// Loads the bin of an element. An index that is out of range gives `count`.
 struct LoadBin {
     LoadWord indices;
-    // Of the indices that name a bin.
+    // An index names a bin only if it is below this limit.
     uint64_t limit;
     uint32_t count;
 
@@ -26,9 +29,11 @@ struct LoadBin {
     __device__ uint32_t operator()(size_t i) const { return of(indices(i)); }
 };
 
+// Writes a bin's total to the output. Unless `overwrites` is set, the total is first combined with the bin's
+// old value.
 template <class Fold>
 struct BinOutput {
-    // It reads the output, and writes it.
+    // A fold whose input and output are both the array of bins.
     Fold fold;
     bool overwrites;
 
@@ -49,18 +54,19 @@ struct FoldIntoBins {
     Fold fold;
     LoadBin bins;
     size_t len;
-    // For each bin in turn, one for each block.
+    // Each block's total of each bin, at `bin * gridDim.x + block`.
     Accumulator* block_totals;
 
     static constexpr unsigned items = tuning::map_items;
 
-    // A warp's float sum of a bin would drift, so after this many tiles it is moved to a carry.
+    // A warp's float sum of a bin would build up rounding error. So after this many tiles, the sum is moved
+    // to a carry, which is a double.
     static constexpr size_t tiles_per_sweep = Carries<Fold>::is_double ? 4 : all_ones<uint32_t>;
 
     __device__ void operator()() const {
         __shared__ Accumulator warp_totals[block_warps][max_bins];
         const Carries<Fold> carries = {fold};
-        // For this thread's striped bins.
+        // The carries of this thread's striped bins.
         typename Carries<Fold>::Carry carried[max_bins / block_threads];
 #pragma unroll
         for (auto& carry : carried) carry = carries.of(fold.identity());
@@ -87,7 +93,8 @@ struct FoldIntoBins {
                 block_totals[striped(k) * gridDim.x + blockIdx.x] = carries.rounded(carried[k]);
     }
 
-    // Sets this warp's totals to those of its part of the tiles that begin at `first`, `first + step`, ...
+    // Sets this warp's totals to the fold of its part of the tiles that begin at `first`, `first + step`, ...
+    // below `end`.
     __device__ void fold_tiles(size_t first, size_t end, size_t step, Accumulator* totals) const {
         for (unsigned bin = lane(); bin < bins.count; bin += warp_lanes) totals[bin] = fold.identity();
         vendor::sync_warp();
@@ -107,12 +114,13 @@ struct FoldIntoBins {
         }
     }
 
-    // Every lane of the wave must call it.
+    // Adds each lane's value to the warp's total of that lane's bin. Every lane of the wave must call it.
     __device__ void add(uint32_t bin, Accumulator value, Accumulator* totals) const {
         uint32_t peers = vendor::lanes_with_same_byte(bin % 256);
         if (bins.count >= 256) peers &= vendor::lanes_with_same_byte(bin / 256);
         const uint32_t earlier_lanes = (1u << lane()) - 1;
-        // One more than the next lane of this bin that `value` does not have yet, or 0.
+        // The pointer that jumps: one more than the next lane of this bin whose element is not yet folded
+        // into `value`. It is 0 if there is no such lane.
         uint32_t next = __ffs(peers & (~earlier_lanes << 1));
         while (vendor::any_in_wave(next != 0)) {
             const unsigned from = (next - 1) % warp_lanes;
@@ -128,7 +136,7 @@ struct FoldIntoBins {
     }
 };
 
-// A block for each bin.
+// The second kernel for few bins. A block takes one bin, and folds the first kernel's totals of that bin.
 template <class Fold>
 struct FoldBlockTotals {
     static constexpr LaunchShape shape = {};
@@ -145,8 +153,9 @@ struct FoldBlockTotals {
     }
 };
 
-// A fold of the runs of the sorted bins, whose results go straight to their bins. A product needs this, since
-// the product of a run alone may not fit the output's type.
+// A fold over the runs of equal bins after the sort, which writes each result straight to its bin. A float
+// product needs this, since the product of a run may not fit the output's type until the bin's old value is
+// multiplied in.
 template <class Fold>
 struct FoldRunsIntoBins : Fold {
     BinOutput<Fold> bin_output;
@@ -159,7 +168,8 @@ struct FoldRunsIntoBins : Fold {
     }
 };
 
-// For `ForEach` run of the sorted bins. With no `sorted_bins`, it is for each bin, and gives it the identity.
+// A `ForEach` body over the runs of equal bins, which writes each run's total to its bin. If `sorted_bins` is
+// null, the body is over the bins instead, and writes the identity to each bin.
 template <class Fold>
 struct WriteRunTotal {
     BinOutput<Fold> output;

@@ -1,11 +1,13 @@
-// Computes: a reduction of each segment, for any fold. It is the second kernel of chunks.hpp.
-// Method: a block finishes the segments whose end is in its chunk. Those that end with the data go to one
-//   more block. A group of up to 32 lanes reduces each short segment. Long ones, and the one that began in an
-//   earlier chunk, are put on a list, and the whole block then reduces each of those.
-// Shared memory: the list of long segments, and that of the block's fold.
+// Computes: a reduction of each segment, for any fold. It is the second kernel of block/chunks.hpp.
+// Method: a block finishes the segments whose end is in its chunk. One extra block takes the segments that
+//   end where the data ends. A group of up to 32 lanes reduces each short segment. The long segments, and
+//   the segment that began in an earlier chunk, are put on a list. The whole block then reduces each
+//   listed segment.
+// Shared memory: the list of long segments, and the memory of the block's fold.
 // Barriers: one after the list is emptied, and one after it is filled.
 #pragma once
-#include "device/fold/chunks.hpp"
+#include "device/block/chunks.hpp"
+#include "device/fold/tuning.hpp"
 
 namespace rocprim_shim {
 
@@ -15,7 +17,8 @@ struct ChunkedReduce {
         block_threads, sizeof(typename Fold::Accumulator) == 4 ? tuning::reduce_resident_blocks_32 : 0};
     Chunks<Fold> chunks;
 
-    // A long segment has more than a 256th of the chunk, except for one that began before it.
+    // A long segment covers more than a 256th of the chunk. The one exception is the segment that began
+    // before the chunk.
     static constexpr unsigned max_long_segments = block_threads + 1;
 
     __device__ void operator()() const {
@@ -35,7 +38,7 @@ struct ChunkedReduce {
         for (unsigned k = 0; k < long_count; ++k) reduce_long(long_segments[k]);
     }
 
-    // The lanes for each segment, when the chunk has this many: a power of two.
+    // The lanes for each segment, a power of two, when `segment_count` segments end in the chunk.
     __device__ unsigned group_lanes_for(size_t segment_count) const {
         unsigned lanes = 1;
         while (lanes < warp_lanes && segment_count * lanes * tuning::reduce_items_per_lane < chunks.chunk_len)
@@ -43,7 +46,7 @@ struct ChunkedReduce {
         return lanes;
     }
 
-    // Reduces the short ones of the segments `first..end`, and lists the others.
+    // Reduces the short segments among `first..end`, and lists the long segments.
     __device__ void reduce_short(size_t first, size_t end, size_t* long_segments,
                                  unsigned& long_count) const {
         const Fold& fold = chunks.fold;

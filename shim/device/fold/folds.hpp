@@ -1,23 +1,18 @@
-// What a scan or a reduction computes. The kernels of this folder take any "fold": a struct with
-// - `Accumulator`, the type in which it computes, which is made of whole 32-bit words;
-// - `operator()(a, b)`, which is associative, and its `identity()`;
-// - the constants of `CommutativeFold`;
-// - `with_load(f)`, which calls `f(load)`, where `load(i)` gives the accumulator of input element i;
-// - for scans, `with_store(f)`, which calls `f(store)`, where `store(i, value)` writes output element i;
-// - for reductions, `write_result(segment, segment_begin, value)`.
+// The built-in folds: sums, products, minima, maxima and their arg forms. block/fold.hpp says what a fold is.
 //
 // Element types are run-time data, so that there is one kernel for each accumulator and operator. The `with_`
-// functions branch on the type once, outside the loops of `f`.
+// functions branch on the type once, outside the loops of the function that they are given.
 #pragma once
+#include "device/block/floats.hpp"
+#include "device/block/fold.hpp"
 #include "device/core/access.hpp"
-#include "device/elementwise/floats.hpp"
 
 namespace rocprim_shim {
 
 template <class T>
 using AccumulatorOf = Conditional<is_integer<T>, CodeOf<T>, Conditional<(sizeof(T) > 4), double, float>>;
 
-// The element for a total.
+// Converts an accumulator to an output element. A NaN gets its canonical bits.
 template <class T, class Accumulator>
 SHIM_FN T element_of(Accumulator total) {
     if constexpr (is_integer<T>)
@@ -26,22 +21,14 @@ SHIM_FN T element_of(Accumulator total) {
         return with_canonical_nan(T(total), total != total);
 }
 
-// What the kernels need to know of a fold. These values suit most of the built-in ones.
-struct CommutativeFold {
-    static constexpr bool commutes = true;
-    // Whether the accumulator is a sum of floats, or holds one.
-    static constexpr bool has_float_sum = false;
-    // The elements that a thread of a reduction has in flight: a power of two.
-    static constexpr unsigned loads = tuning::fold_loads;
-};
-
-// Whether elements of type `T` can be the input of a sum or a product in `A`. The others get no code.
+// Whether elements of type `T` can be the input of a sum or a product in `A`. No code is generated for the
+// other types.
 template <class T, class A>
 inline constexpr bool accumulates_in =
     is_integer<A> ? is_integer<T> && sizeof(T) <= sizeof(A) : sizeof(T) < sizeof(A) || is_same<T, A>;
 
-// Sums, and products of integers. Unsigned accumulators wrap, and give the right low bits for signed types
-// too.
+// Sums, and products of integers. Unsigned accumulators wrap, and so they give the right low bits for signed
+// types as well as for unsigned types.
 template <class A, bool Multiply>
 struct ArithmeticFold : CommutativeFold {
     static_assert(is_integer<A> || !Multiply);
@@ -52,7 +39,7 @@ struct ArithmeticFold : CommutativeFold {
     Type input_type;
     Type output_type;
 
-    // The float that changes no other is -0: adding +0 would turn -0 into +0.
+    // The identity of a float sum is -0, since adding +0 would turn -0 into +0.
     SHIM_FN A identity() const { return Multiply ? A(1) : A(-A(0)); }
     // What a reduction starts from, and so what an empty segment gives.
     SHIM_FN A empty() const { return Multiply ? A(1) : A(0); }
@@ -82,10 +69,10 @@ struct ArithmeticFold : CommutativeFold {
     }
 };
 
-// Products of floats. A part of a product may be far outside the range of a float, though the whole is not.
-// So the exponent is kept apart.
+// Products of floats. A partial product may be far outside the range of a float, even when the whole product
+// is within it. So the exponent is kept in a separate integer.
 struct FloatProductFold : CommutativeFold {
-    // Its value is significand * 2^exponent. The significand is as from `frexp`.
+    // The value is significand * 2^exponent. The significand is normalised as `frexp` does it.
     struct Accumulator {
         double significand;
         int64_t exponent;
@@ -134,7 +121,7 @@ struct FloatProductFold : CommutativeFold {
 // The order of a min or a max: the winner has the greatest code, and a NaN beats every number.
 template <class Code>
 struct WinnerOrder {
-    // Descending, for a min.
+    // The order of the keys: ascending for a max, and descending for a min.
     KeyOrder<Code> keys;
 
     SHIM_FN Code encode(Code key) const { return unless_nan(key, keys.encode(key)); }
@@ -143,7 +130,8 @@ struct WinnerOrder {
         const Code key = keys.decode(code);
         return keys.is_nan(key) ? keys.canonical_nan() : key;
     }
-    // The least code of a number: that of an infinity, or 0 for integers.
+    // The least code that a number can have. For floats it is the code of an infinity, and for integers it
+    // is 0.
     SHIM_FN Code identity() const { return keys.magnitude_bits ^ keys.infinity; }
 
 private:
@@ -184,7 +172,7 @@ struct ExtremumFold : CommutativeFold {
     }
 };
 
-// Argmin and argmax: the first winner and its index. The zeros tie here, as they do in a sort.
+// Argmin and argmax: the first winner and its index. -0 and +0 tie here, as they do in a sort.
 template <class Code>
 struct ArgFold : CommutativeFold {
     struct Accumulator {
@@ -218,7 +206,8 @@ struct ArgFold : CommutativeFold {
         });
     }
 
-    // It reads the winner again, since a rank has lost the sign of a zero and the bits of a NaN.
+    // The winner is read again from the input, since a rank has lost the sign of a zero and the bits of
+    // a NaN.
     __device__ void write_result(size_t segment, size_t segment_begin, Accumulator winner) const {
         const bool is_empty = winner.index() == no_index;
         Code element = extremum.order.decode(extremum.identity());
@@ -238,7 +227,7 @@ struct SumCodec {
     SHIM_FN Stored decode(A value) const { return bit_cast<Stored>(element_of<T>(value)); }
 };
 
-// With `Map`, these two convert each input element of a fold to the output's type.
+// The load and the store of a `Map` that converts each input element of a fold to the output's type.
 template <class Fold>
 struct LoadFoldInput {
     Fold fold;

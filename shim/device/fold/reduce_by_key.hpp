@@ -1,14 +1,16 @@
-// Computes: the reduction and the key of each run of equal keys, given a bitmap of the runs' heads.
-// Method: a segmented scan with head flags within each tile, which finishes the runs that lie inside it. A
-//   second kernel finishes the runs that cross tiles, from the parts that the first left. No block waits for
-//   another, and the order of operations depends on the heads alone.
-// Shared memory: in the first kernel, the tile, the list of its heads, and that of a block scan.
+// Computes: the reduction and the key of each run of equal keys, given a bitmap of the runs' heads. A head is
+//   the first element of a run.
+// Method: a segmented scan with head flags within each tile, which finishes the runs that lie inside the
+//   tile. A second kernel finishes the runs that cross tiles, from the partial results that the first kernel
+//   left. No block waits for another, and the order of operations depends on the heads alone.
+// Shared memory: in the first kernel, the tile, the list of its heads, and the memory of a block scan.
 // Barriers: one after the tile is loaded, and one after the scan and the list are written.
 #pragma once
+#include "device/block/bitmap.hpp"
+#include "device/block/carry.hpp"
+#include "device/block/runs.hpp"
 #include "device/core/search.hpp"
-#include "device/fold/carry.hpp"
-#include "device/select/bitmap.hpp"
-#include "device/select/runs.hpp"
+#include "device/fold/tuning.hpp"
 
 namespace rocprim_shim {
 
@@ -16,9 +18,10 @@ template <class Fold>
 struct RunReduction {
     Fold fold;
     Bitmap heads;
-    // For each tile with a head, the fold of what is before the first.
+    // For each tile with a head, the fold of the elements before the tile's first head.
     typename Fold::Accumulator* leading_parts;
-    // For each tile, the fold from its last head on; or with no head, of the whole tile.
+    // For each tile, the fold from the tile's last head on. For a tile with no head, it is the fold of the
+    // whole tile.
     typename Fold::Accumulator* trailing_parts;
 };
 
@@ -32,7 +35,7 @@ struct ReduceRunsInTiles {
     RunReduction<Fold> runs;
     RunKeys keys;
 
-    // Of some consecutive elements: their fold from the last head among them on, and the number of heads.
+    // For a stretch of elements: their fold from the last head among them on, and the number of heads.
     struct Partial {
         Accumulator total;
         uint32_t heads;
@@ -49,7 +52,8 @@ struct ReduceRunsInTiles {
         __syncthreads();
 
         copy_keys(head_list, whole.heads, earlier_heads);
-        // Each head but the first ends a run that began in this tile, and has that run's fold.
+        // Each head but the first ends a run that began in this tile. The scan has left that run's fold at
+        // the head's place.
         for (uint32_t head = threadIdx.x + 1; head < whole.heads; head += block_threads)
             runs.fold.write_result(earlier_heads + head - 1, 0, tile[padded(head_list[head])]);
         if (threadIdx.x != 0) return;
@@ -76,8 +80,9 @@ struct ReduceRunsInTiles {
         });
     }
 
-    // Replaces each element by the fold before it, so that each head has the fold of the run that it ends.
-    // It also lists the heads, and returns the Partial of the whole tile.
+    // Replaces each element by the fold of the elements since the previous head, not including itself. The
+    // place of each head then has the fold of the run that ends there. Also lists the heads, and returns the
+    // `Partial` of the whole tile.
     __device__ Partial scan_tile(uint32_t head_flags, Accumulator* tile, uint16_t* head_list) const {
         const Fold& fold = runs.fold;
         const unsigned first_item = padded(threadIdx.x * bitmap_items);
@@ -124,8 +129,8 @@ struct ReduceRunsInTiles {
     }
 };
 
-// A warp takes the end of each tile. If the run that is open there ends in the next tile, or with the data,
-// the warp adds up that run's parts.
+// The second kernel. Each warp takes the run that is open at the end of one tile. If that run ends in the
+// next tile, or at the end of the data, the warp folds the run's partial results.
 template <class Fold>
 struct ReduceRunsAcrossTiles {
     static constexpr LaunchShape shape = {};
@@ -144,7 +149,7 @@ struct ReduceRunsAcrossTiles {
         const Carries<Fold> carries = {fold};
         auto share = carries.of(fold.identity());
         if (run_ends) {
-            // The run's head is in the first tile that reaches this count.
+            // The run's head is in the first tile whose running count of heads reaches `heads_so_far`.
             uint32_t head_tile = tile;
             if (runs.heads.count_before(tile) == heads_so_far)
                 head_tile = uint32_t(lower_bound(LoadFrom<uint32_t>{counts}, tile, heads_so_far));

@@ -1,12 +1,14 @@
-// How the single-pass scan shares out a tile, and how it reads and writes an array.
+// How the single-pass scan divides a tile among its threads, and how it reads and writes an array.
 #pragma once
-#include "device/core/block.hpp"
+#include "device/block/collectives.hpp"
 #include "device/core/vectors.hpp"
 #include "device/fold/folds.hpp"
+#include "device/fold/tuning.hpp"
 
 namespace rocprim_shim {
 
-// A warp takes its stretch of the tile in rounds, in each of which a lane has `Width` consecutive items.
+// Each warp has a contiguous stretch of the tile, and loads it in `Rounds` rounds. In each round, a lane has
+// `Width` consecutive items.
 template <class T, unsigned Rounds, unsigned Width>
 struct ScanLayout {
     static constexpr unsigned rounds = Rounds;
@@ -19,7 +21,8 @@ struct ScanLayout {
     };
 };
 
-// A lane loads a 16-byte vector of elements in each round. The input may be the output.
+// The input and the output of a scan of an array. A lane loads a 16-byte vector of elements in each round.
+// The input may be the output.
 template <class T>
 struct ArrayScanData {
     using Item = AccumulatorOf<T>;
@@ -96,7 +99,7 @@ struct ArrayScanData {
         }
     }
 
-    // The elements from `first` on, up to a tile's worth.
+    // The number of elements from `first` to the end of the array, capped at the length of a tile.
     __device__ unsigned left_from(size_t first) const {
         return unsigned(lesser<size_t>(len - lesser(first, len), tile_len));
     }

@@ -1,12 +1,16 @@
 // Computes: a scan of each segment, whose operator needs no identity. A float sum is monotone.
-// Method: a single-pass scan with head flags. A block takes one tile. Each thread scans its blocked items.
-//   tile_scan.hpp then brings the earlier elements to those that come before the thread's first head.
-// Shared memory: the tile's number, and those of segmented_tile.hpp and tile_scan.hpp.
-// Barriers: one after the tile's number is written, and those of the two files.
+// Method: a single-pass scan with head flags. A head is the first element of a segment. A block takes one
+//   tile, and each thread scans its blocked items. tile_scan.hpp then gives the carry from the earlier
+//   threads and tiles, which applies only to the items before the thread's first head.
+// Shared memory: the tile's number, and the memory of block/segmented_tile.hpp and tile_scan.hpp.
+// Barriers: one after the tile's number is written, and the barriers of block/segmented_tile.hpp
+//   and tile_scan.hpp.
 #pragma once
-#include "device/fold/chunks.hpp"
-#include "device/fold/segmented_tile.hpp"
+#include "device/block/chunks.hpp"
+#include "device/block/segmented_tile.hpp"
+#include "device/block/tuning.hpp"
 #include "device/fold/tile_scan.hpp"
+#include "device/fold/tuning.hpp"
 
 namespace rocprim_shim {
 
@@ -22,7 +26,7 @@ struct SegmentedScan {
     Segments segments;
     bool is_reversed;
     bool is_exclusive;
-    // It comes before the first element of each segment.
+    // The scan's initial value, which comes before the first element of each segment.
     Accumulator start;
     LookBack<typename Carries<Fold>::Carry> look_back;
 
@@ -40,8 +44,8 @@ struct SegmentedScan {
     // Replaces this thread's items by their results.
     __device__ void scan_items(uint32_t tile, Accumulator* items, unsigned heads) const {
         __shared__ TilePrefixes<Fold> prefixes;
-        // From the thread's first head on, its own scan is final. Carries are added to all of this copy, of
-        // which only the items before that head are then kept.
+        // From the thread's first head on, the thread's own scan is final. The carries are added to every
+        // item of this copy, but only the items before that head are copied back.
         Accumulator carried[Items];
         scan_own_items(items, heads, carried);
         const Accumulator thread_total = carried[Items - 1];
@@ -58,7 +62,7 @@ struct SegmentedScan {
         if (is_exclusive) shift_by_one(items, heads, prefix.last_result(fold));
     }
 
-    // Leaves the results in both arrays.
+    // Scans this thread's items, and leaves the results in both `items` and `copy`.
     __device__ void scan_own_items(Accumulator* items, unsigned heads, Accumulator (&copy)[Items]) const {
         copy[0] = choose(has_bit(heads, 0), fold(start, items[0]), items[0]);
 #pragma unroll
@@ -68,7 +72,8 @@ struct SegmentedScan {
         for (unsigned k = 0; k < Items; ++k) items[k] = copy[k];
     }
 
-    // Gives each item the result of the item before it, and each head the start.
+    // Makes the inclusive results exclusive: each item gets the result of the item before it, and each head
+    // gets `start`.
     __device__ void shift_by_one(Accumulator* items, unsigned heads, const Accumulator& before_warp) const {
         Accumulator before = choose(lane() == 0, before_warp, from_lane_before(items[Items - 1]));
 #pragma unroll

@@ -1,17 +1,21 @@
 // Computes: a scan of a whole array with any associative operator, which needs no identity and need not
 //   commute. The order of operations depends on the length alone.
 // Method: a single-pass scan, which reads and writes each element once. A warp takes a stretch of the tile in
-//   coalesced rounds, and keeps it in registers. tile_scan.hpp joins the warps and the tiles.
-// Shared memory: the tile's number, and that of tile_scan.hpp.
+//   coalesced rounds, and keeps the stretch in registers. tile_scan.hpp combines the warps, and then the
+//   tiles by a look-back.
+// Shared memory: the tile's number, and the memory of tile_scan.hpp.
 // Barriers: one after the tile's number is written, and those of tile_scan.hpp.
 #pragma once
+#include "device/block/tuning.hpp"
 #include "device/core/kernel.hpp"
 #include "device/fold/scan_data.hpp"
 #include "device/fold/tile_scan.hpp"
+#include "device/fold/tuning.hpp"
 
 namespace rocprim_shim {
 
-// `Data` reads and writes the elements, as `ArrayScanData` does. Of the fold, only the operator is used.
+// `Data` reads and writes the elements, as `ArrayScanData` does. The kernel uses only the fold's operator,
+// and not its loads or stores.
 template <class Data, class Fold>
 struct SinglePassScan {
     using T = typename Fold::Accumulator;
@@ -21,10 +25,10 @@ struct SinglePassScan {
     Data data;
     Fold fold;
     bool is_exclusive;
-    // It comes before the first element.
+    // The scan's initial value, which comes before the first element.
     T start;
     LookBack<typename Carries<Fold>::Carry> look_back;
-    // In elements.
+    // How far ahead of its own tile a block prefetches, in elements.
     size_t prefetch_distance;
 
     using Layout = typename Data::Layout;
@@ -43,8 +47,9 @@ struct SinglePassScan {
 
         Items items[rounds];
         data.load(first, is_full, items);
-        // While a block waits for the tiles before it, it has no loads in flight. Fetching a later tile into
-        // the cache keeps the memory busy meanwhile, and shortens that tile's loads, and so the waits for it.
+        // While a block waits in the look-back, it has no loads in flight. Prefetching a later tile into the
+        // cache keeps the memory busy meanwhile. It also shortens the later tile's loads, and so the time
+        // that other blocks wait for that tile.
         data.prefetch_tile(tile_begin + prefetch_distance);
         const T warp_total = scan_in_warp(items);
         const auto prefix = prefixes.find(fold, look_back, tile, start, warp_total, /*has_head=*/false);
@@ -84,13 +89,14 @@ struct SinglePassScan {
         }
     }
 
-    // Gives each item of the warp the result of the item before it, and the first `before_warp`.
+    // Makes the inclusive results exclusive: each item of the warp gets the result of the item before it, and
+    // the first item gets `before_warp`.
     __device__ static void shift_by_one(Items (&items)[rounds], const T& before_warp) {
         T last_of_round_before = before_warp;
 #pragma unroll
         for (unsigned k = 0; k < rounds; ++k) {
             Items& vector = items[k];
-            // The first lane gets the last lane's, which it needs in the next round.
+            // The first lane receives the last lane's result, which the first lane needs in the next round.
             const T rotated = shuffle(vector.at[width - 1], (lane() - 1) % warp_lanes);
 #pragma unroll
             for (unsigned j = width - 1; j > 0; --j) vector.at[j] = vector.at[j - 1];

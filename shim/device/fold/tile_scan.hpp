@@ -1,22 +1,24 @@
-// Computes: the steps that turn the scans of the threads' own items into their part of a scan with a
+// Computes: the steps that turn each thread's scan of its own items into part of a device-wide scan with a
 //   look-back. The operator needs no identity, and need not commute.
-// Method: lanes are joined into a warp, and warps into a tile. look_back.hpp joins the tiles.
+// Method: the scan has three levels. Lanes are combined into a warp, warps are combined into a tile, and
+//   block/look_back.hpp combines the tiles. A head is the first element of a segment, and no carry passes
+//   a head.
 //
-//   A float sum must be monotone: it may not fall at an element that is not negative, nor move at a zero. So
-//   at each of those levels, the carry into a unit is the last result of the unit before it, and is added to
-//   every item of the unit. Rounding keeps order, so each level keeps the order of the one below. Across
-//   lanes that is the scan of Sklansky (1960). Any other fold first combines its carries, and applies them
-//   once.
+//   A float sum must be monotone: it may not fall at an element that is not negative, nor change at a zero.
+//   So at each level, the carry into a lane, a warp or a tile is the last result of its predecessor, and is
+//   added to every one of its items. Rounding is monotone, so each level preserves the order of the level
+//   below. Across lanes, this is the scan of Sklansky (1960). Any other fold first combines the carries of
+//   all the levels, and applies them once.
 // Shared memory: a `TilePrefixes`.
-// Barriers: one after the warps' totals are written, and one after their prefixes are.
+// Barriers: one after the warps' totals are written, and one after the warps' prefixes are written.
 #pragma once
-#include "device/fold/carry.hpp"
-#include "device/fold/in_order.hpp"
-#include "device/fold/look_back.hpp"
+#include "device/block/carry.hpp"
+#include "device/block/in_order.hpp"
+#include "device/block/look_back.hpp"
 
 namespace rocprim_shim {
 
-// Some lanes of a warp in which a segment begins: bit l is for lane l.
+// The lanes of a warp among whose items a segment begins. Bit l is for lane l.
 struct HeadLanes {
     uint32_t bits;
 
@@ -28,8 +30,9 @@ struct HeadLanes {
     }
 };
 
-// Combines into each of a lane's items what the earlier lanes have since their last head, and returns what
-// the whole warp has since its own. `total` is the same for this lane.
+// Combines into each of a lane's items the fold of the earlier lanes, from their last head on. Returns the
+// fold of the whole warp, from the warp's last head on. `total` is the fold of this lane's items, from the
+// lane's last head on.
 template <unsigned Bit = 1, class Fold, class T, unsigned Count>
 __device__ T scan_across_lanes(const Fold& fold, T (&items)[Count], const T& total, HeadLanes heads) {
     if constexpr (Bit == warp_lanes) {
@@ -52,14 +55,15 @@ __device__ T scan_across_lanes(const Fold& fold, T (&items)[Count], const T& tot
     }
 }
 
-// What comes before a warp: the tiles before its own, and the warps before it in that.
+// What comes before a warp: the earlier tiles, and the earlier warps of its own tile.
 template <class Fold>
 struct WarpPrefix {
     using T = typename Fold::Accumulator;
     using Carry = typename Carries<Fold>::Carry;
     EarlierTiles<Carry> earlier_tiles;
     T earlier_warps;
-    // The first warp has none, and a head among the earlier warps cuts the tiles off.
+    // `has_earlier_tiles` is false if an earlier warp of the tile has a head, which cuts the earlier tiles
+    // off. `has_earlier_warps` is false for the first warp.
     bool has_earlier_tiles;
     bool has_earlier_warps;
 
@@ -97,7 +101,7 @@ private:
     }
 };
 
-// In shared memory, where it takes the warps' totals and gives each warp its prefix.
+// The shared memory through which a block turns its warps' totals into a prefix for each warp.
 template <class Fold>
 struct TilePrefixes {
     using T = typename Fold::Accumulator;

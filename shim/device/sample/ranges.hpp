@@ -1,14 +1,15 @@
-// Computes: by one block, a visit of the tokens in a range of a row's sorted order.
-// Method: a chunk whose greatest logit comes after the range is not read. The block lists the others, a few
-//   thousand at a time, and reads those in vectors.
+// Computes: by one block, a call of a function for each token in a range of a row's sorted order.
+// Method: a chunk whose greatest logit comes after the range is not read. The block lists the other chunks, a
+//   few thousand at a time, and reads the listed chunks in vectors.
 // Shared memory: a `ChunkList`.
 // Barriers: for each list, one after it is emptied, one after it is filled and one after it is read.
 #pragma once
 #include "device/sample/survey.hpp"
+#include "device/sample/tuning.hpp"
 
 namespace rocprim_shim::sampling {
 
-// The keys `low..=high`.
+// The values `low..=high` of `Token::key`.
 struct KeyRange {
     uint64_t low;
     uint64_t high;
@@ -21,14 +22,14 @@ struct KeyRange {
 
     __device__ bool holds(uint64_t key) const { return key >= low && key <= high; }
 
-    // A histogram splits the range evenly, into digits of 2^this keys.
+    // A histogram splits the range into equal parts, called digits. Each digit spans 2^digit_shift() keys.
     __device__ unsigned digit_shift() const {
         constexpr unsigned digit_bits = constant_bit_length(bin_count - 1);
         return greater(bit_length(high - low), digit_bits) - digit_bits;
     }
     __device__ uint32_t digit_of(uint64_t key) const { return uint32_t((key - low) >> digit_shift()); }
 
-    // The keys that have this digit, and are in `bounds`. There are some.
+    // The range of the keys that have this digit and are within `bounds`. There must be such a key.
     __device__ KeyRange part(uint32_t digit, KeyRange bounds) const {
         const uint64_t first = low + (uint64_t(digit) << digit_shift());
         const uint64_t span = lesser(low_bits(digit_shift()), bounds.high - first);
@@ -36,7 +37,7 @@ struct KeyRange {
     }
 };
 
-// The tokens whose distances are in `nearest..beyond`, and whose keys are in a range too.
+// The tokens whose distances are in `nearest..beyond`, and whose keys are in `keys`.
 struct TokenRange {
     float nearest;
     float beyond;
@@ -50,15 +51,17 @@ struct TokenRange {
     __device__ bool holds_distance(float distance) const { return distance >= nearest && distance < beyond; }
 };
 
+// The chunks to read, out of a batch of `capacity` consecutive chunks.
 struct ChunkList {
     static constexpr unsigned capacity = tuning::sample_chunks_at_once;
-    // From the first of those that are looked at together.
+    // The chunks' numbers, counted from the first chunk of the batch.
     uint16_t numbers[capacity];
     uint32_t len;
 };
 
-// Calls `function(number, greatest logit)` for this thread's share of the chunks that a list from `first`
-// could have. Past the row's end, that logit is -infinity.
+// Calls `function(number, greatest logit)` for this thread's share of the batch of chunks that starts
+// at chunk `first`. `number` counts from `first`. A chunk past the row's end has -infinity as its
+// greatest logit.
 template <class T, class Function>
 __device__ void for_each_chunk(const Row<T>& row, uint32_t first, Function function) {
     constexpr unsigned items = ChunkList::capacity / threads;
@@ -72,7 +75,8 @@ __device__ void for_each_chunk(const Row<T>& row, uint32_t first, Function funct
     for (unsigned k = 0; k < items; ++k) function(striped<threads>(k), maxima[k]);
 }
 
-// Calls `visit(token)` for the listed chunks' tokens whose distances are in the range.
+// Calls `visit(token)` for each token of the listed chunks whose distance is in the range. The range's keys
+// are not tested.
 template <class T, class Visit>
 __device__ void visit_chunks(const Row<T>& row, const Scale& scale, const TokenRange& range,
                              uint32_t first_chunk, const ChunkList& chunks, Visit visit) {
@@ -82,7 +86,7 @@ __device__ void visit_chunks(const Row<T>& row, const Scale& scale, const TokenR
     constexpr unsigned chunk_vectors = Row<T>::chunk_vectors;
     static_assert(loads * width <= 32, "a thread's flags must fit a word");
     const uint32_t count = chunks.len * chunk_vectors;
-    // The index in the row of a listed vector. Past the list, it is past the row.
+    // The index in the row of vector i of the listed chunks. An i past the list gives an index past the row.
     const auto index_of = [&](uint32_t i) {
         const uint32_t chunk =
             i < count ? first_chunk + chunks.numbers[i / chunk_vectors] : row.chunk_count();
@@ -101,7 +105,7 @@ __device__ void visit_chunks(const Row<T>& row, const Scale& scale, const TokenR
             if (range.holds_distance(scale.distance(logit))) flags |= 1u << item;
         }
 
-        // Those are read again, from the cache, since registers cannot be indexed.
+        // The flagged logits are read again, from the cache, since registers cannot be indexed dynamically.
         while (flags != 0) {
             const unsigned item = bit_length(flags) - 1;
             flags ^= 1u << item;
@@ -111,7 +115,8 @@ __device__ void visit_chunks(const Row<T>& row, const Scale& scale, const TokenR
     }
 }
 
-// The same for all of a row. Every thread of the block must call it.
+// Calls `visit(token)` for each token of the row whose distance is in the range. Every thread of the block
+// must call it.
 template <class T, class Visit>
 __device__ void visit_row(const Row<T>& row, const Scale& scale, const TokenRange& range, ChunkList& chunks,
                           Visit visit) {

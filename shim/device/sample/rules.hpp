@@ -1,15 +1,18 @@
-// What a row's tokens weigh, and which of them a draw may pick. `backend/host/sample.rs` is its twin.
+// The rules of the sampler: the weight of each token of a row, and the tokens that a draw may pick. A weight
+// is a token's unnormalised probability. rocprim/src/sample/host.rs has the same rules for the CPU.
 //
-// A weight is an integer, so sums of weights do not depend on their order. It takes one float subtraction and
-// one multiplication, which every back end rounds alike, and then only integer arithmetic.
+// A weight is an integer, so a sum of weights does not depend on the order of addition. Computing a weight
+// takes one float subtraction and one float multiplication, which every back end rounds alike, and then only
+// integer arithmetic.
 #pragma once
 #include "device/core/key_order.hpp"
 
 namespace rocprim_shim::sampling {
 
-// What a row with no weight gives.
+// The result for a row in which no token has any weight.
 constexpr uint32_t no_token = all_ones<uint32_t>;
 
+// An option that has either a value for each row, or one value for all rows.
 template <class T>
 struct PerRow {
     // If null, every row has `value`.
@@ -19,20 +22,21 @@ struct PerRow {
     __device__ T operator()(size_t row) const { return values ? values[row] : value; }
 };
 
-// A part of a whole, from 0 to 1, in units of 2^-32.
+// A fixed-point fraction from 0 to 1, in units of 2^-32.
 struct Share {
     static constexpr uint64_t whole = uint64_t(1) << 32;
     uint64_t units;
 
-    // It clamps the fraction. A NaN gives `if_nan`.
+    // Clamps the fraction to [0, 1]. A NaN gives `if_nan` units.
     __device__ static Share of(float fraction, uint64_t if_nan) {
         if (fraction != fraction) return {if_nan};
         if (fraction >= 1) return {whole};
         return {fraction > 0 ? uint32_t(fraction * float(whole)) : 0};
     }
 
-    // The same for a threshold that a weight must reach. The threshold and the logits were rounded before
-    // they came here, so falling short by 2^-20 of it counts as reaching it. The whole stays the whole.
+    // Like `of`, for a threshold that a weight must reach. The threshold and the logits were rounded before
+    // they came here, so a weight that falls short by 2^-20 of the threshold counts as reaching it. A
+    // threshold of 1 stays exactly 1.
     __device__ static Share threshold(float fraction, uint64_t if_nan) {
         constexpr unsigned tolerance_bits = 20;
         const uint64_t units = of(fraction, if_nan).units;
@@ -60,15 +64,15 @@ struct Options {
     PerRow<uint32_t> top_k;
     PerRow<float> top_p;
     PerRow<float> min_p;
-    // If null, the draws come from the next two.
+    // The random number of each row. If null, the draws are generated from `seed` and `counter`.
     const float* draws;
     PerRow<uint64_t> seed;
     PerRow<uint64_t> counter;
 
-    // Below 1.
+    // The row's random number, in [0, 1).
     __device__ Share draw(size_t row) const {
         if (draws) return {lesser(Share::of(draws[row], 0).units, Share::whole - 1)};
-        // Rows that share a seed are told apart by their numbers.
+        // Rows that share a seed are told apart by their row numbers.
         const uint64_t number = seed.values ? 0 : row;
         return {mix(mix(mix(seed(row)) + counter(row)) + number) >> 32};
     }
@@ -80,27 +84,29 @@ struct Options {
     }
 };
 
-// Some tokens' number, and the sum of their weights.
+// For a set of tokens: how many they are, and the sum of their weights.
 struct Tally {
-    uint64_t count;
+    uint64_t tokens;
     uint64_t weight;
 
     __device__ Tally operator+(const Tally& other) const {
-        return {count + other.count, weight + other.weight};
+        return {tokens + other.tokens, weight + other.weight};
     }
     __device__ Tally operator-(const Tally& other) const {
-        return {count - other.count, weight - other.weight};
+        return {tokens - other.tokens, weight - other.weight};
     }
 };
 
-// A point in the sorted order: after so many tokens, or after so much weight.
+// A point in the row's order of descending logits. The point lies after `amount` tokens if `is_count`, and
+// otherwise after a cumulative weight of `amount`.
 struct Target {
     bool is_count;
     uint64_t amount;
 
-    // Whether it falls within some tokens, given the tally of those before them.
-    __device__ bool is_in(Tally before, Tally tokens) const {
-        return is_count ? amount - before.count < tokens.count : amount - before.weight < tokens.weight;
+    // Whether the point falls within a stretch of tokens. `own` is the tally of the stretch, and `before` is
+    // the tally of all earlier tokens.
+    __device__ bool is_in(Tally before, Tally own) const {
+        return is_count ? amount - before.tokens < own.tokens : amount - before.weight < own.weight;
     }
 };
 
@@ -108,25 +114,25 @@ struct Token {
     uint32_t position;
     float logit;
 
-    // It rises along a stable descending sort.
+    // The token's sort key. Ascending keys give the order of a stable sort by descending logit.
     __device__ uint64_t key() const {
         const auto order = KeyOrder<uint32_t>::of(format_of<float>(), true);
         return (uint64_t(order.rank(bit_cast<uint32_t>(logit))) << 32) | position;
     }
 };
 
-// A token's distance says how often the greatest weight must be halved to give its own. It has this many bits
-// of fraction.
+// A token's distance is log2(greatest weight / the token's weight): the number of halvings from the greatest
+// weight down to the token's. A distance is a fixed-point number with this many bits of fraction.
 constexpr unsigned distance_bits = 26;
 
-// The weights of one row, whose greatest logit is above -infinity.
+// Turns the logits of one row into distances and weights. The row's greatest logit must be above -infinity.
 struct Scale {
     float greatest;
-    // Of distance, for each unit of a logit.
+    // The units of distance that correspond to a difference of 1 between logits.
     float units;
-    // The greatest weight is 2^bits. With that, the sum of the row fits 63 bits.
+    // The greatest weight is 2^bits. The sum of the row's weights then fits 63 bits.
     unsigned bits;
-    // From this distance on, a token weighs nothing. Before it, it weighs at least 1.
+    // From this distance on, a token weighs nothing. A nearer token weighs at least 1.
     float limit;
 
     __device__ static Scale of(float greatest, float temperature, uint32_t len) {
@@ -138,15 +144,23 @@ struct Scale {
         return {greatest, units_at_temperature_1 / divisor, bits, float(bits << distance_bits)};
     }
 
-    // It never rises with the logit. It may be a NaN, which is not below the limit.
+    // The distance never rises as the logit rises. It may be a NaN, which does not compare below `limit`, and
+    // so has no weight.
     __device__ float distance(float logit) const {
         return logit == greatest ? 0.0f : (greatest - logit) * units;
     }
 
     __device__ uint64_t greatest_weight() const { return uint64_t(1) << bits; }
 
-    // The distance is below the limit. The polynomial is within 1e-7 of 2^-x for x in [0, 1), is exact at 0,
-    // and falls at each step. So a weight never rises with the distance.
+    // The weight at a distance, which must be below `limit`. The whole part of the distance becomes a shift.
+    // For the fractional part x,
+    //
+    //     2^-x = 1 - x (c1 - x (c2 - x (c3 - x (c4 - x c5))))
+    //
+    // where each constant below is a coefficient times 2^31. The coefficients are near those of the Taylor
+    // series, ln(2)^k / k!. They are the minimax fit on [0, 1] that is exact at both ends: the relative error
+    // has five extremes of alternating sign, each of 9.2e-8. The polynomial falls at each step of x, so a
+    // weight never rises with the distance.
     __device__ uint64_t weight(uint32_t distance) const {
         constexpr uint32_t one = 1u << 31;
         const uint32_t x = distance << (32 - distance_bits);
@@ -165,7 +179,7 @@ struct Rules {
     Scale scale;
     uint32_t k;
     Share top_p;
-    // Of a token that min-p keeps.
+    // The least weight of a token that min-p keeps.
     uint64_t least_weight;
     Share draw;
 
@@ -177,17 +191,18 @@ struct Rules {
                 least_weight, options.draw(row)};
     }
 
-    // The position of the token that is drawn. `all` is the tally of the tokens that have weight, and `heavy`
-    // the weight of those that min-p keeps; both may leave out tokens past the k-th. `find(target, through)`
-    // gives the token at a target, and sets the weight up to and including it.
+    // Returns the position of the token that is drawn. `all` is the tally of the tokens that have weight.
+    // `heavy` is the total weight of the tokens that min-p keeps. Both may leave out tokens past the k-th.
+    // `find(target, through)` returns the position of the token at a target, and sets `through` to the
+    // cumulative weight up to and including that token.
     template <class Find>
     __device__ uint32_t pick(Tally all, uint64_t heavy, Find find) const {
         enum Step { top_k_step, top_p_step, draw_step };
         uint64_t kept = all.weight;
         uint32_t token = no_token;
-        // A loop, so that the code of `find` appears once.
+        // The three steps are a loop so that the code of `find` appears once.
 #pragma unroll 1
-        for (int step = k < all.count ? top_k_step : top_p_step; step <= draw_step; ++step) {
+        for (int step = k < all.tokens ? top_k_step : top_p_step; step <= draw_step; ++step) {
             Target target = {true, k - 1};
             if (step == top_p_step) {
                 const uint64_t needed = top_p.rounded_up(kept);

@@ -1,9 +1,11 @@
 // Computes: the token that each row's draw picks, where the rows are short. A warp takes one row.
-// Method: each token tallies those that come before it, as in a rank sort. A target then falls in just one.
+// Method: each token tallies the tokens that come before it, as in a rank sort. Each lane then tests its own
+//   tokens against a target, which falls in exactly one token.
 // Shared memory: each warp's keys and weights.
-// Barriers: a warp has one after they are written.
+// Barriers: a warp barrier after the keys and weights are written.
 #pragma once
-#include "device/sample/pick.hpp"
+#include "device/sample/row_search.hpp"
+#include "device/sample/tuning.hpp"
 
 namespace rocprim_shim::sampling {
 
@@ -62,7 +64,7 @@ struct PickInShortRows {
             for (unsigned k = 0; k < items; ++k)
                 if (other.key < own[k].key) before[k] = before[k] + tally_of(other);
         }
-        if (all.count == 0) return no_token;
+        if (all.tokens == 0) return no_token;
 
         return rules.pick(all, heavy_weight, [&](Target target, uint64_t& through) {
             uint32_t position = no_token;

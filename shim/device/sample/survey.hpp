@@ -1,41 +1,45 @@
-// Computes: the two passes of the sampler over all of a row. The first finds the greatest logit of each chunk
-//   of 32, and of the row. The second tallies the tokens in bins, by their distance.
+// Computes: the sampler's two passes over a whole row. The first pass finds the greatest logit of each chunk
+//   of 32 logits, and of the row. The second pass tallies the tokens in a histogram by distance, which
+//   rules.hpp defines.
 // Method: a block reads a slice of the row in vectors. Where the rows are few, each pass is a kernel with a
-//   block for each slice. Otherwise pick.hpp makes both passes itself.
-// Shared memory: a `Histogram`, and that of the block reductions.
+//   block for each slice. Otherwise the kernel of pick.hpp makes both passes itself.
+// Shared memory: a `Histogram`, and the memory of the block reductions.
 // Barriers: one after the histogram is cleared, and one after it is filled.
 #pragma once
-#include "device/core/block.hpp"
+#include "device/block/collectives.hpp"
 #include "device/core/kernel.hpp"
 #include "device/core/segments.hpp"
 #include "device/core/vectors.hpp"
 #include "device/sample/rules.hpp"
+#include "device/sample/tuning.hpp"
 
 namespace rocprim_shim::sampling {
 
-constexpr unsigned threads = tuning::block_select_threads;
+constexpr unsigned threads = tuning::sample_threads;
 constexpr unsigned chunk_len = 32;
 
-// A bin spans a 32nd of a halving. The last also has all that are further.
+// A bin spans a distance of 1/32, so the weight halves every 32 bins. The last bin also takes all
+// greater distances.
 constexpr unsigned bin_count = 1024;
 constexpr unsigned bin_shift = distance_bits - 5;
 __device__ inline uint32_t bin_at(uint32_t distance) { return lesser(distance >> bin_shift, bin_count - 1); }
 
 __device__ inline float minus_infinity() { return bit_cast<float>(0xFF800000u); }
 
-// It passes over a NaN on its right.
+// A maximum that ignores a NaN in its right operand.
 struct Greatest {
     __device__ float operator()(float a, float b) const { return greater(a, b); }
 };
 
-// In shared memory. NVIDIA has no 64-bit atomic add there, so a weight is two words.
+// A `Tally` for each bin, in shared memory. NVIDIA has no 64-bit atomic add there, so a weight is kept as two
+// 32-bit words.
 struct Histogram {
     uint32_t counts[bin_count];
     uint32_t low_weights[bin_count];
     uint32_t high_weights[bin_count];
 
     __device__ void set(unsigned bin, Tally tally) {
-        counts[bin] = uint32_t(tally.count);
+        counts[bin] = uint32_t(tally.tokens);
         low_weights[bin] = uint32_t(tally.weight);
         high_weights[bin] = uint32_t(tally.weight >> 32);
     }
@@ -56,9 +60,9 @@ struct Histogram {
     }
 };
 
-// A thread's tokens since it last met another bin. Atomics on one address take turns, so equal logits would
-// otherwise be slow.
-struct BinRun {
+// Sums a thread's consecutive tokens of one bin in registers, and adds them to the histogram when the bin
+// changes. Atomics on one address are serialised, so equal logits would otherwise be slow.
+struct PendingBin {
     Histogram& histogram;
     uint32_t bin = 0;
     uint32_t count = 0;
@@ -78,7 +82,8 @@ struct BinRun {
     }
 };
 
-// What the blocks of a row's slices have found.
+// The results of both passes over one row, in global memory, where the blocks of the row's slices combine
+// them. `heavy_weight` is the total weight of the tokens that min-p keeps.
 struct RowSurvey {
     AtomicU64 weights[bin_count];
     uint32_t counts[bin_count];
@@ -86,7 +91,8 @@ struct RowSurvey {
     float slice_maxima[tuning::sample_max_slices];
 };
 
-// Chunks count from the aligned address at or before the row.
+// One row's logits, and the greatest logit of each chunk. Chunks count from the aligned address at or before
+// the row.
 template <class T>
 struct Row {
     using W = Word<sizeof(T)>;
@@ -115,7 +121,8 @@ struct Row {
         }
     }
 
-    // The first pass. It gives the greatest logit of the slice. Every thread of the block must call it.
+    // The first pass. Writes the slice's chunk maxima, and returns the greatest logit of the slice. Every
+    // thread of the block must call it.
     __device__ float find_maxima(uint32_t slice, uint32_t slices) const {
         float greatest = minus_infinity();
         const auto visit = [&](uint32_t index, const Vector<W>& vector) {
@@ -131,13 +138,13 @@ struct Row {
         return block_reduce<threads>(greatest, Greatest{});
     }
 
-    // The second pass. It gives this thread's share of the weight that min-p keeps. Every thread of the block
-    // must call it.
+    // The second pass. Fills the histogram, and returns this thread's share of the weight that min-p keeps.
+    // Every thread of the block must call it.
     __device__ uint64_t tally(uint32_t slice, uint32_t slices, const Rules& rules,
                               Histogram& histogram) const {
         histogram.clear();
         __syncthreads();
-        BinRun run = {histogram};
+        PendingBin pending = {histogram};
         uint64_t heavy_weight = 0;
         const auto visit = [&](uint32_t /*index*/, const Vector<W>& vector) {
 #pragma unroll
@@ -145,12 +152,12 @@ struct Row {
                 const float distance = rules.scale.distance(value_of(vector[j]));
                 if (!(distance < rules.scale.limit)) continue;
                 const uint64_t weight = rules.scale.weight(uint32_t(distance));
-                run.add(bin_at(uint32_t(distance)), weight);
+                pending.add(bin_at(uint32_t(distance)), weight);
                 if (weight >= rules.least_weight) heavy_weight += weight;
             }
         };
         for_each_vector<tuning::sample_tally_items / width>(slice, slices, visit);
-        run.flush();
+        pending.flush();
         __syncthreads();
         return heavy_weight;
     }
@@ -159,17 +166,18 @@ struct Row {
 template <class T>
 struct Job {
     const T* logits;
-    // None is longer than `segment_limit`.
+    // No row is longer than `segment_limit`.
     Segments rows;
     Options options;
     uint32_t* tokens;
-    // Room for `maxima_before(rows.count, rows.extent)`.
+    // Has room for `maxima_before(rows.count, rows.extent)` floats.
     float* chunk_maxima;
-    // With more than one slice, each row has a survey.
+    // The number of slices in each row. If it is more than one, `surveys` has an entry for each row.
     uint32_t slices;
     RowSurvey* surveys;
 
-    // A row may have a part of a chunk at each end.
+    // Where the maxima of a row start in `chunk_maxima`, given the row's number and offset. Each row gets two
+    // extra entries, since it may have a partial chunk at each end.
     SHIM_FN static size_t maxima_before(size_t row, size_t begin) { return begin / chunk_len + 2 * row; }
 
     __device__ Row<T> row(size_t number) const {
@@ -178,7 +186,7 @@ struct Job {
                 chunk_maxima + maxima_before(number, begin)};
     }
 
-    // Every lane of the warp must call it.
+    // The greatest logit of a row, from the maxima of its slices. Every lane of the warp must call it.
     __device__ float greatest_of_slices(size_t number) const {
         float greatest = minus_infinity();
         for (uint32_t slice = lane(); slice < slices; slice += warp_lanes)
@@ -187,10 +195,12 @@ struct Job {
     }
 };
 
-// Whether top-k keeps so few tokens that the second pass is left out.
+// Whether top-k keeps so few tokens that the second pass is skipped. `RowSearch::tally_top_k` then takes
+// its place.
 SHIM_FN constexpr bool keeps_few(uint32_t k) { return k <= tuning::sample_list_len; }
 
-// It also clears the rest of each survey.
+// The first pass, with a block for each slice. It also zeroes the sums in each `RowSurvey`, for the
+// second pass.
 template <class T>
 struct FindMaxima {
     static constexpr LaunchShape shape = {threads};
@@ -211,6 +221,7 @@ struct FindMaxima {
     }
 };
 
+// The second pass, with a block for each slice.
 template <class T>
 struct TallySlices {
     static constexpr LaunchShape shape = {threads};
@@ -228,9 +239,9 @@ struct TallySlices {
         RowSurvey& survey = job.surveys[number];
         for (unsigned bin = threadIdx.x; bin < bin_count; bin += threads) {
             const Tally tally = histogram.get(bin);
-            if (tally.count == 0) continue;
+            if (tally.tokens == 0) continue;
             atomicAdd(&survey.weights[bin], AtomicU64(tally.weight));
-            atomicAdd(&survey.counts[bin], uint32_t(tally.count));
+            atomicAdd(&survey.counts[bin], uint32_t(tally.tokens));
         }
         if (rules.least_weight == 0) return;
         const uint64_t heavy_weight = block_reduce<threads>(heavy_share, Add{});

@@ -1,5 +1,7 @@
-// Computes: for unsorted keys, the number of each one's run once they are sorted, and each run's first key.
-// Method: `ForEach` sorted key, with a galloping search of the runs' heads.
+// Computes: for each key of an unsorted array, the number of its run of equal keys in the sorted array; and
+//   for each run, the index at which its key first occurs in the unsorted array.
+// Method: a `ForEach` over the sorted keys, with a galloping search of the runs' heads. A head is the sorted
+//   position at which a run starts.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/core/access.hpp"
@@ -8,14 +10,14 @@
 namespace rocprim_shim {
 
 struct LocateKey {
-    // Where each sorted key came from.
+    // For each sorted key, its index in the unsorted array.
     const uint32_t* order;
     const uint32_t* heads;
     const uint64_t* run_count;
-    // Either is absent if it is null.
+    // Each of these two outputs is skipped if its pointer is null.
     StoreWord first_indices;
     StoreWord inverse;
-    // The heads up to the last key that this thread saw.
+    // The number of heads at or before the last key that this thread saw. The next search starts there.
     size_t heads_passed = 0;
 
     __device__ void operator()(size_t i) {

@@ -1,4 +1,4 @@
-// The keys or the values of a sort.
+// A column is the buffers of either the keys or the values of a sort.
 #pragma once
 #include "device/core/access.hpp"
 
@@ -6,9 +6,10 @@ namespace rocprim_shim {
 
 struct Column {
     const char* input;
-    // It may be the input.
+    // The output may be the same buffer as the input.
     char* output;
-    // Null, or a second buffer that the sort may overwrite.
+    // Null, or a buffer of the same size that the sort may overwrite. With the output it forms a
+    // double buffer.
     char* spare;
     // The bytes in an element, or 0 if the sort has no values.
     size_t size;
@@ -22,7 +23,7 @@ struct Column {
 
     SHIM_FN bool is_in_place() const { return input == output; }
 
-    // Whether it has aligned words of 4 or 8 bytes, or nothing.
+    // Whether the elements are aligned words of 4 or 8 bytes, or the column is absent.
     SHIM_FN bool has_words() const {
         return size == 0 || (size >= 4 && widest_word(size, input, output, spare) == size);
     }
@@ -43,22 +44,24 @@ struct Column {
         return reinterpret_cast<W*>(output);
     }
 
-    // Each merge pass moves the data between the output and the spare. This is where the data must be when it
-    // has `passes_left` to go, so that it ends in the output.
+    // Each merge pass moves the data between the output and the spare. This is the buffer that must hold the
+    // data when `passes_left` passes remain, so that the last pass ends in the output.
     template <class W>
     __device__ W* buffer_before(unsigned passes_left) const {
         return reinterpret_cast<W*>(passes_left % 2 ? spare : output);
     }
 };
 
-// For values that are words, or none. If there are any, this calls `function` with a value of that word.
+// Calls `function` with a value of the values' word type, or does nothing if there are no values.
+// `values.has_words()` must hold.
 template <class Function>
 __device__ void with_value_word(const Column& values, Function function) {
     if (values.size == 4) function(uint32_t{});
     if (values.size == 8) function(uint64_t{});
 }
 
-// Moves values of any other size between the output and the spare, as `buffer_before` has them do.
+// Moves values that are not aligned words of 4 or 8 bytes between the output and the spare. The direction
+// follows `Column::buffer_before`.
 struct OpaqueValues {
     CopyElement to_output;
     CopyElement to_spare;
@@ -68,8 +71,9 @@ struct OpaqueValues {
                 CopyElement::of(values.output, values.spare, values.size)};
     }
 
-    // The block copies `count` values, into the buffer that they must be in with `passes_left` to go.
-    // `route(i, to, from)` sets the positions of value i, and returns whether there is one.
+    // The block copies `count` values into the buffer that must hold them when `passes_left` passes
+    // remain. `route(i, to, from)` sets the destination and the source of value i, and returns whether
+    // that value exists.
     template <class Route>
     __device__ void move(unsigned passes_left, uint32_t count, Route route) const {
         const CopyElement copy = passes_left % 2 ? to_spare : to_output;

@@ -1,39 +1,42 @@
 // Computes: a stable sort of 16-bit keys with no values.
-// Method: a counting sort. `CountKeys` makes a histogram of the 65,536 codes, a scan turns that into running
-//   sums, and `WriteSortedKeys` writes each key as often as it was counted.
+// Method: a counting sort. `CountKeys` makes a histogram of the 65,536 codes, and a scan turns the histogram
+//   into running sums. `WriteSortedKeys` then writes each key as often as it was counted.
 //
-//   Only a float's two zeros tie without being the same bits. If both occur, `RecordZeroSigns` lists their
-//   signs in the order of the input, and they are written in that order.
+//   A float's two zeros are the only keys that tie but have different bits. If both occur, `RecordZeroSigns`
+//   lists their signs in the order of the input, and the zeros are written in that order.
 // Shared memory and barriers: `CountKeys` has 64 KiB of counters, with a barrier before and after each round
 //   of counting. `RecordZeroSigns` has those of a block scan.
 #pragma once
-#include "device/core/block.hpp"
+#include "device/block/collectives.hpp"
 #include "device/core/kernel.hpp"
 #include "device/core/key_order.hpp"
 #include "device/core/search.hpp"
 #include "device/core/vectors.hpp"
+#include "device/sort/tuning.hpp"
 
 namespace rocprim_shim {
 
 using KeyVector = Vector<uint16_t>;
 
+// The histogram in global memory, which all three kernels use.
 struct KeyCounts {
     static constexpr unsigned codes = 1 << 16;
     static constexpr uint32_t top_bit = 1 << 15;
     // A float's zeros have this code and the next.
     static constexpr unsigned first_zero = codes / 2 - 1;
-    // The keys are taken in rounds of this many: too few to overflow a 16-bit counter that starts below 2^15.
+    // The keys are counted in rounds of this many. One round cannot overflow a 16-bit counter that starts
+    // below 2^15.
     static constexpr unsigned round_len = 1 << 15;
     static constexpr unsigned round_vectors = round_len / KeyVector::width;
 
     KeyOrder<uint32_t> order;
-    // The count of each code, and after those the count of the zeros in each round. One inclusive scan then
-    // runs through both.
+    // The count of each code, followed by the count of the zeros in each round. One inclusive scan then runs
+    // through both sets of counts.
     uint32_t* counts;
     // The high byte of each zero, in the order of the input.
     uint8_t* zero_signs;
 
-    // These are for after the scan.
+    // These three functions are valid only after the scan.
     __device__ bool has_both_zeros() const {
         return order.is_float() && counts[first_zero - 1] != counts[first_zero] &&
                counts[first_zero] != counts[first_zero + 1];
@@ -44,9 +47,9 @@ struct KeyCounts {
     }
 };
 
-// 64 KiB hold 16-bit counters for half of the keys. So blocks work in pairs that read the same rounds: an
-// even block counts the even keys, and an odd block the odd ones. A word has the counter of a key in its low
-// half, and in its high half that of the same key with the top bit set.
+// 64 KiB hold 16-bit counters for only half of the possible keys. So blocks work in pairs that read the same
+// rounds: an even block counts the even keys, and an odd block the odd keys. The low half of a word counts a
+// key whose top bit is clear. The high half counts the same key with its top bit set.
 struct CountKeys {
     static constexpr unsigned word_count = KeyCounts::codes / 4;
     static constexpr unsigned threads = tuning::counting_threads;
@@ -79,14 +82,14 @@ struct CountKeys {
     }
 
     __device__ void count_round(uint32_t round, uint32_t* words) const {
-        // It has the other parity, so it is not counted.
+        // The padding key has the opposite parity to this block, so it is not counted.
         const uint16_t padding = uint16_t(~blockIdx.x);
         for (unsigned v = threadIdx.x; v < KeyCounts::round_vectors; v += loads * threads) {
             KeyVector loaded[loads];
             keys.load(loaded, size_t(round) * KeyCounts::round_vectors + v, threads, padding);
 #pragma unroll
             for (const KeyVector& vector : loaded) {
-                // Atomics on one word take turns, which long runs of a key would feel.
+                // Atomics on one word are serialised, which would slow down long runs of equal keys.
                 if (vector == KeyVector::filled(vector[0])) {
                     count(words, vector[0], KeyVector::width);
                     continue;
@@ -112,7 +115,8 @@ struct CountKeys {
         if (high != 0) atomicAdd(&totals.counts[totals.order.encode(key | KeyCounts::top_bit)], high);
     }
 
-    // Word 0 of an even block counts the two zeros. Emptying it after each round gives that round's count.
+    // Word 0 of an even block counts the two zeros. Emptying that word after each round gives the round's
+    // count of zeros.
     __device__ void flush_zeros(uint32_t round, WordVector& first_counters) const {
         const uint32_t both_counters = first_counters[0];
         totals.counts[KeyCounts::codes + round] = uint16_t(both_counters) + (both_counters >> 16);
@@ -120,7 +124,7 @@ struct CountKeys {
         first_counters.invert(0, both_counters);
     }
 
-    // Empties each vector in which a counter has reached 2^15.
+    // Flushes and clears each vector of counters in which some counter has reached 2^15.
     __device__ void flush_half_full(WordVector* counters) const {
         constexpr uint64_t top_bit_of_each_counter = 0x8000'8000'8000'8000;
         for (unsigned v = threadIdx.x; v < word_vectors; v += threads) {
@@ -132,7 +136,8 @@ struct CountKeys {
     }
 };
 
-// A block for each round. Most rounds have no zero, and are not read again.
+// Fills `zero_signs`, with a block for each round. Most rounds have no zero, and their keys are not
+// read again.
 struct RecordZeroSigns {
     static constexpr LaunchShape shape = {};
     KeyCounts totals;
@@ -163,7 +168,8 @@ struct RecordZeroSigns {
     }
 };
 
-// Output i has the first code whose running sum is above i. A thread searches forwards for it.
+// Output i has the first code whose running sum is above i. A thread searches forwards from the code of its
+// previous output.
 struct WriteSortedKeys {
     static constexpr LaunchShape shape = {};
     KeyCounts totals;

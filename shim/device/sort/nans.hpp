@@ -1,15 +1,16 @@
-// Computes: keys in which every NaN is the key that sorts last, and the NaNs' own bits again afterwards.
-// Method: those NaNs tie, and a sort is stable. So the n-th NaN after it was the n-th before it. `MoveNans`
-//   saves them to a list and restores them, by a bitmap of where they are at the time.
+// Computes: the steps around a sort that puts NaNs last. Before the sort, every NaN is replaced by the key
+//   that sorts last. After the sort, the NaNs get their own bits back.
+// Method: the replaced NaNs tie, and the sort is stable. So the n-th NaN after the sort was the n-th NaN
+//   before the sort. `MoveNans` saves the NaNs to a list, and later restores them. Each time, a bitmap gives
+//   their current positions.
 // Shared memory and barriers: `MoveNans` has those of one block scan.
 #pragma once
+#include "device/block/bitmap.hpp"
 #include "device/core/access.hpp"
-#include "device/core/segments.hpp"
-#include "device/select/bitmap.hpp"
 
 namespace rocprim_shim {
 
-// For `Map`.
+// A load for `Map` that replaces each NaN by the key that sorts last.
 struct LoadWithNansLast {
     LoadWord keys;
     KeyOrder<uint64_t> order;
@@ -20,7 +21,7 @@ struct LoadWithNansLast {
     }
 };
 
-// A block for each tile of the bitmap.
+// Saves the NaNs and replaces them by `last_key`, or restores them. A block takes a tile of the bitmap.
 struct MoveNans {
     static constexpr LaunchShape shape = {};
     Bitmap nans;
@@ -39,21 +40,6 @@ struct MoveNans {
             if (!restores) saved(number, LoadWord{keys.data, keys.size}(position));
             keys(position, restores ? LoadWord{saved.data, saved.size}(number) : last_key);
         }
-    }
-};
-
-// For `ForEach` result of a top-k, whose indices say where its NaNs came from.
-struct RestoreTopNan {
-    Segments segments;
-    size_t per_segment;
-    LoadWord input;
-    KeyOrder<uint64_t> order;
-    StoreWord keys;
-    LoadWord indices;
-
-    __device__ void operator()(size_t result) const {
-        if (!order.is_nan(LoadWord{keys.data, keys.size}(result))) return;
-        keys(result, input(segments.begin(result / per_segment) + indices(result)));
     }
 };
 

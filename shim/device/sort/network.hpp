@@ -1,23 +1,23 @@
 // Computes: a sort of each aligned run of 2^run_bits words, among the 4096 words that a block holds in
-//   registers. Each thread has 16 consecutive ones, its blocked items.
+//   registers. Each thread has 16 consecutive words, its blocked items.
 // Method: a sorting network (Batcher, 1968). A thread sorts its own items by odd-even merges. Bitonic merges
-//   then double the length of the sorted runs, exchanging items between threads by shuffles within a wave,
-//   and through shared memory between waves.
+//   then double the length of the sorted runs. Threads exchange items by shuffles within a wave, and through
+//   shared memory between waves.
 //
 //   A bitonic merge needs its second run reversed. Here the first step compares item i with its mirror image
-//   instead, so every exchange moves the lesser word down. Padding that starts in order at the end of the
-//   tile therefore never moves, and a wave that holds only padding can skip the work.
+//   instead, so every exchange moves the lesser word to the lower index. Padding that starts in order at the
+//   end of the tile therefore never moves, and a wave that holds only padding can skip the work.
 // Shared memory: a word for each item, given by the caller.
 // Barriers: two for each step between waves, after the items are written and after they are read.
 #pragma once
-#include "device/core/block.hpp"
+#include "device/block/collectives.hpp"
+#include "device/block/segment_plan.hpp"
 
 namespace rocprim_shim {
 
-// `sort_in_thread` has a call of `merge_in_thread` for each doubling up to this.
+// The words that a thread holds. `sort_in_thread` spells out a call of `merge_in_thread` for each doubling up
+// to this number, so the two must change together.
 constexpr unsigned network_items = 16;
-constexpr unsigned sort_tile_bits = 12;
-constexpr unsigned sort_tile = 1 << sort_tile_bits;
 static_assert(sort_tile == network_items * block_threads);
 
 template <class W>
@@ -43,7 +43,7 @@ __device__ void merge_in_thread(W (&items)[network_items]) {
     if constexpr (Distance > 1) merge_in_thread<Run, Distance / 2>(items);
 }
 
-// Sorts each aligned run of 2^run_bits items, or all of them if that is more.
+// Sorts each aligned run of 2^run_bits items. If a run is longer than the thread's items, it sorts them all.
 template <class W>
 __device__ void sort_in_thread(W (&items)[network_items], unsigned run_bits = sort_tile_bits) {
     if (run_bits > 0) merge_in_thread<1>(items);
@@ -61,14 +61,14 @@ __device__ void finish_bitonic_merge(uint32_t (&items)[network_items]) {
     if constexpr (Distance > 1) finish_bitonic_merge<Distance / 2>(items);
 }
 
-// A step of a bitonic merge between threads `distance` apart; or if it is `Mirrored`, between each thread and
-// its mirror image among `2 * distance` threads.
+// A step of a bitonic merge between threads that are `distance` apart. In a `Mirrored` step, each thread's
+// partner is instead its mirror image among `2 * distance` threads.
 template <bool Mirrored>
 struct ThreadExchange {
     uint32_t (&items)[network_items];
     unsigned distance;
 
-    // Each thread's partner differs from it in these bits.
+    // A thread's index differs from its partner's in these bits.
     __device__ unsigned partner_bits() const { return Mirrored ? 2 * distance - 1 : distance; }
 
     // Every lane of the wave must call it.
@@ -93,8 +93,8 @@ struct ThreadExchange {
     }
 
 private:
-    // `partner_item(k)` gives the partner's item k. The items go in pairs, from both ends, so that a mirrored
-    // step shuffles both of a pair before it overwrites either.
+    // `partner_item(k)` gives the partner's item k. The items are taken in pairs, one from each end, so that
+    // a mirrored step shuffles both items of a pair before it overwrites either.
     template <class PartnerItem>
     __device__ void with_partner(PartnerItem partner_item) const {
         const bool keeps_greater = (threadIdx.x & distance) != 0;
@@ -109,29 +109,30 @@ private:
     }
 };
 
-// `run(exchange)` carries out a `ThreadExchange`. Each round merges pairs of sorted runs that span
+// `perform(exchange)` carries out a `ThreadExchange`. Each round merges pairs of sorted runs that span
 // `run_threads` threads each.
-template <class Run>
+template <class Perform>
 __device__ void sort_by_exchanges(uint32_t (&items)[network_items], unsigned run_bits, bool wave_has_keys,
-                                  Run run) {
+                                  Perform perform) {
     if (wave_has_keys) sort_in_thread(items, run_bits);
 #pragma unroll 1
     for (unsigned run_threads = 1; run_threads * network_items < (1u << run_bits); run_threads *= 2) {
-        run(ThreadExchange<true>{items, run_threads});
+        perform(ThreadExchange<true>{items, run_threads});
 #pragma unroll 1
         for (unsigned distance = run_threads / 2; distance > 0; distance /= 2)
-            run(ThreadExchange<false>{items, distance});
+            perform(ThreadExchange<false>{items, distance});
         if (wave_has_keys) finish_bitonic_merge(items);
     }
 }
 
-// For runs that a wave holds. Every lane of the wave must call it.
+// The sort for runs that fit within one wave. Every lane of the wave must call it.
 __device__ inline void sort_within_waves(uint32_t (&items)[network_items], unsigned run_bits) {
     sort_by_exchanges(items, run_bits, true, [](auto exchange) { exchange.within_wave(); });
 }
 
-// `shared` is `sort_tile` words that nothing else is using, and is free again on return. `wave_has_keys` is
-// false if this thread's wave holds only padding. Every thread of the block must call it.
+// The sort for runs of up to a whole tile. `shared` is `sort_tile` words that nothing else is using, and is
+// free again on return. `wave_has_keys` is false if this thread's wave holds only padding. Every thread of
+// the block must call it.
 __device__ inline void sort_within_block(uint32_t (&items)[network_items], unsigned run_bits,
                                          uint32_t* shared, bool wave_has_keys) {
     sort_by_exchanges(items, run_bits, wave_has_keys,

@@ -1,23 +1,25 @@
 // Computes: one pass of a radix sort whose key size, value size and length are all run-time data. It is
-//   several times slower than the vendors' sorts. It serves what they cannot without a copy of the data or a
-//   32-bit index: a value of any size, moved between the caller's two buffers.
+//   several times slower than the vendors' sorts. But it moves values of any size between the caller's two
+//   buffers, for which the vendors' sorts would need a copy of the data or a 32-bit index.
 // Method: a stable counting sort by a 4-bit digit. A whole array is cut into chunks, which are counted in one
 //   launch and scattered in the next. A segment is counted and scattered by one block. Within a tile, a block
-//   scan of packed counters ranks the keys of each digit.
+//   scan of packed counters numbers the keys of each digit.
 // Shared memory: for each digit, its count and its next output position; and that of the block scan.
-// Barriers: around each update of those by the first 16 threads.
+// Barriers: around each update of the counts and the positions, which the first 16 threads make.
 #pragma once
+#include "device/block/collectives.hpp"
 #include "device/core/access.hpp"
-#include "device/core/block.hpp"
 #include "device/core/kernel.hpp"
 #include "device/core/segments.hpp"
+#include "device/sort/tuning.hpp"
 
 namespace rocprim_shim {
 
 constexpr unsigned radix_digit_bits = tuning::radix_pass_digit_bits;
 constexpr unsigned radix_digits = 1 << radix_digit_bits;
 
-// A 16-bit counter for each digit. No array is indexed by a digit, which would put it in private memory.
+// A 16-bit counter for each digit. The code never indexes `words` by a run-time digit, since that would move
+// the array from registers to private memory.
 struct DigitCounters {
     static constexpr unsigned counter_bits = 16;
     static constexpr unsigned per_word = 64 / counter_bits;
@@ -51,7 +53,7 @@ struct RadixPass {
     enum class Phase { CountChunks, ScatterChunks, SortSegments };
 
     Phase phase;
-    // The chunks, of which the last may end past `len`; or the segments.
+    // The chunks of a whole array, or else the segments. The last chunk may end past `len`.
     Segments ranges;
     size_t len;
     // For each chunk, the count of each digit.
@@ -78,7 +80,8 @@ struct RadixPass {
         for (size_t range = blockIdx.x; range < ranges.count; range += gridDim.x) {
             const size_t begin = ranges.begin(range);
             const size_t end = lesser(ranges.end(range), len);
-            // Where this range's keys of the digit go, leaving lower digits aside.
+            // Where this range's keys with this thread's digit go. The count of the lower digits is
+            // added below.
             size_t output = phase == Phase::SortSegments ? begin : 0;
             if (has_digit) totals[digit] = 0;
             if (phase != Phase::ScatterChunks) {
@@ -105,8 +108,8 @@ struct RadixPass {
 
     __device__ unsigned digit_of(uint64_t key) const { return unsigned(order.rank(key) >> shift) & mask; }
 
-    // Adds the count of each digit in `begin..end` to `counts`. If it `scatters`, `counts` holds the next
-    // output position of each digit, and the elements are moved there.
+    // Adds the count of each digit in `begin..end` to `counts`. If `scatters` is set, `counts` holds the next
+    // output position of each digit, and the elements are also moved to those positions.
     __device__ void sweep(size_t begin, size_t end, size_t* counts, bool scatters) const {
         for (size_t tile_begin = begin; tile_begin < end; tile_begin += tile) {
             const size_t first_item = tile_begin + threadIdx.x * items;

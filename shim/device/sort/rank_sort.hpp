@@ -1,21 +1,23 @@
 // Computes: a stable sort of short rows with no gaps between them. Keys have at most 4 bytes. The input may
 //   be the output.
-// Method: a rank sort, or enumeration sort. A thread counts the keys of its row that come before its own.
-//   That needs no padding, so it beats the network on rows that would leave nearly half of their slots empty.
+// Method: a rank sort, or enumeration sort. A thread counts the keys of its row that come before its own key.
+//   That needs no padding, so it beats the sorting network on rows that would leave nearly half of the
+//   network's slots empty.
 // Shared memory: the `KeyOrder::rank` of each key.
-// Barriers: one after those are written. It also lies between all the loads and the stores.
+// Barriers: one after the ranks are written. That barrier also separates all the loads from the stores.
 #pragma once
 #include "device/core/kernel.hpp"
 #include "device/core/key_order.hpp"
 #include "device/sort/column.hpp"
+#include "device/sort/tuning.hpp"
 
 namespace rocprim_shim {
 
 struct RankSortRows {
     static constexpr LaunchShape shape = {};
-    // From `shortest` to `longest`.
+    // The row length is in `shortest..=longest`.
     uint32_t row_len;
-    // Of all the rows.
+    // The number of elements in all the rows together.
     uint32_t len;
     KeyOrder<uint32_t> order;
     Column keys;
@@ -35,8 +37,9 @@ struct RankSortRows {
         const uint32_t first_thread_of_row = threadIdx.x - index_in_row;
         const uint32_t tile_begin = blockIdx.x * tile_len();
 
-        // Each `to` starts at its row's begin, and later moves past each key that comes first.
-        // An item that does not exist reads the tile's first element, so that loads need no test.
+        // Each `to` starts at the beginning of its row, and later advances by one for each key that sorts
+        // earlier. An item that does not exist reads the tile's first element, so that loads need no
+        // bounds check.
         bool exists[items];
         uint32_t from[items];
         uint32_t to[items];

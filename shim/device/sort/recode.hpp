@@ -1,6 +1,7 @@
 // Computes: a reversible change of the keys, which lets a base variant of the vendor's radix sort order them.
-// Method: `Map`. Some bits are inverted, which makes the sort ascending, and that of integers unsigned. The
-//   key is then rotated right, if the vendor cannot take its bit range where it is.
+//   src/sort/variants.hpp defines the base variants.
+// Method: `Map`. Inverting some bits turns a descending sort into an ascending one, and signed integers into
+//   unsigned ones. If the vendor cannot sort by the bit range where it lies, the key is then rotated right.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/core/basics.hpp"
@@ -11,7 +12,7 @@ template <class W>
 struct LoadRecoded {
     const W* keys;
     W flip;
-    // Below the key's width.
+    // The bits to rotate by, which are fewer than the key has.
     unsigned rotation;
     bool undoes;
 

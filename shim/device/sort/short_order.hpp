@@ -1,12 +1,13 @@
 // Computes: the stable order of each segment in a tile, where a segment's slots are within one wave and the
 //   ranks have up to 32 bits.
-// Method: a most-significant-digit sort in one pass of the sorting network, or seldom two. A segment of
-//   2^s slots needs s bits for an index, which leaves a word room for all but the lowest s bits of a rank.
-//   Those bits rarely matter, so one pass mostly gives the order, and a look at the whole ranks confirms it.
+// Method: a most-significant-digit sort that takes one pass of the sorting network, or seldom two. A segment
+//   of 2^s slots needs s bits for an index. So a word holds the index and all but the lowest s bits of the
+//   rank. Those lowest bits rarely matter, so one pass mostly gives the order. A comparison of neighbours'
+//   whole ranks confirms that order.
 //
-//   Otherwise, the keys that tied are now side by side. A second pass sorts words that hold the number of
-//   such a group, the bits that were left out, and the index.
-// Shared memory: the caller's ranks, which it only reads.
+//   If that check fails, the keys that tied in the first pass are now side by side, in groups. A second pass
+//   sorts words that hold the number of the key's group, the bits that were left out, and the index.
+// Shared memory: the caller's ranks, which are only read.
 // Barriers: none.
 #pragma once
 #include "device/sort/slot_buffer.hpp"
@@ -21,9 +22,9 @@ struct ShortOrder {
     static_assert(1 << min_slot_bits == network_items);
     static_assert(3 * max_slot_bits < 32, "the three fields of the second pass must fit a word");
 
-    // Padding has all ones.
+    // The rank in each slot. A slot of padding has all ones.
     SlotBuffer& ranks;
-    // Any bits above these are the same in every key.
+    // The number of low bits that order the keys. Any higher bits are the same in every key.
     unsigned rank_bits;
     unsigned slot_bits;
 
@@ -46,7 +47,7 @@ struct ShortOrder {
             bool has_inversion = false;
             for_each_rank(words,
                           [&](unsigned, uint32_t before, uint32_t rank) { has_inversion |= rank < before; });
-            // The second pass always ends here.
+            // A second pass leaves no inversion, so the loop runs at most twice.
             if (!vendor::any_in_wave(has_inversion)) break;
             make_second_words(words);
         }
@@ -57,15 +58,15 @@ struct ShortOrder {
 private:
     __device__ unsigned unused_bits() const { return 32 - rank_bits; }
     __device__ uint32_t index_mask() const { return (1u << slot_bits) - 1; }
-    // Of this thread's first slot, in its segment.
+    // The index within its segment of this thread's first slot.
     __device__ uint32_t first_index() const { return SlotBuffer::blocked_slot(0) & index_mask(); }
 
     __device__ uint32_t source_of(uint32_t word) const {
         return SlotBuffer::offset((SlotBuffer::blocked_slot(0) & ~index_mask()) | (word & index_mask()));
     }
 
-    // Calls `function(k, before, rank)` with the whole rank of each word, and that of the word before it in
-    // the segment, or 0.
+    // Calls `function(k, before, rank)` for each word. `rank` is the whole rank of word k. `before` is the
+    // whole rank of the previous word in the segment, or 0 for the segment's first word.
     template <class Function>
     __device__ void for_each_rank(const Items& words, Function function) const {
         const uint32_t last = ranks.at(source_of(words[network_items - 1]));
@@ -79,7 +80,8 @@ private:
         }
     }
 
-    // The groups are numbered through the wave, which keeps their order within each segment.
+    // Makes the words of the second pass. The groups are numbered across the whole wave, which keeps their
+    // order within each segment.
     __device__ void make_second_words(Items& words) const {
         uint32_t groups = 0;
         for_each_rank(words, [&](unsigned k, uint32_t before, uint32_t rank) {

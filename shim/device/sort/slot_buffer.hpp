@@ -1,13 +1,13 @@
-// A word of shared memory for each slot of a tile of the segmented sort.
+// A word of shared memory for each slot of a tile of the segmented sort. tile_layout.hpp describes the slots.
 #pragma once
 #include "device/core/vectors.hpp"
 #include "device/sort/network.hpp"
 
 namespace rocprim_shim {
 
-// A thread reads or writes its blocked slots as four vectors. Those are swizzled: their order is changed by
-// the number of their 128-byte line, so that neighbouring threads use different banks. Padding would do that
-// too, but two padded buffers are more than half of an AMD compute unit's 64 KiB.
+// A thread reads or writes its blocked slots as four vectors. The vectors are swizzled: their order depends
+// on the number of their 128-byte line, so that neighbouring threads use different banks. Padding would avoid
+// the bank conflicts too, but two padded buffers are more than half of an AMD compute unit's 64 KiB.
 struct SlotBuffer {
     using Items = uint32_t[network_items];
     struct alignas(vector_bytes) Words {
@@ -16,19 +16,20 @@ struct SlotBuffer {
     };
     Words vectors[sort_tile / Words::width];
 
-    // Where a slot's word is, in bytes.
+    // The byte offset of a slot's word in the buffer.
     __device__ static unsigned offset(unsigned slot) {
         constexpr unsigned line_slots = cache_line_bytes / sizeof(uint32_t);
         constexpr unsigned thread_vectors = network_items / Words::width;
         return (slot * sizeof(uint32_t)) ^ (slot / line_slots % thread_vectors * vector_bytes);
     }
 
-    // This thread's slot k when it reads or writes global memory. All of them have the same swizzle.
+    // The offset of this thread's striped slot k, which it uses to read or write global memory. A thread's
+    // striped slots all have the same swizzle.
     __device__ static unsigned striped_offset(unsigned k) {
         return offset(threadIdx.x) + offset(k * block_threads);
     }
 
-    // Its slot k in the network.
+    // This thread's blocked slot k, which it holds in the sorting network.
     __device__ static unsigned blocked_slot(unsigned k) { return threadIdx.x * network_items + k; }
     __device__ static unsigned blocked_offset(unsigned k) {
         return (offset(blocked_slot(0)) ^ offset(k - k % Words::width)) + offset(k % Words::width);

@@ -1,10 +1,12 @@
 // Which elements each block of `TileSort` takes, and where they lie in its tile.
 //
-// A tile has 4096 slots. It holds short segments of one bin of the plan, or one tile of a long segment. A
-// segment of bin b has 2^b slots, with its elements first and padding after them. So in bin 3, slots 0 to 7
-// are the first segment's, slots 8 to 15 the second's, and a tile has room for 512 segments.
+// A tile has 4096 slots. It holds either short segments from one bin of the segment plan
+// (block/segment_plan.hpp), or one tile of a long segment. A segment of bin b has 2^b slots, with its
+// elements first and padding after them. So in bin 3, slots 0 to 7 are the first segment's, slots 8 to 15 the
+// second's, and a tile has room for 512 segments.
 #pragma once
-#include "device/sort/plan.hpp"
+#include "device/block/segment_plan.hpp"
+#include "device/sort/network.hpp"
 
 namespace rocprim_shim {
 
@@ -18,7 +20,7 @@ struct TileContents {
     // The position in the data of the first segment.
     uint32_t begin;
     uint32_t row_stride;
-    // With entries, it is only a bound.
+    // The length of each segment. With `entries`, this is only an upper bound.
     uint32_t segment_len;
     // The merge passes that will follow, for a tile of a long segment.
     unsigned merge_passes;
@@ -32,9 +34,9 @@ struct TileContents {
     __device__ uint32_t used_slots() const { return ((segment_count - 1) << slot_bits) + segment_len; }
 };
 
-// Where in the data a thread's 16 striped slots are.
+// The positions in the data of a thread's 16 striped slots.
 struct StripedSlots {
-    // A slot of padding has the position of the tile's first element, so that loads need no test.
+    // A slot of padding has the position of the tile's first element, so that loads need no bounds check.
     uint32_t positions[network_items] = {};
     // Bit k is set if slot k has an element, and clear if it is padding.
     uint32_t filled = 0;
@@ -55,7 +57,8 @@ private:
     // A slot, as a segment of the tile and an index in that segment.
     //
     // Striped slot k is `k * block_threads + threadIdx.x`. Those two terms have no bit in common, so the
-    // slot's coordinates are the sums of theirs. The two `locate` functions call them `step` and `first`.
+    // slot's coordinates are the sums of the terms' coordinates. The two `locate` functions call the terms'
+    // coordinates `step` and `first`.
     struct Coordinates {
         uint32_t segment;
         uint32_t index;
@@ -101,8 +104,8 @@ private:
     }
 };
 
-// Shares the plan's entries out among the blocks of one launch. A class is a bin of the plan, except that all
-// the bins of long segments are one class. As in the plan, higher classes come first.
+// Shares the segment plan's entries out among the blocks of one launch. A class is a bin of the plan, except
+// that all the bins of long segments form one class. As in the plan, higher classes come first.
 struct TileSchedule {
     static constexpr unsigned long_class = sort_tile_bits + 1;
     struct ClassSize {
@@ -111,7 +114,7 @@ struct TileSchedule {
     };
 
     SegmentPlan plan;
-    // By bin, and then `long_class`.
+    // The size of each class. A bin of short segments is its own index, and `long_class` is the last index.
     ClassSize classes[long_class + 1];
 
     __device__ TileContents tile_of_this_block() const {
@@ -141,20 +144,20 @@ struct TileSchedule {
 
     struct BlockInClass {
         unsigned class_index;
-        // Among the blocks of that class.
+        // The block's index among the blocks of its class.
         uint32_t index;
         uint32_t class_first_entry;
         uint32_t class_end_entry;
     };
 
-    // With branches, this would be:
+    // Finds this block's class. With branches, the search would be:
     //
     //     for (c = long_class; index >= classes[c].blocks; --c) index -= classes[c].blocks;
     //
-    // It has masks instead, for the compilers' sake, as `vendor::argument_if` explains.
+    // It uses masks instead, to work around the compiler problem that `vendor::argument_if` describes.
     __device__ BlockInClass find_class() const {
         BlockInClass block = {long_class, blockIdx.x, 0, 0};
-        // All ones while the block is past every class so far, and 0 from its own class on.
+        // All ones while the block is past every class so far, and 0 from the block's own class on.
         uint32_t past_class_mask = all_ones<uint32_t>;
 #pragma unroll
         for (int c = long_class; c >= 0; --c) {

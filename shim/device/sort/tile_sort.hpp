@@ -1,19 +1,19 @@
 // Computes: a stable sort of each segment in a tile, with its values. A block takes one tile, as
 //   tile_layout.hpp lays it out. The input may be the output. A tile of a long segment goes to the output or
-//   to the spare, whichever lets the last merge pass end in the output.
+//   to the spare (the other half of the double buffer), whichever lets the last merge pass end in the output.
 // Method: a least-significant-digit sort of the keys' ranks, the unsigned codes of `KeyOrder::rank`. A digit
 //   has 16 bits, and each pass is a sorting network.
 //
 //   The passes move no key. They build a permutation, `sources`, which gives for each slot the original slot
 //   of the element that belongs there. The keys and then the values are moved once, at the end.
 //
-//   The network sorts 32-bit words. The high half of each is a key's digit. The low half is the slot where
+//   The network sorts 32-bit words. The high half of a word is a key's digit. The low half is the slot where
 //   that key would stand after the passes so far. Ties therefore go to the lower slot, so each pass is
 //   stable. A 32-bit key takes two passes, which is fewer instructions than one pass on 64-bit words. In
-//   short segments it mostly needs only one, which `ShortOrder` makes in place of these.
+//   short segments a 32-bit key mostly needs only one pass, so `ShortOrder` sorts those segments instead.
 //
-//   Padding has the greatest digit in every pass, and starts in higher slots than its segment's keys. So it
-//   stays after them, even after a key that it ties with.
+//   Padding has the greatest digit in every pass, and starts in higher slots than its segment's keys. So
+//   padding stays after the keys, even after a key that it ties with.
 // Shared memory: two buffers of a word for each slot, 32 KiB in all.
 //
 //                     | `first`              | `second`
@@ -21,19 +21,21 @@
 //   moving the keys   | their low words      | their high words, if they have 8 bytes
 //   moving the values | their high words     | their low words
 //
-// Barriers: a buffer needs one after it is filled, before other threads read it; and one after it is read,
-//   before it is filled again. The buffers take turns, so that one barrier mostly does the first job for one
-//   buffer and the second for the other. Only 8-byte words, which use both at once, need more.
+// Barriers: a buffer needs a barrier after it is filled, before other threads read it. It needs another after
+//   it is read, before it is filled again. The buffers take turns, so one barrier mostly does the first job
+//   for one buffer and the second job for the other. Only 8-byte words, which use both buffers at once, need
+//   more barriers.
 #pragma once
 #include "device/core/kernel.hpp"
 #include "device/core/key_order.hpp"
 #include "device/sort/column.hpp"
 #include "device/sort/short_order.hpp"
 #include "device/sort/tile_layout.hpp"
+#include "device/sort/tuning.hpp"
 
 namespace rocprim_shim {
 
-// With `OpaqueValues`, the output and the spare both start with the values.
+// With `OpaqueValues`, the host must first copy the values to both the output and the spare.
 template <class Code, class Values>
 struct TileSort {
     static constexpr LaunchShape shape = {block_threads, sizeof(Code) == 4
@@ -85,8 +87,9 @@ struct TileSort {
         }
     }
 
-    // They do not fit shared memory. That holds each slot's position and its source's, and the threads take
-    // the values' parts in turn.
+    // Opaque values may not fit shared memory, so they are copied within global memory. Shared memory holds
+    // each slot's position in the data and the offset of its source slot. The threads take the values' parts
+    // in turn.
     __device__ void move_opaque_values(const TileContents& tile, const StripedSlots& slots,
                                        const Items& sources, SlotBuffer& source_offsets,
                                        SlotBuffer& positions) const {
@@ -120,7 +123,7 @@ struct TileSort {
         with_key_word<Code>(keys.size, [&](auto word) { load<decltype(word)>(keys, slots, tile_keys); });
     }
 
-    // Where registers are scarce, the keys are read for each use, mostly from the cache.
+    // Where register pressure is high, the keys are loaded again for each use, mostly from the cache.
     __device__ void recall_keys(const StripedSlots& slots, Keys& tile_keys) const {
         if constexpr (!tuning::tile_sort_keeps_keys) load_keys(slots, tile_keys);
     }
@@ -135,7 +138,7 @@ struct TileSort {
         recall_keys(slots, tile_keys);
         fill_ranks(slots, tile_keys, bits.begin, ranks);
         if (sizeof(Code) == 4 && bits.width() > digit_bits && ShortOrder::takes(tile.slot_bits)) {
-            // The source of padding does not matter.
+            // A wave with only padding skips the sort. Its sources need only be valid offsets.
             for_each_item([&](unsigned k) { sources[k] = 0; });
             if (wave_has_keys) ShortOrder{ranks, bits.width(), tile.slot_bits}.find(sources);
             return;
@@ -144,7 +147,7 @@ struct TileSort {
         set_unmoved(sources);
 #pragma unroll 1
         for (unsigned pass = 0; pass * digit_bits < bits.width(); ++pass) {
-            // `ranks` holds two digits at a time, so a wider key fills it again.
+            // `ranks` holds two digits at a time, so a wider key refills `ranks` for its upper digits.
             const unsigned half = pass % 2;
             if (sizeof(Code) == 8 && pass == 2) {
                 recall_keys(slots, tile_keys);
@@ -171,8 +174,8 @@ struct TileSort {
         for_each_item([&](unsigned k) { sources[k] = SlotBuffer::blocked_offset(k); });
     }
 
-    // Writes 32 bits of each key's rank, from bit `shift` up, to the key's original slot. Any of them that
-    // are past `bits.end` are the same in every key, so they change no order.
+    // Writes 32 bits of each key's rank, from bit `shift` up, to the key's original slot. Any of those bits
+    // that are past `bits.end` are the same in every key, so they do not affect the order.
     __device__ void fill_ranks(const StripedSlots& slots, const Keys& tile_keys, unsigned shift,
                                SlotBuffer& ranks) const {
         for_each_item([&](unsigned k) {
@@ -191,7 +194,7 @@ struct TileSort {
         __syncthreads();
     }
 
-    // Deals the block's items out again, from blocked slots to striped ones. No barrier follows the reads, so
+    // Rearranges the block's items from blocked slots to striped slots. No barrier follows the reads, so
     // other threads may still be reading `exchange` on return.
     __device__ static void blocked_to_striped(const Items& blocked_items, Items& striped_items,
                                               SlotBuffer& exchange) {
@@ -201,7 +204,7 @@ struct TileSort {
     }
 
     // Copies a column's elements to shared memory, and from there to their sorted positions. A barrier lies
-    // between the block's loads and its stores, so it works in place.
+    // between the block's loads and its stores, so the input may be the output.
     //
     // On entry, `low` is free, but other threads may still be reading `high`. On return `high` is free.
     template <class Element, class W>

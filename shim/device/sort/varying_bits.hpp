@@ -1,14 +1,16 @@
-// Computes: the bits in which some 64-bit keys differ. For integers, their ranks differ in the same bits.
-// Method: an OR reduction of each key's difference from the first.
+// Computes: a mask of the bits that are not the same in all of some 64-bit keys. The ranks of integer keys
+//   vary in the same bits.
+// Method: an OR reduction of the XOR of each key with the first key.
 // Shared memory and barriers: those of a `block_reduce`.
 #pragma once
-#include "device/core/block.hpp"
+#include "device/block/collectives.hpp"
 #include "device/core/hash.hpp"
 #include "device/core/kernel.hpp"
+#include "device/sort/tuning.hpp"
 
 namespace rocprim_shim {
 
-// For `Map`: keys at scattered positions.
+// A load for `Map` that samples keys at scattered positions.
 struct LoadSample {
     const uint64_t* keys;
     size_t len;
@@ -22,7 +24,7 @@ struct FindVaryingBits {
     static constexpr LaunchShape shape = {};
     const uint64_t* keys;
     size_t len;
-    // It adds to the bits that are there.
+    // The kernel ORs its result into this word.
     AtomicU64* varying_bits;
 
     static constexpr size_t tile = tuning::varying_bits_loads * block_threads;

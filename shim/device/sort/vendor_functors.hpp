@@ -4,8 +4,8 @@
 
 namespace rocprim_shim {
 
-// The merge sort's view of the keys. Each pass loads and stores through it, so for integers it leaves out
-// the steps that only floats need.
+// Converts between keys and the codes that the vendor's merge sort compares. Each pass loads and stores
+// through this codec, so for integers it leaves out the steps that only floats need.
 template <class Code, bool IsFloat>
 struct MergeSortCodec {
     KeyOrder<Code> order;
@@ -14,11 +14,11 @@ struct MergeSortCodec {
     SHIM_FN Code decode(Code code) const { return IsFloat ? order.decode(code) : code ^ order.flip; }
 };
 
-// Compares codes, with a float's two zeros equal. The order is total, as it must be: with any other, both
-// vendors' merges go out of bounds.
+// Compares codes, with a float's two zeros equal. The order must be total: with any other order, both
+// vendors' merge sorts go out of bounds.
 template <class Code, bool IsFloat>
 struct CodeLess {
-    // The zeros have this code and the next, in either direction.
+    // A float's zeros have this code and the next, whether the sort is ascending or descending.
     static constexpr Code first_zero = all_ones<Code> / 2;
 
     SHIM_FN bool operator()(Code a, Code b) const {
@@ -27,12 +27,12 @@ struct CodeLess {
     }
 };
 
-// The begin or the end of each segment, for the segmented sort.
+// Gives the begin or the end of each segment, for the vendor's segmented sort.
 struct SegmentBound {
     // Null for rows.
     const uint32_t* offsets;
     uint32_t row_stride;
-    // 0 for the begin of a row, and its length for the end.
+    // 0 to give the begin of a row, or the row's length to give its end.
     uint32_t offset_in_row;
 
     SHIM_FN int operator()(ptrdiff_t segment) const {

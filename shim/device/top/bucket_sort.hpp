@@ -1,23 +1,27 @@
 // Computes: a sort, by one block of `Threads` threads, of up to `Capacity` candidates in shared memory.
-// Method: a bucket sort. The range of the ranks is cut evenly into buckets; and if there are buckets to
-//   spare, so is the range of the positions, which parts equal ranks. Often many candidates tie for the last
-//   rank, as in masked logits, so those have half of the buckets to themselves.
+// Method: a bucket sort. The range of the ranks is cut into buckets of equal width. If there are buckets to
+//   spare, the range of the positions is cut too, which separates equal ranks. Often many candidates tie for
+//   the greatest rank, as masked logits do, so that rank has half of the buckets to itself.
 //
-//   A counting sort groups the candidates by bucket, and each then counts those of its bucket that come
-//   before it. If a bucket is too full for that, it starts again as a sample sort: the buckets then lie
-//   between splitters, which are taken from the list.
+//   A counting sort groups the candidates by bucket. Each candidate then counts the candidates of its bucket
+//   that come before it. If a bucket is too full for that quadratic step, the sort starts again as a sample
+//   sort, whose buckets lie between splitters taken from the list.
 // Shared memory: the caller's list, complete and with a barrier since it was written; the caller's counter
-//   for each bucket, which is free; and the splitters.
-// Barriers: between each two of the steps above, and at the end of a sort in place.
+//   for each bucket, which the sort overwrites; and the splitters.
+// Barriers: one between consecutive steps above, and one at the end of a sort in place.
 #pragma once
+#include "device/block/histogram_search.hpp"
 #include "device/top/candidates.hpp"
+#include "device/top/tuning.hpp"
 
 namespace rocprim_shim {
 
-// A function from candidates to 2^BucketBits buckets, which never falls as the candidates rise.
+// Maps candidates to 2^BucketBits buckets. The map is monotone: a later candidate never gets an
+// earlier bucket.
 template <class Code, unsigned BucketBits>
 struct BucketMap {
-    // The least and the greatest of each field.
+    // The bounding box of some candidates: their least and greatest rank, and their least and
+    // greatest position.
     struct Box {
         Code low_rank;
         Code high_rank;
@@ -35,7 +39,7 @@ struct BucketMap {
 
     Box box;
     unsigned rank_shift;
-    // The low bits of the bucket that come from the position.
+    // How many low bits of a bucket's number come from the position.
     unsigned position_bits;
     unsigned position_shift;
     unsigned last_ties_shift;
@@ -61,7 +65,7 @@ struct BucketMap {
     }
 };
 
-// A function from candidates to buckets, which are bounded by a sorted sample of them.
+// Maps candidates to the buckets between splitters, which are a sorted sample of the candidates.
 template <class Code>
 struct SplitterMap {
     static constexpr unsigned splitter_count = tuning::bucket_sort_splitters;
@@ -83,20 +87,22 @@ struct BucketSort {
     static constexpr unsigned items = Capacity / Threads;
     static constexpr unsigned buckets = 1 << BucketBits;
     static constexpr unsigned splitter_count = SplitterMap<Code>::splitter_count;
-    // A ticket is a node's bucket, and below that its index among the bucket's nodes.
+    // A node's ticket is a word with the node's bucket in the high bits, and its index within that bucket in
+    // this many low bits.
     static constexpr unsigned index_bits = 16;
     static_assert(Capacity <= 1 << index_bits && BucketBits <= 32 - index_bits);
     static_assert(Capacity % Threads == 0);
     static_assert(splitter_count <= lesser(buckets, Threads));
     Node* list;
-    // It is not 0.
+    // The length of the list, which is not 0.
     uint32_t len;
     uint32_t* counters;
 
     // Sorts the list in place. Every thread of the block must call it.
     __device__ void sort() const {
         with_buckets([&](const auto& bucket_of) {
-            // The threads take the nodes anew, in order, so that a warp's buckets are alike in length.
+            // The threads reload the nodes from the grouped list. The lanes of a warp then have buckets of
+            // similar length, and diverge less.
             Node nodes[items];
             uint32_t slots[items];
             for_each_item([&](unsigned k) {
@@ -109,9 +115,10 @@ struct BucketSort {
         });
     }
 
-    // Calls `visit(slot, node)` with the sorted position of each node whose bucket begins in `first..end`.
-    // Blocks that have the same list in the same order have the same buckets, so they can share the work out
-    // like this. Every thread of the block must call it.
+    // Calls `visit(slot, node)` for each node whose bucket begins at a sorted position in `first..end`.
+    // `slot` is the node's sorted position. Blocks that have the same list in the same order get the same
+    // buckets, so they can divide one sort among them by passing adjacent ranges. Every thread of the block
+    // must call it.
     template <class Visit>
     __device__ void visit_sorted(uint32_t first, uint32_t end, Visit visit) const {
         with_buckets([&](const auto& bucket_of) {
@@ -126,7 +133,8 @@ struct BucketSort {
     }
 
 private:
-    // Groups the list by bucket, with each counter as the start of one. It then calls `finish` with the map.
+    // Groups the list by bucket, and sets each bucket's counter to the index at which the bucket starts. Then
+    // calls `finish` with the map from nodes to buckets.
     template <class Finish>
     __device__ void with_buckets(Finish finish) const {
         using Map = BucketMap<Code, BucketBits>;
@@ -142,7 +150,8 @@ private:
         const Map even_map(block_reduce<Threads>(box, [](auto a, auto b) { return Map::Box::join(a, b); }));
         uint32_t tickets[items];
         const uint32_t fullest = count(even_map, nodes, tickets);
-        // A short list would repeat among the splitters.
+        // A list of no more than `splitter_count` nodes keeps its buckets. Splitters from a shorter list
+        // would repeat.
         if (fullest > tuning::bucket_sort_longest_bucket && len > splitter_count) atomicOr(&is_crowded, 1u);
         __syncthreads();
         if (!is_crowded) {
@@ -173,7 +182,8 @@ private:
         for (unsigned bucket = threadIdx.x; bucket < buckets; bucket += Threads) counters[bucket] = 0;
     }
 
-    // Returns the most that a bucket had after one of this thread's nodes.
+    // Counts this thread's nodes into their buckets, and sets their tickets. Returns the largest count that
+    // this thread's increments produced.
     template <class Map>
     __device__ uint32_t count(const Map& bucket_of, const Node (&nodes)[items],
                               uint32_t (&tickets)[items]) const {
@@ -188,7 +198,10 @@ private:
     }
 
     __device__ void group(const Node (&nodes)[items], const uint32_t (&tickets)[items]) const {
-        scan_counters<Threads, buckets>(counters, 0, [](uint32_t, uint32_t, uint32_t) {});
+        const auto scanned = ScannedHistogram<Threads, buckets, uint32_t>::of(
+            [&](unsigned bucket) { return counters[bucket]; }, 0);
+        scanned.for_each_own_bin(
+            [&](const FoundBin<uint32_t>& bucket) { counters[bucket.index] = bucket.before; });
         __syncthreads();
         for_each_item(
             [&](unsigned k) { list[counters[tickets[k] >> index_bits] + uint16_t(tickets[k])] = nodes[k]; });

@@ -1,25 +1,29 @@
 // Computes: a sort, by one block of `Threads` threads, of a list of candidates in shared memory. Every thread
 //   of the block must make the call, and the list is not empty.
-// Method: a rank sort for up to 256 candidates, or a bitonic sort for any number.
-// Shared memory: the caller's list, which must be complete, with a barrier since it was written.
-// Barriers: the rank sort has one between its reads and its writes, and one after those. The bitonic sort has
-//   one after each step. So the sorted list can be read on return.
+// Method: a rank sort, in which each candidate counts the candidates that come before it. It takes up to 256
+//   candidates. bucket_sort.hpp sorts longer lists.
+// Shared memory: the caller's list, which must be complete. The caller must have a barrier between writing
+//   the list and this call.
+// Barriers: one between the reads and the writes, and one after the writes. So the sorted list can be read
+//   on return.
 #pragma once
-#include "device/core/block.hpp"
+#include "device/block/collectives.hpp"
+#include "device/top/tuning.hpp"
 
 namespace rocprim_shim {
 
-// A key, or a node of one level of a tree of minima. They are ordered by rank and then by position, so no two
+// A key, or a node of one level of a tree of minima (min_tree.hpp). `rank` is the unsigned code from
+// `KeyOrder::rank`, and not a sorted position. Candidates are ordered by rank and then by position, so no two
 // are equal.
 template <class Code>
 struct alignas(2 * sizeof(Code)) Candidate {
     uint32_t position;
     Code rank;
 
-    // No node comes after this.
+    // A sentinel, which no candidate comes after.
     __device__ static Candidate last() { return {all_ones<uint32_t>, all_ones<Code>}; }
 
-    // Field by field, which keeps both in registers.
+    // Selects field by field, which keeps both candidates in registers.
     __device__ static Candidate choose(bool takes_first, Candidate first, Candidate second) {
         return {takes_first ? first.position : second.position, takes_first ? first.rank : second.rank};
     }
@@ -33,7 +37,7 @@ struct alignas(2 * sizeof(Code)) Candidate {
     }
 };
 
-// For each node, a few lanes share the count of the nodes that come before it.
+// A few lanes work on each node, and together count the nodes that come before it.
 template <unsigned Threads, class Code>
 __device__ void rank_sort(Candidate<Code>* list, uint32_t len) {
     constexpr unsigned lanes_per_node = Threads / tuning::candidates_for_rank_sort;
@@ -51,32 +55,6 @@ __device__ void rank_sort(Candidate<Code>* list, uint32_t len) {
     __syncthreads();
     if (i < len && lane_in_node == 0) list[nodes_before] = node;
     __syncthreads();
-}
-
-// The first step of each merge compares a node with its mirror image, so every exchange moves the lesser node
-// down. A pair that reaches past the end can therefore be skipped, and the list needs no padding.
-template <unsigned Threads, class Code>
-__device__ void bitonic_sort(Candidate<Code>* list, uint32_t len) {
-    for (uint32_t run_len = 1; run_len < len; run_len *= 2) {
-        for (uint32_t distance = run_len; distance > 0; distance /= 2) {
-            const uint32_t partner_mask = distance == run_len ? 2 * run_len - 1 : distance;
-#pragma unroll 1
-            for (uint32_t pair = threadIdx.x;; pair += Threads) {
-                // `pair`, with a 0 bit inserted at the place of `distance`.
-                const uint32_t low = pair + (pair & ~(distance - 1));
-                const uint32_t high = low ^ partner_mask;
-                if (low >= len) break;
-                if (high >= len) continue;
-                const Candidate<Code> a = list[low];
-                const Candidate<Code> b = list[high];
-                if (b < a) {
-                    list[low] = b;
-                    list[high] = a;
-                }
-            }
-            __syncthreads();
-        }
-    }
 }
 
 }  // namespace rocprim_shim

@@ -1,27 +1,28 @@
-// Computes: the k first keys of each segment, in order, with their indices. A block takes one segment.
+// Computes: the first k keys of each segment, in sorted order, with their indices. A block takes one segment.
 // Method: a descent of the segment's tree of minima, from min_tree.hpp. Nodes are ordered by rank and then by
 //   position. The block keeps an upper bound on the k-th node of the level. At each level, from the highest
-//   down, it
-//   1. lists the nodes that are within the bound. It looks at the whole of the highest level, and below that
-//      only at the chunks of the nodes that it kept from the level above;
-//   2. sorts the list, keeps the k first, and makes the k-th of them the new bound. A middle level with few
-//      nodes too many is kept whole instead, unsorted.
+//   down, the block
+//   1. lists the nodes that are within the bound. It reads the whole of the highest level. In a lower level
+//      it reads only the chunks under the nodes that it kept from the level above;
+//   2. sorts the list, keeps the first k nodes, and makes the k-th node the new bound. If the list of a
+//      middle level has only a few more than k nodes, the block keeps them all and skips the sort.
 //   At level 0 the nodes are keys, and the sorted list is the result.
 //
-//   The bound carries down a level as the same rank at the last position of its chunk. Each of k chunks has a
-//   node within that, so at least k nodes pass. Until a level has k nodes, there is no bound.
+//   One level down, the bound keeps its rank and takes the last position of its chunk. Each of k chunks has a
+//   node within that bound, so at least k nodes pass. Until a level has k nodes, there is no bound.
 //
-//   A block runs most of this code only a few times, so fetching it takes much of the time. To keep it short,
-//   only the batches of loads are unrolled, and a node's size is run-time data.
-// Shared memory: the list, 32 KiB; the count of the nodes that passed; the positions of those kept; and that
-//   of the sort.
+//   A block runs most of this code only a few times, so instruction fetches take much of the time. To keep
+//   the code short, only the batches of loads are unrolled, and a node's size is run-time data.
+// Shared memory: the list; the count of the nodes that passed; the positions of the kept nodes; and the
+//   sort's own memory.
 // Barriers: in each attempt at a level, one after the count is cleared, one after the list is filled, those
-//   of the sort, and one after the count and the bound are read. The first also publishes the kept positions,
-//   and a highest level that this block built.
+//   of the sort, and one after the count and the bound are read. The first of these barriers also publishes
+//   the kept positions, and the highest level if this block built it.
 #pragma once
 #include "device/core/access.hpp"
 #include "device/top/bucket_sort.hpp"
 #include "device/top/min_tree.hpp"
+#include "device/top/tuning.hpp"
 
 namespace rocprim_shim {
 
@@ -29,20 +30,22 @@ template <class Code, unsigned Threads>
 struct Descend {
     static constexpr LaunchShape shape = {Threads, tuning::descend_resident_blocks};
     MinTree<Code> tree;
-    // The results are the sorted positions `first..k`. The C ABI's caller promises that each segment has
-    // them.
+    // The results are the sorted positions `first..k`. The C ABI's caller promises that each segment has at
+    // least k keys.
     uint32_t first;
     uint32_t k;
     StoreWord store_key;
     StoreWord store_index;
 
     using Node = Candidate<Code>;
-    static constexpr unsigned capacity = tuning::candidate_bytes / sizeof(Node);
+    // The list must fit shared memory, and also the registers in which the bucket sort holds it.
+    static constexpr unsigned capacity = lesser<unsigned>(tuning::candidate_bytes / sizeof(Node),
+                                                          tuning::descend_candidates_per_thread* Threads);
     // The largest k.
     static constexpr unsigned max_kept = capacity / 2;
 
-    // The host builds the levels below the highest. If that one needs no more than a span for each warp, the
-    // block builds it itself, which spares a launch.
+    // Earlier launches build the levels below the highest. If building the highest level takes at most one
+    // span for each warp, this block builds that level itself, which saves a launch.
     SHIM_FN bool builds_highest_level() const {
         return tree.highest_level > 1 && tree.spans_in(tree.highest_level - 1) <= Threads / warp_lanes;
     }
@@ -73,7 +76,7 @@ struct Descend {
             };
 
             // If the list overflows, the k-th of the nodes that did fit is a tighter bound for another
-            // attempt. That rules out the other `capacity - k` of them, so the attempts come to an end.
+            // attempt. Each attempt rules out the other `capacity - k` listed nodes, so the loop ends.
             uint32_t passed;
             bool must_sort;
             do {
@@ -98,23 +101,18 @@ struct Descend {
     // Every thread of the block must call it. `len` is not 0.
     __device__ static void sort_list(Node* list, uint32_t len) {
         if (len <= tuning::candidates_for_rank_sort) return rank_sort<Threads>(list, len);
-        // A small block has too few registers to hold the list for a bucket sort.
-        if constexpr (Threads == block_threads) {
-            bitonic_sort<Threads>(list, len);
-        } else {
-            __shared__ uint32_t counters[1 << tuning::descend_bucket_bits];
-            BucketSort<Threads, capacity, tuning::descend_bucket_bits, Code>{list, len, counters}.sort();
-        }
+        __shared__ uint32_t counters[1 << tuning::descend_bucket_bits];
+        BucketSort<Threads, capacity, tuning::descend_bucket_bits, Code>{list, len, counters}.sort();
     }
 
-    // In a middle level, a few chunks too many cost less than a sort. So up to this many nodes are all kept,
-    // and the bound stays as it is.
+    // In a middle level, reading a few extra chunks costs less than a sort. So a list of up to this many
+    // nodes is kept whole, and the bound stays as it is.
     __device__ uint32_t most_kept_unsorted() const {
         return lesser(k + k / tuning::descend_results_per_spare_chunk, uint32_t(max_kept));
     }
 
-    // Looks at the nodes `position_of(0..count)`, and adds those that are not after `bound` to the list, in
-    // any order. It counts them all, even those that do not fit.
+    // Reads the nodes at `position_of(0..count)`, and lists the nodes that are not after `bound`, in any
+    // order. `passed_count` counts every such node, even one that does not fit the list.
     template <class PositionOf>
     __device__ static void list_nodes_within(Node bound, const TreeLevel<Code>& nodes, uint32_t count,
                                              PositionOf position_of, Node* list, uint32_t& passed_count) {
@@ -128,7 +126,8 @@ struct Descend {
                 const uint32_t i = start + j * Threads;
                 positions[j] = i < count ? position_of(i) : nowhere;
             }
-            // A position outside the level reads its first node instead, so that the loads need no branch.
+            // A position outside the level reads the level's first node instead, so that the loads need
+            // no branch.
             Code loaded[loads];
             with_key_word<Code>(nodes.node_size, [&](auto word) {
                 const auto* words = static_cast<const decltype(word)*>(nodes.aligned);
@@ -146,7 +145,8 @@ struct Descend {
         }
     }
 
-    // It reads each key again, since a rank has lost the sign of a zero and any bits outside the bit range.
+    // Each key is read again from the input, since a rank has lost the sign of a zero and any bits outside
+    // the bit range.
     __device__ void write_results(size_t segment, const TreeLevel<Code>& keys, const Node* sorted) const {
         const LoadWord load_key = {keys.aligned, keys.node_size};
 #pragma unroll 1

@@ -1,17 +1,20 @@
 // Computes: the top k of many short segments, for a k of at most `Kept`.
-// Method: a group of up to 32 lanes takes a segment. Each lane keeps the `Kept` first of its keys in
-//   registers, in order, by insertion. The group then merges those lists: k times, it takes the least of
-//   their heads.
+// Method: a group of up to 32 lanes takes a segment. Each lane keeps its `Kept` least keys in a sorted
+//   list in registers, by insertion. The group then merges the lanes' lists: k times, it takes the least
+//   of their heads.
 //
-//   The size of the groups suits the mean length. A much longer segment is deferred, and gets a whole warp
-//   once the others are done. One that is longer than a tile of the plan is left to another kernel.
-// Shared memory: the indices of the block's results, so that its stores coalesce; and the deferred segments.
-// Barriers: one after the count of those is cleared, and one after each round of segments.
+//   The size of the groups suits the mean length of the segments. A much longer segment is deferred, and gets
+//   a whole warp once the other segments are done. A segment that is longer than a tile of the segment plan
+//   is left to block_select.hpp.
+// Shared memory: the indices of the block's results, staged so that its stores coalesce; and the list of
+//   deferred segments.
+// Barriers: one after the count of deferred segments is cleared, and one after each round of segments.
 #pragma once
+#include "device/block/segment_plan.hpp"
 #include "device/core/kernel.hpp"
-#include "device/sort/network.hpp"
 #include "device/top/candidates.hpp"
 #include "device/top/results.hpp"
+#include "device/top/tuning.hpp"
 
 namespace rocprim_shim {
 
@@ -22,11 +25,12 @@ struct InsertionTop {
     static constexpr LaunchShape shape = {};
     TopInput<Code> input;
     TopOutput output;
-    // A power of two.
+    // The number of lanes that take one segment, which is a power of two.
     unsigned group_lanes;
 
     using Node = Candidate<Code>;
-    // The position of `Node::last()`, in a segment that is too short. It also marks one that is too long.
+    // Marks a result that a short segment lacks, and is the position of `Node::last()` cut to 16 bits. As a
+    // segment's first winner, it also marks a segment that is too long for this kernel.
     static constexpr uint16_t no_winner = all_ones<uint16_t>;
     static_assert(insertion_longest_segment < no_winner);
 
@@ -43,7 +47,8 @@ struct InsertionTop {
         if (threadIdx.x == 0) deferred_count = 0;
         __syncthreads();
 
-        // The first round has all the segments, and each later one a deferred segment for each warp.
+        // The first round takes all the block's segments. Each later round takes one deferred segment for
+        // each warp.
         unsigned lanes = group_lanes;
         unsigned segment = threadIdx.x / lanes;
         bool has_segment = segment < segment_count;
@@ -96,7 +101,8 @@ struct InsertionTop {
         }
     }
 
-    // The node comes before the last of the list, which drops out.
+    // Inserts the node into the sorted list. The node must come before the list's last entry, which
+    // drops out.
     __device__ static void insert(Node node, Node (&list)[Kept]) {
         bool is_before_here = true;
 #pragma unroll

@@ -1,22 +1,25 @@
 // Computes: a tree of minima over each segment's keys, from which top-k selects.
-// Method: a tournament tree. Level 0 is the keys. Each node of the level above is the least rank, the
-//   unsigned code of `KeyOrder::rank`, in a chunk of 32 consecutive nodes below. The highest level may have
-//   smaller chunks. For 128,256 keys and a k of 50, level 1 has 4008 nodes, and level 2 has 126.
+// Method: a tournament tree. Level 0 is the keys. Each node of a higher level is the least rank in a chunk of
+//   32 consecutive nodes of the level below. A rank is the unsigned code from `KeyOrder::rank`. The chunks
+//   under the highest level may be smaller. For 128,256 keys and a k of 50, level 1 has 4008 nodes, and level
+//   2 has 126.
 //
-//   Order the nodes of a level by rank, with ties going to the lower position. Then the k first nodes of a
-//   level lie in the chunks of the k first nodes of the level above: any other chunk has k chunks before it,
-//   and each of those has a node that comes before all of its own. So once the keys have been read for level
-//   1, top-k needs only k chunks of each level, whatever the data.
+//   Order the nodes of a level by rank, with ties going to the lower position. Then the first k nodes of a
+//   level lie in the chunks under the first k nodes of the level above. The reason is that any other chunk
+//   has k chunks before it, and the minimum of each of those k comes before every node of that other
+//   chunk. So once the keys have been read to build level 1, top-k reads only k chunks of each level,
+//   whatever the data.
 //
-//   The keys are read as aligned vectors, so their positions, and their chunks, count from the aligned
-//   address at or before the segment. The first and last chunks may be partly outside it.
+//   The keys are read as aligned vectors, so positions and chunks count from the aligned address at or before
+//   the segment. The first and last chunks may be partly outside the segment.
 // Shared memory and barriers: none. The lanes that share a chunk find its minimum by shuffles.
 #pragma once
-#include "device/core/block.hpp"
+#include "device/block/collectives.hpp"
 #include "device/core/kernel.hpp"
 #include "device/core/key_order.hpp"
 #include "device/core/segments.hpp"
 #include "device/core/vectors.hpp"
+#include "device/top/tuning.hpp"
 
 namespace rocprim_shim {
 
@@ -36,9 +39,10 @@ struct TreeLevel {
 
 template <class Code>
 struct MinTree {
-    // A chunk has 2^full_chunk_bits nodes, except that those just below the highest level may have fewer.
+    // A chunk has 2^full_chunk_bits nodes, except that the chunks just below the highest level may
+    // have fewer.
     static constexpr unsigned full_chunk_bits = tuning::tree_chunk_bits;
-    // A warp reads a span of a level at once. That is 2 KiB, a whole number of chunks.
+    // A span is the part of a level that a warp reads at once: 2 KiB, a whole number of chunks.
     static constexpr unsigned span_vectors = tuning::tree_loads * warp_lanes;
     static_assert((1u << full_chunk_bits) >= vector_bytes, "a chunk of 1-byte keys must fill a vector");
     static_assert((sizeof(Code) << full_chunk_bits) <= warp_lanes * vector_bytes,
@@ -51,21 +55,22 @@ struct MinTree {
     unsigned highest_level;
     // A node of the highest level stands for 2^highest_shift keys.
     unsigned highest_shift;
-    // For each segment in turn, its levels from 1 up.
+    // The nodes above level 0. Each segment's levels lie together, from level 1 up.
     Code* minima;
 
     // A node of `level` stands for 2^shift keys.
     SHIM_FN unsigned shift(unsigned level) const {
         return level == highest_level ? highest_shift : level * full_chunk_bits;
     }
-    // A chunk of `level`, which is not the highest one, has 2^this nodes.
+    // The base-2 logarithm of the number of nodes in a chunk of `level`. `level` is not the highest level.
     SHIM_FN unsigned chunk_bits_in(unsigned level) const { return shift(level + 1) - shift(level); }
     SHIM_FN size_t node_size(unsigned level) const { return level == 0 ? key_size : sizeof(Code); }
 
-    // The nodes to allow for `level` of any segment. A multiple of 4 keeps the next level aligned.
+    // The number of nodes to reserve for `level`, which is enough for any segment. It is a multiple of 4,
+    // which keeps the next level aligned.
     SHIM_FN size_t capacity(unsigned level) const {
         constexpr size_t multiple = vector_bytes / sizeof(uint32_t);
-        // Misalignment adds the most positions to 1-byte keys.
+        // A misaligned start adds positions before the first key. It adds the most with 1-byte keys.
         constexpr size_t most_added_positions = Vector<uint8_t>::width;
         const size_t whole_nodes = (segments.longest + most_added_positions) >> shift(level);
         return (whole_nodes / multiple + 1) * multiple;

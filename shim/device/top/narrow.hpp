@@ -1,8 +1,8 @@
-// Computes: the two ends of a top-k by narrowing, for a k that does not fit shared memory. The k first nodes
-//   of level 1 of the tree name the chunks that hold the results. Those chunks, copied in their order, are a
-//   short row with the same top k as the segment.
-// Method: `Map`, with `LoadShortRow` to make the short rows, and with `LoadIndexInInput` to turn the indices
-//   of their top k back into indices of the segments.
+// Computes: the steps before and after the inner top-k of a top-k by narrowing, which is for a k that does
+//   not fit shared memory. The first k nodes of level 1 of the tree of minima name the chunks that hold the
+//   results. Those chunks, copied in their input order, form a short row with the same top k as the segment.
+// Method: two uses of `Map`. `LoadShortRow` makes the short rows. `LoadIndexInInput` turns the indices of the
+//   rows' top k back into indices in the segments.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/core/access.hpp"
@@ -22,11 +22,12 @@ struct ShortRows {
 
     SHIM_FN size_t row_len() const { return k << chunk_bits; }
 
-    // The index in the segment of the key at `index_in_row`. It is past the segment's end for padding.
+    // The index in the segment of the key at `index_in_row`. For padding, the index is past the
+    // segment's end.
     //
-    // Padding may tie with a key, so it must come after every key. But chunk 0 starts at an aligned address,
-    // which may be before the segment. Those positions are skipped, and the row ends with that much more
-    // padding.
+    // Padding may tie with a key, so it must come after every key. But chunk 0 starts at an aligned
+    // address, which may be before the segment. Those positions are skipped, and the row ends with that
+    // much more padding.
     __device__ size_t index_in_segment(size_t segment, size_t index_in_row) const {
         const uint32_t* segment_chunks = chunks + segment * k;
         const size_t first_position = tree.level_of(segment, 0).begin;

@@ -1,27 +1,31 @@
-// Computes: the k first keys of each segment, with their indices, in the order of the input; or only the
-//   k-th. Many blocks share a segment, each taking a slice of it, and k may be of any size.
-// Method: a radix select. Each launch of `CountDigits` counts one digit, from the highest, of the ranks that
-//   have the digits found so far. The next launch starts by finding, from those counts, the digit of the k-th
-//   key. Once its whole rank is known, `CountKept` counts the keys of each slice that are below it and that
-//   tie with it. `WriteKept` then compacts the lesser keys, and as many of the first ties as make k.
-// Shared memory: a private histogram in `CountDigits`, the digit that was found, and that of block
-//   operations.
-// Barriers: one after the digit is found; and one after the histogram is cleared and one after it is filled.
+// Computes: the first k keys of each segment's sorted order, with their indices, written in the order of the
+//   input; or only the k-th key. Many blocks share a segment, and each takes one slice. k may be of any size.
+// Method: a radix select, from the highest digit down. Each launch of `CountDigits` makes a histogram of one
+//   digit, over the ranks whose higher digits match those of the k-th key. The next launch starts by finding
+//   that digit of the k-th key from the histogram. Once the whole rank of the k-th key is known, `CountKept`
+//   counts in each slice the keys below that rank, and the keys that tie with it. `WriteKept` then compacts
+//   the lesser keys, and as many of the earliest ties as bring the total to k.
+// Shared memory: a private histogram in `CountDigits`, the digit that was found, and the memory of the
+//   block operations.
+// Barriers: one after the digit is found, one after the histogram is cleared, and one after it is filled.
 #pragma once
-#include "device/core/block.hpp"
+#include "device/block/collectives.hpp"
+#include "device/block/histogram_search.hpp"
 #include "device/core/kernel.hpp"
 #include "device/top/results.hpp"
+#include "device/top/tuning.hpp"
 
 namespace rocprim_shim {
 
 // What is known of a segment's k-th key.
 struct KthKey {
-    // The digits of its rank so far, with zeros below them.
+    // The digits of the key's rank that have been found so far, with zeros below them.
     uint64_t rank;
-    // The keys that are before all those with these digits.
+    // The number of keys that sort before every key with these leading digits.
     uint64_t before;
 };
 
+// How many keys have a rank below the k-th key's, and how many have the same rank.
 struct KeptCounts {
     uint64_t lesser;
     uint64_t ties;
@@ -42,18 +46,18 @@ struct RadixSelect {
     TopInput<Code> input;
     size_t k;
     uint32_t slices;
-    // Below 2^32.
+    // The length of a slice, which is below 2^32.
     size_t slice_len;
-    // Zeros at the start. For each segment and each pass, the count of each digit.
+    // For each segment and each pass, the count of each digit. The host zeroes these counts.
     AtomicU64* histograms;
-    // For each segment, what is known after each pass.
+    // For each segment, what is known of the k-th key after each pass.
     KthKey* kth_keys;
-    // For each block.
+    // The counts of each block's slice.
     KeptCounts* kept_counts;
 
     SHIM_FN unsigned key_bits() const { return unsigned(8 * input.keys.size); }
     SHIM_FN unsigned passes() const { return (key_bits() + digit_bits - 1) / digit_bits; }
-    // The low bits of the rank that are still open before this pass.
+    // How many low bits of the rank are still undecided before this pass.
     __device__ unsigned open_bits(unsigned pass) const {
         return key_bits() - lesser(pass * digit_bits, key_bits());
     }
@@ -68,7 +72,8 @@ struct RadixSelect {
     }
     __device__ size_t state_index(unsigned pass) const { return segment() * passes() + pass; }
 
-    // Loads the ranks of this thread's keys at `index_of(k)` in the slice. Past its end they repeat the last.
+    // Loads the ranks of this thread's keys at `index_of(k)` in the slice. An index past the end of the slice
+    // reads the slice's last key.
     template <class IndexOf>
     __device__ void load_ranks(IndexOf index_of, Code (&ranks)[items]) const {
         const uint32_t last = keys_in_slice() - 1;
@@ -95,29 +100,19 @@ struct RadixSelect {
         }
     }
 
-    // What is known after `pass`, from its histogram. Every block of the segment works that out for itself,
-    // and the first records it for later launches. Every thread of the block must call it.
+    // Returns what is known of the k-th key after `pass`, from the histogram of that pass. Every block of the
+    // segment computes this for itself, and the first block records it for later launches. Every thread of
+    // the block must call it.
     __device__ KthKey finish_pass(unsigned pass) const {
-        constexpr unsigned thread_digits = digits / block_threads;
-        __shared__ KthKey found;
+        __shared__ FoundBin<uint64_t> published;
         const KthKey known = pass == 0 ? KthKey{0, 0} : kth_keys[state_index(pass - 1)];
-        const uint32_t first_digit = threadIdx.x * thread_digits;
-        uint64_t counts[thread_digits];
-        uint64_t total = 0;
-#pragma unroll
-        for (unsigned j = 0; j < thread_digits; ++j) {
-            counts[j] = histograms[state_index(pass) * digits + first_digit + j];
-            total += counts[j];
-        }
-        uint64_t carry = known.before;
-        uint64_t before = block_exclusive_scan(total, carry, Add{});
-#pragma unroll
-        for (unsigned j = 0; j < thread_digits; ++j) {
-            const uint64_t rank = known.rank | (uint64_t(first_digit + j) << open_bits(pass + 1));
-            if (before < k && k <= before + counts[j]) found = {rank, before};
-            before += counts[j];
-        }
-        __syncthreads();
+        const AtomicU64* const histogram = histograms + state_index(pass) * digits;
+        const auto scanned = ScannedHistogram<block_threads, digits, uint64_t>::of(
+            [&](unsigned digit) { return histogram[digit]; }, known.before);
+        const FoundBin<uint64_t> digit =
+            scanned.find(published, [&](const FoundBin<uint64_t>& bin) { return bin.holds(k - 1); });
+
+        const KthKey found = {known.rank | (uint64_t(digit.index) << open_bits(pass + 1)), digit.before};
         if (slice() == 0 && threadIdx.x == 0) kth_keys[state_index(pass)] = found;
         return found;
     }
@@ -172,11 +167,11 @@ template <class Code>
 struct WriteKept {
     static constexpr LaunchShape shape = {};
     RadixSelect<Code> select;
-    // Its `first` is 0, or `k - 1` for the k-th key alone.
+    // `output.first` is 0, or `k - 1` for the k-th key alone.
     TopOutput output;
 
     static constexpr unsigned items = RadixSelect<Code>::items;
-    // The two counts of a tile share a word.
+    // A tile's count of lesser keys and its count of ties share one word, so that one scan sums both.
     static constexpr unsigned ties_shift = 16;
     static_assert(RadixSelect<Code>::tile < 1 << ties_shift);
 
@@ -197,7 +192,8 @@ struct WriteKept {
             write_tile(begin + threadIdx.x * items, len, Code(kth.rank), kept_ties, so_far);
     }
 
-    // `first` is this thread's first blocked item, and `so_far` the counts before the tile.
+    // `first` is the index in the slice of this thread's first blocked item. `so_far` has the counts before
+    // the tile, and is advanced past the tile.
     __device__ void write_tile(uint32_t first, uint32_t len, Code kth_rank, uint64_t kept_ties,
                                KeptCounts& so_far) const {
         Code ranks[items];

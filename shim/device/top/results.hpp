@@ -12,8 +12,9 @@ struct TopInput {
     KeyOrder<Code> order;
 };
 
-// The results are the sorted positions `first..k` of each segment. Where one may be shorter than k, only
-// insertion, a block's select and a sort take the job, and they leave the results that it lacks unwritten.
+// The results are the keys at the sorted positions `first..k` of each segment. If a segment may be shorter
+// than k, only insertion.hpp, block_select.hpp or a full sort takes the job. Those paths leave a short
+// segment's missing results unwritten.
 struct TopOutput {
     size_t first;
     size_t k;

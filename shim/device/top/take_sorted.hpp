@@ -1,5 +1,5 @@
 // Computes: the results of a top-k, from keys that have been sorted with their indices.
-// Method: `ForEach` result, a copy.
+// Method: a `ForEach` over the results, which copies each key and its index.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/top/results.hpp"

@@ -1,19 +1,18 @@
-/* Kernels that are compiled at run time, from source that is made from a user's closures.
+/* Kernels that are compiled at run time, from source that is generated from a user's closures.
  *
- * shim/device/closure/closure.hpp says what that source defines. It belongs to one release: only the
- * `rocprim` crate of the same version makes it. */
+ * shim/device/closure/closure.hpp says what that source defines. The source is specific to one release: only
+ * the `rocprim` crate of the same version generates it. */
 #ifndef ROCPRIM_SHIM_CLOSURE_H
 #define ROCPRIM_SHIM_CLOSURE_H
 
-#include "column.h"
-#include "segments.h"
+#include "histogram.h"
 #include "sort.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/** A file for the compiler. Both are C strings. */
+/** A file for the compiler. Both fields are C strings. */
 typedef struct rocprim_shim_source_file {
     const char* name;
     const char* text;
@@ -21,92 +20,118 @@ typedef struct rocprim_shim_source_file {
 
 typedef struct rocprim_shim_program rocprim_shim_program;
 
-/** Compiles a program with hipRTC or NVRTC, whose library it loads on first use. It needs no GPU.
- * `architecture` is as `rocprim_shim_device_describe` gives it. The first file is the source, and the others
- * are the headers that it may include. Unless `is_hurried` is 0, the compiler leaves out its
+/** Compiles a program with hipRTC or NVRTC, whose library is loaded on first use. Compiling needs no GPU.
+ *
+ * `architecture` is the string that `rocprim_shim_device_describe` gives. The first file is the source, and
+ * the others are the headers that the source may include. With `is_hurried`, the compiler leaves out its
  * slowest passes. The program lasts as long as the process. The compiler needs a stack of many MiB. A process
  * that exits waits for the compiles that are in progress. */
 rocprim_shim_status rocprim_shim_program_compile(const char* architecture,
                                                  const rocprim_shim_source_file* files, size_t file_count,
-                                                 uint32_t is_hurried, rocprim_shim_program** program);
-
-/** Loads a program on a device of its architecture, once. It then runs on that device alone. */
+                                                 bool is_hurried, rocprim_shim_program** program);
+/** Loads a program on a device of its architecture, once. The program then runs on that device alone. */
 rocprim_shim_status rocprim_shim_program_load(int32_t device, rocprim_shim_program* program);
 
-typedef struct rocprim_shim_closure_args {
-    /** `sizeof` this struct. */
-    size_t struct_size;
-    /** Loaded, and with the kernels of the algorithm that is called. */
+/** A program with its arguments, and the items that it is applied to. */
+typedef struct rocprim_shim_closure {
+    /** The program must be loaded, and must hold the kernels of the algorithm that is called. */
     rocprim_shim_program* program;
-    /** On the host: the program's `Closure`. It is copied before the call returns. */
-    const void* closure;
-    /** These four must be those of its `shape`. */
+    /** On the host: the program's `Closure`, which is copied before the call returns. */
+    const void* arguments;
+    /** This field and the next three must equal the fields of `Closure::shape`. */
     uint32_t item_bytes;
     uint32_t input_bytes;
     uint32_t cost;
-    uint32_t run_len;
-    /** The closure is given the indices below this. */
+    uint32_t vector_len;
+    /** The closure is given each index below this length. */
     size_t len;
-    /** Null for the whole. Only scans, reductions and sorts read it. */
+    /** Null to treat all the items as one segment. Only scans, reductions and sorts read the segments. */
     const rocprim_shim_segments* segments;
-} rocprim_shim_closure_args;
+} rocprim_shim_closure;
 
-/** Stores each item. */
+typedef struct rocprim_shim_closure_collect_args {
+    rocprim_shim_closure closure;
+} rocprim_shim_closure_collect_args;
+
+/** Stores the closure's item for each index. */
 rocprim_shim_status rocprim_shim_closure_collect(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                 const rocprim_shim_closure_args* args);
+                                                 const rocprim_shim_closure_collect_args* args);
 
-/** Stores the items that pass the test, in order, and writes their number to `count`, on the device. */
+typedef struct rocprim_shim_closure_select_args {
+    rocprim_shim_closure closure;
+    /** On the device: receives the number of items that pass. */
+    uint64_t* count;
+} rocprim_shim_closure_select_args;
+
+/** Stores the items that pass the closure's test, in order. */
 rocprim_shim_status rocprim_shim_closure_select(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                const rocprim_shim_closure_args* args, uint64_t* count);
+                                                const rocprim_shim_closure_select_args* args);
 
-/** Stores the fold of each segment. */
+typedef struct rocprim_shim_closure_reduce_args {
+    rocprim_shim_closure closure;
+} rocprim_shim_closure_reduce_args;
+
+/** Stores the reduction of each segment. */
 rocprim_shim_status rocprim_shim_closure_reduce(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                const rocprim_shim_closure_args* args);
+                                                const rocprim_shim_closure_reduce_args* args);
 
-/** Stores the scan of the whole. */
-rocprim_shim_status rocprim_shim_closure_single_pass_scan(rocprim_shim_queue queue,
-                                                          rocprim_shim_scratch* scratch,
-                                                          const rocprim_shim_closure_args* args,
-                                                          uint32_t exclusive);
+/** One of `rocprim_shim_scan_kernels`. */
+typedef uint32_t rocprim_shim_scan_kernel;
 
-/** Stores the scan of each segment, and the items outside them as they are. It reads the items once. */
-rocprim_shim_status rocprim_shim_closure_segmented_scan(rocprim_shim_queue queue,
-                                                        rocprim_shim_scratch* scratch,
-                                                        const rocprim_shim_closure_args* args,
-                                                        uint32_t exclusive);
+enum rocprim_shim_scan_kernels {
+    /** Reads the items once, and takes no segments. */
+    ROCPRIM_SHIM_SCAN_SINGLE_PASS = 0,
+    /** Reads the items once, and takes segments. */
+    ROCPRIM_SHIM_SCAN_SEGMENTED = 1,
+    /** Reduce-then-scan, which suits an operator with long code or a wide accumulator. */
+    ROCPRIM_SHIM_SCAN_CHUNKED = 2
+};
 
-/** The same by reduce-then-scan, which suits an operator that is long or wide. */
-rocprim_shim_status rocprim_shim_closure_chunked_scan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                      const rocprim_shim_closure_args* args,
-                                                      uint32_t exclusive);
+typedef struct rocprim_shim_closure_scan_args {
+    rocprim_shim_closure closure;
+    /** The kernel that the program was compiled for. */
+    rocprim_shim_scan_kernel kernel;
+    bool is_exclusive;
+    /** Whether the scan starts from the end of each segment. It must equal `Closure::is_reversed`. The
+     * single-pass kernel cannot be reversed. */
+    bool is_reversed;
+} rocprim_shim_closure_scan_args;
 
-/** As `rocprim_shim_histogram` with `starts`, for the items that pass the test. */
+/** Stores the scan of each segment. An item outside every segment is stored as it is. */
+rocprim_shim_status rocprim_shim_closure_scan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                              const rocprim_shim_closure_scan_args* args);
+
+typedef struct rocprim_shim_closure_histogram_args {
+    rocprim_shim_closure closure;
+    rocprim_shim_type sample_type;
+    /** `bins.starts` must not be null. */
+    rocprim_shim_bins bins;
+    uint64_t* counts;
+} rocprim_shim_closure_histogram_args;
+
+/** Like `rocprim_shim_histogram`, for the items that pass the closure's test. */
 rocprim_shim_status rocprim_shim_closure_histogram(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                   const rocprim_shim_closure_args* args,
-                                                   rocprim_shim_type sample_type, const uint64_t* starts,
-                                                   uint64_t last, size_t bins, uint64_t* counts);
+                                                   const rocprim_shim_closure_histogram_args* args);
 
-/** Where a sort by a closure leaves its order. */
-typedef struct rocprim_shim_sorted {
-    /** Unless `size` is 0, elements of that many bytes, which are put in order where they are. */
+typedef struct rocprim_shim_closure_sort_args {
+    rocprim_shim_closure closure;
+    /** The bytes of an item's unsigned key, from 1 to 64; or 0 to sort by the closure's comparison. */
+    size_t key_bytes;
+    /** Only for a sort by a key: the sort's method, and the plan of the segments, which may be null. */
+    rocprim_shim_method method;
+    const rocprim_shim_plan* plan;
+    /** If `element_size` is not 0, elements of that many bytes, which are sorted in place. */
     void* elements;
-    size_t size;
-    /** Otherwise, the indices from the start of each segment. The segments must then leave no gaps. */
+    size_t element_size;
+    /** If `element_size` is 0, receives the sorted order, as indices from the start of each segment. The
+     * segments must then leave no gaps. */
     rocprim_shim_results indices;
-} rocprim_shim_sorted;
+} rocprim_shim_closure_sort_args;
 
-/** A stable sort by unsigned keys of `key_bytes` bytes, from 1 to 64. `plan` is null or that of the segments.
- * It waits where `rocprim_shim_sort` does. */
-rocprim_shim_status rocprim_shim_closure_sort_by_key(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                     const rocprim_shim_closure_args* args, size_t key_bytes,
-                                                     rocprim_shim_method method,
-                                                     const rocprim_shim_plan* plan,
-                                                     rocprim_shim_sorted sorted);
-
-/** A stable merge sort by the test. Whatever that gives, each segment keeps its elements. */
-rocprim_shim_status rocprim_shim_closure_sort_by(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                 const rocprim_shim_closure_args* args,
-                                                 rocprim_shim_sorted sorted);
+/** A stable sort. A sort by a key waits for the device in the same cases as `rocprim_shim_sort`. Even if a
+ * comparison is not a consistent ordering, each segment ends as a permutation of its elements. */
+rocprim_shim_status rocprim_shim_closure_sort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                              const rocprim_shim_closure_sort_args* args);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,7 @@
 #ifndef ROCPRIM_SHIM_COMMON_H
 #define ROCPRIM_SHIM_COMMON_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -50,14 +51,19 @@ enum rocprim_shim_types {
 /** Why the last failed call on this thread failed. Valid until the thread's next call. */
 const char* rocprim_shim_last_error(void);
 
-/** A `hipStream_t` or `cudaStream_t`, and the device it belongs to. */
+/** Where a call runs: a stream and its device. */
 typedef struct rocprim_shim_queue {
+    /** A `hipStream_t` or a `cudaStream_t`. */
     void* stream;
+    /** The index of the device that the stream belongs to. */
     int32_t device;
+    /** The thresholds by which an algorithm chooses its path, or null for the built-in ones. */
+    const struct rocprim_shim_thresholds* thresholds;
 } rocprim_shim_queue;
 
-/** Working memory. An algorithm sets `needed`, which is never 0. If `bytes` is less, it queues nothing, reads
- * no buffer and returns `ROCPRIM_SHIM_NEEDS_SCRATCH`: so a zeroed struct asks for the size. */
+/** Temporary device memory for one call. An algorithm sets `needed`, which is never 0. If `bytes` is less
+ * than `needed`, the algorithm queues nothing, reads no buffer and returns `ROCPRIM_SHIM_NEEDS_SCRATCH`. So
+ * pass a zeroed struct to ask for the size. */
 typedef struct rocprim_shim_scratch {
     /** Device memory aligned to 256 bytes. */
     void* data;
@@ -65,11 +71,12 @@ typedef struct rocprim_shim_scratch {
     size_t needed;
 } rocprim_shim_scratch;
 
-/** Ordered, disjoint ranges of the data. Every field must be right: kernels index by them. */
+/** Ordered, disjoint ranges of the data. Every field must be right, because kernels index memory by
+ * the fields. */
 typedef struct rocprim_shim_segments {
     size_t count;
-    /** Device arrays of `count` offsets, from `rocprim_shim_segments_import`. Null for rows: then segment `i`
-     * starts at `i * stride` and is `longest` long. */
+    /** Device arrays of `count` offsets, from `rocprim_shim_segments_import`. Both are null for rows, where
+     * segment `i` starts at `i * stride` and has length `longest`. */
     const uint32_t* begins;
     const uint32_t* ends;
     size_t stride;
@@ -79,7 +86,35 @@ typedef struct rocprim_shim_segments {
     size_t covered;
     /** The end of the last segment. */
     size_t extent;
+    /** Whether only the device knows the lengths. Such segments lie end to end from 0, and have no plan.
+     * Their capacity is the most elements that they can hold in all. `longest` and `extent` must both be the
+     * capacity, and `covered` is ignored. `begins` and `ends` each have one extra offset at the end, which
+     * also equals the capacity. Where segments must cover some data, the capacity must be the
+     * data's length. */
+    bool has_unknown_lengths;
 } rocprim_shim_segments;
+
+/** An array of `len` numbers. */
+typedef struct rocprim_shim_numbers {
+    const void* data;
+    size_t len;
+    rocprim_shim_type type;
+} rocprim_shim_numbers;
+
+/** An output array of an integer type, or of any type where a function says so. An optional output is absent
+ * if `data` is null. */
+typedef struct rocprim_shim_results {
+    void* data;
+    rocprim_shim_type type;
+} rocprim_shim_results;
+
+/** Opaque elements of `size` bytes that move from one buffer to another. The elements need no alignment. The
+ * payload is absent if `size` is 0. */
+typedef struct rocprim_shim_payload {
+    const void* input;
+    void* output;
+    size_t size;
+} rocprim_shim_payload;
 
 #ifdef __cplusplus
 }

@@ -2,7 +2,7 @@
 #ifndef ROCPRIM_SHIM_FOLD_H
 #define ROCPRIM_SHIM_FOLD_H
 
-#include "column.h"
+#include "common.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,43 +17,79 @@ enum rocprim_shim_operators {
     ROCPRIM_SHIM_OP_MAX = 3
 };
 
-/** It may be added to the operator of a scan, which then starts from the end of each segment. */
-#define ROCPRIM_SHIM_SCAN_REVERSED 256
-
-typedef struct rocprim_shim_fold_args {
+/** What every scan and reduction takes. */
+typedef struct rocprim_shim_fold {
     rocprim_shim_operator op;
     rocprim_shim_type input_type;
-    /** The input type; or, for a sum or a product, a type that holds every value of it. */
+    /** The input type; or, for a sum or a product, a type that holds every value of the input type. */
     rocprim_shim_type output_type;
     const void* input;
     void* output;
     size_t len;
-    /** Null for the whole input. */
+    /** Null to treat the whole input as one segment. A scan or a reduction by key or by index takes
+     * no segments. */
     const rocprim_shim_segments* segments;
-} rocprim_shim_fold_args;
+} rocprim_shim_fold;
 
-/** Inclusive if `initial` is null; else exclusive, from the value of the output type at that host address.
- * `output` holds `len` elements, and may equal `input` if their types are the same. */
+typedef struct rocprim_shim_scan_args {
+    /** `fold.output` holds `len` elements. It may equal `fold.input` if their types are the same. */
+    rocprim_shim_fold fold;
+    /** Null for an inclusive scan. For an exclusive scan, the host address of the initial value, which has
+     * the output type. */
+    const void* initial;
+    /** Whether the scan starts from the end of each segment. */
+    bool is_reversed;
+    /** Unless `keys.data` is null, the scan starts again at each run of equal keys. */
+    rocprim_shim_numbers keys;
+    /** Whether all NaNs among the keys are one key. */
+    bool nans_are_equal;
+} rocprim_shim_scan_args;
+
 rocprim_shim_status rocprim_shim_scan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                      const rocprim_shim_fold_args* args, const void* initial);
+                                      const rocprim_shim_scan_args* args);
 
-/** `output` holds one element for each segment. */
+typedef struct rocprim_shim_reduce_args {
+    /** `fold.output` holds one element for each segment. */
+    rocprim_shim_fold fold;
+    /** Optional, for a min or a max: the index of the first least or greatest element in each segment. An
+     * empty segment gives an index with every bit set. */
+    rocprim_shim_results indices;
+} rocprim_shim_reduce_args;
+
 rocprim_shim_status rocprim_shim_reduce(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                        const rocprim_shim_fold_args* args);
+                                        const rocprim_shim_reduce_args* args);
 
-/** For min and max: the first winning element of each segment and its index in the segment, of the integer
- * type `index_type`. An empty segment gives the identity, and an index with every bit set. */
-rocprim_shim_status rocprim_shim_arg_reduce(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                            const rocprim_shim_fold_args* args, void* indices,
-                                            rocprim_shim_type index_type);
+typedef struct rocprim_shim_reduce_by_key_args {
+    /** `fold.output` has room for `len` elements. Only the first `*count` are written. */
+    rocprim_shim_fold fold;
+    rocprim_shim_numbers keys;
+    /** Whether all NaNs among the keys are one key. */
+    bool nans_are_equal;
+    /** Receives the key of each run. It has room for `len` keys, and only the first `*count` are written. */
+    void* run_keys;
+    /** On the device: receives the number of runs. */
+    uint64_t* count;
+} rocprim_shim_reduce_by_key_args;
 
-/** Reduces each element into the element of `output` that its index names, of `bin_count`. An index outside
- * those is left out. The output's old values take part, unless it `overwrites`. `args` has no segments. The
- * indices and the bins are each at most `ROCPRIM_SHIM_SEGMENT_LIMIT`. */
+/** Reduces each run of equal keys. */
+rocprim_shim_status rocprim_shim_reduce_by_key(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                               const rocprim_shim_reduce_by_key_args* args);
+
+typedef struct rocprim_shim_reduce_by_index_args {
+    /** `fold.output` holds `bin_count` elements. */
+    rocprim_shim_fold fold;
+    /** The bin of each input element. There may be at most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices. */
+    rocprim_shim_numbers indices;
+    /** At most `ROCPRIM_SHIM_SEGMENT_LIMIT`. */
+    size_t bin_count;
+    /** Whether the output's old values are left out of the reduction. */
+    bool overwrites;
+} rocprim_shim_reduce_by_index_args;
+
+/** Reduces each element into the bin that its index names. An element whose index is outside `0..bin_count`
+ * is ignored. */
 rocprim_shim_status rocprim_shim_reduce_by_index(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                 rocprim_shim_numbers indices,
-                                                 const rocprim_shim_fold_args* args, size_t bin_count,
-                                                 uint32_t overwrites);
+                                                 const rocprim_shim_reduce_by_index_args* args);
 
 #ifdef __cplusplus
 }

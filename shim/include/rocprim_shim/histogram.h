@@ -2,20 +2,34 @@
 #ifndef ROCPRIM_SHIM_HISTOGRAM_H
 #define ROCPRIM_SHIM_HISTOGRAM_H
 
-#include "column.h"
+#include "common.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/** Counts the samples in each of `bins` bins. `starts` is a device array of the
- * lowest rank in each bin, which never falls, and `last` is the highest rank in the last. Other samples are
- * not counted. A sample's rank is its bits, with the sign bit inverted if it has one, the other bits of a
- * negative float inverted too, and -0 as +0. With null `starts`, the samples are integers and are their own
- * bins. */
+/** A histogram's bins, whose edges are given as ranks. A sample's rank is its bits, changed in three ways:
+ * the sign bit is inverted if the type has one, the other bits of a negative float are inverted too, and -0
+ * counts as +0. */
+typedef struct rocprim_shim_bins {
+    /** On the device: the lowest rank in each bin, in non-decreasing order. If null, the samples are
+     * integers, and each sample is the index of its bin. */
+    const uint64_t* starts;
+    /** The highest rank in the last bin. */
+    uint64_t last;
+    size_t count;
+} rocprim_shim_bins;
+
+typedef struct rocprim_shim_histogram_args {
+    rocprim_shim_numbers samples;
+    rocprim_shim_bins bins;
+    /** Receives one count for each bin. */
+    uint64_t* counts;
+} rocprim_shim_histogram_args;
+
+/** Counts the samples in each bin. A sample in no bin is not counted. */
 rocprim_shim_status rocprim_shim_histogram(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                           rocprim_shim_numbers samples, const uint64_t* starts,
-                                           uint64_t last, size_t bins, uint64_t* counts);
+                                           const rocprim_shim_histogram_args* args);
 
 #ifdef __cplusplus
 }

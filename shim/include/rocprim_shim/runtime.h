@@ -10,7 +10,7 @@ extern "C" {
 
 /* ---- The build and its devices ---- */
 
-/** It rises with every release that changes these headers. */
+/** The version rises with every release that changes these headers. */
 #define ROCPRIM_SHIM_ABI_VERSION 3
 
 /** The `ROCPRIM_SHIM_ABI_VERSION` that the library was built with. */
@@ -34,25 +34,28 @@ typedef struct rocprim_shim_build_info {
 typedef struct rocprim_shim_device_info {
     char name[256];
     char architecture[256];
-    /** Not 0 if the GPU's memory is the host's. */
-    int32_t is_integrated;
+    /** Whether the GPU's memory is the host's. */
+    bool is_integrated;
 } rocprim_shim_device_info;
 
 /** Never null; valid for the life of the program. */
 const rocprim_shim_build_info* rocprim_shim_build(void);
 /** With no GPU or no driver, succeeds and gives 0. A GPU that cannot be opened is an error. */
 rocprim_shim_status rocprim_shim_device_count(int32_t* count);
-/** The first discrete GPU that this build holds code for, or else 0. Call it once a GPU has been counted. */
+/** The first discrete GPU that this build holds code for, or else 0. Call this function only after
+ * `rocprim_shim_device_count` has found a GPU. */
 rocprim_shim_status rocprim_shim_device_best(int32_t* device);
 rocprim_shim_status rocprim_shim_device_describe(int32_t device, rocprim_shim_device_info* info);
 /** Writes a line on each known defect of the platform on this GPU, as a C string of at most `size` bytes. */
 rocprim_shim_status rocprim_shim_device_defects(int32_t device, char* text, size_t size);
 /** Writes the GPU's PCI address, as a C string of at most `size` bytes. */
 rocprim_shim_status rocprim_shim_device_pci_address(int32_t device, char* address, size_t size);
-/** `ROCPRIM_SHIM_NO_CODE` unless this build can run on the device. Call it before any algorithm. */
+/** Returns `ROCPRIM_SHIM_NO_CODE` unless this build can run on the device. Call this function before
+ * any algorithm. */
 rocprim_shim_status rocprim_shim_device_check(int32_t device);
 rocprim_shim_status rocprim_shim_device_memory(int32_t device, size_t* free_bytes, size_t* total_bytes);
-/** It works even where the driver will not say how much is free. */
+/** Unlike `rocprim_shim_device_memory`, this function works even where the driver will not report the
+ * free memory. */
 rocprim_shim_status rocprim_shim_device_total_memory(int32_t device, size_t* bytes);
 
 /* ---- Streams and events ---- */
@@ -60,20 +63,21 @@ rocprim_shim_status rocprim_shim_device_total_memory(int32_t device, size_t* byt
 /** The new stream does not synchronise with the null stream. */
 rocprim_shim_status rocprim_shim_stream_create(int32_t device, void** stream);
 rocprim_shim_status rocprim_shim_stream_destroy(rocprim_shim_queue queue);
-/** Waits. Even after a failure, the stream is no longer running the work that was queued before. */
+/** Waits for the stream. Even after a failure, the stream is no longer running the work that was
+ * queued before. */
 rocprim_shim_status rocprim_shim_stream_synchronize(rocprim_shim_queue queue);
 /** Waits for every stream of the device. */
 rocprim_shim_status rocprim_shim_device_synchronize(int32_t device);
-rocprim_shim_status rocprim_shim_stream_is_capturing(rocprim_shim_queue queue, int32_t* capturing);
+rocprim_shim_status rocprim_shim_stream_is_capturing(rocprim_shim_queue queue, bool* capturing);
 /** Later work on the stream runs after the event. */
 rocprim_shim_status rocprim_shim_stream_wait_event(rocprim_shim_queue queue, void* event);
 
 /** Makes a new event and records it. The stream must outlive every use of the event. */
 rocprim_shim_status rocprim_shim_event_record(rocprim_shim_queue queue, void** event);
 rocprim_shim_status rocprim_shim_event_destroy(int32_t device, void* event);
-/** Waits, asleep. */
+/** Waits for the event. The thread sleeps, and does not spin. */
 rocprim_shim_status rocprim_shim_event_synchronize(int32_t device, void* event);
-rocprim_shim_status rocprim_shim_event_query(int32_t device, void* event, int32_t* done);
+rocprim_shim_status rocprim_shim_event_query(int32_t device, void* event, bool* done);
 /** Both events must be complete. */
 rocprim_shim_status rocprim_shim_event_elapsed(int32_t device, void* start, void* end, float* milliseconds);
 
@@ -90,16 +94,17 @@ enum rocprim_shim_directions {
 /** `bytes` must not be 0. The memory is aligned to 256 bytes. */
 rocprim_shim_status rocprim_shim_malloc(int32_t device, size_t bytes, void** pointer);
 rocprim_shim_status rocprim_shim_free(int32_t device, void* pointer);
-/** For memory checkers: each part of a later call's scratch is then an allocation of its own, and the call
- * waits. */
-void rocprim_shim_keep_scratch_apart(int32_t is_apart);
+/** For memory checkers. While `is_apart` is set, each part of a call's scratch is an allocation of its own,
+ * and the call waits for the device. */
+void rocprim_shim_keep_scratch_apart(bool is_apart);
 /** Page-locked host memory that every device can use. `bytes` must not be 0. */
 rocprim_shim_status rocprim_shim_malloc_pinned(int32_t device, size_t bytes, void** pointer);
 rocprim_shim_status rocprim_shim_free_pinned(int32_t device, void* pointer);
-/** Host memory must stay valid until the stream has passed the copy. */
+/** Host memory must stay valid until the stream has finished the copy. */
 rocprim_shim_status rocprim_shim_copy(rocprim_shim_queue queue, void* to, const void* from, size_t bytes,
                                       rocprim_shim_direction direction);
-/** Writes `len` copies of the `size` bytes at the host address `value`, which it is done with on return. */
+/** Writes `len` copies of the `size` bytes at the host address `value`. The value is read before the
+ * call returns. */
 rocprim_shim_status rocprim_shim_fill(rocprim_shim_queue queue, void* to, size_t len, const void* value,
                                       size_t size);
 

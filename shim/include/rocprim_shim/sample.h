@@ -2,35 +2,35 @@
 #ifndef ROCPRIM_SHIM_SAMPLE_H
 #define ROCPRIM_SHIM_SAMPLE_H
 
-#include "column.h"
+#include "common.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/** An option of each row. */
+/** A sampling option, which may differ from row to row. */
 typedef struct rocprim_shim_setting {
     /** On the device, a value for each row; or null. */
     const void* values;
-    /** If that is null, the bits of every row's value. */
+    /** If `values` is null, the bits of the one value that all rows use. */
     uint64_t bits;
 } rocprim_shim_setting;
 
-/** docs/results.md gives the rules. A value outside its range is clamped, and a NaN turns its option off. */
+/** The Rust type `Sample` documents the rules. A value outside its range is clamped, and a NaN turns its
+ * option off. */
 typedef struct rocprim_shim_sample_args {
-    /** `sizeof` this struct. */
-    size_t struct_size;
     /** Floats of 16 or 32 bits. */
     rocprim_shim_numbers logits;
-    /** Null for one row. None is longer than `ROCPRIM_SHIM_SEGMENT_LIMIT`. */
+    /** Null if the logits are one row. No row may be longer than `ROCPRIM_SHIM_SEGMENT_LIMIT`. */
     const rocprim_shim_segments* rows;
-    /** Floats, which are off at 1, 1 and 0. */
+    /** The next three options are floats. `temperature` and `top_p` are off at 1, and `min_p` is off at 0. */
     rocprim_shim_setting temperature;
     rocprim_shim_setting top_p;
     rocprim_shim_setting min_p;
     /** A `uint32_t`, which is off at 0. */
     rocprim_shim_setting top_k;
-    /** One in [0, 1) for each row. If null, they are made from the next two, which are `uint64_t`s. */
+    /** A random number in [0, 1) for each row. If null, the numbers are generated from `seed` and `counter`,
+     * which are `uint64_t`s. */
     const float* draws;
     rocprim_shim_setting seed;
     rocprim_shim_setting counter;

@@ -1,28 +1,29 @@
-/* Order checks and binary search. */
+/* Binary search. */
 #ifndef ROCPRIM_SHIM_SEARCH_H
 #define ROCPRIM_SHIM_SEARCH_H
 
-#include "column.h"
 #include "sort.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/** Sets the host's `first` to the first index whose key sorts before the one before it in its segment, or to
- * `SIZE_MAX`. Waits. */
-rocprim_shim_status rocprim_shim_first_unsorted(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                const rocprim_shim_sort_options* options, const void* keys,
-                                                size_t* first);
+typedef struct rocprim_shim_search_args {
+    rocprim_shim_sort_options order;
+    const void* keys;
+    rocprim_shim_numbers needles;
+    /** These segments must cover the needles. The needles of segment `i` are sought in segment `i`
+     * of the keys. */
+    const rocprim_shim_segments* needle_segments;
+    /** Whether the keys that tie with a needle are counted too. */
+    bool finds_upper;
+    rocprim_shim_results positions;
+} rocprim_shim_search_args;
 
-/** For each needle, how many keys sort before it; or with `upper`, do not sort after it. The needles of
- * segment `i` of `needle_segments`, which must cover them, are sought in segment `i` of the keys. Unsorted
- * keys give meaningless counts, and are safe. */
+/** Counts, for each needle, the keys that sort before it. Unsorted keys give meaningless counts, but
+ * are memory-safe. */
 rocprim_shim_status rocprim_shim_search(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                        const rocprim_shim_sort_options* options, const void* keys,
-                                        rocprim_shim_numbers needles,
-                                        const rocprim_shim_segments* needle_segments, uint32_t upper,
-                                        rocprim_shim_results positions);
+                                        const rocprim_shim_search_args* args);
 
 #ifdef __cplusplus
 }

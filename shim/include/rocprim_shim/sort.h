@@ -1,4 +1,4 @@
-/* Sorts. */
+/* Sorts, and the merge of sorted arrays. */
 #ifndef ROCPRIM_SHIM_SORT_H
 #define ROCPRIM_SHIM_SORT_H
 
@@ -8,22 +8,23 @@
 extern "C" {
 #endif
 
-/** One of `rocprim_shim_methods`. All give the same bytes. Where a method does not apply, a radix sort runs.
- */
+/** One of `rocprim_shim_methods`. All methods give the same bytes. Where a method does not apply, a
+ * radix sort runs. */
 typedef uint32_t rocprim_shim_method;
 enum rocprim_shim_methods {
     ROCPRIM_SHIM_METHOD_AUTO = 0,
     ROCPRIM_SHIM_METHOD_RADIX = 1,
     ROCPRIM_SHIM_METHOD_MERGE = 2,
-    /** Sorting networks on tiles, and merges of those. Segments with offsets need a plan. */
+    /** Sorting networks on tiles, and then merges of the sorted tiles. Segments with offsets need a plan. */
     ROCPRIM_SHIM_METHOD_NETWORK = 3,
     /** For 16-bit keys with no values. */
     ROCPRIM_SHIM_METHOD_COUNTING = 4,
-    /** For 64-bit integers: skips the bits that no key uses. Waits, unless under graph capture. */
+    /** For 64-bit integers: skips the bits that no key uses. Waits for the device, unless under
+     * graph capture. */
     ROCPRIM_SHIM_METHOD_PREFIX = 5,
     /** A radix sort of each row in turn. */
     ROCPRIM_SHIM_METHOD_ROW_BY_ROW = 6,
-    /** For top-k: selects without sorting. Elsewhere it is `ROCPRIM_SHIM_METHOD_AUTO`. */
+    /** For top-k: selects without sorting. In other calls this method means `ROCPRIM_SHIM_METHOD_AUTO`. */
     ROCPRIM_SHIM_METHOD_SELECT = 7,
     /** For 32-bit and 64-bit keys: splits them by their values into parts that fit shared memory. */
     ROCPRIM_SHIM_METHOD_DISTRIBUTION = 8
@@ -32,15 +33,21 @@ enum rocprim_shim_methods {
 typedef struct rocprim_shim_sort_options {
     rocprim_shim_type key_type;
     rocprim_shim_method method;
-    uint32_t descending;
-    /** The key bits to order by. For floats, all of them. */
+    bool descending;
+    /** Whether all NaNs tie and come after every number, in a descending order too. With this option, a sort
+     * that moves float keys takes at most `ROCPRIM_SHIM_SEGMENT_LIMIT` keys. */
+    bool nans_last;
+    /** The key bits to order by. For floats, the range must include every bit. */
     uint32_t begin_bit;
     uint32_t end_bit;
     size_t len;
-    /** Null to sort the whole. */
+    /** Null to sort the whole array. */
     const rocprim_shim_segments* segments;
-    /** Null, or the plan of those segments. */
+    /** Null, or the plan of `segments`. */
     const rocprim_shim_plan* plan;
+    /** Null, or a host address. The dry run of a sort, an argsort or a top-k writes there the method that the
+     * call takes outside a graph capture, or `ROCPRIM_SHIM_METHOD_AUTO` if there is nothing to sort. */
+    rocprim_shim_method* chosen_method;
 } rocprim_shim_sort_options;
 
 /** The keys or the values of a sort. */
@@ -48,38 +55,71 @@ typedef struct rocprim_shim_sort_buffers {
     const void* input;
     /** May equal `input`, for both keys and values or for neither. */
     void* output;
-    /** Null, or a buffer of the same size that the sort may overwrite; then the scratch does not hold a copy
-     * of the data. Give it for both keys and values or for neither. */
+    /** Null, or a buffer of the same size that the sort may overwrite, as the other half of a double buffer.
+     * The scratch then does not hold a copy of the data. Give a spare for both keys and values or
+     * for neither. */
     void* spare;
 } rocprim_shim_sort_buffers;
 
 /** A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0.
  *
- * Unless under graph capture, it may wait: for 64-bit keys, where the method is or becomes
- * `ROCPRIM_SHIM_METHOD_PREFIX`; and from ROCm 6.2 on, within segments. */
+ * Outside a graph capture, the sort may wait for the device in two cases. The first is 64-bit keys, when
+ * `ROCPRIM_SHIM_METHOD_PREFIX` is requested or chosen. The second is a sort within segments, from
+ * ROCm 6.2 on. */
 rocprim_shim_status rocprim_shim_sort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                       const rocprim_shim_sort_options* options,
                                       rocprim_shim_sort_buffers keys, rocprim_shim_sort_buffers values,
                                       size_t value_size);
 
-/** Writes the indices, from the start of each segment, that would sort the keys. The segments must cover the
- * keys, and every index must fit the integer type `index_type`. Waits where a sort does. */
+typedef struct rocprim_shim_argsort_args {
+    /** `order.segments` must cover the keys. */
+    rocprim_shim_sort_options order;
+    const void* keys;
+    /** Every index must fit the type. */
+    rocprim_shim_results indices;
+} rocprim_shim_argsort_args;
+
+/** Writes the indices, from the start of each segment, that would sort the keys. Waits for the device in the
+ * same cases as a sort. */
 rocprim_shim_status rocprim_shim_argsort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                         const rocprim_shim_sort_options* options, const void* keys,
-                                         void* indices, rocprim_shim_type index_type);
+                                         const rocprim_shim_argsort_args* args);
 
-/** The method that `rocprim_shim_sort` takes with these arguments, outside a graph capture. It is
- * `ROCPRIM_SHIM_METHOD_AUTO` if there is nothing to sort. Nothing is queued, and no buffer is touched. */
-rocprim_shim_status rocprim_shim_sort_method(rocprim_shim_queue queue,
-                                             const rocprim_shim_sort_options* options,
-                                             rocprim_shim_sort_buffers keys, rocprim_shim_sort_buffers values,
-                                             size_t value_size, rocprim_shim_method* method);
+typedef struct rocprim_shim_first_unsorted_args {
+    rocprim_shim_sort_options order;
+    const void* keys;
+    /** On the host: receives the first index whose key sorts before its predecessor in its segment, or
+     * `SIZE_MAX` if there is none. */
+    size_t* first;
+} rocprim_shim_first_unsorted_args;
 
-/** The same for `rocprim_shim_argsort`. */
-rocprim_shim_status rocprim_shim_argsort_method(rocprim_shim_queue queue,
-                                                const rocprim_shim_sort_options* options, const void* keys,
-                                                void* indices, rocprim_shim_type index_type,
-                                                rocprim_shim_method* method);
+/** Finds the first key that is out of order. Waits for the device. */
+rocprim_shim_status rocprim_shim_first_unsorted(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                                const rocprim_shim_first_unsorted_args* args);
+
+/** One input of a merge. */
+typedef struct rocprim_shim_merge_input {
+    const void* keys;
+    const void* values;
+    size_t len;
+} rocprim_shim_merge_input;
+
+typedef struct rocprim_shim_merge_args {
+    rocprim_shim_type key_type;
+    bool descending;
+    bool nans_last;
+    /** The lengths of the two inputs add up to at most `ROCPRIM_SHIM_SEGMENT_LIMIT`. */
+    rocprim_shim_merge_input first;
+    rocprim_shim_merge_input second;
+    void* keys;
+    void* values;
+    /** The bytes in a value, or 0 if there are no values. */
+    size_t value_size;
+} rocprim_shim_merge_args;
+
+/** A stable merge, in which a key of `first` comes before an equal key of `second`. Unsorted inputs are
+ * memory-safe: each output is then some element of the inputs. */
+rocprim_shim_status rocprim_shim_merge(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                       const rocprim_shim_merge_args* args);
 
 #ifdef __cplusplus
 }

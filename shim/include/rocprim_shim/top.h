@@ -2,31 +2,31 @@
 #ifndef ROCPRIM_SHIM_TOP_H
 #define ROCPRIM_SHIM_TOP_H
 
-#include "column.h"
 #include "sort.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/** For each segment, the `count` keys from position `first` of its stable sort, and their indices in the
- * segment. No segment may be shorter than `first + count`. May wait where a sort does. */
+typedef struct rocprim_shim_top_args {
+    /** The sort whose results are wanted. `order.chosen_method` receives `ROCPRIM_SHIM_METHOD_SELECT`, or the
+     * sort's method if the call falls back to sorting. */
+    rocprim_shim_sort_options order;
+    const void* keys;
+    /** The results of a segment are the `count` keys from position `first` of its stable sort. */
+    size_t first;
+    size_t count;
+    /** Whether a segment may be shorter than `first + count`. Segments with unknown lengths always may. Each
+     * result past the end of a segment has a zero key, and an index with every bit set. */
+    bool is_padded;
+    void* top_keys;
+    /** The results' indices in their segments. */
+    rocprim_shim_results indices;
+} rocprim_shim_top_args;
+
+/** Writes each segment's results. May wait for the device in the same cases as a sort. */
 rocprim_shim_status rocprim_shim_top(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                     const rocprim_shim_sort_options* options, const void* keys, size_t first,
-                                     size_t count, void* best, rocprim_shim_results indices);
-
-/** The same for segments of any length. A result that a segment lacks has a zero key, and an index with every
- * bit set. */
-rocprim_shim_status rocprim_shim_top_padded(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                            const rocprim_shim_sort_options* options, const void* keys,
-                                            size_t first, size_t count, void* best,
-                                            rocprim_shim_results indices);
-
-/** As `rocprim_shim_sort_method`, for `rocprim_shim_top`: `ROCPRIM_SHIM_METHOD_SELECT`, or the method of the
- * sort that it comes down to. */
-rocprim_shim_status rocprim_shim_top_method(rocprim_shim_queue queue,
-                                            const rocprim_shim_sort_options* options, size_t first,
-                                            size_t count, rocprim_shim_method* method);
+                                     const rocprim_shim_top_args* args);
 
 #ifdef __cplusplus
 }

@@ -1,24 +1,30 @@
-// The ends of a chain of closures.
+// The calls that end a chain of closures: collect, select, reduce, scan and histogram.
 #include "device/closure/chunked_scan.hpp"
 #include "device/closure/collect.hpp"
 #include "device/closure/histogram.hpp"
 #include "device/closure/segmented_scan.hpp"
 #include "device/closure/select.hpp"
 #include "device/closure/single_pass_scan.hpp"
-#include "program.hpp"
-#include "src/fold_plan.hpp"
-#include "src/histogram.hpp"
+#include "src/block/scans.hpp"
+#include "src/closure/program.hpp"
+#include "src/histogram/histogram.hpp"
 
 namespace rocprim_shim {
 namespace {
 
-void select_items(Call& call, const ClosureJob& job, uint64_t* count) {
+void collect(Call& call, const rocprim_shim_closure_collect_args& args) {
+    const ClosureJob job = ClosureJob::checked(args.closure);
+    const size_t tile_len = collect_items_of(job.shape) * block_threads;
+    job.launch(call, "collect", blocks_for(job.len, tile_len), job.len);
+}
+
+void select_items(Call& call, const rocprim_shim_closure_select_args& args) {
+    const ClosureJob job = ClosureJob::checked(args.closure);
     require(job.len <= segment_limit, "the input is too long to select from");
-    if (job.len == 0) return call.set(count, 0, sizeof *count);
+    if (job.len == 0) return call.set(args.count, 0, sizeof *args.count);
     const size_t tiles = divide_up(job.len, select_rounds_of(job.shape) * block_threads);
-    const LookBack<uint32_t> look_back = {take_look_back(call, tiles, sizeof(uint32_t))};
-    const size_t distance = prefetch_distance(job.shape.input_bytes);
-    job.launch(call, "select_items", tiles, SelectItemsJob{uint32_t(job.len), look_back, distance, count});
+    job.launch(call, "select_items", tiles,
+               prepare_compaction(call, job.len, tiles, job.shape.input_bytes, args.count));
 }
 
 // Cuts the data into chunks, and queues the reduction of their tails.
@@ -30,15 +36,12 @@ ChunksJob fold_tails(Call& call, const ClosureJob& job) {
     return chunks;
 }
 
-void reduce(Call& call, const ClosureJob& job) {
+void reduce(Call& call, const rocprim_shim_closure_reduce_args& args) {
+    const ClosureJob job = ClosureJob::checked(args.closure);
+
     if (job.segments.count == 0) return;
     const ChunksJob chunks = fold_tails(call, job);
     job.launch(call, "reduce_chunks", chunks.count + 1, chunks);
-}
-
-void pass_through_gaps(Call& call, const ClosureJob& job) {
-    if (job.segments.has_gaps(job.len))
-        job.launch(call, "pass_through", blocks_for(job.len, map_tile), job.len);
 }
 
 // An item of 4 bytes may be a float sum, whose carry is a double.
@@ -47,23 +50,18 @@ AtomicU64* take_look_back_for(Call& call, const ClosureJob& job, size_t tiles) {
 }
 
 void chunked_scan(Call& call, const ClosureJob& job, bool is_exclusive) {
-    pass_through_gaps(call, job);
-    if (job.segments.covered == 0) return;
     ChunksJob chunks = fold_tails(call, job);
     chunks.is_exclusive = is_exclusive;
     job.launch(call, "scan_chunks", chunks.count, chunks);
 }
 
 void segmented_scan(Call& call, const ClosureJob& job, bool is_exclusive) {
-    pass_through_gaps(call, job);
-    if (job.segments.covered == 0) return;
     const size_t tiles = divide_up(job.segments.extent, segmented_scan_items_of(job.shape) * block_threads);
     const SegmentedScanJob scan = {job.segments, take_look_back_for(call, job, tiles), is_exclusive};
     launch_for_tickets(tiles, [&](size_t blocks) { job.launch(call, "scan_segments", blocks, scan); });
 }
 
 void single_pass_scan(Call& call, const ClosureJob& job, bool is_exclusive) {
-    require(job.segments.is_whole(job.len), "a single-pass scan takes no segments");
     if (job.len == 0) return;
     const size_t tiles = divide_up(job.len, scan_items_of(job.shape) * block_threads);
     const size_t distance = prefetch_distance(job.shape.input_bytes);
@@ -71,71 +69,47 @@ void single_pass_scan(Call& call, const ClosureJob& job, bool is_exclusive) {
     launch_for_tickets(tiles, [&](size_t blocks) { job.launch(call, "scan", blocks, scan); });
 }
 
-void histogram(Call& call, const ClosureJob& job, Format format, const BinEdges& edges, uint64_t* counts) {
-    require(edges.starts && edges.bins <= BinFinder::max_bins, "the bins need edges, and are limited");
-    call.set(counts, 0, edges.bins * sizeof *counts);
-    if (edges.bins == 0 || job.len == 0) return;
-    const HistogramPlan plan = plan_histogram(call, format, edges, job.len);
-    const CountItemsJob counting = {job.len, plan.finder, reinterpret_cast<AtomicU64*>(counts), plan.ranges};
-    if (plan.has_cache)
-        job.launch(call, "count_with_cache", plan.blocks, counting, CachedHistogram<WordSamples>::shape);
+void scan(Call& call, const rocprim_shim_closure_scan_args& args) {
+    ClosureJob job = ClosureJob::checked(args.closure);
+    if (args.kernel == ROCPRIM_SHIM_SCAN_SINGLE_PASS) {
+        require(job.segments.is_whole(job.len) && !args.is_reversed,
+                "a single-pass scan goes forward over the whole");
+        return single_pass_scan(call, job, args.is_exclusive);
+    }
+    require(args.kernel <= ROCPRIM_SHIM_SCAN_CHUNKED, "there is no such scan kernel");
+    // This writes every output, and the scan then overwrites those within segments.
+    if (job.segments.has_gaps(job.len))
+        job.launch(call, "pass_through", blocks_for(job.len, map_tile), job.len);
+    if (job.segments.covered == 0) return;
+    if (args.is_reversed) job.segments = mirrored(call, job.segments);
+    if (args.kernel == ROCPRIM_SHIM_SCAN_SEGMENTED)
+        segmented_scan(call, job, args.is_exclusive);
     else
-        job.launch(call, "count_privately", plan.blocks, counting);
+        chunked_scan(call, job, args.is_exclusive);
+}
+
+void histogram(Call& call, const rocprim_shim_closure_histogram_args& args) {
+    const ClosureJob job = ClosureJob::checked(args.closure);
+    const rocprim_shim_bins& bins = args.bins;
+    require(bins.starts && bins.count <= BinFinder::max_bins, "the bins need edges, and are limited");
+    call.set(args.counts, 0, bins.count * sizeof *args.counts);
+    if (bins.count == 0 || job.len == 0) return;
+
+    const HistogramLaunch prepared = prepare_histogram(call, checked_format(args.sample_type), bins, job.len);
+    const CountItemsJob counting = {job.len, prepared.finder, reinterpret_cast<AtomicU64*>(args.counts),
+                                    prepared.ranges};
+    if (prepared.has_cache)
+        job.launch(call, "count_with_cache", prepared.blocks, counting, CachedHistogram<WordSamples>::shape);
+    else
+        job.launch(call, "count_privately", prepared.blocks, counting);
 }
 
 }  // namespace
+
+SHIM_ENTRY_POINT(rocprim_shim_closure_collect, collect)
+SHIM_ENTRY_POINT(rocprim_shim_closure_select, select_items)
+SHIM_ENTRY_POINT(rocprim_shim_closure_reduce, reduce)
+SHIM_ENTRY_POINT(rocprim_shim_closure_scan, scan)
+SHIM_ENTRY_POINT(rocprim_shim_closure_histogram, histogram)
+
 }  // namespace rocprim_shim
-
-using namespace rocprim_shim;
-
-rocprim_shim_status rocprim_shim_closure_collect(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                 const rocprim_shim_closure_args* args) {
-    return run_closure(queue, scratch, args, [](Call& call, const ClosureJob& job) {
-        const size_t tile_len = collect_items_of(job.shape) * block_threads;
-        job.launch(call, "collect", blocks_for(job.len, tile_len), job.len);
-    });
-}
-
-rocprim_shim_status rocprim_shim_closure_select(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                const rocprim_shim_closure_args* args, uint64_t* count) {
-    return run_closure(queue, scratch, args,
-                       [&](Call& call, const ClosureJob& job) { select_items(call, job, count); });
-}
-
-rocprim_shim_status rocprim_shim_closure_reduce(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                const rocprim_shim_closure_args* args) {
-    return run_closure(queue, scratch, args, reduce);
-}
-
-rocprim_shim_status rocprim_shim_closure_single_pass_scan(rocprim_shim_queue queue,
-                                                          rocprim_shim_scratch* scratch,
-                                                          const rocprim_shim_closure_args* args,
-                                                          uint32_t exclusive) {
-    return run_closure(queue, scratch, args, [&](Call& call, const ClosureJob& job) {
-        single_pass_scan(call, job, exclusive != 0);
-    });
-}
-
-rocprim_shim_status rocprim_shim_closure_segmented_scan(rocprim_shim_queue queue,
-                                                        rocprim_shim_scratch* scratch,
-                                                        const rocprim_shim_closure_args* args,
-                                                        uint32_t exclusive) {
-    return run_closure(queue, scratch, args,
-                       [&](Call& call, const ClosureJob& job) { segmented_scan(call, job, exclusive != 0); });
-}
-
-rocprim_shim_status rocprim_shim_closure_chunked_scan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                      const rocprim_shim_closure_args* args,
-                                                      uint32_t exclusive) {
-    return run_closure(queue, scratch, args,
-                       [&](Call& call, const ClosureJob& job) { chunked_scan(call, job, exclusive != 0); });
-}
-
-rocprim_shim_status rocprim_shim_closure_histogram(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                   const rocprim_shim_closure_args* args,
-                                                   rocprim_shim_type sample_type, const uint64_t* starts,
-                                                   uint64_t last, size_t bins, uint64_t* counts) {
-    return run_closure(queue, scratch, args, [&](Call& call, const ClosureJob& job) {
-        histogram(call, job, checked_format(sample_type), {starts, last, bins}, counts);
-    });
-}

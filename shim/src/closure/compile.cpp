@@ -1,14 +1,14 @@
-// Compiling and loading programs. The compiler's library is opened on first use, so a program that has no
-// closures does not need it.
+// Compiling and loading the programs that are generated from closures. The compiler's library is opened on
+// first use, so an application that has no closures does not need the library.
 #include <dlfcn.h>
 
 #include <cstdlib>
 #include <memory>
 #include <optional>
 
-#include "exit_gate.hpp"
 #include "host/macro_text.hpp"
-#include "program.hpp"
+#include "src/closure/exit_gate.hpp"
+#include "src/closure/program.hpp"
 
 namespace rocprim_shim {
 namespace {
@@ -64,9 +64,10 @@ public:
     Compilation(const Compilation&) = delete;
     ~Compilation() { status_of("DestroyProgram", &handle_); }
 
-    // It gives nothing if the compiler does not know the target and there is another to try.
+    // Compiles for `target`, and returns the code. Returns `nullopt` if the compiler does not know the target
+    // and there is another target to try.
     std::optional<std::string> code(const rtc::Target& target, bool is_last_target) {
-        // The kernels must have the policy that this side sizes their grids by.
+        // The kernels must use the same tuning constants as the host code that sizes their grids.
         std::vector<const char*> words = {"-std=c++17", "-DSHIM_ARCHITECTURE=" SHIM_TEXT(SHIM_ARCHITECTURE)};
         for (const std::string& option : target.options) words.push_back(option.c_str());
         const int status = status_of("CompileProgram", handle_, int(words.size()), words.data());
@@ -79,14 +80,15 @@ public:
 private:
     static constexpr int invalid_option = 5;
 
-    // The text of a failure is short, so it begins at the log's first error.
+    // A failure's message has little room, so it starts at the first error in the log.
     std::string cause_of_failure() {
         const std::string log = fetch("GetProgramLogSize", "GetProgramLog").c_str();
         const size_t error = log.find("error");
         return error == std::string::npos ? rtc::cause_of_silent_failure + log : log.substr(error);
     }
 
-    // The arguments must have the function's own types. It gives -1 if the library lacks the function.
+    // Calls a function of the compiler's library by name, and returns its status, or -1 if the library lacks
+    // the function. The arguments must have exactly the types of the function's parameters.
     template <class... Arguments>
     static int status_of(const char* function, Arguments... arguments) {
         void* const address = dlsym(library(), (rtc::prefix + std::string(function)).c_str());
@@ -119,10 +121,10 @@ using namespace rocprim_shim;
 
 rocprim_shim_status rocprim_shim_program_compile(const char* architecture,
                                                  const rocprim_shim_source_file* files, size_t file_count,
-                                                 uint32_t is_hurried, rocprim_shim_program** program) {
+                                                 bool is_hurried, rocprim_shim_program** program) {
     return guarded([&] {
         require(file_count != 0, "there is no source");
-        const std::vector<rtc::Target> targets = rtc::targets(architecture, is_hurried != 0);
+        const std::vector<rtc::Target> targets = rtc::targets(architecture, is_hurried);
         std::optional<std::string> code;
         for (const rtc::Target& target : targets) {
             const CompilerInUse use;

@@ -1,6 +1,7 @@
-// The compilers register exit handlers while they compile, and later handlers run first. So a handler of ours
-// cannot be sure to run before theirs. The destructors of the exiting thread's thread-local objects do.
-#include "exit_gate.hpp"
+// The compilers register exit handlers while they compile, and the handlers registered last run first. So our
+// own exit handler cannot be sure to run before the compilers' handlers. The destructors of the exiting
+// thread's thread-local objects do run before every handler, so the main thread waits in such a destructor.
+#include "src/closure/exit_gate.hpp"
 
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -15,12 +16,13 @@
 namespace rocprim_shim {
 namespace {
 
-// These have no destructors, so they outlast every exit handler.
+// These variables have no destructors, so they outlast every exit handler.
 std::atomic<int> uses{0};
 std::atomic<bool> is_exiting{false};
-// The child of a `fork` has the count of uses, but not their threads.
+// The process that `uses` belongs to. The child of a `fork` inherits the count, but not the
+// compiling threads.
 std::atomic<pid_t> process_of_uses{0};
-// A compiler that meets a fatal error exits by itself, and cannot wait for its own use.
+// A compiler that meets a fatal error calls `exit` itself. That thread must not wait for its own use to end.
 thread_local int uses_by_this_thread = 0;
 
 void wait_for_uses() {
@@ -33,7 +35,8 @@ struct EndOfMainThread {
     ~EndOfMainThread() { wait_for_uses(); }
 };
 
-// A library may be loaded by another thread, whose end is not the end of the process.
+// Only the main thread is watched. Another thread may be the one that loads this library, and that thread's
+// end is not the end of the process.
 [[maybe_unused]] const bool watches_main_thread = [] {
     if (syscall(SYS_gettid) != getpid()) return false;
     static thread_local const EndOfMainThread end;

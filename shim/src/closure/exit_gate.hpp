@@ -1,23 +1,23 @@
-// Keeps the end of the process from destroying the run-time compiler under a thread that is using it.
+// Keeps the process's exit from destroying the run-time compiler while another thread is using the compiler.
 #pragma once
 
 namespace rocprim_shim {
 
-// Marks a use of the compiler. A process that exits waits for each use to end, and lets no other begin.
+// Marks a use of the compiler. A process that exits waits for each use to end, and lets no new use begin.
 class CompilerInUse {
 public:
     CompilerInUse();
     CompilerInUse(const CompilerInUse&) = delete;
     ~CompilerInUse();
 
-    // For an exit from a thread other than the main one. That exit then waits before it runs the handlers
-    // that the compiler has registered so far.
+    // Covers an exit from a thread other than the main thread. Such an exit then waits for the uses, before
+    // it runs the handlers that the compiler has registered so far.
     void register_exit_handler() const;
 };
 
-// If the process is exiting, this holds the thread until the process has gone, so that the thread does not go
-// on to a GPU runtime that is being destroyed. An exit handler may be waiting for the thread, so after some
-// seconds it fails instead.
+// If the process is exiting, blocks the calling thread until the process has gone, so that the thread does
+// not call a GPU runtime that is being destroyed. An exit handler may be waiting for this thread, so after 30
+// seconds the function throws instead.
 void stop_if_exiting();
 
 }  // namespace rocprim_shim

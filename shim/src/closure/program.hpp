@@ -12,10 +12,10 @@
 
 struct rocprim_shim_program {
     std::string code;
-    // Null until it is loaded.
+    // Null until the program is loaded.
     rocprim_shim::vendor::rtc::Module module = nullptr;
 
-    // `name` is a literal.
+    // Finds a kernel, and caches it. `name` must be a string literal, since the cache keeps a view of it.
     rocprim_shim::vendor::rtc::Kernel kernel(const char* name) {
         const std::lock_guard<std::mutex> lock(mutex_);
         auto& found = kernels_[name];
@@ -30,6 +30,7 @@ private:
 
 namespace rocprim_shim {
 
+// A `rocprim_shim_closure` whose fields have been checked.
 struct ClosureJob {
     rocprim_shim_program* program;
     const void* closure;
@@ -37,15 +38,14 @@ struct ClosureJob {
     size_t len;
     Segments segments;
 
-    static ClosureJob checked(const rocprim_shim_closure_args& given) {
-        const rocprim_shim_closure_args args = known_fields(given);
+    static ClosureJob checked(const rocprim_shim_closure& args) {
         require(args.program && args.program->module, "the program is not loaded");
         require(args.item_bytes != 0, "an item has no size");
-        const ClosureShape shape = {args.item_bytes, args.input_bytes, args.cost, args.run_len};
-        return {args.program, args.closure, shape, args.len, checked_segments(args.segments, args.len)};
+        const ClosureShape shape = {args.item_bytes, args.input_bytes, args.cost, args.vector_len};
+        return {args.program, args.arguments, shape, args.len, checked_segments(args.segments, args.len)};
     }
 
-    // As the free `launch`, for a kernel that SHIM_CLOSURE_KERNEL made.
+    // Like `launch` in host/launch.hpp, for a kernel that SHIM_CLOSURE_KERNEL defined.
     template <class Job>
     void launch(Call& call, const char* kernel, size_t blocks, Job job, LaunchShape launch_shape = {}) const {
         if (!is_to_be_launched(call, blocks, launch_shape)) return;
@@ -54,12 +54,5 @@ struct ClosureJob {
                             launch_shape.large_shared_bytes, arguments, call.stream());
     }
 };
-
-// The body of an entry point. It calls `algorithm(call, job)`.
-template <class Algorithm>
-rocprim_shim_status run_closure(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                const rocprim_shim_closure_args* args, Algorithm algorithm) noexcept {
-    return run(queue, scratch, [&](Call& call) { algorithm(call, ClosureJob::checked(*args)); });
-}
 
 }  // namespace rocprim_shim

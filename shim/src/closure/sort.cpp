@@ -1,34 +1,42 @@
-// Sorts by a closure: by a key, which the built-in sorts take, and by a comparison.
+// Sorts by a closure. If the closure gives a key, the built-in sorts order the keys. If the closure is a
+// comparison, a merge sort calls it.
 #include <utility>
 
+#include "device/block/index_in_segment.hpp"
 #include "device/closure/keys.hpp"
 #include "device/closure/merge_sort.hpp"
-#include "device/sort/index_in_segment.hpp"
-#include "program.hpp"
-#include "src/algorithms.hpp"
-#include "src/sort/job.hpp"
+#include "device/closure/tuning.hpp"
+#include "host/built_types.hpp"
+#include "src/closure/program.hpp"
+#include "src/movement/movement.hpp"
+#include "src/sort/sort.hpp"
 
 namespace rocprim_shim {
 namespace {
 
-// The elements that a sort can move: those up to the end of the last segment.
-size_t len_to_sort(const ClosureJob& job, const rocprim_shim_sorted& sorted) {
+using SortArgs = rocprim_shim_closure_sort_args;
+
+// Checks the job, and returns how many elements the sort can move: all up to the end of the last segment.
+size_t len_to_sort(const ClosureJob& job, const SortArgs& args) {
     require(job.len <= segment_limit, "the input is too long to sort by a closure");
-    require(sorted.size != 0 || job.segments.may_cover(job.len), "the segments must cover the elements");
+    require(args.element_size != 0 || job.segments.may_cover(job.len),
+            "the segments must cover the elements");
     return job.segments.extent;
 }
 
-// `order` has, for each place, the index in the whole array of the element that goes there.
-void finish(Call& call, const Segments& segments, const uint32_t* order, const rocprim_shim_sorted& sorted) {
+// Writes the result, which is either the indices or the permuted elements. `order[i]` is the index, in the
+// whole array, of the element that goes to position i.
+void finish(Call& call, const Segments& segments, const uint32_t* order, const SortArgs& args) {
     const size_t len = segments.extent;
-    if (sorted.size == 0)
-        return map(call, len, LoadOrderInSegment{order, {segments}}, store_integers(sorted.indices));
-    gather_column(call, Column::in_place(sorted.elements, sorted.size), order, len);
+    if (args.element_size == 0)
+        return map(call, len, LoadOrderInSegment{order, {segments}}, store_integers(args.indices));
+    gather_column(call, Column::in_place(args.elements, args.element_size), order, len);
 }
 
 // ---- By a key.
 
-// The narrowest word of at least these bytes that the vendor's sorts are built for; or else the narrowest.
+// The size of the narrowest word that holds `bytes` bytes and for which the vendor's sorts are built. If
+// there is no such word, the size of the narrowest word that holds `bytes` bytes.
 size_t column_size_for(size_t bytes) {
     const size_t narrowest = size_t(1) << constant_bit_length(bytes - 1);
     for (size_t size = narrowest; size <= sizeof(uint64_t); size *= 2)
@@ -36,31 +44,23 @@ size_t column_size_for(size_t bytes) {
     return narrowest;
 }
 
-// `job` has no keys or values yet.
-void sort_column(Call& call, SortJob job, StoreWord keys, size_t key_bytes, Column values) {
-    const Call::Scope scope(call);
-    job.key = {Kind::Unsigned, 0, keys.size};
-    job.bits = {0, unsigned(8 * key_bytes)};
-    job.keys = Column::in_place(keys.data, keys.size);
-    job.values = values;
-    sort_words(call, job);
-}
-
-// A key of several words takes a stable sort by each, from the least significant.
-void sort_by_key(Call& call, const ClosureJob& job, size_t key_bytes, rocprim_shim_method method,
-                 const rocprim_shim_plan* plan, const rocprim_shim_sorted& sorted) {
+// A key of several words takes one stable sort for each word, starting with the least significant.
+void sort_by_key(Call& call, const ClosureJob& job, const SortArgs& args) {
+    const size_t key_bytes = args.key_bytes;
     constexpr size_t word_bytes = sizeof(uint64_t);
     const size_t words = divide_up(key_bytes, word_bytes);
     require(words != 0 && words <= max_key_words && words * word_bytes == job.shape.item_bytes,
             "the key's size is not that of an item");
-    const size_t len = len_to_sort(job, sorted);
+    const size_t len = len_to_sort(job, args);
     if (job.segments.covered == 0) return;
     const auto bytes_in = [&](size_t word) { return lesser(key_bytes - word * word_bytes, word_bytes); };
-    SortJob each_sort = {};
-    each_sort.method = method;
-    each_sort.len = len;
-    each_sort.segments = job.segments;
-    each_sort.plan = plan;
+    const auto sort_by_word = [&](size_t word, StoreWord column) {
+        SortJob by_word = SortJob::of_words(column.size, unsigned(8 * bytes_in(word)), job.segments);
+        by_word.method = args.method;
+        by_word.plan = args.plan;
+        by_word.keys = Column::in_place(column.data, column.size);
+        return by_word;
+    };
 
     uint32_t* const order = call.take<uint32_t>(len);
     {
@@ -72,22 +72,27 @@ void sort_by_key(Call& call, const ClosureJob& job, size_t key_bytes, rocprim_sh
         }
         job.launch(call, "make_keys", blocks_for(len, map_items_of(job.shape) * block_threads), keys);
 
-        const Column elements = Column::in_place(sorted.elements, sorted.size);
-        const bool elements_move_with_keys = words == 1 && sorted.size != 0 && elements.has_words();
-        if (elements_move_with_keys)
-            return sort_column(call, each_sort, keys.columns[0], key_bytes, elements);
+        const Column elements = Column::in_place(args.elements, args.element_size);
+        const bool elements_move_with_keys = words == 1 && args.element_size != 0 && elements.has_words();
+        SortJob first_sort = sort_by_word(0, keys.columns[0]);
+        if (elements_move_with_keys) {
+            first_sort.values = elements;
+            sort(call, first_sort);
+            return;
+        }
 
-        map(call, len, LoadIndexInSegment{Segments::whole(len)}, StoreWord{order, sizeof *order});
-        for (size_t word = 0; word < words; ++word) {
+        sort_with_indices(call, first_sort, Segments::whole(len), {order, sizeof *order});
+        for (size_t word = 1; word < words; ++word) {
             // The first column is the widest, and is free once it has been sorted.
             const StoreWord column = {keys.columns[0].data, keys.columns[word].size};
-            if (word > 0)
-                gather(call, CopyElement::of(keys.columns[word].data, column.data, column.size),
-                       {order, sizeof *order}, len);
-            sort_column(call, each_sort, column, bytes_in(word), Column::in_place(order, sizeof *order));
+            gather(call, CopyElement::of(keys.columns[word].data, column.data, column.size),
+                   {order, sizeof *order}, len);
+            SortJob next_sort = sort_by_word(word, column);
+            next_sort.values = Column::in_place(order, sizeof *order);
+            sort(call, next_sort);
         }
     }
-    finish(call, job.segments, order, sorted);
+    finish(call, job.segments, order, args);
 }
 
 // ---- By a comparison.
@@ -97,8 +102,9 @@ struct MergePass {
     bool is_shifted;
 };
 
-// Once the runs are as long as any segment, each segment crosses at most one of their ends. One pass then
-// takes the odd ends, and a shifted one the even ends.
+// Lists the passes, which double the length of the sorted runs. Once the runs are as long as the longest
+// segment, each segment crosses at most one boundary between runs. One pass then merges across the odd
+// boundaries, and a shifted pass merges across the even boundaries.
 std::vector<MergePass> merge_passes(const Segments& segments, size_t tile_len) {
     const auto may_cross_multiples_of = [&](size_t run_len) {
         const bool rows_fit = segments.are_rows() && run_len % segments.stride == 0;
@@ -143,33 +149,25 @@ void merge_sort(Call& call, const ClosureJob& job, uint32_t* order) {
     }
 }
 
-void sort_by(Call& call, const ClosureJob& job, const rocprim_shim_sorted& sorted) {
+void sort_by_comparison(Call& call, const ClosureJob& job, const SortArgs& args) {
     require(job.shape.item_bytes <= tuning::closure_merge_bytes, "the items are too wide to merge");
-    const size_t len = len_to_sort(job, sorted);
+    const size_t len = len_to_sort(job, args);
     if (job.segments.covered == 0) return;
     uint32_t* const order = call.take<uint32_t>(len);
     merge_sort(call, job, order);
-    finish(call, job.segments, order, sorted);
+    finish(call, job.segments, order, args);
+}
+
+void sort_by_closure(Call& call, const SortArgs& args) {
+    const ClosureJob job = ClosureJob::checked(args.closure);
+    if (args.key_bytes != 0)
+        sort_by_key(call, job, args);
+    else
+        sort_by_comparison(call, job, args);
 }
 
 }  // namespace
+
+SHIM_ENTRY_POINT(rocprim_shim_closure_sort, sort_by_closure)
+
 }  // namespace rocprim_shim
-
-using namespace rocprim_shim;
-
-rocprim_shim_status rocprim_shim_closure_sort_by_key(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                     const rocprim_shim_closure_args* args, size_t key_bytes,
-                                                     rocprim_shim_method method,
-                                                     const rocprim_shim_plan* plan,
-                                                     rocprim_shim_sorted sorted) {
-    return run_closure(queue, scratch, args, [&](Call& call, const ClosureJob& job) {
-        sort_by_key(call, job, key_bytes, method, plan, sorted);
-    });
-}
-
-rocprim_shim_status rocprim_shim_closure_sort_by(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
-                                                 const rocprim_shim_closure_args* args,
-                                                 rocprim_shim_sorted sorted) {
-    return run_closure(queue, scratch, args,
-                       [&](Call& call, const ClosureJob& job) { sort_by(call, job, sorted); });
-}

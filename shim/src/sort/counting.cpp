@@ -1,9 +1,10 @@
 // The counting sort of 16-bit keys with no values.
 #include "device/sort/counting.hpp"
 
+#include "device/sort/tuning.hpp"
 #include "host/launch.hpp"
-#include "job.hpp"
-#include "src/algorithms.hpp"
+#include "src/block/counts.hpp"
+#include "src/sort/paths.hpp"
 
 namespace rocprim_shim {
 
@@ -14,7 +15,8 @@ bool sort_by_counting(Call& call, const SortJob& job) {
 
     const auto input = VectorView<uint16_t>::of(job.keys.input, job.len);
     const auto output = VectorView<uint16_t>::of(job.keys.output, job.len);
-    // Enough at any alignment, so that the scratch does not depend on that.
+    // Enough rounds for any alignment of the keys, so that the scratch's size does not depend on
+    // the alignment.
     const size_t rounds = divide_up(job.len + KeyVector::width, KeyCounts::round_len);
     KeyCounts totals = {job.order<uint32_t>(), call.take<uint32_t>(KeyCounts::codes + rounds), nullptr};
     const bool is_float = totals.order.is_float();

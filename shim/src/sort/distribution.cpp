@@ -1,14 +1,16 @@
-// The distribution sort of 32-bit and 64-bit keys. device/sort/distribution/work.hpp describes it.
+// The host side of the distribution sort, for 32-bit and 64-bit keys. device/sort/distribution/work.hpp
+// describes the sort and defines its terms.
 //
-// The host queues every level that any data could need. The kernels of a level with no buckets return at
-// once.
+// The host queues every level that any data could need. The kernels of a level with no buckets return
+// at once.
 #include "device/sort/distribution/leaves.hpp"
 #include "device/sort/distribution/plan.hpp"
 #include "device/sort/distribution/split.hpp"
 #include "device/sort/distribution/start.hpp"
+#include "device/sort/distribution/tuning.hpp"
 #include "devices.hpp"
 #include "host/launch.hpp"
-#include "job.hpp"
+#include "src/sort/paths.hpp"
 
 namespace rocprim_shim {
 namespace distribution {
@@ -22,11 +24,11 @@ public:
         leaves_ = call.take<Piece>(max_leaves());
         if (!has_buckets()) return;
         job_.take_spares(call);
-        for (Group<Code>*& groups : groups_) groups = call.take<Group<Code>>(max_buckets());
-        tiles_ = call.take<Tile<Code>>(max_level_pieces());
+        for (Group<Code>*& groups : groups_) groups = call.take<Group<Code>>(capacities().groups());
+        tiles_ = call.take<Tile<Code>>(capacities().pieces());
         const size_t row_count = job.len / Bucket<Code>::positions_per_row;
         rows_ = call.take<TileRow<Code>>(row_count);
-        runs_ = call.take<Run>(row_count * digit_count);
+        fragments_ = call.take<Fragment>(row_count * digit_count);
         tallies_ = call.take<GroupTally<Code>>(job.len / Bucket<Code>::positions_per_group);
     }
 
@@ -34,7 +36,7 @@ public:
         call_.set(totals_, 0, sizeof(Totals));
         list_segments();
         if (!has_buckets() || !job_.segments.are_rows())
-            sort_leaves({&totals_->short_segments, leaves_}, job_.keys, job_.values, job_.segments.count);
+            sort_leaves(short_segments(), job_.keys, job_.values, job_.segments.count);
         if (!has_buckets()) return;
 
         launch(call_, plan_blocks(0), ListFirstTiles<Code>{groups(0), tiles(0)});
@@ -44,7 +46,7 @@ public:
             if (!writes_output(level)) sort_leaves_in_spare(level);
         }
         if (!writes_output(levels - 1)) return;
-        // This split only moves leaves.
+        // The last level left its leaves in the output. One more split moves them to the spare.
         split(levels);
         sort_leaves_in_spare(levels);
     }
@@ -52,7 +54,7 @@ public:
 private:
     static constexpr unsigned levels = 1 + range_levels<Code>;
 
-    // What starts at 0: the lengths of the lists, and the sample.
+    // The device memory that must start at 0: the lengths of the lists, and the sample.
     struct Totals {
         uint32_t short_segments;
         uint32_t groups[levels + 1];
@@ -62,14 +64,11 @@ private:
     };
 
     bool has_buckets() const { return job_.segments.longest > leaf_len<Code>; }
-    // It also bounds their groups.
-    size_t max_buckets() const { return has_buckets() ? job_.len / short_len<Code> : 0; }
+    Capacities<Code> capacities() const { return {has_buckets() ? job_.len : 0}; }
 
-    // Of a bucket's pieces, any two in a row are together longer than `short_len`, except beside the end of a
-    // long part or of the bucket.
-    size_t max_level_pieces() const { return 5 * (max_buckets() + 1); }
-    // A launch sorts the leaves of two levels.
-    size_t max_leaves() const { return greater(job_.segments.count, 2 * max_level_pieces()); }
+    // The list of leaves holds either the short segments, or the leaves of two levels, which one
+    // launch sorts.
+    size_t max_leaves() const { return greater(job_.segments.count, 2 * capacities().pieces()); }
 
     bool ties_differ() const { return job_.values.size != 0 || !job_.uses_all_bits(); }
 
@@ -82,8 +81,8 @@ private:
         return level;
     }
 
-    // Two parts of over half a leaf cannot be joined. With fewer digits at the first level, they grow to fill
-    // one.
+    // The number of digits that the first level uses. Parts of over half a leaf cannot be joined, and would
+    // leave each leaf partly empty. With fewer digits at the first level, such parts grow to fill a leaf.
     uint32_t first_digit_count() const {
         const size_t part_len = job_.segments.mean_len() >> (digit_bits * (expected_last_level() + 1));
         const size_t wanted_len = leaf_len<Code> * tuning::distribution_wanted_leaf_fill / 100;
@@ -91,15 +90,24 @@ private:
         return uint32_t(divide_up(digit_count * part_len, wanted_len));
     }
 
-    // That level writes to the spare, so that its leaves need not be moved.
+    // Whether a level's split writes to the output, and not to the spare. The expected last level writes to
+    // the spare, so that its leaves need not be moved before they are sorted.
     bool writes_output(unsigned level) const { return (level + expected_last_level()) % 2 == 1; }
 
-    // A level's lists. The leaves of one that writes to the output are sorted with those of the next.
-    List<Group<Code>> groups(unsigned level) const { return {&totals_->groups[level], groups_[level % 2]}; }
-    List<Tile<Code>> tiles(unsigned level) const { return {&totals_->tiles[level], tiles_}; }
-    List<Piece> leaves(unsigned level) const {
-        return {&totals_->leaves[writes_output(level) ? level + 1 : level], leaves_};
+    // A level's lists. If a level writes to the output, its leaves are sorted with those of the next level.
+    List<Group<Code>> groups(unsigned level) const {
+        return {&totals_->groups[level], groups_[level % 2], uint32_t(capacities().groups())};
     }
+    List<Tile<Code>> tiles(unsigned level) const {
+        return {&totals_->tiles[level], tiles_, uint32_t(capacities().pieces())};
+    }
+    List<Piece> leaves(unsigned level) const {
+        return {&totals_->leaves[writes_output(level) ? level + 1 : level], leaves_, uint32_t(max_leaves())};
+    }
+
+    // The short segments are sorted before the first level, so their list can share `leaves_` with
+    // the levels.
+    List<Piece> short_segments() const { return {&totals_->short_segments, leaves_, uint32_t(max_leaves())}; }
 
     size_t blocks_at(unsigned level, size_t likely_count) const {
         const bool is_expected = level <= expected_last_level();
@@ -109,8 +117,8 @@ private:
     }
 
     size_t plan_blocks(unsigned level) const {
-        return blocks_at(level,
-                         lesser(max_buckets(), tuning::distribution_plan_blocks_per_unit * compute_units()));
+        return blocks_at(level, lesser(capacities().groups(),
+                                       tuning::distribution_plan_blocks_per_unit * compute_units()));
     }
 
     // Returns the sample's length.
@@ -127,7 +135,7 @@ private:
 
     void list_segments() {
         ListSegments<Code> kernel = {job_.segments,       nullptr,   0,
-                                     first_digit_count(), groups(0), {&totals_->short_segments, leaves_}};
+                                     first_digit_count(), groups(0), short_segments()};
         if (has_buckets()) {
             kernel.sample_len = take_sample();
             kernel.sample = &totals_->sample;
@@ -135,7 +143,8 @@ private:
         launch(call_, divide_up(job_.segments.count, block_threads), kernel);
     }
 
-    // What a level's split reads, as the input, and writes, as the output.
+    // A column whose `input` is the buffer that this level's split reads, and whose `output` is the buffer
+    // that the split writes.
     Column column_at(unsigned level, const Column& column) const {
         char* const written = writes_output(level) ? column.output : column.spare;
         const char* const other = writes_output(level) ? column.spare : column.output;
@@ -151,23 +160,26 @@ private:
 
     template <bool IsFirst>
     void launch_split(unsigned level) {
-        const size_t likely_tiles = lesser(job_.len / tile_len<Code> + digit_count, max_level_pieces());
+        const size_t likely_tiles = lesser(job_.len / tile_len<Code> + digit_count, capacities().pieces());
         launch(call_, blocks_at(level, likely_tiles),
                SplitTiles<Code, IsFirst>{job_.order<Code>(), column_at(level, job_.keys),
                                          column_at(level, job_.values), ties_differ(), uint32_t(job_.len),
-                                         uint32_t(compute_units()), tiles(level), runs_, &totals_->sample,
-                                         rows_});
+                                         uint32_t(compute_units()), tiles(level), fragments_,
+                                         &totals_->sample, rows_});
     }
 
     void plan(unsigned level) {
         launch(call_, plan_blocks(level), TallyGroups<Code>{groups(level), rows_, tallies_});
-        launch(
-            call_, plan_blocks(level),
-            PlanParts<Code>{groups(level), rows_, tallies_, level == 0 ? &totals_->sample : nullptr,
-                            writes_output(level), runs_, groups(level + 1), tiles(level + 1), leaves(level)});
+        launch(call_, plan_blocks(level),
+               PlanParts<Code>{groups(level),
+                               rows_,
+                               tallies_,
+                               level == 0 ? &totals_->sample : nullptr,
+                               fragments_,
+                               {writes_output(level), groups(level + 1), tiles(level + 1), leaves(level)}});
     }
 
-    // They go from the spare to the output, as the next split does.
+    // Sorts a level's leaves from the spare to the output. The next level's split uses the same two buffers.
     void sort_leaves_in_spare(unsigned level) {
         const size_t full_leaves = job_.len / leaf_len<Code>;
         const size_t likely_leaves = full_leaves * tuning::distribution_leaf_blocks_per_100_full / 100;
@@ -177,7 +189,7 @@ private:
 
     void sort_leaves(List<Piece> list, const Column& keys, const Column& values, size_t blocks) {
         launch(call_, lesser(blocks, max_grid_threads / leaf_threads<Code>),
-               SortLeaves<Code>{job_.order<Code>(), keys, values, ties_differ(), list, runs_,
+               SortLeaves<Code>{job_.order<Code>(), keys, values, ties_differ(), list, fragments_,
                                 uint32_t(compute_units())});
     }
 
@@ -189,14 +201,14 @@ private:
     Group<Code>* groups_[2] = {};
     Tile<Code>* tiles_ = nullptr;
     TileRow<Code>* rows_ = nullptr;
-    Run* runs_ = nullptr;
+    Fragment* fragments_ = nullptr;
     GroupTally<Code>* tallies_ = nullptr;
 };
 
 }  // namespace
 }  // namespace distribution
 
-// The split needs the most, and as much for either size of key.
+// The first level's split needs the most shared memory, and needs about as much for either size of key.
 bool distribution_fits_gpu() {
     return distribution::SplitTiles<uint32_t, true>::shared_bytes <= vendor::max_shared_bytes();
 }

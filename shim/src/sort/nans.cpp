@@ -1,9 +1,10 @@
 // Sorts in which all NaNs tie, and come last.
 #include "device/sort/nans.hpp"
 
+#include "device/block/compare.hpp"
 #include "host/launch.hpp"
-#include "job.hpp"
-#include "src/selection.hpp"
+#include "src/block/bitmap.hpp"
+#include "src/sort/paths.hpp"
 
 namespace rocprim_shim {
 
@@ -14,6 +15,7 @@ const void* copy_with_nans_last(Call& call, const SortJob& job, const void* keys
 }
 
 rocprim_shim_method sort_with_nans_last(Call& call, SortJob job) {
+    require(job.len <= segment_limit, "the input is too long to put its NaNs last");
     job.nans_last = false;
     job.copy_input_to_output(call);
     for (Column* column : {&job.keys, &job.values}) column->input = column->output;
@@ -21,16 +23,12 @@ rocprim_shim_method sort_with_nans_last(Call& call, SortJob job) {
     const StoreWord saved = {call.take(job.len, keys.size), keys.size};
     const auto move_nans = [&](bool restores) {
         const Call::Scope scope(call);
-        const Bitmap nans = find_nans(call, keys.data, job.key, job.len);
+        const Bitmap nans = mark_matches(call, {keys.data, job.len, job.key}, outcome_unordered, 0);
         launch(call, nans.tile_count(),
                MoveNans{nans, keys, saved, job.order<uint64_t>().last_key(), restores});
     };
     move_nans(false);
-    rocprim_shim_method method = no_method;
-    {
-        const Call::Scope scope(call);
-        method = sort(call, job);
-    }
+    const rocprim_shim_method method = sort(call, job);
     move_nans(true);
     return method;
 }

@@ -1,11 +1,11 @@
-// Our segmented merge sort: a network sorts tiles, and merge passes join the tiles of the long segments. Rows
-// of a few lengths take a rank sort instead.
+// The network sort, which is our segmented merge sort. A sorting network sorts tiles, and merge passes join
+// the tiles of the long segments. Rows of a few particular lengths take a rank sort instead.
+#include "device/sort/merge_pass.hpp"
 #include "device/sort/rank_sort.hpp"
-#include "device/sort/tile_merge.hpp"
 #include "device/sort/tile_sort.hpp"
 #include "host/launch.hpp"
-#include "job.hpp"
-#include "src/plan.hpp"
+#include "src/segments/segments.hpp"
+#include "src/sort/paths.hpp"
 
 namespace rocprim_shim {
 namespace {
@@ -24,7 +24,8 @@ void sort_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const B
     const uint32_t long_entries = bins.entries_above(sort_tile_bits);
     schedule.classes[TileSchedule::long_class] = {long_entries, long_entries};
     uint32_t blocks = long_entries;
-    // In place, segments of one element need nothing. The values are in place if the keys are.
+    // In a sort in place, segments of one element (bin 0) need no work. The values are in place if the
+    // keys are.
     const unsigned lowest_bin = job.keys.is_in_place() ? 1 : 0;
     for (unsigned bin = lowest_bin; bin <= sort_tile_bits; ++bin) {
         const auto class_blocks = uint32_t(divide_up(bins.entries[bin], sort_tile >> bin));
@@ -38,8 +39,9 @@ void sort_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const B
 template <class Code, class Values>
 void merge_tiles(Call& call, const SortJob& job, const SegmentPlan& plan, const BinSizes& bins,
                  Values values) {
-    // The longest segments come first in the plan, so each pass takes a shorter prefix of its entries. The
-    // merge's tiles are smaller than the sort's, so an entry is several of them.
+    // The longest segments come first in the segment plan, so each pass takes a shorter prefix of the
+    // plan's entries. The merge's tiles are smaller than those of `TileSort`, so an entry covers several
+    // merge tiles.
     const auto tiles_in_pass = [&](unsigned pass) {
         return bins.entries_above(sort_tile_bits + pass) * merge_tiles_per_entry;
     };

@@ -1,19 +1,23 @@
-// Radix sorts: the vendor's, through whichever of its variants serves, and a slower one of ours for the rest.
+// Radix sorts. The vendor's sort runs through whichever variant can take the job (variants.hpp). Our own
+// slower sort takes the remaining jobs.
 #include <utility>
 
 #include "defects.hpp"
 #include "device/sort/radix_pass.hpp"
 #include "device/sort/recode.hpp"
+#include "device/sort/tuning.hpp"
 #include "host/launch.hpp"
-#include "job.hpp"
+#include "src/sort/paths.hpp"
 
 namespace rocprim_shim {
 namespace {
 
-// The buffers for passes that go back and forth between the outputs, which hold the data, and the spares.
+// Sets up the double buffers, for passes that go back and forth between the outputs and the spares. The
+// outputs must already hold the data.
 UntypedSortBuffers prepare_ping_pong(Call& call, SortJob& job) {
     job.take_spares(call);
-    // No pass writes the gaps, and the whole of a spare may be copied back.
+    // No pass writes the gaps between segments, and the whole spare may be copied back to the output. So the
+    // spare needs the gaps' contents too.
     if (job.has_gaps()) {
         for (const Column& column : {job.keys, job.values})
             call.copy(column.spare, column.output, job.len * column.size);
@@ -25,7 +29,7 @@ void copy_back(Call& call, const SortJob& job, const Column& column) {
     call.copy(column.output, column.spare, job.len * column.size);
 }
 
-// Queues the vendor's sort, and returns whether the result is in the second buffers.
+// Queues the vendor's sort, and returns whether the result is in `other_keys` and `other_values`.
 bool queue_vendor_sort(Call& call, const SortJob& job, SortVariant variant, BitRange bits,
                        UntypedSortBuffers buffers) {
     with_word(job.key.size, [&](auto word) {
@@ -37,16 +41,16 @@ bool queue_vendor_sort(Call& call, const SortJob& job, SortVariant variant, BitR
     return buffers.in_other;
 }
 
-// For keys that the vendor takes as they are.
+// Sorts keys that the vendor takes as they are, with no recoding.
 void sort_directly(Call& call, SortJob job) {
     if (!job.keys.is_in_place() && !job.keys.spare) {
         if (job.has_gaps()) job.copy_input_to_output(call);
-        queue_vendor_sort(call, job, job.variant(), job.bits, job.input_to_output());
+        queue_vendor_sort(call, job, variant_of(job), job.bits, input_to_output(job));
         return;
     }
     job.copy_input_to_output(call);
     const UntypedSortBuffers buffers = prepare_ping_pong(call, job);
-    const bool is_in_spare = queue_vendor_sort(call, job, job.variant(), job.bits, buffers);
+    const bool is_in_spare = queue_vendor_sort(call, job, variant_of(job), job.bits, buffers);
     if (!is_in_spare) return;
     copy_back(call, job, job.keys);
     copy_back(call, job, job.values);
@@ -72,25 +76,25 @@ void recode_keys(Call& call, const SortJob& job, const void* from, unsigned rota
     });
 }
 
-// Changes the keys into ones for the base variant, with their bit range `rotation` bits lower. After the sort
-// it changes them back.
+// Recodes the keys for the base variant, sorts them, and restores them. The recoding also moves the bit range
+// `rotation` bits lower.
 void sort_recoded(Call& call, SortJob job, unsigned rotation) {
     recode_keys(call, job, job.keys.input, rotation, Recoding::Apply);
     call.copy(job.values.output, job.values.input, job.len * job.values.size);
     const BitRange rotated_bits = {job.bits.begin - rotation, job.bits.end - rotation};
     const UntypedSortBuffers buffers = prepare_ping_pong(call, job);
-    const bool is_in_spare = queue_vendor_sort(call, job, job.variant().base(), rotated_bits, buffers);
+    const bool is_in_spare = queue_vendor_sort(call, job, variant_of(job).base(), rotated_bits, buffers);
     recode_keys(call, job, is_in_spare ? job.keys.spare : job.keys.output, rotation, Recoding::Undo);
     if (is_in_spare) copy_back(call, job, job.values);
 }
 
-// Whether the job's own variant can run it.
+// Whether the job's own variant is built and takes the job, so that no key bits need inverting.
 bool needs_no_flip(const SortJob& job) {
-    if (job.variant().is_base()) return true;
-    return job.is_whole() && job.len <= INT32_MAX && has_radix_sort(job.variant());
+    if (variant_of(job).is_base()) return true;
+    return job.is_whole() && job.len <= INT32_MAX && has_radix_sort(variant_of(job));
 }
 
-// Even chunks of a whole array. The last may end past it.
+// Cuts a whole array into chunks of equal length. The last chunk may end past the array.
 Segments chunks_of(size_t len) {
     const size_t tiles_per_chunk = divide_up(divide_up(len, RadixPass::tile), tuning::radix_pass_max_chunks);
     const size_t chunk_len = tiles_per_chunk * RadixPass::tile;
@@ -101,16 +105,18 @@ Segments chunks_of(size_t len) {
 
 bool vendor_radix_sort_may_hang(const SortJob& job) {
     if (job.is_whole()) return vendor::hangs().look_back;
-    // Only a segmented sort that groups its segments has the partition kernel, and only such a one waits.
+    // Only a vendor's segmented sort that groups its segments by length runs the partition kernel. Those are
+    // also the only versions that wait for the stream, so `segmented_sort_may_wait` identifies them.
     return vendor::segmented_sort_may_wait && vendor::hangs().partition;
 }
 
 void vendor_radix_sort(Call& call, SortJob job) {
-    // A graph cannot wait, so under capture our own segmented sort runs instead. A rehearsal counts both, so
-    // that the scratch's size can be asked for outside a capture.
+    // The vendor's segmented sort may wait for the stream, which graph capture forbids. So under capture our
+    // network sort runs instead. A dry run counts the scratch of both sorts, so that a size asked for outside
+    // a capture is also enough inside one.
     if (!job.is_whole() && vendor::segmented_sort_may_wait) {
         const Call::Scope scope(call);
-        if (call.rehearsal()) {
+        if (call.is_dry_run()) {
             sort_by_network(call, job);
         } else if (is_capturing(call.stream())) {
             const bool is_queued = sort_by_network(call, job);
@@ -126,7 +132,7 @@ void vendor_radix_sort(Call& call, SortJob job) {
         sort_recoded(call, job, 0);
 }
 
-void own_radix_sort(Call& call, SortJob job) {
+rocprim_shim_method own_radix_sort(Call& call, SortJob job) {
     RadixPass pass = {};
     pass.ranges = job.is_whole() ? chunks_of(job.len) : job.segments;
     pass.len = job.len;
@@ -154,9 +160,11 @@ void own_radix_sort(Call& call, SortJob job) {
         std::swap(buffers.keys, buffers.other_keys);
         std::swap(buffers.values, buffers.other_values);
     }
-    if (buffers.keys != job.keys.spare) return;
-    copy_back(call, job, job.keys);
-    copy_back(call, job, job.values);
+    if (buffers.keys == job.keys.spare) {
+        copy_back(call, job, job.keys);
+        copy_back(call, job, job.values);
+    }
+    return ROCPRIM_SHIM_METHOD_RADIX;
 }
 
 }  // namespace rocprim_shim

@@ -1,11 +1,14 @@
-// Which variants of the vendor's sorts are instantiated, and the untyped functions that call them. Each of
-// those is a `.sized.cpp` file of this folder, compiled once for each key size.
+// Which variants of the vendor's sorts are instantiated, and the untyped functions that call them. Each
+// function is defined in a `vendor_*.sized.cpp` file of this folder, which is compiled once for each
+// key size.
 //
-// A variant costs 1 to 20 seconds to compile, so most key types share another's:
+// A variant is one combination of key type, value size and direction. A variant costs 1 to 20 seconds to
+// compile, so most key types share the variant of another type:
 // - bf16 orders by its bits exactly as f16 does.
-// - An XOR before and after turns a signed sort into an unsigned one, and a descending one into an ascending.
-//   The result is the base variant. That costs two passes, so the radix sort has more for the common keys.
-// - The merge sort encodes the keys as it loads them and decodes them as it stores, which costs no pass.
+// - An XOR before and after the sort turns a signed sort into an unsigned one, and a descending sort into an
+//   ascending one. The ascending variant for unsigned or float keys is called the base variant. The XORs cost
+//   two passes over the keys, so the radix sort also has other variants for the common keys.
+// - The merge sort encodes the keys as it loads them and decodes them as it stores them, which costs no pass.
 #pragma once
 #include <iterator>
 #include <type_traits>
@@ -25,7 +28,7 @@ struct SortVariant {
     size_t value_size;
     bool descending;
 
-    // The variant that this one's keys can be turned into.
+    // The base variant that can sort this variant's keys once they are recoded.
     constexpr SortVariant base() const {
         return {kind == Kind::Float ? Kind::Float : Kind::Unsigned, key_size, value_size, false};
     }
@@ -35,7 +38,7 @@ struct SortVariant {
     }
 };
 
-// A row stands for its key size and all wider ones.
+// The variants that can be built. A row stands for its own key size and all wider key sizes.
 constexpr SortVariant sort_variants[] = {
     // The kind of key, its least size, the value's size, and whether it is descending.
     // The base variants, which take any length:
@@ -81,13 +84,14 @@ constexpr bool has_merge_sort(SortVariant variant) {
 
 using UntypedSortBuffers = SortBuffers<void, void>;
 
-// The radix sorts set `buffers.in_other`.
+// The two radix sorts set `buffers.in_other` to say which buffers hold the result.
 template <size_t KeySize>
 void radix_sort(Call& call, SortVariant variant, UntypedSortBuffers& buffers, size_t len, BitRange bits);
 template <size_t KeySize>
 void segmented_sort(Call& call, SortVariant variant, UntypedSortBuffers& buffers, const Segments& segments,
                     BitRange bits);
-// The buffers are inputs and outputs, and may be the same. `variant` is the keys' base variant.
+// The merge sort reads `keys` and `values` and writes the `other_` buffers, which may be the same buffers.
+// `variant` is the keys' base variant.
 template <size_t KeySize>
 void merge_sort(Call& call, SortVariant variant, const UntypedSortBuffers& buffers, uint32_t len, Format key,
                 bool descending);
@@ -113,8 +117,8 @@ struct VariantTypes {
     }
 };
 
-// Calls `function` with the VariantTypes of `variant`. It is instantiated only for the variants that `Exists`
-// accepts.
+// Calls `function` with the `VariantTypes` of `variant`. `function` is instantiated only for the variants
+// that `Exists` accepts.
 template <size_t KeySize, bool (*Exists)(SortVariant), size_t Row = 0, class Function>
 void with_variant(SortVariant variant, Function function) {
     using Types = VariantTypes<KeySize, Row>;

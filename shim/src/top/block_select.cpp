@@ -1,15 +1,17 @@
 // Top-k, or one key at any sorted position, by a block for each segment.
 #include "device/top/block_select.hpp"
 
+#include "device/top/tuning.hpp"
 #include "devices.hpp"
 #include "host/launch.hpp"
-#include "job.hpp"
-#include "src/plan.hpp"
+#include "src/segments/segments.hpp"
+#include "src/top/job.hpp"
 
 namespace rocprim_shim {
 namespace {
 
-// The slices of each segment: more than one, where the segments are few and long.
+// The number of slices to cut each segment into. It is more than one only where the segments are few
+// and long.
 uint32_t slices_for(const Segments& segments) {
     if (segments.longest < tuning::block_select_slices_from) return 1;
     uint32_t slices = 1;
@@ -21,24 +23,24 @@ uint32_t slices_for(const Segments& segments) {
 
 template <class Code>
 bool launch_blocks(Call& call, const TopJob& job, size_t blocks, const PlanEntry* long_entries) {
-    using Kernel = BlockSelect<Code>;
-    static_assert(tuning::block_select_max_slices <= Kernel::threads / warp_lanes);
-    if (Kernel::shape.large_shared_bytes >= vendor::max_shared_bytes()) return false;
-    const bool is_sampled = job.output.k <= Kernel::max_k;
+    using Select = BlockSelect<Code>;
+    static_assert(tuning::block_select_max_slices <= Select::threads / warp_lanes);
+    if (Select::kernel_shape.large_shared_bytes >= vendor::max_shared_bytes()) return false;
+    const bool is_sampled = job.output.k <= SegmentLister<Code>::max_k;
     if (!is_sampled && job.output.per_segment() > 1) return false;
-    if (job.sort.segments.longest > segment_limit || blocks > max_grid_threads / Kernel::threads)
+    if (job.sort.segments.longest > segment_limit || blocks > max_grid_threads / Select::threads)
         return false;
 
-    Kernel kernel = {job.input<Code>(), job.output, long_entries, 1, false, nullptr, nullptr};
-    if (is_sampled && !long_entries) kernel.slices = slices_for(job.sort.segments);
-    if (kernel.slices > 1) {
-        kernel.slice_lists = call.take<Candidate<Code>>(blocks * kernel.slices * Kernel::capacity);
-        kernel.slice_counts = call.take<uint32_t>(blocks * kernel.slices);
-        Kernel first_kernel = kernel;
-        first_kernel.lists_slices = true;
-        launch(call, blocks * kernel.slices, first_kernel);
+    const Select select = {job.input<Code>(), job.output};
+    const uint32_t count = is_sampled && !long_entries ? slices_for(job.sort.segments) : 1;
+    if (count == 1) {
+        launch(call, blocks, SelectInSegments<Code>{select, long_entries});
+    } else {
+        const Slices<Code> slices = {count, call.take<Candidate<Code>>(blocks * count * Select::capacity),
+                                     call.take<uint32_t>(blocks * count)};
+        launch(call, blocks * count, ListSlices<Code>{select, slices});
+        launch(call, blocks * count, JoinSlices<Code>{select, slices});
     }
-    launch(call, blocks * kernel.slices, kernel);
     return true;
 }
 

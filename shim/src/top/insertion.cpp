@@ -1,13 +1,15 @@
-// Top-k for a small k of short segments, in the registers of a few lanes each.
+// Top-k for a small k and short segments. A few lanes take each segment, and keep their least keys
+// in registers.
 #include "device/top/insertion.hpp"
 
+#include "device/top/tuning.hpp"
 #include "host/launch.hpp"
-#include "job.hpp"
+#include "src/top/job.hpp"
 
 namespace rocprim_shim {
 namespace {
 
-// The lengths of list that are instantiated. The work for each key grows with the length.
+// The list lengths for which the kernel is instantiated. The work for each key grows with the list's length.
 constexpr unsigned short_list = 2;
 constexpr unsigned middle_list = 8;
 constexpr unsigned long_list = 16;

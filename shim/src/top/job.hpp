@@ -1,9 +1,11 @@
-// A top-k, and the paths that it can take. All give the same bytes.
+// The description of a top-k, and the paths that can compute it. Every path gives the same bytes.
 #pragma once
 #include "device/top/results.hpp"
+#include "device/top/tuning.hpp"
+#include "host/built_types.hpp"
 #include "host/launch.hpp"
 #include "rocprim_shim/top.h"
-#include "src/sort/job.hpp"
+#include "src/sort/sort.hpp"
 
 namespace rocprim_shim {
 
@@ -16,7 +18,7 @@ struct TopJob {
     bool is_padded = false;
 
     size_t key_size() const { return sort.key.size; }
-    // Of an index within a segment.
+    // The size in bytes of an index within a segment.
     size_t index_size() const {
         return sort.segments.longest > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
     }
@@ -26,7 +28,7 @@ struct TopJob {
         return {sort.segments, {keys, key_size()}, sort.order<Code>()};
     }
 
-    // Whether a block for each segment would all run at once.
+    // Whether the GPU could run one block for every segment at the same time.
     bool has_few_segments() const {
         return sort.segments.count <= tuning::descend_few_segments_per_unit * compute_units();
     }
@@ -37,6 +39,7 @@ struct TopJob {
     }
 };
 
+// The number of blocks of block_select.hpp that saturate the GPU's memory bandwidth.
 inline size_t block_selects_that_fill() {
     return divide_up(compute_units(), tuning::block_select_units_per_block);
 }
@@ -44,25 +47,25 @@ inline size_t block_selects_that_fill() {
 // Chooses a path, and returns the method that it took.
 rocprim_shim_method top(Call& call, const TopJob& job);
 
-// In top.cpp. Sorts keys in place with their indices in their segments, and writes the results. It returns
-// the sort's method.
-rocprim_shim_method sort_and_take(Call& call, SortJob sort_job, void* keys, StoreWord indices,
-                                  const TopOutput& output);
+// Defined in top.cpp. Copies the results out of a sort that has been queued. `indices` are the indices that
+// the sort moved with its keys.
+void take_sorted(Call& call, const SortJob& sorted, StoreWord indices, const TopOutput& output);
 
-// Each of these returns false, with nothing done, for a job that it cannot take. Each is a file of this
-// folder.
+// The paths, each in its own file of this folder. A path returns false, with nothing queued, for a job that
+// it cannot take.
 bool top_by_insertion(Call& call, const TopJob& job);
 bool top_by_block_select(Call& call, const TopJob& job);
 bool top_by_radix_select(Call& call, const TopJob& job);
-// These two take only segments that suit a tree of minima.
+// The next two paths take only segments that suit a tree of minima, as `suits_tree` in top.cpp decides.
 bool top_by_descent(Call& call, const TopJob& job);
 bool top_by_narrowing(Call& call, const TopJob& job);
 
-// In block_select.cpp. The same, for only the segments that are longer than a tile of their plan.
+// Defined in block_select.cpp. Like `top_by_block_select`, but takes only the segments that are longer than a
+// tile of their segment plan.
 bool top_of_long_segments(Call& call, const TopJob& job);
 
-// In radix_select.cpp. Writes the k first keys of each segment, unsorted; or if `first` is not 0, the k-th
-// alone.
+// Defined in radix_select.cpp. Writes the top k keys of each segment, in the order of the input. If
+// `output.first` is not 0, it writes only the k-th key.
 void select_in_input_order(Call& call, const TopJob& job);
 
 }  // namespace rocprim_shim

@@ -1,34 +1,32 @@
 // Top-k for a k that is too large for a descent, but is still a small share of the keys. A radix select on
-// the minima of the chunks finds the k chunks that hold the results. A second top-k then takes the keys of
-// those.
+// the minima of the chunks finds the k chunks that hold the results. A second top-k then selects among the
+// keys of those chunks.
 #include "device/top/narrow.hpp"
 
-#include "tree.hpp"
+#include "device/top/tuning.hpp"
+#include "src/top/tree.hpp"
 
 namespace rocprim_shim {
 namespace {
 
 // Writes for each segment the numbers of the k chunks that hold its results, in rising order. The tree has
-// one level above the keys, and no memory for it yet.
+// one level above the keys, and that level has no memory yet.
 template <class Code>
 void find_chunks(Call& call, MinTree<Code> tree, size_t k, uint32_t* chunks) {
     const Call::Scope scope(call);
     const size_t count = tree.segments.count;
     const size_t row_len = tree.minima_per_segment();
     tree.minima = call.take<Code>(count * row_len);
-    // A chunk past the end of its segment keeps this greatest rank, and loses any tie by its position. A
-    // short segment may choose some all the same, and they become padding.
+    // A chunk past the end of its segment keeps the greatest rank, which is set here, and loses any tie by
+    // its position. A short segment may still choose such chunks, which then become padding.
     call.set(tree.minima, 0xFF, count * row_len * sizeof(Code));
     build_levels(call, tree, 1);
 
-    SortJob of_minima = {};
-    of_minima.key = format_of<Code>();
-    of_minima.bits = {0, of_minima.key.bits()};
+    const SortJob of_minima =
+        SortJob::of_words(sizeof(Code), 8 * sizeof(Code), Segments::rows(count, row_len, row_len));
     const StoreWord unused_results = {call.take<Code>(count * k), sizeof(Code)};
     // Ties go by position in the short row, so the chunks must be in the order of the input.
-    select_in_input_order(
-        call,
-        {of_minima.of_rows(count, row_len), tree.minima, {0, k, unused_results, {chunks, sizeof *chunks}}});
+    select_in_input_order(call, {of_minima, tree.minima, {0, k, unused_results, {chunks, sizeof *chunks}}});
 }
 
 template <class Code>

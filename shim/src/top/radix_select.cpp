@@ -1,15 +1,16 @@
-// Top-k for any k, or one key at any sorted position, by a radix select of the whole grid. Only the keys that
-// it keeps are sorted.
+// Top-k for any k, or one key at any sorted position, by a grid-wide radix select. Only the selected keys
+// are sorted.
 #include "device/top/radix_select.hpp"
 
+#include "device/top/tuning.hpp"
 #include "host/launch.hpp"
-#include "job.hpp"
+#include "src/top/job.hpp"
 
 namespace rocprim_shim {
 namespace {
 
 template <class Code>
-RadixSelect<Code> plan_select(const TopJob& job) {
+RadixSelect<Code> cut_into_slices(const TopJob& job) {
     const Segments& segments = job.sort.segments;
     const size_t even_share =
         divide_up(segments.covered, tuning::radix_select_blocks_per_unit * compute_units());
@@ -25,7 +26,7 @@ RadixSelect<Code> plan_select(const TopJob& job) {
 template <class Code>
 void queue_select(Call& call, const TopJob& job) {
     const Call::Scope scope(call);
-    RadixSelect<Code> select = plan_select<Code>(job);
+    RadixSelect<Code> select = cut_into_slices<Code>(job);
     const size_t blocks = job.sort.segments.count * select.slices;
     const size_t states = job.sort.segments.count * select.passes();
     select.histograms = call.take<AtomicU64>(states * select.digits);
@@ -38,9 +39,9 @@ void queue_select(Call& call, const TopJob& job) {
     launch(call, blocks, WriteKept<Code>{select, job.output});
 }
 
-// Whether the histograms are small beside the keys.
+// Whether the histograms take no more scratch than a sort would, and the blocks fit one launch.
 bool suits_radix_select(const TopJob& job) {
-    const auto select = plan_select<uint64_t>(job);
+    const auto select = cut_into_slices<uint64_t>(job);
     const size_t count = job.sort.segments.count;
     const size_t histogram_bytes = count * select.passes() * select.digits * sizeof(AtomicU64);
     return job.is_lighter_than_sort(histogram_bytes) && count * select.slices <= max_blocks;
@@ -67,7 +68,12 @@ bool top_by_radix_select(Call& call, const TopJob& job) {
     const StoreWord kept_keys = {call.take(kept_count, job.key_size()), job.key_size()};
     const StoreWord kept_indices = {call.take(kept_count, index_size), index_size};
     select_in_input_order(call, {job.sort, job.keys, {0, k, kept_keys, kept_indices}});
-    sort_and_take(call, job.sort.of_rows(segments.count, k), kept_keys.data, kept_indices, job.output);
+
+    SortJob of_kept = job.sort.of_rows(segments.count, k);
+    of_kept.keys = Column::in_place(kept_keys.data, kept_keys.size);
+    of_kept.values = Column::in_place(kept_indices.data, kept_indices.size);
+    sort(call, of_kept);
+    take_sorted(call, of_kept, kept_indices, job.output);
     return true;
 }
 

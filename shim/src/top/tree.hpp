@@ -1,8 +1,8 @@
-// Building the tree of minima that both paths of top-k select from.
+// Building the tree of minima that the descent and the narrowing select from.
 #pragma once
 #include "device/top/min_tree.hpp"
 #include "host/launch.hpp"
-#include "job.hpp"
+#include "src/top/job.hpp"
 
 namespace rocprim_shim {
 
@@ -17,7 +17,7 @@ MinTree<Code> tree_of_keys(const TopJob& job) {
     return tree;
 }
 
-// Adds a highest level to the tree's layout, with a node for each 2^chunk_bits of the old one.
+// Adds a level on top of the tree's layout, with a node for each 2^chunk_bits nodes of the level below.
 template <class Code>
 void add_level(MinTree<Code>& tree, unsigned chunk_bits) {
     tree.highest_level += 1;

@@ -32,6 +32,9 @@ pub fn register(suite: &mut Suite) {
     suite.add(extremes_are_those_of_the_built_in_reductions::<bf16>);
     suite.add(sums_wrap_or_keep_their_precision);
     suite.add(searches_give_a_result_for_each_segment);
+    suite.add(a_reverse_scan_starts_from_each_end::<Affine<2>>);
+    suite.add(a_reverse_scan_starts_from_each_end::<Affine<6>>);
+    suite.add(a_reverse_sum_of_floats_follows_a_filter);
 }
 
 /// A group that does not commute, so that no operand can be lost, repeated or moved unseen.
@@ -356,5 +359,53 @@ fn searches_give_a_result_for_each_segment(t: &mut Test) -> Result<()> {
             &layout,
         );
     }
+    Ok(())
+}
+
+/// The two groups take the two kernels of a scan within segments.
+fn a_reverse_scan_starts_from_each_end<G: Group>(t: &mut Test) -> Result<()> {
+    needs_closures(t)?;
+    let mut layouts: Vec<Layout> = lengths(t).into_iter().map(Layout::whole).collect();
+    layouts.extend(segmentations(t)?);
+    layouts.push(Layout::on_device(t, &[5, 0, 20_000, 70], 30_000, 30_100)?);
+    for layout in layouts {
+        let data: Vec<G::Item> = (0..layout.len).map(|_| G::random(&mut t.rng)).collect();
+        let start = G::random(&mut t.rng);
+        let (mut inclusive, mut exclusive) = (data.clone(), data.clone());
+        for range in &layout.ranges {
+            range.clone().rev().fold(start, |after, i| {
+                (exclusive[i], inclusive[i]) = (after, G::plain(after, data[i]));
+                inclusive[i]
+            });
+        }
+
+        let (input, mut output) = (Guarded::new(t, &data)?, Guarded::output(t, layout.len)?);
+        let whole = Segments::rows(1, layout.len)?;
+        let chain = Iter::from(input.view()).within(layout.segments.as_ref().unwrap_or(&whole));
+        chain
+            .clone()
+            .reverse_scan(start, |a, b| G::traced(a, b))
+            .collect_into(output.view_mut())?;
+        assert_same(&output.read()?, &inclusive, ("inclusive", &layout));
+        chain
+            .reverse_exclusive_scan(start, |a, b| G::traced(a, b))
+            .collect_into(output.view_mut())?;
+        assert_same(&output.read()?, &exclusive, ("exclusive", &layout));
+    }
+    Ok(())
+}
+
+/// Every sum here is exact, so the order of additions does not show.
+fn a_reverse_sum_of_floats_follows_a_filter(t: &mut Test) -> Result<()> {
+    needs_closures(t)?;
+    let data: Vec<f32> = (0..40_000).map(|_| t.rng.i8(..).into()).collect();
+    let mut expected: Vec<f32> = data.iter().copied().filter(|&x| x > 0.0).collect();
+    expected.iter_mut().rev().fold(1.0, |after, x| {
+        *x += after;
+        *x
+    });
+    let input = t.stream.upload(&data)?;
+    let sums = input.iter().filter(|x| x.gt(0.0)).reverse_scan(1.0, |a, b| a + b).collect()?;
+    assert_same(&sums.to_vec()?, &expected, "the sums");
     Ok(())
 }

@@ -32,8 +32,6 @@ fn no_method_reaches_a_kernel_that_may_hang(t: &mut Test) -> Result<()> {
                 .check_pairs::<u32>(t, Form::InPlace)?;
         }
     }
-    let numbers = t.stream.upload(&[5u32, 6, 7])?;
-    assert_eq!(t.stream.select(&t.stream.upload(&[1u8, 0, 1])?).run(&numbers)?.to_vec()?, [5, 7]);
     assert_eq!(emulator::kernel_launches(c"lookback"), 0);
     assert_eq!(
         t.stream.scan(Sum).inclusive(&t.stream.upload(&[1u32; 20_000])?)?.read(19_999)?,

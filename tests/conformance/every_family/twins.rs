@@ -41,14 +41,14 @@ fn the_unchecked_calls_give_what_their_twins_do(t: &mut Test) -> Result<()> {
     let (mut gathered, mut scattered) = (stream.zeros(3)?, stream.upload(b"....")?);
     let (mut keys, mut pair_keys, mut values) =
         (stream.zeros(5)?, stream.zeros(5)?, stream.zeros(5)?);
-    // SAFETY: the indices are within both buffers, and the keys are sorted.
+    // SAFETY: the indices are within both buffers.
     unsafe {
         stream.gather_into_unchecked(&letters, &indices, &mut gathered)?;
         stream.scatter_unchecked(&letters, &indices, &mut scattered)?;
-        stream.merge().keys_into_unchecked(&first, &second, &mut keys)?;
-        let (second, merged) = ((&second, &stream.upload(b"XY")?), (&mut pair_keys, &mut values));
-        stream.merge().pairs_into_unchecked((&first, &letters), second, merged)?;
     }
+    stream.merge().keys_into_unchecked(&first, &second, &mut keys)?;
+    let (second, merged) = ((&second, &stream.upload(b"XY")?), (&mut pair_keys, &mut values));
+    stream.merge().pairs_into_unchecked((&first, &letters), second, merged)?;
     assert_eq!((gathered.to_vec()?, scattered.to_vec()?), (b"cac".to_vec(), b"b.c.".to_vec()));
     assert_eq!([keys.to_vec()?, pair_keys.to_vec()?], [[1, 2, 4, 4, 4]; 2]);
     assert_eq!(values.to_vec()?, b"aXbcY");

@@ -1,7 +1,7 @@
 //! Scans and reductions that start again at each run of equal keys.
 
 use anyhow::Result;
-use rocprim::op::{Max, Sum};
+use rocprim::op::{Max, Product, Sum};
 use rocprim_tests::for_types;
 use rocprim_tests::guarded::Guarded;
 use rocprim_tests::harness::{Suite, Test};
@@ -13,6 +13,7 @@ use crate::select::runs::{keys_in_runs, run_keys, run_lengths};
 pub fn register(suite: &mut Suite) {
     for_types!(suite, [folds_restart_at_each_key]);
     suite.add_for::<f64, _>(sums_by_key_repeat_their_bits);
+    suite.add_for::<f32, _>(nans_can_be_one_key);
 }
 
 fn folds_restart_at_each_key<T: Sample>(t: &mut Test) -> Result<()> {
@@ -51,5 +52,22 @@ fn sums_by_key_repeat_their_bits(t: &mut Test) -> Result<()> {
     for _ in 0..t.scaled(2, 5, 200) {
         assert_eq!(sum(&tenths)?, first);
     }
+    Ok(())
+}
+
+fn nans_can_be_one_key(t: &mut Test) -> Result<()> {
+    let stream = &t.stream;
+    let nans = [0x7FC0_0001, 0xFFC0_0000, 0x7FC0_0000].map(f32::from_bits);
+    let keys = stream.upload(&[1.0, nans[0], nans[1], nans[2], 2.0])?;
+    let twos = stream.filled(5, 2.0f32)?;
+    assert_eq!(stream.reduce(Sum).run_by_key(&keys, &twos)?.1.len(), 5);
+
+    let (run_keys, sums) = stream.reduce(Sum).nans_equal().run_by_key(&keys, &twos)?;
+    assert_same(&run_keys.to_vec()?, &[1.0, nans[0], 2.0], "the keys");
+    assert_eq!(sums.to_vec()?, [2.0, 6.0, 2.0]);
+    let (_, products) = stream.reduce(Product).nans_equal().run_by_key(&keys, &twos)?;
+    assert_eq!(products.to_vec()?, [2.0, 8.0, 2.0]);
+    let running = stream.scan(Sum).by_key(&keys).nans_equal().inclusive(&twos)?;
+    assert_eq!(running.to_vec()?, [2.0, 2.0, 4.0, 6.0, 2.0]);
     Ok(())
 }

@@ -19,6 +19,7 @@ pub fn register(suite: &mut Suite) {
     suite.add(impossible_sizes_are_errors);
     suite.add_for::<u32, _>(pinned_copies_run_in_stream_order);
     suite.add(a_dropped_or_forgotten_transfer_is_safe);
+    suite.add(only_the_host_views_a_slice_where_it_lies);
 }
 
 const _: () = {
@@ -140,5 +141,25 @@ fn a_dropped_or_forgotten_transfer_is_safe(t: &mut Test) -> Result<()> {
         }
         assert_eq!(data.to_vec()?, [value; 1 << 16]);
     }
+    Ok(())
+}
+
+fn only_the_host_views_a_slice_where_it_lies(t: &mut Test) -> Result<()> {
+    let (input, mut output) = ([3u32, 1, 2], [0u32; 3]);
+    if t.device().index().is_some() {
+        let refusals = [
+            DeviceSlice::from_host(&t.stream, &input).err(),
+            DeviceSliceMut::from_host(&t.stream, &mut output).err(),
+        ];
+        assert!(
+            refusals.iter().all(|error| matches!(error, Some(rocprim::Error::WrongDevice { .. }))),
+            "{refusals:?}"
+        );
+        return Ok(());
+    }
+    let keys = DeviceSlice::from_host(&t.stream, &input)?;
+    assert_eq!(keys.as_ptr(), input.as_ptr());
+    t.stream.sort().keys_into(keys, DeviceSliceMut::from_host(&t.stream, &mut output)?)?;
+    assert_eq!(output, [1, 2, 3]);
     Ok(())
 }

@@ -17,7 +17,7 @@ fn names_defect(device: &Device, text: &str) -> Result<bool> {
 fn known_defects_are_named(t: &mut Test) -> Result<()> {
     let device = t.device();
     assert_eq!(names_defect(device, "can hang")?, vendor::partition_may_hang(device));
-    assert_eq!(names_defect(device, "radix sorts, scan")?, vendor::look_back_may_hang(device));
+    assert_eq!(names_defect(device, "radix sorts and scan")?, vendor::look_back_may_hang(device));
     if t.is_simulated() {
         assert_eq!(
             names_defect(device, "registers")?,

@@ -113,8 +113,11 @@ fn a_renamed_gfx1151_reaches_no_partition_kernel() -> Result<()> {
     let _machine = machine_with(STRIX_HALO, &[KFD, RENDER_NODE])?;
     let device = Device::gpu(0)?;
     let stream = device.stream()?;
-    let (flags, numbers) = (stream.upload(&[1u8, 0, 1])?, stream.upload(&[5u32, 6, 7])?);
-    assert_eq!(stream.select(&flags).run(&numbers)?.to_vec()?, [5, 7]);
+    // rocPRIM partitions the segments of a sort from 3000 of them.
+    let (mut keys, rows) =
+        (stream.upload(&[2u32, 1].repeat(3100))?, rocprim::Segments::rows(3100, 2)?);
+    stream.sort().method(rocprim::Method::Radix).within(&rows).keys(&mut keys)?;
+    assert_eq!(keys.to_vec()?, [1, 2].repeat(3100));
     assert_eq!(emulator::kernel_launches(c"partition"), 0);
     assert!(device.defects()?.iter().any(|defect| defect.contains("can hang")));
     Ok(())

@@ -16,6 +16,7 @@ pub fn register(suite: &mut Suite) {
     suite.add_for::<f32, _>(a_run_of_zeros_is_positive_and_a_nan_is_one_run);
     for_types!(suite, [u8, bf16, f32, i64], [runs_end_with_their_segments]);
     suite.add_for::<u32, _>(runs_are_counted_within_rows);
+    suite.add(the_first_value_of_each_run_follows_the_options);
 }
 
 /// Keys in runs, among them mixed zeros and NaNs, and where the runs lie.
@@ -137,5 +138,14 @@ fn runs_are_counted_within_rows(t: &mut Test) -> Result<()> {
     let (mut keys, rows) = (t.stream.upload(&[7u32, 1, 1, 9, 7, 7])?, Segments::rows(2, 3)?);
     t.stream.sort().within(&rows).keys(&mut keys)?;
     assert_eq!(t.stream.runs().within(&rows).lengths(&keys)?.1.to_vec()?, [2, 1, 2, 1]);
+    Ok(())
+}
+
+fn the_first_value_of_each_run_follows_the_options(t: &mut Test) -> Result<()> {
+    let keys = t.stream.upload(&[f32::NAN, -f32::NAN, 7.0, 7.0, 7.0, 1.0])?;
+    let (values, rows) = (t.stream.upload(b"abcdef")?, rocprim::Segments::rows(2, 3)?);
+    let (_, first_values) =
+        t.stream.runs().nans_equal().within(&rows).unique_by_key(&keys, &values)?;
+    assert_eq!(first_values.to_vec()?, b"acdf");
     Ok(())
 }

@@ -12,6 +12,7 @@ pub fn register(suite: &mut Suite) {
     for_types!(suite, [merges_are_stable]);
     suite.add_for::<u32, _>(tiny_merges_stay_in_bounds);
     suite.add_for::<u32, _>(wide_values_are_merged_whole);
+    suite.add_for::<u32, _>(an_unchecked_merge_of_unsorted_keys_gives_only_its_inputs);
 }
 
 fn sorted<K: Sample>(keys: Vec<K>, layout: &Layout, descending: bool) -> Vec<K> {
@@ -77,6 +78,29 @@ fn tiny_merges_stay_in_bounds(t: &mut Test) -> Result<()> {
             t.stream.merge().keys(&t.stream.upload(a)?, &t.stream.upload(b)?)?.to_vec()?,
             expected
         );
+    }
+    Ok(())
+}
+
+fn an_unchecked_merge_of_unsorted_keys_gives_only_its_inputs(t: &mut Test) -> Result<()> {
+    let long = t.scaled(9000, 60_000, 3_000_000);
+    for (first_len, len) in [(3, 8), (5, long), (long / 2, long), (long - 5, long)] {
+        let random = noise::<u32>(&mut t.rng, len);
+        let falling = (0..len as u32).rev().collect();
+        for keys in [random, falling] {
+            let (input, positions) = (Guarded::new(t, &keys)?, t.stream.iota::<u32>(len)?);
+            let (mut merged, mut sources) = (Guarded::output(t, len)?, Guarded::output(t, len)?);
+            let first = (input.view().into_slice(..first_len)?, positions.slice(..first_len));
+            let second = (input.view().into_slice(first_len..)?, positions.slice(first_len..));
+            t.stream.merge().pairs_into_unchecked(
+                first,
+                second,
+                (merged.view_mut(), sources.view_mut()),
+            )?;
+            let sources: Vec<usize> =
+                sources.read()?.into_iter().map(|source| source as usize).collect();
+            assert_same(&merged.read()?, &gather(&keys, &sources), (first_len, len));
+        }
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ mod counting;
 mod device_lengths;
 mod distribution;
 mod guards;
+mod is_sorted;
 mod merge;
 mod methods;
 mod nans;
@@ -28,6 +29,7 @@ pub fn register(suite: &mut Suite) {
     device_lengths::register(suite);
     distribution::register(suite);
     guards::register(suite);
+    is_sorted::register(suite);
     merge::register(suite);
     methods::register(suite);
     nans::register(suite);

@@ -1,10 +1,10 @@
-// Computes: where each item of a block goes, in an order by an 8-bit digit.
-// Method: each warp counts its own items' digits, and so numbers the items that share one. A scan of the
+// Computes: the position of each item of a block when the items are ordered by an 8-bit digit.
+// Method: each warp counts its own items' digits, and so numbers the items that share a digit. A scan of the
 //   counters, by digit and then by warp, says where each warp's items of each digit begin.
 //
-//   A warp has consecutive items of the tile, and takes them 32 at a time. It can number them in two ways.
-//   An atomic for each is quick, but leaves the order of the lanes open. To be stable, it finds the lanes
-//   with the same digit by a ballot for each bit, as in the multisplit of Ashkiani and others (2016).
+//   A warp has consecutive items of the tile, and takes them 32 at a time. It can number them in two ways. An
+//   atomic for each item is quick, but leaves the order of the lanes unspecified. The stable way finds the
+//   lanes with the same digit by a ballot for each bit, as in the multisplit of Ashkiani and others (2016).
 // Shared memory: a counter for each warp and digit, given by the caller.
 // Barriers: in `scan`, before the counters are read and after they are written, and those of a block scan.
 #pragma once
@@ -18,18 +18,19 @@ struct DigitOrder {
     static constexpr unsigned counter_count = warps * digit_count;
     uint32_t* counters;
 
-    // A barrier must follow.
+    // A barrier must follow before any item is counted.
     __device__ void clear() const {
 #pragma unroll
         for (unsigned k = 0; k < counter_count / Threads; ++k) counters[k * Threads + threadIdx.x] = 0;
     }
 
-    // The next two count an item, and return a ticket that `position` takes.
+    // Counts an item with an atomic, which is not stable. It returns a ticket to pass to `position`: the
+    // digit, and the item's number among the warp's items of that digit.
     __device__ uint32_t count_in_any_order(uint32_t digit) const {
         return ticket(digit, atomicAdd(&counter(digit), 1u));
     }
 
-    // Every lane of the warp must call it.
+    // Counts an item stably, and returns its ticket. Every lane of the warp must call it.
     __device__ uint32_t count_in_order(uint32_t digit, bool exists) const {
         const uint32_t lanes = vendor::lanes_with_same_byte(digit) & vendor::ballot(exists);
         const uint32_t number = counter(digit) + __popc(lanes & ((1u << lane()) - 1));
@@ -40,9 +41,9 @@ struct DigitOrder {
         return ticket(digit, number);
     }
 
-    // Every thread of the block must call it. Before the last barrier it calls `use_start(digit, position)`
-    // with the position of each digit's first item. If there are threads enough, thread d does that for the
-    // digit d.
+    // Turns the counts into positions. Before its last barrier it calls `use_start(digit, position)` with the
+    // position of each digit's first item. If the block has a thread for each digit, thread d makes the call
+    // for digit d. Every thread of the block must call `scan`.
     template <class UseStart>
     __device__ void scan(UseStart use_start) const {
         __syncthreads();
@@ -58,13 +59,13 @@ struct DigitOrder {
         __syncthreads();
     }
 
-    // For after the scan.
+    // The position of the item with this ticket. It is valid only after `scan`.
     __device__ uint32_t position(uint32_t ticket) const {
         return counter(ticket % digit_count) + ticket / digit_count;
     }
 
 private:
-    // In the order of the scan.
+    // Visits this thread's counters in the order of the scan: by digit, and then by warp.
     template <class Function>
     __device__ void for_each_own_counter(Function function) const {
         constexpr unsigned digits_per_thread = divide_up(digit_count, Threads);

@@ -1,10 +1,11 @@
-// How the distribution sort finds a key's digit. A digit never falls as the rank rises.
+// How the distribution sort finds a key's digit. A greater rank never has a smaller digit.
 //
-// It is not a fixed range of bits. A bucket's digits divide its own range of ranks evenly, so unused bits
-// cost nothing. At the first level they divide a sample of the keys evenly instead, so that buckets come out
-// about equally long whatever the distribution is.
+// A digit is not a fixed range of bits. The digits divide the bucket's own range of ranks evenly, so unused
+// bits cost nothing. At the first level the digits divide a sample of the keys evenly instead, so that the
+// parts come out about equally long however the keys are distributed.
 #pragma once
-#include "device/core/block.hpp"
+#include "device/block/collectives.hpp"
+#include "device/sort/distribution/tuning.hpp"
 
 namespace rocprim_shim::distribution {
 
@@ -25,10 +26,10 @@ struct Extent {
     __device__ Code clamp(Code rank) const { return lesser(greater(rank, least), greatest); }
     __device__ bool is_one_rank() const { return least == greatest; }
 
-    // Of all the lanes' ranks. Every lane of the wave must call it.
+    // Joins the extents of all the lanes. Every lane of the wave must call it.
     __device__ Extent of_wave() const { return wave_reduce(*this, Join{}); }
 
-    // Of all the threads' ranks. Its barriers are those of `block_reduce`.
+    // Joins the extents of all the block's threads. It has the barriers of `block_reduce`.
     template <unsigned Threads>
     __device__ Extent of_block() const {
         return block_reduce<Threads>(*this, Join{});
@@ -40,10 +41,11 @@ private:
     };
 };
 
-// Stretches the ranks `least..=greatest` over most of a word, in order and one to one. The top bits of the
-// result then interpolate between the two ends.
+// Stretches the ranks `least..=greatest` over most of a word's range, in order and one to one. The top bits
+// of the result then say how far a rank lies between the two ends.
 //
-// If the ends are less than 2^k apart, the ranks that share the top 8 bits are less than 2^(k - 8) apart.
+// If the ends are less than 2^k apart, ranks whose results share the top 8 bits are less than 2^(k -
+// 8) apart.
 template <class Code>
 struct Spread {
     static constexpr unsigned bits = 8 * sizeof(Code);
@@ -60,9 +62,9 @@ struct Spread {
     }
 };
 
-// The ranks that a sample spans, without the gap around zero. Among floats that gap is most of the ranks,
-// since it has all the tiny exponents. Any rank has a place here, and the place never falls as the rank
-// rises.
+// The range of ranks that a sample spans, with the empty gap around zero cut out. For floats that gap is most
+// of the ranks, since it has all the tiny exponents. Ranks outside the range are clamped, so `top_bits` takes
+// any rank, and never falls as the rank rises.
 template <class Code>
 struct SampleRange {
     Extent<Code> before_gap;
@@ -79,40 +81,43 @@ struct SampleRange {
     }
 };
 
-// That range is cut into equal cells. Its cumulative distribution is taken as linear within each.
+// A `SampleRange` is cut into equal cells. The sample's cumulative distribution is taken to be linear within
+// each cell.
 constexpr unsigned cell_bits = tuning::distribution_cell_bits;
 constexpr unsigned cell_count = 1 << cell_bits;
 
-// The shares of the sample that lie before a cell and in it, in units of 2^-16. Their sum is below 2^16.
+// The share of the sample that lies before a cell, and the share that lies in the cell, in units of 2^-16.
+// Their sum is below 2^16.
 struct Cell {
     static constexpr unsigned share_bits = 16;
     static_assert(cell_bits + share_bits <= 32);
-    // The share before it is in the high half.
+    // The high half is the share before the cell, and the low half the share in the cell.
     uint32_t shares;
 
     __device__ static Cell of(uint32_t share_before, uint32_t share) {
         return {share_before << share_bits | share};
     }
 
-    // The share of the sample up to the end of one of the cell's 2^16 parts, in units of 2^-32. That is
-    // `(share_before << 16) + (part_of_cell + 1) * share`.
+    // A cell is divided into 2^16 equal steps. This gives the share of the sample up to the end of step
+    // `part_of_cell`, in units of 2^-32. It equals `(share_before << 16) + (part_of_cell + 1) * share`.
     __device__ uint32_t quantile(uint16_t part_of_cell) const {
         return shares + uint32_t(part_of_cell) * uint16_t(shares);
     }
 };
 
-// `spread` is the bucket's range, which holds all its keys.
+// The digit at every level but the first. `spread` is that of a range that holds all the bucket's keys.
 template <class Code>
 __device__ uint32_t range_digit(const Spread<Code>& spread, Code rank) {
     return spread.top_bits(rank, digit_bits);
 }
 
-// How the first level finds its digits. It may use fewer than all, so that the leaves come out fuller.
+// How the first level finds its digits. It may use fewer than `digit_count`, so that the leaves come
+// out fuller.
 template <class Code>
 struct FirstDigits {
     SampleRange<Code> range;
-    // If not 0, the keys fill their whole type evenly, as hashes do. They then need no cells, and have this
-    // many digits.
+    // If not 0, the keys fill their type's whole range evenly, as hashes do. This is then the number of
+    // digits, and the cells are not needed.
     uint32_t uniform_digits;
 
     __device__ uint32_t of_uniform(Code rank) const {
@@ -126,10 +131,11 @@ struct FirstDigits {
     }
 };
 
+// What the sampling kernels of start.hpp leave in global memory for the first level.
 template <class Code>
 struct Sample {
     FirstDigits<Code> digits;
-    // Of the keys in each cell. They start at 0.
+    // The number of sampled keys in each cell. The counts must start at 0.
     uint32_t counts[cell_count];
     Cell cells[cell_count];
 

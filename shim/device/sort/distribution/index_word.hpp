@@ -1,11 +1,12 @@
-// One word that orders a key among those near it in a leaf, stably, and says where the key came from.
+// A sort word that packs a key's order among its neighbours in a leaf with the key's index in the leaf. The
+// index makes the sort stable, and says where the key came from.
 //
-// A rank and an index do not fit a word together. But the keys are in their bins already, and are only
-// compared within a window. So the word needs little of the bin. For 32-bit keys and 2^12 bins, it has from
-// the top:
+// A whole rank and an index do not fit one word. But `SortLeaves` has already put the keys in their bins, and
+// `WindowSort` compares keys only within a window. So the word needs only a few bits to tell nearby bins
+// apart. For 32-bit keys and 2^12 bins, its fields are, from the top:
 //
 //      6 bits   the position at which the key's bin starts, modulo 64
-//     13 bits   the bits of the spread rank that follow the bin's 12. Its last 7 are dropped.
+//     13 bits   the bits of the spread rank that follow the bin's 12. The rank's last 7 bits are dropped.
 //     13 bits   the key's index in the leaf
 #pragma once
 #include "device/sort/distribution/digits.hpp"
@@ -20,8 +21,8 @@ struct IndexWord {
     static constexpr unsigned index_bits = BinBits + 1;
     static constexpr Code index_mask = (1u << index_bits) - 1;
     static constexpr unsigned dropped_bits = start_bits + index_bits - BinBits;
-    // With bins of up to 48, the window at `first` has starts in `first - 47..=first + 15`. No two of those
-    // are the same modulo 64.
+    // If bins have at most 48 keys, the keys of the window at `first` have bin starts in
+    // `first - 47..=first + 15`. No two of those starts are the same modulo 64.
     static constexpr uint32_t longest_bin = (1 << start_bits) - window_len;
 
     // Whether the spread puts different ranks so far apart that the dropped bits do not matter.
@@ -32,11 +33,11 @@ struct IndexWord {
         return (Code(bin_start) << start_shift) + (within_bin & ~index_mask) + index;
     }
 
-    // For a position past the keys. It is a bin of its own, so it stays where it is. All ones might not,
-    // since the starts wrap around.
+    // The word for a position past the last key. It forms a bin of its own, so it stays where it is. A word
+    // of all ones might move, since the bin starts wrap around.
     __device__ static Code padding(uint32_t position) { return of(position, 0, 0); }
 
-    // Less this, the starts in the window at `first` do not wrap around.
+    // Subtracting this from the words of the window at `first` undoes the wrap-around of their bin starts.
     __device__ static Code origin(uint32_t first) { return Code(first - longest_bin) << start_shift; }
 };
 

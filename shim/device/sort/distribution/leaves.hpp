@@ -1,22 +1,24 @@
-// Computes: a stable sort of each leaf of the distribution sort, from its runs to the output.
-// Method: a bucket sort, with about a bin for each key. The bins divide the leaf's range of ranks evenly.
-//   Atomics count the bins, a scan lays them out, and each key puts a word in its bin. `WindowSort` then
-//   orders the words.
+// Computes: a stable sort of each leaf of the distribution sort, from its fragments to the output.
+// Method: a bucket sort in shared memory, with about one bin for each key. The bins divide the leaf's range
+//   of ranks evenly. Atomics count the keys of each bin, a scan lays the bins out, and each key puts a word
+//   in its bin. `WindowSort` then orders the words.
 //
-//   If keys that tie cannot be told apart, a key's word is its rank, which gives the key back. Otherwise it
-//   is an `IndexWord`, and the keys and values are then fetched by index.
+//   If keys of equal rank cannot be told apart, a key's word is its rank, which decodes to the key. Otherwise
+//   the word is an `IndexWord`, and the keys and values are then fetched by index.
 //
-//   A leaf that does not suit that takes a least-significant-digit radix sort of its indices.
+//   The fallback is a least-significant-digit radix sort of the leaf's indices. A leaf takes it if a bin is
+//   too long, if an `IndexWord` would drop bits that matter, or if all the ranks are equal.
 // Shared memory: one array, which holds in turn the bins, the words, the keys and the values. In the radix
-//   sort it has half a word for each key, and the counters of `DigitOrder`. Beside it are the marks of
-//   `PieceReader`.
-// Barriers: after the array is filled, and after it is read, for each of those uses; and those of
-//   `PieceReader`.
+//   sort the array holds 16 bits for each key, and the counters of `DigitOrder`. The marks of `PieceReader`
+//   are separate.
+// Barriers: for each use of the array, one after it is filled and one after it is read; and those
+//   of `PieceReader`.
 #pragma once
 #include "device/core/kernel.hpp"
 #include "device/sort/distribution/digit_order.hpp"
 #include "device/sort/distribution/index_word.hpp"
 #include "device/sort/distribution/piece_reader.hpp"
+#include "device/sort/distribution/tuning.hpp"
 #include "device/sort/distribution/window_sort.hpp"
 
 namespace rocprim_shim::distribution {
@@ -25,7 +27,7 @@ template <class Code>
 struct SortLeaves {
     static constexpr unsigned threads = leaf_threads<Code>;
     static constexpr unsigned capacity = leaf_len<Code>;
-    // The most bins that are a power of two, with at most a window of them for each thread.
+    // The number of bins is the greatest power of two that gives each thread at most one window of bins.
     static constexpr unsigned bin_bits = constant_bit_length(capacity) - 1;
     static constexpr unsigned bin_count = 1 << bin_bits;
     using Indexed = IndexWord<Code, bin_bits>;
@@ -42,7 +44,7 @@ struct SortLeaves {
                 uint16_t halves[capacity];
             } radix;
         };
-        RunMarks<threads, window_len> marks;
+        FragmentMarks<threads, window_len> marks;
         uint32_t has_long_bin;
         uint32_t wanted_round;
     };
@@ -53,13 +55,13 @@ struct SortLeaves {
                                           sizeof(Shared)};
     KeyOrder<Code> order;
     Column keys;
-    // None, or words of 4 or 8 bytes.
+    // The values are absent, or are words of 4 or 8 bytes.
     Column values;
-    // Whether any keys that tie can be told apart afterwards, and not just the zeros.
+    // Whether keys of equal rank can be told apart after the sort, other than a float's two zeros.
     bool ties_differ;
     List<Piece> leaves;
-    const Run* runs;
-    // Of the device. They set how far ahead a block prefetches.
+    const Fragment* fragments;
+    // The device's number of compute units, which sets how far ahead a block prefetches.
     uint32_t compute_units;
 
     using LeafItems = Items<window_len>;
@@ -74,13 +76,13 @@ struct SortLeaves {
 
     __device__ void sort(const Piece& leaf, Shared& shared) const {
         const auto items = LeafItems::of(leaf.len);
-        const Reader reader = {runs, leaf, items, shared.marks};
-        reader.find_runs();
+        const Reader reader = {fragments, leaf, items, shared.marks};
+        reader.find_fragments();
         Ranks ranks;
         reader.load(keys.input_as<Code>(), ranks);
         if (warp() == 0) {
             const Piece* later = leaves.ahead(tuning::distribution_prefetch_pieces_per_unit * compute_units);
-            if (later) reader.prefetch_runs(*later);
+            if (later) reader.prefetch_fragments(*later);
         }
         clear(shared);
         auto extent = Extent<Code>::empty();
@@ -88,7 +90,7 @@ struct SortLeaves {
             ranks[k] = order.rank(ranks[k]);
             extent.add(ranks[k]);
         });
-        // Its barriers also cover the clearing.
+        // The barriers in `of_block` also separate the clearing of the bins from the counting.
         extent = extent.template of_block<threads>();
         const Spread<Code> spread = Spread<Code>::of(extent.least, extent.greatest);
         const Code zero = order.rank(0);
@@ -125,10 +127,12 @@ struct SortLeaves {
         shared.wanted_round = 0;
     }
 
-    // Leaves the sorted words in shared memory, and overwrites `ranks`. False if some bin is too long.
+    // Leaves the sorted words in shared memory, and overwrites `ranks`. Returns false if some bin is
+    // too long.
     __device__ static bool sort_by_bins(uint32_t len, const LeafItems& items, const Spread<Code>& spread,
                                         bool needs_indices, Ranks& ranks, Shared& shared) {
-        // Until the scan, the high half says where the key's bin is, and the low half its number in the bin.
+        // Until `take_position`, the high half of an entry is the offset of the key's bin, and the low half
+        // is the key's number within the bin.
         Indices positions = {};
         items.for_each([&](unsigned k) {
             const uint32_t bin = shared.bins.offset(spread.top_bits(ranks[k], bin_bits));
@@ -161,7 +165,8 @@ struct SortLeaves {
         __syncthreads();
 
         const WindowSort<Code, capacity> windows = {shared.words, padded_len, shared.wanted_round};
-        // A long bin of equal ranks passes in one round. Any other would take too many.
+        // A long bin of equal ranks is done in one round. Any other long bin would take too many rounds, so
+        // only one round is tried.
         const uint32_t rounds = has_long_bin ? 1 : tuning::distribution_window_rounds;
         return windows.sort(rounds,
                             [&](uint32_t first) { return needs_indices ? Indexed::origin(first) : 0; });
@@ -179,7 +184,7 @@ struct SortLeaves {
         }
         uint32_t start = block_exclusive_sum<threads>(sum);
         if (!has_bins()) return;
-        // Reading them again spares registers.
+        // Reading the counts again, instead of holding them across the scan, lowers register pressure.
         uint32_t bins[window_len];
         shared.bins.read_window(first, bins);
         uint32_t longest = 0;
@@ -194,8 +199,8 @@ struct SortLeaves {
         if (longest > Indexed::longest_bin) atomicOr(&shared.has_long_bin, 1u);
     }
 
-    // Sets each of `sources` to the index of the key that belongs there. In a pass, shared memory has each
-    // key's digit, and then the new sources.
+    // Sets `sources[k]` to the index in the leaf of the key that belongs at this thread's item k. In each
+    // pass, `halves` first holds each key's digit, and then the new sources.
     __device__ void radix_sort(const Reader& reader, const Extent<Code>& extent, Indices& sources,
                                Shared& shared) const {
         const LeafItems& items = reader.items;
@@ -225,7 +230,8 @@ struct SortLeaves {
         }
     }
 
-    // A barrier lies between the block's loads and its stores, so it works in place.
+    // Moves one word of each element to its sorted position in the output. A barrier lies between the block's
+    // loads and its stores, so the input may be the output.
     template <class Part>
     __device__ static void permute(const Reader& reader, const Column& column, Part part,
                                    const Indices& sources, Shared& shared) {

@@ -1,20 +1,21 @@
-// Computes: one level of the distribution sort. Each tile's keys and values move to the other buffer, in
-//   order of their digits, and its row says where each digit starts. Keys that tie keep their order, wherever
-//   that can be seen. At the first level, the input may be the output.
-// Method: a block orders a tile by digit in shared memory. Without values, the only ties that can be seen are
-//   a float's two zeros. So a warp that has no -0 need not be stable.
+// Computes: the split of one level of the distribution sort. Each tile's keys and values move to the other
+//   buffer, in order of their digits. The tile's row records where each digit starts. Equal keys keep their
+//   order wherever the result could show a difference. At the first level, the input may be the output.
+// Method: a block orders a tile by digit in shared memory. Without values or a bit range, the only equal keys
+//   that can be told apart are a float's two zeros. So a warp that has no -0 need not be stable.
 // Shared memory: the tile; the counters of `DigitOrder`; each wave's extent; the marks of `PieceReader`; and
 //   at the first level, the cells.
-// Barriers: after the counters are cleared, those of `PieceReader` and `DigitOrder`, and after the keys are
-//   in shared memory. Values take one more before they replace the keys there, and one after.
+// Barriers: one after the counters are cleared, those of `PieceReader` and `DigitOrder`, and one after the
+//   keys are in shared memory. Values take one more before they replace the keys there, and one after.
 #pragma once
 #include "device/core/kernel.hpp"
 #include "device/sort/distribution/digit_order.hpp"
 #include "device/sort/distribution/piece_reader.hpp"
+#include "device/sort/distribution/tuning.hpp"
 
 namespace rocprim_shim::distribution {
 
-// The first level has sampled digits, and no runs.
+// `IsFirst` is for the first level, which takes its digits from the sample and has no fragments to gather.
 template <class Code, bool IsFirst>
 struct SplitTiles {
     static constexpr unsigned threads = tuning::distribution_split_threads;
@@ -27,26 +28,26 @@ struct SplitTiles {
         Code tile[tile_len<Code>];
         uint32_t counters[Order::counter_count];
         Extent<Code> extents[warps];
-        RunMarks<threads, item_count> marks;
+        FragmentMarks<threads, item_count> marks;
         Cell cells[IsFirst ? cell_count : 1];
     };
 
     static constexpr LaunchShape shape = {threads, tuning::distribution_split_resident_blocks,
                                           sizeof(Shared)};
-    // With a word for each warp of a block scan.
+    // All the shared memory: `Shared`, and a word for each warp in the block scan.
     static constexpr size_t shared_bytes = sizeof(Shared) + warps * sizeof(uint32_t);
     KeyOrder<Code> order;
     Column keys;
-    // None, or words of 4 or 8 bytes.
+    // The values are absent, or are words of 4 or 8 bytes.
     Column values;
-    // Whether any keys that tie can be told apart afterwards, and not just the zeros.
+    // Whether keys of equal rank can be told apart after the sort, other than a float's two zeros.
     bool ties_differ;
-    // Of the columns.
+    // The number of elements in each column.
     uint32_t len;
-    // Of the device. They set how far ahead a block prefetches.
+    // The device's number of compute units, which sets how far ahead a block prefetches.
     uint32_t compute_units;
     List<Tile<Code>> tiles;
-    const Run* runs;
+    const Fragment* fragments;
     const Sample<Code>* sample;
     TileRow<Code>* rows;
 
@@ -58,11 +59,12 @@ struct SplitTiles {
     __device__ void split(const Tile<Code>& tile, Shared& shared) const {
         const Piece piece = IsFirst ? Piece::contiguous(tile.piece.begin, tile.piece.len) : tile.piece;
         const auto items = Items<item_count>::of(piece.len);
-        const Reader reader = {runs, piece, items, shared.marks};
+        const Reader reader = {fragments, piece, items, shared.marks};
         const Order digit_order = {shared.counters};
         digit_order.clear();
-        // After the first level every tile has runs, so its barriers cover the clearing.
-        reader.find_runs();
+        // After the first level every tile has fragments, so the barriers in `find_fragments` also separate
+        // the clearing from the counting.
+        reader.find_fragments();
         Code tile_keys[item_count];
         reader.load(keys.input_as<Code>(), tile_keys);
         if constexpr (IsFirst) {
@@ -70,9 +72,10 @@ struct SplitTiles {
         } else if (warp() == 0) {
             const Tile<Code>* later =
                 tiles.ahead(tuning::distribution_prefetch_pieces_per_unit * compute_units);
-            if (later) reader.prefetch_runs(later->piece);
+            if (later) reader.prefetch_fragments(later->piece);
         }
 
+        // Each entry is first the item's digit, then its ticket, and at last its position in the tile.
         uint32_t positions[item_count] = {};
         auto extent = Extent<Code>::empty();
         with_digit_function(tile, shared, [&](auto digit_of) {
@@ -119,7 +122,8 @@ struct SplitTiles {
         });
     }
 
-    // Calls `use` with a function from a rank to its digit. At the first level, a barrier comes before that.
+    // Calls `use` with a function from a rank to its digit. At the first level, a barrier comes before
+    // the call.
     template <class Use>
     __device__ void with_digit_function(const Tile<Code>& tile, Shared& shared, Use use) const {
         if constexpr (IsFirst) {
@@ -138,7 +142,7 @@ struct SplitTiles {
         }
     }
 
-    // Every lane of the wave must call it.
+    // Writes the tile's extent and length to its row. Every lane of the wave must call it.
     __device__ static void finish_row(TileRow<Code>& row, uint32_t tile_len, const Shared& shared) {
         const Extent<Code> extent = shared.extents[wave_lane() % (threads / wave_lanes)].of_wave();
         if (threadIdx.x != 0) return;
@@ -146,7 +150,7 @@ struct SplitTiles {
         row.starts[digit_count] = uint16_t(tile_len);
     }
 
-    // Starts to fetch the keys of a tile that a later block will probably take.
+    // Prefetches the keys of a tile that a later block will probably take.
     __device__ void prefetch_after(uint32_t begin) const {
         constexpr unsigned line_len = cache_line_bytes / sizeof(Code);
         const uint32_t offset = threadIdx.x * line_len;
@@ -154,7 +158,8 @@ struct SplitTiles {
         if (offset < tile_len<Code> && position < len) vendor::prefetch(keys.input_as<Code>() + position);
     }
 
-    // Ballots are also the quicker if many lanes have one digit, since atomics on one counter take turns.
+    // Whether the warp counts its digits by ballots, which is stable. Ballots are also quicker than atomics
+    // if many lanes have the same digit, since atomics on one counter are serialised.
     __device__ bool warp_needs_ballots(const Code (&keys)[item_count], uint32_t first_digit) const {
         if (ties_differ) return true;
         if (order.is_float()) {

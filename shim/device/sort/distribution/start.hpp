@@ -1,14 +1,16 @@
-// Computes: the first level of the distribution sort: its buckets, which are the long segments, their tiles,
-//   and the cells that give its digits. Short segments become leaves.
-// Method: `SampleCells` finds the range of a few keys, and makes a histogram of many more over that range.
-//   `ListSegments` scans the histogram into cells. The sample decides only the speed.
+// Computes: the input of the distribution sort's first level: its buckets, their tiles, and the cells that
+//   give its digits. The buckets are the long segments. Short segments become leaves.
+// Method: `SampleCells` finds the range of a few keys, and makes a histogram of many more keys over that
+//   range. `ListSegments` scans the histogram into cells, and lists the groups and the leaves.
+//   `ListFirstTiles` lists each group's tiles. The sample affects only the speed, never the result.
 // Shared memory and barriers: `SampleCells` has a block's histogram, with a barrier before and after it is
-//   filled. `ListFirstTiles` shares where its tiles go, with a barrier after that is written. There are also
-//   those of a block reduction and a block scan.
+//   filled. `ListFirstTiles` has a pointer to the block's entries in the list, with a barrier after the
+//   pointer is written. Block reductions and a block scan add their own.
 #pragma once
 #include "device/core/hash.hpp"
 #include "device/core/kernel.hpp"
 #include "device/core/segments.hpp"
+#include "device/sort/distribution/tuning.hpp"
 #include "device/sort/distribution/work.hpp"
 
 namespace rocprim_shim::distribution {
@@ -22,19 +24,19 @@ struct SampleCells {
     static_assert((most_keys & (most_keys - 1)) == 0, "the sample's length must be a power of two");
     KeyOrder<Code> order;
     const Code* keys;
-    // The sample is of the keys up to the end of the last.
+    // The sample is drawn from all the keys before the end of the last segment.
     Segments segments;
     Sample<Code>* sample;
 
     __device__ void operator()() const {
         __shared__ uint32_t counts[cell_count];
-        // Every block finds the same range, from the first block's keys.
+        // Every block finds the same range, from the keys that block 0 samples.
         Code range_ranks[items];
         Code ranks[items];
         load(0, range_ranks);
         load(blockIdx.x, ranks);
         for (unsigned cell = threadIdx.x; cell < cell_count; cell += block_threads) counts[cell] = 0;
-        // Its barriers also cover the clearing.
+        // The barriers in `range_of` also separate the clearing of `counts` from the atomics.
         const SampleRange<Code> range = range_of(range_ranks);
         if (blockIdx.x == 0 && threadIdx.x == 0) sample->digits.range = range;
 
@@ -45,7 +47,8 @@ struct SampleCells {
             if (counts[cell] != 0) atomicAdd(&sample->counts[cell], counts[cell]);
     }
 
-    // A few neighbouring lanes read neighbouring keys, which cost no more than one.
+    // Loads the ranks that `block` samples. A few neighbouring lanes read consecutive keys, which cost no
+    // more memory traffic than one key.
     __device__ void load(uint32_t block, Code (&ranks)[items]) const {
         constexpr unsigned neighbours = tuning::distribution_sample_neighbours;
         const size_t len = greater<size_t>(segments.end(segments.count - 1), 1);
@@ -60,7 +63,8 @@ struct SampleCells {
     __device__ SampleRange<Code> range_of(const Code (&ranks)[items]) const {
         const Code zero = order.rank(0);
         auto all = Extent<Code>::empty();
-        // The nearest ranks to zero: its `least` is after that, and its `greatest` before.
+        // The ranks nearest to zero's rank: `least` is the nearest above it, and `greatest` the
+        // nearest below.
         auto nearest = Extent<Code>::empty();
 #pragma unroll
         for (const Code rank : ranks) {
@@ -75,7 +79,8 @@ struct SampleCells {
     }
 };
 
-// A thread for each segment. The first block also makes the cells.
+// Lists each long segment as a bucket and each short one as a leaf, with a thread for each segment. Block 0
+// also makes the cells.
 template <class Code>
 struct ListSegments {
     static constexpr LaunchShape shape = {};
@@ -83,9 +88,9 @@ struct ListSegments {
     Segments segments;
     // Null if no segment is long.
     Sample<Code>* sample;
-    // A power of two.
+    // The number of keys in the sample, which is a power of two.
     uint32_t sample_len;
-    // How many the first level uses.
+    // The number of digits that the first level uses.
     uint32_t digits;
     List<Group<Code>> groups;
     List<Piece> leaves;
@@ -122,7 +127,8 @@ struct ListSegments {
         }
     }
 
-    // `count` is that of this thread's cells. Every thread of the block must call it.
+    // Whether the sample is spread evenly over the key type's whole range. `count` is the number of sampled
+    // keys in this thread's cells. Every thread of the block must call it.
     __device__ bool looks_uniform(uint32_t count) const {
         constexpr unsigned margin_parts = tuning::distribution_uniform_margin_parts;
         const SampleRange<Code> range = sample->digits.range;
@@ -130,25 +136,27 @@ struct ListSegments {
         const Code gap = range.after_gap.least - range.before_gap.greatest;
         const Code above = all_ones<Code> - range.after_gap.greatest;
         const bool fills_type = below + gap + above <= all_ones<Code> / margin_parts;
-        // The cells beside those three also count the keys that lie in them.
+        // Keys below the range, in its gap or above it are clamped into the nearest cell. So the threads with
+        // those cells are allowed a higher count.
         const uint32_t gap_thread = range.top_bits(range.before_gap.greatest, cell_bits) / cells_per_thread;
         const bool is_at_edge =
             threadIdx.x == 0 || threadIdx.x == gap_thread || threadIdx.x == block_threads - 1;
         const uint64_t mean = sample_len / block_threads + (is_at_edge ? sample_len / margin_parts : 0);
-        // Of a count, the variance is about the mean.
+        // The variance of a count is about its mean.
         const uint64_t excess = greater<uint64_t>(count, mean) - mean;
         constexpr uint64_t deviations = tuning::distribution_uniform_deviations;
         const bool is_by_chance = excess * excess <= deviations * deviations * mean;
         return block_reduce(uint32_t(fills_type && is_by_chance), Least{});
     }
 
+    // `count` as a share of the sample, in the units of `Cell`. It is scaled down to the digits in use.
     __device__ uint16_t share_of(uint32_t count) const {
         const uint32_t whole = all_ones<uint16_t> * digits / digit_count;
         return uint16_t((uint64_t(count) * whole) >> (bit_length(sample_len) - 1));
     }
 };
 
-// A block takes a group.
+// Lists the tiles of the first level, with a block for each group.
 template <class Code>
 struct ListFirstTiles {
     static constexpr LaunchShape shape = {};

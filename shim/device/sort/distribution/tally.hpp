@@ -1,18 +1,19 @@
-// Computes: for each digit, the keys and the runs in a group of a bucket's tiles; and the group's least and
-//   greatest rank.
-// Method: a block takes a group, and a thread adds up one digit of the tiles' rows.
+// Computes: for each digit, the number of keys and of fragments in a group of a bucket's tiles. It also finds
+//   the group's least and greatest rank.
+// Method: a block takes a group, and thread d adds up digit d over the rows of the group's tiles.
 // Shared memory and barriers: those of a block reduction.
 #pragma once
 #include "device/core/kernel.hpp"
+#include "device/sort/distribution/tuning.hpp"
 #include "device/sort/distribution/work.hpp"
 
 namespace rocprim_shim::distribution {
 
 struct alignas(8) Tally {
     uint32_t keys;
-    uint32_t runs;
+    uint32_t fragments;
 
-    __device__ Tally operator+(Tally other) const { return {keys + other.keys, runs + other.runs}; }
+    __device__ Tally operator+(Tally other) const { return {keys + other.keys, fragments + other.fragments}; }
 };
 
 template <class Code>
@@ -24,7 +25,7 @@ struct GroupTally {
 // The rows of a group's tiles, for a block with a thread for each digit.
 template <class Code>
 struct GroupRows {
-    // From the bucket's first.
+    // Points to the row of the bucket's first tile.
     const TileRow<Code>* rows;
     uint32_t first_tile;
     uint32_t end_tile;
@@ -35,10 +36,10 @@ struct GroupRows {
 
     static constexpr unsigned batch_tiles = tuning::distribution_plan_loads;
 
-    // Calls `function(tile, start, len)` for each run of this thread's digit in the batch of tiles from
-    // `first`, in order.
+    // Calls `function(tile, start, len)` for each fragment of this thread's digit, in order, in the batch of
+    // tiles that begins at tile `first`.
     template <class Function>
-    __device__ void for_each_run(uint32_t first, Function function) const {
+    __device__ void for_each_fragment(uint32_t first, Function function) const {
         uint32_t starts[batch_tiles];
         uint32_t ends[batch_tiles];
 #pragma unroll
@@ -56,11 +57,13 @@ struct GroupRows {
     __device__ Tally tally() const {
         Tally tally = {};
         for (uint32_t first = first_tile; first < end_tile; first += batch_tiles)
-            for_each_run(first, [&](uint32_t, uint32_t, uint32_t len) { tally = tally + Tally{len, 1}; });
+            for_each_fragment(first, [&](uint32_t, uint32_t, uint32_t len) {
+                tally = tally + Tally{len, 1};
+            });
         return tally;
     }
 
-    // Of this thread's share of the tiles.
+    // The extent of this thread's share of the group's tiles. The caller reduces it across the block.
     __device__ Extent<Code> extent() const {
         auto extent = Extent<Code>::empty();
         for (uint32_t tile = first_tile + threadIdx.x; tile < end_tile; tile += digit_count)
@@ -69,7 +72,42 @@ struct GroupRows {
     }
 };
 
-// A bucket of one group is left to `PlanParts`, which spares it a place in the table.
+// The tallies of this thread's digit, as the block that plans one group of a bucket needs them.
+template <class Code>
+struct DigitTallies {
+    Tally earlier_groups;
+    Tally own_group;
+    Tally bucket;
+    // The least and the greatest rank of all the bucket's keys.
+    Extent<Code> extent;
+
+    // Every thread of the block must call it.
+    __device__ static DigitTallies of(const Group<Code>& group, const GroupRows<Code>& own_rows,
+                                      const GroupTally<Code>* tallies) {
+        static_assert(tuning::distribution_max_groups <= digit_count);
+        const uint32_t group_count = group.bucket.groups();
+        DigitTallies counts = {};
+        if (group_count == 1) {
+            counts.extent = own_rows.extent();
+            counts.own_group = own_rows.tally();
+            counts.bucket = counts.own_group;
+        } else {
+            const GroupTally<Code>* const all = tallies + group.bucket.first_group_tally();
+            counts.extent = all[lesser(uint32_t(threadIdx.x), group_count - 1)].extent;
+            counts.own_group = all[group.index].digits[threadIdx.x];
+#pragma unroll tuning::distribution_plan_loads
+            for (uint32_t other = 0; other < group_count; ++other) {
+                if (other == group.index) counts.earlier_groups = counts.bucket;
+                counts.bucket = counts.bucket + all[other].digits[threadIdx.x];
+            }
+        }
+        counts.extent = counts.extent.template of_block<digit_count>();
+        return counts;
+    }
+};
+
+// Writes each group's tallies to the table, with a block for each group. It skips a bucket of one group:
+// `PlanParts` tallies such a bucket itself, so the bucket needs no entry in the table.
 template <class Code>
 struct TallyGroups {
     static constexpr LaunchShape shape = {digit_count, tuning::distribution_plan_resident_blocks};

@@ -1,8 +1,9 @@
 // Computes: a sort of words in shared memory that are nearly in order already.
-// Method: each thread sorts a window of 16 words in its registers, by a network. It then merges the second
-//   half of its window with the first half of the next. Rounds of that repeat until all is in order. One
-//   round does if the words lie in bins of up to 8, which are in order among themselves.
-// Shared memory: the words, and a number by which the threads ask for another round.
+// Method: each thread sorts a window of 16 words in its registers, by a sorting network. The thread then
+//   merges the second half of its window with the first half of the next window. Those two steps are a round,
+//   and rounds repeat until all the words are in order. One round is enough if the words lie in bins of up to
+//   8, and the bins are in order.
+// Shared memory: the words, and `wanted_round`, by which a thread asks for another round.
 // Barriers: after each step.
 #pragma once
 #include "device/core/vectors.hpp"
@@ -12,8 +13,8 @@ namespace rocprim_shim::distribution {
 
 constexpr unsigned window_len = network_items;
 
-// Words with a vector of padding after each 128 bytes. Threads that read a window each, by vectors, then use
-// different banks.
+// An array with 16 bytes of padding after each 128 bytes. Threads that each read a window by vector loads
+// then use different banks.
 template <class W, unsigned Len>
 struct alignas(vector_bytes) WindowArray {
     static constexpr unsigned vector_len = vector_bytes / sizeof(W);
@@ -22,10 +23,10 @@ struct alignas(vector_bytes) WindowArray {
 
     __device__ static uint32_t offset(uint32_t index) { return index + index / line_len * vector_len; }
     __device__ W& operator[](uint32_t index) { return words[offset(index)]; }
-    // The word `first + 32 * k`, in a form that leaves k's part as a constant.
+    // The word `first + 32 * k`, in a form that lets the compiler fold k's term into a constant.
     __device__ W& item(uint32_t first, unsigned k) { return words[offset(first) + offset(k * warp_lanes)]; }
 
-    // `first` is a multiple of 8.
+    // `first` must be a multiple of 8.
     __device__ void read_window(uint32_t first, W (&window)[window_len]) {
         for_each_vector(first, [&](Words& vector, unsigned k) {
             const Words copy = vector;
@@ -48,7 +49,7 @@ private:
         W words[vector_len];
     };
 
-    // There may be padding between the halves of a window, but not within them.
+    // There may be padding between the halves of a window, but not within a half.
     template <class Function>
     __device__ void for_each_vector(uint32_t first, Function function) {
         constexpr unsigned half = window_len / 2;
@@ -61,13 +62,13 @@ private:
 template <class W, unsigned Len>
 struct WindowSort {
     WindowArray<W, Len>& words;
-    // A multiple of the window's length.
+    // The number of words, which is a multiple of `window_len`.
     uint32_t len;
-    // The last round that was asked for. It starts at 0.
+    // The last round that a thread has asked for. It must start at 0.
     uint32_t& wanted_round;
 
-    // False if the rounds did not suffice. `origin(first)` is subtracted from the words of the window at
-    // `first` while they are compared. Every thread of the block must call it.
+    // Returns false if `max_rounds` rounds were not enough. `origin(first)` is subtracted from the words of
+    // the window at `first` while they are compared. Every thread of the block must call it.
     template <class Origin>
     __device__ bool sort(uint32_t max_rounds, Origin origin) const {
         const uint32_t first = threadIdx.x * window_len;
@@ -82,7 +83,8 @@ struct WindowSort {
                     const W least = window[0];
                     const W greatest = window[window_len - 1];
                     merge_in_thread<window_len / 2>(window);
-                    // If both ends stay, they are still in order with the words beside them.
+                    // If the merge changed neither end word, both are still in order with the words outside
+                    // this window.
                     if (window[0] != least || window[window_len - 1] != greatest)
                         atomicMax(&wanted_round, round + 1);
                 });

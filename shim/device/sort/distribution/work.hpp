@@ -1,45 +1,73 @@
-// The lists of work of the distribution sort. Kernels write them for later kernels, so the host never waits.
+// The terms of the distribution sort, and its lists of work. Kernels write the lists for later kernels, so
+// the host never waits.
 //
 // The sort is a most-significant-digit radix sort that finishes in shared memory, after Stehle and Jacobsen
-// (2017). A bucket is a range of positions, and the keys that belong there. Each level splits its buckets by
-// a digit. A part that is still long is a bucket of the next level. Short parts are joined into leaves, which
-// are sorted into the output.
+// (2017). It compares ranks, which are the keys' unsigned codes from `KeyOrder::rank`. It works in levels.
+// Each level splits its buckets by an 8-bit digit of the rank (digits.hpp), and then plans the work that
+// follows (plan.hpp).
 //
-// A split does not move a part's keys together. It only orders each tile by digit, so it needs no counts
-// beforehand, and writes whole lines of memory. A part is then a run of keys in each tile, and the next
-// kernel gathers those runs as it reads them. The levels write to the output and the spare in turn.
+//   bucket    A range of positions, and the keys that belong there once sorted. The first level's buckets
+//             are the long segments.
+//   tile      A slice of a bucket, of up to `tile_len` keys. A split orders each tile by digit, with one
+//             block for the tile.
+//   row       A split's record of one tile: where each digit's keys start in the tile.
+//   part      All the keys of a bucket that have one digit. A part that is too long for a leaf becomes a
+//             bucket of the next level, unless its keys are all equal.
+//   fragment  The keys of one part that lie in one tile. After the split they are contiguous.
+//   leaf      Up to `leaf_len` keys, which one block sorts in shared memory and writes to the output.
+//             Neighbouring short parts are joined into one leaf.
+//   piece     A tile or a leaf: the keys that one block reads.
+//   group     Consecutive tiles of a bucket, whose rows one block reads to plan the next level.
+//
+// A split does not move a part's keys together. It only reorders each tile, so it needs no histogram
+// beforehand, and it writes whole cache lines. The next kernel gathers a part's fragments as it reads them.
+// Here is a bucket of 12 keys, with tiles of 4 keys, leaves of up to 5, and the tens as the digit:
+//
+//                       tile 0              tile 1             tile 2
+//     before the split  31 12 35 20         38 33 15 30        24 36 11 39
+//     after the split   [12] [20] [31 35]   [15] [38 33 30]    [11] [24] [36 39]     [ ] is a fragment
+//     the tile's row    0, 1, 2             0, 1, 1            0, 1, 2               starts of digits 1, 2, 3
+//
+//     part     fragments                    positions   becomes
+//     digit 1  [12] [15] [11]               0..3        one leaf, together with digit 2
+//     digit 2  [20] [24]                    3..5
+//     digit 3  [31 35] [38 33 30] [36 39]   5..12       a bucket, with the tiles 31 35 38 33 and 30 36 39
+//
+// The output and the spare form a double buffer, and the levels write to them in turn.
 #pragma once
 #include "device/core/key_order.hpp"
 #include "device/core/vectors.hpp"
 #include "device/sort/column.hpp"
 #include "device/sort/distribution/digits.hpp"
+#include "device/sort/distribution/tuning.hpp"
 #include "device/sort/network.hpp"
 
 namespace rocprim_shim::distribution {
 
-// The keys that a block splits at once.
+// The keys that a thread splits at once, and the keys that a block splits at once.
 template <class Code>
 constexpr unsigned split_items = tuning::distribution_split_bytes / sizeof(Code);
 template <class Code>
 constexpr unsigned tile_len = tuning::distribution_split_threads * split_items<Code>;
 
-// The most keys in a leaf.
+// The threads that sort a leaf, and the most keys in a leaf.
 template <class Code>
 constexpr unsigned leaf_threads =
     sizeof(Code) == 4 ? tuning::distribution_leaf_threads_32 : tuning::distribution_leaf_threads_64;
 template <class Code>
 constexpr unsigned leaf_len = leaf_threads<Code> * network_items;
 
-// What fits both a leaf and a tile. Every bucket is longer.
+// The most keys that fit both a leaf and a tile. Every bucket is longer than this.
 template <class Code>
 constexpr unsigned short_len = lesser(leaf_len<Code>, tile_len<Code>);
 
-// A level whose digits divide the range evenly takes 8 bits from it, so this many leave only equal keys. A
-// level of sampled digits comes before them, and promises nothing.
+// A level whose digits divide a bucket's range of ranks evenly narrows that range by 8 bits. So after this
+// many such levels, each part has only equal keys. The first level is not counted here: its digits come from
+// a sample, and need not narrow the range at all.
 template <class Code>
 constexpr unsigned range_levels = 8 * sizeof(Code) / digit_bits;
 
-// One word of each element of a column, whose elements have `Stride` of them.
+// Selects one word of each element of a column. An element consists of `Stride` words.
 template <class W, unsigned Stride = 1>
 struct ElementPart {
     using Word = W;
@@ -52,7 +80,8 @@ struct ElementPart {
     }
 };
 
-// Values pass through the shared memory that the keys did, so wider ones go in halves.
+// Calls `function` with an `ElementPart` for each word of the values. Values pass through the shared memory
+// that held the keys, so values that are wider than the keys are moved in two halves.
 template <class Code, class Function>
 __device__ void for_each_value_part(const Column& values, Function function) {
     with_value_word(values, [&](auto value) {
@@ -63,12 +92,12 @@ __device__ void for_each_value_part(const Column& values, Function function) {
     });
 }
 
-// The keys of one tile that have one digit. There is at least one. A bucket's runs are listed by digit and
-// then by tile, so each ends where the next begins.
-struct alignas(8) Run {
-    // The position at which its first key belongs.
+// The keys of one tile that have one digit. A fragment is never empty. A bucket's fragments are listed by
+// digit and then by tile, so each fragment ends where the next one begins.
+struct alignas(8) Fragment {
+    // The position that the fragment's first key would have if each part's keys were moved together.
     uint32_t begin;
-    // What to add to such a position, to get where the key is. It may wrap around.
+    // Adding this to such a position gives the key's actual position in the buffer. The sum may wrap around.
     uint32_t shift;
 };
 
@@ -76,23 +105,25 @@ struct alignas(8) Run {
 struct alignas(16) Piece {
     uint32_t begin;
     uint32_t len;
-    // The run that holds `begin`, and a bound on the runs that follow. If the two are the same, there are
-    // no runs, and the keys are at these very positions.
-    uint32_t first_run;
-    uint32_t end_run;
+    // The index of the fragment that holds `begin`, and an upper bound on the indices of the piece's
+    // fragments. If the two are equal, the piece has no fragments: its keys are stored contiguously
+    // from `begin`.
+    uint32_t first_fragment;
+    uint32_t end_fragment;
 
     SHIM_FN static Piece contiguous(uint32_t begin, uint32_t len) { return {begin, len, 0, 0}; }
-    __device__ bool has_runs() const { return first_run != end_run; }
+    __device__ bool has_fragments() const { return first_fragment != end_fragment; }
 };
 
+// A block's work in a split.
 template <class Code>
 struct Tile {
-    // The row of a leaf that is only being moved to the spare.
+    // The `row` of a leaf that the split only moves to the spare. Such a tile needs no row.
     static constexpr uint32_t no_row = all_ones<uint32_t>;
     Piece piece;
-    // Its bucket's.
+    // The `spread` of the tile's bucket, which gives the digits.
     Spread<Code> spread;
-    // The index of its `TileRow`.
+    // The index of the tile's `TileRow`.
     uint32_t row;
 };
 
@@ -100,14 +131,16 @@ struct Tile {
 template <class Code>
 struct TileRow {
     Extent<Code> extent;
-    // Where each digit's keys start in the tile, and then its length.
+    // Where each digit's keys start in the tile. The last entry is the tile's length.
     uint16_t starts[digit_count + 1];
 };
 
-// Blocks share the planning of a long bucket. Each takes a group of its tiles.
+// Several blocks share the planning of a long bucket. Each block takes a group of the bucket's tiles.
 //
-// A bucket's places in the tables follow from its position, so its blocks need not agree on them first. A
-// table has an entry for each so many positions, which is enough for any bucket.
+// A bucket's entries in the tables follow from its position, so those blocks need not agree on an allocation
+// first. Its first entry in `rows` is `begin / positions_per_row`, which gives one entry for each half tile.
+// Buckets are disjoint and longer than half a tile, so their entries never overlap. The fragments and the
+// groups' tallies are placed in the same way.
 template <class Code>
 struct Bucket {
     static constexpr uint32_t positions_per_row = tile_len<Code> / 2;
@@ -116,7 +149,7 @@ struct Bucket {
     static_assert(positions_per_row <= short_len<Code>);
     uint32_t begin;
     uint32_t len;
-    // Of a range that holds all its keys. The first level does not use it.
+    // The spread of a range of ranks that holds all the bucket's keys. The first level does not use it.
     Spread<Code> spread;
 
     SHIM_FN static uint32_t tiles_in(uint32_t len) { return (len + tile_len<Code> - 1) / tile_len<Code>; }
@@ -128,41 +161,70 @@ struct Bucket {
     __device__ uint32_t tile_begin(uint32_t tile) const { return begin + tile * tile_len<Code>; }
 
     __device__ uint32_t first_row() const { return begin / positions_per_row; }
-    __device__ uint32_t first_run() const { return first_row() * digit_count; }
-    // Only a bucket of several groups has such entries.
+    __device__ uint32_t first_fragment() const { return first_row() * digit_count; }
+    // Only a bucket of several groups has entries in the table of tallies.
     __device__ uint32_t first_group_tally() const { return begin / positions_per_group; }
 
-    __device__ Tile<Code> tile(uint32_t index, uint32_t first_run, uint32_t end_run) const {
+    __device__ Tile<Code> tile(uint32_t index, uint32_t first_fragment, uint32_t end_fragment) const {
         const uint32_t own_len = lesser(len - index * tile_len<Code>, uint32_t(tile_len<Code>));
-        return {{tile_begin(index), own_len, first_run, end_run}, spread, first_row() + index};
+        return {{tile_begin(index), own_len, first_fragment, end_fragment}, spread, first_row() + index};
     }
 };
 
 template <class Code>
 struct Group {
     Bucket<Code> bucket;
-    // Among the bucket's groups.
+    // The group's index among the bucket's groups.
     uint32_t index;
 
     __device__ uint32_t first_tile() const { return bucket.first_tile_of(index); }
     __device__ uint32_t end_tile() const { return bucket.first_tile_of(index + 1); }
 };
 
-// Its order does not matter. Its length starts at 0.
+// The most entries that the lists of one level can get, for `len` keys. Let s be `short_len`.
+//
+// - A bucket is longer than s, and has at most one group for each s keys. So there are at most `len / s`
+//   groups, and at most as many buckets.
+// - A long part of n keys has at most `n / s + 1` pieces. It is longer than s, so there are at most `len / s`
+//   long parts.
+// - Short parts are joined until the next would not fit, so two neighbouring leaves hold more than s keys. A
+//   stretch of short parts with n keys thus has at most `2 n / s + 1` leaves. A stretch ends at a long part
+//   or at the end of a bucket.
+//
+// Charge each long part with the `+ 1` of the stretch before it. The part then costs at most
+// `n / s + 2`, which is below `3 n / s`. The last stretch of each bucket adds 1. So a level has at most
+// `4 len / s` pieces.
+template <class Code>
+struct Capacities {
+    size_t len;
+
+    SHIM_FN size_t groups() const { return len / short_len<Code>; }
+    SHIM_FN size_t pieces() const { return 4 * (groups() + 1); }
+};
+
+// A list of work in global memory. The order of its entries does not matter. `*len` must start at 0.
 template <class T>
 struct List {
     uint32_t* len;
     T* entries;
+    uint32_t capacity;
 
-    // Room for `count` more entries.
-    __device__ T* reserve(uint32_t count) const { return entries + (count == 0 ? 0 : atomicAdd(len, count)); }
+    // Reserves room for `count` more entries. `Capacities` shows that no input overfills a list. If a change
+    // to the sort breaks that bound, the kernel traps here instead of writing past the list.
+    __device__ T* reserve(uint32_t count) const {
+        if (count == 0) return entries;
+        const uint32_t first = atomicAdd(len, count);
+        if (first + count > capacity) vendor::trap();
+        return entries + first;
+    }
 
-    // The entry that is this far after the block's first, or null.
+    // The entry `distance` places after this block's first entry, or null if the list ends before that.
     __device__ const T* ahead(uint32_t distance) const {
         return blockIdx.x + distance < *len ? entries + blockIdx.x + distance : nullptr;
     }
 
-    // The blocks of the grid take the entries in turn, with a barrier between two of them.
+    // Calls `function` for each entry, in a grid-stride loop with a block for each entry. A barrier lies
+    // between a block's entries.
     template <class Function>
     __device__ void for_each(Function function) const {
         const uint32_t count = *len;

@@ -1,0 +1,218 @@
+//! The graph of operations that a chain's closures have recorded.
+
+use std::mem;
+use std::sync::Arc;
+
+use super::plumbing::Field;
+use super::{MAX_BUFFERS, MAX_STEPS};
+use crate::closure::program::{Id, Node, Op, Place};
+use crate::runtime::memory::{Loan, Span};
+use crate::types::{Number, Type};
+use crate::{Error, Result};
+
+/// A buffer that the graph's nodes read.
+#[derive(Clone)]
+pub(crate) struct Input {
+    /// The buffer's memory. It is valid while `loan` is held. If there is no loan, it is valid for
+    /// the lifetime of the chain that owns the graph.
+    pub span: Span<'static>,
+    /// The size of an element in bytes.
+    pub size: usize,
+    pub loan: Option<Arc<Loan>>,
+}
+
+/// The recorded operations, with the host values and the buffers that they read. Each node comes
+/// after its operands. After an error the graph has *failed*: it stops growing, and its nodes mean
+/// nothing.
+#[derive(Clone, Default)]
+pub(crate) struct Graph {
+    pub nodes: Vec<Node>,
+    /// The bits of each host value, in a `u64`.
+    pub host_values: Vec<u64>,
+    pub inputs: Vec<Input>,
+    /// The number of nodes that the crate has added for its own needs. They do not count towards
+    /// [`MAX_STEPS`].
+    uncounted: usize,
+    is_adding_uncounted: bool,
+    error: Option<Error>,
+}
+
+impl Graph {
+    /// Marks the graph as failed. The first error is kept, for the call that ends the chain to
+    /// return.
+    pub(crate) fn fail(&mut self, error: Error) {
+        self.error.get_or_insert(error);
+    }
+
+    /// Unwraps `result`. On an error, marks the graph as failed and returns a default value.
+    pub(crate) fn unless_failed<T: Default>(&mut self, result: Result<T>) -> T {
+        result.map_err(|error| self.fail(error)).unwrap_or_default()
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        self.error.clone().map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.error.is_some()
+    }
+
+    pub(crate) fn push(&mut self, op: Op, ty: Type) -> Id {
+        let id = self.nodes.len();
+        self.uncounted += usize::from(self.is_adding_uncounted);
+        self.unless_failed(Error::check_limit(
+            "the number of steps in a chain's closures",
+            (id + 1).saturating_sub(self.uncounted) as u128,
+            MAX_STEPS as u128,
+        ));
+        if self.has_failed() {
+            return 0;
+        }
+        self.nodes.push(Node { op, ty });
+        id as Id
+    }
+
+    /// The nodes that `add` pushes do not count towards [`MAX_STEPS`].
+    pub(crate) fn without_counting<R>(&mut self, add: impl FnOnce(&mut Self) -> R) -> R {
+        let was_adding_uncounted = mem::replace(&mut self.is_adding_uncounted, true);
+        let added = add(self);
+        self.is_adding_uncounted = was_adding_uncounted;
+        added
+    }
+
+    pub(crate) fn type_of(&self, id: Id) -> Type {
+        self.nodes.get(id as usize).map_or(u8::TYPE, |node| node.ty)
+    }
+
+    pub(crate) fn push_host_value(&mut self, word: u64, ty: Type) -> Id {
+        let id = self.push(Op::Host(self.host_values.len() as u32), ty);
+        if !self.has_failed() {
+            self.host_values.push(word);
+        }
+        id
+    }
+
+    /// Adds an input, and returns its number.
+    pub(crate) fn push_input(&mut self, input: Input) -> u32 {
+        let number = self.inputs.len();
+        self.unless_failed(check_buffer_count(number + 1));
+        if !self.has_failed() {
+            self.inputs.push(input);
+        }
+        number as u32
+    }
+
+    /// Adds an input with no loan, and returns its number.
+    ///
+    /// # Safety
+    /// Whenever this graph, or a graph made from it, is run, the span's elements must be alive and
+    /// nothing else may be writing them. That is the contract of [`Span::outliving_its_borrow`].
+    pub(crate) unsafe fn push_borrowed(&mut self, span: Span<'_>, size: usize) -> u32 {
+        // SAFETY: the elements are read only when the graph is run. The caller promises that they
+        // are then alive, and that nothing else is writing them.
+        self.push_input(Input { span: unsafe { span.outliving_its_borrow() }, size, loan: None })
+    }
+
+    /// Whether the span is within an input that has no loan.
+    pub(crate) fn borrows(&self, span: Span<'_>) -> bool {
+        let wanted = span.addresses();
+        let borrowed = self.inputs.iter().filter(|input| input.loan.is_none());
+        borrowed
+            .map(|input| input.span.addresses())
+            .any(|addresses| addresses.start <= wanted.start && wanted.end <= addresses.end)
+    }
+
+    /// Makes every node that reads `from` read `to` instead.
+    pub(crate) fn redirect(&mut self, from: Place, to: Place) {
+        for node in &mut self.nodes {
+            match &mut node.op {
+                Op::Field(place, _) if *place == from => *place = to,
+                _ => {}
+            }
+        }
+    }
+
+    /// Returns nodes that compute `results` with each read of one of the `fields` of `place`
+    /// replaced by the corresponding node of `values`. The graph must not have failed.
+    pub(crate) fn substitute(
+        &mut self,
+        results: &[Id],
+        (place, fields): (Place, &[Field]),
+        values: &[Id],
+    ) -> Vec<Id> {
+        let value_at = |offset: u32| {
+            let field = fields.iter().position(|field| field.offset == offset as usize);
+            values[field.expect("every read is of a field")]
+        };
+        let is_needed = self.needed_by(results.iter().copied());
+        let mut new_ids: Vec<Id> = (0..self.nodes.len() as Id).collect();
+        for id in (0..is_needed.len()).filter(|&id| is_needed[id]) {
+            let Node { op, ty } = self.nodes[id];
+            match op.with_operands(|operand| new_ids[operand as usize]) {
+                Op::Field(read, offset) if read == place => new_ids[id] = value_at(offset),
+                new_op if new_op != op => {
+                    new_ids[id] = self.without_counting(|graph| graph.push(new_op, ty));
+                }
+                _ => {}
+            }
+        }
+        results.iter().map(|&id| new_ids[id as usize]).collect()
+    }
+
+    pub(crate) fn is_read_by(&self, place: Place, results: &[Id]) -> bool {
+        let is_needed = self.needed_by(results.iter().copied());
+        let reads_it = |node: &Node| matches!(node.op, Op::Field(read, _) if read == place);
+        self.nodes.iter().zip(is_needed).any(|(node, is_needed)| is_needed && reads_it(node))
+    }
+
+    /// Adds a node that reads each field of an element or an item.
+    pub(crate) fn read(&mut self, place: Place, fields: &[Field]) -> Vec<Id> {
+        fields
+            .iter()
+            .map(|field| self.push(Op::Field(place, field.offset as u32), field.ty))
+            .collect()
+    }
+
+    /// Appends another graph, and renumbers its scans to start at `first_scan`. Returns the offset
+    /// that was added to the ids of the other graph's nodes.
+    pub(crate) fn append(&mut self, other: Self, first_scan: u32) -> Id {
+        self.unless_failed(other.check());
+        let first_node = self.nodes.len() as Id;
+        let first_input = self.inputs.len() as u32;
+        let first_host_value = self.host_values.len() as u32;
+        self.uncounted += other.uncounted;
+        self.host_values.extend(other.host_values);
+        for input in other.inputs {
+            self.push_input(input);
+        }
+        for Node { op, ty } in other.nodes {
+            let op = match op {
+                Op::Host(number) => Op::Host(first_host_value + number),
+                Op::Field(Place::Scan(scan), offset) => {
+                    Op::Field(Place::Scan(first_scan + scan), offset)
+                }
+                op => {
+                    op.with_operands(|id| first_node + id).with_input(|input| first_input + input)
+                }
+            };
+            self.push(op, ty);
+        }
+        first_node
+    }
+
+    /// For each node, whether any of `results` depends on it.
+    pub(crate) fn needed_by(&self, results: impl IntoIterator<Item = Id>) -> Vec<bool> {
+        let mut is_needed = vec![false; self.nodes.len()];
+        results.into_iter().for_each(|id| is_needed[id as usize] = true);
+        for (id, node) in self.nodes.iter().enumerate().rev() {
+            if is_needed[id] {
+                node.op.for_each_operand(|operand| is_needed[operand as usize] = true);
+            }
+        }
+        is_needed
+    }
+}
+
+pub(crate) fn check_buffer_count(count: usize) -> Result<()> {
+    Error::check_limit("the number of buffers in a chain", count as u128, MAX_BUFFERS as u128)
+}

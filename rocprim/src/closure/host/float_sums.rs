@@ -1,0 +1,47 @@
+//! Scans the fields of an item that are sums of floats. A running sum must be monotone, and the
+//! scan of Brent and Kung does not ensure that. So these fields are added sequentially, apart from
+//! the other fields.
+//!
+//! Each chunk is summed on its own, and the chunk's carry is then added to each result. The carry
+//! into the next chunk is therefore exactly the last result of this chunk.
+
+use bytemuck::{bytes_of, pod_read_unaligned};
+
+use crate::Element;
+use crate::closure::program::FloatSum;
+use crate::fold::host::floats::CompensatedSum;
+use crate::types::with_type;
+
+/// A chunk's part of the segment that reaches the chunk's end.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tail {
+    pub sum: f64,
+    /// Whether the segment begins in the chunk.
+    pub has_head: bool,
+}
+
+/// Replaces one field of each item with its running sum. The sum starts from `carry`, and restarts
+/// at each head, which is the first item of a segment.
+pub(super) fn scan(field: FloatSum, items: &mut [u8], is_head: &[bool], carry: f64) -> Tail {
+    with_type!(field.ty, T => scan_as::<T>(field.offset, items, is_head, carry); f32, f64)
+}
+
+fn scan_as<T: Element>(offset: usize, items: &mut [u8], is_head: &[bool], mut carry: f64) -> Tail {
+    let size = items.len() / is_head.len().max(1);
+    let (mut sum, mut has_head) = (CompensatedSum::NOTHING, false);
+    for (item, &is_head) in items.chunks_exact_mut(size.max(1)).zip(is_head) {
+        if is_head {
+            (sum, carry, has_head) = (CompensatedSum::NOTHING, -0.0, true);
+        }
+        let field = &mut item[offset..][..size_of::<T>()];
+        sum = sum.plus(CompensatedSum::of(pod_read_unaligned::<T>(field).to_float()));
+        field.copy_from_slice(bytes_of(&T::from_float(carry + sum.value())));
+    }
+    Tail { sum: sum.value(), has_head }
+}
+
+/// Sets one field of an item.
+pub(super) fn write(field: FloatSum, item: &mut [u8], sum: f64) {
+    let word = field.ty.word_of_float(sum).to_le_bytes();
+    item[field.offset..][..field.ty.size].copy_from_slice(&word[..field.ty.size]);
+}

@@ -1,0 +1,173 @@
+//! Runs a program's functions on items that are contiguous in memory.
+
+use std::mem;
+use std::ops::Range;
+
+use super::blocks;
+use super::evaluator::{Arguments, Block, Evaluator, LANES, Strided};
+use crate::closure::program::Program;
+use crate::runtime::memory::SpanMut;
+
+/// The part of each output that is still to be written, with the size of its elements.
+pub(super) struct Outputs<'a>(Vec<(&'a mut [u8], usize)>);
+
+impl<'a> Outputs<'a> {
+    pub(super) fn new(program: &Program, spans: Vec<SpanMut<'a>>) -> Self {
+        Self(
+            spans
+                .into_iter()
+                .zip(&program.outputs)
+                .map(|(span, layout)| (span.host(), layout.size as usize))
+                .collect(),
+        )
+    }
+
+    /// Splits the outputs into consecutive parts of these lengths, from the front.
+    pub(super) fn split(mut self, lens: impl Iterator<Item = usize>) -> Vec<Self> {
+        lens.map(|len| self.split_off(len)).collect()
+    }
+
+    /// Removes the first `len` elements of each output, and returns them.
+    fn split_off(&mut self, len: usize) -> Self {
+        Self(self.0.iter_mut().map(|(rest, size)| (take_front(rest, len * *size), *size)).collect())
+    }
+
+    fn reborrow(&mut self) -> Outputs<'_> {
+        Outputs(self.0.iter_mut().map(|(bytes, size)| (&mut **bytes, *size)).collect())
+    }
+}
+
+fn take_front<'a>(bytes: &mut &'a mut [u8], len: usize) -> &'a mut [u8] {
+    let (front, rest) = mem::take(bytes).split_at_mut(len);
+    *bytes = rest;
+    front
+}
+
+/// One thread's evaluators, one for each function of the program that the host runs.
+pub(super) struct Functions<'a> {
+    pub item_bytes: usize,
+    load: Evaluator<'a>,
+    store: Evaluator<'a>,
+    pass: Evaluator<'a>,
+    start: Evaluator<'a>,
+    pub combine: Evaluator<'a>,
+    pub test: Evaluator<'a>,
+}
+
+impl<'a> Functions<'a> {
+    pub(super) fn new(arguments: &'a Arguments<'a>) -> Self {
+        let Program { load, store, pass, start, combine, test, .. } = arguments.program;
+        let [load, store, pass, start, combine, test] = [load, store, pass, start, combine, test]
+            .map(|function| Evaluator::new(&arguments.values, function));
+        Self { item_bytes: arguments.item_bytes(), load, store, pass, start, combine, test }
+    }
+
+    /// Loads the items of a range of indices. The range may be longer than a block.
+    pub(super) fn load(&mut self, indices: Range<usize>, items: &mut [u8]) {
+        for block in blocks(indices.clone()) {
+            self.load.run(Block { len: block.len(), first: block.start, ..Block::default() });
+            self.load.write(
+                0,
+                &mut items[(block.start - indices.start) * self.item_bytes..],
+                self.item_bytes,
+            );
+        }
+    }
+
+    /// Loads the items of one block. In an in-place update, `load` reads the elements that it
+    /// replaces from the front of the first output.
+    pub(super) fn load_replacing(
+        &mut self,
+        block: Range<usize>,
+        outputs: &Outputs<'_>,
+        items: &mut [u8],
+    ) {
+        let replaced = outputs
+            .0
+            .first()
+            .map(|(bytes, size)| Strided { bytes, stride: *size })
+            .unwrap_or_default();
+        self.load.run(Block { len: block.len(), first: block.start, replaced, ..Block::default() });
+        self.load.write(0, items, self.item_bytes);
+    }
+
+    /// Loads the items of one block, and returns the items that pass the test.
+    pub(super) fn kept_items(&mut self, block: Range<usize>) -> Vec<u8> {
+        let size = self.item_bytes;
+        let mut items = vec![0; block.len() * size];
+        self.load(block.clone(), &mut items);
+        self.test.run(Block {
+            len: block.len(),
+            left: Strided { bytes: &items, stride: size },
+            ..Block::default()
+        });
+        let mut end = 0;
+        for (lane, _) in self.test.truths().iter().enumerate().filter(|&(_, &passes)| passes != 0) {
+            items.copy_within(lane * size..(lane + 1) * size, end);
+            end += size;
+        }
+        items.truncate(end);
+        items
+    }
+
+    /// Stores a block of items at the front of the outputs, and advances the outputs past them.
+    /// `first` is the index of the first item.
+    pub(super) fn store(
+        &mut self,
+        first: usize,
+        items: &[u8],
+        segment_begins: &[u64],
+        outputs: &mut Outputs<'_>,
+    ) {
+        let len = items.len() / self.item_bytes;
+        let left = Strided { bytes: items, stride: self.item_bytes };
+        self.store.run(Block { len, first, left, segment_begins, ..Block::default() });
+        for (number, (rest, size)) in outputs.0.iter_mut().enumerate() {
+            self.store.write(number, take_front(rest, len * *size), *size);
+        }
+    }
+
+    /// Like [`store`](Self::store), for a scan. `is_inside` says whether each index is in a
+    /// segment. An index that is in no segment gets the result of `pass`.
+    pub(super) fn store_or_pass(
+        &mut self,
+        first: usize,
+        items: &[u8],
+        is_inside: &[bool],
+        outputs: &mut Outputs<'_>,
+    ) {
+        let len = is_inside.len();
+        let mut block_outputs = outputs.split_off(len);
+        self.store(first, items, &[], &mut block_outputs.reborrow());
+        if is_inside.contains(&false) {
+            self.pass.run(Block { len, first, ..Block::default() });
+            for (number, (bytes, size)) in block_outputs.0.iter_mut().enumerate() {
+                self.pass.write_where(number, bytes, *size, |lane| !is_inside[lane]);
+            }
+        }
+    }
+
+    pub(super) fn start(&mut self) -> Vec<u8> {
+        let mut item = vec![0; self.item_bytes];
+        self.start.run(Block { len: 1, ..Block::default() });
+        self.start.write(0, &mut item, self.item_bytes);
+        item
+    }
+
+    /// Replaces the item at each of these positions with `combine(start, item)`.
+    pub(super) fn combine_start_into(&mut self, items: &mut [u8], positions: &[usize]) {
+        let (size, start) = (self.item_bytes, self.start());
+        let starts = start.repeat(positions.len().min(LANES));
+        let mut gathered = Vec::new();
+        for block in positions.chunks(LANES) {
+            gathered.clear();
+            block.iter().for_each(|&position| gathered.extend(&items[position * size..][..size]));
+            let [left, right] = [&starts, &gathered].map(|bytes| Strided { bytes, stride: size });
+            self.combine.run(Block { len: block.len(), left, right, ..Block::default() });
+            self.combine.write(0, &mut gathered, size);
+            for (&position, item) in block.iter().zip(gathered.chunks(size)) {
+                items[position * size..][..size].copy_from_slice(item);
+            }
+        }
+    }
+}

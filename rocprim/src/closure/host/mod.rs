@@ -1,0 +1,146 @@
+//! The host back end for closures. Each algorithm interprets the program on one chunk of items at a
+//! time. All but the histogram run their chunks in parallel, on rayon.
+
+mod evaluator;
+mod float_sums;
+mod fold;
+mod items;
+mod operations;
+mod sort;
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use self::evaluator::{Arguments, Block, Evaluator, LANES, Strided, Values};
+use self::items::{Functions, Outputs};
+use super::job::{ClosureJob, Work};
+use super::program::{Closure, Function};
+use crate::Result;
+use crate::histogram::host::bin_finder;
+use crate::runtime::host::GRAIN;
+use crate::runtime::job::HostJob;
+
+/// The indices of a chunk, clamped to `len`.
+fn chunk_range(chunk: usize, len: usize) -> Range<usize> {
+    (chunk * GRAIN).min(len)..((chunk + 1) * GRAIN).min(len)
+}
+
+/// Splits a range into blocks. An evaluator runs one block at a time.
+fn blocks(range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(LANES).map(move |start| start..(start + LANES).min(range.end))
+}
+
+fn collect(arguments: &Arguments<'_>, len: usize, outputs: Outputs<'_>) {
+    let lens = (0..len.div_ceil(GRAIN)).map(|chunk| chunk_range(chunk, len).len());
+    let start = || (Functions::new(arguments), Vec::new());
+    outputs.split(lens).into_par_iter().enumerate().for_each_init(
+        start,
+        |(functions, items), (chunk, mut outputs)| {
+            for block in blocks(chunk_range(chunk, len)) {
+                items.resize(block.len() * arguments.item_bytes(), 0);
+                functions.load_replacing(block.clone(), &outputs, items);
+                functions.store(block.start, items, &[], &mut outputs);
+            }
+        },
+    );
+}
+
+/// Stores the kept items, and returns their number. The first pass counts the items that each chunk
+/// keeps. The second pass loads the items again and stores them.
+fn select(arguments: &Arguments<'_>, len: usize, outputs: Outputs<'_>) -> usize {
+    let start = || Functions::new(arguments);
+    let count_kept = |functions: &mut Functions<'_>, chunk| {
+        blocks(chunk_range(chunk, len))
+            .map(|block| functions.kept_items(block).len() / arguments.item_bytes())
+            .sum()
+    };
+    let counts: Vec<usize> =
+        (0..len.div_ceil(GRAIN)).into_par_iter().map_init(start, count_kept).collect();
+    let parts = outputs.split(counts.iter().copied());
+    parts.into_par_iter().enumerate().for_each_init(start, |functions, (chunk, mut outputs)| {
+        for block in blocks(chunk_range(chunk, len)) {
+            let kept = functions.kept_items(block);
+            // A selection's `store` does not read its index.
+            functions.store(0, &kept, &[], &mut outputs);
+        }
+    });
+    counts.iter().sum()
+}
+
+fn histogram(
+    arguments: &Arguments<'_>,
+    len: usize,
+    bin_of: impl Fn(u64) -> Option<usize>,
+    counts: &mut [u64],
+) {
+    counts.fill(0);
+    let mut functions = Functions::new(arguments);
+    for block in blocks(0..len) {
+        let kept = functions.kept_items(block);
+        let samples = kept
+            .chunks(arguments.item_bytes())
+            .map(|item| bytemuck::pod_read_unaligned(&item[..8]));
+        samples.filter_map(&bin_of).for_each(|bin| counts[bin] += 1);
+    }
+}
+
+/// Applies a function to pairs of numbers, each given as its bits in a `u64`. The function must
+/// read the left and the right item only at offset 0, and must read no buffer. The results are
+/// zero-extended.
+pub(crate) fn combine_numbers(
+    function: &Function,
+    host_values: &[u64],
+    left: &[u64],
+    right: &[u64],
+) -> Vec<u64> {
+    let (len, stride) = (left.len(), size_of::<u64>());
+    let values = Values { host_values, inputs: Vec::new(), lanes: len };
+    let [left, right] =
+        [left, right].map(|words| Strided { bytes: bytemuck::cast_slice(words), stride });
+    let mut evaluator = Evaluator::new(&values, function);
+    evaluator.run(Block { len, left, right, ..Block::default() });
+    let mut results = vec![0; len];
+    evaluator.write(0, bytemuck::cast_slice_mut(&mut results), stride);
+    results
+}
+
+impl HostJob for ClosureJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self {
+            closure: Closure { program, host_values, inputs, outputs },
+            len,
+            segments,
+            work,
+        } = self;
+        program.dump_if_asked()?;
+        let outputs = Outputs::new(&program, outputs);
+        let sizes = program.inputs.iter().map(|layout| layout.size as usize);
+        let inputs = inputs.iter().map(|input| input.host()).zip(sizes).collect();
+        let lanes = LANES.min(len.max(segments.len()).max(1));
+        let arguments = Arguments {
+            program: &program,
+            values: Values { host_values: &host_values, inputs, lanes },
+        };
+        match work {
+            Work::Collect => collect(&arguments, len, outputs),
+            Work::Select { count } => {
+                count.host::<u64>()[0] = select(&arguments, len, outputs) as u64
+            }
+            Work::Reduce => fold::reduce(&arguments, &segments, outputs)?,
+            Work::Scan(form) => fold::scan(&arguments, len, &segments, form, outputs)?,
+            Work::Histogram { sample, bins, counts } => {
+                histogram(&arguments, len, bin_finder(sample, Some(bins)), counts.host());
+            }
+            Work::SortByKey { sorted, .. } => {
+                let order = sort::order_by_key(&arguments, &segments)?;
+                sort::finish(&order, &segments, sorted)?;
+            }
+            Work::SortBy { sorted } => {
+                let order = sort::order_by_comparison(&arguments, &segments)?;
+                sort::finish(&order, &segments, sorted)?;
+            }
+        }
+        Ok(())
+    }
+}

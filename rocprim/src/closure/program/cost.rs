@@ -1,0 +1,122 @@
+//! Estimates the cost of each operation, in GPU instructions. A kernel's compile time grows with
+//! its instruction count, so the cost decides which code is inlined.
+
+use super::{Algorithm, Binary, Function, Node, Op, Place, Program, Unary};
+use crate::types::Type;
+
+/// The highest cost of a function that is inlined. A kernel calls each function in several places.
+pub(super) const MOST_INLINED_COST: usize = 192;
+/// The same limit for a function of two items, which a kernel calls in dozens of places.
+const MOST_INLINED_OPERATOR_COST: usize = 128;
+/// A function that is not inlined still inlines its own heavy operations, if its total cost then
+/// stays within this limit.
+const MOST_COPIED_COST: usize = 2048;
+/// The cost of a function call. An operation that costs more than a call is *heavy*.
+const CALL_COST: usize = 8;
+
+/// How one function of a program is compiled.
+#[derive(Clone, Copy)]
+pub(super) struct Inlining {
+    /// Whether the function's heavy operations are calls to shared, out-of-line functions.
+    pub calls_heavy_operations: bool,
+    pub is_inlined: bool,
+    /// The cost of the function's own code, without the bodies of any functions that it calls.
+    pub cost: usize,
+}
+
+/// The cost of one node. `operand` is the type of the node's first operand.
+fn operation_cost(Node { op, ty }: Node, operand: Type) -> usize {
+    let for_width = |narrow: usize, wide: usize| if ty.size == 8 { wide } else { narrow };
+    match op {
+        Op::Unary(Unary::SquareRoot, _) => for_width(16, 32),
+        Op::Unary(Unary::RoundHalfAway, _) => 10,
+        Op::Unary(Unary::Exponential, _) => for_width(16, 48),
+        Op::Unary(Unary::Logarithm | Unary::HyperbolicTangent, _) => for_width(32, 128),
+        Op::Binary(Binary::Power, ..) => for_width(160, 320),
+        Op::Binary(Binary::Divide | Binary::Remainder, ..) if !ty.is_float() => for_width(32, 160),
+        Op::Binary(Binary::Divide, ..) => for_width(16, 32),
+        Op::Cast(_) if operand.is_float() && !ty.is_float() => for_width(10, 20),
+        Op::Cast(_) if ty.is_float() && ty.size == 2 && operand.size > 2 => 16,
+        _ => light_cost(op, ty).min(CALL_COST),
+    }
+}
+
+fn light_cost(op: Op, ty: Type) -> usize {
+    match op {
+        Op::Index | Op::SegmentBegin | Op::Constant(_) | Op::Host(_) | Op::Length(_) => 0,
+        Op::Reinterpret(_) => 0,
+        Op::Field(Place::Table(..), _) => 6,
+        Op::Field(..) => usize::from(ty.size < 4),
+        Op::Unary(Unary::Significand | Unary::Exponent, _) | Op::Binary(Binary::Scale, ..) => 8,
+        // A 16-bit float is converted before and after each operation.
+        _ if ty.is_float() && ty.size == 2 => 6,
+        Op::Binary(Binary::Multiply | Binary::RotateLeft, ..) if !ty.is_float() && ty.size == 8 => {
+            4
+        }
+        Op::SortRank { .. } => 4,
+        Op::Unary(..) => 2,
+        _ => 1,
+    }
+}
+
+impl Function {
+    fn cost_of(&self, node: Node) -> usize {
+        let mut first_operand = None;
+        node.op.for_each_operand(|operand| _ = first_operand.get_or_insert(operand));
+        operation_cost(node, first_operand.map_or(node.ty, |id| self.nodes[id as usize].ty))
+    }
+
+    pub(super) fn is_heavy(&self, node: Node) -> bool {
+        self.cost_of(node) > CALL_COST
+    }
+
+    pub(super) fn cost_if_called(&self, node: Node) -> usize {
+        self.cost_of(node).min(CALL_COST)
+    }
+
+    /// The function's cost with every operation inlined.
+    pub(crate) fn cost(&self) -> usize {
+        self.nodes.iter().map(|&node| self.cost_of(node)).sum()
+    }
+
+    pub(super) fn inlining(&self) -> Inlining {
+        let limit =
+            if self.reads(Place::Right) { MOST_INLINED_OPERATOR_COST } else { MOST_INLINED_COST };
+        let with_copies = self.cost();
+        if with_copies <= limit {
+            return Inlining { calls_heavy_operations: false, is_inlined: true, cost: with_copies };
+        }
+        let cost = self.nodes.iter().map(|&node| self.cost_if_called(node)).sum();
+        let is_inlined = cost <= limit;
+        Inlining {
+            calls_heavy_operations: is_inlined || with_copies > MOST_COPIED_COST,
+            is_inlined,
+            cost,
+        }
+    }
+}
+
+impl Program {
+    /// The total cost of the functions that a kernel runs for each item.
+    pub(crate) fn cost(&self) -> usize {
+        let functions = [&self.load, &self.store, &self.combine, &self.test];
+        functions.iter().map(|function| function.inlining().cost).sum()
+    }
+
+    /// Whether the program is a fold whose accumulator would not fit a thread's registers.
+    /// `shim/device/closure/packed.hpp` has the same bound.
+    pub(super) fn has_wide_accumulator(&self) -> bool {
+        const MOST_BYTES_IN_REGISTERS: u32 = 128;
+        self.algorithm.folds() && self.item_bytes > MOST_BYTES_IN_REGISTERS
+    }
+
+    /// Whether the compiler's slowest passes would take seconds on this program. A fold's kernels
+    /// hold dozens of copies of the operator, and of the code that moves the accumulator. A
+    /// reduction's kernels hold twice as many copies if the operator does not commute.
+    pub(crate) fn is_slow_to_optimise(&self) -> bool {
+        const MOST_COST_OF_A_FOLD: usize = 40;
+        let is_in_order = self.algorithm == Algorithm::Reduce && !self.operator.commutes;
+        let step = self.combine.inlining().cost + self.item_bytes as usize / 2;
+        self.algorithm.folds() && step << u32::from(is_in_order) > MOST_COST_OF_A_FOLD
+    }
+}

@@ -1,0 +1,161 @@
+//! The nodes of the IR. Each node is one operation of a traced closure.
+
+use crate::types::Type;
+
+/// The index of a node in its graph or function.
+pub(crate) type Id = u32;
+
+/// An operation that yields one number of type `ty`. A `bool` is a `u8` that is 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Node {
+    pub op: Op,
+    pub ty: Type,
+}
+
+/// An element or an item, whose fields a function can read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Place {
+    /// The element of this input at the function's index.
+    Input(u32),
+    /// The element of this input at the index that a `u64` node gives. An index that is out of
+    /// bounds reads as zeros.
+    Table(u32, Id),
+    /// The element that an in-place update replaces: the first output's element at the function's
+    /// index.
+    Replaced,
+    Left,
+    Right,
+    /// The result of the chain's scan that has this number. It appears only in a graph, and is
+    /// replaced before a program is extracted.
+    Scan(u32),
+}
+
+/// An operation with one operand. The result has the operand's type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Unary {
+    Negate,
+    Absolute,
+    // For integers only:
+    CountOnes,
+    LeadingZeros,
+    TrailingZeros,
+    // For floats only:
+    SquareRoot,
+    RoundDown,
+    RoundUp,
+    RoundHalfAway,
+    Exponential,
+    Logarithm,
+    HyperbolicTangent,
+    /// Replaces any NaN with the type's `NAN`.
+    CanonicalNan,
+    // For `f64` only. These are the two results of C's `frexp`:
+    Significand,
+    Exponent,
+}
+
+/// An operation with two operands of the same type. The result has that type too, except that a
+/// comparison gives a `u8`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    /// An integer division by zero gives zero, and so does the remainder.
+    Divide,
+    Minimum,
+    Maximum,
+    Less,
+    LessOrEqual,
+    Equal,
+    // For integers only:
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    RotateLeft,
+    // For floats only:
+    Power,
+    /// For `f64` only: `a * 2^b`, where `b` is a whole number.
+    Scale,
+}
+
+/// A node's operation. No operation can fail. `shim/device/closure/operations.hpp` implements the
+/// operations for a GPU, and `closure/host/operations.rs` for the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+    /// The index at which the function is evaluated.
+    Index,
+    /// In a reduction's `store`, the index at which the segment begins.
+    SegmentBegin,
+    /// The bits of a constant that the crate chose. A constant is compiled into the program. A
+    /// user's value is always a `Host` argument instead.
+    Constant(u64),
+    Host(u32),
+    /// The number of elements in this input.
+    Length(u32),
+    /// Reads the field at this byte offset of an element or an item.
+    Field(Place, u32),
+    Unary(Unary, Id),
+    Binary(Binary, Id, Id),
+    MultiplyAdd(Id, Id, Id),
+    /// Chooses between two values. The operands are the condition, the value if true, and the value
+    /// if false.
+    Select(Id, Id, Id),
+    /// Converts a number as Rust's `as` does.
+    Cast(Id),
+    /// Gives the same bits as another type of the same size.
+    Reinterpret(Id),
+    /// The unsigned number that a sort compares, for the key that has these bits. `key` is the tag
+    /// of the key's type.
+    SortRank {
+        bits: Id,
+        key: rocprim_sys::rocprim_shim_type,
+        is_descending: bool,
+        nans_last: bool,
+    },
+}
+
+impl Op {
+    /// Returns this operation with each operand's id mapped through `operand`.
+    pub(crate) fn with_operands(self, mut operand: impl FnMut(Id) -> Id) -> Self {
+        match self {
+            Self::Field(Place::Table(input, index), offset) => {
+                Self::Field(Place::Table(input, operand(index)), offset)
+            }
+            Self::Unary(op, a) => Self::Unary(op, operand(a)),
+            Self::Binary(op, a, b) => Self::Binary(op, operand(a), operand(b)),
+            Self::MultiplyAdd(a, b, c) => Self::MultiplyAdd(operand(a), operand(b), operand(c)),
+            Self::Select(a, b, c) => Self::Select(operand(a), operand(b), operand(c)),
+            Self::Cast(a) => Self::Cast(operand(a)),
+            Self::SortRank { bits, key, is_descending, nans_last } => {
+                Self::SortRank { bits: operand(bits), key, is_descending, nans_last }
+            }
+            Self::Reinterpret(a) => Self::Reinterpret(operand(a)),
+            other => other,
+        }
+    }
+
+    /// Returns this operation with its input number, if it has one, mapped through `input`.
+    pub(crate) fn with_input(self, input: impl FnOnce(u32) -> u32) -> Self {
+        match self {
+            Self::Length(number) => Self::Length(input(number)),
+            Self::Field(Place::Input(number), offset) => {
+                Self::Field(Place::Input(input(number)), offset)
+            }
+            Self::Field(Place::Table(number, index), offset) => {
+                Self::Field(Place::Table(input(number), index), offset)
+            }
+            other => other,
+        }
+    }
+
+    pub(crate) fn for_each_operand(self, mut visit: impl FnMut(Id)) {
+        self.with_operands(|operand| {
+            visit(operand);
+            operand
+        });
+    }
+}

@@ -1,0 +1,7 @@
+//! Scans and reductions on the CPU.
+
+mod by_index;
+pub(crate) mod floats;
+mod operators;
+mod reduce;
+mod scan;

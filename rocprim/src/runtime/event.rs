@@ -1,0 +1,133 @@
+//! Events, which mark points in a stream's work.
+
+use std::ffi::c_void;
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::backend::BackendEvent;
+use super::stream::Owner;
+use crate::{Device, Result, Stream};
+
+/// A point in a stream's work: the end of all that was queued when [`Stream::record`] was called.
+///
+/// ```
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// let mut keys = stream.upload(&[2.0f32, 1.0])?;
+/// let start = stream.record()?;
+/// stream.sort().keys(&mut keys)?;
+/// println!("sorted in {:?}", stream.record()?.duration_since(&start)?);
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+///
+/// An event can be awaited on any executor. A thread from a pool blocks on the event until the
+/// event is done.
+///
+/// ```
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// # let mut keys = stream.upload(&[2.0f32, 1.0])?;
+/// pollster::block_on(async {
+///     stream.sort().keys(&mut keys)?;
+///     stream.record()?.await
+/// })?;
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Event {
+    device: Device,
+    inner: Arc<dyn BackendEvent>,
+    /// Keeps a user's stream alive for as long as the event. This field is dropped after `inner`.
+    _owner: Option<Owner>,
+}
+
+// `_owner` is held but never used, so a panic cannot leave it half-changed.
+impl UnwindSafe for Event {}
+impl RefUnwindSafe for Event {}
+
+impl Stream {
+    /// Records an event at the end of the work queued so far.
+    ///
+    /// # Errors
+    /// [`Runtime`](crate::Error::Runtime) if the driver fails.
+    pub fn record(&self) -> Result<Event> {
+        let inner = self.backend().record()?.into();
+        Ok(Event { device: self.device().clone(), inner, _owner: self.owner() })
+    }
+
+    /// Makes this stream's later work wait for `event`, which may come from any stream or device.
+    /// The call itself blocks only if this is a host stream.
+    ///
+    /// # Errors
+    /// [`Runtime`](crate::Error::Runtime) if the driver fails.
+    pub fn wait_for(&self, event: &Event) -> Result<()> {
+        self.backend().wait_for(&*event.inner)
+    }
+}
+
+impl Event {
+    /// The `hipEvent_t` or `cudaEvent_t`, for another stream to wait on. The handle is null for the
+    /// host. Do not record the event again.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.inner.as_raw()
+    }
+
+    /// Whether the work before the event is done.
+    ///
+    /// # Errors
+    /// [`Runtime`](crate::Error::Runtime) if that work failed.
+    pub fn is_done(&self) -> Result<bool> {
+        self.inner.is_done()
+    }
+
+    /// Waits for the work before the event.
+    ///
+    /// # Errors
+    /// [`Runtime`](crate::Error::Runtime) if that work failed.
+    pub fn synchronize(&self) -> Result<()> {
+        self.inner.synchronize()
+    }
+
+    /// Waits for both events, and returns the time on the device from `start` to this event.
+    /// Returns zero if `start` was later.
+    ///
+    /// # Errors
+    /// [`WrongDevice`](crate::Error::WrongDevice) if the events belong to different devices.
+    pub fn duration_since(&self, start: &Self) -> Result<Duration> {
+        self.device.check_same(&start.device)?;
+        start.synchronize()?;
+        self.synchronize()?;
+        self.inner.since(&*start.inner)
+    }
+}
+
+impl IntoFuture for Event {
+    type Output = Result<()>;
+    type IntoFuture = Pin<Box<dyn Future<Output = Self::Output> + Send>>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        Box::pin(async move {
+            if self.is_done()? {
+                Ok(())
+            } else {
+                blocking::unblock(move || self.synchronize()).await
+            }
+        })
+    }
+}
+
+impl IntoFuture for &Event {
+    type Output = Result<()>;
+    type IntoFuture = <Event as IntoFuture>::IntoFuture;
+
+    fn into_future(self) -> Self::IntoFuture {
+        self.clone().into_future()
+    }
+}
+
+impl fmt::Debug for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Event").field("device", &self.device).finish_non_exhaustive()
+    }
+}

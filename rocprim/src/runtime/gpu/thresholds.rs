@@ -1,0 +1,97 @@
+//! Reads the shim's list of thresholds, and tracks which table of settings a stream's calls use.
+
+use std::ffi::CStr;
+use std::slice;
+use std::sync::{Arc, LazyLock};
+
+use parking_lot::Mutex;
+use rocprim_sys as sys;
+
+use crate::runtime::thresholds::SharedTuning;
+use crate::runtime::thresholds::table::{Range, Setting, Table, Threshold};
+
+pub(crate) fn thresholds() -> &'static [Threshold] {
+    static THRESHOLDS: LazyLock<Vec<Threshold>> = LazyLock::new(|| {
+        let mut count = 0;
+        // SAFETY: the shim returns a static array, and writes the array's length to `count` before
+        // `count` is read.
+        let listed =
+            unsafe { slice::from_raw_parts(sys::rocprim_shim_list_thresholds(&mut count), count) };
+        let range = |sys::rocprim_shim_range { first, last }| Range { first, last };
+        let describe = |threshold: &sys::rocprim_shim_threshold| Threshold {
+            // SAFETY: the name is a static, NUL-terminated string.
+            name: unsafe { CStr::from_ptr(threshold.name) }.to_str().expect("the names are ASCII"),
+            method: (threshold.method != sys::ROCPRIM_SHIM_METHOD_AUTO).then_some(threshold.method),
+            built_in: range(threshold.built_in),
+            allowed: range(threshold.allowed),
+        };
+        listed.iter().map(describe).collect()
+    });
+    &THRESHOLDS
+}
+
+/// A table, with its ranges laid out for the shim.
+pub(super) struct ShimTable {
+    table: Arc<Table>,
+    ranges: Vec<sys::rocprim_shim_range>,
+    barred: u64,
+}
+
+impl ShimTable {
+    fn of(table: Arc<Table>) -> Arc<Self> {
+        let (mut ranges, mut barred) = (Vec::new(), 0);
+        for (index, (_, setting)) in table.settings().enumerate() {
+            let Range { first, last } = setting.range();
+            ranges.push(sys::rocprim_shim_range { first, last });
+            barred |= u64::from(setting == Setting::Barred) << index;
+        }
+        Arc::new(Self { table, ranges, barred })
+    }
+
+    /// The result points into `self`.
+    pub(super) fn to_shim(&self) -> sys::rocprim_shim_thresholds {
+        sys::rocprim_shim_thresholds { ranges: self.ranges.as_ptr(), barred: self.barred }
+    }
+}
+
+/// The table that one stream uses. The stream follows its device's tuning until it is pinned to one
+/// table.
+pub(super) struct StreamTuning {
+    device: SharedTuning,
+    last_used: Mutex<LastUsed>,
+}
+
+struct LastUsed {
+    table: Arc<ShimTable>,
+    is_pinned: bool,
+}
+
+impl StreamTuning {
+    pub(super) fn new(device: SharedTuning) -> Self {
+        let table = ShimTable::of(Arc::clone(&device.lock().table));
+        Self { device, last_used: Mutex::new(LastUsed { table, is_pinned: false }) }
+    }
+
+    /// The table for one call. A call reads the table only once, so that its dry run and its
+    /// launches take the same path.
+    pub(super) fn for_call(&self) -> Arc<ShimTable> {
+        let mut last_used = self.last_used.lock();
+        if !last_used.is_pinned {
+            let current = &self.device.lock().table;
+            if !Arc::ptr_eq(current, &last_used.table.table) {
+                last_used.table = ShimTable::of(Arc::clone(current));
+            }
+        }
+        Arc::clone(&last_used.table)
+    }
+
+    /// Pins the stream to the table of its last call or query. The scratch was most likely sized
+    /// under that table.
+    pub(super) fn pin_last_used(&self) {
+        self.last_used.lock().is_pinned = true;
+    }
+
+    pub(super) fn pin(&self, table: Arc<Table>) {
+        *self.last_used.lock() = LastUsed { table: ShimTable::of(table), is_pinned: true };
+    }
+}

@@ -1,0 +1,126 @@
+//! The host back end. Each call finishes its work before it returns. The back end holds no lock, so
+//! it can be called from inside rayon.
+
+mod elements;
+
+use std::alloc::Layout;
+use std::any::Any;
+use std::ffi::c_void;
+use std::time::{Duration, Instant};
+
+use super::backend::{BackendDevice, BackendEvent, BackendStream, ForeignStream, StreamMemory};
+use super::memory::{Block, Heap, Span, SpanMut};
+use crate::types::Type;
+use crate::{Backend, Device, Error, MemoryInfo, Result};
+
+pub(crate) use elements::{GRAIN, for_each_index, integer_writer, mover, with_word};
+
+/// The host device. The type has no state, so it also serves as each of the host's streams.
+pub(crate) struct Host;
+
+impl BackendDevice for Host {
+    fn index(&self) -> Option<usize> {
+        None
+    }
+
+    fn name(&self) -> &str {
+        "CPU"
+    }
+
+    fn architecture(&self) -> &str {
+        std::env::consts::ARCH
+    }
+
+    fn backend(&self) -> Backend {
+        Backend::Host
+    }
+
+    fn memory(&self) -> Result<Option<MemoryInfo>> {
+        Ok(None)
+    }
+
+    fn supports(&self, _element: Type) -> bool {
+        true
+    }
+
+    fn new_stream(
+        &self,
+        _device: &Device,
+        foreign: Option<ForeignStream>,
+    ) -> Result<Box<dyn BackendStream>> {
+        match foreign {
+            Some(_) => Err(Error::InvalidArgument("a raw stream needs a GPU, not the host".into())),
+            None => Ok(Box::new(Self)),
+        }
+    }
+
+    fn allocate_pinned(&self, layout: Layout) -> Result<Block> {
+        self.allocate(layout)
+    }
+}
+
+impl BackendEvent for Instant {
+    fn is_done(&self) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn since(&self, start: &dyn BackendEvent) -> Result<Duration> {
+        let start = (start as &dyn Any).downcast_ref().expect("both events are of one device");
+        Ok(self.saturating_duration_since(*start))
+    }
+}
+
+impl BackendStream for Host {
+    fn as_raw(&self) -> *mut c_void {
+        std::ptr::null_mut()
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn record(&self) -> Result<Box<dyn BackendEvent>> {
+        Ok(Box::new(Instant::now()))
+    }
+
+    fn wait_for(&self, event: &dyn BackendEvent) -> Result<()> {
+        event.synchronize()
+    }
+}
+
+impl StreamMemory for Host {
+    fn allocate(&self, layout: Layout) -> Result<Block> {
+        Heap::zeroed(layout).map(Block::from)
+    }
+
+    unsafe fn start_upload(&self, from: &[u8], to: SpanMut<'_>) -> Result<()> {
+        to.host().copy_from_slice(from);
+        Ok(())
+    }
+
+    unsafe fn start_download(&self, from: Span<'_>, to: &mut [u8]) -> Result<()> {
+        to.copy_from_slice(from.host());
+        Ok(())
+    }
+
+    fn copy(&self, from: Span<'_>, to: SpanMut<'_>) -> Result<()> {
+        to.host::<u8>().copy_from_slice(from.host());
+        Ok(())
+    }
+
+    fn fill(&self, value: &[u8], to: SpanMut<'_>) -> Result<()> {
+        let bytes = to.host::<u8>();
+        bytes[..value.len()].copy_from_slice(value);
+        let mut done = value.len();
+        while done < bytes.len() {
+            let more = done.min(bytes.len() - done);
+            bytes.copy_within(..more, done);
+            done += more;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,17 @@
+//! Devices, streams, events and memory. The runtime knows no algorithm. It only runs the [`job`]s
+//! that the algorithm families define.
+
+mod allocator;
+pub(crate) mod backend;
+pub(crate) mod device;
+pub(crate) mod event;
+#[cfg_attr(not(gpu), path = "no_gpu.rs")]
+pub(crate) mod gpu;
+pub(crate) mod host;
+pub(crate) mod host_memory;
+pub(crate) mod job;
+pub(crate) mod memory;
+mod settings;
+pub(crate) mod stream;
+pub(crate) mod threads;
+pub(crate) mod thresholds;

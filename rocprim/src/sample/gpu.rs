@@ -1,0 +1,44 @@
+//! Sampling, as calls of the shim.
+
+use std::ptr;
+
+use rocprim_sys as sys;
+
+use super::job::{Draws, SampleJob, Setting};
+use crate::runtime::gpu::GpuStream;
+use crate::runtime::job::GpuJob;
+use crate::{Element, Result};
+
+impl<T: Element> From<Setting<'_, T>> for sys::rocprim_shim_setting {
+    fn from(setting: Setting<'_, T>) -> Self {
+        match setting {
+            Setting::ForAll(value) => Self { values: ptr::null(), bits: value.to_word() },
+            Setting::ForEach(values) => Self { values: values.address(), bits: 0 },
+        }
+    }
+}
+
+impl GpuJob for SampleJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuStream) -> Result<()> {
+        let rows = self.rows.to_shim();
+        let mut args = sys::rocprim_shim_sample_args {
+            logits: self.logits.into(),
+            rows: &rows,
+            temperature: self.temperature.into(),
+            top_p: self.top_p.into(),
+            min_p: self.min_p.into(),
+            top_k: self.top_k.into(),
+            tokens: self.tokens.address().cast(),
+            ..Default::default()
+        };
+        match self.draws {
+            Draws::Given(draws) => args.draws = draws.address().cast(),
+            Draws::Seeded { seed, counter } => {
+                (args.seed, args.counter) = (seed.into(), counter.into())
+            }
+        }
+        // SAFETY: every span belongs to this stream. The rows fit the logits, and each of the other
+        // spans has an element for each row.
+        unsafe { gpu.run(sys::rocprim_shim_sample, &args) }
+    }
+}

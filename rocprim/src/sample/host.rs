@@ -1,0 +1,208 @@
+//! Sampling on the CPU, by weighted quickselect. `shim/device/sample/rules.hpp` has the same rules
+//! for the GPU, and explains the arithmetic.
+
+use std::cmp::Ordering;
+
+use half::{bf16, f16};
+use rayon::prelude::*;
+
+use super::job::{Draws, SampleJob, Setting};
+use crate::runtime::job::HostJob;
+use crate::runtime::memory::zeroed_vec;
+use crate::segments::host::Ranges;
+use crate::types::with_type;
+use crate::{Element, Error, Result};
+
+const NO_TOKEN: u32 = u32::MAX;
+/// A token's *distance* is log2(greatest weight / the token's weight), as a fixed-point number with
+/// this many bits of fraction.
+const DISTANCE_BITS: u32 = 26;
+/// log2(e), times 2^`DISTANCE_BITS`.
+const UNITS_AT_TEMPERATURE_1: f32 = 96_817_624.0;
+const MOST_WEIGHT_BITS: u32 = 40;
+/// The coefficients of the polynomial that approximates 2^-x, highest power first.
+const COEFFICIENTS: [u64; 5] = [0x001E_CA6F, 0x012D_4323, 0x0713_ACB3, 0x1EBE_209E, 0x58B8_EC9F];
+
+impl<T: Element> Setting<'_, T> {
+    fn of(&self, row: usize) -> T {
+        match self {
+            Self::ForAll(value) => *value,
+            Self::ForEach(values) => values.host()[row],
+        }
+    }
+}
+
+/// A fixed-point fraction from 0 to 1, in units of 2^-32.
+#[derive(Clone, Copy)]
+struct Share(u64);
+
+impl Share {
+    const WHOLE: u64 = 1 << 32;
+
+    fn of(fraction: f32, if_nan: u64) -> Self {
+        let units = (fraction.clamp(0.0, 1.0) * Self::WHOLE as f32) as u64;
+        Self(if fraction.is_nan() { if_nan } else { units })
+    }
+
+    /// Like `of`, for a threshold that a weight must reach. A threshold below 1 is lowered
+    /// slightly, to allow for rounding.
+    fn threshold(fraction: f32, if_nan: u64) -> Self {
+        const TOLERANCE_BITS: u32 = 20;
+        let Self(units) = Self::of(fraction, if_nan);
+        Self(if units == Self::WHOLE { units } else { units - (units >> TOLERANCE_BITS) })
+    }
+
+    fn rounded_down(self, total: u64) -> u64 {
+        ((u128::from(total) * u128::from(self.0)) >> 32) as u64
+    }
+
+    fn rounded_up(self, total: u64) -> u64 {
+        total - Self(Self::WHOLE - self.0).rounded_down(total)
+    }
+}
+
+/// The output function of SplitMix64.
+fn mix(word: u64) -> u64 {
+    let word = word.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let word = (word ^ (word >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let word = (word ^ (word >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    word ^ (word >> 31)
+}
+
+impl Draws<'_> {
+    fn of(&self, row: usize) -> Share {
+        match self {
+            Self::Given(draws) => Share(Share::of(draws.host()[row], 0).0.min(Share::WHOLE - 1)),
+            Self::Seeded { seed, counter } => {
+                let number = if matches!(seed, Setting::ForAll(_)) { row as u64 } else { 0 };
+                let step = mix(mix(seed.of(row)).wrapping_add(counter.of(row)));
+                Share(mix(step.wrapping_add(number)) >> 32)
+            }
+        }
+    }
+}
+
+/// Returns the weight of a token at `distance`, where the greatest weight is 2^`bits`. The whole
+/// part of the distance must be less than `bits`.
+fn weight_at(distance: u32, bits: u32) -> u64 {
+    let x = u64::from(distance << (32 - DISTANCE_BITS));
+    let loss = COEFFICIENTS.iter().fold(0, |loss, coefficient| ((coefficient - loss) * x) >> 32);
+    (((1 << 31) - loss) << 32) >> (63 - bits + (distance >> DISTANCE_BITS))
+}
+
+/// A token whose weight is not zero.
+struct Token {
+    weight: u64,
+    logit: f32,
+    position: u32,
+}
+
+impl Token {
+    fn order(&self, other: &Self) -> Ordering {
+        let by_logit = other.logit.partial_cmp(&self.logit).expect("a NaN has no weight");
+        by_logit.then(self.position.cmp(&other.position))
+    }
+}
+
+fn weight_of(tokens: &[Token]) -> u64 {
+    tokens.iter().map(|token| token.weight).sum()
+}
+
+/// Finds the token at which the cumulative weight, in `Token::order`, first exceeds `target`.
+/// Returns the tokens up to and including that token, which is last in the slice.
+fn up_to_weight(tokens: &mut [Token], mut target: u64) -> &mut [Token] {
+    let (mut low, mut high) = (0, tokens.len());
+    loop {
+        let (before, middle, _) =
+            tokens[low..high].select_nth_unstable_by((high - low) / 2, Token::order);
+        let (position, weight_before) = (low + before.len(), weight_of(before));
+        if target < weight_before {
+            high = position;
+        } else if target - weight_before < middle.weight {
+            return &mut tokens[..=position];
+        } else {
+            target -= weight_before + middle.weight;
+            low = position + 1;
+        }
+    }
+}
+
+/// Draws the token of one row. `tokens` is working space: it must be empty, and have capacity for
+/// the whole row.
+fn pick<T: Element>(job: &SampleJob<'_>, row: usize, logits: &[T], tokens: &mut Vec<Token>) -> u32 {
+    let logits = logits.iter().map(|logit| logit.to_float() as f32);
+    let greatest = logits.clone().filter(|logit| !logit.is_nan()).fold(f32::NEG_INFINITY, f32::max);
+    if greatest == f32::NEG_INFINITY {
+        return NO_TOKEN;
+    }
+    let temperature = job.temperature.of(row);
+    let is_greedy = temperature <= 0.0;
+    let divisor = if temperature.is_nan() { 1.0 } else { temperature.max(0.0).abs() };
+    let units = UNITS_AT_TEMPERATURE_1 / divisor;
+    let bits = MOST_WEIGHT_BITS.min(62 - logits.len().ilog2());
+
+    for (logit, position) in logits.zip(0..) {
+        let distance = if logit == greatest { 0.0 } else { (greatest - logit) * units };
+        if distance < (bits << DISTANCE_BITS) as f32 {
+            tokens.push(Token { weight: weight_at(distance as u32, bits), logit, position });
+        }
+    }
+    let mut kept = &mut tokens[..];
+
+    let k = if is_greedy { 1 } else { job.top_k.of(row) as usize };
+    if (1..kept.len()).contains(&k) {
+        kept = kept.select_nth_unstable_by(k, Token::order).0;
+    }
+    let total = weight_of(kept);
+    let needed = Share::threshold(job.top_p.of(row), Share::WHOLE).rounded_up(total);
+    if needed < total {
+        kept = up_to_weight(kept, needed.saturating_sub(1));
+    }
+    let least_weight = Share::threshold(job.min_p.of(row), 0).rounded_up(1 << bits);
+    let heavy = kept.iter().map(|token| token.weight).filter(|&weight| weight >= least_weight);
+    let target = job.draws.of(row).rounded_down(heavy.sum());
+    up_to_weight(kept, target).last().map_or(NO_TOKEN, |token| token.position)
+}
+
+fn sample<T: Element>(job: &SampleJob<'_>) -> Result<Vec<u32>> {
+    let (ranges, logits) = (Ranges::new(&job.rows), job.logits.span.host::<T>());
+    let mut tokens = zeroed_vec(ranges.count())?;
+    tokens.par_iter_mut().enumerate().try_for_each_init(Vec::new, |room, (row, token)| {
+        let logits = &logits[ranges.get(row)];
+        room.clear();
+        let bytes = logits.len() * size_of::<Token>();
+        room.try_reserve_exact(logits.len()).map_err(|_| Error::OutOfMemory { bytes })?;
+        *token = pick(job, row, logits, room);
+        Ok::<(), Error>(())
+    })?;
+    Ok(tokens)
+}
+
+impl HostJob for SampleJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let tokens = with_type!(self.logits.element, T => sample::<T>(&self); f16, bf16, f32)?;
+        self.tokens.host().copy_from_slice(&tokens);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_weight_is_close_to_its_power_of_two_and_never_rises() {
+        let mut last = 1 << MOST_WEIGHT_BITS;
+        assert_eq!(weight_at(0, MOST_WEIGHT_BITS), last);
+        for distance in 1..=1 << DISTANCE_BITS {
+            let weight = weight_at(distance, MOST_WEIGHT_BITS);
+            assert!(weight < last, "at {distance}");
+            last = weight;
+        }
+        for distance in (0..8 << DISTANCE_BITS).step_by(9973) {
+            let halvings = f64::from(distance) / f64::from(1 << DISTANCE_BITS);
+            let exact = (f64::from(MOST_WEIGHT_BITS) - halvings).exp2();
+            assert!((weight_at(distance, MOST_WEIGHT_BITS) as f64 / exact - 1.0).abs() < 1e-7);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! The checked arguments of sampling, with their types erased.
+
+use crate::Segments;
+use crate::runtime::memory::{Numbers, Span, SpanMut};
+
+/// A sampling option: one value for all rows, or a buffer with a value for each row. The values in
+/// a buffer have not been checked.
+#[derive(Clone, Copy)]
+pub(crate) enum Setting<'a, T> {
+    ForAll(T),
+    ForEach(Span<'a>),
+}
+
+/// The source of each row's random number.
+#[derive(Clone, Copy)]
+pub(crate) enum Draws<'a> {
+    /// An `f32` for each row.
+    Given(Span<'a>),
+    Seeded {
+        seed: Setting<'a, u64>,
+        counter: Setting<'a, u64>,
+    },
+}
+
+/// Draws a token from each row of logits. No row is longer than `Segments::LIMIT`.
+pub(crate) struct SampleJob<'a> {
+    pub logits: Numbers<'a>,
+    pub rows: Segments,
+    pub temperature: Setting<'a, f32>,
+    pub top_k: Setting<'a, u32>,
+    pub top_p: Setting<'a, f32>,
+    pub min_p: Setting<'a, f32>,
+    pub draws: Draws<'a>,
+    /// A `u32` for each row.
+    pub tokens: SpanMut<'a>,
+}

@@ -1,0 +1,180 @@
+//! Checking segments on the CPU, and processing them in parallel.
+
+use std::ops::Range;
+
+use super::Bounds;
+use super::job::{
+    DescribeSegmentsJob, ImportJob, Imported, PlanSizes, SegmentField, SetLengthsJob, Summary,
+};
+use crate::runtime::host::{GRAIN, for_each_index, integer_writer};
+use crate::runtime::job::HostJob;
+use crate::runtime::memory::Span;
+use crate::{Result, Segments};
+
+impl HostJob<Imported> for ImportJob<'_> {
+    fn run_on_host(self) -> Result<Imported> {
+        // Offsets are read as unsigned, so a negative offset fails the check against the limit.
+        let offset = |offsets: Span<'_>, i: usize| match self.offset.size {
+            4 => u64::from(offsets.host::<u32>()[i]),
+            _ => offsets.host::<u64>()[i],
+        };
+        let output = self.output.host::<u32>();
+        let ends_at = output.len() - self.count;
+        let mut summary = Summary { shortest: usize::MAX, ..Summary::default() };
+        for i in 0..self.count {
+            let (begin, end) = (offset(self.begins, i), offset(self.ends, i));
+            if begin < summary.extent as u64 || end < begin || end > Segments::LIMIT as u64 {
+                return Ok(Imported::FirstInvalid(i));
+            }
+            (output[i], output[ends_at + i]) = (begin as u32, end as u32);
+            let len = (end - begin) as usize;
+            summary = Summary {
+                shortest: summary.shortest.min(len),
+                longest: summary.longest.max(len),
+                covered: summary.covered + len,
+                extent: end as usize,
+            };
+        }
+        Ok(Imported::Valid(summary, PlanSizes::default()))
+    }
+}
+
+impl HostJob for SetLengthsJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let (begins, rest) = self.offsets.host::<u32>().split_at_mut(self.lengths.len + 1);
+        let (ends, has_overflowed) = rest.split_at_mut(self.lengths.len + 1);
+        let mut sum = 0usize;
+        for_each_index(self.lengths, |segment, len| {
+            begins[segment] = sum.min(self.capacity) as u32;
+            sum = sum.saturating_add(len);
+            ends[segment] = sum.min(self.capacity) as u32;
+        });
+        has_overflowed[0] = u32::from(sum > self.capacity);
+        Ok(())
+    }
+}
+
+impl HostJob for DescribeSegmentsJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let (ranges, mut write) = (Ranges::new(self.segments), integer_writer(self.output));
+        for segment in 0..ranges.count() {
+            let value = match self.field {
+                SegmentField::Begin => ranges.get(segment).start,
+                SegmentField::Length => ranges.get(segment).len(),
+            };
+            write(segment, value as u64);
+        }
+        Ok(())
+    }
+}
+
+/// Mutable data that can be split in two at an element's index.
+pub(crate) trait Split: Send + Sized {
+    fn split(self, at: usize) -> (Self, Self);
+}
+
+impl<T: Send> Split for &mut [T] {
+    fn split(self, at: usize) -> (Self, Self) {
+        self.split_at_mut(at)
+    }
+}
+
+impl<A: Split, B: Split> Split for (A, B) {
+    fn split(self, at: usize) -> (Self, Self) {
+        let ((a, c), (b, d)) = (self.0.split(at), self.1.split(at));
+        ((a, b), (c, d))
+    }
+}
+
+/// The range of each segment, for the host back end.
+#[derive(Clone, Copy)]
+pub(crate) struct Ranges<'a> {
+    count: usize,
+    stride: usize,
+    len: usize,
+    /// Empty for rows.
+    offsets: &'a [u32],
+    first_end: usize,
+}
+
+impl<'a> Ranges<'a> {
+    pub(crate) fn new(segments: &'a Segments) -> Self {
+        let (stride, offsets, first_end) = match segments.bounds() {
+            Bounds::Rows { stride } => (stride, &[][..], 0),
+            Bounds::Offsets { offsets, first_end } => (0, offsets.host(), first_end),
+        };
+        Self { count: segments.len(), stride, len: segments.longest(), offsets, first_end }
+    }
+
+    /// Makes n ranges from n + 1 offsets.
+    pub(crate) fn of_offsets(offsets: &'a [u32]) -> Self {
+        Self { count: offsets.len() - 1, stride: 0, len: 0, offsets, first_end: 1 }
+    }
+
+    pub(crate) fn count(self) -> usize {
+        self.count
+    }
+
+    pub(crate) fn get(self, segment: usize) -> Range<usize> {
+        match self.offsets {
+            [] => segment * self.stride..segment * self.stride + self.len,
+            all => all[segment] as usize..all[self.first_end + segment] as usize,
+        }
+    }
+
+    /// The end of the last segment.
+    pub(crate) fn extent(self) -> usize {
+        self.count.checked_sub(1).map_or(0, |last| self.get(last).end)
+    }
+
+    /// The number of segments that end at or before `position`.
+    pub(crate) fn count_ending_by(self, position: usize) -> usize {
+        match self.offsets {
+            [] if position < self.len => 0,
+            [] => (position - self.len)
+                .checked_div(self.stride)
+                .map_or(self.count, |last| self.count.min(last + 1)),
+            all => {
+                all[self.first_end..][..self.count].partition_point(|&end| end as usize <= position)
+            }
+        }
+    }
+
+    /// The number of segments that a loop must visit, which is 0 if they are empty rows. Empty rows
+    /// take no memory, so there can be billions of them.
+    pub(crate) fn count_to_visit(self) -> usize {
+        if self.offsets.is_empty() && self.len == 0 { 0 } else { self.count }
+    }
+
+    /// Calls `work` with each segment's range and its part of `data`. Empty segments may be
+    /// skipped.
+    pub(crate) fn for_each<S: Split>(self, data: S, work: impl Fn(Range<usize>, S) + Sync) {
+        self.visit(0..self.count_to_visit(), 0, data, &work);
+    }
+
+    /// Calls `work` for a range of segments, and splits a large range between threads. `data` is
+    /// the part of the whole data that begins at index `start`.
+    fn visit<S: Split>(
+        self,
+        segments: Range<usize>,
+        mut start: usize,
+        mut data: S,
+        work: &(impl Fn(Range<usize>, S) + Sync),
+    ) {
+        if segments.len() > 1 && segments.len() + self.get(segments.end - 1).end - start > GRAIN {
+            let middle = segments.start + segments.len() / 2;
+            let cut = self.get(middle).start;
+            let (left, right) = data.split(cut - start);
+            rayon::join(
+                || self.visit(segments.start..middle, start, left, work),
+                || self.visit(middle..segments.end, cut, right, work),
+            );
+            return;
+        }
+        for range in segments.map(|segment| self.get(segment)) {
+            let (part, rest) = data.split(range.start - start).1.split(range.len());
+            (start, data) = (range.end, rest);
+            work(range, part);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The checked arguments of top-k, with their types erased.
+
+use std::ops::Range;
+
+use crate::runtime::memory::{Payload, Results};
+use crate::sort::job::SortOptions;
+
+/// Writes the keys at a range of positions of each sorted segment, and their original indices.
+pub(crate) struct TopJob<'a> {
+    pub options: SortOptions,
+    /// The positions to keep of each sorted segment.
+    pub kept: Range<usize>,
+    /// Whether a segment may be shorter than `kept.end`. Its missing results are then padded.
+    pub is_padded: bool,
+    pub keys: Payload<'a>,
+    pub indices: Results<'a>,
+}
+
+/// Asks how many bytes of scratch are enough for both the first `k` keys and the key at `k - 1`.
+pub(crate) struct TopScratchQuery {
+    pub options: SortOptions,
+    pub k: usize,
+}
+
+/// Asks which method would find the first `k` keys.
+pub(crate) struct TopMethodQuery {
+    pub options: SortOptions,
+    pub k: usize,
+}

@@ -1,0 +1,215 @@
+//! Finding the first k keys of the sorted order, or the k-th key, without a full sort.
+//!
+//! Set the order and the segments on a [`Sort`]. Then call [`top`](Sort::top),
+//! [`top_padded`](Sort::top_padded) or [`nth`](Sort::nth).
+
+#[cfg(gpu)]
+mod gpu;
+mod host;
+mod job;
+
+use std::ops::Range;
+
+use self::job::{TopJob, TopMethodQuery, TopScratchQuery};
+use crate::runtime::memory::layout_of;
+use crate::sort::job::SortOptions;
+use crate::{
+    DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Method, Result, Sort,
+};
+
+/// The positions to keep of each sorted segment.
+struct Kept {
+    positions: Range<usize>,
+    /// Whether the caller accepts padding for a segment that is too short to have all the
+    /// positions.
+    may_pad: bool,
+}
+
+impl Kept {
+    fn first(k: usize) -> Self {
+        Self { positions: 0..k, may_pad: false }
+    }
+
+    fn nth(n: usize) -> Self {
+        let n = n.min(usize::MAX - 1);
+        Self { positions: n..n + 1, may_pad: false }
+    }
+}
+
+struct CheckedTop {
+    sort: SortOptions,
+    is_padded: bool,
+    result_count: usize,
+}
+
+/// Top-k and the k-th key. These calls wait only in the cases where a sort waits.
+///
+/// Besides the errors listed on [`Sort`], a call gives [`Error::InvalidArgument`] if a segment is
+/// too short, and [`Error::TooLarge`] if an index would not fit. If only the device knows the
+/// segments' lengths, a short segment is always [padded](Self::top_padded).
+impl Sort<'_> {
+    fn top_options<K: Element, I: Integer>(&self, len: usize, kept: &Kept) -> Result<CheckedTop> {
+        let sort = self.options::<K>(len)?;
+        let (segments, end) = (&sort.segments, kept.positions.end);
+        let is_padded = !segments.is_empty() && segments.shortest() < end;
+        if is_padded && !kept.may_pad && !segments.has_unknown_lengths() {
+            return Err(Error::InvalidArgument(format!(
+                "{end} sorted keys are wanted, but a segment or the input has only {}: see `top_padded`",
+                segments.shortest()
+            )));
+        }
+        I::TYPE.check_holds_indices(segments.longest(), is_padded)?;
+        let result_count = segments.len() as u128 * kept.positions.len() as u128;
+        Error::check_limit("the number of results", result_count, isize::MAX as u128)?;
+        Ok(CheckedTop { sort, is_padded, result_count: result_count as usize })
+    }
+
+    fn keep<K: Element>(
+        &self,
+        kept: Kept,
+        keys: DeviceSlice<'_, K>,
+    ) -> Result<(DeviceVec<K>, DeviceVec<u32>)> {
+        let count = self.top_options::<K, u32>(keys.len(), &kept)?.result_count;
+        self.stream.produce_two(count, |best, indices| {
+            self.keep_into(kept, keys, best.into(), indices.into())
+        })
+    }
+
+    fn keep_into<K: Element, I: Integer>(
+        &self,
+        kept: Kept,
+        keys: DeviceSlice<'_, K>,
+        mut best: DeviceSliceMut<'_, K>,
+        mut indices: DeviceSliceMut<'_, I>,
+    ) -> Result<()> {
+        let (stream, options) = (self.stream, self.top_options::<K, I>(keys.len(), &kept)?);
+        let result = ("the result", options.result_count);
+        Error::check_len(("best", best.len()), result)?;
+        let indices = indices.results_on(stream, "indices", result)?;
+        stream.run(TopJob {
+            options: options.sort,
+            kept: kept.positions,
+            is_padded: options.is_padded,
+            keys: keys.payload_on(stream, &mut best, ["keys", "best"])?,
+            indices,
+        })
+    }
+
+    /// Returns the `k` least keys of each segment in sorted order, and their indices in the
+    /// segment. With [`descending`](Self::descending), it returns the `k` greatest. Ties go to the
+    /// lowest index.
+    ///
+    /// The result is `(keys, indices)`. [`Reduce::arg`](crate::Reduce::arg) returns its pair in the
+    /// opposite order.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let scores = stream.upload(&[0.1f32, 0.7, 0.2, 0.9, 0.9, 0.0])?;
+    /// let rows = rocprim::Segments::rows(2, 3)?;
+    /// let (best, at) = stream.sort().descending().within(&rows).top(2, &scores)?;
+    /// assert_eq!((best.to_vec()?, at.to_vec()?), (vec![0.7, 0.2, 0.9, 0.9], vec![1, 2, 0, 1]));
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    pub fn top<'k, K: Element>(
+        &self,
+        k: usize,
+        keys: impl Into<DeviceSlice<'k, K>>,
+    ) -> Result<(DeviceVec<K>, DeviceVec<u32>)> {
+        self.keep(Kept::first(k), keys.into())
+    }
+
+    /// Like [`top`](Self::top), but writes to the caller's buffers. The indices may have any
+    /// integer type.
+    pub fn top_into<'k, 'b, 'i, K: Element, I: Integer>(
+        &self,
+        k: usize,
+        keys: impl Into<DeviceSlice<'k, K>>,
+        best: impl Into<DeviceSliceMut<'b, K>>,
+        indices: impl Into<DeviceSliceMut<'i, I>>,
+    ) -> Result<()> {
+        self.keep_into(Kept::first(k), keys.into(), best.into(), indices.into())
+    }
+
+    /// Like [`top`](Self::top), but pads the results of a segment that has fewer than `k` keys. A
+    /// padding key is zero, and its index has every bit set.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let (best, at) = stream.sort().top_padded(3, &stream.upload(&[8u32, 5])?)?;
+    /// assert_eq!((best.to_vec()?, at.to_vec()?), (vec![5, 8, 0], vec![1, 0, u32::MAX]));
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    pub fn top_padded<'k, K: Element>(
+        &self,
+        k: usize,
+        keys: impl Into<DeviceSlice<'k, K>>,
+    ) -> Result<(DeviceVec<K>, DeviceVec<u32>)> {
+        self.keep(Kept { may_pad: true, ..Kept::first(k) }, keys.into())
+    }
+
+    /// Like [`top_padded`](Self::top_padded), but writes to the caller's buffers. If the index type
+    /// is signed, a padding index is -1.
+    pub fn top_padded_into<'k, 'b, 'i, K: Element, I: Integer>(
+        &self,
+        k: usize,
+        keys: impl Into<DeviceSlice<'k, K>>,
+        best: impl Into<DeviceSliceMut<'b, K>>,
+        indices: impl Into<DeviceSliceMut<'i, I>>,
+    ) -> Result<()> {
+        self.keep_into(
+            Kept { may_pad: true, ..Kept::first(k) },
+            keys.into(),
+            best.into(),
+            indices.into(),
+        )
+    }
+
+    /// Returns the key at position `n` of each sorted segment, and the key's original index in the
+    /// segment. Positions count from 0.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let (median, at) = stream.sort().nth(2, &stream.upload(&[9u32, 1, 8, 2, 5])?)?;
+    /// assert_eq!((median.read(0)?, at.read(0)?), (5, 4));
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    pub fn nth<'k, K: Element>(
+        &self,
+        n: usize,
+        keys: impl Into<DeviceSlice<'k, K>>,
+    ) -> Result<(DeviceVec<K>, DeviceVec<u32>)> {
+        self.keep(Kept::nth(n), keys.into())
+    }
+
+    /// Like [`nth`](Self::nth), but writes to the caller's buffers. The indices may have any
+    /// integer type.
+    pub fn nth_into<'k, 'b, 'i, K: Element, I: Integer>(
+        &self,
+        n: usize,
+        keys: impl Into<DeviceSlice<'k, K>>,
+        best: impl Into<DeviceSliceMut<'b, K>>,
+        indices: impl Into<DeviceSliceMut<'i, I>>,
+    ) -> Result<()> {
+        self.keep_into(Kept::nth(n), keys.into(), best.into(), indices.into())
+    }
+
+    /// The bytes of scratch that are enough for [`top_into`](Self::top_into) on `len` keys, and for
+    /// [`nth_into`](Self::nth_into) with `n = k - 1`.
+    pub fn scratch_for_top<K: Element>(&self, k: usize, len: usize) -> Result<usize> {
+        layout_of::<K>(len)?;
+        let options = self.top_options::<K, u64>(len, &Kept::first(k))?.sort;
+        self.stream.run_if_gpu(TopScratchQuery { options, k })
+    }
+
+    /// The method that [`top`](Self::top) would use: [`Select`](Method::Select), or the method of
+    /// the sort that `top` falls back to. The rules of [`method_for_keys`](Self::method_for_keys)
+    /// apply.
+    ///
+    /// [`nth`](Self::nth) with `n = k - 1` uses the same method, except that it may select where
+    /// `top` would sort.
+    pub fn method_for_top<K: Element>(&self, k: usize, len: usize) -> Result<Option<Method>> {
+        layout_of::<K>(len)?;
+        let options = self.top_options::<K, u64>(len, &Kept::first(k))?.sort;
+        self.stream.run_if_gpu(TopMethodQuery { options, k })
+    }
+}

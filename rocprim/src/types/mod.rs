@@ -1,0 +1,12 @@
+//! What every other module builds on: element types, the order of keys, and errors.
+
+mod element;
+mod error;
+mod order;
+
+pub(crate) use element::sealed::{Kind, Number, Type};
+pub(crate) use element::with_type;
+pub use element::{Element, Float, Integer, Offset};
+pub(crate) use error::LENGTH_LIMIT;
+pub use error::{Error, Refused, Result};
+pub(crate) use order::Order;

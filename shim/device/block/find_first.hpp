@@ -1,0 +1,39 @@
+// Computes: the index of the first element that fails a check. The host waits for the result.
+// Method: a grid-stride loop, which a thread leaves after the tile in which it finds a fault. The block then
+//   takes the least index that its threads found, and makes one `atomicMin`.
+// Shared memory and barriers: those of one `block_reduce`.
+#pragma once
+#include "device/block/collectives.hpp"
+#include "device/core/map.hpp"
+#include "device/core/tuning.hpp"
+
+namespace rocprim_shim {
+
+// A thread calls its own copy of the test with rising indices, so the test may keep state.
+template <class Test>
+struct FindFirst {
+    static constexpr LaunchShape shape = {};
+    size_t len;
+    Test is_faulty;
+    // Must be all ones before the launch.
+    AtomicU64* result;
+
+    static constexpr size_t none = all_ones<size_t>;
+
+    __device__ void operator()() const {
+        Test thread_test = is_faulty;
+        size_t found = none;
+        size_t first = size_t(blockIdx.x) * map_tile + threadIdx.x;
+        for (; first < len && found == none; first += size_t(gridDim.x) * map_tile) {
+#pragma unroll
+            for (unsigned k = 0; k < tuning::map_items; ++k) {
+                const size_t i = first + k * block_threads;
+                if (i < len && thread_test(i)) found = lesser(found, i);
+            }
+        }
+        const size_t block_first = block_reduce(found, Least{});
+        if (threadIdx.x == 0 && block_first != none) atomicMin(result, AtomicU64(block_first));
+    }
+};
+
+}  // namespace rocprim_shim

@@ -1,0 +1,24 @@
+// The tuning constants of closures. core/tuning.hpp defines the terms in their names.
+#pragma once
+
+#include "device/core/architecture.hpp"
+
+namespace rocprim_shim::tuning {
+
+// The most bytes of items that a thread holds in registers, which is as many as in the built-in
+// single-pass scan.
+constexpr unsigned closure_thread_bytes = 128;
+// A closure's code is unrolled for each item that a thread holds. This limits the total `ClosureShape::cost`
+// of the copies.
+constexpr unsigned closure_unrolled_cost = 768;
+// The kernels of a reduction have about this many copies of the closure's code for each load in flight.
+constexpr unsigned closure_reduce_copies = 4;
+// In a map of narrow elements, a thread has this many vectors of each input in flight. That is as many bytes
+// as `map_items` elements of 4 bytes.
+constexpr unsigned closure_map_vectors = 2;
+// The most items, and the most bytes of items, that a thread of the merge sort holds. With these limits, two
+// tiles fit 64 KiB of shared memory.
+constexpr unsigned closure_merge_items = 9;
+constexpr unsigned closure_merge_bytes = 108;
+
+}  // namespace rocprim_shim::tuning

@@ -1,0 +1,44 @@
+// The tuning constants of scans and reductions. core/tuning.hpp explains their terms.
+#pragma once
+
+#include "device/core/architecture.hpp"
+
+namespace rocprim_shim::tuning {
+
+// A thread's 4-byte items in a tile of the segmented scan with a look-back. Wider items take half as many. An
+// odd count avoids bank conflicts in shared memory. The count is large because the look-back's window of
+// tiles must span more elements than the memory delivers while one window is read.
+constexpr unsigned look_back_scan_items = 23;
+// In a segmented reduction, a segment of the mean length gets enough lanes for each lane to have this many
+// elements, which is one round of loads.
+constexpr size_t reduce_items_per_lane = 8;
+// A segment with more than this many elements for each lane would hold up the other segments. The whole block
+// reduces it instead.
+constexpr size_t reduce_max_items_per_lane = 128;
+// The occupancy of the segmented reduction with a 32-bit accumulator. By default, nvcc fits 8 blocks by
+// keeping fewer loads in flight, which costs 5%.
+constexpr unsigned reduce_resident_blocks_32 = 6;
+// The single-pass scan's tile is 32 KiB: a thread has this many 16-byte vectors.
+constexpr unsigned single_pass_vectors = 8;
+// The occupancy of the single-pass scan with items of more than 8 bytes. Such items would not fit the
+// registers that `single_pass_resident_blocks` leaves to a thread.
+constexpr unsigned single_pass_wide_resident_blocks = 2;
+// The loads that a thread of a whole-array argmin or argmax has in flight.
+constexpr unsigned arg_reduce_loads = 4;
+// The occupancy of a whole-array argmin or argmax, and also the most blocks for each unit in its grid. More
+// blocks are slower up to 2^24 elements, and no quicker beyond that.
+constexpr unsigned arg_reduce_resident_blocks = 4;
+// The occupancy of a reduction by key, with a 32-bit and with a 64-bit accumulator.
+constexpr unsigned by_key_resident_blocks_32 = 6;
+constexpr unsigned by_key_resident_blocks_64 = 4;
+// The keys of runs that a thread of a reduction by key loads at once.
+constexpr unsigned by_key_key_loads = 4;
+// A run that crosses tiles has a partial result in each tile. A lane loads this many partial results at once.
+constexpr unsigned by_key_part_loads = 8;
+// A reduction by index keeps its bins in shared memory if one warp's totals take at most this many bytes.
+constexpr unsigned warp_bins_bytes = 4096;
+// The most blocks for each unit in the grid of that reduction. This many fit an NVIDIA multiprocessor, given
+// the shared memory for their bins.
+constexpr size_t warp_bins_blocks_per_unit = 6;
+
+}  // namespace rocprim_shim::tuning

@@ -1,0 +1,230 @@
+// Computes: by one block, a list in shared memory that holds the wanted keys of a segment, and few
+//   other keys.
+// Method: selection by sampling (after Floyd and Rivest, 1975).
+//   1. A sample gives an upper bound. Very likely the first k keys in sorted order are within the bound, and
+//      not many more keys are.
+//   2. One read of the segment lists the keys within the bound.
+//   3. If those keys are too few, or too many for the list, a radix select of the whole segment gives a bound
+//      that cannot fail, and step 2 runs again. So the sample affects only the speed, never the result.
+//   Keys are compared by rank (the code of `KeyOrder::rank`) and then by position, so a bound can fall among
+//   equal keys. A single wanted key may lie at a sorted position that is too far for the list to reach. There
+//   is then no sample, and the radix select gives a lower and an upper bound around that key.
+// Shared memory: the caller's list and counters, and the length of the list.
+// Barriers: one after the length is cleared, one after the list is filled, one after the length is read, and
+//   those of block_radix_select.hpp.
+#pragma once
+
+#include "device/core/hash.hpp"
+#include "device/core/vectors.hpp"
+#include "device/top/block_radix_select.hpp"
+#include "device/top/results.hpp"
+#include "device/top/tuning.hpp"
+
+namespace rocprim_shim {
+
+// The part of the segment's sorted order that a list covers.
+struct Listed {
+    // The number of keys that sort before every key of the list.
+    uint32_t before;
+    // The number of keys within the bounds, including any that did not fit the list.
+    uint32_t count;
+};
+
+// Every thread of the block must make each call.
+template <class Code>
+struct SegmentLister {
+    using Node = Candidate<Code>;
+    using Range = CandidateRange<Code>;
+
+    static constexpr unsigned threads = tuning::block_select_threads;
+    static constexpr unsigned capacity = tuning::block_select_list_bytes / sizeof(Node);
+    static constexpr unsigned digit_bits = tuning::block_select_digit_bits;
+    // The largest k for which a sample is used. The other half of the list is room for the sample's error.
+    static constexpr unsigned max_k = capacity / 2;
+
+    struct Shared {
+        Node list[capacity];
+        // The radix select uses these counters first, and the bucket sort then reuses them.
+        uint32_t counters[1 << digit_bits];
+    };
+
+    const TopInput<Code>& input;
+    const TopOutput& output;
+    Shared& shared;
+    // The segment's keys, which are fewer than 2^31.
+    const char* keys;
+    uint32_t len;
+
+    __device__ static SegmentLister of(const TopInput<Code>& input, const TopOutput& output, size_t segment,
+                                       Shared& shared) {
+        const char* const keys =
+            static_cast<const char*>(input.keys.data) + input.segments.begin(segment) * input.keys.size;
+        return {input, output, shared, keys, uint32_t(input.segments.length(segment))};
+    }
+
+    // The sorted position at which the segment's results end. That is `output.k`, unless the segment
+    // is shorter.
+    __device__ uint32_t k() const { return uint32_t(lesser<size_t>(output.k, len)); }
+    __device__ bool has_results() const { return k() > output.first; }
+    __device__ bool holds_results(Listed listed) const {
+        return listed.before + listed.count >= k() && listed.count <= capacity;
+    }
+
+    // Lists the wanted keys by steps 1 to 3 of the method. Without `may_sample`, it starts at step 3.
+    __device__ Listed list_results(bool may_sample) const {
+        // This is a loop so that the code of `list_range` appears once. There are at most two iterations,
+        // since the range from the radix select always holds the results.
+#pragma unroll 1
+        for (;; may_sample = false) {
+            const Listed listed = list_range(may_sample ? range_by_sample() : range_by_select(), 0, 1);
+            if (holds_results(listed)) return listed;
+        }
+    }
+
+    // Steps 1 and 2 of the method, for slice number `slice` of the segment's `slices`. The block of every
+    // slice takes the same sample, and so gets the same bound.
+    __device__ Listed list_slice(uint32_t slice, uint32_t slices) const {
+        return list_range(range_by_sample(), slice, slices);
+    }
+
+private:
+    __device__ Listed list_range(const Range& range, uint32_t slice, uint32_t slices) const {
+        __shared__ uint32_t listed_count;
+        if (threadIdx.x == 0) listed_count = 0;
+        __syncthreads();
+        with_key_word<Code>(input.keys.size, [&](auto word) {
+            list_keys<decltype(word)>(range, slice, slices, listed_count);
+        });
+        __syncthreads();
+        const Listed listed = {range.before, listed_count};
+        __syncthreads();
+        return listed;
+    }
+
+    // Sets each `nodes[j]` to the key at `position_of(j)`.
+    template <unsigned Count, class PositionOf>
+    __device__ void load_nodes(PositionOf position_of, Node (&nodes)[Count]) const {
+#pragma unroll
+        for (unsigned j = 0; j < Count; ++j) nodes[j].position = position_of(j);
+        with_key_word<Code>(input.keys.size, [&](auto word) {
+            const auto* words = reinterpret_cast<const decltype(word)*>(keys);
+#pragma unroll
+            for (unsigned j = 0; j < Count; ++j) nodes[j].rank = words[lesser(nodes[j].position, len - 1)];
+        });
+#pragma unroll
+        for (Node& node : nodes) node.rank = input.order.rank(node.rank);
+    }
+
+    template <class ForEachNode, class IsNarrowEnough>
+    __device__ Range select(ForEachNode for_each_node, uint32_t count, uint32_t wanted,
+                            IsNarrowEnough is_narrow_enough) const {
+        return block_radix_select<threads, digit_bits, Code>(for_each_node, count,
+                                                             unsigned(8 * input.keys.size), bit_length(len),
+                                                             wanted, is_narrow_enough, shared.counters);
+    }
+
+    // Extends the range downwards, to start at the first key in sorted order.
+    __device__ static Range from_the_first(Range range) {
+        return {{0, 0}, range.high, 0, range.before + range.count};
+    }
+
+    // Step 1. The sample is stratified: the segment is cut into equal stretches, and each stretch gives one
+    // key from a pseudo-random place. A short segment is its own sample.
+    __device__ Range range_by_sample() const {
+        constexpr unsigned items = tuning::block_select_samples / threads;
+        constexpr uint32_t most_samples = items * threads;
+        const uint32_t samples = lesser(len, most_samples);
+        const bool is_whole = samples == len;
+        Node nodes[items];
+        // An optimisation barrier. Without it, the compiler hoists the positions out of the loop in
+        // `list_results`, and registers spill.
+        const uint32_t thread = vendor::opaque(threadIdx.x);
+        const auto position_of = [&](unsigned j) {
+            const uint32_t i = j * threads + thread;
+            if (is_whole) return i;
+            return uint32_t(uint64_t(i) * len / most_samples + hash_below(i, len / most_samples));
+        };
+        load_nodes(position_of, nodes);
+        const auto for_each_node = [&](auto function) {
+#pragma unroll
+            for (const Node& node : nodes)
+                if (node.position < len) function(node);
+        };
+
+        // The number of sampled keys that are among the first k has roughly a Poisson distribution.
+        const float expected = float(output.k) * float(samples) / float(len);
+        const float margin = tuning::block_select_deviations * (sqrtf(expected) + 1);
+        const uint32_t wanted = is_whole ? uint32_t(output.k) - 1 : uint32_t(expected + margin);
+        if (wanted >= samples) return {{0, 0}, Node::last(), 0, len};
+        const auto is_narrow_enough = [&](const Range& range) {
+            return range.before + range.count - wanted <= uint32_t(margin / 2);
+        };
+        return from_the_first(select(for_each_node, samples, wanted, is_narrow_enough));
+    }
+
+    // Step 3. Returns a range that holds the wanted keys and fits the list.
+    __device__ Range range_by_select() const {
+        constexpr unsigned loads = tuning::block_select_loads;
+        const auto for_each_node = [&](auto function) {
+#pragma unroll 1
+            for (uint32_t first = threadIdx.x; first < len; first += loads * threads) {
+                Node nodes[loads];
+                load_nodes([&](unsigned j) { return first + j * threads; }, nodes);
+#pragma unroll
+                for (const Node& node : nodes)
+                    if (node.position < len) function(node);
+            }
+        };
+        const bool is_one_key = output.per_segment() == 1;
+        const auto is_narrow_enough = [&](const Range& range) {
+            return range.count + (is_one_key ? 0 : range.before) <= capacity;
+        };
+        const Range range = select(for_each_node, len, uint32_t(output.k) - 1, is_narrow_enough);
+        return is_one_key ? range : from_the_first(range);
+    }
+
+    // Step 2. Lists the keys of one slice that are within the range, in any order. `listed_count` counts
+    // every such key, even one that does not fit the list.
+    template <class W>
+    __device__ void list_keys(const Range& range, uint32_t slice, uint32_t slices,
+                              uint32_t& listed_count) const {
+        constexpr unsigned width = Vector<W>::width;
+        // A thread has a flag for each key that it loads, and the flags must fit one word.
+        constexpr unsigned loads = lesser(tuning::block_select_loads, 32 / width);
+        // The slices are interleaved: each takes a round of this many vectors in turn.
+        constexpr unsigned round_vectors = loads * threads;
+        const auto view = VectorView<W>::of(keys, len);
+        const auto vector_count = uint32_t(view.vector_count());
+        const Code span = range.high.rank - range.low.rank;
+#pragma unroll 1
+        for (uint32_t first = slice * round_vectors + threadIdx.x; first < vector_count;
+             first += slices * round_vectors) {
+            Vector<W> loaded[loads];
+            view.load(loaded, first, threads, W(input.order.last_key()));
+            // A quick test of the ranks alone flags the few keys that may be in the range. Past the upper
+            // bound's position, a key with the same rank as that bound is outside the range.
+            const bool ties_are_out = first * width > size_t(range.high.position) + view.begin && span > 0;
+            const Code flagged_span = span - ties_are_out;
+            uint32_t flags = 0;
+#pragma unroll
+            for (unsigned item = 0; item < loads * width; ++item) {
+                const Code rank = input.order.rank(loaded[item / width][item % width]);
+                if (rank - range.low.rank <= flagged_span) flags |= 1u << item;
+            }
+
+            // The flagged keys are read again, from the cache, since registers cannot be indexed dynamically.
+            while (flags != 0) {
+                const unsigned item = bit_length(flags) - 1;
+                flags ^= 1u << item;
+                const uint32_t position = (first + item / width * threads) * width + item % width;
+                if (!view.holds(position)) continue;
+                const Node node = {position - uint32_t(view.begin), input.order.rank(view.aligned[position])};
+                if (!range.holds(node)) continue;
+                const uint32_t slot = atomicAdd(&listed_count, 1u);
+                if (slot < capacity) shared.list[slot] = node;
+            }
+        }
+    }
+};
+
+}  // namespace rocprim_shim

@@ -1,0 +1,11 @@
+// Filling device memory with copies of a value.
+#pragma once
+
+#include "host/call.hpp"
+
+namespace rocprim_shim {
+
+// Writes `len` copies of the host's `value`, which has `size` bytes.
+void fill(Call& call, char* to, size_t len, const char* value, size_t size);
+
+}  // namespace rocprim_shim

@@ -1,0 +1,72 @@
+// Reductions.
+#include "reduce.hpp"
+
+#include "device/fold/arg_reduce.hpp"
+#include "device/fold/tuning.hpp"
+#include "src/fold/fold.hpp"
+
+namespace rocprim_shim {
+namespace {
+
+template <class Fold>
+void vendor_reduce(Call& call, const Fold& fold, const FoldJob& job) {
+    using Stored = typename Fold::Stored;
+    const auto input = static_cast<const Stored*>(job.input);
+    const auto output = fold.view_of_result(static_cast<Stored*>(job.output));
+    call.vendor([&](void* temp, size_t& bytes) {
+        return vendor::reduce(temp, bytes, input, fold.codec, output, job.len, fold.empty, fold.op,
+                              call.stream());
+    });
+}
+
+// The argmin or argmax of a whole array. `len` is not 0.
+template <class Code>
+void arg_reduce_whole(Call& call, const ArgFold<Code>& fold, size_t len) {
+    with_key_word<Code>(fold.extremum.element_size, [&](auto word) {
+        using W = decltype(word);
+        using FirstKernel = FindWinningVectors<Code, W>;
+        const size_t whole_tiles = len / (FirstKernel::tile_vectors * Vector<W>::width);
+        const size_t blocks = lesser(whole_tiles + 1, tuning::arg_reduce_resident_blocks * compute_units());
+        const auto input = VectorView<W>::of(fold.extremum.input, len);
+        auto* block_winners = call.take<typename ArgFold<Code>::Accumulator>(blocks);
+        launch(call, blocks, FirstKernel{fold, input, block_winners});
+        launch(call, 1, FindWinningElement<Code, W>{fold, input, block_winners, unsigned(blocks)});
+    });
+}
+
+void arg_reduce(Call& call, const FoldJob& job, const Segments& segments, rocprim_shim_results indices) {
+    check_types(job);
+    require(is_extremum(job), "only min and max have a position");
+    const StoreWord store_index = store_integers(indices);
+    with_extremum_fold(job, [&](auto extremum) {
+        const ArgFold<typename decltype(extremum)::Accumulator> fold = {{}, extremum, store_index};
+        if (segments.is_whole(job.len) && job.len > 0)
+            arg_reduce_whole(call, fold, job.len);
+        else
+            chunked_reduce(call, fold, segments);
+    });
+}
+
+void reduce_segments(Call& call, const rocprim_shim_reduce_args& args) {
+    const Segments segments = checked_segments(args.fold.segments, args.fold.len);
+    if (args.indices.data)
+        arg_reduce(call, args.fold, segments, args.indices);
+    else
+        reduce(call, args.fold, segments);
+}
+
+}  // namespace
+
+void reduce(Call& call, const FoldJob& job, const Segments& segments) {
+    check_types(job);
+    const auto by_vendor = [&](auto fold) {
+        vendor_reduce(call, fold, job);
+        return true;
+    };
+    if (with_vendor_fold(job, segments, by_vendor)) return;
+    with_fold(job, [&](auto fold) { chunked_reduce(call, fold, segments); });
+}
+
+SHIM_ENTRY_POINT(rocprim_shim_reduce, reduce_segments)
+
+}  // namespace rocprim_shim

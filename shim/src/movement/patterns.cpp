@@ -1,0 +1,31 @@
+// The moves that follow a pattern and need no indices: repeat and reverse.
+#include "device/movement/repeat.hpp"
+#include "device/movement/reverse.hpp"
+#include "host/arguments.hpp"
+#include "host/launch.hpp"
+#include "rocprim_shim/movement.h"
+
+namespace rocprim_shim {
+namespace {
+
+void repeat(Call& call, const rocprim_shim_repeat_args& args) {
+    const Repeat kernel = {checked_segments(args.segments, PTRDIFF_MAX), copy_element(args.payload)};
+    if (args.payload.size != 0) for_each(call, kernel.copy.parts_in(kernel.segments.extent), kernel);
+}
+
+void reverse(Call& call, const rocprim_shim_reverse_args& args) {
+    with_word(copy_element(args.payload).word_size, [&](auto word) {
+        using W = decltype(word);
+        const size_t element_words = args.payload.size / sizeof(W);
+        const Reverse<W> kernel = {static_cast<const W*>(args.payload.input),
+                                   static_cast<W*>(args.payload.output), args.len, element_words};
+        for_each(call, divide_up(args.len, 2) * element_words, kernel);
+    });
+}
+
+}  // namespace
+
+SHIM_ENTRY_POINT(rocprim_shim_repeat, repeat)
+SHIM_ENTRY_POINT(rocprim_shim_reverse, reverse)
+
+}  // namespace rocprim_shim

@@ -1,0 +1,89 @@
+// Drawing a token from each row of logits. The kernels are in device/sample/.
+#include "rocprim_shim/sample.h"
+
+#include "device/sample/pick.hpp"
+#include "device/sample/short_rows.hpp"
+#include "device/sample/tuning.hpp"
+#include "host/arguments.hpp"
+#include "host/built_types.hpp"
+#include "host/launch.hpp"
+
+namespace rocprim_shim::sampling {
+namespace {
+
+template <class T>
+PerRow<T> per_row(rocprim_shim_setting setting) {
+    return {static_cast<const T*>(setting.values), bit_cast<T>(Word<sizeof(T)>(setting.bits))};
+}
+
+// This function and the next two are unused in a build that includes no element type that logits can have.
+[[maybe_unused]] Options options_of(const rocprim_shim_sample_args& args) {
+    return {per_row<float>(args.temperature),
+            per_row<uint32_t>(args.top_k),
+            per_row<float>(args.top_p),
+            per_row<float>(args.min_p),
+            args.draws,
+            per_row<uint64_t>(args.seed),
+            per_row<uint64_t>(args.counter)};
+}
+
+// The number of slices to cut each row into. It is more than one only where the rows are too few to keep the
+// GPU busy.
+[[maybe_unused]] uint32_t slices_for(const Segments& rows) {
+    const size_t to_fill = tuning::sample_threads_per_unit / threads * compute_units() / rows.count;
+    const size_t most =
+        lesser<size_t>(rows.longest / tuning::sample_shortest_slice, tuning::sample_max_slices);
+    return uint32_t(greater<size_t>(lesser(to_fill, most), 1));
+}
+
+[[maybe_unused]] bool every_row_keeps_few(const Options& options) {
+    const bool is_greedy = !options.temperature.values && options.temperature.value == 0;
+    const bool has_small_k =
+        !options.top_k.values && options.top_k.value != 0 && keeps_few(options.top_k.value);
+    return is_greedy || has_small_k;
+}
+
+// Launches the kernel as often as it takes to cover the rows, which may be more than one grid holds.
+template <class Kernel, class T>
+void launch_for_rows(Call& call, const Job<T>& job, size_t rows_per_block) {
+    const size_t most_rows = max_grid_threads / Kernel::shape.threads * rows_per_block;
+    for (size_t first = 0; first < job.rows.count; first += most_rows)
+        launch(call, divide_up(lesser(job.rows.count - first, most_rows), rows_per_block),
+               Kernel{job, first});
+}
+
+template <class T>
+void sample_rows(Call& call, Job<T> job) {
+    const size_t count = job.rows.count;
+    if (count == 0 || job.rows.longest <= tuning::sample_short_row)
+        return launch_for_rows<PickInShortRows<T>>(call, job, block_warps);
+    job.chunk_maxima = call.take<float>(job.maxima_before(count, job.rows.extent));
+    job.slices = slices_for(job.rows);
+    if (job.slices > 1) {
+        job.surveys = call.take<RowSurvey>(count);
+        launch(call, count * job.slices, FindMaxima<T>{job});
+        if (!every_row_keeps_few(job.options)) launch(call, count * job.slices, TallySlices<T>{job});
+    }
+    launch_for_rows<PickTokens<T>>(call, job, 1);
+}
+
+void sample(Call& call, const rocprim_shim_sample_args& args) {
+    require_built(args.logits.type);
+    const Format format = format_of(args.logits.type);
+    require(format.kind == Kind::Float && format.size <= 4, "logits must be floats of 16 or 32 bits");
+    const Segments rows = checked_segments(args.rows, args.logits.len);
+    require(rows.longest <= segment_limit, "a row is too long to sample from");
+    with_type(args.logits.type, [&](auto logit) {
+        using T = decltype(logit);
+        if constexpr (!is_integer<T> && sizeof(T) <= 4 && is_built<T>()) {
+            const auto* logits = static_cast<const T*>(args.logits.data);
+            sample_rows(call, Job<T>{logits, rows, options_of(args), args.tokens, nullptr, 1, nullptr});
+        }
+    });
+}
+
+}  // namespace
+
+SHIM_ENTRY_POINT(rocprim_shim_sample, sample)
+
+}  // namespace rocprim_shim::sampling

@@ -1,7 +1,0 @@
-// Says which source and which platform a library was built from. build/shim/prebuilt.rs finds the stamp in
-// the library's bytes, since it cannot run code for another machine.
-#include "host/macro_text.hpp"
-#include "platform.hpp"
-
-extern const char rocprim_shim_stamp[];
-const char rocprim_shim_stamp[] = "rocprim_shim source " SHIM_TEXT(SHIM_SOURCE_HASH) " " SHIM_TEXT(GPU());
