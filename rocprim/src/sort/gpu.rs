@@ -5,8 +5,8 @@ use std::ptr;
 use rocprim_sys as sys;
 
 use super::job::{
-    ArgsortJob, Column, FirstUnsortedJob, MergeJob, SortForm, SortJob, SortMethodQuery,
-    SortOptions, SortScratchQuery,
+    ArgsortJob, Column, DryRun, FirstUnsortedJob, MergeJob, SortForm, SortJob, SortOptions,
+    SortQuery,
 };
 use crate::runtime::gpu::{GpuStream, NOT_FOUND, found, placeholder, pointer_or_null};
 use crate::runtime::job::GpuJob;
@@ -51,18 +51,18 @@ impl SortOptions {
         })
     }
 
-    /// Calls `dry_run` with these options, and returns the method that the shim chose. Returns
-    /// `None` if there is nothing to sort.
-    pub(crate) fn chosen_method(
+    /// Calls `measure` with these options, as `with_shim` does, and records the method that the
+    /// shim chooses. `measure` makes a dry run, and returns its bytes of scratch.
+    pub(crate) fn dry_run(
         &self,
-        dry_run: impl FnOnce(sys::rocprim_shim_sort_options) -> Result<usize>,
-    ) -> Result<Option<Method>> {
+        measure: impl FnOnce(sys::rocprim_shim_sort_options) -> Result<usize>,
+    ) -> Result<DryRun> {
         let mut chosen = sys::ROCPRIM_SHIM_METHOD_AUTO;
-        self.with_shim(|order| {
-            dry_run(sys::rocprim_shim_sort_options { chosen_method: &mut chosen, ..order })
+        let scratch_bytes = self.with_shim(|order| {
+            measure(sys::rocprim_shim_sort_options { chosen_method: &mut chosen, ..order })
         })?;
         let method = METHODS.iter().find(|(_, tag)| *tag == chosen).map(|(method, _)| *method);
-        Ok(method.filter(|&method| method != Method::Auto))
+        Ok(DryRun { scratch_bytes, method: method.filter(|&method| method != Method::Auto) })
     }
 }
 
@@ -139,53 +139,23 @@ fn imaginary_buffers(form: SortForm, first: usize, align: usize) -> Buffers {
     }
 }
 
-/// Returns the bytes of scratch for a sort whose values are aligned to exactly `value_align`.
-///
-/// # Safety
-/// The host pointers in `order` must be valid.
-unsafe fn dry_run(
-    gpu: &GpuStream,
-    order: sys::rocprim_shim_sort_options,
-    form: SortForm,
-    value_size: usize,
-    value_align: usize,
-) -> Result<usize> {
-    let keys = imaginary_buffers(form, 0, value_align.max(8));
-    let values = imaginary_buffers(form, 2, value_align);
-    if let SortForm::Indices(index) = form {
-        let indices = sys::rocprim_shim_results {
-            data: placeholder(2, value_align.max(8)),
-            type_: index.tag,
-        };
-        let args = sys::rocprim_shim_argsort_args { order, keys: keys.input, indices };
-        // SAFETY: the caller guarantees the pointers in `order`, and a dry run reads no buffer.
-        return unsafe { gpu.dry_run(sys::rocprim_shim_argsort, &args) };
-    }
-    // SAFETY: the caller guarantees the pointers in `order`, and a dry run reads no buffer.
-    unsafe { gpu.dry_run(sort, &SortArgs { order, keys, values, value_size }) }
-}
-
-/// The alignment of the start of an allocation. A view may be less aligned.
-const FULL_ALIGN: usize = 256;
-
-impl GpuJob<usize> for SortScratchQuery<'_> {
-    fn run_on_gpu(self, gpu: &GpuStream) -> Result<usize> {
-        let Self { options, form, value } = self;
-        // The shim may take another path for values that are more aligned than their type requires,
-        // so measure both extremes.
-        let [least, most] = [value.align(), FULL_ALIGN].map(|align| {
-            // SAFETY: the pointers in `order` are valid until this closure returns.
-            options.with_shim(|order| unsafe { dry_run(gpu, order, form, value.size(), align) })
-        });
-        Ok(least?.max(most?))
-    }
-}
-
-impl GpuJob<Option<Method>> for SortMethodQuery {
-    fn run_on_gpu(self, gpu: &GpuStream) -> Result<Option<Method>> {
-        // SAFETY: the pointers in `order` are valid until the closure returns.
-        self.options.chosen_method(|order| unsafe {
-            dry_run(gpu, order, self.form, self.value.size(), FULL_ALIGN)
+impl GpuJob<DryRun> for SortQuery<'_> {
+    fn run_on_gpu(self, gpu: &GpuStream) -> Result<DryRun> {
+        let Self { options, form, value_size, value_align } = self;
+        let keys = imaginary_buffers(form, 0, value_align.max(8));
+        let values = imaginary_buffers(form, 2, value_align);
+        options.dry_run(|order| {
+            if let SortForm::Indices(index) = form {
+                let data = placeholder(2, value_align.max(8));
+                let indices = sys::rocprim_shim_results { data, type_: index.tag };
+                let args = sys::rocprim_shim_argsort_args { order, keys: keys.input, indices };
+                // SAFETY: the pointers in `order` are valid during this closure, and a dry run
+                // reads no buffer.
+                return unsafe { gpu.dry_run(sys::rocprim_shim_argsort, &args) };
+            }
+            // SAFETY: the pointers in `order` are valid during this closure, and a dry run reads no
+            // buffer.
+            unsafe { gpu.dry_run(sort, &SortArgs { order, keys, values, value_size }) }
         })
     }
 }

@@ -127,11 +127,8 @@ fn sort_with_spare<'a, W: Integer>(
     }
 }
 
-fn sort<W: Integer>(
-    options: &SortOptions,
-    keys: Column<'_>,
-    values: Option<Column<'_>>,
-) -> Result<()> {
+fn sort<W: Integer>(job: SortJob<'_>) -> Result<()> {
+    let SortJob { ref options, keys, values } = job;
     let ranges = Ranges::new(&options.segments);
     if keys.spare.is_some() {
         let ((keys, spare_keys), (values, spare_values)) =
@@ -157,8 +154,7 @@ fn sort<W: Integer>(
 
 impl HostJob for SortJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let Self { ref options, keys, values } = self;
-        with_word!(options.key.size, W => sort::<W>(options, keys, values))
+        with_word!(self.options.key.size, W => sort::<W>(self))
     }
 }
 

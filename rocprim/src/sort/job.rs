@@ -1,6 +1,5 @@
 //! The checked arguments of sorts and merges, with their types erased.
 
-use std::alloc::Layout;
 use std::ops::Range;
 
 use crate::runtime::memory::{Numbers, Results, Span, SpanMut};
@@ -53,18 +52,20 @@ pub(crate) enum SortForm {
     Indices(Type),
 }
 
-/// Asks how many bytes of scratch a sort needs.
-pub(crate) struct SortScratchQuery<'a> {
+/// Asks what a sort would do, if its values were aligned to exactly `value_align`.
+pub(crate) struct SortQuery<'a> {
     pub options: &'a SortOptions,
     pub form: SortForm,
-    pub value: Layout,
+    pub value_size: usize,
+    pub value_align: usize,
 }
 
-/// Asks which method a sort would use.
-pub(crate) struct SortMethodQuery {
-    pub options: SortOptions,
-    pub form: SortForm,
-    pub value: Layout,
+/// The answer to a query about a sort or top-k. The host back end gives the default.
+#[derive(Default)]
+pub(crate) struct DryRun {
+    pub scratch_bytes: usize,
+    /// The method that the shim chose, or `None` if there is nothing to sort.
+    pub method: Option<Method>,
 }
 
 /// Finds the position of the first key that sorts before its predecessor in its segment.

@@ -1,10 +1,11 @@
 //! Asking which method a sort uses, and how much scratch it needs.
 
-use std::alloc::Layout;
-
-use super::job::{SortForm, SortMethodQuery, SortScratchQuery};
+use super::job::{SortForm, SortQuery};
 use crate::runtime::memory::layout_of;
 use crate::{Element, Integer, Method, Pod, Result, Sort};
+
+/// The alignment of the start of an allocation. A view may be less aligned.
+const FULL_ALIGN: usize = 256;
 
 /// These queries return the method that a call on `len` keys would use. That is
 /// [`Auto`](Method::Auto)'s choice, the named method, or its fallback if the named method does not
@@ -26,11 +27,10 @@ use crate::{Element, Integer, Method, Pod, Result, Sort};
 impl Sort<'_> {
     fn method_for<K: Element, V>(&self, len: usize, form: SortForm) -> Result<Option<Method>> {
         layout_of::<K>(len)?;
-        self.stream.run_if_gpu(SortMethodQuery {
-            options: self.options::<K>(len)?,
-            form,
-            value: Layout::new::<V>(),
-        })
+        let options = &self.options::<K>(len)?;
+        let query =
+            SortQuery { options, form, value_size: size_of::<V>(), value_align: FULL_ALIGN };
+        Ok(self.stream.run_if_gpu(query)?.method)
     }
 
     /// The method of [`keys`](Self::keys), [`keys_into`](Self::keys_into) and
@@ -64,17 +64,19 @@ impl Sort<'_> {
 /// end. A longer input may need less scratch than a shorter one. A query gives the same errors as
 /// the sort itself.
 impl Sort<'_> {
-    fn scratch<K: Element>(&self, len: usize, forms: &[SortForm], value: Layout) -> Result<usize> {
+    fn scratch<K: Element, V>(&self, len: usize, forms: &[SortForm]) -> Result<usize> {
         layout_of::<K>(len)?;
-        let options = self.options::<K>(len)?;
-        let needs = |most: usize, &form| {
-            Ok(most.max(self.stream.run_if_gpu(SortScratchQuery {
-                options: &options,
-                form,
-                value,
-            })?))
-        };
-        forms.iter().try_fold(0, needs)
+        let options = &self.options::<K>(len)?;
+        let mut most = 0;
+        for &form in forms {
+            // The shim may take another path for values that are more aligned than their type
+            // requires, so measure both extremes.
+            for value_align in [align_of::<V>(), FULL_ALIGN] {
+                let query = SortQuery { options, form, value_size: size_of::<V>(), value_align };
+                most = most.max(self.stream.run_if_gpu(query)?.scratch_bytes);
+            }
+        }
+        Ok(most)
     }
 
     /// The scratch for [`keys`](Self::keys) and [`keys_into`](Self::keys_into).
@@ -84,18 +86,18 @@ impl Sort<'_> {
 
     /// The scratch for [`pairs`](Self::pairs) and [`pairs_into`](Self::pairs_into).
     pub fn scratch_for_pairs<K: Element, V: Pod>(&self, len: usize) -> Result<usize> {
-        self.scratch::<K>(len, &[SortForm::InPlace, SortForm::Copying], Layout::new::<V>())
+        self.scratch::<K, V>(len, &[SortForm::InPlace, SortForm::Copying])
     }
 
     /// The scratch for [`pairs_with_spare`](Self::pairs_with_spare). For
     /// [`keys_with_spare`](Self::keys_with_spare), pass `()` as `V`.
     pub fn scratch_for_spare<K: Element, V: Pod>(&self, len: usize) -> Result<usize> {
-        self.scratch::<K>(len, &[SortForm::WithSpare], Layout::new::<V>())
+        self.scratch::<K, V>(len, &[SortForm::WithSpare])
     }
 
     /// The scratch for [`indices_into`](Self::indices_into).
     pub fn scratch_for_indices<K: Element, I: Integer>(&self, len: usize) -> Result<usize> {
         self.index_options::<K, I>(len)?;
-        self.scratch::<K>(len, &[SortForm::Indices(I::TYPE)], Layout::new::<()>())
+        self.scratch::<K, ()>(len, &[SortForm::Indices(I::TYPE)])
     }
 }

@@ -7,10 +7,9 @@ use rayon::prelude::*;
 use super::job::TopJob;
 use crate::runtime::host::{GRAIN, with_word};
 use crate::runtime::job::HostJob;
-use crate::runtime::memory::{Payload, Results, zeroed_vec};
+use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
 use crate::sort::host::ranking;
-use crate::sort::job::SortOptions;
 use crate::types::Number;
 use crate::{Integer, Result};
 
@@ -73,12 +72,8 @@ fn nth(ranks: impl Iterator<Item = u64> + Clone, bytes: usize, mut position: usi
     ties.nth(position).expect("they were counted").1
 }
 
-fn top<W: Integer>(
-    options: &SortOptions,
-    kept: Range<usize>,
-    keys: Payload<'_>,
-    indices: Results<'_>,
-) -> Result<()> {
+fn top<W: Integer>(job: TopJob<'_>) -> Result<()> {
+    let TopJob { ref options, kept, keys, indices, .. } = job;
     let (ranges, rank) = (Ranges::new(&options.segments), ranking::<W>(options));
     let most_groups = GROUPS_FOR_EACH_THREAD * rayon::current_num_threads();
     let group_len = ranges.count().div_ceil(most_groups.min(options.len.div_ceil(GRAIN).max(1)));
@@ -119,10 +114,9 @@ fn top<W: Integer>(
 
 impl HostJob for TopJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let Self { ref options, kept, keys, indices, .. } = self;
-        if kept.is_empty() || options.segments.is_empty() {
+        if self.kept.is_empty() || self.options.segments.is_empty() {
             return Ok(());
         }
-        with_word!(options.key.size, W => top::<W>(options, kept, keys, indices))
+        with_word!(self.options.key.size, W => top::<W>(self))
     }
 }

@@ -16,14 +16,8 @@ pub(crate) struct TopJob<'a> {
     pub indices: Results<'a>,
 }
 
-/// Asks how many bytes of scratch are enough for both the first `k` keys and the key at `k - 1`.
-pub(crate) struct TopScratchQuery {
-    pub options: SortOptions,
-    pub k: usize,
-}
-
-/// Asks which method would find the first `k` keys.
-pub(crate) struct TopMethodQuery {
-    pub options: SortOptions,
-    pub k: usize,
+/// Asks what a `TopJob` would do, with no padding and with `u64` indices.
+pub(crate) struct TopQuery<'a> {
+    pub options: &'a SortOptions,
+    pub kept: Range<usize>,
 }

@@ -10,9 +10,9 @@ mod job;
 
 use std::ops::Range;
 
-use self::job::{TopJob, TopMethodQuery, TopScratchQuery};
+use self::job::{TopJob, TopQuery};
 use crate::runtime::memory::layout_of;
-use crate::sort::job::SortOptions;
+use crate::sort::job::{DryRun, SortOptions};
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Method, Result, Sort,
 };
@@ -28,6 +28,10 @@ struct Kept {
 impl Kept {
     fn first(k: usize) -> Self {
         Self { positions: 0..k, may_pad: false }
+    }
+
+    fn padded(k: usize) -> Self {
+        Self { positions: 0..k, may_pad: true }
     }
 
     fn nth(n: usize) -> Self {
@@ -144,7 +148,7 @@ impl Sort<'_> {
         k: usize,
         keys: impl Into<DeviceSlice<'k, K>>,
     ) -> Result<(DeviceVec<K>, DeviceVec<u32>)> {
-        self.keep(Kept { may_pad: true, ..Kept::first(k) }, keys.into())
+        self.keep(Kept::padded(k), keys.into())
     }
 
     /// Like [`top_padded`](Self::top_padded), but writes to the caller's buffers. If the index type
@@ -156,12 +160,7 @@ impl Sort<'_> {
         best: impl Into<DeviceSliceMut<'b, K>>,
         indices: impl Into<DeviceSliceMut<'i, I>>,
     ) -> Result<()> {
-        self.keep_into(
-            Kept { may_pad: true, ..Kept::first(k) },
-            keys.into(),
-            best.into(),
-            indices.into(),
-        )
+        self.keep_into(Kept::padded(k), keys.into(), best.into(), indices.into())
     }
 
     /// Returns the key at position `n` of each sorted segment, and the key's original index in the
@@ -193,12 +192,18 @@ impl Sort<'_> {
         self.keep_into(Kept::nth(n), keys.into(), best.into(), indices.into())
     }
 
+    fn dry_run_top<K: Element>(&self, kept: Range<usize>, len: usize) -> Result<DryRun> {
+        layout_of::<K>(len)?;
+        let options = &self.top_options::<K, u64>(len, &Kept::first(kept.end))?.sort;
+        self.stream.run_if_gpu(TopQuery { options, kept })
+    }
+
     /// The bytes of scratch that are enough for [`top_into`](Self::top_into) on `len` keys, and for
     /// [`nth_into`](Self::nth_into) with `n = k - 1`.
     pub fn scratch_for_top<K: Element>(&self, k: usize, len: usize) -> Result<usize> {
-        layout_of::<K>(len)?;
-        let options = self.top_options::<K, u64>(len, &Kept::first(k))?.sort;
-        self.stream.run_if_gpu(TopScratchQuery { options, k })
+        let top = self.dry_run_top::<K>(0..k, len)?;
+        let nth = self.dry_run_top::<K>(k.saturating_sub(1)..k, len)?;
+        Ok(top.scratch_bytes.max(nth.scratch_bytes))
     }
 
     /// The method that [`top`](Self::top) would use: [`Select`](Method::Select), or the method of
@@ -208,8 +213,6 @@ impl Sort<'_> {
     /// [`nth`](Self::nth) with `n = k - 1` uses the same method, except that it may select where
     /// `top` would sort.
     pub fn method_for_top<K: Element>(&self, k: usize, len: usize) -> Result<Option<Method>> {
-        layout_of::<K>(len)?;
-        let options = self.top_options::<K, u64>(len, &Kept::first(k))?.sort;
-        self.stream.run_if_gpu(TopMethodQuery { options, k })
+        Ok(self.dry_run_top::<K>(0..k, len)?.method)
     }
 }
