@@ -20,23 +20,22 @@ impl<T: Element> From<Setting<'_, T>> for sys::rocprim_shim_setting {
 
 impl GpuJob for SampleJob<'_> {
     fn run_on_gpu(self, gpu: &GpuStream) -> Result<()> {
-        let rows = self.rows.to_shim();
-        let mut args = sys::rocprim_shim_sample_args {
+        let (draws, seed, counter) = match self.draws {
+            Draws::Given(draws) => (draws.address(), Setting::ForAll(0), Setting::ForAll(0)),
+            Draws::Seeded { seed, counter } => (ptr::null(), seed, counter),
+        };
+        let args = sys::rocprim_shim_sample_args {
             logits: self.logits.into(),
-            rows: &rows,
+            rows: &self.rows.to_shim(),
             temperature: self.temperature.into(),
             top_p: self.top_p.into(),
             min_p: self.min_p.into(),
             top_k: self.top_k.into(),
+            draws: draws.cast(),
+            seed: seed.into(),
+            counter: counter.into(),
             tokens: self.tokens.address().cast(),
-            ..Default::default()
         };
-        match self.draws {
-            Draws::Given(draws) => args.draws = draws.address().cast(),
-            Draws::Seeded { seed, counter } => {
-                (args.seed, args.counter) = (seed.into(), counter.into())
-            }
-        }
         // SAFETY: every span belongs to this stream. The rows fit the logits, and each of the other
         // spans has an element for each row.
         unsafe { gpu.run(sys::rocprim_shim_sample, &args) }

@@ -7,7 +7,7 @@ use rocprim_sys as sys;
 use super::job::{
     BinJob, DescribeSegmentsJob, ImportJob, Imported, SegmentField, SetLengthsJob, Summary,
 };
-use super::{Bounds, Segments};
+use super::{Bounds, Layout, Segments};
 use crate::Result;
 use crate::runtime::gpu::GpuStream;
 use crate::runtime::job::GpuJob;
@@ -40,8 +40,9 @@ impl Segments {
     /// The shim's *plan*, which lists the segments binned by length. Returns `None` if the segments
     /// are not binned.
     pub(crate) fn plan_to_shim(&self) -> Option<sys::rocprim_shim_plan> {
-        let (bins, entries) = self.binned()?;
-        Some(sys::rocprim_shim_plan { bins, entries: entries.address().cast_mut() })
+        let Layout::Offsets { binned, .. } = &self.layout else { return None };
+        let (bins, entries) = binned.as_deref()?;
+        Some(sys::rocprim_shim_plan { bins: *bins, entries: entries.span().address().cast_mut() })
     }
 }
 

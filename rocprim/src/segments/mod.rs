@@ -228,11 +228,6 @@ impl Segments {
         self.summary.shortest == self.summary.longest && self.summary.covered == self.summary.extent
     }
 
-    pub(crate) fn binned(&self) -> Option<(PlanSizes, Span<'_>)> {
-        let Layout::Offsets { binned: Some(binned), .. } = &self.layout else { return None };
-        Some((binned.0, binned.1.span()))
-    }
-
     /// The number of segments.
     pub fn len(&self) -> usize {
         self.count

@@ -1,6 +1,7 @@
 //! Runs of equal keys.
 
 use super::job::RunsJob;
+use crate::runtime::memory::{Payload, Results};
 use crate::{
     Arithmetic, DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Pod, Result,
     Segments, Stream,
@@ -59,18 +60,22 @@ impl<'a> Runs<'a> {
         })
     }
 
-    fn job_with_keys<'k, K: Element>(
+    /// Runs a job that writes the key of each run and the count of runs, besides the outputs given.
+    fn write_runs<K: Element>(
         &self,
-        keys: &'k DeviceSlice<'_, K>,
-        unique_keys: &'k mut DeviceSliceMut<'_, K>,
-        count: &'k mut DeviceSliceMut<'_, u64>,
-    ) -> Result<RunsJob<'k>> {
-        let job = self.job(keys)?;
-        Ok(RunsJob {
-            count: Some(count.results_on(self.stream, "count", ("a count", 1))?.span),
-            unique_keys: Some(
-                unique_keys.results_on(self.stream, "unique_keys", ("keys", keys.len()))?.span,
-            ),
+        keys: DeviceSlice<'_, K>,
+        mut unique_keys: DeviceSliceMut<'_, K>,
+        mut count: DeviceSliceMut<'_, u64>,
+        lengths: Option<Results<'_>>,
+        first_values: Option<Payload<'_>>,
+    ) -> Result<()> {
+        let (stream, job) = (self.stream, self.job(&keys)?);
+        let room = ("keys", keys.len());
+        stream.run(RunsJob {
+            count: Some(count.results_on(stream, "count", ("a count", 1))?.span),
+            unique_keys: Some(unique_keys.results_on(stream, "unique_keys", room)?.span),
+            lengths,
+            first_values,
             ..job
         })
     }
@@ -91,11 +96,7 @@ impl<'a> Runs<'a> {
         unique_keys: impl Into<DeviceSliceMut<'u, K>>,
         count: impl Into<DeviceSliceMut<'c, u64>>,
     ) -> Result<()> {
-        self.stream.run(self.job_with_keys(
-            &keys.into(),
-            &mut unique_keys.into(),
-            &mut count.into(),
-        )?)
+        self.write_runs(keys.into(), unique_keys.into(), count.into(), None, None)
     }
 
     /// Like [`keys_into`](Self::keys_into), but writes the runs' keys over the front of `keys`. It
@@ -136,10 +137,7 @@ impl<'a> Runs<'a> {
         let (keys, mut lengths) = (keys.into(), lengths.into());
         I::TYPE.check_holds(self.segments.map_or(keys.len(), Segments::longest))?;
         let lengths = Some(lengths.results_on(self.stream, "lengths", ("keys", keys.len()))?);
-        self.stream.run(RunsJob {
-            lengths,
-            ..self.job_with_keys(&keys, &mut unique_keys.into(), &mut count.into())?
-        })
+        self.write_runs(keys, unique_keys.into(), count.into(), lengths, None)
     }
 
     /// Returns the key and the first value of each run. Waits.
@@ -168,10 +166,7 @@ impl<'a> Runs<'a> {
         Error::check_len(("first_values", first.len()), ("keys", keys.len()))?;
         let first_values =
             Some(values.payload_on(self.stream, &mut first, ["values", "first_values"])?);
-        self.stream.run(RunsJob {
-            first_values,
-            ..self.job_with_keys(&keys, &mut unique_keys.into(), &mut count.into())?
-        })
+        self.write_runs(keys, unique_keys.into(), count.into(), None, first_values)
     }
 
     /// Returns the number of runs in each segment, or in the whole buffer if there are no segments.
