@@ -6,18 +6,18 @@ use crate::segments::host::Ranges;
 use crate::types::{Order, with_type};
 use crate::{Arithmetic, Element, Result};
 
-/// Like `from_float`, but any NaN becomes the canonical NaN.
-fn nearest<T: Element>(x: f64) -> T {
-    if x.is_nan() {
-        T::from_word(Order::new(T::TYPE, false).canonical_nan())
-    } else {
-        T::from_float(x)
-    }
+/// Rounds to the nearest value of `T`. Any NaN becomes `T::NAN`, because CPUs differ in the NaNs
+/// that they produce. If `T` is an integer, the rules are those of `as`.
+pub(crate) fn rounded<T: Element>(float: f64) -> T {
+    // Choose between bit patterns, not floats. The compiler may treat all NaNs as interchangeable,
+    // and could optimise away a choice between floats.
+    let nan = Order::new(T::TYPE, false).canonical_nan();
+    T::from_word(if float.is_nan() { nan } else { T::from_float(float).to_word() })
 }
 
 fn convert<T: Element, U: Element>(x: T) -> U {
     match (T::TYPE.is_float(), U::TYPE.is_float()) {
-        (true, _) => nearest(x.to_float()),
+        (true, _) => rounded(x.to_float()),
         (false, false) => U::from_word(x.to_word()),
         // An `f64` holds every integer of up to 32 bits exactly.
         (false, true) if T::TYPE.size < 8 => U::from_float(x.to_float()),
@@ -52,12 +52,12 @@ fn arithmetic<T: Element>(op: Arithmetic, left: T, right: T) -> T {
         Arithmetic::Multiply => (a.wrapping_mul(b), x * y),
         Arithmetic::Divide => (0, x / y),
     };
-    if T::TYPE.is_float() { nearest(float) } else { T::from_word(word) }
+    if T::TYPE.is_float() { rounded(float) } else { T::from_word(word) }
 }
 
 fn apply<T: Element>(function: Function<'_>, data: &mut [T]) {
     match function {
-        Function::Exp => data.iter_mut().for_each(|x| *x = nearest(x.to_float().exp())),
+        Function::Exp => data.iter_mut().for_each(|x| *x = rounded(x.to_float().exp())),
         Function::Arithmetic(op, right, None) => {
             data.iter_mut().zip(right.host()).for_each(|(x, &y)| *x = arithmetic(op, *x, y));
         }

@@ -6,8 +6,8 @@ use std::ptr;
 use rocprim_sys as sys;
 
 use super::job::{
-    ArgReduceJob, FoldOptions, ReduceByIndexJob, ReduceByKeyJob, ReduceJob, ReduceScratchQuery,
-    ScanJob, ScanScratchQuery,
+    FoldOptions, ReduceByIndexJob, ReduceByKeyJob, ReduceJob, ReduceScratchQuery, ScanJob,
+    ScanScratchQuery,
 };
 use super::op::Op;
 use crate::Result;
@@ -89,22 +89,11 @@ impl GpuJob<usize> for ScanScratchQuery<'_> {
 
 impl GpuJob for ReduceJob<'_> {
     fn run_on_gpu(self, gpu: &GpuStream) -> Result<()> {
-        self.options.with_shim(self.input.address(), self.output.address(), |fold| {
-            let args = sys::rocprim_shim_reduce_args { fold, indices: Default::default() };
-            // SAFETY: every span belongs to this stream. The segments fit the input, and the output
-            // has an element for each segment.
-            unsafe { gpu.run(sys::rocprim_shim_reduce, &args) }
-        })
-    }
-}
-
-impl GpuJob for ArgReduceJob<'_> {
-    fn run_on_gpu(self, gpu: &GpuStream) -> Result<()> {
-        self.options.with_shim(self.input.address(), self.winners.address(), |fold| {
-            let args = sys::rocprim_shim_reduce_args { fold, indices: self.indices.into() };
-            // SAFETY: every span belongs to this stream. The segments fit the input, and both
-            // outputs have an element for each segment.
-            unsafe { gpu.run(sys::rocprim_shim_reduce, &args) }
+        let indices = self.indices.map(Into::into).unwrap_or_default();
+        // SAFETY: every span belongs to this stream. The segments fit the input, and each output
+        // has an element for each segment.
+        self.options.with_shim(self.input.address(), self.output.address(), |fold| unsafe {
+            gpu.run(sys::rocprim_shim_reduce, &sys::rocprim_shim_reduce_args { fold, indices })
         })
     }
 }
@@ -114,14 +103,10 @@ impl GpuJob<usize> for ReduceScratchQuery<'_> {
         let Self(options) = self;
         let measure = |indices| {
             options.with_shim(placeholder(0, 8), placeholder(1, 8), |fold| {
+                let args = sys::rocprim_shim_reduce_args { fold, indices };
                 // SAFETY: the pointer in `fold` is valid during this closure, and a dry run reads
                 // no buffer.
-                unsafe {
-                    gpu.dry_run(
-                        sys::rocprim_shim_reduce,
-                        &sys::rocprim_shim_reduce_args { fold, indices },
-                    )
-                }
+                unsafe { gpu.dry_run(sys::rocprim_shim_reduce, &args) }
             })
         };
         let plain = measure(Default::default())?;

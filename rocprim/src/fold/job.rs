@@ -80,14 +80,9 @@ pub(crate) struct ReduceJob<'a> {
     pub options: FoldOptions<'a>,
     pub input: Span<'a>,
     pub output: SpanMut<'a>,
-}
-
-/// Finds the first least or greatest element of each segment, and its index in the segment.
-pub(crate) struct ArgReduceJob<'a> {
-    pub options: FoldOptions<'a>,
-    pub input: Span<'a>,
-    pub winners: SpanMut<'a>,
-    pub indices: Results<'a>,
+    /// Present for an argmin or an argmax, which finds the first least or greatest element of each
+    /// segment. The element goes to `output`, and its index in the segment goes here.
+    pub indices: Option<Results<'a>>,
 }
 
 /// Reduces each run of equal keys. `unique_keys` and `output` are as long as the keys.
@@ -113,5 +108,5 @@ pub(crate) struct ReduceByIndexJob<'a> {
     pub overwrites: bool,
 }
 
-/// Asks how many bytes of scratch are enough for a `ReduceJob` or an `ArgReduceJob`.
+/// Asks how many bytes of scratch are enough for a `ReduceJob`, with or without indices.
 pub(crate) struct ReduceScratchQuery<'a>(pub FoldOptions<'a>);

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::job::{ArgReduceJob, FoldOptions, ReduceByKeyJob, ReduceJob, ReduceScratchQuery};
+use super::job::{FoldOptions, ReduceByKeyJob, ReduceJob, ReduceScratchQuery};
 use super::op::{Extremum, Max, Min, Operator, Product, Sum};
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Segments, Stream,
@@ -90,6 +90,7 @@ impl<'a, O> Reduce<'a, O> {
             options,
             input: input.span_on(stream, "input")?,
             output: output.span_mut_on(stream, "output")?,
+            indices: None,
         })
     }
 
@@ -140,20 +141,15 @@ impl<'a, O> Reduce<'a, O> {
         O: Operator<T>,
     {
         let (stream, keys, input) = (self.stream, keys.into(), input.into());
-        let (mut unique_keys, mut output, mut count) =
-            (unique_keys.into(), output.into(), count.into());
-        let room = ("keys", keys.len());
+        let options = self.options(input.len())?;
+        let keys = keys.numbers_on(stream, "keys")?;
+        let room = ("keys", keys.len);
         stream.run(ReduceByKeyJob {
-            options: self.options(input.len())?.by_key(
-                stream,
-                keys.numbers_on(stream, "keys")?,
-                self.segments,
-                self.nans_are_equal,
-            )?,
+            options: options.by_key(stream, keys, self.segments, self.nans_are_equal)?,
             input: input.span_on(stream, "input")?,
-            unique_keys: unique_keys.results_on(stream, "unique_keys", room)?.span,
-            output: output.results_on(stream, "output", room)?.span,
-            count: count.results_on(stream, "count", ("a count", 1))?.span,
+            unique_keys: unique_keys.into().results_on(stream, "unique_keys", room)?.span,
+            output: output.into().results_on(stream, "output", room)?.span,
+            count: count.into().results_on(stream, "count", ("a count", 1))?.span,
         })
     }
 
@@ -219,11 +215,11 @@ impl<O: Extremum> Reduce<'_, O> {
         let result = ("the result", options.segments.len());
         Error::check_len(("indices", indices.len()), result)?;
         Error::check_len(("winners", winners.len()), result)?;
-        stream.run(ArgReduceJob {
+        stream.run(ReduceJob {
             options,
             input: input.span_on(stream, "input")?,
-            winners: winners.span_mut_on(stream, "winners")?,
-            indices: indices.results_on(stream, "indices", result)?,
+            output: winners.span_mut_on(stream, "winners")?,
+            indices: Some(indices.results_on(stream, "indices", result)?),
         })
     }
 }

@@ -117,15 +117,9 @@ impl<'a, O> Scan<'a, O> {
     {
         let options = FoldOptions::new::<T, O>(self.stream, self.segments, len)?;
         let options = FoldOptions { is_reversed: self.is_reversed, ..options };
-        match self.keys {
-            Some(keys) => options.by_key(
-                self.stream,
-                keys.on(self.stream, "keys")?,
-                self.segments,
-                self.nans_are_equal,
-            ),
-            None => Ok(options),
-        }
+        let Some(keys) = self.keys else { return Ok(options) };
+        let keys = keys.on(self.stream, "keys")?;
+        options.by_key(self.stream, keys, self.segments, self.nans_are_equal)
     }
 
     /// If `input` is `None`, the output is scanned in place. The output type must then be `T`.

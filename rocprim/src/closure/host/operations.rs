@@ -10,7 +10,7 @@ use num_traits::{
 
 use crate::closure::program::{Binary, Unary};
 use crate::convert::host as convert;
-use crate::fold::host::floats::{SplitFloat, rounded};
+use crate::fold::host::floats::SplitFloat;
 use crate::runtime::host::with_word;
 use crate::types::{Number, Order, Type, with_type};
 use crate::{Element, Integer};
@@ -63,31 +63,6 @@ impl Column {
             self.zip(a, amounts, |a: T, amount| f(a, amount.to_word() as u32));
         }
     }
-}
-
-trait Wrapping:
-    Integer
-    + PrimInt
-    + CheckedRem
-    + WrappingAdd
-    + WrappingSub
-    + WrappingMul
-    + WrappingNeg
-    + WrappingShl
-    + WrappingShr
-{
-}
-impl<T> Wrapping for T where
-    T: Integer
-        + PrimInt
-        + CheckedRem
-        + WrappingAdd
-        + WrappingSub
-        + WrappingMul
-        + WrappingNeg
-        + WrappingShl
-        + WrappingShr
-{
 }
 
 /// A float type, and the type in which its arithmetic is done.
@@ -179,7 +154,7 @@ fn compare<T: Element>(op: Binary, a: &Column, b: &Column, result: &mut Column) 
     }
 }
 
-fn integer_unary<T: Wrapping>(op: Unary, a: &Column, result: &mut Column) {
+fn integer_unary<T: Integer + PrimInt + WrappingNeg>(op: Unary, a: &Column, result: &mut Column) {
     let count = |count: u32| T::from_word(count.into());
     match op {
         Unary::Negate => result.map(a, |a: T| a.wrapping_neg()),
@@ -191,7 +166,11 @@ fn integer_unary<T: Wrapping>(op: Unary, a: &Column, result: &mut Column) {
     }
 }
 
-fn integer_binary<T: Wrapping>(op: Binary, a: &Column, b: &Column, result: &mut Column) {
+fn integer_binary<T>(op: Binary, a: &Column, b: &Column, result: &mut Column)
+where
+    T: Integer + PrimInt + CheckedRem,
+    T: WrappingAdd + WrappingSub + WrappingMul + WrappingShl + WrappingShr,
+{
     // With a divisor that is not 0, only `MIN / -1` fails, and that wraps to `MIN`.
     let divide = |a: T, b: T| if b == T::zero() { b } else { a.checked_div(&b).unwrap_or(a) };
     match op {
@@ -202,9 +181,9 @@ fn integer_binary<T: Wrapping>(op: Binary, a: &Column, b: &Column, result: &mut 
         Binary::Remainder => result.zip(a, b, |a: T, b| a.checked_rem(&b).unwrap_or_default()),
         Binary::Minimum => result.zip(a, b, T::min),
         Binary::Maximum => result.zip(a, b, T::max),
-        Binary::And => result.zip(a, b, |a: T, b| a & b),
-        Binary::Or => result.zip(a, b, |a: T, b| a | b),
-        Binary::Xor => result.zip(a, b, |a: T, b| a ^ b),
+        Binary::BitAnd => result.zip(a, b, |a: T, b| a & b),
+        Binary::BitOr => result.zip(a, b, |a: T, b| a | b),
+        Binary::BitXor => result.zip(a, b, |a: T, b| a ^ b),
         Binary::ShiftLeft => result.shift(a, b, |a: T, amount| a.wrapping_shl(amount)),
         Binary::ShiftRight => result.shift(a, b, |a: T, amount| a.wrapping_shr(amount)),
         Binary::RotateLeft => result.shift(a, b, T::rotate_left),
@@ -229,7 +208,7 @@ fn float_unary<T: Widening>(op: Unary, a: &Column, result: &mut Column) {
         Unary::Logarithm => result.map(a, widened::<T>(Float::ln)),
         Unary::HyperbolicTangent => result.map(a, widened::<T>(Float::tanh)),
         Unary::CanonicalNan => {
-            let nan = rounded::<T>(f64::NAN);
+            let nan = convert::rounded::<T>(f64::NAN);
             result.map(a, |a: T| if a.widen().is_nan() { nan } else { a });
         }
         Unary::Significand => result.map(a, |a: f64| SplitFloat::of(a).significand),

@@ -3,17 +3,6 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::Element;
-
-/// Rounds to the nearest value of `T`. Any NaN becomes `T::NAN`, because CPUs differ in the NaNs
-/// that they produce.
-pub(crate) fn rounded<T: Element>(float: f64) -> T {
-    // Choose between bit patterns, not floats. The compiler may treat all NaNs as interchangeable,
-    // and could optimise away a choice between floats.
-    let [nan, number] = [f64::NAN, float].map(|float| T::from_float(float).to_word());
-    T::from_word(if float.is_nan() { nan } else { number })
-}
-
 /// A compensated sum (Neumaier, 1974), which also tracks the rounding error of its additions.
 /// Adding a non-negative number never lowers its value.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]

@@ -1,6 +1,7 @@
 //! The operators of scans and reductions on the CPU, each with its accumulator type.
 
-use super::floats::{CompensatedSum, SplitFloat, rounded};
+use super::floats::{CompensatedSum, SplitFloat};
+use crate::convert::host::rounded;
 use crate::fold::job::FoldOptions;
 use crate::fold::op::Op;
 use crate::types::Order;

@@ -5,13 +5,13 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::operators::{Fold, Winning, with_fold};
-use crate::fold::job::{ArgReduceJob, FoldOptions, ReduceByKeyJob, ReduceJob};
+use crate::fold::job::{FoldOptions, ReduceByKeyJob, ReduceJob};
 use crate::runtime::host::GRAIN;
 use crate::runtime::job::HostJob;
-use crate::runtime::memory::{Span, SpanMut};
+use crate::runtime::memory::{Results, Span, SpanMut};
 use crate::segments::host::Ranges;
 use crate::select::host::{run_offsets, write_run_keys};
-use crate::types::{Number, Type, with_type};
+use crate::types::{Number, with_type};
 use crate::{Element, Result};
 
 /// Reduces `range` as a parallel tree. The range is halved until each part has at most `GRAIN`
@@ -54,9 +54,9 @@ fn arg_reduce<T: Element>(
     options: &FoldOptions,
     input: &[T],
     winners: &mut [T],
-    indices: &mut [u8],
-    index: Type,
+    indices: Results<'_>,
 ) {
+    let (index, indices) = (indices.element, indices.span.host::<u8>());
     let (ranges, fold) = (Ranges::new(&options.segments), Winning::new(options));
     let short = |range: Range<usize>| range.map(|i| (fold.rank(input[i]), !i)).max();
     let results = winners.par_iter_mut().zip(indices.par_chunks_mut(index.size));
@@ -87,16 +87,13 @@ impl HostJob for ReduceByKeyJob<'_> {
 
 impl HostJob for ReduceJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let Self { ref options, input, output } = self;
-        reduce_ranges(options, Ranges::new(&options.segments), input, output);
-        Ok(())
-    }
-}
-
-impl HostJob for ArgReduceJob<'_> {
-    fn run_on_host(self) -> Result<()> {
-        let Self { ref options, input, winners, indices } = self;
-        with_type!(options.input, T => arg_reduce::<T>(options, input.host(), winners.host(), indices.span.host(), indices.element));
+        let Self { ref options, input, output, indices } = self;
+        match indices {
+            Some(indices) => {
+                with_type!(options.input, T => arg_reduce::<T>(options, input.host(), output.host(), indices))
+            }
+            None => reduce_ranges(options, Ranges::new(&options.segments), input, output),
+        }
         Ok(())
     }
 }
