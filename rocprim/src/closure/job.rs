@@ -32,15 +32,14 @@ pub(crate) enum Work<'a> {
         bins: (Span<'a>, u64),
         counts: SpanMut<'a>,
     },
-    /// Each item is an unsigned key of `key_bytes` bytes, padded with zeros to a whole number of
-    /// `u64`s.
-    SortByKey {
+    /// In a sort by a key, each item is an unsigned key of `key_bytes` bytes, padded with zeros to
+    /// a whole number of `u64`s.
+    ///
+    /// In a sort by a comparison, `key_bytes` is 0 and `method` is `Auto`. Each item then begins
+    /// with its element's index, as a `u32`.
+    Sort {
         key_bytes: usize,
         method: Method,
-        sorted: Sorted<'a>,
-    },
-    /// Each item begins with its element's index, as a `u32`.
-    SortBy {
         sorted: Sorted<'a>,
     },
 }

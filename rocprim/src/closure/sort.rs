@@ -140,7 +140,7 @@ impl Sort<'_> {
         if size == 0 {
             return Ok(());
         }
-        ordering.run(self, len, segments, Sorted::Elements { elements, size })
+        ordering.run(self.stream, len, segments, Sorted::Elements { elements, size })
     }
 
     fn sort_indices<T: Record, I: Integer>(
@@ -159,6 +159,6 @@ impl Sort<'_> {
         unsafe { graph.push_borrowed(elements.span_on(self.stream, "elements")?, size_of::<T>()) };
         let ordering = trace_order(graph)?;
         let indices = indices.results_on(self.stream, "indices", ("elements", len))?;
-        ordering.run(self, len, segments, Sorted::Indices(indices))
+        ordering.run(self.stream, len, segments, Sorted::Indices(indices))
     }
 }

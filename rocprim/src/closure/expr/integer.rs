@@ -89,9 +89,9 @@ impl<T: Bitwise> Not for Expr<T> {
     }
 }
 
-operator!(BitAnd bitand, BitAndAssign bitand_assign, T: Bitwise, Operand<T>, |a, b| a.binary(Binary::And, b));
-operator!(BitOr bitor, BitOrAssign bitor_assign, T: Bitwise, Operand<T>, |a, b| a.binary(Binary::Or, b));
-operator!(BitXor bitxor, BitXorAssign bitxor_assign, T: Bitwise, Operand<T>, |a, b| a.binary(Binary::Xor, b));
+operator!(BitAnd bitand, BitAndAssign bitand_assign, T: Bitwise, Operand<T>, |a, b| a.binary(Binary::BitAnd, b));
+operator!(BitOr bitor, BitOrAssign bitor_assign, T: Bitwise, Operand<T>, |a, b| a.binary(Binary::BitOr, b));
+operator!(BitXor bitxor, BitXorAssign bitxor_assign, T: Bitwise, Operand<T>, |a, b| a.binary(Binary::BitXor, b));
 operator!(Rem rem, RemAssign rem_assign, T: Integer, Divisor<T>, |a, b| {
     a.binary(Binary::Remainder, checked_divisor(b))
 });

@@ -2,6 +2,8 @@
 
 pub(super) mod programs;
 
+use std::ptr;
+
 use rocprim_sys as sys;
 
 use super::job::{ClosureJob, ScanForm, Sorted, Work};
@@ -11,7 +13,8 @@ use crate::histogram::gpu::bins_to_shim;
 use crate::runtime::backend::BackendStream;
 use crate::runtime::gpu::{GpuStream, pointer_or_null};
 use crate::runtime::job::GpuJob;
-use crate::{Error, Method, Result};
+use crate::runtime::memory::Results;
+use crate::{Error, Result};
 
 /// Packs a closure's arguments as the bytes of the C++ `Closure`. The padding at the end is zeros.
 fn members(closure: &Closure<'_>) -> Vec<u8> {
@@ -62,26 +65,6 @@ impl ClosureJob<'_> {
             len: self.len,
             segments: &segments,
         };
-        let sort_args = |key_bytes, method: Method, sorted: &Sorted<'_>| {
-            let (method, plan) = (method.to_shim(), pointer_or_null(&plan));
-            let mut args = sys::rocprim_shim_closure_sort_args {
-                closure,
-                key_bytes,
-                method,
-                plan,
-                ..Default::default()
-            };
-            match sorted {
-                Sorted::Elements { elements, size } => {
-                    (args.elements, args.element_size) = (elements.address(), *size)
-                }
-                Sorted::Indices(indices) => {
-                    (args.indices.data, args.indices.type_) =
-                        (indices.span.address(), indices.element.tag)
-                }
-            }
-            args
-        };
         // SAFETY: the program was compiled for this kind of work. `members` has the layout of the
         // program's C++ `Closure`, and it, `segments` and `plan` outlive the call. The buffers have
         // the lengths that `Closure` requires, and belong to this stream. The segments were checked
@@ -127,11 +110,26 @@ impl ClosureJob<'_> {
                     };
                     gpu.run(sys::rocprim_shim_closure_histogram, &args)
                 }
-                Work::SortByKey { key_bytes, method, ref sorted } => {
-                    gpu.run(sys::rocprim_shim_closure_sort, &sort_args(key_bytes, method, sorted))
-                }
-                Work::SortBy { ref sorted } => {
-                    gpu.run(sys::rocprim_shim_closure_sort, &sort_args(0, Method::Auto, sorted))
+                Work::Sort { key_bytes, method, ref sorted } => {
+                    let (elements, element_size, indices) = match sorted {
+                        Sorted::Elements { elements, size } => {
+                            (elements.address(), *size, Default::default())
+                        }
+                        Sorted::Indices(Results { span, element }) => {
+                            let (data, type_) = (span.address(), element.tag);
+                            (ptr::null_mut(), 0, sys::rocprim_shim_results { data, type_ })
+                        }
+                    };
+                    let args = sys::rocprim_shim_closure_sort_args {
+                        closure,
+                        key_bytes,
+                        method: method.to_shim(),
+                        plan: pointer_or_null(&plan),
+                        elements,
+                        element_size,
+                        indices,
+                    };
+                    gpu.run(sys::rocprim_shim_closure_sort, &args)
                 }
             }
         }

@@ -7,6 +7,7 @@ use std::mem;
 use bytemuck::{Pod, pod_read_unaligned};
 
 use super::operations::{self, Column};
+use crate::Segments;
 use crate::closure::program::{Function, Id, Node, Op, Place, Program};
 use crate::runtime::host::with_word;
 use crate::types::{Number, Order, Type};
@@ -14,10 +15,12 @@ use crate::types::{Number, Order, Type};
 /// The most lanes in a block. Eight columns of `f32` then fill half of a 32 KiB cache.
 pub(super) const LANES: usize = 512;
 
-/// A program with the arguments that its functions read.
+/// A program with the arguments that its functions read, and the indices that it runs on.
 pub(super) struct Arguments<'a> {
     pub program: &'a Program,
     pub values: Values<'a>,
+    pub len: usize,
+    pub segments: &'a Segments,
 }
 
 impl Arguments<'_> {

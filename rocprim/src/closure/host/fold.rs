@@ -10,12 +10,12 @@ use super::evaluator::{Arguments, Block, LANES, Strided};
 use super::float_sums::{self, Tail};
 use super::items::{Functions, Outputs};
 use super::{blocks, chunk_range};
+use crate::Result;
 use crate::closure::job::ScanForm;
 use crate::closure::program::FloatSum;
 use crate::runtime::host::GRAIN;
 use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
-use crate::{Result, Segments};
 
 /// Items to be scanned.
 #[derive(Clone)]
@@ -251,13 +251,8 @@ impl<'a> Chunks<'a> {
     }
 }
 
-pub(super) fn scan(
-    arguments: &Arguments<'_>,
-    len: usize,
-    segments: &Segments,
-    form: ScanForm,
-    outputs: Outputs<'_>,
-) -> Result<()> {
+pub(super) fn scan(arguments: &Arguments<'_>, form: ScanForm, outputs: Outputs<'_>) -> Result<()> {
+    let Arguments { len, segments, .. } = *arguments;
     let chunks = Chunks { arguments, ranges: Ranges::new(segments), len };
     let output_count = |chunk| chunk_range(chunk, len).len();
     chunks.for_each_scanned(outputs, output_count, |functions, chunk, mut items, mut outputs| {
@@ -287,32 +282,23 @@ pub(super) fn scan(
 }
 
 /// Reduces each segment. Each chunk stores the results of the segments that end in it.
-pub(super) fn reduce(
-    arguments: &Arguments<'_>,
-    segments: &Segments,
-    outputs: Outputs<'_>,
-) -> Result<()> {
-    let ranges = Ranges::new(segments);
-    let chunks = Chunks { arguments, ranges, len: segments.summary.extent };
+pub(super) fn reduce(arguments: &Arguments<'_>, outputs: Outputs<'_>) -> Result<()> {
+    let ranges = Ranges::new(arguments.segments);
+    let chunks = Chunks { arguments, ranges, len: arguments.segments.summary.extent };
     let ending_before = |chunk| if chunk == 0 { 0 } else { ranges.count_ending_by(chunk * GRAIN) };
     let ending_in = |chunk| ending_before(chunk)..ending_before(chunk + 1);
-    chunks.for_each_scanned(
-        outputs,
-        |chunk| ending_in(chunk).len(),
-        |functions, chunk, items, mut outputs| {
-            let start = functions.start();
-            for block in blocks(ending_in(chunk)) {
-                let (mut results, mut begins) = (Vec::new(), Vec::new());
-                for range in block.clone().map(|segment| ranges.get(segment)) {
-                    results.extend(if range.is_empty() {
-                        &start
-                    } else {
-                        items.get(range.end - chunk * GRAIN)
-                    });
-                    begins.push(range.start as u64);
-                }
-                functions.store(block.start, &results, &begins, &mut outputs);
+    let output_count = |chunk| ending_in(chunk).len();
+    chunks.for_each_scanned(outputs, output_count, |functions, chunk, items, mut outputs| {
+        let start = functions.start();
+        for block in blocks(ending_in(chunk)) {
+            let (mut results, mut begins) = (Vec::new(), Vec::new());
+            for range in block.clone().map(|segment| ranges.get(segment)) {
+                let total =
+                    if range.is_empty() { &start } else { items.get(range.end - chunk * GRAIN) };
+                results.extend(total);
+                begins.push(range.start as u64);
             }
-        },
-    )
+            functions.store(block.start, &results, &begins, &mut outputs);
+        }
+    })
 }

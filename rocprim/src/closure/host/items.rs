@@ -1,6 +1,5 @@
 //! Runs a program's functions on items that are contiguous in memory.
 
-use std::mem;
 use std::ops::Range;
 
 use super::blocks;
@@ -13,13 +12,8 @@ pub(super) struct Outputs<'a>(Vec<(&'a mut [u8], usize)>);
 
 impl<'a> Outputs<'a> {
     pub(super) fn new(program: &Program, spans: Vec<SpanMut<'a>>) -> Self {
-        Self(
-            spans
-                .into_iter()
-                .zip(&program.outputs)
-                .map(|(span, layout)| (span.host(), layout.size as usize))
-                .collect(),
-        )
+        let sizes = program.outputs.iter().map(|layout| layout.size as usize);
+        Self(spans.into_iter().map(SpanMut::host).zip(sizes).collect())
     }
 
     /// Splits the outputs into consecutive parts of these lengths, from the front.
@@ -32,15 +26,19 @@ impl<'a> Outputs<'a> {
         Self(self.0.iter_mut().map(|(rest, size)| (take_front(rest, len * *size), *size)).collect())
     }
 
+    /// The elements that an in-place update replaces next, which are at the front of the first
+    /// output.
+    pub(super) fn replaced(&self) -> Strided<'_> {
+        self.0.first().map(|(bytes, size)| Strided { bytes, stride: *size }).unwrap_or_default()
+    }
+
     fn reborrow(&mut self) -> Outputs<'_> {
         Outputs(self.0.iter_mut().map(|(bytes, size)| (&mut **bytes, *size)).collect())
     }
 }
 
 fn take_front<'a>(bytes: &mut &'a mut [u8], len: usize) -> &'a mut [u8] {
-    let (front, rest) = mem::take(bytes).split_at_mut(len);
-    *bytes = rest;
-    front
+    bytes.split_off_mut(..len).expect("the outputs have room for every item")
 }
 
 /// One thread's evaluators, one for each function of the program that the host runs.
@@ -64,29 +62,13 @@ impl<'a> Functions<'a> {
 
     /// Loads the items of a range of indices. The range may be longer than a block.
     pub(super) fn load(&mut self, indices: Range<usize>, items: &mut [u8]) {
-        for block in blocks(indices.clone()) {
-            self.load.run(Block { len: block.len(), first: block.start, ..Block::default() });
-            self.load.write(
-                0,
-                &mut items[(block.start - indices.start) * self.item_bytes..],
-                self.item_bytes,
-            );
+        for (block, items) in blocks(indices).zip(items.chunks_mut(LANES * self.item_bytes)) {
+            self.load_block(block, Strided::default(), items);
         }
     }
 
-    /// Loads the items of one block. In an in-place update, `load` reads the elements that it
-    /// replaces from the front of the first output.
-    pub(super) fn load_replacing(
-        &mut self,
-        block: Range<usize>,
-        outputs: &Outputs<'_>,
-        items: &mut [u8],
-    ) {
-        let replaced = outputs
-            .0
-            .first()
-            .map(|(bytes, size)| Strided { bytes, stride: *size })
-            .unwrap_or_default();
+    /// Loads the items of one block. In an in-place update, `load` reads the `replaced` elements.
+    pub(super) fn load_block(&mut self, block: Range<usize>, replaced: Strided, items: &mut [u8]) {
         self.load.run(Block { len: block.len(), first: block.start, replaced, ..Block::default() });
         self.load.write(0, items, self.item_bytes);
     }

@@ -31,7 +31,8 @@ fn blocks(range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     range.clone().step_by(LANES).map(move |start| start..(start + LANES).min(range.end))
 }
 
-fn collect(arguments: &Arguments<'_>, len: usize, outputs: Outputs<'_>) {
+fn collect(arguments: &Arguments<'_>, outputs: Outputs<'_>) {
+    let len = arguments.len;
     let lens = (0..len.div_ceil(GRAIN)).map(|chunk| chunk_range(chunk, len).len());
     let start = || (Functions::new(arguments), Vec::new());
     outputs.split(lens).into_par_iter().enumerate().for_each_init(
@@ -39,7 +40,7 @@ fn collect(arguments: &Arguments<'_>, len: usize, outputs: Outputs<'_>) {
         |(functions, items), (chunk, mut outputs)| {
             for block in blocks(chunk_range(chunk, len)) {
                 items.resize(block.len() * arguments.item_bytes(), 0);
-                functions.load_replacing(block.clone(), &outputs, items);
+                functions.load_block(block.clone(), outputs.replaced(), items);
                 functions.store(block.start, items, &[], &mut outputs);
             }
         },
@@ -48,7 +49,8 @@ fn collect(arguments: &Arguments<'_>, len: usize, outputs: Outputs<'_>) {
 
 /// Stores the kept items, and returns their number. The first pass counts the items that each chunk
 /// keeps. The second pass loads the items again and stores them.
-fn select(arguments: &Arguments<'_>, len: usize, outputs: Outputs<'_>) -> usize {
+fn select(arguments: &Arguments<'_>, outputs: Outputs<'_>) -> usize {
+    let len = arguments.len;
     let start = || Functions::new(arguments);
     let count_kept = |functions: &mut Functions<'_>, chunk| {
         blocks(chunk_range(chunk, len))
@@ -68,15 +70,10 @@ fn select(arguments: &Arguments<'_>, len: usize, outputs: Outputs<'_>) -> usize 
     counts.iter().sum()
 }
 
-fn histogram(
-    arguments: &Arguments<'_>,
-    len: usize,
-    bin_of: impl Fn(u64) -> Option<usize>,
-    counts: &mut [u64],
-) {
+fn histogram(arguments: &Arguments<'_>, bin_of: impl Fn(u64) -> Option<usize>, counts: &mut [u64]) {
     counts.fill(0);
     let mut functions = Functions::new(arguments);
-    for block in blocks(0..len) {
+    for block in blocks(0..arguments.len) {
         let kept = functions.kept_items(block);
         let samples = kept
             .chunks(arguments.item_bytes())
@@ -107,38 +104,29 @@ pub(crate) fn combine_numbers(
 
 impl HostJob for ClosureJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let Self {
-            closure: Closure { program, host_values, inputs, outputs },
-            len,
-            segments,
-            work,
-        } = self;
+        let Self { closure, len, ref segments, work } = self;
+        let Closure { ref program, ref host_values, inputs, outputs } = closure;
         program.dump_if_asked()?;
-        let outputs = Outputs::new(&program, outputs);
+        let outputs = Outputs::new(program, outputs);
         let sizes = program.inputs.iter().map(|layout| layout.size as usize);
         let inputs = inputs.iter().map(|input| input.host()).zip(sizes).collect();
         let lanes = LANES.min(len.max(segments.len()).max(1));
-        let arguments = Arguments {
-            program: &program,
-            values: Values { host_values: &host_values, inputs, lanes },
-        };
+        let values = Values { host_values, inputs, lanes };
+        let arguments = &Arguments { program, values, len, segments };
         match work {
-            Work::Collect => collect(&arguments, len, outputs),
-            Work::Select { count } => {
-                count.host::<u64>()[0] = select(&arguments, len, outputs) as u64
-            }
-            Work::Reduce => fold::reduce(&arguments, &segments, outputs)?,
-            Work::Scan(form) => fold::scan(&arguments, len, &segments, form, outputs)?,
+            Work::Collect => collect(arguments, outputs),
+            Work::Select { count } => count.host::<u64>()[0] = select(arguments, outputs) as u64,
+            Work::Reduce => fold::reduce(arguments, outputs)?,
+            Work::Scan(form) => fold::scan(arguments, form, outputs)?,
             Work::Histogram { sample, bins, counts } => {
-                histogram(&arguments, len, bin_finder(sample, Some(bins)), counts.host());
+                histogram(arguments, bin_finder(sample, Some(bins)), counts.host());
             }
-            Work::SortByKey { sorted, .. } => {
-                let order = sort::order_by_key(&arguments, &segments)?;
-                sort::finish(&order, &segments, sorted)?;
-            }
-            Work::SortBy { sorted } => {
-                let order = sort::order_by_comparison(&arguments, &segments)?;
-                sort::finish(&order, &segments, sorted)?;
+            Work::Sort { key_bytes, sorted, .. } => {
+                let order = match key_bytes {
+                    0 => sort::order_by_comparison(arguments)?,
+                    _ => sort::order_by_key(arguments)?,
+                };
+                sort::finish(&order, segments, sorted)?;
             }
         }
         Ok(())

@@ -35,15 +35,15 @@ fn load_all<W: Pod>(arguments: &Arguments<'_>, len: usize) -> Result<Vec<W>> {
     Ok(words)
 }
 
-pub(super) fn order_by_key(arguments: &Arguments<'_>, segments: &Segments) -> Result<Vec<u32>> {
-    let (len, words) = (segments.summary.extent, arguments.item_bytes() / 8);
+pub(super) fn order_by_key(arguments: &Arguments<'_>) -> Result<Vec<u32>> {
+    let (len, words) = (arguments.segments.summary.extent, arguments.item_bytes() / 8);
     let keys = load_all::<u64>(arguments, len)?;
     let lower_words = |index: u64| keys[index as usize * words..][..words - 1].iter().rev();
     let mut ranked = zeroed_vec::<[u64; 2]>(len)?;
     for (index, (pair, key)) in ranked.iter_mut().zip(keys.chunks(words)).enumerate() {
         *pair = [key[words - 1], index as u64];
     }
-    Ranges::new(segments).for_each(&mut ranked[..], |_, part| {
+    Ranges::new(arguments.segments).for_each(&mut ranked[..], |_, part| {
         part.par_sort_unstable_by(|&[top, i], &[other_top, j]| {
             top.cmp(&other_top).then_with(|| lower_words(i).cmp(lower_words(j))).then(i.cmp(&j))
         });
@@ -144,14 +144,8 @@ fn merge_in_lanes(functions: &mut Functions<'_>, merges: &mut [Merge<'_>]) {
 }
 
 /// Merges each pair of runs in each segment.
-fn merge_pass(
-    arguments: &Arguments<'_>,
-    ranges: Ranges<'_>,
-    run_len: usize,
-    from: &[u32],
-    mut to: &mut [u32],
-) {
-    let words = arguments.item_bytes() / 4;
+fn merge_pass(arguments: &Arguments<'_>, run_len: usize, from: &[u32], mut to: &mut [u32]) {
+    let (ranges, words) = (Ranges::new(arguments.segments), arguments.item_bytes() / 4);
     let run_all = |merges: &mut Vec<Merge<'_>>| {
         merges
             .par_chunks_mut(MERGE_LANES)
@@ -178,19 +172,16 @@ fn merge_pass(
     run_all(&mut merges);
 }
 
-pub(super) fn order_by_comparison(
-    arguments: &Arguments<'_>,
-    segments: &Segments,
-) -> Result<Vec<u32>> {
-    let (len, words) = (segments.summary.extent, arguments.item_bytes() / 4);
+pub(super) fn order_by_comparison(arguments: &Arguments<'_>) -> Result<Vec<u32>> {
+    let (len, words) = (arguments.segments.summary.extent, arguments.item_bytes() / 4);
     let mut items = load_all::<u32>(arguments, len)?;
     // No pass writes the items between segments, so both halves of the double buffer must start
     // with them.
     let mut spare = zeroed_vec(items.len())?;
     spare.copy_from_slice(&items);
     let mut run_len = 1;
-    while run_len < segments.longest() {
-        merge_pass(arguments, Ranges::new(segments), run_len, &items, &mut spare);
+    while run_len < arguments.segments.longest() {
+        merge_pass(arguments, run_len, &items, &mut spare);
         mem::swap(&mut items, &mut spare);
         run_len *= 2;
     }

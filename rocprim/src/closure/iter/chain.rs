@@ -97,20 +97,21 @@ impl<'a> Chain<'a> {
         let _results = self.run_scans(&scans, &self.item.clone())?;
         if let Some(number) = last_scan {
             // Fuse the last scan: the operations after it become the scan's `store` function.
-            let Scan { fold, layout, .. } = &self.scans[number];
+            let Scan { ref fold, ref layout, segments, form } = self.scans[number];
             let scanned = (Place::Scan(number as u32), &layout.fields[..]);
             let [store, pass] = [&fold.result, &fold.item]
                 .map(|values| outputs.writes(&self.graph.substitute(&self.item, scanned, values)));
-            return self.run_scan(number, fold.functions(store, pass), outputs.into_buffers());
+            return self.run(
+                fold.functions(store, pass),
+                outputs.buffers,
+                segments,
+                Work::Scan(form),
+            );
         }
         let layout = ItemLayout::of_nodes(&self.graph, &self.item);
         let stored = self.graph.read(Place::Left, &layout.fields);
-        let functions = Functions {
-            load: layout.writes(&self.item),
-            store: outputs.writes(&stored),
-            ..Functions::default()
-        };
-        self.run_whole(&layout, functions, outputs.into_buffers(), Work::Collect)
+        let functions = self.load_and_store(&layout, outputs.writes(&stored));
+        self.run(functions, outputs.buffers, None, Work::Collect)
     }
 
     /// Stores the kept items contiguously, and writes their number to `count`.
@@ -119,7 +120,7 @@ impl<'a> Chain<'a> {
         let layout = ItemLayout::of_nodes(&self.graph, &self.item);
         let stored = self.graph.read(Place::Left, &layout.fields);
         let store = outputs.writes(&stored);
-        self.run_tested(layout, store, outputs.into_buffers(), Work::Select { count })
+        self.run_tested(layout, store, outputs.buffers, Work::Select { count })
     }
 
     pub(super) fn check_selectable(&self) -> Result<()> {
@@ -143,37 +144,35 @@ impl<'a> Chain<'a> {
         self.graph.check()?;
         let _results = self.run_scans(&self.scans_needed_by(&self.item), &self.item.clone())?;
         let test = vec![Write::truth(tested[0])];
-        let functions =
-            Functions { load: layout.writes(&self.item), store, test, ..Functions::default() };
-        self.run_whole(&layout, functions, outputs, work)
+        let functions = Functions { test, ..self.load_and_store(&layout, store) };
+        self.run(functions, outputs, None, work)
     }
 
     /// Runs a reduction, and stores the chain's item for each segment. That item must depend only
     /// on the fold's result, which is at [`Place::Left`].
     pub(super) fn reduce(mut self, fold: &Fold, outputs: Outputs<'_>) -> Result<()> {
-        let segments = self.checked_segments()?;
+        self.checked_segments()?;
         let _results = self.run_scans(&self.scans_needed_by(&fold.load), &fold.load)?;
-        let call = Call {
-            item_bytes: fold.accumulator.bytes,
-            functions: fold.functions(outputs.writes(&self.item), Vec::new()),
-            outputs: outputs.into_buffers(),
-            len: self.len,
-            segments,
-            work: Work::Reduce,
-        };
-        call.run(self.stream, &self.graph)
+        let functions = fold.functions(outputs.writes(&self.item), Vec::new());
+        self.run(functions, outputs.buffers, self.segments, Work::Reduce)
     }
 
-    fn run_whole(
+    /// The functions that load the chain's item in this layout, and then make the writes `store`.
+    fn load_and_store(&self, layout: &ItemLayout, store: Vec<Write>) -> Functions {
+        let load = layout.writes(&self.item);
+        Functions { item_bytes: layout.bytes, load, store, ..Functions::default() }
+    }
+
+    /// Runs one algorithm on the chain's indices, within `segments` if there are any.
+    fn run(
         &self,
-        layout: &ItemLayout,
         functions: Functions,
         outputs: Vec<Output<'_>>,
+        segments: Option<&Segments>,
         work: Work<'_>,
     ) -> Result<()> {
-        let (len, segments) = (self.len, Segments::whole(self.len));
-        Call { item_bytes: layout.bytes, functions, outputs, len, segments, work }
-            .run(self.stream, &self.graph)
+        let segments = Segments::of_call(segments, self.stream, self.len)?;
+        Call { functions, outputs, len: self.len, segments, work }.run(self.stream, &self.graph)
     }
 
     /// The numbers of the scans that these nodes depend on, in order. The graph must not have
@@ -191,24 +190,6 @@ impl<'a> Chain<'a> {
         needed
     }
 
-    fn run_scan(
-        &self,
-        number: usize,
-        functions: Functions,
-        outputs: Vec<Output<'_>>,
-    ) -> Result<()> {
-        let Scan { ref fold, segments, form, .. } = self.scans[number];
-        let call = Call {
-            item_bytes: fold.accumulator.bytes,
-            functions,
-            outputs,
-            len: self.len,
-            segments: Segments::of_call(segments, self.stream, self.len)?,
-            work: Work::Scan(form),
-        };
-        call.run(self.stream, &self.graph)
-    }
-
     /// Runs each of these scans into a new buffer, and redirects later nodes to read that buffer.
     ///
     /// `roots` are the nodes that the caller will still evaluate. A buffer that neither they nor a
@@ -217,12 +198,12 @@ impl<'a> Chain<'a> {
         let stream = self.stream;
         let mut results = ScanResults { buffers: Vec::new() };
         for &number in numbers {
-            let Scan { fold, layout, .. } = &self.scans[number];
+            let Scan { ref fold, ref layout, segments, form } = self.scans[number];
             let size = layout.bytes;
             let functions = fold.functions(layout.writes(&fold.result), layout.writes(&fold.item));
             let buffer = stream.produce::<u32>(self.len * size / 4, |words| {
                 let span = words.span_mut_on(stream, "a scan's results")?;
-                self.run_scan(number, functions, vec![Output { span, size }])
+                self.run(functions, vec![Output { span, size }], segments, Work::Scan(form))
             })?;
             // SAFETY: `results` keeps the buffer until no node that is still to run reads it, and
             // the caller holds `results` until its last call is queued. Nothing writes the buffer

@@ -5,7 +5,7 @@ use crate::closure::expr::{Record, Value, for_tuples};
 use crate::closure::lowering::call::Output;
 use crate::closure::program::{Id, Write};
 use crate::storage::StorageMut;
-use crate::{Buffer, DeviceVec, Error, Pod, Result, Stream};
+use crate::{Buffer, DeviceVec, Error, Result, Stream};
 
 /// An item type that can be stored in buffers. A [`Record`](trait@Record) is stored in one buffer.
 /// A `bool` is stored in a buffer of `u8`s that are 0 or 1. A tuple is stored in a tuple of
@@ -44,7 +44,7 @@ pub struct Outputs<'o> {
     stream: &'o Stream,
     /// The length that each buffer must have, with the name that an error gives that length.
     expected: (&'static str, usize),
-    buffers: Vec<Output<'o>>,
+    pub(super) buffers: Vec<Output<'o>>,
     /// For each leaf, the number of its buffer, and its field in that buffer's element.
     fields: Vec<(u32, Field)>,
 }
@@ -92,23 +92,13 @@ impl<'o> Outputs<'o> {
         };
         nodes.iter().zip(&self.fields).map(write).collect()
     }
-
-    pub(super) fn into_buffers(self) -> Vec<Output<'o>> {
-        self.buffers
-    }
-}
-
-impl Room<'_> {
-    fn allocate<T: Pod>(&self) -> Result<DeviceVec<T>> {
-        self.stream.produce(self.len, |_| Ok(()))
-    }
 }
 
 impl<T: Record> Columns for T {
     type Buffers = DeviceVec<T>;
 
     fn allocate(room: &Room<'_>) -> Result<Self::Buffers> {
-        room.allocate()
+        room.stream.produce(room.len, |_| Ok(()))
     }
 
     fn shorten(buffer: Self::Buffers, room: &Room<'_>) -> Result<Self::Buffers> {
@@ -120,7 +110,7 @@ impl Columns for bool {
     type Buffers = DeviceVec<u8>;
 
     fn allocate(room: &Room<'_>) -> Result<Self::Buffers> {
-        room.allocate()
+        u8::allocate(room)
     }
 
     fn shorten(buffer: Self::Buffers, room: &Room<'_>) -> Result<Self::Buffers> {

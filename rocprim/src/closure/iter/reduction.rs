@@ -7,17 +7,12 @@ use crate::closure::expr::{Expr, Operand, Value};
 use crate::closure::lowering::fold::{Fold, Purpose};
 use crate::closure::lowering::item::ItemLayout;
 use crate::closure::program::Op;
+use crate::op::{self, Extremum};
 use crate::types::{Number, Order};
 use crate::{Element, Result};
 
 /// The value that [`position_into`](Iter::position_into) writes if no item passes the test.
 pub(super) const NO_POSITION: u64 = u64::MAX;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Extreme {
-    Least,
-    Greatest,
-}
 
 /// A traced reduction whose result for each segment is a `T`.
 pub(super) struct Reduction<'a, T> {
@@ -41,13 +36,14 @@ impl<'a, T: Value> Reduction<'a, T> {
         Reduction { result: Iter::new(chain), fold: self.fold }
     }
 
+    fn result_count(&self) -> Result<usize> {
+        Ok(self.result.chain.checked_segments()?.len())
+    }
+
     pub(super) fn write_to(self, mut output: impl Destination<T>) -> Result<()> {
+        let count = self.result_count()?;
         let chain = self.result.chain;
-        let outputs = Outputs::of(
-            &mut output,
-            chain.stream,
-            ("the result", chain.checked_segments()?.len()),
-        )?;
+        let outputs = Outputs::of(&mut output, chain.stream, ("the result", count))?;
         chain.reduce(&self.fold, outputs)
     }
 
@@ -55,9 +51,8 @@ impl<'a, T: Value> Reduction<'a, T> {
     where
         T: Columns,
     {
-        let chain = &self.result.chain;
-        let mut buffers =
-            T::allocate(&Room { stream: chain.stream, len: chain.checked_segments()?.len() })?;
+        let room = Room { stream: self.result.chain.stream, len: self.result_count()? };
+        let mut buffers = T::allocate(&room)?;
         self.write_to(&mut buffers)?;
         Ok(buffers)
     }
@@ -74,24 +69,9 @@ impl<'a, T: Value> Reduction<'a, T> {
 }
 
 impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
+    /// Traces a reduction. With [`Purpose::OwnReduction`], the operator must commute, and `start`
+    /// must be its identity.
     pub(super) fn reduction<R: Operand<T>>(
-        self,
-        start: impl Operand<T>,
-        operator: impl FnOnce(T::Traced, T::Traced) -> R,
-    ) -> Reduction<'a, T> {
-        self.reduction_for(Purpose::Reduction, start, operator)
-    }
-
-    /// A reduction by one of the crate's own operators, which must commute.
-    fn own_reduction<R: Operand<T>>(
-        self,
-        identity: impl Operand<T>,
-        operator: impl FnOnce(T::Traced, T::Traced) -> R,
-    ) -> Reduction<'a, T> {
-        self.reduction_for(Purpose::OwnReduction, identity, operator)
-    }
-
-    fn reduction_for<R: Operand<T>>(
         mut self,
         purpose: Purpose,
         start: impl Operand<T>,
@@ -109,11 +89,11 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
 
 impl<'a, P, S> Iter<'a, bool, P, S> {
     pub(super) fn finding_any(self) -> Reduction<'a, bool> {
-        self.own_reduction(Expr::constant(false), |a, b| a | b)
+        self.reduction(Purpose::OwnReduction, Expr::constant(false), |a, b| a | b)
     }
 
     pub(super) fn finding_all(self) -> Reduction<'a, bool> {
-        self.own_reduction(Expr::constant(true), |a, b| a & b)
+        self.reduction(Purpose::OwnReduction, Expr::constant(true), |a, b| a & b)
     }
 }
 
@@ -122,7 +102,7 @@ impl<'a, S> Iter<'a, bool, All, S> {
     pub(super) fn finding_position(self) -> Reduction<'a, u64> {
         let none = Expr::constant(NO_POSITION);
         let indices = self.enumerate().map(move |(index, passes)| passes.select(index, none));
-        let first = indices.own_reduction(none, |a, b| a.min(b));
+        let first = indices.reduction(Purpose::OwnReduction, none, |a, b| a.min(b));
         first
             .with_segment_begin()
             .map(move |(first, begin)| first.eq(none).select(none, first - begin))
@@ -131,15 +111,16 @@ impl<'a, S> Iter<'a, bool, All, S> {
 
 impl<'a, T: Element, P, S> Iter<'a, T, P, S> {
     pub(super) fn summing(self) -> Reduction<'a, T> {
-        self.own_reduction(Expr::constant(T::default()), |a, b| a + b)
+        self.reduction(Purpose::OwnReduction, Expr::constant(T::default()), |a, b| a + b)
     }
 
     /// Finds the least or the greatest item, and whether there is any item at all.
-    pub(super) fn finding(self, extreme: Extreme) -> Reduction<'a, (T, bool)> {
-        let winner_last = Order::new(T::TYPE, extreme == Extreme::Least);
+    pub(super) fn finding<O: Extremum>(self, _extreme: O) -> Reduction<'a, (T, bool)> {
+        let is_least = O::OP == op::Op::Min;
+        let winner_last = Order::new(T::TYPE, is_least);
         let never_wins = T::from_word(winner_last.decode(winner_last.lowest_number()));
         let winner = move |a: Expr<T>, b: Expr<T>| {
-            let number = if extreme == Extreme::Least { a.min(b) } else { a.max(b) };
+            let number = if is_least { a.min(b) } else { a.max(b) };
             if !T::TYPE.is_float() {
                 return number;
             }
@@ -149,6 +130,6 @@ impl<'a, T: Element, P, S> Iter<'a, T, P, S> {
         };
         let identity = (Expr::constant(never_wins), Expr::constant(false));
         let found = self.map(|x| (x, Expr::constant(true)));
-        found.own_reduction(identity, |a, b| (winner(a.0, b.0), a.1 | b.1))
+        found.reduction(Purpose::OwnReduction, identity, |a, b| (winner(a.0, b.0), a.1 | b.1))
     }
 }

@@ -32,7 +32,7 @@ impl Chain<'_> {
     pub(super) fn keep_where(&mut self, passes: Option<Id>) {
         self.is_kept = match (self.is_kept, passes) {
             (Some(earlier), Some(passes)) => {
-                Some(self.graph.push(Op::Binary(Binary::And, earlier, passes), u8::TYPE))
+                Some(self.graph.push(Op::Binary(Binary::BitAnd, earlier, passes), u8::TYPE))
             }
             _ => passes,
         };

@@ -1,8 +1,10 @@
 //! The calls that end a chain by reducing its items.
 
-use super::reduction::{Extreme, NO_POSITION};
+use super::reduction::NO_POSITION;
 use super::{All, Columns, Destination, Iter, Segmented, Whole};
 use crate::closure::expr::{Operand, Value};
+use crate::closure::lowering::fold::Purpose;
+use crate::op::{Max, Min};
 use crate::{DeviceVec, Element, Result};
 
 /// Reductions to a host value. Each call waits. The errors are listed on [`Iter`].
@@ -22,7 +24,7 @@ impl<'a, T: Value, P> Iter<'a, T, P, Whole> {
         start: T,
         operator: impl FnOnce(T::Traced, T::Traced) -> R,
     ) -> Result<T> {
-        self.reduction(start, operator).read()
+        self.reduction(Purpose::Reduction, start, operator).read()
     }
 
     /// The number of items.
@@ -63,14 +65,14 @@ impl<T: Element, P> Iter<'_, T, P, Whole> {
     /// The least item, or `None` if there are no items. If any item is a NaN, the result is a NaN,
     /// as in [`Stream::min`](crate::Stream::min).
     pub fn min(self) -> Result<Option<T>> {
-        let (least, exists) = self.finding(Extreme::Least).read()?;
+        let (least, exists) = self.finding(Min).read()?;
         Ok(exists.then_some(least))
     }
 
     /// The greatest item, or `None` if there are no items. If any item is a NaN, the result is a
     /// NaN.
     pub fn max(self) -> Result<Option<T>> {
-        let (greatest, exists) = self.finding(Extreme::Greatest).read()?;
+        let (greatest, exists) = self.finding(Max).read()?;
         Ok(exists.then_some(greatest))
     }
 }
@@ -87,7 +89,7 @@ impl<'a, T: Value, P> Iter<'a, T, P, Segmented> {
     where
         T: Columns,
     {
-        self.reduction(start, operator).collect()
+        self.reduction(Purpose::Reduction, start, operator).collect()
     }
 
     /// The number of items in each segment.
@@ -132,12 +134,12 @@ impl<T: Element, P> Iter<'_, T, P, Segmented> {
 
     /// The least item of each segment, by the rules of [`min_into`](Self::min_into).
     pub fn min(self) -> Result<DeviceVec<T>> {
-        self.finding(Extreme::Least).map(|(least, _)| least).collect()
+        self.finding(Min).map(|(least, _)| least).collect()
     }
 
     /// The greatest item of each segment, by the rules of [`max_into`](Self::max_into).
     pub fn max(self) -> Result<DeviceVec<T>> {
-        self.finding(Extreme::Greatest).map(|(greatest, _)| greatest).collect()
+        self.finding(Max).map(|(greatest, _)| greatest).collect()
     }
 }
 
@@ -151,7 +153,7 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
         operator: impl FnOnce(T::Traced, T::Traced) -> R,
         output: impl Destination<T>,
     ) -> Result<()> {
-        self.reduction(start, operator).write_to(output)
+        self.reduction(Purpose::Reduction, start, operator).write_to(output)
     }
 
     /// Writes the number of items.
@@ -200,12 +202,12 @@ impl<T: Element, P, S> Iter<'_, T, P, S> {
     /// Writes the least item, or a NaN if any item is a NaN. With no items, writes the type's
     /// greatest value, which is +∞ for a float.
     pub fn min_into(self, output: impl Destination<T>) -> Result<()> {
-        self.finding(Extreme::Least).map(|(least, _)| least).write_to(output)
+        self.finding(Min).map(|(least, _)| least).write_to(output)
     }
 
     /// Writes the greatest item, or a NaN if any item is a NaN. With no items, writes the type's
     /// least value, which is -∞ for a float.
     pub fn max_into(self, output: impl Destination<T>) -> Result<()> {
-        self.finding(Extreme::Greatest).map(|(greatest, _)| greatest).write_to(output)
+        self.finding(Max).map(|(greatest, _)| greatest).write_to(output)
     }
 }

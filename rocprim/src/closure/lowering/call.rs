@@ -2,7 +2,7 @@
 
 use super::extract::Arguments;
 use crate::closure::expr::MAX_HOST_BYTES;
-use crate::closure::expr::graph::{Graph, check_buffer_count};
+use crate::closure::expr::graph::{Graph, Input, check_buffer_count};
 use crate::closure::expr::plumbing::misdescribed;
 use crate::closure::job::{ClosureJob, Work};
 use crate::closure::program::{
@@ -23,6 +23,8 @@ pub(crate) fn suits_look_back(item_bytes: usize, combine: &Function) -> bool {
 /// The results of each of a [`Program`]'s functions, as nodes of a graph.
 #[derive(Default)]
 pub(crate) struct Functions {
+    /// The size of the items that the functions work on.
+    pub item_bytes: usize,
     pub load: Vec<Write>,
     pub store: Vec<Write>,
     pub pass: Vec<Write>,
@@ -44,7 +46,6 @@ pub(crate) struct Output<'a> {
 /// A [`ClosureJob`] whose functions have not yet been extracted from their graph. The buffers'
 /// lengths have already been checked.
 pub(crate) struct Call<'a> {
-    pub item_bytes: usize,
     pub functions: Functions,
     pub outputs: Vec<Output<'a>>,
     pub len: usize,
@@ -56,65 +57,55 @@ impl Call<'_> {
     pub(crate) fn run(self, stream: &Stream, graph: &Graph) -> Result<()> {
         graph.check()?;
         self.check_writes(graph)?;
-        let algorithm = self.algorithm(graph);
         let mut used = Arguments::default();
-        let mut functions = self.extract(graph, algorithm, &mut used);
+        let mut program = self.program(graph, &mut used);
         if used.host_bytes() > MAX_HOST_BYTES {
             // Let equal host values share one argument. This is a last resort, because the program
             // then depends on which values are equal, and other values may need another compile.
             used = Arguments::sharing_equal_values();
-            functions = self.extract(graph, algorithm, &mut used);
+            program = self.program(graph, &mut used);
         }
-        let [load, store, pass, start, identity, combine, test] = functions;
 
         check_buffer_count(used.inputs.len() + self.outputs.len())?;
         let what =
             "the size in bytes of a chain's distinct host values, which a buffer could hold,";
         Error::check_limit(what, used.host_bytes() as u128, MAX_HOST_BYTES as u128)?;
 
-        let inputs = used.inputs.iter().map(|&number| &graph.inputs[number as usize]);
-        let mut program = Program {
-            algorithm,
-            item_bytes: self.item_bytes as u32,
-            vector_len: 1,
-            inputs: inputs
-                .clone()
-                .map(|input| ElementLayout::at(input.span.start(), input.size))
-                .collect(),
-            outputs: self
-                .outputs
-                .iter()
-                .map(|output| ElementLayout::at(output.span.start(), output.size))
-                .collect(),
-            host_types: used.host_types,
-            operator: self.functions.operator,
-            is_reversed: self.work.is_reversed(),
-            load,
-            store,
-            pass,
-            start,
-            identity,
-            combine,
-            test,
-        };
         program.make_nans_canonical();
         let mut closure = Closure {
             program,
             host_values: used.host_values,
-            inputs: inputs.map(|input| input.span).collect(),
+            inputs: used.inputs.iter().map(|&n| graph.inputs[n as usize].span).collect(),
             outputs: self.outputs.into_iter().map(|output| output.span).collect(),
         };
         closure.program.vector_len = closure.longest_vector();
         stream.run(ClosureJob { closure, len: self.len, segments: self.segments, work: self.work })
     }
 
-    /// Extracts the functions from the graph, in the order of a [`Program`]'s fields.
-    fn extract(&self, graph: &Graph, algorithm: Algorithm, used: &mut Arguments) -> [Function; 7] {
+    /// Extracts the program from the graph, and records the program's arguments in `used`. The
+    /// order of extraction numbers those arguments.
+    fn program(&self, graph: &Graph, used: &mut Arguments) -> Program {
+        let algorithm = self.algorithm(graph);
         let Functions { load, store, pass, start, identity, combine, test, .. } = &self.functions;
-        let pass: &[Write] = if algorithm.passes_gaps() { pass } else { &[] };
-        let identity: &[Write] = if algorithm.takes_identity() { identity } else { &[] };
-        [load, store, pass, start, identity, combine, test]
-            .map(|writes| used.extract(graph, writes))
+        let input_layout = |input: &Input| ElementLayout::at(input.span.start(), input.size);
+        let output_layout = |output: &Output| ElementLayout::at(output.span.start(), output.size);
+        Program {
+            load: used.extract(graph, load),
+            store: used.extract(graph, store),
+            pass: used.extract(graph, if algorithm.passes_gaps() { pass } else { &[] }),
+            start: used.extract(graph, start),
+            identity: used.extract(graph, if algorithm.takes_identity() { identity } else { &[] }),
+            combine: used.extract(graph, combine),
+            test: used.extract(graph, test),
+            inputs: used.inputs.iter().map(|&n| input_layout(&graph.inputs[n as usize])).collect(),
+            outputs: self.outputs.iter().map(output_layout).collect(),
+            host_types: used.host_types.clone(),
+            algorithm,
+            item_bytes: self.functions.item_bytes as u32,
+            vector_len: 1,
+            operator: self.functions.operator.clone(),
+            is_reversed: self.work.is_reversed(),
+        }
     }
 
     /// Checks that every write lies within its item or its output element. A user can implement
@@ -125,7 +116,7 @@ impl Call<'_> {
         let fit_item = [load, start, identity, combine]
             .into_iter()
             .flatten()
-            .all(|write| end_of(write) <= self.item_bytes);
+            .all(|write| end_of(write) <= self.functions.item_bytes);
         let fits_output = |write| end_of(write) <= self.outputs[write.output as usize].size;
         let fit_outputs = store.iter().chain(pass).all(fits_output);
         if fit_item && fit_outputs { Ok(()) } else { Err(misdescribed()) }
@@ -138,15 +129,14 @@ impl Call<'_> {
             Work::Reduce => Algorithm::Reduce,
             Work::Scan(_) => self.scan_algorithm(graph),
             Work::Histogram { sample, .. } => Algorithm::Histogram { sample },
-            Work::SortByKey { .. } => Algorithm::SortByKey,
-            Work::SortBy { .. } => Algorithm::SortBy,
+            Work::Sort { key_bytes: 0, .. } => Algorithm::SortBy,
+            Work::Sort { .. } => Algorithm::SortByKey,
         }
     }
 
     fn scan_algorithm(&self, graph: &Graph) -> Algorithm {
-        let Functions { combine, operator, .. } = &self.functions;
-        let is_light =
-            suits_look_back(self.item_bytes, &Arguments::default().extract(graph, combine));
+        let Functions { item_bytes, combine, operator, .. } = &self.functions;
+        let is_light = suits_look_back(*item_bytes, &Arguments::default().extract(graph, combine));
         if is_light && self.segments.are_whole(self.len) && !self.work.is_reversed() {
             Algorithm::SinglePassScan
         } else if is_light || !operator.float_sums.is_empty() {

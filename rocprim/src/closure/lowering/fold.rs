@@ -90,12 +90,14 @@ impl TracedOperator {
     /// The field's operation, if the field is *plain*: a single associative operation on the same
     /// field of the two operands.
     pub(crate) fn plain_operation(&self, graph: &Graph, field: usize) -> Option<Binary> {
-        use Binary::{Add, And, Maximum, Minimum, Multiply, Or, Xor};
+        use Binary::{Add, BitAnd, BitOr, BitXor, Maximum, Minimum, Multiply};
         let (left, right) = (self.left[field], self.right[field]);
         match graph.nodes[self.combined[field] as usize].op {
-            Op::Binary(op @ (Add | Multiply | Minimum | Maximum | And | Or | Xor), a, b) => {
-                ((a, b) == (left, right) || (a, b) == (right, left)).then_some(op)
-            }
+            Op::Binary(
+                op @ (Add | Multiply | Minimum | Maximum | BitAnd | BitOr | BitXor),
+                a,
+                b,
+            ) => ((a, b) == (left, right) || (a, b) == (right, left)).then_some(op),
             _ => None,
         }
     }
@@ -132,7 +134,7 @@ fn identity_of(op: Binary, ty: Type) -> u64 {
         (Binary::Minimum | Binary::Maximum, true) => ascending.canonical_nan(),
         (Binary::Minimum, false) => !least,
         (Binary::Maximum, false) => least,
-        (Binary::And, _) => ty.mask(),
+        (Binary::BitAnd, _) => ty.mask(),
         _ => 0,
     }
 }
@@ -296,7 +298,7 @@ impl Fold {
                     graph.push(Op::Select(has_left, if_left, right[part]), field.ty);
             }
         }
-        self.combine.push(graph.push(Op::Binary(Binary::Or, has_left, has_right), u8::TYPE));
+        self.combine.push(graph.push(Op::Binary(Binary::BitOr, has_left, has_right), u8::TYPE));
         let [absent, present] = [0, 1].map(|word| graph.push(Op::Constant(word), u8::TYPE));
         self.identity.push(absent);
         self.load.push(present);
@@ -319,7 +321,8 @@ impl Fold {
         let [load, start, identity, combine] =
             [&self.load, &self.start, &self.identity, &self.combine]
                 .map(|nodes| self.accumulator.writes(nodes));
-        let operator = self.facts.clone();
-        Functions { load, store, pass, start, identity, combine, test: Vec::new(), operator }
+        let (item_bytes, operator) = (self.accumulator.bytes, self.facts.clone());
+        let test = Vec::new();
+        Functions { item_bytes, load, store, pass, start, identity, combine, test, operator }
     }
 }

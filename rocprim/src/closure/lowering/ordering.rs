@@ -9,7 +9,7 @@ use crate::closure::expr::{MAX_KEY_BYTES, Operand, Record, Value};
 use crate::closure::job::{Sorted, Work};
 use crate::closure::program::{Id, Op, Place, Write};
 use crate::types::{Number, Type};
-use crate::{Error, Method, Result, Segments, Sort};
+use crate::{Error, Method, Result, Segments, Sort, Stream};
 
 /// The most bytes in an item of a merge sort. With wider items, a GPU thread would merge fewer than
 /// three at once. If the compared fields do not fit, an item is only an index, and the comparison
@@ -19,27 +19,23 @@ const MOST_MERGED_BYTES: usize = 36;
 /// A traced sort order. The elements to be sorted are the graph's first input.
 pub(crate) struct Ordering {
     graph: Graph,
-    item_bytes: usize,
     functions: Functions,
-    /// The size of the key, or `None` for a sort by a comparison.
-    key_bytes: Option<usize>,
+    /// The size of the key, or 0 for a sort by a comparison.
+    key_bytes: usize,
+    method: Method,
 }
 
 impl Ordering {
     pub(crate) fn run(
         self,
-        sort: &Sort<'_>,
+        stream: &Stream,
         len: usize,
         segments: Segments,
         sorted: Sorted<'_>,
     ) -> Result<()> {
-        let Self { graph, item_bytes, functions, key_bytes } = self;
-        let work = match key_bytes {
-            Some(key_bytes) => Work::SortByKey { key_bytes, method: sort.method, sorted },
-            None => Work::SortBy { sorted },
-        };
-        Call { item_bytes, functions, outputs: Vec::new(), len, segments, work }
-            .run(sort.stream, &graph)
+        let Self { graph, functions, key_bytes, method } = self;
+        let work = Work::Sort { key_bytes, method, sorted };
+        Call { functions, outputs: Vec::new(), len, segments, work }.run(stream, &graph)
     }
 
     /// Traces a key. An item is the whole key as one little-endian unsigned number, so the key's
@@ -67,12 +63,8 @@ impl Ordering {
         graph.check()?;
         let key_bytes = key_bytes.max(1);
         let item_bytes = key_bytes.next_multiple_of(size_of::<u64>());
-        Ok(Self {
-            graph,
-            item_bytes,
-            functions: Functions { load, ..Functions::default() },
-            key_bytes: Some(key_bytes),
-        })
+        let functions = Functions { item_bytes, load, ..Functions::default() };
+        Ok(Self { graph, functions, key_bytes, method: sort.method })
     }
 
     pub(crate) fn by_comparison<T: Record, R: Operand<bool>>(
@@ -107,9 +99,13 @@ impl Ordering {
         let mut load =
             vec![Write { node: graph.push(Op::Cast(index), u32::TYPE), output: 0, offset: 0 }];
         let item_bytes = carry_compared_fields(&mut graph, &fields, &operands, test[0], &mut load);
-        let functions =
-            Functions { load, test: vec![Write::truth(test[0])], ..Functions::default() };
-        Ok(Self { graph, item_bytes, functions, key_bytes: None })
+        let functions = Functions {
+            item_bytes,
+            load,
+            test: vec![Write::truth(test[0])],
+            ..Functions::default()
+        };
+        Ok(Self { graph, functions, key_bytes: 0, method: Method::Auto })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Estimates the cost of each operation, in GPU instructions. A kernel's compile time grows with
 //! its instruction count, so the cost decides which code is inlined.
 
-use super::{Algorithm, Binary, Function, Node, Op, Place, Program, Unary};
+use super::{Algorithm, Binary, Function, Id, Node, Op, Place, Program, Unary};
 use crate::types::Type;
 
 /// The highest cost of a function that is inlined. A kernel calls each function in several places.
@@ -24,23 +24,6 @@ pub(super) struct Inlining {
     pub cost: usize,
 }
 
-/// The cost of one node. `operand` is the type of the node's first operand.
-fn operation_cost(Node { op, ty }: Node, operand: Type) -> usize {
-    let for_width = |narrow: usize, wide: usize| if ty.size == 8 { wide } else { narrow };
-    match op {
-        Op::Unary(Unary::SquareRoot, _) => for_width(16, 32),
-        Op::Unary(Unary::RoundHalfAway, _) => 10,
-        Op::Unary(Unary::Exponential, _) => for_width(16, 48),
-        Op::Unary(Unary::Logarithm | Unary::HyperbolicTangent, _) => for_width(32, 128),
-        Op::Binary(Binary::Power, ..) => for_width(160, 320),
-        Op::Binary(Binary::Divide | Binary::Remainder, ..) if !ty.is_float() => for_width(32, 160),
-        Op::Binary(Binary::Divide, ..) => for_width(16, 32),
-        Op::Cast(_) if operand.is_float() && !ty.is_float() => for_width(10, 20),
-        Op::Cast(_) if ty.is_float() && ty.size == 2 && operand.size > 2 => 16,
-        _ => light_cost(op, ty).min(CALL_COST),
-    }
-}
-
 fn light_cost(op: Op, ty: Type) -> usize {
     match op {
         Op::Index | Op::SegmentBegin | Op::Constant(_) | Op::Host(_) | Op::Length(_) => 0,
@@ -60,10 +43,24 @@ fn light_cost(op: Op, ty: Type) -> usize {
 }
 
 impl Function {
-    fn cost_of(&self, node: Node) -> usize {
-        let mut first_operand = None;
-        node.op.for_each_operand(|operand| _ = first_operand.get_or_insert(operand));
-        operation_cost(node, first_operand.map_or(node.ty, |id| self.nodes[id as usize].ty))
+    /// The cost of one node.
+    fn cost_of(&self, Node { op, ty }: Node) -> usize {
+        let type_of = |id: Id| self.nodes[id as usize].ty;
+        let for_width = |narrow: usize, wide: usize| if ty.size == 8 { wide } else { narrow };
+        match op {
+            Op::Unary(Unary::SquareRoot, _) => for_width(16, 32),
+            Op::Unary(Unary::RoundHalfAway, _) => 10,
+            Op::Unary(Unary::Exponential, _) => for_width(16, 48),
+            Op::Unary(Unary::Logarithm | Unary::HyperbolicTangent, _) => for_width(32, 128),
+            Op::Binary(Binary::Power, ..) => for_width(160, 320),
+            Op::Binary(Binary::Divide | Binary::Remainder, ..) if !ty.is_float() => {
+                for_width(32, 160)
+            }
+            Op::Binary(Binary::Divide, ..) => for_width(16, 32),
+            Op::Cast(a) if type_of(a).is_float() && !ty.is_float() => for_width(10, 20),
+            Op::Cast(a) if ty.is_float() && ty.size == 2 && type_of(a).size > 2 => 16,
+            _ => light_cost(op, ty).min(CALL_COST),
+        }
     }
 
     pub(super) fn is_heavy(&self, node: Node) -> bool {

@@ -70,9 +70,9 @@ pub(crate) enum Binary {
     Equal,
     // For integers only:
     Remainder,
-    And,
-    Or,
-    Xor,
+    BitAnd,
+    BitOr,
+    BitXor,
     ShiftLeft,
     ShiftRight,
     RotateLeft,
@@ -83,7 +83,8 @@ pub(crate) enum Binary {
 }
 
 /// A node's operation. No operation can fail. `shim/device/closure/operations.hpp` implements the
-/// operations for a GPU, and `closure/host/operations.rs` for the host.
+/// operations for a GPU, and `closure/host/operations.rs` for the host. The C++ function for a
+/// [`Unary`] or a [`Binary`] has the variant's name, in snake case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
     /// The index at which the function is evaluated.

@@ -114,19 +114,17 @@ struct Closure {{
             .collect();
         let mut functions = vec![define("void prefetch(size_t index)", &hints)];
         functions.extend(self.loads());
+        let both = [Place::Left, Place::Right];
         if self.algorithm.folds() {
             functions.push(self.item_function("start", &self.start, &[]));
-            functions.push(self.item_function(
-                "combine",
-                &self.combine,
-                &[Place::Left, Place::Right],
-            ));
+            functions.push(self.item_function("combine", &self.combine, &both));
         }
         if self.algorithm.takes_identity() {
             functions.push(self.item_function("identity", &self.identity, &[]));
         }
         if !self.test.writes.is_empty() {
-            functions.push(self.test_function());
+            let test = self.traced("trace_of_test", &self.test, &both, "Packed<1, 1>");
+            functions.push(define_returning(&test, "bool test", "result.words[0]"));
         }
         functions.extend(self.stores());
         functions
@@ -159,26 +157,13 @@ struct Closure {{
         define_returning(&traced, &format!("Item {name}"), "result")
     }
 
-    fn test_function(&self) -> String {
-        let traced =
-            self.traced("trace_of_test", &self.test, &[Place::Left, Place::Right], "Packed<1, 1>");
-        define_returning(&traced, "bool test", "result.words[0]")
-    }
-
-    /// The buffers that `load` reads at the item's own index.
-    fn streamed(&self) -> Vec<Streamed> {
-        let input = |n: usize| Streamed {
-            place: Place::Input(n as u32),
-            buffer: format!("input_{n}"),
-            layout: self.inputs[n],
-        };
-        let mut streamed: Vec<Streamed> = self.streamed_inputs().map(input).collect();
+    /// The buffers that `load` reads at the item's own index, each with its place, its C++ name and
+    /// the layout of its elements.
+    fn streamed(&self) -> Vec<(Place, String, ElementLayout)> {
+        let input = |n: usize| (Place::Input(n as u32), format!("input_{n}"), self.inputs[n]);
+        let mut streamed: Vec<_> = self.streamed_inputs().map(input).collect();
         if self.load.reads(Place::Replaced) {
-            streamed.push(Streamed {
-                place: Place::Replaced,
-                buffer: "output_0".into(),
-                layout: self.outputs[0],
-            });
+            streamed.push((Place::Replaced, "output_0".into(), self.outputs[0]));
         }
         streamed
     }
@@ -186,32 +171,30 @@ struct Closure {{
     /// Defines the C++ functions that load items. `item_from` computes an item from the elements at
     /// its index. `load` and `load_vector` read those elements and call `item_from`.
     fn loads(&self) -> Vec<String> {
-        let streamed = self.streamed();
         let mut traced = self.traced("trace_of_load", &self.load, &[], "Item");
         traced.operands.push(Variable::new("size_t", "index"));
-        for Streamed { place, buffer, layout } in &streamed {
-            traced.operands.push(Variable::new(packed(*layout), format!("{buffer}_element")));
-            traced.places.push((*place, format!("{buffer}_element")));
+        let mut buffers = Vec::new();
+        for (place, buffer, layout) in self.streamed() {
+            traced.operands.push(Variable::new(packed(layout), format!("{buffer}_element")));
+            traced.places.push((place, format!("{buffer}_element")));
+            buffers.push(buffer);
         }
-        let each = |text: fn(&Streamed) -> String| streamed.iter().map(text).collect::<Vec<_>>();
-        let elements = each(|s| format!(", {}_element", s.buffer)).concat();
-        let mut lines = each(|s| format!("const auto {0}_element = {0}[index];", s.buffer));
+        let each = |text: fn(&String) -> String| buffers.iter().map(text).collect::<Vec<_>>();
+        let elements = each(|buffer| format!(", {buffer}_element")).concat();
+        let mut lines = each(|buffer| format!("const auto {buffer}_element = {buffer}[index];"));
         lines.push(format!("return item_from(index{elements});"));
         let mut functions = vec![
             define_returning(&traced, "Item item_from", "result"),
             define("Item load(size_t index)", &lines),
         ];
         if self.algorithm.takes_vectors() {
-            let mut lines = each(|s| {
-                format!("const auto {0}_vector = read_vector<Len>({0} + first);", s.buffer)
+            let reads = each(|buffer| {
+                format!("const auto {buffer}_vector = read_vector<Len>({buffer} + first);")
             });
-            let elements = each(|s| format!(", {}_vector.at[j]", s.buffer)).concat();
-            lines
-                .extend(for_each_of_vector(&format!("items[j] = item_from(first + j{elements});")));
-            functions.push(define_for_vectors(
-                "void load_vector(size_t first, Item (&items)[Len])",
-                &lines,
-            ));
+            let elements = each(|buffer| format!(", {buffer}_vector.at[j]")).concat();
+            let step = format!("items[j] = item_from(first + j{elements});");
+            let signature = "void load_vector(size_t first, Item (&items)[Len])";
+            functions.push(define_for_vectors(signature, &reads, &step, &[]));
         }
         functions
     }
@@ -247,26 +230,15 @@ struct Closure {{
         }
         if self.algorithm.takes_vectors() {
             let results = each(|n, _| format!(", vector_{n}.at[j]")).concat();
-            let mut lines =
+            let vectors =
                 each(|n, element| format!("ElementVector<{element}, Len> vector_{n} = {{}};"));
-            lines.extend(for_each_of_vector(&format!(
-                "trace_of_store(items[j], first + j, 0{results});"
-            )));
-            lines.extend(each(|n, _| format!("write_vector(output_{n} + first, vector_{n});")));
-            functions.push(define_for_vectors(
-                "void store_vector(size_t first, const Item (&items)[Len])",
-                &lines,
-            ));
+            let step = format!("trace_of_store(items[j], first + j, 0{results});");
+            let writes = each(|n, _| format!("write_vector(output_{n} + first, vector_{n});"));
+            let signature = "void store_vector(size_t first, const Item (&items)[Len])";
+            functions.push(define_for_vectors(signature, &vectors, &step, &writes));
         }
         functions
     }
-}
-
-/// A buffer whose element is passed to a function, as the parameter `{buffer}_element`.
-struct Streamed {
-    place: Place,
-    buffer: String,
-    layout: ElementLayout,
 }
 
 fn header_of(algorithm: Algorithm) -> &'static str {
@@ -295,12 +267,12 @@ fn define_returning(traced: &Traced<'_>, type_and_name: &str, returned: &str) ->
     traced.definition() + &define(&signature, &lines)
 }
 
-fn define_for_vectors(signature: &str, lines: &[String]) -> String {
-    format!("    template <unsigned Len>\n{}", define(signature, lines))
-}
-
-fn for_each_of_vector(statement: &str) -> [String; 2] {
-    ["#pragma unroll".into(), format!("for (unsigned j = 0; j < Len; ++j) {statement}")]
+/// Defines a template that runs the statement `step` for each element `j` of a vector. The lines
+/// `before` and `after` surround that loop.
+fn define_for_vectors(signature: &str, before: &[String], step: &str, after: &[String]) -> String {
+    let for_each = ["#pragma unroll".into(), format!("for (unsigned j = 0; j < Len; ++j) {step}")];
+    let lines = [before, &for_each, after].concat();
+    format!("    template <unsigned Len>\n{}", define(signature, &lines))
 }
 
 fn packed(layout: ElementLayout) -> String {

@@ -31,8 +31,8 @@ impl Numbering {
 /// Whether an operation commutes. The listed operations commute for floats too, apart from the bits
 /// of a NaN.
 fn is_commutative(op: Binary) -> bool {
-    use Binary::{Add, And, Equal, Maximum, Minimum, Multiply, Or, Xor};
-    matches!(op, Add | Multiply | Minimum | Maximum | Equal | And | Or | Xor)
+    use Binary::{Add, BitAnd, BitOr, BitXor, Equal, Maximum, Minimum, Multiply};
+    matches!(op, Add | Multiply | Minimum | Maximum | Equal | BitAnd | BitOr | BitXor)
 }
 
 impl Function {

@@ -5,9 +5,10 @@
 //! later piece reads is kept in a struct, the *frame*, which is passed to every piece.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fmt::Debug;
 
-use super::cost::MOST_INLINED_COST;
-use super::{Binary, Function, Id, Node, Op, Place, Unary, Write};
+use super::cost::{Inlining, MOST_INLINED_COST};
+use super::{Binary, Function, Id, Node, Op, Place, Write};
 use crate::types::{Kind, Type};
 
 /// The compilers analyse a dependency chain of integer operations backwards from each of its
@@ -181,11 +182,9 @@ impl Traced<'_> {
     }
 
     fn statements(&self, steps: &[Step], in_frame: &BTreeSet<Id>) -> Vec<String> {
-        let inlining = self.function.inlining();
         let mut printer = Printer {
             function: self.function,
-            calls_heavy_operations: inlining.calls_heavy_operations,
-            cuts_chains: inlining.cost >= LEAST_COST_TO_CUT_CHAINS,
+            inlining: self.function.inlining(),
             places: self.places.iter().cloned().collect(),
             chain_lens: HashMap::new(),
             lines: Vec::new(),
@@ -212,8 +211,7 @@ impl Traced<'_> {
 /// Prints the statements of one piece. Node n becomes the C++ constant `vn`.
 struct Printer<'a> {
     function: &'a Function,
-    calls_heavy_operations: bool,
-    cuts_chains: bool,
+    inlining: Inlining,
     /// The elements and items that are in scope in this piece, with their C++ names.
     places: HashMap<Place, String>,
     /// For each node that is in scope in this piece, the length of the chain of integer operations
@@ -247,11 +245,11 @@ impl Printer<'_> {
                 format!("element_{id}")
             });
         }
-        let is_called = self.calls_heavy_operations && self.function.is_heavy(node);
+        let is_called = self.inlining.calls_heavy_operations && self.function.is_heavy(node);
         let mut value = expression(&node, &self.places, is_called);
 
         let mut chain_len = 0;
-        if self.cuts_chains && !node.ty.is_float() {
+        if self.inlining.cost >= LEAST_COST_TO_CUT_CHAINS && !node.ty.is_float() {
             let is_multiplication = matches!(node.op, Op::Binary(Binary::Multiply, ..));
             let own_len = if is_multiplication { MULTIPLICATION_LEN } else { 1 };
             node.op.for_each_operand(|operand| {
@@ -278,9 +276,9 @@ fn load_element(place: Place) -> String {
 fn expression(node: &Node, places: &HashMap<Place, String>, is_called: bool) -> String {
     let ty = type_name(node.ty);
     match node.op {
-        Op::Unary(op, a) if is_called => format!("op::called_{}<{ty}>(v{a})", unary_name(op)),
+        Op::Unary(op, a) if is_called => format!("op::called_{}<{ty}>(v{a})", function_name(op)),
         Op::Binary(op, a, b) if is_called => {
-            format!("op::called_{}<{ty}>(v{a}, v{b})", binary_name(op))
+            format!("op::called_{}<{ty}>(v{a}, v{b})", function_name(op))
         }
         Op::Cast(a) if is_called => format!("op::called_cast<{ty}>(v{a})"),
         Op::Index => "index".into(),
@@ -289,8 +287,8 @@ fn expression(node: &Node, places: &HashMap<Place, String>, is_called: bool) -> 
         Op::Host(n) => format!("host_{n}"),
         Op::Length(n) => format!("input_{n}_len"),
         Op::Field(place, offset) => format!("{}.get<{ty}, {offset}>()", places[&place]),
-        Op::Unary(op, a) => format!("op::{}(v{a})", unary_name(op)),
-        Op::Binary(op, a, b) => format!("op::{}(v{a}, v{b})", binary_name(op)),
+        Op::Unary(op, a) => format!("op::{}(v{a})", function_name(op)),
+        Op::Binary(op, a, b) => format!("op::{}(v{a}, v{b})", function_name(op)),
         Op::MultiplyAdd(a, b, c) => format!("op::multiply_add(v{a}, v{b}, v{c})"),
         Op::Select(condition, a, b) => format!("op::select(v{condition}, v{a}, v{b})"),
         Op::Cast(a) => format!("op::cast<{ty}>(v{a})"),
@@ -312,45 +310,15 @@ pub(super) fn type_name(ty: Type) -> String {
     }
 }
 
-fn unary_name(op: Unary) -> &'static str {
-    match op {
-        Unary::Negate => "negate",
-        Unary::Absolute => "absolute",
-        Unary::CountOnes => "count_ones",
-        Unary::LeadingZeros => "leading_zeros",
-        Unary::TrailingZeros => "trailing_zeros",
-        Unary::SquareRoot => "square_root",
-        Unary::RoundDown => "round_down",
-        Unary::RoundUp => "round_up",
-        Unary::RoundHalfAway => "round_half_away",
-        Unary::Exponential => "exponential",
-        Unary::Logarithm => "logarithm",
-        Unary::HyperbolicTangent => "hyperbolic_tangent",
-        Unary::CanonicalNan => "canonical_nan",
-        Unary::Significand => "significand",
-        Unary::Exponent => "exponent",
+/// The name of the C++ function for a `Unary` or a `Binary`, which is the variant's name in snake
+/// case.
+fn function_name(op: impl Debug) -> String {
+    let mut name = String::new();
+    for letter in format!("{op:?}").chars() {
+        if letter.is_ascii_uppercase() && !name.is_empty() {
+            name.push('_');
+        }
+        name.push(letter.to_ascii_lowercase());
     }
-}
-
-fn binary_name(op: Binary) -> &'static str {
-    match op {
-        Binary::Add => "add",
-        Binary::Subtract => "subtract",
-        Binary::Multiply => "multiply",
-        Binary::Divide => "divide",
-        Binary::Minimum => "minimum",
-        Binary::Maximum => "maximum",
-        Binary::Less => "less",
-        Binary::LessOrEqual => "less_or_equal",
-        Binary::Equal => "equal",
-        Binary::Remainder => "remainder",
-        Binary::And => "bit_and",
-        Binary::Or => "bit_or",
-        Binary::Xor => "bit_xor",
-        Binary::ShiftLeft => "shift_left",
-        Binary::ShiftRight => "shift_right",
-        Binary::RotateLeft => "rotate_left",
-        Binary::Power => "power",
-        Binary::Scale => "scale",
-    }
+    name
 }
