@@ -3,10 +3,11 @@
 
 use std::sync::Arc;
 
+use cudarc::driver::result::stream::wait_event;
 use cudarc::driver::sys::CUevent_wait_flags::CU_EVENT_WAIT_DEFAULT;
 use cudarc::driver::sys::CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_NONE;
 use cudarc::driver::{
-    CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DriverError, result,
+    CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DriverError,
 };
 
 use crate::runtime::backend::ForeignStream;
@@ -85,14 +86,8 @@ impl<'a> Loan<'a> {
         }
         let event = theirs.record_event(None).map_err(failed)?;
         // SAFETY: the stream and the event are live, and `record_event` made their context current.
-        unsafe {
-            result::stream::wait_event(
-                ours.as_raw().cast(),
-                event.cu_event(),
-                CU_EVENT_WAIT_DEFAULT,
-            )
-        }
-        .map_err(failed)?;
+        unsafe { wait_event(ours.as_raw().cast(), event.cu_event(), CU_EVENT_WAIT_DEFAULT) }
+            .map_err(failed)?;
         Ok(Self { ours, theirs: Some(theirs) })
     }
 
@@ -100,14 +95,8 @@ impl<'a> Loan<'a> {
         let event = self.ours.record()?;
         theirs.context().bind_to_thread().map_err(failed)?;
         // SAFETY: the stream and the event are live, and their context is current.
-        unsafe {
-            result::stream::wait_event(
-                theirs.cu_stream(),
-                event.as_raw().cast(),
-                CU_EVENT_WAIT_DEFAULT,
-            )
-        }
-        .map_err(failed)
+        unsafe { wait_event(theirs.cu_stream(), event.as_raw().cast(), CU_EVENT_WAIT_DEFAULT) }
+            .map_err(failed)
     }
 }
 
@@ -155,9 +144,10 @@ impl Stream {
     pub unsafe fn from_cudarc(stream: &Arc<CudaStream>) -> Result<Self> {
         let device = Device::gpu(index_of(stream)?)?;
         device.check_backend(Backend::Cuda)?;
+        let handle = stream.cu_stream().cast();
         // SAFETY: the handle belongs to `device`, and the cloned `Arc` keeps it alive. The caller
         // guarantees that no capture begins during a call.
-        unsafe { Self::foreign(&device, stream.cu_stream().cast(), Some(stream.clone())) }
+        Self::new(&device, Some(unsafe { ForeignStream::new(handle, Some(stream.clone())) }))
     }
 
     /// Wraps CUDA's per-thread stream, which candle's default device uses. The buffers of that
@@ -171,7 +161,7 @@ impl Stream {
     pub unsafe fn per_thread(device: &Device) -> Result<Self> {
         device.check_backend(Backend::Cuda)?;
         // SAFETY: the caller guarantees that only this thread uses the stream.
-        Self::wrap(device, unsafe { ForeignStream::per_thread() }, None)
+        Self::new(device, Some(unsafe { ForeignStream::per_thread() }))
     }
 
     /// Runs `calls` with a view of a cudarc buffer.

@@ -20,7 +20,11 @@ pub(crate) struct ForeignStream {
     pub(super) handle: *mut c_void,
     /// Whether the user has promised to use the stream only on the thread that wrapped it.
     pub(super) stays_on_thread: bool,
+    /// Dropped after the last use of `handle`, so it may be what keeps `handle` valid.
+    pub(super) owner: Option<Owner>,
 }
+
+pub(crate) type Owner = Arc<dyn Send + Sync + RefUnwindSafe>;
 
 /// The special stream handles of HIP and CUDA. The stream that they name differs from thread to
 /// thread, or from version to version.
@@ -31,52 +35,39 @@ impl ForeignStream {
     /// # Safety
     /// For as long as a `Stream` uses `handle`, the handle is valid and belongs to that `Stream`'s
     /// device.
-    pub(crate) unsafe fn new(handle: *mut c_void) -> Self {
-        Self { handle, stays_on_thread: false }
+    pub(crate) unsafe fn new(handle: *mut c_void, owner: Option<Owner>) -> Self {
+        Self { handle, stays_on_thread: false, owner }
     }
 
     /// # Safety
     /// Only this thread uses the stream.
     #[cfg(feature = "cudarc")]
     pub(crate) unsafe fn per_thread() -> Self {
-        Self { handle: std::ptr::without_provenance_mut(PER_THREAD_HANDLE), stays_on_thread: true }
+        let handle = std::ptr::without_provenance_mut(PER_THREAD_HANDLE);
+        Self { handle, stays_on_thread: true, owner: None }
     }
 }
 
-/// A device's free memory, in bytes.
-#[derive(Clone, Copy)]
-pub(crate) enum FreeMemory {
-    Known(usize),
-    /// The device's total memory. The driver cannot report how much of it is free.
-    AtMost(usize),
+/// The properties of a device that never change. [`Device`] has a getter for each.
+pub(crate) struct Description {
+    pub index: Option<usize>,
+    pub name: String,
+    pub architecture: String,
+    pub backend: Backend,
+    pub is_integrated: bool,
 }
 
-impl FreeMemory {
-    /// An estimate of the free bytes. If the driver cannot report them, the estimate is half of the
-    /// total memory. With a limit from the user the estimate is the whole total, so that the limit
-    /// alone decides.
-    pub(crate) fn likely_free(self, has_users_limit: bool) -> usize {
-        match self {
-            Self::AtMost(bytes) if !has_users_limit => bytes / 2,
-            Self::Known(bytes) | Self::AtMost(bytes) => bytes,
-        }
-    }
-}
-
-/// A back end's implementation of a device.
+/// A back end's implementation of a device. The default methods suit the host.
 pub(crate) trait BackendDevice: Send + Sync + RefUnwindSafe {
-    fn index(&self) -> Option<usize>;
-    fn name(&self) -> &str;
-    fn architecture(&self) -> &str;
-    fn backend(&self) -> Backend;
-    fn memory(&self) -> Result<Option<MemoryInfo>>;
-    /// The memory that a long job may plan to use. Unlike `memory`, this gives an answer even if
-    /// the driver's query fails.
-    fn free_memory(&self) -> FreeMemory {
-        FreeMemory::Known(usize::MAX)
+    fn description(&self) -> &Description;
+    fn memory(&self) -> Result<Option<MemoryInfo>> {
+        Ok(None)
     }
-    fn is_integrated(&self) -> bool {
-        false
+    /// The free bytes that a long job may plan to use. If the driver cannot report them, the
+    /// estimate is half of the total memory. With a limit from the user the estimate is the whole
+    /// total, so that the limit alone decides.
+    fn likely_free_bytes(&self, _has_users_limit: bool) -> usize {
+        usize::MAX
     }
     fn defects(&self) -> Result<Vec<String>> {
         Ok(Vec::new())
@@ -87,7 +78,9 @@ pub(crate) trait BackendDevice: Send + Sync + RefUnwindSafe {
     fn cached_bytes(&self) -> usize {
         0
     }
-    fn supports(&self, element: Type) -> bool;
+    fn supports(&self, _element: Type) -> bool {
+        true
+    }
     /// Makes a stream, or wraps the user's stream `foreign`. `device` is the public handle of
     /// `self`.
     fn new_stream(

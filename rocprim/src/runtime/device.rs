@@ -128,27 +128,27 @@ impl Device {
     /// [`Error::InvalidArgument`] if `ROCPRIM_MEMORY_CACHE` or `ROCPRIM_SCRATCH_APART` is neither
     /// `on` nor `off`.
     pub fn stream(&self) -> Result<Stream> {
-        Ok(Stream::new(self.clone(), self.0.new_stream(self, None)?))
+        Stream::new(self, None)
     }
 
     /// The GPU's index, or `None` for the host.
     pub fn index(&self) -> Option<usize> {
-        self.0.index()
+        self.0.description().index
     }
 
     /// The product name.
     pub fn name(&self) -> &str {
-        self.0.name()
+        &self.0.description().name
     }
 
     /// The architecture's name, such as `gfx90a:sramecc+:xnack-`, `sm_90` or `x86_64`.
     pub fn architecture(&self) -> &str {
-        self.0.architecture()
+        &self.0.description().architecture
     }
 
     /// The back end that runs this device's work.
     pub fn backend(&self) -> Backend {
-        self.0.backend()
+        self.0.description().backend
     }
 
     /// The GPU's free and total memory. `None` for the host.
@@ -161,7 +161,7 @@ impl Device {
 
     /// Whether this is a GPU that shares the host's memory, as Strix Halo and MI300A do.
     pub fn is_integrated(&self) -> bool {
-        self.0.is_integrated()
+        self.0.description().is_integrated
     }
 
     /// Describes each known defect of the installed platform on this GPU, with its remedy. If the

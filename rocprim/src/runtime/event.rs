@@ -2,13 +2,11 @@
 
 use std::ffi::c_void;
 use std::fmt;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::backend::BackendEvent;
-use super::stream::Owner;
 use crate::{Device, Result, Stream};
 
 /// A point in a stream's work: the end of all that was queued when [`Stream::record`] was called.
@@ -38,13 +36,7 @@ use crate::{Device, Result, Stream};
 pub struct Event {
     device: Device,
     inner: Arc<dyn BackendEvent>,
-    /// Keeps a user's stream alive for as long as the event. This field is dropped after `inner`.
-    _owner: Option<Owner>,
 }
-
-// `_owner` is held but never used, so a panic cannot leave it half-changed.
-impl UnwindSafe for Event {}
-impl RefUnwindSafe for Event {}
 
 impl Stream {
     /// Records an event at the end of the work queued so far.
@@ -53,7 +45,7 @@ impl Stream {
     /// [`Runtime`](crate::Error::Runtime) if the driver fails.
     pub fn record(&self) -> Result<Event> {
         let inner = self.backend().record()?.into();
-        Ok(Event { device: self.device().clone(), inner, _owner: self.owner() })
+        Ok(Event { device: self.device().clone(), inner })
     }
 
     /// Makes this stream's later work wait for `event`, which may come from any stream or device.

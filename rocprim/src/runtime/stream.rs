@@ -63,16 +63,17 @@ struct Inner {
     device: Device,
     backend: Box<dyn BackendStream>,
     loans: Loans,
-    /// `Some` if the user owns the raw stream. The inner option is the object that keeps the raw
-    /// stream alive, if there is one. This field is dropped after `backend`.
-    foreign: Option<Option<Owner>>,
+    /// Whether the user owns the raw stream.
+    is_foreign: bool,
 }
 
-pub(crate) type Owner = Arc<dyn Send + Sync>;
-
 impl Stream {
-    pub(crate) fn new(device: Device, backend: Box<dyn BackendStream>) -> Self {
-        Self(Arc::new(Inner { device, backend, loans: Loans::default(), foreign: None }))
+    /// Makes a stream, or wraps the user's stream `foreign`.
+    pub(crate) fn new(device: &Device, foreign: Option<ForeignStream>) -> Result<Self> {
+        let is_foreign = foreign.is_some();
+        let backend = device.0.new_stream(device, foreign)?;
+        let loans = Loans::default();
+        Ok(Self(Arc::new(Inner { device: device.clone(), backend, loans, is_foreign })))
     }
 
     pub(crate) fn backend(&self) -> &dyn BackendStream {
@@ -114,39 +115,13 @@ impl Stream {
     /// per-thread and legacy handles. The stream that those handles name depends on the thread or
     /// on the runtime's version.
     pub unsafe fn from_raw(device: &Device, handle: *mut c_void) -> Result<Self> {
-        // SAFETY: `foreign` has the same contract as this function.
-        unsafe { Self::foreign(device, handle, None) }
-    }
-
-    /// # Safety
-    /// As for [`from_raw`](Self::from_raw). `owner` is dropped after the last use of `handle`, so
-    /// it may be what keeps `handle` valid.
-    pub(crate) unsafe fn foreign(
-        device: &Device,
-        handle: *mut c_void,
-        owner: Option<Owner>,
-    ) -> Result<Self> {
         // SAFETY: the caller guarantees that `handle` stays a valid stream of `device`.
-        Self::wrap(device, unsafe { ForeignStream::new(handle) }, owner)
-    }
-
-    pub(crate) fn wrap(
-        device: &Device,
-        stream: ForeignStream,
-        owner: Option<Owner>,
-    ) -> Result<Self> {
-        let backend = device.0.new_stream(device, Some(stream))?;
-        let loans = Loans::default();
-        Ok(Self(Arc::new(Inner { device: device.clone(), backend, loans, foreign: Some(owner) })))
-    }
-
-    pub(crate) fn owner(&self) -> Option<Owner> {
-        self.0.foreign.clone().flatten()
+        Self::new(device, Some(unsafe { ForeignStream::new(handle, None) }))
     }
 
     #[allow(dead_code, reason = "only the feature `dlpack` asks")]
     pub(crate) fn is_foreign(&self) -> bool {
-        self.0.foreign.is_some()
+        self.0.is_foreign
     }
 
     /// The `hipStream_t` or `cudaStream_t`, on which you can queue other work. The handle is null

@@ -54,8 +54,8 @@ fn shares_of(sorter: &SliceSorter<'_>, slice_bytes: usize) -> Result<Vec<Share>>
         match shares.iter_mut().find(|share| share.stream.device() == device) {
             Some(share) => share.workers += workers,
             None => {
-                let own = device.0.free_memory().likely_free(sorter.memory_limit.is_some())
-                    / sorter.sharers;
+                let own =
+                    device.0.likely_free_bytes(sorter.memory_limit.is_some()) / sorter.sharers;
                 let free = if device.is_integrated() { own.min(of_host) } else { own };
                 let bytes = (free / 8 * 7).min(sorter.memory_limit.unwrap_or(usize::MAX));
                 shares.push(Share { stream: device.stream()?, bytes, workers });

@@ -15,7 +15,7 @@ use self::probes::Probe;
 use self::report::Outcome;
 pub use self::report::TuningReport;
 use self::search::Search;
-use self::trial::{Stop, Trials};
+use self::trial::{Comparison, Stop, Trials};
 use crate::runtime::thresholds::file::{self, Identity, Location, VARIABLE};
 use crate::runtime::thresholds::table::{Setting, Table, threshold_named};
 use crate::runtime::thresholds::{SharedTuning, Source, Tuning};
@@ -103,7 +103,7 @@ impl<'a> Tuner<'a> {
     /// unchanged, except that a method that has already disagreed is barred.
     pub fn run(mut self) -> Result<TuningReport> {
         let start = Instant::now();
-        let shared = SharedTuning::of(self.device).ok_or_else(|| {
+        let shared = self.device.shared_tuning().ok_or_else(|| {
             Error::InvalidArgument("the host has one method, so only a GPU can be tuned".into())
         })?;
         let identity = Identity::of(self.device);
@@ -112,8 +112,7 @@ impl<'a> Tuner<'a> {
             check_may_replace(location, &identity)?;
         }
 
-        let mut trials =
-            Trials::new(self.device, self.max_len, start.checked_add(self.time_limit))?;
+        let trials = Trials::new(self.device, self.max_len, start.checked_add(self.time_limit))?;
         // Start with only the vendor's calls, and add each path as it is tuned. A path then
         // competes with another path only in the range where that other path wins.
         let mut table = Table::vendor();
@@ -122,7 +121,7 @@ impl<'a> Tuner<'a> {
         let mut outcomes = Vec::new();
         for (done, probe) in probes.iter().enumerate() {
             (self.on_progress)(Progress { done, total: probes.len(), threshold: probe.threshold });
-            match tune_threshold(&mut trials, probe, old.table.get(probe.threshold), &mut table) {
+            match tune_threshold(&trials, probe, old.table.get(probe.threshold), &mut table) {
                 Ok(outcome) => outcomes.push(outcome),
                 Err(error) => {
                     keep_new_bars(&shared, &old, &identity, &table);
@@ -172,10 +171,10 @@ fn adopt(shared: &SharedTuning, identity: &Identity, mut table: Table) -> Tuning
     let current = shared.lock().clone();
     // Another thread or process may have barred a method meanwhile.
     let load = |location: &Location| file::load(&location.file_to_load(identity), identity).ok()?;
-    let saved = current.location.as_ref().and_then(load);
-    for other in saved.iter().map(|saved| &saved.table).chain([&*current.table]) {
-        table.add_bars_of(other);
+    if let Some((saved, _)) = current.location.as_ref().and_then(load) {
+        table.add_bars_of(&saved);
     }
+    table.add_bars_of(&current.table);
     let source = save(current.location.as_ref(), identity, &table);
     let file = current.location.as_ref().map(|location| location.path.clone());
     let tuning = Tuning { table: Arc::new(table), location: current.location, file, source };
@@ -208,7 +207,7 @@ fn save(location: Option<&Location>, identity: &Identity, table: &Table) -> Sour
 /// Tunes the probe's threshold, and stores the setting in `table`. The table already holds the
 /// settings of the earlier probes.
 fn tune_threshold(
-    trials: &mut Trials,
+    trials: &Trials,
     probe: &Probe,
     before: Setting,
     table: &mut Table,
@@ -219,13 +218,7 @@ fn tune_threshold(
     if table.get(threshold) == Setting::Barred {
         return Ok(outcome);
     }
-    let [with_path, without_path] = [Setting::ALWAYS, Setting::NEVER].map(|setting| {
-        let mut table = table.clone();
-        probe.given.iter().for_each(|&(other, setting)| table.set(other, setting));
-        table.set(threshold, setting);
-        Arc::new(table)
-    });
-    let mut comparison = trials.compare(probe, with_path, without_path)?;
+    let mut comparison = Comparison::new(trials, probe, table)?;
     let allowed = threshold_named(threshold).allowed;
     let time =
         |measure| if allowed.holds(measure) { comparison.speedup(measure) } else { Ok(None) };

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::probes::{Probe, Shape, Work};
 use super::workbench::{self, Workbench};
-use crate::runtime::thresholds::table::Table;
+use crate::runtime::thresholds::table::{Setting, Table};
 use crate::{Device, Error, Result, Stream};
 
 /// The bounds of the search for `Trials::max_len`.
@@ -48,7 +48,7 @@ impl Trials {
         stream.set_cache_limit(0);
         // If this estimate is too high, a shape that does not fit fails to allocate, and is left
         // untimed.
-        let free_bytes = device.0.free_memory().likely_free(false);
+        let free_bytes = device.0.likely_free_bytes(false);
         let max_len = max_len.min(MOST_MAX_LEN).min(free_bytes / BYTES_PER_ELEMENT);
         let mut trials = Self { stream, max_len, deadline };
         trials.max_len = trials.longest_quick_sort()?;
@@ -113,16 +113,6 @@ impl Trials {
         }
         Ok(quickest)
     }
-
-    pub fn compare<'a>(
-        &'a self,
-        probe: &'a Probe,
-        with_path: Arc<Table>,
-        without_path: Arc<Table>,
-    ) -> Result<Comparison<'a>> {
-        self.stream.trim()?;
-        Ok(Comparison { trials: self, probe, with_path, without_path, benches: Vec::new() })
-    }
 }
 
 /// The timings of one probe.
@@ -136,17 +126,26 @@ pub(super) struct Comparison<'a> {
     benches: Vec<Box<dyn Workbench>>,
 }
 
-impl Comparison<'_> {
-    fn shapes_at(&self, measure: u64) -> impl Iterator<Item = Shape> + use<'_> {
-        let shapes = (self.probe.shapes)(measure as usize, self.trials.max_len);
-        shapes.into_iter().filter(|&shape| self.trials.fits(shape))
+impl<'a> Comparison<'a> {
+    /// Compares the probe's path with the best of the other paths that `others` takes.
+    pub fn new(trials: &'a Trials, probe: &'a Probe, others: &Table) -> Result<Self> {
+        let [with_path, without_path] = [Setting::ALWAYS, Setting::NEVER].map(|setting| {
+            let mut table = others.clone();
+            probe.given.iter().for_each(|&(other, setting)| table.set(other, setting));
+            table.set(probe.threshold, setting);
+            Arc::new(table)
+        });
+        trials.stream.trim()?;
+        Ok(Self { trials, probe, with_path, without_path, benches: Vec::new() })
     }
 
     /// The path's speedup at a measure, as the geometric mean over that measure's shapes. Returns
     /// `None` if no shape could be timed, or the deadline has passed.
     pub fn speedup(&mut self, measure: u64) -> Result<Option<f64>, Stop> {
         let mut speedups = Vec::new();
-        for shape in self.shapes_at(measure).collect::<Vec<_>>() {
+        let mut shapes = (self.probe.shapes)(measure as usize, self.trials.max_len);
+        shapes.retain(|&shape| self.trials.fits(shape));
+        for shape in shapes {
             if self.trials.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return Ok(None);
             }

@@ -4,8 +4,8 @@ use std::mem::discriminant;
 
 use super::probes::{Shape, Work};
 use crate::fold::op::Sum;
-use crate::types::Kind;
-use crate::{DeviceVec, Element, Pod, Result, Segments, Stream, bf16, f16};
+use crate::types::{Type, with_type};
+use crate::{DeviceVec, Element, Pod, Result, Segments, Stream};
 
 /// The number of low bits that vary in the keys of [`Work::SmallKeys`].
 const SMALL_KEY_BITS: u32 = 20;
@@ -27,32 +27,13 @@ pub(super) fn open(
     shape: Shape,
     len: usize,
 ) -> Result<Option<Box<dyn Workbench>>> {
-    let candidates = [
-        open_as::<u8>,
-        open_as::<i8>,
-        open_as::<u16>,
-        open_as::<i16>,
-        open_as::<f16>,
-        open_as::<bf16>,
-        open_as::<u32>,
-        open_as::<i32>,
-        open_as::<f32>,
-        open_as::<u64>,
-        open_as::<i64>,
-        open_as::<f64>,
-    ];
-    candidates.into_iter().find_map(|open| open(stream, shape, len)).transpose()
-}
-
-fn open_as<K: Element>(
-    stream: &Stream,
-    shape: Shape,
-    len: usize,
-) -> Option<Result<Box<dyn Workbench>>> {
     let needs_integers = matches!(shape.work, Work::SmallKeys | Work::SumScan);
-    let has_kind = !needs_integers || !matches!(K::TYPE.kind, Kind::Float(_));
-    let suits = size_of::<K>() == shape.key_size && has_kind && stream.device().supports::<K>();
-    suits.then(|| Ok(Box::new(Buffers::<K>::new(stream, shape.work, len)?) as Box<dyn Workbench>))
+    let suits = |key: &Type| {
+        let has_kind = !needs_integers || !key.is_float();
+        key.size == shape.key_size && has_kind && stream.device().0.supports(*key)
+    };
+    let Some(key) = Type::all().find(suits) else { return Ok(None) };
+    Ok(Some(with_type!(key, K => Box::new(Buffers::<K>::new(stream, shape.work, len)?))))
 }
 
 struct Buffers<K: Element> {

@@ -83,6 +83,11 @@ impl Type {
         with_type!(Self { tag, ..Self::unsigned(1) }, T => <T as sealed::Number>::TYPE)
     }
 
+    /// Every element type, in the order of the shim's tags. The range must end at the last tag.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (rocprim_sys::ROCPRIM_SHIM_U8..=rocprim_sys::ROCPRIM_SHIM_F64).map(Self::of_tag)
+    }
+
     /// A word with every bit of the type set.
     pub(crate) fn mask(self) -> u64 {
         u64::MAX >> (64 - self.bits())
@@ -208,8 +213,9 @@ macro_rules! with_type {
 }
 pub(crate) use with_type;
 
+/// Makes each `$t` an offset type, which a back end reads as `$narrow` or `$wide`, by its size.
 macro_rules! offset {
-    ($($t:ty: $narrow:ty, $wide:ty;)*) => {$(
+    ($($t:ty),* => $narrow:ty, $wide:ty) => {$(
         impl Offset for $t {}
         impl sealed::Offset for $t {
             const TYPE: Type = match size_of::<$t>() {
@@ -220,11 +226,5 @@ macro_rules! offset {
     )*};
 }
 
-offset! {
-    u32: u32, u64;
-    u64: u32, u64;
-    usize: u32, u64;
-    i32: i32, i64;
-    i64: i32, i64;
-    isize: i32, i64;
-}
+offset!(u32, u64, usize => u32, u64);
+offset!(i32, i64, isize => i32, i64);

@@ -116,9 +116,10 @@ impl<D: Driver> Allocator<D> {
         let may_substitute = self.is_caching && fit == Fit::Loose;
         let cached =
             self.take_own(bytes).or_else(|| may_substitute.then(|| self.take_substitute(bytes))?);
-        if let Some(block) = cached {
+        if let Some(mut block) = cached {
             self.ledger.lock().budget.start_use(bytes);
-            return Ok(Block { asked_for: bytes, ..block });
+            block.asked_for = bytes;
+            return Ok(block);
         }
 
         self.shrink_caches_to_their_limits();
@@ -263,8 +264,9 @@ impl<D: Driver> Allocator<D> {
             return Ok(());
         }
         let waited = owner.driver.synchronize_device();
-        for block in blocks {
-            self.ledger.lock().cache(owner).push(Block { is_exported: waited.is_err(), ..block });
+        for mut block in blocks {
+            block.is_exported = waited.is_err();
+            self.ledger.lock().cache(owner).push(block);
         }
         waited
     }

@@ -28,7 +28,7 @@ pub(in crate::runtime) struct Scratch {
 }
 
 impl Scratch {
-    pub(in crate::runtime) fn bytes(&self, allocator: &Allocator<impl Driver>) -> usize {
+    pub fn bytes(&self, allocator: &Allocator<impl Driver>) -> usize {
         self.reserved.as_ref().map_or_else(|| allocator.idle_scratch_bytes(), |block| block.bytes)
     }
 
@@ -41,7 +41,7 @@ impl Scratch {
 
     /// Takes the scratch block, or allocates a new block if the scratch is smaller than `bytes`.
     /// The caller passes the result to `give_back` afterwards.
-    pub(in crate::runtime) fn take(
+    pub fn take(
         &mut self,
         allocator: &Allocator<impl Driver>,
         bytes: usize,
@@ -54,11 +54,7 @@ impl Scratch {
         allocator.allocate(bytes, Fit::Exact).map(Some)
     }
 
-    pub(in crate::runtime) fn give_back(
-        &mut self,
-        allocator: &Allocator<impl Driver>,
-        block: Option<Block>,
-    ) {
+    pub fn give_back(&mut self, allocator: &Allocator<impl Driver>, block: Option<Block>) {
         let keep = match self.kept {
             Kept::UntilNeeded => allocator.is_caching,
             Kept::UntilTrimmed => true,
@@ -72,11 +68,7 @@ impl Scratch {
         }
     }
 
-    pub(in crate::runtime) fn reserve(
-        &mut self,
-        allocator: &Allocator<impl Driver>,
-        bytes: usize,
-    ) -> Result<()> {
+    pub fn reserve(&mut self, allocator: &Allocator<impl Driver>, bytes: usize) -> Result<()> {
         if self.kept == Kept::Fixed {
             let what = "the size to reserve, now that the scratch is fixed,";
             return Error::check_limit(what, bytes as u128, self.bytes(allocator) as u128);
@@ -88,7 +80,7 @@ impl Scratch {
         Ok(())
     }
 
-    pub(in crate::runtime) fn fix(&mut self, allocator: &Allocator<impl Driver>) -> Result<()> {
+    pub fn fix(&mut self, allocator: &Allocator<impl Driver>) -> Result<()> {
         // Every algorithm needs at least one byte of scratch.
         self.reserve(allocator, 1)?;
         self.kept = Kept::Fixed;
@@ -99,14 +91,14 @@ impl Scratch {
     }
 
     /// Releases the scratch and ends its reservation, unless the scratch is fixed.
-    pub(in crate::runtime) fn trim(&mut self, allocator: &Allocator<impl Driver>) {
+    pub fn trim(&mut self, allocator: &Allocator<impl Driver>) {
         if self.kept != Kept::Fixed {
             self.release(allocator);
             self.kept = Kept::UntilNeeded;
         }
     }
 
-    pub(in crate::runtime) fn release(&mut self, allocator: &Allocator<impl Driver>) {
+    pub fn release(&mut self, allocator: &Allocator<impl Driver>) {
         if let Some(block) = self.swap(allocator, None) {
             allocator.release(block);
         }

@@ -143,8 +143,9 @@ fn no_other_stream_touches_a_stream_whose_scratch_is_fixed() {
 #[test]
 fn an_exported_block_is_reused_only_after_a_wait_for_the_device() {
     let (gpu, [stream, _]) = device_with_two_streams(100);
-    let block = stream.allocate(MIB, Fit::Loose).unwrap();
-    stream.release(Block { is_exported: true, ..block });
+    let mut block = stream.allocate(MIB, Fit::Loose).unwrap();
+    block.is_exported = true;
+    stream.release(block);
     use_briefly(&stream, &[1]);
     let gpu = gpu.lock();
     assert_eq!((gpu.device_waits, gpu.allocations), (1, 1));

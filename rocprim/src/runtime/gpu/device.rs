@@ -2,7 +2,7 @@
 
 use std::alloc::Layout;
 use std::collections::BTreeMap;
-use std::ffi::c_void;
+use std::ffi::c_char;
 use std::ptr::{self, NonNull};
 use std::sync::Arc;
 
@@ -13,11 +13,10 @@ use super::raw_stream::RawStream;
 use super::status::{check, check_allocation, string};
 use super::stream::GpuStream;
 use crate::runtime::allocator::{Allocator, CachePolicy, Ledger};
-use crate::runtime::backend::{BackendDevice, BackendStream, ForeignStream, FreeMemory};
+use crate::runtime::backend::{BackendDevice, BackendStream, Description, ForeignStream};
 use crate::runtime::host_memory;
 use crate::runtime::memory::Block;
 use crate::runtime::settings::read_switch;
-use crate::runtime::thresholds::SharedTuning;
 use crate::types::Type;
 use crate::{Backend, BuildInfo, Device, Error, MemoryInfo, Result};
 
@@ -70,15 +69,10 @@ pub(crate) fn open(index: usize) -> Result<Arc<dyn BackendDevice>> {
     let index = index as i32;
     // SAFETY: the call takes no pointer.
     check(unsafe { sys::rocprim_shim_device_check(index) })?;
-    let Description { name, architecture, is_integrated } = describe(index)?;
-    let (backend, total_memory) = (describe_build().backend, total_memory(index)?);
-    Ok(Arc::new(Gpu { index, name, architecture, backend, is_integrated, total_memory }))
-}
-
-pub(crate) struct Description {
-    pub name: String,
-    pub architecture: String,
-    pub is_integrated: bool,
+    let (description, mut total_memory) = (describe(index)?, 0);
+    // SAFETY: the call writes only `total_memory`.
+    check(unsafe { sys::rocprim_shim_device_total_memory(index, &mut total_memory) })?;
+    Ok(Arc::new(Gpu { index, description, total_memory }))
 }
 
 pub(crate) fn describe(device: i32) -> Result<Description> {
@@ -87,18 +81,13 @@ pub(crate) fn describe(device: i32) -> Result<Description> {
     unsafe {
         check(sys::rocprim_shim_device_describe(device, &mut info))?;
         Ok(Description {
+            index: Some(device as usize),
             name: string(info.name.as_ptr()),
             architecture: string(info.architecture.as_ptr()),
+            backend: describe_build().backend,
             is_integrated: info.is_integrated,
         })
     }
-}
-
-fn total_memory(device: i32) -> Result<usize> {
-    let mut bytes = 0;
-    // SAFETY: the call writes only `bytes`.
-    check(unsafe { sys::rocprim_shim_device_total_memory(device, &mut bytes) })?;
-    Ok(bytes)
 }
 
 type SharedLedger = Arc<Mutex<Ledger<Arc<RawStream>>>>;
@@ -109,12 +98,12 @@ fn ledger_of(device: i32) -> SharedLedger {
     Arc::clone(LEDGERS.lock().entry(device).or_default())
 }
 
+/// A shim function `(device, buffer, size)` that writes a string about a GPU.
+type TextQuery = unsafe extern "C" fn(i32, *mut c_char, usize) -> sys::rocprim_shim_status;
+
 struct Gpu {
     index: i32,
-    name: String,
-    architecture: String,
-    backend: Backend,
-    is_integrated: bool,
+    description: Description,
     total_memory: usize,
 }
 
@@ -122,69 +111,52 @@ impl Gpu {
     /// On an integrated GPU, caps `bytes` at the host's available memory. Such a GPU takes its
     /// memory from the host, but its driver does not count the memory that the host is using.
     fn within_host(&self, bytes: usize) -> usize {
-        if self.is_integrated { bytes.min(host_memory::available()) } else { bytes }
+        if self.description.is_integrated { bytes.min(host_memory::available()) } else { bytes }
     }
 
-    fn query_memory(&self) -> Result<MemoryInfo> {
-        let (mut free, mut total) = (0, 0);
-        // SAFETY: the call writes only `free` and `total`.
-        check(unsafe { sys::rocprim_shim_device_memory(self.index, &mut free, &mut total) })?;
-        Ok(MemoryInfo { free: self.within_host(free), total })
+    /// The text that `query` writes about this GPU.
+    ///
+    /// # Safety
+    /// `query` writes only a NUL-terminated string that fits the buffer.
+    unsafe fn query_text(&self, query: TextQuery) -> Result<String> {
+        let mut text = [0; 2048];
+        // SAFETY: the caller guarantees that `query` leaves a NUL-terminated string in `text`.
+        unsafe {
+            check(query(self.index, text.as_mut_ptr(), text.len()))?;
+            Ok(string(text.as_ptr()))
+        }
     }
 }
 
 impl BackendDevice for Gpu {
-    fn index(&self) -> Option<usize> {
-        Some(self.index as usize)
-    }
-
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn architecture(&self) -> &str {
-        &self.architecture
-    }
-
-    fn backend(&self) -> Backend {
-        self.backend
+    fn description(&self) -> &Description {
+        &self.description
     }
 
     fn memory(&self) -> Result<Option<MemoryInfo>> {
-        self.query_memory().map(Some)
+        let (mut free, mut total) = (0, 0);
+        // SAFETY: the call writes only `free` and `total`.
+        check(unsafe { sys::rocprim_shim_device_memory(self.index, &mut free, &mut total) })?;
+        Ok(Some(MemoryInfo { free: self.within_host(free), total }))
     }
 
-    fn free_memory(&self) -> FreeMemory {
-        match self.query_memory() {
-            Ok(memory) => FreeMemory::Known(memory.free),
-            Err(_) => FreeMemory::AtMost(self.within_host(self.total_memory)),
+    fn likely_free_bytes(&self, has_users_limit: bool) -> usize {
+        match self.memory().ok().flatten() {
+            Some(memory) => memory.free,
+            None if has_users_limit => self.within_host(self.total_memory),
+            None => self.within_host(self.total_memory) / 2,
         }
-    }
-
-    fn is_integrated(&self) -> bool {
-        self.is_integrated
     }
 
     fn defects(&self) -> Result<Vec<String>> {
-        let mut text = [0; 2048];
-        // SAFETY: the call writes a NUL-terminated string of at most `text.len()` bytes.
-        unsafe {
-            check(sys::rocprim_shim_device_defects(self.index, text.as_mut_ptr(), text.len()))?;
-            Ok(string(text.as_ptr()).lines().map(str::to_owned).collect())
-        }
+        // SAFETY: the call writes a NUL-terminated string that fits the buffer.
+        let text = unsafe { self.query_text(sys::rocprim_shim_device_defects) }?;
+        Ok(text.lines().map(str::to_owned).collect())
     }
 
     fn pci_address(&self) -> Result<Option<String>> {
-        let mut address = [0; 64];
-        // SAFETY: the call writes a NUL-terminated string of at most `address.len()` bytes.
-        unsafe {
-            check(sys::rocprim_shim_device_pci_address(
-                self.index,
-                address.as_mut_ptr(),
-                address.len(),
-            ))?;
-            Ok(Some(string(address.as_ptr())))
-        }
+        // SAFETY: the call writes a NUL-terminated string that fits the buffer.
+        unsafe { self.query_text(sys::rocprim_shim_device_pci_address) }.map(Some)
     }
 
     fn cached_bytes(&self) -> usize {
@@ -210,41 +182,29 @@ impl BackendDevice for Gpu {
         // SAFETY: the call only sets a flag in the shim.
         unsafe { sys::rocprim_shim_keep_scratch_apart(is_scratch_apart) };
         let allocator = Allocator::new(ledger_of(self.index), Arc::new(stream), policy);
-        let tuning = SharedTuning::of(device).expect("the device is this GPU");
+        let tuning = device.shared_tuning().expect("the device is this GPU");
         Ok(Box::new(GpuStream::new(allocator, tuning)))
     }
 
     fn allocate_pinned(&self, layout: Layout) -> Result<Block> {
-        let (bytes, mut address) = (layout.size().max(1), ptr::null_mut());
+        let (device, bytes, mut address) = (self.index, layout.size().max(1), ptr::null_mut());
         // SAFETY: the call writes only `address`.
-        let status = unsafe { sys::rocprim_shim_malloc_pinned(self.index, bytes, &mut address) };
+        let status = unsafe { sys::rocprim_shim_malloc_pinned(device, bytes, &mut address) };
         check_allocation(status, bytes)?;
-        let owner = Pinned { device: self.index, address };
         let address = NonNull::new(address.cast::<u8>()).ok_or(Error::OutOfMemory { bytes })?;
+        // SAFETY: the block owns the allocation, and the runtime frees pinned memory from any
+        // thread. No copy is using the memory when the block is dropped, because a `Transfer` holds
+        // its buffer until the copy is done.
+        let free = move |address: *mut u8| unsafe {
+            sys::rocprim_shim_free_pinned(device, address.cast());
+        };
+        let block = Block::new(address, bytes, Some(Box::new(free)));
         assert!(
             address.addr().get() % layout.align() == 0,
             "pinned memory is aligned to 256 bytes"
         );
         // SAFETY: `address` points to a new allocation of `bytes` bytes of host memory.
         unsafe { address.write_bytes(0, bytes) };
-        Ok(Block::new(address, bytes, Some(Box::new(owner))))
-    }
-}
-
-struct Pinned {
-    device: i32,
-    address: *mut c_void,
-}
-
-// SAFETY: the runtime frees pinned memory from any thread.
-unsafe impl Send for Pinned {}
-// SAFETY: `Pinned` has no method that takes a shared reference.
-unsafe impl Sync for Pinned {}
-
-impl Drop for Pinned {
-    fn drop(&mut self) {
-        // SAFETY: `self` owns the allocation. No copy is using it, because a `Transfer` holds its
-        // buffer until the copy is done.
-        unsafe { sys::rocprim_shim_free_pinned(self.device, self.address) };
+        Ok(block)
     }
 }

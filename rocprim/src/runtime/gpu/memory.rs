@@ -1,6 +1,7 @@
 //! Allocation, copies and fills.
 
 use std::alloc::Layout;
+use std::sync::atomic::Ordering;
 
 use rocprim_sys as sys;
 
@@ -33,7 +34,11 @@ impl StreamMemory for GpuStream {
     }
 
     fn fix_scratch(&self) -> Result<()> {
-        self.keep_scratch_fixed()
+        let mut scratch = self.scratch.lock();
+        scratch.fix(&self.allocator)?;
+        self.tuning.lock().pin_last_used();
+        self.is_scratch_fixed.store(true, Ordering::Release);
+        Ok(())
     }
 
     fn scratch_bytes(&self) -> usize {

@@ -5,13 +5,15 @@ use std::ptr;
 use rocprim_sys as sys;
 
 use super::status::check;
-use crate::runtime::backend::{ForeignStream, LEGACY_HANDLE, PER_THREAD_HANDLE};
+use crate::runtime::backend::{ForeignStream, LEGACY_HANDLE, Owner, PER_THREAD_HANDLE};
 use crate::{Error, Result};
 
 /// A live stream. Dropping it destroys the stream, unless the stream belongs to the user.
 pub(super) struct RawStream {
     pub queue: sys::rocprim_shim_queue,
     owned: bool,
+    /// Keeps a user's stream alive for as long as any `Stream` or event uses that stream.
+    _owner: Option<Owner>,
 }
 
 // SAFETY: HIP and CUDA streams work from any thread, and the shim selects the device in each call.
@@ -24,7 +26,7 @@ impl RawStream {
     pub(super) fn new(device: i32, foreign: Option<ForeignStream>) -> Result<Self> {
         let mut stream = ptr::null_mut();
         match foreign {
-            Some(ForeignStream { handle, stays_on_thread: false })
+            Some(ForeignStream { handle, stays_on_thread: false, .. })
                 if matches!(handle.addr(), LEGACY_HANDLE | PER_THREAD_HANDLE) =>
             {
                 let why = "the legacy and per-thread stream handles cannot be used: pass a created stream, or null";
@@ -37,6 +39,7 @@ impl RawStream {
         Ok(Self {
             queue: sys::rocprim_shim_queue { stream, device, thresholds: ptr::null() },
             owned: foreign.is_none(),
+            _owner: foreign.and_then(|foreign| foreign.owner),
         })
     }
 

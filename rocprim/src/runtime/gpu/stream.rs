@@ -31,13 +31,13 @@ pub(crate) struct GpuStream {
     pub(super) scratch: Mutex<Scratch>,
     /// Whether `scratch` is fixed. The flag is repeated here for copies and fills, which do not
     /// lock the scratch.
-    is_scratch_fixed: AtomicBool,
-    tuning: StreamTuning,
+    pub(super) is_scratch_fixed: AtomicBool,
+    pub(super) tuning: Mutex<StreamTuning>,
 }
 
 impl GpuStream {
     pub(super) fn new(allocator: Allocator<Arc<RawStream>>, tuning: SharedTuning) -> Self {
-        let tuning = StreamTuning::new(tuning);
+        let tuning = Mutex::new(StreamTuning::new(tuning));
         Self {
             allocator,
             scratch: Mutex::default(),
@@ -58,14 +58,6 @@ impl GpuStream {
     /// Frees the caches of all the device's streams.
     pub(crate) fn empty_all_caches(&self) {
         self.allocator.empty_all_caches();
-    }
-
-    pub(super) fn keep_scratch_fixed(&self) -> Result<()> {
-        let mut scratch = self.scratch.lock();
-        scratch.fix(&self.allocator)?;
-        self.tuning.pin_last_used();
-        self.is_scratch_fixed.store(true, Ordering::Release);
-        Ok(())
     }
 
     /// The stream as the shim takes it, for work that neither waits nor allocates. Such work may be
@@ -102,7 +94,7 @@ impl GpuStream {
         }
         let mut kept = self.scratch.lock();
         let mut queue = self.for_capturable_work()?;
-        let table = self.tuning.for_call();
+        let table = self.tuning.lock().for_call();
         let thresholds = table.to_shim();
         queue.thresholds = &thresholds;
         let mut needed = 0;
@@ -158,7 +150,7 @@ impl GpuStream {
         entry_point: EntryPoint<Args>,
         args: &Args,
     ) -> Result<usize> {
-        let table = self.tuning.for_call();
+        let table = self.tuning.lock().for_call();
         let thresholds = table.to_shim();
         let queue = sys::rocprim_shim_queue { thresholds: &thresholds, ..self.raw().queue };
         let mut scratch = sys::rocprim_shim_scratch::default();
@@ -188,7 +180,7 @@ impl BackendStream for GpuStream {
     }
 
     fn pin_thresholds(&self, table: Arc<Table>) {
-        self.tuning.pin(table);
+        self.tuning.lock().pin(table);
     }
 
     fn record(&self) -> Result<Box<dyn BackendEvent>> {

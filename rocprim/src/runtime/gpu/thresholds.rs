@@ -4,7 +4,6 @@ use std::ffi::CStr;
 use std::slice;
 use std::sync::{Arc, LazyLock};
 
-use parking_lot::Mutex;
 use rocprim_sys as sys;
 
 use crate::runtime::thresholds::SharedTuning;
@@ -57,41 +56,36 @@ impl ShimTable {
 /// The table that one stream uses. The stream follows its device's tuning until it is pinned to one
 /// table.
 pub(super) struct StreamTuning {
-    device: SharedTuning,
-    last_used: Mutex<LastUsed>,
-}
-
-struct LastUsed {
-    table: Arc<ShimTable>,
-    is_pinned: bool,
+    /// The device's tuning, or `None` once the stream is pinned.
+    followed: Option<SharedTuning>,
+    last_used: Arc<ShimTable>,
 }
 
 impl StreamTuning {
     pub(super) fn new(device: SharedTuning) -> Self {
-        let table = ShimTable::of(Arc::clone(&device.lock().table));
-        Self { device, last_used: Mutex::new(LastUsed { table, is_pinned: false }) }
+        let last_used = ShimTable::of(Arc::clone(&device.lock().table));
+        Self { followed: Some(device), last_used }
     }
 
     /// The table for one call. A call reads the table only once, so that its dry run and its
     /// launches take the same path.
-    pub(super) fn for_call(&self) -> Arc<ShimTable> {
-        let mut last_used = self.last_used.lock();
-        if !last_used.is_pinned {
-            let current = &self.device.lock().table;
-            if !Arc::ptr_eq(current, &last_used.table.table) {
-                last_used.table = ShimTable::of(Arc::clone(current));
+    pub(super) fn for_call(&mut self) -> Arc<ShimTable> {
+        if let Some(device) = &self.followed {
+            let current = &device.lock().table;
+            if !Arc::ptr_eq(current, &self.last_used.table) {
+                self.last_used = ShimTable::of(Arc::clone(current));
             }
         }
-        Arc::clone(&last_used.table)
+        Arc::clone(&self.last_used)
     }
 
     /// Pins the stream to the table of its last call or query. The scratch was most likely sized
     /// under that table.
-    pub(super) fn pin_last_used(&self) {
-        self.last_used.lock().is_pinned = true;
+    pub(super) fn pin_last_used(&mut self) {
+        self.followed = None;
     }
 
-    pub(super) fn pin(&self, table: Arc<Table>) {
-        *self.last_used.lock() = LastUsed { table: ShimTable::of(table), is_pinned: true };
+    pub(super) fn pin(&mut self, table: Arc<Table>) {
+        *self = Self { followed: None, last_used: ShimTable::of(table) };
     }
 }

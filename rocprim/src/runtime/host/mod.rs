@@ -6,12 +6,14 @@ mod elements;
 use std::alloc::Layout;
 use std::any::Any;
 use std::ffi::c_void;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use super::backend::{BackendDevice, BackendEvent, BackendStream, ForeignStream, StreamMemory};
-use super::memory::{Block, Heap, Span, SpanMut};
-use crate::types::Type;
-use crate::{Backend, Device, Error, MemoryInfo, Result};
+use super::backend::{
+    BackendDevice, BackendEvent, BackendStream, Description, ForeignStream, StreamMemory,
+};
+use super::memory::{Block, Span, SpanMut};
+use crate::{Backend, Device, Error, Result};
 
 pub(crate) use elements::{GRAIN, for_each_index, integer_writer, mover, with_word};
 
@@ -19,28 +21,15 @@ pub(crate) use elements::{GRAIN, for_each_index, integer_writer, mover, with_wor
 pub(crate) struct Host;
 
 impl BackendDevice for Host {
-    fn index(&self) -> Option<usize> {
-        None
-    }
-
-    fn name(&self) -> &str {
-        "CPU"
-    }
-
-    fn architecture(&self) -> &str {
-        std::env::consts::ARCH
-    }
-
-    fn backend(&self) -> Backend {
-        Backend::Host
-    }
-
-    fn memory(&self) -> Result<Option<MemoryInfo>> {
-        Ok(None)
-    }
-
-    fn supports(&self, _element: Type) -> bool {
-        true
+    fn description(&self) -> &Description {
+        static DESCRIPTION: LazyLock<Description> = LazyLock::new(|| Description {
+            index: None,
+            name: "CPU".into(),
+            architecture: std::env::consts::ARCH.into(),
+            backend: Backend::Host,
+            is_integrated: false,
+        });
+        &DESCRIPTION
     }
 
     fn new_stream(
@@ -94,7 +83,7 @@ impl BackendStream for Host {
 
 impl StreamMemory for Host {
     fn allocate(&self, layout: Layout) -> Result<Block> {
-        Heap::zeroed(layout).map(Block::from)
+        Block::zeroed_on_heap(layout)
     }
 
     unsafe fn start_upload(&self, from: &[u8], to: SpanMut<'_>) -> Result<()> {

@@ -28,39 +28,8 @@ pub(crate) fn zeroed_vec<T: Pod>(len: usize) -> Result<Vec<T>> {
     bytemuck::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory { bytes })
 }
 
-/// Zeroed host memory, freed on drop.
-pub(crate) struct Heap {
-    address: NonNull<u8>,
-    layout: Layout,
-}
-
-// SAFETY: a `Heap` is the sole owner of plain bytes.
-unsafe impl Send for Heap {}
-// SAFETY: a shared reference gives only the address.
-unsafe impl Sync for Heap {}
-
-impl Heap {
-    pub(crate) fn zeroed(layout: Layout) -> Result<Self> {
-        let failed = || Error::OutOfMemory { bytes: layout.size() };
-        // Align to 8 bytes, which suits every number type, and no further than needed. The system
-        // allocator zeroes memory lazily only at small alignments.
-        let layout = Layout::from_size_align(layout.size().max(1), layout.align().max(8));
-        let layout = layout.map_err(|_| failed())?;
-        // SAFETY: the size is not zero.
-        let address = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or_else(failed)?;
-        Ok(Self { address, layout })
-    }
-}
-
-impl Drop for Heap {
-    fn drop(&mut self) {
-        // SAFETY: `zeroed` allocated this address with this layout.
-        unsafe { alloc::dealloc(self.address.as_ptr(), self.layout) };
-    }
-}
-
-/// The exclusive right to use an allocation. Dropping a block of host memory drops its `owner`,
-/// which frees the memory. A block of GPU memory has no `owner`, and must be released to a stream.
+/// The exclusive right to use an allocation. Dropping a block of host memory frees the memory. A
+/// block of GPU memory must be released to a stream.
 pub(crate) struct Block {
     pub address: NonNull<u8>,
     pub bytes: usize,
@@ -70,15 +39,29 @@ pub(crate) struct Block {
     /// Whether the block was exported to another library, which may have work on the block queued
     /// on any stream.
     pub is_exported: bool,
-    #[expect(dead_code, reason = "it is held only to be dropped")]
-    pub owner: Option<Owner>,
+    /// `None` for GPU memory.
+    free: Option<Free>,
 }
 
-type Owner = Box<dyn Send + Sync + UnwindSafe + RefUnwindSafe>;
+/// Frees a block's memory, given the block's address.
+type Free = Box<dyn FnOnce(*mut u8) + Send + Sync + UnwindSafe + RefUnwindSafe>;
 
 impl Block {
-    pub(crate) fn new(address: NonNull<u8>, bytes: usize, owner: Option<Owner>) -> Self {
-        Self { address, bytes, asked_for: bytes, is_exported: false, owner }
+    pub(crate) fn new(address: NonNull<u8>, bytes: usize, free: Option<Free>) -> Self {
+        Self { address, bytes, asked_for: bytes, is_exported: false, free }
+    }
+
+    pub(crate) fn zeroed_on_heap(layout: Layout) -> Result<Self> {
+        let failed = || Error::OutOfMemory { bytes: layout.size() };
+        // Align to 8 bytes, which suits every number type, and no further than needed. The system
+        // allocator zeroes memory lazily only at small alignments.
+        let layout = Layout::from_size_align(layout.size().max(1), layout.align().max(8));
+        let layout = layout.map_err(|_| failed())?;
+        // SAFETY: the size is not zero.
+        let address = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or_else(failed)?;
+        // SAFETY: the block's drop passes `address`, which was allocated with this layout.
+        let free = move |address| unsafe { alloc::dealloc(address, layout) };
+        Ok(Self::new(address, layout.size(), Some(Box::new(free))))
     }
 
     pub(super) fn addresses(&self) -> Range<usize> {
@@ -93,8 +76,10 @@ unsafe impl Send for Block {}
 // SAFETY: a shared reference gives only the address.
 unsafe impl Sync for Block {}
 
-impl From<Heap> for Block {
-    fn from(heap: Heap) -> Self {
-        Self::new(heap.address, heap.layout.size(), Some(Box::new(heap)))
+impl Drop for Block {
+    fn drop(&mut self) {
+        if let Some(free) = self.free.take() {
+            free(self.address.as_ptr());
+        }
     }
 }

@@ -99,7 +99,7 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
 
     /// The stream that this buffer belongs to.
     pub fn stream(&self) -> &Stream {
-        self.storage.stream()
+        self.storage.shared().stream
     }
 
     /// The device address of the first element, for reading by work queued on [`Stream::as_raw`].
@@ -120,7 +120,7 @@ impl<T, S: Storage> fmt::Debug for Buffer<T, S> {
         f.debug_struct("Buffer")
             .field("element", &std::any::type_name::<T>())
             .field("len", &self.len)
-            .field("stream", self.storage.stream())
+            .field("stream", self.storage.shared().stream)
             .finish()
     }
 }

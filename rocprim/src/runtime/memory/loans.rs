@@ -92,10 +92,8 @@ impl Drop for Loan {
             lists.lent.swap_remove(position);
         }
         loans.has_any.store(!lists.lent.is_empty(), Ordering::Release);
-        let orphans = std::mem::take(&mut lists.orphans);
-        let (kept, freed): (Vec<_>, Vec<_>) =
-            orphans.into_iter().partition(|block| lists.overlaps(block.addresses()));
-        lists.orphans = kept;
+        let mut freed = std::mem::take(&mut lists.orphans);
+        lists.orphans = freed.extract_if(.., |block| lists.overlaps(block.addresses())).collect();
         drop(lists);
         for block in freed {
             self.stream.backend().release(block);

@@ -11,7 +11,7 @@ pub mod storage;
 mod vec;
 mod view;
 
-pub(crate) use block::{Block, Heap, layout_of, zeroed_vec};
+pub(crate) use block::{Block, layout_of, zeroed_vec};
 pub use buffer::{Buffer, DeviceSlice, DeviceSliceMut, DeviceVec};
 pub(crate) use copy::{bytes_of, bytes_of_mut};
 pub(crate) use loans::{Loan, Loans};

@@ -9,17 +9,15 @@ use crate::Stream;
 
 pub(super) mod sealed {
     pub trait Sealed {
-        fn stream(&self) -> &crate::Stream;
-        fn import(&self) -> Option<Import>;
+        /// The storage of a view that reads this storage's memory.
+        fn shared(&self) -> super::Shared<'_>;
     }
-
-    /// Identifies one call of `from_raw`, and marks every view derived from that call. This crate
-    /// does not own the memory of such views, and cannot keep it alive.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Import(pub(super) super::NonZeroU64);
 }
 
-pub(crate) use sealed::Import;
+/// Identifies one call of `from_raw`, and marks every view derived from that call. This crate does
+/// not own the memory of such views, and cannot keep it alive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Import(NonZeroU64);
 
 impl Import {
     /// Makes an identifier that differs from every other.
@@ -60,32 +58,20 @@ impl StorageMut for Owned {}
 impl StorageMut for Exclusive<'_> {}
 
 impl sealed::Sealed for Owned {
-    fn stream(&self) -> &Stream {
-        &self.stream
-    }
-
-    fn import(&self) -> Option<Import> {
-        None
+    fn shared(&self) -> Shared<'_> {
+        Shared { stream: &self.stream, import: None }
     }
 }
 
 impl sealed::Sealed for Shared<'_> {
-    fn stream(&self) -> &Stream {
-        self.stream
-    }
-
-    fn import(&self) -> Option<Import> {
-        self.import
+    fn shared(&self) -> Shared<'_> {
+        *self
     }
 }
 
 impl sealed::Sealed for Exclusive<'_> {
-    fn stream(&self) -> &Stream {
-        self.0.stream
-    }
-
-    fn import(&self) -> Option<Import> {
-        self.0.import
+    fn shared(&self) -> Shared<'_> {
+        self.0
     }
 }
 

@@ -41,11 +41,7 @@ fn or_panic<T>(result: Result<T>) -> T {
 
 impl<T: Pod, S: Storage> Buffer<T, S> {
     pub(crate) fn import(&self) -> Option<Import> {
-        self.storage.import()
-    }
-
-    fn shared(&self) -> Shared<'_> {
-        Shared { stream: self.stream(), import: self.import() }
+        self.storage.shared().import
     }
 
     fn view<V>(&self, range: impl RangeBounds<usize>, storage: V) -> Result<Buffer<T, V>> {
@@ -75,7 +71,7 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
     /// # Errors
     /// [`Error::OutOfRange`].
     pub fn try_slice(&self, range: impl RangeBounds<usize>) -> Result<DeviceSlice<'_, T>> {
-        self.view(range, self.shared())
+        self.view(range, self.storage.shared())
     }
 
     fn retyped<U: Pod, V>(&self, storage: V) -> Result<Buffer<U, V>> {
@@ -107,7 +103,7 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
     /// [`Error::InvalidArgument`] unless the bytes make a whole number of `U`, and are aligned for
     /// it.
     pub fn view_as<U: Pod>(&self) -> Result<DeviceSlice<'_, U>> {
-        self.retyped(self.shared())
+        self.retyped(self.storage.shared())
     }
 }
 
@@ -129,12 +125,12 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         &mut self,
         range: impl RangeBounds<usize>,
     ) -> Result<DeviceSliceMut<'_, T>> {
-        self.view(range, Exclusive(self.shared(), PhantomData))
+        self.view(range, Exclusive(self.storage.shared(), PhantomData))
     }
 
     /// As [`view_as`](Self::view_as), for writing.
     pub fn view_as_mut<U: Pod>(&mut self) -> Result<DeviceSliceMut<'_, U>> {
-        self.retyped(Exclusive(self.shared(), PhantomData))
+        self.retyped(Exclusive(self.storage.shared(), PhantomData))
     }
 
     /// Mutable views of the elements before `middle`, and of the rest.
@@ -157,7 +153,7 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         &mut self,
         middle: usize,
     ) -> Result<(DeviceSliceMut<'_, T>, DeviceSliceMut<'_, T>)> {
-        let storage = || Exclusive(self.shared(), PhantomData);
+        let storage = || Exclusive(self.storage.shared(), PhantomData);
         Ok((self.view(..middle, storage())?, self.view(middle.., storage())?))
     }
 }

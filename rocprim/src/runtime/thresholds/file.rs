@@ -9,6 +9,7 @@ use std::{env, fs};
 use semver::Version;
 use serde::{Deserialize, Serialize};
 
+use super::Source;
 use super::table::{Setting, Table, Threshold};
 use crate::runtime::gpu;
 use crate::runtime::settings::parse_switch;
@@ -56,13 +57,6 @@ impl Identity {
         let own = Version::parse(&self.release).ok()?;
         Version::parse(text.trim()).ok().filter(|other| *other < own)
     }
-}
-
-/// The result of loading a file.
-pub(crate) struct Saved {
-    pub table: Table,
-    /// The release that saved the file, if that release is older than this one.
-    pub older_release: Option<Version>,
 }
 
 #[derive(Clone, Debug)]
@@ -130,7 +124,7 @@ impl Location {
 
 /// Loads a file. Returns `None` if the file is missing or empty. An error says why the file cannot
 /// be used.
-pub(crate) fn load(path: &Path, identity: &Identity) -> Result<Option<Saved>, String> {
+pub(crate) fn load(path: &Path, identity: &Identity) -> Result<Option<(Table, Source)>, String> {
     let unreadable = |error: io::Error| format!("it cannot be read: {error}");
     let metadata = match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -198,7 +192,7 @@ fn parse_contents(text: &str) -> Result<Contents, String> {
         .map_err(|error: toml::de::Error| damaged(error.to_string().trim().replace('\n', " ")))
 }
 
-fn parse(text: &str, ours: &Identity) -> Result<Saved, String> {
+fn parse(text: &str, ours: &Identity) -> Result<(Table, Source), String> {
     let Contents { identity: theirs, thresholds: mut settings, .. } = parse_contents(text)?;
     let check_same = |field: &str, theirs: &str, ours: &str| {
         if theirs.trim().eq_ignore_ascii_case(ours.trim()) {
@@ -222,9 +216,9 @@ fn parse(text: &str, ours: &Identity) -> Result<Saved, String> {
         None if older_release.is_some() => Ok(Setting::Within(built_in)),
         None => Err(damaged(format_args!("it has no `{name}`"))),
     };
-    let table = gpu::thresholds().iter().map(take_setting).collect::<Result<Table, String>>()?;
+    let table = Table(gpu::thresholds().iter().map(take_setting).collect::<Result<_, _>>()?);
     match settings.keys().next() {
         Some(unknown) => Err(damaged(format_args!("`{unknown}` is unknown"))),
-        None => Ok(Saved { table, older_release }),
+        None => Ok((table, older_release.map_or(Source::File, Source::OlderFile))),
     }
 }

@@ -9,9 +9,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
-use self::file::{Identity, Location, Saved};
+use self::file::{Identity, Location};
 use self::table::Table;
 use crate::Device;
 
@@ -50,9 +50,7 @@ impl Tuning {
         let file = location.as_ref().map(|location| location.file_to_load(&identity));
         let loaded = file.as_ref().map_or(Ok(None), |path| file::load(path, &identity));
         let (table, source) = match loaded {
-            Ok(Some(Saved { table, older_release })) => {
-                (table, older_release.map_or(Source::File, Source::OlderFile))
-            }
+            Ok(Some(saved)) => saved,
             Ok(None) => (Table::built_in(), Source::BuiltIn),
             Err(why) => (Table::built_in(), Source::Unused(why)),
         };
@@ -106,29 +104,21 @@ impl fmt::Display for Tuning {
 }
 
 /// A GPU's tuning, which all its handles and streams share.
-#[derive(Clone)]
-pub(crate) struct SharedTuning(Arc<Mutex<Tuning>>);
-
-impl SharedTuning {
-    /// The device's tuning, or `None` for the host. The file is read on the process's first call
-    /// for that device.
-    pub(crate) fn of(device: &Device) -> Option<Self> {
-        static BY_INDEX: Mutex<BTreeMap<usize, SharedTuning>> = Mutex::new(BTreeMap::new());
-        let mut by_index = BY_INDEX.lock();
-        let load = || Self(Arc::new(Mutex::new(Tuning::load(device))));
-        Some(by_index.entry(device.index()?).or_insert_with(load).clone())
-    }
-
-    pub(crate) fn lock(&self) -> MutexGuard<'_, Tuning> {
-        self.0.lock()
-    }
-}
+pub(crate) type SharedTuning = Arc<Mutex<Tuning>>;
 
 /// Tuning.
 impl Device {
     /// The thresholds at which this GPU switches between methods. Returns `None` for the host,
     /// which has only one method.
     pub fn tuning(&self) -> Option<Tuning> {
-        SharedTuning::of(self).map(|shared| shared.lock().clone())
+        self.shared_tuning().map(|shared| shared.lock().clone())
+    }
+
+    /// The device's tuning, or `None` for the host. The file is read on the process's first call
+    /// for that device.
+    pub(crate) fn shared_tuning(&self) -> Option<SharedTuning> {
+        static BY_INDEX: Mutex<BTreeMap<usize, SharedTuning>> = Mutex::new(BTreeMap::new());
+        let load = || Arc::new(Mutex::new(Tuning::load(self)));
+        Some(Arc::clone(BY_INDEX.lock().entry(self.index()?).or_insert_with(load)))
     }
 }

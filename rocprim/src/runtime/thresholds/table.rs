@@ -92,24 +92,25 @@ impl FromStr for Setting {
 
 /// A setting for each threshold, in the shim's order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Table(Vec<Setting>);
+pub(crate) struct Table(pub(super) Vec<Setting>);
 
 impl Table {
     pub fn built_in() -> Self {
-        gpu::thresholds().iter().map(|threshold| Setting::Within(threshold.built_in)).collect()
+        let ranges = gpu::thresholds().iter().map(|threshold| threshold.built_in);
+        Self(ranges.map(Setting::Within).collect())
     }
 
     /// A table that takes none of the shim's own paths, so that every call goes to the vendor's
     /// library.
     pub fn vendor() -> Self {
-        gpu::thresholds().iter().map(|_| Setting::NEVER).collect()
+        Self(vec![Setting::NEVER; gpu::thresholds().len()])
     }
 
     /// The table that gives the reference results, against which a path is checked. Every path is
     /// barred, and not merely set to `never`. Where the vendor's call can hang, the shim would
     /// otherwise substitute one of its own methods, which would then be checked against itself.
     pub fn reference() -> Self {
-        gpu::thresholds().iter().map(|_| Setting::Barred).collect()
+        Self(vec![Setting::Barred; gpu::thresholds().len()])
     }
 
     pub fn settings(&self) -> impl Iterator<Item = (&'static Threshold, Setting)> {
@@ -144,12 +145,6 @@ impl Table {
                 *setting = Setting::Barred;
             }
         }
-    }
-}
-
-impl FromIterator<Setting> for Table {
-    fn from_iter<I: IntoIterator<Item = Setting>>(settings: I) -> Self {
-        Self(settings.into_iter().collect())
     }
 }
 
