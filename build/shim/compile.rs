@@ -8,7 +8,7 @@ use std::process::{self, Command, Output};
 
 use super::parallel;
 use super::probe::explain_broken;
-use super::sources::{self, Unit};
+use super::sources::Unit;
 use super::targets::Targets;
 use super::toolchain::Toolchain;
 use crate::Result;
@@ -77,15 +77,13 @@ pub fn compile(
     }
     fs::create_dir_all(cache).map_err(|error| format!("{}: {error}", cache.display()))?;
 
-    // Compile one small unit first. The probe only preprocesses, so a missing assembler or linker
-    // would otherwise show only minutes into the first real unit.
-    let trial = sources::trial_unit(toolchain.platform)?;
-    if let Err(error) = compile_unit(toolchain.command(targets), &compiler, &trial, cache) {
-        return Err(explain_broken(toolchain, &error.to_string()).into());
-    }
-
     let compile_one =
         |unit: &Unit| compile_unit(toolchain.command(targets), &compiler, unit, cache);
+    // Compile a unit with one small kernel first. The probe only preprocesses, so a missing
+    // assembler or linker would otherwise show only minutes into the first real unit.
+    let trial = Unit::read(toolchain.platform, "shim/trial.cpp".into())?;
+    compile_one(&trial).map_err(|error| explain_broken(toolchain, &error.to_string()))?;
+
     let mut objects = parallel::try_map(units, compile_one)?;
     objects.sort();
     Ok(objects)

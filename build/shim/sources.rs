@@ -13,11 +13,21 @@ use crate::Result;
 /// size.
 const SIZED: &str = ".sized.cpp";
 
+#[derive(Clone)]
 pub struct Unit {
     pub source: PathBuf,
     pub defines: Vec<String>,
     /// The text of the source, and of each header of the shim that it includes.
     pub texts: BTreeMap<PathBuf, String>,
+}
+
+impl Unit {
+    /// Reads `source` and its headers. The unit has no defines yet.
+    pub fn read(platform: Platform, source: PathBuf) -> Result<Self> {
+        let mut texts = BTreeMap::new();
+        read_with_includes(platform, &source, &mut texts)?;
+        Ok(Self { source, defines: Vec::new(), texts })
+    }
 }
 
 pub fn include_folders(platform: Platform) -> [&'static str; 3] {
@@ -33,10 +43,7 @@ fn find_files(folder: &Path, endings: &[&str], found: &mut Vec<PathBuf>) -> Resu
         let path = entry?.path();
         if path.is_dir() {
             find_files(&path, endings, found)?;
-        } else if path
-            .extension()
-            .is_some_and(|ending| endings.iter().any(|wanted| ending == *wanted))
-        {
+        } else if endings.iter().any(|ending| path.extension() == Some(ending.as_ref())) {
             found.push(path);
         }
     }
@@ -77,14 +84,6 @@ fn read_with_includes(
     Ok(())
 }
 
-/// A unit with one small kernel, which tests that the compiler works.
-pub fn trial_unit(platform: Platform) -> Result<Unit> {
-    let source = PathBuf::from("shim/trial.cpp");
-    let mut texts = BTreeMap::new();
-    read_with_includes(platform, &source, &mut texts)?;
-    Ok(Unit { source, defines: Vec::new(), texts })
-}
-
 /// The architecture, as named in `shim/device/core/architecture.hpp`, that suits all of these AMD
 /// targets. NVIDIA has only one architecture there.
 fn architecture(targets: &[String]) -> &'static str {
@@ -108,26 +107,25 @@ pub fn units(platform: Platform, targets: &[String], types: u32) -> Result<Vec<U
     let is_sized = |source: &Path| source.to_string_lossy().ends_with(SIZED);
     sources.sort_by_key(|source| (!is_sized(source), source.clone()));
 
-    let hash = source_hash()?;
+    let common = [
+        ("SHIM_TYPES", types.to_string()),
+        ("SHIM_TARGETS", targets.join("/")),
+        ("SHIM_ARCHITECTURE", architecture(targets).into()),
+        ("SHIM_SOURCE_HASH", source_hash()?),
+    ];
     let mut units = Vec::new();
     for source in sources {
-        let mut texts = BTreeMap::new();
-        read_with_includes(platform, &source, &mut texts)?;
-        let common = [
-            ("SHIM_TYPES", types.to_string()),
-            ("SHIM_TARGETS", targets.join("/")),
-            ("SHIM_ARCHITECTURE", architecture(targets).into()),
-            ("SHIM_SOURCE_HASH", hash.clone()),
-        ];
-        let defines: Vec<String> = common
-            .iter()
-            .filter(|(name, _)| texts.values().any(|text| text.contains(name)))
-            .map(|(name, value)| format!("-D{name}={value}"))
-            .collect();
         let sizes: &[u32] = if is_sized(&source) { &[8, 4, 2, 1] } else { &[0] };
+        let mut unit = Unit::read(platform, source)?;
+        for (name, value) in &common {
+            if unit.texts.values().any(|text| text.contains(name)) {
+                unit.defines.push(format!("-D{name}={value}"));
+            }
+        }
         for size in sizes {
-            let defines = [defines.clone(), vec![format!("-DSHIM_SIZE={size}")]].concat();
-            units.push(Unit { source: source.clone(), defines, texts: texts.clone() });
+            let mut sized = unit.clone();
+            sized.defines.push(format!("-DSHIM_SIZE={size}"));
+            units.push(sized);
         }
     }
     Ok(units)
