@@ -8,9 +8,7 @@
 #include "histogram.h"
 #include "sort.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 /** A file for the compiler. Both fields are C strings. */
 typedef struct rocprim_shim_source_file {
@@ -133,7 +131,5 @@ typedef struct rocprim_shim_closure_sort_args {
 rocprim_shim_status rocprim_shim_closure_sort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                               const rocprim_shim_closure_sort_args* args);
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

@@ -6,9 +6,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* These two macros enclose the declarations of each header, and give them C linkage in C++. */
 #ifdef __cplusplus
-extern "C" {
+#define ROCPRIM_SHIM_BEGIN_C extern "C" {
+#define ROCPRIM_SHIM_END_C }
+#else
+#define ROCPRIM_SHIM_BEGIN_C
+#define ROCPRIM_SHIM_END_C
 #endif
+
+ROCPRIM_SHIM_BEGIN_C
 
 /** What a call returns: one of `rocprim_shim_statuses`. */
 typedef uint32_t rocprim_shim_status;
@@ -116,7 +123,5 @@ typedef struct rocprim_shim_payload {
     size_t size;
 } rocprim_shim_payload;
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

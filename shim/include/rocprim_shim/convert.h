@@ -4,9 +4,7 @@
 
 #include "common.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 typedef struct rocprim_shim_cast_args {
     /** If `input.data` is null, input element `i` is the number `i`, as a `uint64_t`. */
@@ -46,7 +44,5 @@ typedef struct rocprim_shim_apply_args {
 rocprim_shim_status rocprim_shim_apply(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                        const rocprim_shim_apply_args* args);
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "common.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 /** One of `rocprim_shim_operators`. */
 typedef uint32_t rocprim_shim_operator;
@@ -91,7 +89,5 @@ typedef struct rocprim_shim_reduce_by_index_args {
 rocprim_shim_status rocprim_shim_reduce_by_index(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                                  const rocprim_shim_reduce_by_index_args* args);
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

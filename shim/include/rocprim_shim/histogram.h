@@ -4,9 +4,7 @@
 
 #include "common.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 /** A histogram's bins, whose edges are given as ranks. A sample's rank is its bits, changed in three ways:
  * the sign bit is inverted if the type has one, the other bits of a negative float are inverted too, and -0
@@ -31,7 +29,5 @@ typedef struct rocprim_shim_histogram_args {
 rocprim_shim_status rocprim_shim_histogram(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                            const rocprim_shim_histogram_args* args);
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "common.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 typedef struct rocprim_shim_first_out_of_range_args {
     rocprim_shim_numbers indices;
@@ -101,7 +99,5 @@ typedef struct rocprim_shim_transpose_args {
 rocprim_shim_status rocprim_shim_transpose(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                            const rocprim_shim_transpose_args* args);
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

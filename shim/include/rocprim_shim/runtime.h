@@ -4,9 +4,7 @@
 
 #include "common.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 /* ---- The build and its devices ---- */
 
@@ -108,7 +106,5 @@ rocprim_shim_status rocprim_shim_copy(rocprim_shim_queue queue, void* to, const 
 rocprim_shim_status rocprim_shim_fill(rocprim_shim_queue queue, void* to, size_t len, const void* value,
                                       size_t size);
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "common.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 /** A sampling option, which may differ from row to row. */
 typedef struct rocprim_shim_setting {
@@ -41,7 +39,5 @@ typedef struct rocprim_shim_sample_args {
 rocprim_shim_status rocprim_shim_sample(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         const rocprim_shim_sample_args* args);
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "sort.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 typedef struct rocprim_shim_search_args {
     rocprim_shim_sort_options order;
@@ -25,7 +23,5 @@ typedef struct rocprim_shim_search_args {
 rocprim_shim_status rocprim_shim_search(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         const rocprim_shim_search_args* args);
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "common.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 #define ROCPRIM_SHIM_PLAN_BINS 32
 
@@ -90,7 +88,5 @@ typedef struct rocprim_shim_segments_describe_args {
 rocprim_shim_status rocprim_shim_segments_describe(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                                    const rocprim_shim_segments_describe_args* args);
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

@@ -7,9 +7,7 @@
 
 #include "sort.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 /** How an element compares with a scalar. A test is the sum of the outcomes that pass it. */
 enum rocprim_shim_outcomes {
@@ -85,7 +83,5 @@ typedef struct rocprim_shim_unique_args {
 rocprim_shim_status rocprim_shim_unique(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                         const rocprim_shim_unique_args* args);
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

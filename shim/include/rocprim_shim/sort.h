@@ -4,9 +4,7 @@
 
 #include "segments.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 /** One of `rocprim_shim_methods`. All methods give the same bytes. Where a method does not apply, a
  * radix sort runs. */
@@ -121,7 +119,5 @@ typedef struct rocprim_shim_merge_args {
 rocprim_shim_status rocprim_shim_merge(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                        const rocprim_shim_merge_args* args);
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

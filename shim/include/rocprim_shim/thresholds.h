@@ -5,9 +5,7 @@
 
 #include "sort.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 /** The numbers from `first` to `last`, inclusive. The range is empty if `first` is greater than `last`. */
 typedef struct rocprim_shim_range {
@@ -39,7 +37,5 @@ typedef struct rocprim_shim_thresholds {
     uint64_t barred;
 } rocprim_shim_thresholds;
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "sort.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ROCPRIM_SHIM_BEGIN_C
 
 typedef struct rocprim_shim_top_args {
     /** The sort whose results are wanted. `order.chosen_method` receives `ROCPRIM_SHIM_METHOD_SELECT`, or the
@@ -28,7 +26,5 @@ typedef struct rocprim_shim_top_args {
 rocprim_shim_status rocprim_shim_top(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                      const rocprim_shim_top_args* args);
 
-#ifdef __cplusplus
-}
-#endif
+ROCPRIM_SHIM_END_C
 #endif
