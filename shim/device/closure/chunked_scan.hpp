@@ -13,16 +13,8 @@ SHIM_FN constexpr unsigned chunked_scan_items_of(ClosureShape shape) {
 template <class Closure>
 using ScanItemChunks = ChunkedScan<ClosureFold<Closure>, chunked_scan_items_of(Closure::shape)>;
 
-namespace closures {
-
-template <class Closure>
-__device__ ScanItemChunks<Closure> scan_chunks(const ChunksJob& job, const Closure& closure) {
-    return {job.chunks_of(closure), job.is_exclusive, closure.start()};
-}
-
-}  // namespace closures
-
-SHIM_CLOSURE_KERNEL(fold_tails, ChunksJob)
-SHIM_CLOSURE_KERNEL(scan_chunks, ChunksJob)
+SHIM_CLOSURE_KERNEL(fold_tails, ChunksJob job, ReduceTails<ClosureFold<Closure>>, {job.chunks_of(closure)})
+SHIM_CLOSURE_KERNEL(scan_chunks, ChunksJob job, ScanItemChunks<Closure>,
+                    {job.chunks_of(closure), job.is_exclusive, closure.start()})
 
 }  // namespace rocprim_shim

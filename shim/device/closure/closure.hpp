@@ -22,19 +22,19 @@
 #include "device/closure/vector_access.hpp"
 #include "device/core/kernel.hpp"
 
-// Defines the kernel `name`, which runs the kernel struct that `closures::name(job, closure)` returns. The
-// launch shape comes from a function, since hipRTC treats any expression outside a function as host code.
+// Defines the kernel `name(parameter, closure)`. It makes a kernel struct of type `Kernel` from the braced
+// list in the macro's last argument, and runs that struct. The launch shape comes from a function, since
+// hipRTC treats any expression outside a function as host code.
 #ifdef SHIM_HAS_CLOSURE
-#define SHIM_CLOSURE_KERNEL(name, Job)                            \
-    SHIM_FN constexpr LaunchShape name##_shape() {                \
-        return decltype(closures::name(Job{}, Closure{}))::shape; \
-    }                                                             \
-    extern "C" __global__ void SHIM_LAUNCH_BOUNDS(name##_shape()) \
-        name(const Job job, const Closure closure) {              \
-        closures::name(job, closure)();                           \
+#define SHIM_CLOSURE_KERNEL(name, parameter, Kernel, ...)                  \
+    SHIM_FN constexpr LaunchShape name##_shape() { return Kernel::shape; } \
+    extern "C" __global__ void SHIM_LAUNCH_BOUNDS(name##_shape())          \
+        name(const parameter, const Closure closure) {                     \
+        const Kernel kernel = __VA_ARGS__;                                 \
+        kernel();                                                          \
     }
 #else
-#define SHIM_CLOSURE_KERNEL(name, Job)
+#define SHIM_CLOSURE_KERNEL(...)
 #endif
 
 namespace rocprim_shim {

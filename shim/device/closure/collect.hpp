@@ -25,25 +25,17 @@ struct CollectItems {
     static constexpr unsigned vector_len = lesser(Closure::shape.vector_len, items);
     using Items = ElementVector<typename Closure::Item, vector_len>;
 
-    struct LoadVector {
-        const Closure& closure;
-        __device__ Items operator()(size_t vector) const {
+    __device__ void operator()() const {
+        const auto load = [&](size_t vector) {
             Items loaded;
             closure.load_vector(vector * vector_len, loaded.at);
             return loaded;
-        }
-    };
-
-    struct StoreVector {
-        const Closure& closure;
-        __device__ void operator()(size_t vector, const Items& loaded) const {
+        };
+        const auto store = [&](size_t vector, const Items& loaded) {
             closure.store_vector(vector * vector_len, loaded.at);
-        }
-    };
-
-    __device__ void operator()() const {
+        };
         const size_t vectors = len / vector_len;
-        Map<LoadVector, StoreVector, items / vector_len, MapLoad::Pure>{vectors, {closure}, {closure}}();
+        Map<decltype(load), decltype(store), items / vector_len, MapLoad::Pure>{vectors, load, store}();
         if constexpr (vector_len > 1) {
             const size_t index = vectors * vector_len + threadIdx.x;
             if (blockIdx.x == 0 && index < len) closure.store(index, closure.load(index), 0);
@@ -51,15 +43,6 @@ struct CollectItems {
     }
 };
 
-namespace closures {
-
-template <class Closure>
-__device__ CollectItems<Closure> collect(size_t len, const Closure& closure) {
-    return {len, closure};
-}
-
-}  // namespace closures
-
-SHIM_CLOSURE_KERNEL(collect, size_t)
+SHIM_CLOSURE_KERNEL(collect, size_t len, CollectItems<Closure>, {len, closure})
 
 }  // namespace rocprim_shim

@@ -56,12 +56,4 @@ struct ChunksJob {
     }
 };
 
-namespace closures {
-
-template <class Closure>
-__device__ ReduceTails<ClosureFold<Closure>> fold_tails(const ChunksJob& job, const Closure& closure) {
-    return {job.chunks_of(closure)};
-}
-
-}  // namespace closures
 }  // namespace rocprim_shim

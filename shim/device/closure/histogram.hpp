@@ -44,23 +44,9 @@ struct CountItemsJob {
     }
 };
 
-namespace closures {
-
-template <class Closure>
-__device__ PrivateHistogram<ClosureSamples<Closure>> count_privately(const CountItemsJob& job,
-                                                                     const Closure& closure) {
-    return {job.job_for(closure), job.ranges};
-}
-
-template <class Closure>
-__device__ CachedHistogram<ClosureSamples<Closure>> count_with_cache(const CountItemsJob& job,
-                                                                     const Closure& closure) {
-    return {job.job_for(closure)};
-}
-
-}  // namespace closures
-
-SHIM_CLOSURE_KERNEL(count_privately, CountItemsJob)
-SHIM_CLOSURE_KERNEL(count_with_cache, CountItemsJob)
+SHIM_CLOSURE_KERNEL(count_privately, CountItemsJob job, PrivateHistogram<ClosureSamples<Closure>>,
+                    {job.job_for(closure), job.ranges})
+SHIM_CLOSURE_KERNEL(count_with_cache, CountItemsJob job, CachedHistogram<ClosureSamples<Closure>>,
+                    {job.job_for(closure)})
 
 }  // namespace rocprim_shim

@@ -1,8 +1,10 @@
 // The kernel that makes the keys of a sort. An item is a key's 64-bit words, the least significant first.
 // Each word goes to a separate array, its column.
 #pragma once
-#include "device/closure/map.hpp"
+#include "device/closure/closure.hpp"
 #include "device/core/access.hpp"
+#include "device/core/map.hpp"
+#include "device/core/tuning.hpp"
 
 namespace rocprim_shim {
 
@@ -11,6 +13,12 @@ constexpr unsigned max_key_words = 8;
 struct KeysJob {
     size_t len;
     StoreWord columns[max_key_words];
+};
+
+template <class Closure>
+struct LoadItem {
+    Closure closure;
+    __device__ auto operator()(size_t i) const { return closure.load(i); }
 };
 
 struct StoreKeyWords {
@@ -24,15 +32,13 @@ struct StoreKeyWords {
     }
 };
 
-namespace closures {
-
-template <class Closure>
-__device__ MapItems<Closure, StoreKeyWords> make_keys(const KeysJob& job, const Closure& closure) {
-    return {job.len, {closure}, {job}};
+SHIM_FN constexpr unsigned map_items_of(ClosureShape shape) {
+    return shape.items_per_thread(tuning::map_items, shape.item_bytes);
 }
 
-}  // namespace closures
+template <class Closure>
+using MakeKeys = Map<LoadItem<Closure>, StoreKeyWords, map_items_of(Closure::shape), MapLoad::Pure>;
 
-SHIM_CLOSURE_KERNEL(make_keys, KeysJob)
+SHIM_CLOSURE_KERNEL(make_keys, KeysJob job, MakeKeys<Closure>, {job.len, {closure}, {job}})
 
 }  // namespace rocprim_shim

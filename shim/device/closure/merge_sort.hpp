@@ -235,27 +235,8 @@ struct MergeItemTiles {
     }
 };
 
-namespace closures {
-
-template <class Closure>
-__device__ SortItemTiles<Closure> sort_tiles(const MergeSortJob& job, const Closure& closure) {
-    return {job, closure};
-}
-
-template <class Closure>
-__device__ SplitItemRuns<Closure> split_runs(const MergeSortJob& job, const Closure& closure) {
-    return {job, closure};
-}
-
-template <class Closure>
-__device__ MergeItemTiles<Closure> merge_tiles(const MergeSortJob& job, const Closure& closure) {
-    return {job, closure};
-}
-
-}  // namespace closures
-
-SHIM_CLOSURE_KERNEL(sort_tiles, MergeSortJob)
-SHIM_CLOSURE_KERNEL(split_runs, MergeSortJob)
-SHIM_CLOSURE_KERNEL(merge_tiles, MergeSortJob)
+SHIM_CLOSURE_KERNEL(sort_tiles, MergeSortJob job, SortItemTiles<Closure>, {job, closure})
+SHIM_CLOSURE_KERNEL(split_runs, MergeSortJob job, SplitItemRuns<Closure>, {job, closure})
+SHIM_CLOSURE_KERNEL(merge_tiles, MergeSortJob job, MergeItemTiles<Closure>, {job, closure})
 
 }  // namespace rocprim_shim

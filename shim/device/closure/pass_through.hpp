@@ -12,15 +12,6 @@ struct PassItem {
     __device__ void operator()(size_t i) const { closure.pass(i); }
 };
 
-namespace closures {
-
-template <class Closure>
-__device__ ForEach<PassItem<Closure>> pass_through(size_t len, const Closure& closure) {
-    return {len, {closure}};
-}
-
-}  // namespace closures
-
-SHIM_CLOSURE_KERNEL(pass_through, size_t)
+SHIM_CLOSURE_KERNEL(pass_through, size_t len, ForEach<PassItem<Closure>>, {len, {closure}})
 
 }  // namespace rocprim_shim

@@ -5,16 +5,8 @@
 
 namespace rocprim_shim {
 
-namespace closures {
-
-template <class Closure>
-__device__ ChunkedReduce<ClosureFold<Closure>> reduce_chunks(const ChunksJob& job, const Closure& closure) {
-    return {job.chunks_of(closure)};
-}
-
-}  // namespace closures
-
-SHIM_CLOSURE_KERNEL(fold_tails, ChunksJob)
-SHIM_CLOSURE_KERNEL(reduce_chunks, ChunksJob)
+SHIM_CLOSURE_KERNEL(fold_tails, ChunksJob job, ReduceTails<ClosureFold<Closure>>, {job.chunks_of(closure)})
+SHIM_CLOSURE_KERNEL(reduce_chunks, ChunksJob job, ChunkedReduce<ClosureFold<Closure>>,
+                    {job.chunks_of(closure)})
 
 }  // namespace rocprim_shim

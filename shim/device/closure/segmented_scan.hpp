@@ -23,15 +23,8 @@ struct SegmentedScanJob {
 template <class Closure>
 using ScanItemSegments = SegmentedScan<ClosureFold<Closure>, segmented_scan_items_of(Closure::shape)>;
 
-namespace closures {
-
-template <class Closure>
-__device__ ScanItemSegments<Closure> scan_segments(const SegmentedScanJob& job, const Closure& closure) {
-    return {{closure}, job.segments, Closure::is_reversed, job.is_exclusive, closure.start(), {job.memory}};
-}
-
-}  // namespace closures
-
-SHIM_CLOSURE_KERNEL(scan_segments, SegmentedScanJob)
+SHIM_CLOSURE_KERNEL(
+    scan_segments, SegmentedScanJob job, ScanItemSegments<Closure>,
+    {{closure}, job.segments, Closure::is_reversed, job.is_exclusive, closure.start(), {job.memory}})
 
 }  // namespace rocprim_shim

@@ -30,15 +30,6 @@ struct FilteredItems {
 template <class Closure>
 using SelectItems = SinglePassCompact<FilteredItems<Closure>, select_rounds_of(Closure::shape)>;
 
-namespace closures {
-
-template <class Closure>
-__device__ SelectItems<Closure> select_items(const CompactJob& job, const Closure& closure) {
-    return {job, {closure}};
-}
-
-}  // namespace closures
-
-SHIM_CLOSURE_KERNEL(select_items, CompactJob)
+SHIM_CLOSURE_KERNEL(select_items, CompactJob job, SelectItems<Closure>, {job, {closure}})
 
 }  // namespace rocprim_shim

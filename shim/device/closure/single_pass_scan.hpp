@@ -70,17 +70,11 @@ struct ClosureScanData {
     }
 };
 
-namespace closures {
-
 template <class Closure>
-__device__ SinglePassScan<ClosureScanData<Closure>, ClosureFold<Closure>> scan(const SinglePassJob& job,
-                                                                               const Closure& closure) {
-    return {{closure, job.len}, {closure},    job.is_exclusive,
-            closure.start(),    {job.memory}, job.prefetch_distance};
-}
+using ScanAllItems = SinglePassScan<ClosureScanData<Closure>, ClosureFold<Closure>>;
 
-}  // namespace closures
-
-SHIM_CLOSURE_KERNEL(scan, SinglePassJob)
+SHIM_CLOSURE_KERNEL(
+    scan, SinglePassJob job, ScanAllItems<Closure>,
+    {{closure, job.len}, {closure}, job.is_exclusive, closure.start(), {job.memory}, job.prefetch_distance})
 
 }  // namespace rocprim_shim
