@@ -1,6 +1,6 @@
 //! Asking which method a sort uses, and how much scratch it needs.
 
-use super::job::{SortForm, SortQuery};
+use super::job::{DryRun, SortForm, SortQuery};
 use crate::runtime::memory::layout_of;
 use crate::{Element, Integer, Method, Pod, Result, Sort};
 
@@ -30,7 +30,7 @@ impl Sort<'_> {
         let options = &self.options::<K>(len)?;
         let query =
             SortQuery { options, form, value_size: size_of::<V>(), value_align: FULL_ALIGN };
-        Ok(self.stream.run_if_gpu(query)?.method)
+        Ok(self.stream.run_if_gpu::<DryRun>(query)?.method)
     }
 
     /// The method of [`keys`](Self::keys), [`keys_into`](Self::keys_into) and
@@ -73,7 +73,7 @@ impl Sort<'_> {
             // requires, so measure both extremes.
             for value_align in [align_of::<V>(), FULL_ALIGN] {
                 let query = SortQuery { options, form, value_size: size_of::<V>(), value_align };
-                most = most.max(self.stream.run_if_gpu(query)?.scratch_bytes);
+                most = most.max(self.stream.run_if_gpu::<DryRun>(query)?.scratch_bytes);
             }
         }
         Ok(most)
