@@ -11,11 +11,6 @@
 
 namespace rocprim_shim {
 
-template <unsigned Bit, class T>
-__device__ T from_partner(const T& value) {
-    return exchange_words(value, [](uint32_t word) { return vendor::shuffle_xor<Bit>(word); });
-}
-
 // Runs the butterfly's steps at the lane distances `Bit`, 2 * `Bit`, and so on, while they are
 // below `end_bit`.
 template <unsigned Bit, class T, class Op>

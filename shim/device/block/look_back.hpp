@@ -116,10 +116,6 @@ private:
     static constexpr unsigned value_words = sizeof(T) / sizeof(uint32_t);
     static constexpr unsigned words_at_once = lesser(value_words, 8u);
 
-    struct Words {
-        uint32_t at[value_words];
-    };
-
     __device__ AtomicU64* words_of(size_t state) const { return memory + 1 + state * value_words; }
 
     // Prefetches the states of a later group. In a long scan, the data evicts the zeroed states from the
@@ -138,7 +134,7 @@ private:
 
     __device__ void publish(size_t state, Status status, T value) const {
         if (lane() != 0) return;
-        const Words words = bit_cast<Words>(value);
+        const auto words = bit_cast<WordsOf<T>>(value);
 #pragma unroll words_at_once
         for (unsigned w = 0; w < value_words; ++w)
             vendor::store_relaxed(words_of(state) + w, (AtomicU64(status) << 32) | words.at[w]);
@@ -148,7 +144,7 @@ private:
         AtomicU64 tagged[value_words];
 #pragma unroll words_at_once
         for (unsigned w = 0; w < value_words; ++w) tagged[w] = vendor::load_relaxed(words_of(state) + w);
-        Words words;
+        WordsOf<T> words;
         auto status = Status(tagged[0] >> 32);
 #pragma unroll words_at_once
         for (unsigned w = 0; w < value_words; ++w) {

@@ -19,13 +19,10 @@ __device__ inline unsigned wave() { return threadIdx.x / wave_lanes; }
 // Passes each 32-bit word of a value through `exchange`. The value is made of whole words.
 template <class T, class Exchange>
 __device__ T exchange_words(const T& value, Exchange exchange) {
-    struct Pieces {
-        uint32_t words[sizeof(T) / 4];
-    };
-    Pieces pieces = bit_cast<Pieces>(value);
+    auto words = bit_cast<WordsOf<T>>(value);
 #pragma unroll
-    for (uint32_t& word : pieces.words) word = exchange(word);
-    return bit_cast<T>(pieces);
+    for (uint32_t& word : words.at) word = exchange(word);
+    return bit_cast<T>(words);
 }
 
 // The value that lane `from` of the warp holds.
@@ -42,6 +39,12 @@ __device__ T from_lane_before(const T& value) {
     return exchange_words(value, [&](uint32_t word) { return vendor::shuffle_in_wave(word, from); });
 }
 
+// The value of the lane whose number is this lane's number XOR `Bits`.
+template <unsigned Bits, class T>
+__device__ T from_partner(const T& value) {
+    return exchange_words(value, [](uint32_t word) { return vendor::shuffle_xor<Bits>(word); });
+}
+
 // A butterfly reduction of each aligned group of `width` lanes, a power of two up to `MaxWidth`. Every lane
 // of the group gets the result. `op` is commutative. At each step a lane's partner is its mirror image in the
 // step's group, since AMD has instructions for that exchange.
@@ -49,8 +52,7 @@ template <unsigned MaxWidth, unsigned Width = 2, class T, class Op>
 __device__ T reduce_lanes(const T& value, unsigned width, const Op& op) {
     if constexpr (Width <= MaxWidth) {
         if (Width <= width) {
-            const T other =
-                exchange_words(value, [](uint32_t word) { return vendor::shuffle_xor<Width - 1>(word); });
+            const T other = from_partner<Width - 1>(value);
             return reduce_lanes<MaxWidth, 2 * Width>(T(op(value, other)), width, op);
         }
     }

@@ -52,18 +52,21 @@ SHIM_FN To bit_cast(const From& from) {
     return to;
 }
 
+// The 32-bit words of a `T`, which must be made of whole words.
+template <class T>
+struct WordsOf {
+    uint32_t at[sizeof(T) / 4];
+};
+
 // Returns `condition ? a : b`, and selects a struct word by word. Given two structs, the compilers would
 // select between their addresses, and so keep both structs in memory instead of registers.
 template <class T>
 SHIM_FN T choose(bool condition, T a, T b) {
     if constexpr (__is_class(T)) {
-        struct Pieces {
-            uint32_t words[sizeof(T) / 4];
-        };
-        const Pieces if_true = bit_cast<Pieces>(a);
-        Pieces chosen = bit_cast<Pieces>(b);
+        const auto if_true = bit_cast<WordsOf<T>>(a);
+        auto chosen = bit_cast<WordsOf<T>>(b);
         for (unsigned w = 0; w < sizeof(T) / 4; ++w)
-            if (condition) chosen.words[w] = if_true.words[w];
+            if (condition) chosen.at[w] = if_true.at[w];
         return bit_cast<T>(chosen);
     } else {
         return condition ? a : b;

@@ -13,7 +13,7 @@
 // Barriers: one after the warps' totals are written, and one after the warps' prefixes are written.
 #pragma once
 #include "device/block/carry.hpp"
-#include "device/block/in_order.hpp"
+#include "device/block/collectives.hpp"
 #include "device/block/look_back.hpp"
 
 namespace rocprim_shim {

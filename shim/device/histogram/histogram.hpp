@@ -93,13 +93,12 @@ struct PrivateHistogram {
         const uint32_t bin_count = lesser(job.finder.bins - first_bin, uint32_t(range_bins));
         for (unsigned i = threadIdx.x; i < bin_count; i += block_threads) counts[i] = 0;
         __syncthreads();
-        job.template for_each_tile<block_threads>(blockIdx.x / ranges, gridDim.x / ranges,
-                                                  [&](const SampleBins& bins) {
+        const auto count_tile = [&](const SampleBins& bins) {
 #pragma unroll
-                                                      for (const uint32_t bin : bins)
-                                                          if (bin - first_bin < bin_count)
-                                                              atomicAdd(&counts[bin - first_bin], 1u);
-                                                  });
+            for (const uint32_t bin : bins)
+                if (bin - first_bin < bin_count) atomicAdd(&counts[bin - first_bin], 1u);
+        };
+        job.template for_each_tile<block_threads>(blockIdx.x / ranges, gridDim.x / ranges, count_tile);
         __syncthreads();
         for (unsigned i = threadIdx.x; i < bin_count; i += block_threads)
             if (counts[i] != 0) atomicAdd(&job.counts[first_bin + i], AtomicU64(counts[i]));

@@ -35,7 +35,10 @@ struct BlockSelect {
 
     __device__ Lister lister_of(size_t segment) const {
         SHIM_LARGE_SHARED(Vector<uint32_t>, memory, sizeof(typename Lister::Shared) / vector_bytes);
-        return Lister::of(input, output, segment, *reinterpret_cast<typename Lister::Shared*>(memory));
+        auto& shared = *reinterpret_cast<typename Lister::Shared*>(memory);
+        const char* const keys =
+            static_cast<const char*>(input.keys.data) + input.segments.begin(segment) * input.keys.size;
+        return {input, output, shared, keys, uint32_t(input.segments.length(segment))};
     }
 
     // Sorts the list and writes the results. The results are cut into `shares` parts, and this block writes

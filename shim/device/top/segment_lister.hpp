@@ -55,13 +55,6 @@ struct SegmentLister {
     const char* keys;
     uint32_t len;
 
-    __device__ static SegmentLister of(const TopInput<Code>& input, const TopOutput& output, size_t segment,
-                                       Shared& shared) {
-        const char* const keys =
-            static_cast<const char*>(input.keys.data) + input.segments.begin(segment) * input.keys.size;
-        return {input, output, shared, keys, uint32_t(input.segments.length(segment))};
-    }
-
     // The sorted position at which the segment's results end. That is `output.k`, unless the segment
     // is shorter.
     __device__ uint32_t k() const { return uint32_t(lesser<size_t>(output.k, len)); }

@@ -35,7 +35,6 @@
 //
 // The output and the spare form a double buffer, and the levels write to them in turn.
 #pragma once
-#include "device/core/key_order.hpp"
 #include "device/core/vectors.hpp"
 #include "device/sort/column.hpp"
 #include "device/sort/distribution/digits.hpp"
