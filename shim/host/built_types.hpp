@@ -37,14 +37,14 @@ inline void require_built(Type type) {
     if (!is_built(type)) throw Failure(ROCPRIM_SHIM_TYPE_NOT_BUILT, "ROCPRIM_TYPES left this type out");
 }
 
-// Calls `function` with a dummy value of the code type (`CodeOf`) for keys of `size` bytes. The keys' type
-// must be built in.
+// Calls `function` with a dummy value of the code type (`CodeOf`) for keys of `size` bytes, and returns its
+// result. The keys' type must be built in.
 template <class Function>
-void with_key_code(size_t size, Function function) {
+auto with_key_code(size_t size, Function function) {
     if constexpr (any_built(8)) {
         if (size == 8) return function(uint64_t{});
     }
-    function(uint32_t{});
+    return function(uint32_t{});
 }
 
 }  // namespace rocprim_shim

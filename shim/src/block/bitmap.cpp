@@ -9,44 +9,37 @@
 namespace rocprim_shim {
 namespace {
 
-// Returns a bitmap whose counts have not been scanned yet.
-template <class Test>
-Bitmap fill_bitmap(Call& call, size_t len, Test test) {
+// Takes the scratch for a bitmap of `len` elements.
+Bitmap take_bitmap(Call& call, size_t len) {
     require(len <= segment_limit, "the input is too long to select from");
-    Bitmap bitmap = {nullptr, nullptr, uint32_t(len)};
-    const size_t tiles = bitmap.tile_count();
-    bitmap.flags = call.take<uint16_t>(tiles * block_threads);
-    bitmap.counts = call.take<uint32_t>(tiles);
-    launch(call, tiles, FillBitmap<Test>{bitmap, test});
-    return bitmap;
+    const size_t tiles = divide_up(len, bitmap_tile);
+    return {call.take<uint16_t>(tiles * block_threads), call.take<uint32_t>(tiles), uint32_t(len)};
 }
 
 }  // namespace
 
 Bitmap mark_matches(Call& call, const Numbers& numbers, uint32_t passing, uint64_t scalar) {
-    Bitmap bitmap = {};
+    const Bitmap bitmap = take_bitmap(call, numbers.len);
     with_word(numbers.format.size, [&](auto word) {
         using W = decltype(word);
         using Code = CodeOf<W>;
         const auto order = KeyOrder<Code>::of(numbers.format, /*descending=*/false);
-        bitmap = fill_bitmap(
-            call, numbers.len,
-            CompareWithScalar<W>{static_cast<const W*>(numbers.data), order, passing, Code(scalar)});
+        const CompareWithScalar<W> test = {static_cast<const W*>(numbers.data), order, passing, Code(scalar)};
+        launch(call, bitmap.tile_count(), FillBitmap<CompareWithScalar<W>>{bitmap, test});
     });
     sum_counts(call, bitmap.counts, bitmap.tile_count());
     return bitmap;
 }
 
 Bitmap mark_run_heads(Call& call, const Numbers& keys, bool nans_are_equal, const Segments* segments) {
-    Bitmap bitmap = {};
+    const Bitmap bitmap = take_bitmap(call, keys.len);
     with_word(keys.format.size, [&](auto word) {
         using W = decltype(word);
         using Code = CodeOf<W>;
         const auto order = KeyOrder<Code>::of(keys.format, /*descending=*/false);
         const Code greatest_distinct = nans_are_equal && order.is_float() ? order.infinity : all_ones<Code>;
-        bitmap =
-            fill_bitmap(call, keys.len,
-                        IsRunHead<W>{static_cast<const W*>(keys.data), order.sign_bit, greatest_distinct});
+        const IsRunHead<W> test = {static_cast<const W*>(keys.data), order.sign_bit, greatest_distinct};
+        launch(call, bitmap.tile_count(), FillBitmap<IsRunHead<W>>{bitmap, test});
     });
     if (segments) launch(call, bitmap.tile_count(), SplitRunsAtSegments{bitmap, *segments});
     sum_counts(call, bitmap.counts, bitmap.tile_count());

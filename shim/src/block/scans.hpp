@@ -1,6 +1,6 @@
 // The sizes and the scratch of our scans and reductions, for built-in operators and closures alike.
 #pragma once
-#include "device/block/chunks.hpp"
+#include "device/block/chunked_scan.hpp"
 #include "device/block/mirror.hpp"
 #include "device/block/single_pass_compact.hpp"
 #include "device/block/tuning.hpp"
@@ -26,12 +26,15 @@ Chunks<Fold> reduce_tails(Call& call, const Fold& fold, const Segments& segments
     return chunks;
 }
 
-// Like `reduce_tails`, for a scan. A short scan is a single chunk, and so needs no tails.
+// Queues a `ChunkedScan`, and the reduction of its tails. A short scan is a single chunk, and so needs no
+// tails.
 template <class Fold>
-Chunks<Fold> prepare_scan(Call& call, const Fold& fold, const Segments& segments, bool is_reversed) {
+void scan_in_chunks(Call& call, const Fold& fold, const Segments& segments, typename Fold::Accumulator start,
+                    bool is_exclusive = false, bool is_reversed = false) {
     constexpr size_t one_block_len = tuning::scan_tiles_for_one_block * scan_tile;
-    if (segments.extent <= one_block_len) return {fold, segments, one_block_len, 1, nullptr, is_reversed};
-    return reduce_tails(call, fold, segments, is_reversed);
+    Chunks<Fold> chunks = {fold, segments, one_block_len, 1, nullptr, is_reversed};
+    if (segments.extent > one_block_len) chunks = reduce_tails(call, fold, segments, is_reversed);
+    launch(call, chunks.count, ChunkedScan<Fold>{chunks, is_exclusive, start});
 }
 
 // The segments of a reversed scan, with positions counted back from the end. Rows need no change, since they
@@ -73,10 +76,8 @@ inline size_t prefetch_distance(size_t input_bytes) {
 // for each item.
 inline CompactJob prepare_compaction(Call& call, size_t len, size_t tiles, size_t input_bytes,
                                      uint64_t* count) {
-    return {uint32_t(len),
-            {take_look_back(call, tiles, sizeof(uint32_t))},
-            prefetch_distance(input_bytes),
-            count};
+    const LookBack<uint32_t> look_back = {take_look_back(call, tiles, sizeof(uint32_t))};
+    return {uint32_t(len), look_back, prefetch_distance(input_bytes), count};
 }
 
 }  // namespace rocprim_shim

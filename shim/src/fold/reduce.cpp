@@ -8,8 +8,9 @@
 namespace rocprim_shim {
 namespace {
 
+// Returns true, since the vendor reduces every fold that `with_vendor_fold` gives.
 template <class Fold>
-void vendor_reduce(Call& call, const Fold& fold, const FoldJob& job) {
+bool vendor_reduce(Call& call, const Fold& fold, const FoldJob& job) {
     using Stored = typename Fold::Stored;
     const auto input = static_cast<const Stored*>(job.input);
     const auto output = fold.view_of_result(static_cast<Stored*>(job.output));
@@ -17,6 +18,7 @@ void vendor_reduce(Call& call, const Fold& fold, const FoldJob& job) {
         return vendor::reduce(temp, bytes, input, fold.codec, output, job.len, fold.empty, fold.op,
                               call.stream());
     });
+    return true;
 }
 
 // The argmin or argmax of a whole array. `len` is not 0.
@@ -59,11 +61,7 @@ void reduce_segments(Call& call, const rocprim_shim_reduce_args& args) {
 
 void reduce(Call& call, const FoldJob& job, const Segments& segments) {
     check_types(job);
-    const auto by_vendor = [&](auto fold) {
-        vendor_reduce(call, fold, job);
-        return true;
-    };
-    if (with_vendor_fold(job, segments, by_vendor)) return;
+    if (with_vendor_fold(job, segments, [&](auto fold) { return vendor_reduce(call, fold, job); })) return;
     with_fold(job, [&](auto fold) { chunked_reduce(call, fold, segments); });
 }
 

@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "defects.hpp"
-#include "device/block/chunked_scan.hpp"
 
 #include "device/fold/segmented_scan.hpp"
 #include "device/fold/single_pass_scan.hpp"
@@ -71,8 +70,7 @@ void scan_segments(Call& call, const Fold& fold, const Segments& given, const vo
                                is_exclusive, start,    look_back_for<Fold>(call, tiles)};
         launch_for_tickets(tiles, [&](size_t blocks) { launch(call, blocks, kernel); });
     } else {
-        const Chunks<Fold> chunks = prepare_scan(call, fold, segments, is_reversed);
-        launch(call, chunks.count, ChunkedScan<Fold>{chunks, is_exclusive, start});
+        scan_in_chunks(call, fold, segments, start, is_exclusive, is_reversed);
     }
 }
 

@@ -12,37 +12,32 @@
 namespace rocprim_shim {
 namespace {
 
-// Calls `function(word, words)`. `word` is a value of the widest word or vector type in which the elements
-// can be moved. `words` is the `IndexedWords` for that type.
-template <class Function>
-void with_indexed_words(const CopyElement& elements, LoadWord indices, uint64_t limit, size_t len,
-                        Function function) {
-    const auto call_with = [&](auto word) {
-        const size_t element_words = elements.size / sizeof word;
-        function(word, IndexedWords{indices, limit, element_words, len * element_words});
-    };
+template <class W>
+void gather_words(Call& call, const CopyElement& elements, LoadWord indices, uint64_t limit, size_t len,
+                  const void* fallback) {
+    const size_t element_words = elements.size / sizeof(W);
+    const IndexedWords words = {indices, limit, element_words, len * element_words};
+    const Gather<W> kernel = {static_cast<const W*>(elements.input), static_cast<W*>(elements.output), words,
+                              static_cast<const W*>(fallback)};
+    if constexpr (is_same<W, GatherSlabs::W>) {
+        const bool must_repeat = len > limit;
+        if (must_repeat && element_words >= 2 * GatherSlabs::slab_words) {
+            const GatherSlabs slabs = {kernel, len};
+            return launch(call, blocks_for(slabs.tile_count(), 1), slabs);
+        }
+    }
+    launch(call, blocks_for(words.word_count, map_tile), kernel);
+}
+
+// Gathers in the widest word or vector in which the elements can be moved.
+void gather_or(Call& call, const CopyElement& elements, LoadWord indices, uint64_t limit, size_t len,
+               const void* fallback) {
     const auto addresses =
         reinterpret_cast<uintptr_t>(elements.input) | reinterpret_cast<uintptr_t>(elements.output);
     if ((addresses | elements.size) % vector_bytes == 0)
-        call_with(Vector<uint32_t>{});
-    else
-        with_word(elements.word_size, call_with);
-}
-
-void gather_or(Call& call, const CopyElement& elements, LoadWord indices, uint64_t limit, size_t len,
-               const void* fallback) {
-    with_indexed_words(elements, indices, limit, len, [&](auto word, IndexedWords words) {
-        using W = decltype(word);
-        const Gather<W> kernel = {static_cast<const W*>(elements.input), static_cast<W*>(elements.output),
-                                  words, static_cast<const W*>(fallback)};
-        if constexpr (is_same<W, GatherSlabs::W>) {
-            const bool must_repeat = len > limit;
-            if (must_repeat && words.element_words >= 2 * GatherSlabs::slab_words) {
-                const GatherSlabs slabs = {kernel, len};
-                return launch(call, blocks_for(slabs.tile_count(), 1), slabs);
-            }
-        }
-        launch(call, blocks_for(words.word_count, map_tile), kernel);
+        return gather_words<Vector<uint32_t>>(call, elements, indices, limit, len, fallback);
+    with_word(elements.word_size, [&](auto word) {
+        gather_words<decltype(word)>(call, elements, indices, limit, len, fallback);
     });
 }
 

@@ -1,6 +1,5 @@
 // Makes segments from untrusted offsets or lengths on the device, and bins them by length.
 #include "src/segments/segments.hpp"
-#include "device/block/chunked_scan.hpp"
 #include "device/segments/bin_segments.hpp"
 #include "device/segments/lengths.hpp"
 #include "device/segments/offsets.hpp"
@@ -76,8 +75,7 @@ void set_lengths(Call& call, const rocprim_shim_segments_set_lengths_args& args)
     if (count == 0) return;
     const LengthsFold fold = {
         {}, lengths, count, uint32_t(args.capacity), args.begins, args.ends, args.has_overflowed};
-    const auto chunks = prepare_scan(call, fold, Segments::whole(count), /*is_reversed=*/false);
-    launch(call, chunks.count, ChunkedScan<LengthsFold>{chunks, /*is_exclusive=*/false, 0});
+    scan_in_chunks(call, fold, Segments::whole(count), /*start=*/0);
 }
 
 void describe(Call& call, const rocprim_shim_segments_describe_args& args) {

@@ -1,13 +1,16 @@
-// Finds the runs of consecutive equal keys, and writes the outputs that the caller asks for.
-#include "src/select/runs.hpp"
-
+// The runs of consecutive equal keys, and the distinct keys of an unsorted array.
 #include "device/select/run_lengths.hpp"
 #include "device/select/tuning.hpp"
+#include "device/select/unique.hpp"
 #include "host/launch.hpp"
+#include "rocprim_shim/select.h"
 #include "src/block/bitmap.hpp"
+#include "src/sort/sort.hpp"
 
 namespace rocprim_shim {
+namespace {
 
+// Finds the runs, and writes the outputs that the caller asks for.
 void write_runs(Call& call, rocprim_shim_runs_args args) {
     Numbers keys = Numbers::checked(args.keys);
     const Segments segments = checked_segments(args.segments, keys.len);
@@ -40,6 +43,34 @@ void write_runs(Call& call, rocprim_shim_runs_args args) {
                  CountRunsInSegment{runs_in(outputs, keys.len), segments, runs_per_segment});
 }
 
+// Finds the distinct keys, and where each distinct key occurs. The keys are sorted with their indices, and
+// each run of equal keys then gives one distinct key.
+void find_unique(Call& call, const rocprim_shim_unique_args& args) {
+    SortJob job = SortJob::checked(args.order);
+    require(job.is_whole() && job.uses_all_bits(), "unique keys take no segments and no bit range");
+    require(job.len <= segment_limit, "the input is too long to find its unique keys");
+
+    uint32_t* const order = call.take<uint32_t>(job.len);
+    job.keys = copy_to_scratch(call, args.keys, job.len, job.key.size);
+    sort_with_indices(call, job, job.segments, {order, sizeof *order});
+
+    uint32_t* const heads = call.take<uint32_t>(job.len);
+    rocprim_shim_runs_args runs = {};
+    runs.keys = {job.keys.output, job.len, args.order.key_type};
+    runs.nans_are_equal = job.nans_last;
+    runs.run_keys = args.unique_keys;
+    runs.starts = {heads, ROCPRIM_SHIM_U32};
+    runs.lengths = args.counts;
+    runs.count = args.count;
+    write_runs(call, runs);
+    for_each(call, job.len,
+             LocateKey{order, heads, args.count, store_integers(args.first_indices),
+                       store_integers(args.inverse)});
+}
+
+}  // namespace
+
 SHIM_ENTRY_POINT(rocprim_shim_runs, write_runs)
+SHIM_ENTRY_POINT(rocprim_shim_unique, find_unique)
 
 }  // namespace rocprim_shim

@@ -170,13 +170,11 @@ private:
 
     void plan(unsigned level) {
         launch(call_, plan_blocks(level), TallyGroups<Code>{groups(level), rows_, tallies_});
+        const Sample<Code>* const sample = level == 0 ? &totals_->sample : nullptr;
+        const NextWork<Code> next = {writes_output(level), groups(level + 1), tiles(level + 1),
+                                     leaves(level)};
         launch(call_, plan_blocks(level),
-               PlanParts<Code>{groups(level),
-                               rows_,
-                               tallies_,
-                               level == 0 ? &totals_->sample : nullptr,
-                               fragments_,
-                               {writes_output(level), groups(level + 1), tiles(level + 1), leaves(level)}});
+               PlanParts<Code>{groups(level), rows_, tallies_, sample, fragments_, next});
     }
 
     // Sorts a level's leaves from the spare to the output. The next level's split uses the same two buffers.

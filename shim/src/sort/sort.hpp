@@ -10,7 +10,7 @@ namespace rocprim_shim {
 // Everything that describes one sort: the order, the segments and the buffers.
 struct SortJob {
     Format key;
-    rocprim_shim_method method;
+    rocprim_shim_method method = ROCPRIM_SHIM_METHOD_AUTO;
     bool descending;
     BitRange bits;
     // The number of elements in each column. The segments need not cover them all.
@@ -31,15 +31,12 @@ struct SortJob {
     // An ascending sort by the low `bits` of unsigned words of `size` bytes. The build need not include that
     // type. The caller must still set the columns.
     static SortJob of_words(size_t size, unsigned bits, const Segments& segments) {
-        return {{Kind::Unsigned, 0, size},
-                ROCPRIM_SHIM_METHOD_AUTO,
-                false,
-                {0, bits},
-                segments.extent,
-                segments,
-                nullptr,
-                {},
-                {}};
+        SortJob job = {};
+        job.key = {Kind::Unsigned, 0, size};
+        job.bits = {0, bits};
+        job.len = segments.extent;
+        job.segments = segments;
+        return job;
     }
 
     bool is_whole() const { return segments.is_whole(len); }
@@ -64,15 +61,8 @@ struct SortJob {
 
     // A job with the same order, on rows with no gaps. The caller must still set the columns.
     SortJob of_rows(size_t count, size_t row_len) const {
-        return {key,
-                ROCPRIM_SHIM_METHOD_AUTO,
-                descending,
-                bits,
-                count * row_len,
-                Segments::rows(count, row_len, row_len),
-                nullptr,
-                {},
-                {}};
+        const Segments rows = Segments::rows(count, row_len, row_len);
+        return {key, ROCPRIM_SHIM_METHOD_AUTO, descending, bits, rows.extent, rows, nullptr, {}, {}};
     }
 
     void copy_input_to_output(Call& call) const {

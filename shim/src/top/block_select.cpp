@@ -45,11 +45,9 @@ bool launch_blocks(Call& call, const TopJob& job, size_t blocks, const PlanEntry
 }
 
 bool launch_blocks(Call& call, const TopJob& job, size_t blocks, const PlanEntry* long_entries) {
-    bool is_queued = false;
-    with_key_code(job.key_size(), [&](auto code) {
-        is_queued = launch_blocks<decltype(code)>(call, job, blocks, long_entries);
+    return with_key_code(job.key_size(), [&](auto code) {
+        return launch_blocks<decltype(code)>(call, job, blocks, long_entries);
     });
-    return is_queued;
 }
 
 }  // namespace

@@ -56,9 +56,7 @@ bool descend(Call& call, const TopJob& job) {
 }  // namespace
 
 bool top_by_descent(Call& call, const TopJob& job) {
-    bool is_queued = false;
-    with_key_code(job.key_size(), [&](auto code) { is_queued = descend<decltype(code)>(call, job); });
-    return is_queued;
+    return with_key_code(job.key_size(), [&](auto code) { return descend<decltype(code)>(call, job); });
 }
 
 }  // namespace rocprim_shim

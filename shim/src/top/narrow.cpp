@@ -64,9 +64,7 @@ bool narrow(Call& call, const TopJob& job) {
 
 bool top_by_narrowing(Call& call, const TopJob& job) {
     if (job.sort.segments.longest / tuning::narrow_keys_per_result < job.output.k) return false;
-    bool is_queued = false;
-    with_key_code(job.key_size(), [&](auto code) { is_queued = narrow<decltype(code)>(call, job); });
-    return is_queued;
+    return with_key_code(job.key_size(), [&](auto code) { return narrow<decltype(code)>(call, job); });
 }
 
 }  // namespace rocprim_shim
