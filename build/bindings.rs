@@ -10,6 +10,8 @@ pub fn generate() -> crate::Result<()> {
         .prepend_enum_name(false)
         .translate_enum_integer_types(true)
         .derive_default(true)
+        // A call names each of its options, so that a new option cannot be forgotten.
+        .no_default(".*_args")
         .layout_tests(false)
         .merge_extern_blocks(true)
         .disable_header_comment()

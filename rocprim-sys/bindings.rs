@@ -174,15 +174,6 @@ pub struct rocprim_shim_histogram_args {
     #[doc = " Receives one count for each bin."]
     pub counts: *mut u64,
 }
-impl Default for rocprim_shim_histogram_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[doc = " The number of entries in each bin of a plan."]
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
@@ -234,30 +225,12 @@ pub struct rocprim_shim_segments_import_args {
     #[doc = " On the host."]
     pub summary: *mut rocprim_shim_import_summary,
 }
-impl Default for rocprim_shim_segments_import_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_segments_plan_args {
     #[doc = " The segments must come from `rocprim_shim_segments_import`."]
     pub segments: *const rocprim_shim_segments,
     pub plan: rocprim_shim_plan,
-}
-impl Default for rocprim_shim_segments_plan_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -270,15 +243,6 @@ pub struct rocprim_shim_segments_set_lengths_args {
     #[doc = " On the device: becomes 1 if a length was cut short, and 0 if none was."]
     pub has_overflowed: *mut u32,
 }
-impl Default for rocprim_shim_segments_set_lengths_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_segments_describe_args {
@@ -286,15 +250,6 @@ pub struct rocprim_shim_segments_describe_args {
     #[doc = " Both outputs are optional."]
     pub begins: rocprim_shim_results,
     pub lengths: rocprim_shim_results,
-}
-impl Default for rocprim_shim_segments_describe_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[doc = " One of `rocprim_shim_methods`. All methods give the same bytes. Where a method does not apply, a\n radix sort runs."]
 pub type rocprim_shim_method = u32;
@@ -370,15 +325,6 @@ pub struct rocprim_shim_argsort_args {
     #[doc = " Every index must fit the type."]
     pub indices: rocprim_shim_results,
 }
-impl Default for rocprim_shim_argsort_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_first_unsorted_args {
@@ -386,15 +332,6 @@ pub struct rocprim_shim_first_unsorted_args {
     pub keys: *const ::core::ffi::c_void,
     #[doc = " On the host: receives the first index whose key sorts before its predecessor in its segment, or\n `SIZE_MAX` if there is none."]
     pub first: *mut usize,
-}
-impl Default for rocprim_shim_first_unsorted_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[doc = " One input of a merge."]
 #[repr(C)]
@@ -426,15 +363,6 @@ pub struct rocprim_shim_merge_args {
     pub values: *mut ::core::ffi::c_void,
     #[doc = " The bytes in a value, or 0 if there are no values."]
     pub value_size: usize,
-}
-impl Default for rocprim_shim_merge_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[doc = " A file for the compiler. Both fields are C strings."]
 #[repr(C)]
@@ -489,15 +417,6 @@ impl Default for rocprim_shim_closure {
 pub struct rocprim_shim_closure_collect_args {
     pub closure: rocprim_shim_closure,
 }
-impl Default for rocprim_shim_closure_collect_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_closure_select_args {
@@ -505,28 +424,10 @@ pub struct rocprim_shim_closure_select_args {
     #[doc = " On the device: receives the number of items that pass."]
     pub count: *mut u64,
 }
-impl Default for rocprim_shim_closure_select_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_closure_reduce_args {
     pub closure: rocprim_shim_closure,
-}
-impl Default for rocprim_shim_closure_reduce_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[doc = " One of `rocprim_shim_scan_kernels`."]
 pub type rocprim_shim_scan_kernel = u32;
@@ -547,15 +448,6 @@ pub struct rocprim_shim_closure_scan_args {
     #[doc = " Whether the scan starts from the end of each segment. It must equal `Closure::is_reversed`. The\n single-pass kernel cannot be reversed."]
     pub is_reversed: bool,
 }
-impl Default for rocprim_shim_closure_scan_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_closure_histogram_args {
@@ -564,15 +456,6 @@ pub struct rocprim_shim_closure_histogram_args {
     #[doc = " `bins.starts` must not be null."]
     pub bins: rocprim_shim_bins,
     pub counts: *mut u64,
-}
-impl Default for rocprim_shim_closure_histogram_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -589,15 +472,6 @@ pub struct rocprim_shim_closure_sort_args {
     #[doc = " If `element_size` is 0, receives the sorted order, as indices from the start of each segment. The\n segments must then leave no gaps."]
     pub indices: rocprim_shim_results,
 }
-impl Default for rocprim_shim_closure_sort_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_cast_args {
@@ -605,15 +479,6 @@ pub struct rocprim_shim_cast_args {
     pub input: rocprim_shim_numbers,
     #[doc = " The output may have any type."]
     pub output: rocprim_shim_results,
-}
-impl Default for rocprim_shim_cast_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[doc = " One of `rocprim_shim_functions`. `DIVIDE` and `EXP` are only for floats."]
 pub type rocprim_shim_function = u32;
@@ -634,15 +499,6 @@ pub struct rocprim_shim_apply_args {
     pub segments: *const rocprim_shim_segments,
     #[doc = " The output may equal `left.data`. With no segments, the output may overlap `right`."]
     pub output: *mut ::core::ffi::c_void,
-}
-impl Default for rocprim_shim_apply_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[doc = " One of `rocprim_shim_operators`."]
 pub type rocprim_shim_operator = u32;
@@ -688,15 +544,6 @@ pub struct rocprim_shim_scan_args {
     #[doc = " Whether all NaNs among the keys are one key."]
     pub nans_are_equal: bool,
 }
-impl Default for rocprim_shim_scan_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_reduce_args {
@@ -704,15 +551,6 @@ pub struct rocprim_shim_reduce_args {
     pub fold: rocprim_shim_fold,
     #[doc = " Optional, for a min or a max: the index of the first least or greatest element in each segment. An\n empty segment gives an index with every bit set."]
     pub indices: rocprim_shim_results,
-}
-impl Default for rocprim_shim_reduce_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -727,15 +565,6 @@ pub struct rocprim_shim_reduce_by_key_args {
     #[doc = " On the device: receives the number of runs."]
     pub count: *mut u64,
 }
-impl Default for rocprim_shim_reduce_by_key_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_reduce_by_index_args {
@@ -748,15 +577,6 @@ pub struct rocprim_shim_reduce_by_index_args {
     #[doc = " Whether the output's old values are left out of the reduction."]
     pub overwrites: bool,
 }
-impl Default for rocprim_shim_reduce_by_index_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_first_out_of_range_args {
@@ -764,15 +584,6 @@ pub struct rocprim_shim_first_out_of_range_args {
     pub len: usize,
     #[doc = " On the host: receives the position of the first index outside `0..len`, or `SIZE_MAX` if\n there is none."]
     pub first: *mut usize,
-}
-impl Default for rocprim_shim_first_out_of_range_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -784,15 +595,6 @@ pub struct rocprim_shim_gather_args {
     pub fallback: *const ::core::ffi::c_void,
     pub fallback_size: usize,
 }
-impl Default for rocprim_shim_gather_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_scatter_args {
@@ -801,29 +603,11 @@ pub struct rocprim_shim_scatter_args {
     pub payload: rocprim_shim_payload,
     pub output_len: usize,
 }
-impl Default for rocprim_shim_scatter_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_invert_args {
     pub permutation: rocprim_shim_numbers,
     pub inverse: rocprim_shim_results,
-}
-impl Default for rocprim_shim_invert_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -831,30 +615,12 @@ pub struct rocprim_shim_repeat_args {
     pub segments: *const rocprim_shim_segments,
     pub payload: rocprim_shim_payload,
 }
-impl Default for rocprim_shim_repeat_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_reverse_args {
     #[doc = " `payload.output` may equal `payload.input`."]
     pub payload: rocprim_shim_payload,
     pub len: usize,
-}
-impl Default for rocprim_shim_reverse_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[doc = " A batch of row-major matrices. All steps are in bytes."]
 #[repr(C)]
@@ -890,15 +656,6 @@ pub struct rocprim_shim_transpose_args {
     pub parts: usize,
     pub input: rocprim_shim_matrices,
     pub output: rocprim_shim_matrices,
-}
-impl Default for rocprim_shim_transpose_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -987,15 +744,6 @@ pub struct rocprim_shim_sample_args {
     #[doc = " For each row, the position of its token; or `UINT32_MAX` if no token has any weight."]
     pub tokens: *mut u32,
 }
-impl Default for rocprim_shim_sample_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_search_args {
@@ -1007,15 +755,6 @@ pub struct rocprim_shim_search_args {
     #[doc = " Whether the keys that tie with a needle are counted too."]
     pub finds_upper: bool,
     pub positions: rocprim_shim_results,
-}
-impl Default for rocprim_shim_search_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 pub const ROCPRIM_SHIM_LESS: rocprim_shim_outcomes = 1;
 pub const ROCPRIM_SHIM_EQUAL: rocprim_shim_outcomes = 2;
@@ -1041,15 +780,6 @@ pub struct rocprim_shim_select_args {
     #[doc = " On the device: the number of elements that passed."]
     pub count: *mut u64,
 }
-impl Default for rocprim_shim_select_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_runs_args {
@@ -1070,15 +800,6 @@ pub struct rocprim_shim_runs_args {
     #[doc = " On the device: the number of runs."]
     pub count: *mut u64,
 }
-impl Default for rocprim_shim_runs_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_unique_args {
@@ -1095,15 +816,6 @@ pub struct rocprim_shim_unique_args {
     pub counts: rocprim_shim_results,
     #[doc = " On the device, and not optional: the number of distinct keys."]
     pub count: *mut u64,
-}
-impl Default for rocprim_shim_unique_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 #[doc = " The numbers from `first` to `last`, inclusive. The range is empty if `first` is greater than `last`."]
 #[repr(C)]
@@ -1164,15 +876,6 @@ pub struct rocprim_shim_top_args {
     pub top_keys: *mut ::core::ffi::c_void,
     #[doc = " The results' indices in their segments."]
     pub indices: rocprim_shim_results,
-}
-impl Default for rocprim_shim_top_args {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
 }
 unsafe extern "C" {
     #[doc = " Why the last failed call on this thread failed. Valid until the thread's next call."]

@@ -28,7 +28,8 @@ namespace rocprim_shim {
 
 template <class Code, unsigned Threads>
 struct Descend {
-    static constexpr LaunchShape shape = {Threads, tuning::descend_resident_blocks};
+    static constexpr LaunchShape shape = {
+        Threads, Threads == block_threads ? tuning::descend_small_resident_blocks : 1};
     MinTree<Code> tree;
     // The results are the sorted positions `first..k`. The C ABI's caller promises that each segment has at
     // least k keys.

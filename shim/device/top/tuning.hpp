@@ -52,8 +52,9 @@ constexpr unsigned descend_results_per_spare_chunk = 2;
 // With up to this many segments for each unit, the blocks of all the segments run at once. The descent is
 // then quickest with a large block.
 constexpr size_t descend_few_segments_per_unit = 2;
-// The descent seldom has enough blocks for two to share a multiprocessor, so its registers are not capped.
-constexpr unsigned descend_resident_blocks = 1;
+// The target occupancy of the descent's small block. With its registers not capped, the top 50 of each of
+// 4096 rows takes 1.5 times as long on an H100. The large block seldom shares a multiprocessor.
+constexpr unsigned descend_small_resident_blocks = 5;
 // A lane of the top-k by insertion gets about this many keys, which amortises the cost of merging the
 // lanes' lists.
 constexpr size_t insertion_keys_per_lane = 16;

@@ -55,7 +55,7 @@ const MIDDLE_K: usize = 17;
 /// A k too large for shared memory.
 const LARGE_K: usize = 4097;
 
-/// AMD's column of `shim/src/choices.cpp`, for keys of `size` bytes.
+/// AMD's column of `shim/host/thresholds.cpp`, for keys of `size` bytes.
 fn amd_thresholds(size: usize) -> Vec<Threshold> {
     let network_up_to = |len: usize| at_length(sort_of(40, len + 1), Network, Radix);
     let mut all = vec![at_length(top_of(MIDDLE_K, 1024), Radix, Select)];

@@ -1,6 +1,6 @@
 //! Each path of top-k, forced, on the data that would break it.
 //!
-//! The shapes choose among the paths as `shim/src/top.cpp` does, on both vendors.
+//! The shapes choose among the paths as `shim/src/top/top.cpp` does, on both vendors.
 
 use std::ops::Range;
 
