@@ -63,6 +63,8 @@ inline StoreWord store_integers(rocprim_shim_results results) {
     return {results.data, checked_index_format(results.type).size};
 }
 
+// The functor that copies an element of the payload's input to its output. It copies in words of `word_size`
+// bytes, which is the widest word that divides the element's size and both addresses.
 inline CopyElement copy_element(rocprim_shim_payload payload) {
     return CopyElement::of(payload.input, payload.output, payload.size);
 }
