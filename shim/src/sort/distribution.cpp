@@ -66,8 +66,8 @@ private:
     bool has_buckets() const { return job_.segments.longest > leaf_len<Code>; }
     Capacities<Code> capacities() const { return {has_buckets() ? job_.len : 0}; }
 
-    // The list of leaves holds either the short segments, or the leaves of two levels, which one
-    // launch sorts.
+    // The list of leaves holds either the short segments, or the leaves of two levels, which one launch
+    // sorts. `Capacities` bounds the pieces of one level.
     size_t max_leaves() const { return greater(job_.segments.count, 2 * capacities().pieces()); }
 
     bool ties_differ() const { return job_.values.size != 0 || !job_.uses_all_bits(); }

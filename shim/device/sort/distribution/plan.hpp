@@ -7,15 +7,21 @@
 //   2. `list_fragments_and_pieces`: the thread lists its part's fragments in the group's tiles. A part
 //      that is too long for a leaf is cut into pieces, and the thread lists the pieces that begin in
 //      those fragments.
-//   3. `list_whole_parts`: the bucket's first block lists each long part whose keys differ as a bucket of the
-//      next level, and joins the short parts into leaves.
+//   3. `list_whole_parts`: the bucket's first block lists each long part whose keys may differ as a bucket of
+//      the next level, and joins the short parts into leaves.
 //
-//   So a part becomes one of three things:
+//   So a part has one of four outcomes:
 //
-//       its keys                        it becomes        its pieces are
-//       fit a leaf                      part of a leaf    none
-//       are too many, and differ        a bucket          tiles, for the next split
-//       are too many, and all equal     sorted already    leaves, which only copy the keys to the output
+//       its keys                           it becomes        its pieces are
+//       fit a leaf                         part of a leaf    none
+//       are too many, and may differ       a bucket          tiles, for the next split
+//       are too many, and must be equal    sorted already    leaves, which only copy the keys to the output
+//       are a finished bucket              nothing           none
+//
+//   A leaf holds up to `leaf_len` keys at a level that writes to the spare, and up to `short_len` at a level
+//   that writes to the output. Keys "may differ" if several ranks within the bucket's extent have their
+//   digit. The part's own keys are not compared. A bucket is finished if all its keys have one rank and
+//   the split wrote them to the output.
 //
 // Shared memory and barriers: those of fragment_stage.hpp, join_parts.hpp, two block scans and a
 //   block reduction.
@@ -35,7 +41,7 @@ struct Part {
     Piece whole;
     // Whether the part is too long for a leaf.
     bool is_long;
-    // Whether the part is long and its keys differ, so that the next level splits it.
+    // Whether the part is long and its keys may differ, so that the next level splits it.
     bool is_bucket;
     // The part as a bucket of the next level.
     Bucket<Code> bucket;
@@ -44,9 +50,9 @@ struct Part {
 // The lists to which a level adds the pieces of its parts.
 template <class Code>
 struct NextWork {
-    // Whether the split wrote to the output. A sorted leaf cannot be written there while other blocks are
-    // still reading their fragments, so the next split first moves the leaf to the spare. Such a leaf must
-    // therefore fit a tile too.
+    // Whether the split wrote to the output. A sorted leaf cannot be written there yet: the leaf's positions
+    // hold fragments of other parts, which other blocks may not have read. So the next split first moves the
+    // leaf to the spare. Such a leaf must therefore fit a tile too.
     bool is_in_output;
     List<Group<Code>> groups;
     List<Tile<Code>> tiles;
@@ -92,6 +98,7 @@ struct PlanParts {
         groups.for_each([&](const Group<Code>& group) {
             const auto own_rows = GroupRows<Code>::of(group, rows);
             const auto counts = DigitTallies<Code>::of(group, own_rows, tallies);
+            // Keys of one rank are sorted. If they are in the output too, the bucket needs no more work.
             const bool is_finished = next.is_in_output && counts.extent.is_one_rank();
             if (is_finished) return;
 

@@ -12,12 +12,17 @@
 //             block for the tile.
 //   row       A split's record of one tile: where each digit's keys start in the tile.
 //   part      All the keys of a bucket that have one digit. A part that is too long for a leaf becomes a
-//             bucket of the next level, unless its keys are all equal.
+//             bucket of the next level, unless only one rank can have its digit.
 //   fragment  The keys of one part that lie in one tile. After the split they are contiguous.
 //   leaf      Up to `leaf_len` keys, which one block sorts in shared memory and writes to the output.
 //             Neighbouring short parts are joined into one leaf.
 //   piece     A tile or a leaf: the keys that one block reads.
 //   group     Consecutive tiles of a bucket, whose rows one block reads to plan the next level.
+//   batch     The few tiles of a group whose rows a planning thread loads at once.
+//   tally     The number of keys and the number of fragments that one digit has in some tiles.
+//   extent    The least and the greatest of some ranks.
+//   spread    A linear map that stretches a range of ranks over a whole word. After the first level, a key's
+//             digit is the top 8 bits of its stretched rank.
 //
 // A split does not move a part's keys together. It only reorders each tile, so it needs no histogram
 // beforehand, and it writes whole cache lines. The next kernel gathers a part's fragments as it reads them.
@@ -138,8 +143,12 @@ struct TileRow {
 //
 // A bucket's entries in the tables follow from its position, so those blocks need not agree on an allocation
 // first. Its first entry in `rows` is `begin / positions_per_row`, which gives one entry for each half tile.
-// Buckets are disjoint and longer than half a tile, so their entries never overlap. The fragments and the
-// groups' tallies are placed in the same way.
+// Buckets are disjoint, so a bucket of n keys owns at least `floor(2 n / tile_len)` entries. The bucket needs
+// `ceil(n / tile_len)` entries. That is never more, because a bucket is longer than half a tile. So the
+// entries of two buckets never overlap, and `len` keys need at most `len / positions_per_row` rows.
+//
+// The table of fragments has `digit_count` entries for each row, since a tile has at most one fragment for
+// each digit. The groups' tallies are placed as the rows are, with an entry for each `positions_per_group`.
 template <class Code>
 struct Bucket {
     static constexpr uint32_t positions_per_row = tile_len<Code> / 2;
@@ -182,17 +191,24 @@ struct Group {
 
 // The most entries that the lists of one level can get, for `len` keys. Let s be `short_len`.
 //
-// - A bucket is longer than s, and has at most one group for each s keys. So there are at most `len / s`
-//   groups, and at most as many buckets.
-// - A long part of n keys has at most `n / s + 1` pieces. It is longer than s, so there are at most `len / s`
-//   long parts.
+// Groups: a bucket is longer than s. A bucket is divided only into groups of at least `group_min_tiles`
+// tiles, and a full tile has at least s keys. So every group has over s keys. There are thus at most
+// `len / s` groups, and at most as many buckets.
+//
+// Pieces:
+// - A long part of n keys has at most `n / s + 1` pieces.
 // - Short parts are joined until the next would not fit, so two neighbouring leaves hold more than s keys. A
 //   stretch of short parts with n keys thus has at most `2 n / s + 1` leaves. A stretch ends at a long part
 //   or at the end of a bucket.
+// - Charge each long part with the `+ 1` of the stretch before it. The part then costs at most `n / s + 2`.
+//   That is below `3 n / s`, because n is above s.
 //
-// Charge each long part with the `+ 1` of the stretch before it. The part then costs at most
-// `n / s + 2`, which is below `3 n / s`. The last stretch of each bucket adds 1. So a level has at most
-// `4 len / s` pieces.
+// So every key costs at most `3 / s`. The last stretch of each bucket adds 1, which is at most `len / s` in
+// all. The total is at most `4 len / s` pieces. `pieces()` adds 1 to `groups()` because that division rounds
+// down.
+//
+// The list of leaves can hold the leaves of two levels, so `max_leaves` in shim/src/sort/distribution.cpp
+// doubles this bound. The comment on `Bucket` bounds the tables of rows, fragments and tallies.
 template <class Code>
 struct Capacities {
     size_t len;
