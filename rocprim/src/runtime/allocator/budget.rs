@@ -22,6 +22,7 @@ pub(super) struct Budget {
     /// Bit `n` is set if the sizes above 2^(n - 1) and up to 2^n have run into the budget. Only
     /// requests of those sizes take substitutes. Every other request takes a block of its own size
     /// class, so that each iteration of a loop finds the blocks that the first iteration made.
+    /// A bit stays set until `restart`.
     pressed_sizes: u64,
 }
 
@@ -39,7 +40,7 @@ impl Budget {
         self.held.saturating_sub(exempt) > self.peak * BUDGET_OVER_PEAK
     }
 
-    /// Records that blocks of about this size have run into the budget.
+    /// Records that the band of this size has run into the budget.
     pub(super) fn mark_pressed(&mut self, bytes: usize) {
         self.pressed_sizes |= size_bit(bytes);
     }

@@ -11,8 +11,9 @@ pub(super) fn size_class(bytes: usize) -> usize {
     bytes.checked_next_multiple_of(step).unwrap_or(bytes)
 }
 
-/// The size of the largest block that may substitute for a block of `bytes`. The bound is the next
-/// power of two, so a substitute can serve every request that the smaller block could.
+/// The size of the largest block that may substitute for a block of `bytes`. The bound is `bytes`
+/// rounded up to a power of two, so a substitute can serve every request that the smaller block
+/// could.
 pub(super) fn largest_substitute(bytes: usize) -> usize {
     bytes.checked_next_power_of_two().unwrap_or(bytes)
 }

@@ -5,18 +5,33 @@
 //! block at once, since new work is queued behind the block's last use.
 //!
 //! Two limits keep the caches small:
-//! - The device's *budget*: all blocks together stay within four times the peak of the memory in
-//!   use. The budget adapts to the program, and so leaves the rest of the GPU to other libraries.
+//! - The device's *budget*: all blocks together, live or cached, stay within four times the peak of
+//!   the memory in use. The budget adapts to the program, and so leaves the rest of the GPU to
+//!   other libraries.
 //! - Each cache's own *limit*: a quarter of the device's memory, unless the user sets another. The
 //!   limit matters after a peak that took a large part of the device's memory.
 //!
+//! Both limits are enforced only on a *miss*, when a request goes to the driver. So a cache can
+//! exceed its limit until the next miss on the device.
+//!
+//! Two kinds of cache are exempt from the budget:
+//! - A cache whose limit the user set. Its stream neither takes nor gives substitutes.
+//! - A cache that is not shared, when another stream makes the request. A cache is not shared if
+//!   its stream has fixed scratch, or is the per-thread default stream.
+//!
 //! A request tries these sources in turn:
 //! 1. A block of the request's size class, from the stream's own cache.
-//! 2. A *substitute*: a larger block, or a block from another stream's cache. A request takes a
-//!    substitute only if blocks of about its size have run into the budget.
+//! 2. A *substitute*: a larger block, or a block from another stream's cache. A substitute is at
+//!    most the request rounded up to a power of two. A request takes a substitute only if its band
+//!    of sizes has run into the budget. Scratch never takes a substitute.
 //! 3. A new block from the driver. First, each cache shrinks to its limit. If the device is out of
 //!    memory, every cache is emptied and the allocation is retried. Afterwards, cached blocks are
-//!    freed until the device is within its budget.
+//!    freed until the device is within its budget. Each eviction takes the largest size that has a
+//!    substitute, or the largest size if none has.
+//!
+//! A *band* is the sizes that round up to one power of two. The device has a flag for each band. A
+//! band *runs into the budget* when a new block of that band would exceed the budget, or when a
+//! block of that band is evicted. The flag is then set, and stays set until `trim`.
 //!
 //! # An example
 //!
@@ -27,15 +42,18 @@
 //! | 16 | 16 | 64 | A new block | 16 |
 //! | 16 | 16 | 64 | The block is reused | 16 |
 //! | 15, 14, 13 | 16 | 64 | A new block for each, since the budget has room | 16, 15, 14, 13 |
-//! | 12 | 16 | 64 | A new block would make 70, so 13 is its substitute | 16, 15, 14, 13 |
-//! | 8 | 16 | 64 | No substitute is small enough. A new block makes 66, so 15 is freed: 16 can stand in for it | 16, 14, 13, 8 |
+//! | 12 | 16 | 64 | A new block would make 70. A substitute may have up to 16, and 13 is the smallest | 16, 15, 14, 13 |
+//! | 8 | 16 | 64 | A substitute may have only 8. A new block makes 66, so 15 is freed: it is the largest size that has a substitute | 16, 14, 13, 8 |
 //!
 //! # Locks
 //!
-//! The device's [`Ledger`] has one lock, which is never held during a driver call. Each stream also
-//! has a lock, its `claim`. A thread holds a stream's claim while it waits on that stream, or
-//! records an event on it, to free or take the stream's blocks. A thread holds at most one claim,
-//! and takes the claim before the ledger's lock.
+//! A thread takes the locks in this order:
+//! 1. The lock of its stream's scratch, if the call uses the scratch.
+//! 2. The `claim` of at most one stream. A thread holds a stream's claim while it waits on that
+//!    stream, or records an event on it, to free or take the stream's blocks. The claim is a
+//!    read-write lock with three modes: read to take a block, upgradable read to free blocks, and
+//!    write to stop sharing the cache. [`Member`] has the details.
+//! 3. The one lock of the device's [`Ledger`], which is never held during a driver call.
 
 mod budget;
 mod cache;
@@ -76,7 +94,9 @@ pub(crate) trait Driver {
 /// Whether a request may take a substitute.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Fit {
+    /// Never takes a substitute. Scratch is allocated this way.
     Exact,
+    /// May take a substitute. Buffers are allocated this way.
     Loose,
 }
 
@@ -250,7 +270,8 @@ impl<D: Driver> Allocator<D> {
         passing.map(|(member, _)| Arc::clone(member)).collect()
     }
 
-    /// Takes the owner's claim, to free blocks. Returns `None` if the owner has stopped sharing its cache.
+    /// Takes the owner's claim, to free blocks. Returns `None` if the owner has stopped sharing its
+    /// cache.
     fn claim<'m>(&self, owner: &'m Member<D>) -> Option<RwLockUpgradableReadGuard<'m, ()>> {
         let claim = owner.claim.upgradable_read();
         self.ledger.lock().may_visit(&self.own, owner).then_some(claim)
