@@ -64,6 +64,9 @@ constexpr unsigned bitmap_edge_loads = 4;
 // With 4-byte items, a tile is then as long as a tile of the single-pass scan. On an H100, half as many items
 // take 1.2 times as long.
 constexpr unsigned compact_rounds = 32;
+// The same for a selection by flags, where each flag takes a register until its load has arrived. On an H100,
+// 32 rounds of 4-byte words take 1.3 times as long as 24.
+constexpr unsigned flagged_rounds(size_t word_bytes) { return word_bytes <= 4 ? 24 : 16; }
 
 // ---- Sizes that differ by architecture: RDNA, CDNA, CDNA 4 and NVIDIA.
 

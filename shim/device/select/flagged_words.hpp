@@ -28,9 +28,7 @@ struct FlaggedWords {
     __device__ void store(uint32_t position, W word) const { output[position] = word; }
 };
 
-// An 8-byte word takes two registers, so a thread holds half as many such words.
 template <class W>
-using CompactFlaggedWords =
-    SinglePassCompact<FlaggedWords<W>, tuning::compact_rounds / divide_up(sizeof(W), 4)>;
+using CompactFlaggedWords = SinglePassCompact<FlaggedWords<W>, tuning::flagged_rounds(sizeof(W))>;
 
 }  // namespace rocprim_shim
