@@ -1,5 +1,6 @@
-//! Builds the shim: chooses the toolchain, the targets and the types, compiles, and links.
+//! Builds the shim: chooses the toolchains, the targets and the types, compiles, and links.
 
+mod archive;
 mod compile;
 mod install;
 mod parallel;
@@ -8,6 +9,7 @@ mod probe;
 mod runtime;
 mod settings;
 mod sources;
+mod symbols;
 mod targets;
 mod toolchain;
 
@@ -29,19 +31,27 @@ fn variable(name: &str) -> Result<Option<String>> {
     }
 }
 
-fn choose_toolchain() -> Result<Toolchain> {
+/// A toolchain for each vendor that the build is for, with AMD's first.
+fn choose_toolchains() -> Result<Vec<Toolchain>> {
+    let only = |platform| Ok(vec![Toolchain::find(platform)?]);
     if !cfg!(feature = "cuda") {
-        return Toolchain::find(Platform::Rocm);
+        return only(Platform::Rocm);
     }
     if !cfg!(feature = "rocm") {
-        return Toolchain::find(Platform::Cuda);
+        return only(Platform::Cuda);
     }
     if let Some(name) = variable("HIP_PLATFORM")? {
-        return Toolchain::find(settings::parse_platform(&name)?);
+        return only(settings::parse_platform(&name)?);
     }
-    Toolchain::find(Platform::Rocm).or_else(|no_rocm| {
-        Toolchain::find(Platform::Cuda).map_err(|no_cuda| format!("{no_rocm}\n{no_cuda}").into())
-    })
+    match [Platform::Rocm, Platform::Cuda].map(Toolchain::find) {
+        [Ok(rocm), Ok(cuda)] => Ok(vec![rocm, cuda]),
+        [Err(no_rocm), Err(no_cuda)] => Err(format!("{no_rocm}\n{no_cuda}").into()),
+        [Ok(found), Err(why)] | [Err(why), Ok(found)] => {
+            let feature = found.platform.feature();
+            targets::tell(&format!("this build has only the `{feature}` back end, since {why}"));
+            Ok(vec![found])
+        }
+    }
 }
 
 pub fn build() -> Result<()> {
@@ -50,8 +60,9 @@ pub fn build() -> Result<()> {
         return Err(format!("the GPU back ends build on Linux, not {system}: drop the feature to use the host back end").into());
     }
     if let Some(folder) = variable("ROCPRIM_SHIM_LIB_DIR")? {
-        let platform = prebuilt::link(folder.as_ref())?;
-        runtime::link(platform, &runtime::prefixes(platform)?);
+        for platform in prebuilt::link(folder.as_ref())? {
+            runtime::link(platform, &runtime::prefixes(platform)?)?;
+        }
         return Ok(());
     }
     let types = match variable("ROCPRIM_TYPES")? {
@@ -60,21 +71,30 @@ pub fn build() -> Result<()> {
         }
         None => settings::ALL_TYPES,
     };
-    let toolchain = choose_toolchain()?;
-    let (platform, prefixes) = (toolchain.platform, &toolchain.install.prefixes);
-    let targets = targets::choose(&toolchain)?;
-    runtime::check(platform, prefixes)?;
+    // Every check comes before the first long compile.
+    let mut builds = Vec::new();
+    for toolchain in choose_toolchains()? {
+        let targets = targets::choose(&toolchain)?;
+        runtime::link(toolchain.platform, &toolchain.install.prefixes)?;
+        builds.push((toolchain, targets));
+    }
+    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     let cache = match variable("ROCPRIM_OBJECT_CACHE")? {
         Some(folder) => PathBuf::from(folder),
-        None => PathBuf::from(env::var("OUT_DIR")?).join("objects"),
+        None => out_dir.join("objects"),
     };
     if cache.is_relative() {
         return Err("ROCPRIM_OBJECT_CACHE must be an absolute path".into());
     }
 
-    let units = sources::units(platform, &targets.names, types)?;
-    let objects = compile::compile(&toolchain, &targets, &units, &cache)?;
-    cc::Build::new().objects(objects).try_compile("rocprim_shim")?;
-    runtime::link(platform, prefixes);
-    toolchain.describe(&targets.names)
+    let mut halves = Vec::new();
+    for (toolchain, targets) in &builds {
+        let platform = toolchain.platform;
+        let units = sources::units(platform, &targets.names, types)?;
+        let objects = compile::compile(toolchain, targets, &units, &cache)?;
+        halves.push(symbols::rename(platform, &objects, &out_dir.join(platform.feature()))?);
+    }
+    let (first, targets) = &builds[0];
+    archive::create(&halves, runtime::hip_folder(&first.install.prefixes).as_deref())?;
+    first.describe(&targets.names)
 }

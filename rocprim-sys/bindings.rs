@@ -381,6 +381,34 @@ impl Default for rocprim_shim_source_file {
     }
 }
 #[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_compile_args {
+    #[doc = " These two are as `rocprim_shim_device_describe` gives them."]
+    pub build: usize,
+    pub architecture: *const ::core::ffi::c_char,
+    #[doc = " The first file is the source, and the others are the headers that the source may include."]
+    pub files: *const rocprim_shim_source_file,
+    pub file_count: usize,
+    #[doc = " Whether the compiler leaves out its slowest passes."]
+    pub is_hurried: bool,
+}
+#[doc = " The compiler's output. The caller frees `data` with `free`."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_code {
+    pub data: *mut ::core::ffi::c_void,
+    pub size: usize,
+}
+impl Default for rocprim_shim_code {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
 #[derive(Debug)]
 pub struct rocprim_shim_program {
     _unused: [u8; 0],
@@ -389,7 +417,7 @@ pub struct rocprim_shim_program {
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_closure {
-    #[doc = " The program must be loaded, and must hold the kernels of the algorithm that is called."]
+    #[doc = " The program must hold the kernels of the algorithm that is called."]
     pub program: *mut rocprim_shim_program,
     #[doc = " On the host: the program's `Closure`, which is copied before the call returns."]
     pub arguments: *const ::core::ffi::c_void,
@@ -657,6 +685,7 @@ pub struct rocprim_shim_transpose_args {
     pub input: rocprim_shim_matrices,
     pub output: rocprim_shim_matrices,
 }
+#[doc = " The library holds one build of its algorithms for each vendor."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_build_info {
@@ -672,6 +701,8 @@ pub struct rocprim_shim_build_info {
     pub targets: *const ::core::ffi::c_char,
     #[doc = " Bit `t` is set if type `t` is built in."]
     pub types: u32,
+    #[doc = " Names the source and the settings that the code of a closure must agree with."]
+    pub stamp: *const ::core::ffi::c_char,
 }
 impl Default for rocprim_shim_build_info {
     fn default() -> Self {
@@ -689,6 +720,12 @@ pub struct rocprim_shim_device_info {
     pub architecture: [::core::ffi::c_char; 256usize],
     #[doc = " Whether the GPU's memory is the host's."]
     pub is_integrated: bool,
+    #[doc = " Whether the library holds code for the GPU."]
+    pub has_code: bool,
+    #[doc = " The build that runs on the GPU."]
+    pub build: usize,
+    #[doc = " The index by which HIP or CUDA knows the GPU."]
+    pub vendor_index: i32,
 }
 impl Default for rocprim_shim_device_info {
     fn default() -> Self {
@@ -937,18 +974,17 @@ unsafe extern "C" {
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_merge_args,
     ) -> rocprim_shim_status;
-    #[doc = " Compiles a program with hipRTC or NVRTC, whose library is loaded on first use. Compiling needs no GPU.\n\n `architecture` is the string that `rocprim_shim_device_describe` gives. The first file is the source, and\n the others are the headers that the source may include. With `is_hurried`, the compiler leaves out its\n slowest passes. The program lasts as long as the process. The compiler needs a stack of many MiB. A process\n that exits waits for the compiles that are in progress."]
-    pub fn rocprim_shim_program_compile(
-        architecture: *const ::core::ffi::c_char,
-        files: *const rocprim_shim_source_file,
-        file_count: usize,
-        is_hurried: bool,
-        program: *mut *mut rocprim_shim_program,
+    #[doc = " Compiles a program with hipRTC or NVRTC, whose library is loaded on first use. Compiling needs no GPU. The\n compiler needs a stack of many MiB. A process that exits waits for the compiles that are in progress."]
+    pub fn rocprim_shim_compile(
+        args: *const rocprim_shim_compile_args,
+        code: *mut rocprim_shim_code,
     ) -> rocprim_shim_status;
-    #[doc = " Loads a program on a device of its architecture, once. The program then runs on that device alone."]
+    #[doc = " Loads a copy of compiled code on a device of its architecture. The code may come from another process,\n whose build had the same stamp. The program runs on that device alone, and lasts as long as the process."]
     pub fn rocprim_shim_program_load(
         device: i32,
-        program: *mut rocprim_shim_program,
+        code: *const ::core::ffi::c_void,
+        size: usize,
+        program: *mut *mut rocprim_shim_program,
     ) -> rocprim_shim_status;
     #[doc = " Stores the closure's item for each index."]
     pub fn rocprim_shim_closure_collect(
@@ -1063,10 +1099,16 @@ unsafe extern "C" {
     ) -> rocprim_shim_status;
     #[doc = " The `ROCPRIM_SHIM_ABI_VERSION` that the library was built with."]
     pub fn rocprim_shim_abi_version() -> u32;
-    #[doc = " Never null; valid for the life of the program."]
-    pub fn rocprim_shim_build() -> *const rocprim_shim_build_info;
-    #[doc = " With no GPU or no driver, succeeds and gives 0. A GPU that cannot be opened is an error."]
+    #[doc = " The builds count from 0, and AMD's comes first. The result is valid for the life of the program, or is\n null past the last build."]
+    pub fn rocprim_shim_build(build: usize) -> *const rocprim_shim_build_info;
+    #[doc = " Counts the GPUs of all the builds, AMD's first. The first call loads the HIP runtime. With no GPU or no\n driver, it succeeds and gives 0. A GPU that cannot be opened is an error, unless the other vendor has a\n GPU."]
     pub fn rocprim_shim_device_count(count: *mut i32) -> rocprim_shim_status;
+    #[doc = " The indices of one build's GPUs. A GPU of that vendor that cannot be opened is an error."]
+    pub fn rocprim_shim_build_devices(
+        build: usize,
+        first: *mut i32,
+        count: *mut i32,
+    ) -> rocprim_shim_status;
     #[doc = " The first discrete GPU that this build holds code for, or else 0. Call this function only after\n `rocprim_shim_device_count` has found a GPU."]
     pub fn rocprim_shim_device_best(device: *mut i32) -> rocprim_shim_status;
     pub fn rocprim_shim_device_describe(
@@ -1204,8 +1246,11 @@ unsafe extern "C" {
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_unique_args,
     ) -> rocprim_shim_status;
-    #[doc = " Lists the thresholds. The list is never null, and is valid for the life of the program. A later release\n may have other thresholds, in another order."]
-    pub fn rocprim_shim_list_thresholds(count: *mut usize) -> *const rocprim_shim_threshold;
+    #[doc = " Lists the thresholds of a build. All builds have the same names, in the same order. The list is never\n null, and is valid for the life of the program. A later release may have other thresholds, in another\n order."]
+    pub fn rocprim_shim_list_thresholds(
+        build: usize,
+        count: *mut usize,
+    ) -> *const rocprim_shim_threshold;
     #[doc = " Writes each segment's results. May wait for the device in the same cases as a sort."]
     pub fn rocprim_shim_top(
         queue: rocprim_shim_queue,

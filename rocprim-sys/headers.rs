@@ -1,4 +1,4 @@
-//! The headers that a closure's source may include, as text for `rocprim_shim_program_compile`.
+//! The headers that a closure's source may include, as text for `rocprim_shim_compile`.
 
 extern crate std;
 

@@ -10,9 +10,11 @@
 //! - `DEP_ROCPRIM_SHIM_TARGETS`: the GPU targets, separated by spaces.
 //! - `DEP_ROCPRIM_SHIM_FLAGS`: the compiler's flags for those targets, separated by spaces.
 //!
+//! In a build for both vendors, these describe AMD's toolchain.
+//!
 //! If ROCm is installed outside `/usr`, there are two more variables:
 //! - `DEP_ROCPRIM_SHIM_VENDOR_INCLUDE`: the folders of ROCm's headers, separated as in `PATH`.
-//! - `DEP_ROCPRIM_SHIM_RPATH`: the folder of the HIP runtime, for a program's rpath.
+//! - `DEP_ROCPRIM_SHIM_RPATH`: the folder of the HIP runtime, for the rpath of a program that calls HIP itself.
 //!
 //! | Feature | Effect |
 //! |---|---|
@@ -20,7 +22,7 @@
 //! | `cuda` | Builds the shim on CUB with nvcc, and links it. |
 //! | `bindgen` | Generates the bindings in place of the checked-in ones. |
 //!
-//! With neither `rocm` nor `cuda`, the functions are declared and nothing is linked.
+//! With both `rocm` and `cuda`, the shim serves the GPUs of both vendors. With neither, the functions are declared and nothing is linked.
 #![no_std]
 #![allow(non_camel_case_types, missing_docs, clippy::undocumented_unsafe_blocks)]
 

@@ -1,5 +1,4 @@
-//! Sets `cfg(gpu)` if a GPU back end is built. Also passes on the HIP runtime's folder as an rpath,
-//! for installs that the dynamic loader does not know of.
+//! Sets `cfg(gpu)` if a GPU back end is built.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -7,10 +6,8 @@ fn main() {
     if cfg!(any(feature = "rocm", feature = "cuda")) {
         println!("cargo::rustc-cfg=gpu");
     }
+    // A program that calls HIP itself links HIP's runtime. Its build script gets the runtime's folder as DEP_ROCPRIM_RPATH.
     if let Ok(folder) = std::env::var("DEP_ROCPRIM_SHIM_RPATH") {
-        // For this package's examples and tests.
-        println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}");
-        // For the build scripts of dependents, as DEP_ROCPRIM_RPATH.
         println!("cargo::metadata=rpath={folder}");
     }
 }

@@ -1,4 +1,4 @@
-//! Lets the suite find the HIP runtime where the loader does not know its folder.
+//! The suite calls HIP itself, so it must find the runtime where the loader does not know the runtime's folder.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

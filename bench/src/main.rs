@@ -59,8 +59,8 @@ const SMOKE_CASES: [&str; 18] = [
 ];
 const SMOKE_SHRINK: u32 = 14;
 
-/// Unless it is set, the benchmark takes the built-in thresholds and not the user's.
-const TUNING: &str = "ROCPRIM_TUNING";
+/// Unless these are set, the benchmark leaves out the user's saved thresholds and compiled closures.
+const USERS_FILES: [&str; 2] = ["ROCPRIM_TUNING", "ROCPRIM_CLOSURE_CACHE"];
 
 fn method(text: &str) -> Result<Method, String> {
     use Method::{Auto, Counting, Distribution, Merge, Network, Prefix, Radix, RowByRow, Select};
@@ -94,9 +94,9 @@ fn main() -> Result<()> {
         #[cfg(gpu)]
         gpu::run_each_call_once();
     }
-    if env::var_os(TUNING).is_none() {
+    for variable in USERS_FILES.into_iter().filter(|variable| env::var_os(variable).is_none()) {
         // SAFETY: there is no other thread yet.
-        unsafe { env::set_var(TUNING, "off") };
+        unsafe { env::set_var(variable, "off") };
     }
     let filters = report::Filters::new(&arguments.filters);
     let create = |path| File::create(&path).with_context(|| format!("cannot write {path:?}"));

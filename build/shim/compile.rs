@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Command, Output};
 
 use super::parallel;
-use super::probe::explain_broken;
+use super::probe::{LOADS_COMPRESSED_CODE, explain_broken};
 use super::sources::Unit;
 use super::targets::Targets;
 use super::toolchain::Toolchain;
@@ -66,7 +66,8 @@ pub fn compile(
     units: &[Unit],
     cache: &Path,
 ) -> Result<Vec<PathBuf>> {
-    let mut compiler = targets.library_versions.clone();
+    let may_compress = targets.library_facts.contains(LOADS_COMPRESSED_CODE);
+    let mut compiler = targets.library_facts.clone();
     let targets = &targets.names;
     compiler += &String::from_utf8_lossy(&run(toolchain.command(targets).arg("--version"))?.stdout);
     // The compilers read extra flags from these variables, so the variables are part of the hash.
@@ -77,14 +78,22 @@ pub fn compile(
     }
     fs::create_dir_all(cache).map_err(|error| format!("{}: {error}", cache.display()))?;
 
-    let compile_one =
-        |unit: &Unit| compile_unit(toolchain.command(targets), &compiler, unit, cache);
+    let compile_one = |unit: &Unit, is_compressed: bool| {
+        let mut command = toolchain.command(targets);
+        if is_compressed {
+            // A runtime reads only the formats of its own day, and a compiler may be newer than the runtime.
+            command.arg("--offload-compress").env("COMPRESSED_BUNDLE_FORMAT_VERSION", "2");
+        }
+        compile_unit(command, &compiler, unit, cache)
+    };
     // Compile a unit with one small kernel first. The probe only preprocesses, so a missing
     // assembler or linker would otherwise show only minutes into the first real unit.
     let trial = Unit::read(toolchain.platform, "shim/trial.cpp".into())?;
-    compile_one(&trial).map_err(|error| explain_broken(toolchain, &error.to_string()))?;
+    let is_compressed = may_compress && compile_one(&trial, true).is_ok();
+    compile_one(&trial, is_compressed)
+        .map_err(|error| explain_broken(toolchain, &error.to_string()))?;
 
-    let mut objects = parallel::try_map(units, compile_one)?;
+    let mut objects = parallel::try_map(units, |unit| compile_one(unit, is_compressed))?;
     objects.sort();
     Ok(objects)
 }

@@ -8,6 +8,9 @@ use super::sources::include_folders;
 use super::toolchain::Toolchain;
 use crate::Result;
 
+/// A name that the probe prints if the AMD runtime can load compressed code.
+pub const LOADS_COMPRESSED_CODE: &str = "runtime_loads_compressed_code";
+
 fn first_error(log: &str) -> &str {
     let first = log.lines().find(|line| line.contains("error") || line.contains("fatal"));
     first.unwrap_or(log.trim())
@@ -43,8 +46,8 @@ fn explain(toolchain: &Toolchain, target: &str, log: &str) -> String {
     )
 }
 
-/// Preprocesses the vendor's `probe.hpp` for `target`, and returns the line that holds the vendor
-/// library's version.
+/// Preprocesses the vendor's `probe.hpp` for `target`, and returns the lines that state facts about the
+/// vendor's library, such as its version.
 pub fn probe(toolchain: &Toolchain, target: &str) -> Result<String> {
     let header = Path::new(include_folders(toolchain.platform)[0]).join("probe.hpp");
     let output = run(toolchain.command(&[target.to_owned()]).arg("-E").arg(header))?;
@@ -52,7 +55,9 @@ pub fn probe(toolchain: &Toolchain, target: &str) -> Result<String> {
         return Err(explain(toolchain, target, &String::from_utf8_lossy(&output.stderr)).into());
     }
     let text = String::from_utf8_lossy(&output.stdout);
-    Ok(text.lines().filter(|line| line.contains("library_version =")).collect())
+    let is_fact =
+        |line: &&str| line.contains("library_version =") || line.contains(LOADS_COMPRESSED_CODE);
+    Ok(text.lines().filter(is_fact).collect())
 }
 
 /// Advice on running an unsupported GPU with the code of a supported target. The gfx103x GPUs share

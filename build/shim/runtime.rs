@@ -1,11 +1,10 @@
-//! Links the GPU runtime that the shim calls, and sets the rpath by which a program finds the
-//! runtime.
+//! Links the libraries that the shim calls, and finds the folder of the HIP runtime.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use super::install::{self, INSTALL_ROCM, Install};
+use super::install::{self, Install};
 use super::settings::Platform;
 use crate::Result;
 
@@ -26,9 +25,11 @@ fn library_folders(prefixes: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
         .filter(|folder| folder.is_dir())
 }
 
+/// The shim loads the HIP runtime late, and makes no reference to `amdhip64`. The linker drops a library that nothing refers
+/// to, so only a program with HIP calls or kernels of its own comes to depend on that one.
 fn libraries(platform: Platform) -> &'static [&'static str] {
     match platform {
-        Platform::Rocm => &["amdhip64", "stdc++", "dl"],
+        Platform::Rocm => &["amdhip64", "stdc++", "dl", "pthread"],
         Platform::Cuda => &["static:-bundle=cudart_static", "stdc++", "dl", "rt", "pthread"],
     }
 }
@@ -53,37 +54,9 @@ fn trial_link(platform: Platform, prefixes: &[PathBuf]) -> Result<String> {
     Ok(String::from_utf8_lossy(&command.output()?.stderr).into_owned())
 }
 
-/// Reports a missing library before the shim's long compile, and not after it.
-pub fn check(platform: Platform, prefixes: &[PathBuf]) -> Result<()> {
-    let log = trial_link(platform, prefixes)?;
-    // The wording of GNU ld and gold, then of lld, then of mold.
-    let is_missing = |name: &str| {
-        ["cannot find -l", "unable to find library -l", "library not found: "]
-            .iter()
-            .any(|words| log.contains(&format!("{words}{name}")))
-    };
-    let (prefix, variable) = (prefixes[0].display(), platform.root_variables()[0]);
-    let missing = |file: &str, remedy: &str| {
-        Err(format!(
-            "{file} is not in {prefix}, nor known to the linker: set {variable} to the install that has it, or {remedy}"
-        )
-        .into())
-    };
-    if is_missing("amdhip64") {
-        return missing("libamdhip64.so", INSTALL_ROCM);
-    }
-    if is_missing("cudart_static") {
-        return missing("libcudart_static.a", "install the CUDA toolkit's cuda-cudart-dev package");
-    }
-    if is_missing("stdc++") {
-        return Err("the linker cannot find libstdc++: run `apt install g++`".into());
-    }
-    Ok(())
-}
-
 /// The folder of the HIP runtime, unless it is a system folder. AMD's packages do not register
 /// their folder with the dynamic loader.
-fn rpath(prefixes: &[PathBuf]) -> Option<PathBuf> {
+pub fn hip_folder(prefixes: &[PathBuf]) -> Option<PathBuf> {
     let folder = library_folders(prefixes).find(|folder| folder.join("libamdhip64.so").exists())?;
     // Prefer this symbolic link. An upgrade removes the versioned folder, but keeps the link.
     let lasting = Path::new("/opt/rocm/lib");
@@ -91,17 +64,32 @@ fn rpath(prefixes: &[PathBuf]) -> Option<PathBuf> {
     Some(if is_same { lasting.to_owned() } else { folder })
 }
 
-pub fn link(platform: Platform, prefixes: &[PathBuf]) {
+/// Tells Cargo what to link. A missing library is an error here, so that it does not show only after the shim's long compile.
+pub fn link(platform: Platform, prefixes: &[PathBuf]) -> Result<()> {
+    let log = trial_link(platform, prefixes)?;
+    // The wording of GNU ld and gold, then of lld, then of mold.
+    let is_missing = |name: &str| {
+        ["cannot find -l", "unable to find library -l", "library not found: "]
+            .iter()
+            .any(|words| log.contains(&format!("{words}{name}")))
+    };
+    if is_missing("cudart_static") {
+        let prefix = prefixes[0].display();
+        return Err(format!("libcudart_static.a is not in {prefix}, nor known to the linker: set CUDA_HOME to the install that has it, or install the CUDA toolkit's cuda-cudart-dev package").into());
+    }
+    if is_missing("stdc++") {
+        return Err("the linker cannot find libstdc++: run `apt install g++`".into());
+    }
+
     for folder in library_folders(prefixes) {
         println!("cargo::rustc-link-search=native={}", folder.display());
     }
-    for library in libraries(platform) {
+    for library in libraries(platform).iter().filter(|library| !is_missing(library)) {
         println!("cargo::rustc-link-lib={library}");
     }
-    if let (Platform::Rocm, Some(folder)) = (platform, rpath(prefixes)) {
-        // Cargo applies a link argument only to this package's own programs, so the folder is also
-        // passed to dependents as metadata.
-        println!("cargo::rustc-link-arg=-Wl,-rpath,{}", folder.display());
+    if let (Platform::Rocm, Some(folder)) = (platform, hip_folder(prefixes)) {
+        // For a program that calls HIP itself, and so needs the runtime when it starts.
         println!("cargo::metadata=rpath={}", folder.display());
     }
+    Ok(())
 }

@@ -8,6 +8,14 @@ pub enum Platform {
 }
 
 impl Platform {
+    /// The Cargo feature that builds for this platform.
+    pub fn feature(self) -> &'static str {
+        match self {
+            Self::Rocm => "rocm",
+            Self::Cuda => "cuda",
+        }
+    }
+
     /// The variables that name the GPU targets. The first that is set wins.
     pub fn target_variables(self) -> &'static [&'static str] {
         match self {

@@ -53,7 +53,7 @@ fn find_files(folder: &Path, endings: &[&str], found: &mut Vec<PathBuf>) -> Resu
 /// A hash of all the shim's source, which is the same on every machine.
 pub fn source_hash() -> Result<String> {
     let mut files = Vec::new();
-    find_files(Path::new("shim"), &["cpp", "hpp", "h"], &mut files)?;
+    find_files(Path::new("shim"), &["c", "cpp", "h", "hpp", "S"], &mut files)?;
     files.sort();
     let mut hasher = Sha1::new();
     for file in files {

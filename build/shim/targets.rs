@@ -11,14 +11,14 @@ use crate::Result;
 
 pub struct Targets {
     pub names: Vec<String>,
-    /// The library version that the probe printed for each target, concatenated.
-    pub library_versions: String,
+    /// The facts about the library that the probe printed for each target, concatenated.
+    pub library_facts: String,
 }
 
 /// Prints a Cargo warning, and also writes the text to the terminal if there is one. Cargo holds a
 /// warning back until the compile is over, and never shows a warning from a git or registry
 /// dependency.
-fn tell(text: &str) {
+pub fn tell(text: &str) {
     println!("cargo::warning={text}");
     if let Ok(mut terminal) = OpenOptions::new().write(true).open("/dev/tty") {
         // The leading line break moves off Cargo's progress bar. A failure here must not fail the
@@ -47,12 +47,12 @@ fn wanted(toolchain: &Toolchain) -> Result<(Vec<TargetGroup>, Option<&'static st
 
 pub fn choose(toolchain: &Toolchain) -> Result<Targets> {
     let (groups, source) = wanted(toolchain)?;
-    let mut targets = Targets { names: Vec::new(), library_versions: String::new() };
+    let mut targets = Targets { names: Vec::new(), library_facts: String::new() };
     let mut failures = Vec::new();
     for target in settings::all_targets(&groups) {
         match probe(toolchain, &target) {
             Ok(version) => {
-                targets.library_versions += &version;
+                targets.library_facts += &version;
                 targets.names.push(target);
             }
             Err(why) => failures.push((target, why.to_string())),

@@ -95,8 +95,7 @@ impl Toolchain {
     /// Describes the toolchain to the build scripts of dependents, which may compile their own
     /// kernels.
     pub fn describe(&self, targets: &[String]) -> Result<()> {
-        let platform = if self.platform == Platform::Rocm { "rocm" } else { "cuda" };
-        println!("cargo::metadata=platform={platform}");
+        println!("cargo::metadata=platform={}", self.platform.feature());
         println!("cargo::metadata=compiler={}", self.install.compiler.display());
         println!("cargo::metadata=targets={}", targets.join(" "));
         let (common, each): (_, fn(&String) -> String) = match self.platform {

@@ -168,6 +168,8 @@ def build_suite() -> Path:
         "ROCPRIM_TYPES": TYPES,
         "CARGO_TARGET_DIR": f"{COPY}-build",
         "CARGO_PROFILE_DEV_OPT_LEVEL": "0",
+        # The barriers are found and overwritten in the program's bytes.
+        "HIPCC_COMPILE_FLAGS_APPEND": "--no-offload-compress",
     }
     output = subprocess.check_output(
         [*command, "--message-format=json-render-diagnostics"], cwd=COPY, env=os.environ | settings, text=True

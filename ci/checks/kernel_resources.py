@@ -13,10 +13,13 @@ from pathlib import Path
 from typing import Any
 
 import msgpack
+import zstandard
 
 # The size, type and owner of the ELF note that describes a code object's kernels.
 NOTE = re.compile(rb"\x07\0\0\0(.{4})\x20\0\0\0AMDGPU\0\0", re.DOTALL)
-OURS = "_ZN12rocprim_shim10run_kernel"
+# The header of code that is compressed with zstd, in version 2 of the format. It holds the size with the header.
+COMPRESSED = re.compile(rb"CCOB\x02\0\x01\0(.{4}).{12}", re.DOTALL)
+OURS =  "_ZN12rocprim_shim10run_kernel"
 # Private memory is where spilt registers and arrays that do not fit registers go. The scan keeps one
 # small struct there. A scalar register that spills goes to a lane of a vector register, and not to memory.
 LIMITS = {".group_segment_fixed_size": 65536, ".vgpr_spill_count": 0, ".private_segment_fixed_size": 16}
@@ -60,6 +63,11 @@ COMPUTE_UNITS = {
 }
 
 
+def with_code_expanded(data: bytes) -> bytes:
+    frames = [data[h.end() : h.start() + int.from_bytes(h[1], "little")] for h in COMPRESSED.finditer(data)]
+    return b"".join([data, *map(zstandard.decompress, frames)])
+
+
 def our_kernels(data: bytes) -> Iterator[tuple[str, Kernel]]:
     for note in NOTE.finditer(data):
         metadata = msgpack.unpackb(data[note.end() : note.end() + int.from_bytes(note[1], "little")])
@@ -85,7 +93,7 @@ def main() -> None:
     limits = SPILLING_LIMITS if arguments.may_spill else LIMITS
     by_target: dict[str, list[Kernel]] = defaultdict(list)
     for file in arguments.files:
-        for target, kernel in our_kernels(file.read_bytes()):
+        for target, kernel in our_kernels(with_code_expanded(file.read_bytes())):
             by_target[target].append(kernel)
     faults = []
     for target, kernels in by_target.items():

@@ -11,8 +11,6 @@ COPY ci/lib /setup/ci/lib/
 RUN /setup/ci/image/provision && rm -rf /setup /var/lib/apt/lists/*
 COPY --from=rust /usr/local/rustup/toolchains/*/ /opt/rust/
 ENV PATH=/opt/rust/bin:/opt/rocm/bin:$PATH
-# AMD's packages do not tell the loader of their libraries.
-ENV LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}/opt/rocm/lib:/opt/rocm/core/lib
 
 WORKDIR /rocprim
 COPY . .

@@ -26,3 +26,11 @@ check_kernel_resources() {
     use_python_tools
     python3 ci/checks/kernel_resources.py "$@" "$shim"
 }
+
+# check_size PROGRAM TARGET_COUNT: a stripped doctor takes at most 20 MB, and 8 MB more for each further target.
+check_size() {
+    local bytes limit=$((12000000 + 8000000 * $2))
+    bytes=$(stat --format=%s "$1")
+    note "for $2 targets, the program has $bytes bytes"
+    [ "$bytes" -le $limit ] || die "that is more than $limit"
+}

@@ -46,13 +46,17 @@ executables() { sed -n 's/.*"executable":"\([^"]*\)".*/\1/p'; }
 # Reads cargo's JSON messages, and prints the folder that holds the shim's library.
 shim_folder() { sed -n '/"reason":"build-script-executed"/s/.*"out_dir":"\([^"]*rocprim-sys-[^"]*\)".*/\1/p'; }
 
-# Puts the Python tools, at these versions, first on the path.
+python_tools=(ruff==0.17.8 mypy==2.5.0 'numpy==2.*' 'msgpack==1.*' 'lark==1.*' 'zstandard==0.*')
+
+# Puts the Python tools first on the path.
 use_python_tools() {
-    install_once "$cache/python-tools" install_python_tools
-    export PYTHONPATH=$cache/python-tools PATH=$cache/python-tools/bin:$PATH
+    local folder
+    folder=$cache/python-tools-$(cksum <<<"${python_tools[*]}" | cut -d' ' -f1)
+    install_once "$folder" install_python_tools
+    export PYTHONPATH=$folder PATH=$folder/bin:$PATH
 }
 
-install_python_tools() { pip_install "$1" ruff==0.17.8 mypy==2.5.0 'numpy==2.*' 'msgpack==1.*' 'lark==1.*'; }
+install_python_tools() { pip_install "$1" "${python_tools[@]}"; }
 
 # pip_install DIR ARGUMENT...
 pip_install() {

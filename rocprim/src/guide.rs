@@ -3,6 +3,7 @@
 //! | Page | Topic |
 //! |---|---|
 //! | [`building`] | Installing, features, environment variables, build times and build errors |
+//! | [`shipping`] | One program for any machine: its size, the GPU's runtime, compiled closures and containers |
 //! | [`concepts`] | Streams, buffers and segments, and which calls allocate or wait |
 //! | [`slices`] | Sorting a `Vec` of any size, on one GPU, on several, or across MPI ranks |
 //! | [`closures`] | Your own maps, filters, scans, reductions and sort keys |
@@ -21,17 +22,21 @@
 macro_rules! links {
     () => {
         "
+[closure cache]: crate::guide::shipping#compiled-closures
 [closure numbers]: crate::guide::closures#numbers
 [closure times]: crate::guide::performance#closures
 [closures]: crate::guide::closures
 [compiling]: crate::guide::closures#compiling
 [dlpack]: crate::guide::interop#dlpack
+[finding hip]: crate::guide::shipping#finding-hips-runtime
 [frameworks]: crate::guide::frameworks
 [graphs]: crate::guide::interop#graphs
 [hangs]: crate::guide::support#where-rocprim-can-hang
 [interop]: crate::guide::interop
+[own hip calls]: crate::guide::building#programs-that-call-hip-themselves
 [results]: crate::guide::results
 [run-time compiler]: crate::guide::building#the-run-time-compiler
+[shipping]: crate::guide::shipping
 [size limits]: crate::guide::results#limits
 [slices]: crate::guide::slices
 [support]: crate::guide::support
@@ -50,6 +55,10 @@ macro_rules! links {
 #[doc = links!()]
 #[doc = include_str!("../docs/building.md")]
 pub mod building {}
+
+#[doc = links!()]
+#[doc = include_str!("../docs/shipping.md")]
+pub mod shipping {}
 
 #[doc = links!()]
 #[doc = include_str!("../docs/concepts.md")]

@@ -91,7 +91,7 @@ mod tuner;
 mod types;
 
 pub use bytemuck::Pod;
-pub use closure::{expr, iter};
+pub use closure::{ClosureCache, expr, iter};
 pub use convert::{Apply, Arithmetic};
 #[cfg(feature = "cudarc")]
 pub use cudarc;

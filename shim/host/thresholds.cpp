@@ -122,7 +122,7 @@ bool is_barred(const Call& call, rocprim_shim_method method) {
     return false;
 }
 
-extern "C" const rocprim_shim_threshold* rocprim_shim_list_thresholds(size_t* count) {
+extern "C" const rocprim_shim_threshold* rocprim_shim_list_thresholds(size_t /*build*/, size_t* count) {
     *count = std::size(thresholds);
     return thresholds;
 }

@@ -21,7 +21,7 @@ mod tuner;
 
 fn main() -> std::process::ExitCode {
     // SAFETY: there is no other thread yet.
-    unsafe { rocprim_tests::harness::use_built_in_tuning_unless_asked() };
+    unsafe { rocprim_tests::harness::ignore_users_files_unless_asked() };
     let mut suite = rocprim_tests::harness::Suite::default();
     for register in [
         closure::register,

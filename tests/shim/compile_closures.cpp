@@ -2,6 +2,7 @@
 // usage: compile_closures ARCHITECTURE VENDOR SOURCE..., in the folder shim/
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -45,14 +46,15 @@ int main(int count, char** arguments) {
         const std::string source = text_of(arguments[i]);
         files[0] = {"closure.cpp", source.c_str()};
         const bool is_hurried = std::string(arguments[i]).find("-hurried.cpp") != std::string::npos;
-        rocprim_shim_program* program = nullptr;
+        const rocprim_shim_compile_args args = {0, arguments[1], files.data(), files.size(), is_hurried};
+        rocprim_shim_code code = {};
         const auto start = std::chrono::steady_clock::now();
-        const bool has_failed = rocprim_shim_program_compile(arguments[1], files.data(), files.size(),
-                                                             is_hurried, &program) != ROCPRIM_SHIM_OK;
+        const bool has_failed = rocprim_shim_compile(&args, &code) != ROCPRIM_SHIM_OK;
         const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
         std::printf("%5.2f s  %s  %s\n", took.count(), fs::path(arguments[i]).filename().c_str(),
                     has_failed ? rocprim_shim_last_error() : "");
         failures += has_failed;
+        std::free(code.data);
     }
     return failures != 0;
 }

@@ -171,7 +171,7 @@ impl Soak {
 
 fn main() -> Result<()> {
     // SAFETY: there is no other thread yet.
-    unsafe { harness::use_built_in_tuning_unless_asked() };
+    unsafe { harness::ignore_users_files_unless_asked() };
     let soak = Soak {
         arguments: Arguments::parse(),
         device: harness::device()?,

@@ -13,15 +13,18 @@ use crate::{emulator, model, vendor};
 
 const SEED: &str = "ROCPRIM_TEST_SEED";
 pub const TUNING: &str = "ROCPRIM_TUNING";
+pub const CLOSURE_CACHE: &str = "ROCPRIM_CLOSURE_CACHE";
 
-/// Keeps the user's saved thresholds out of a run, unless `ROCPRIM_TUNING` is set.
+/// Keeps the user's saved thresholds and compiled closures out of a run, unless their variables are set.
 ///
 /// # Safety
 /// The process has no other thread.
-pub unsafe fn use_built_in_tuning_unless_asked() {
-    if env::var_os(TUNING).is_none() {
+pub unsafe fn ignore_users_files_unless_asked() {
+    for variable in
+        [TUNING, CLOSURE_CACHE].into_iter().filter(|variable| env::var_os(variable).is_none())
+    {
         // SAFETY: the caller promises it.
-        unsafe { env::set_var(TUNING, "off") };
+        unsafe { env::set_var(variable, "off") };
     }
 }
 

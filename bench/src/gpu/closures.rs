@@ -2,6 +2,7 @@
 
 use std::array;
 use std::cmp::Reverse;
+use std::thread;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -293,6 +294,28 @@ fn first_call(stream: &Stream, call: Call) -> Result<Option<Timing>> {
     }))
 }
 
+/// Each closure is a sum with a number of steps of its own, so each is a program of its own.
+fn first_calls_side_by_side(stream: &Stream) -> Result<Option<Timing>> {
+    const THREADS: u64 = 8;
+    let first_call = |steps| {
+        stream.indices(1024).map(|i| (0..steps).fold(i, |x, _| x ^ (x + i))).sum().map(drop)
+    };
+    // This call loads the compiler.
+    first_call(0)?;
+    let start = Instant::now();
+    (1..=THREADS).try_for_each(first_call)?;
+    let baseline_ms = start.elapsed().as_secs_f64() * 1e3;
+
+    let start = Instant::now();
+    thread::scope(|scope| {
+        let threads: Vec<_> =
+            (1..=THREADS).map(|steps| scope.spawn(move || first_call(THREADS + steps))).collect();
+        threads.into_iter().try_for_each(|thread| thread.join().expect("no call panics"))
+    })?;
+    let ours_ms = start.elapsed().as_secs_f64() * 1e3;
+    Ok(Some(Timing { ours_ms, baseline: "one thread".into(), baseline_ms, scratch: None }))
+}
+
 pub fn run(bench: &mut Bench<'_>) -> Result<()> {
     for (name, call) in FIRST_CALLS {
         bench.case("first-call", name, |stream| first_call(stream, call))?;
@@ -300,6 +323,7 @@ pub fn run(bench: &mut Bench<'_>) -> Result<()> {
     for (name, call) in LONG_FIRST_CALLS {
         bench.case("long-first-call", name, |stream| first_call(stream, call))?;
     }
+    bench.case("parallel-first-call", "8 sums on 8 threads", first_calls_side_by_side)?;
     bench.case("warm-call", "map of ten operations and wait, 1024", warm_call)?;
 
     let (len, size) = bench.len(26);

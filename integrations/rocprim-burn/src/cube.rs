@@ -7,7 +7,7 @@ use burn_cubecl::CubeDevice;
 use burn_cubecl::cubecl;
 use burn_cubecl::tensor::CubeTensor;
 use cubecl_runtime::runtime::Runtime;
-use rocprim::{Device, DeviceSlice, DeviceSliceMut, Element, Stream};
+use rocprim::{Backend, Device, DeviceSlice, DeviceSliceMut, Element, Stream};
 
 use crate::{Error, Result};
 
@@ -15,6 +15,8 @@ use crate::{Error, Result};
 type Server = <cubecl::hip::HipRuntime as Runtime>::Server;
 #[cfg(not(feature = "rocm"))]
 type Server = <cubecl::cuda::CudaRuntime as Runtime>::Server;
+
+const BACKEND: Backend = if cfg!(feature = "rocm") { Backend::Rocm } else { Backend::Cuda };
 
 fn gpu_index(device: &CubeDevice) -> Result<usize> {
     match device {
@@ -41,7 +43,7 @@ fn stream_for(device: &CubeDevice) -> Result<Stream> {
     let index = gpu_index(device)?;
     Ok(match streams().entry(index) {
         Entry::Occupied(known) => known.get().clone(),
-        Entry::Vacant(new) => new.insert(Device::gpu(index)?.stream()?).clone(),
+        Entry::Vacant(new) => new.insert(Device::gpu_of(BACKEND, index)?.stream()?).clone(),
     })
 }
 

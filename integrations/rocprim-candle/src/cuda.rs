@@ -37,7 +37,7 @@ fn stream_for(theirs: &CudaStream) -> rocprim::Result<Stream> {
     STREAMS.with_borrow_mut(|streams| match streams.entry(key) {
         Entry::Occupied(known) => Ok(known.get().clone()),
         Entry::Vacant(new) => {
-            let device = Device::gpu(key.gpu)?;
+            let device = Device::gpu_of(rocprim::Backend::Cuda, key.gpu)?;
             let stream = match is_per_thread {
                 // SAFETY: the stream is kept in a thread-local, so it never leaves this thread.
                 // Only this crate's operations see the stream, and they neither keep it nor capture

@@ -9,7 +9,7 @@ fn main() -> Result<()> {
     let mut scores = theirs.clone_htod(&[0.5f32, 2.0, -1.0])?;
     let mut ids = theirs.clone_htod(&[10u32, 11, 12])?;
 
-    let stream = Device::gpu(0)?.stream()?;
+    let stream = Device::gpu_of(rocprim::Backend::Cuda, 0)?.stream()?;
     stream.with_cudarc_mut(&mut scores, |scores| {
         stream.with_cudarc_mut(&mut ids, |ids| stream.sort().descending().pairs(scores, ids))
     })?;

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use rocprim::{Backend, BuildInfo, Device};
+use rocprim::{Backend, BuildInfo, ClosureCache, Device, Error};
 
 use self::report::Report;
 
@@ -51,20 +51,33 @@ fn check_device(report: &mut Report, device: &Device, len: usize) -> Result<()> 
 }
 
 fn devices(report: &mut Report) -> Vec<rocprim::Result<Device>> {
-    let Some(build) = BuildInfo::get() else {
+    let builds = BuildInfo::all();
+    if builds.is_empty() {
         report.line("no GPU back end is built in: add --features rocm or --features cuda".into());
         return vec![Ok(Device::host())];
-    };
-    report.line(build.to_string());
-    report.line(format!("targets built in: {}", build.targets.join(" ")));
+    }
+    for build in &builds {
+        report.line(build.to_string());
+        report.line(format!("targets built in: {}", build.targets.join(" ")));
+    }
     // With none found, asking for the first says so.
     let count = Device::gpu_count().unwrap_or(0);
     report.line(format!("GPUs found: {count}"));
-    (0..count.max(1)).map(Device::gpu).collect()
+    let mut devices: Vec<_> = (0..count.max(1)).map(Device::gpu).collect();
+    // While one back end has a GPU, the count leaves out the other back end's failure.
+    for build in builds.iter().filter(|_| count > 0) {
+        let first = Device::gpu_of(build.backend, 0);
+        if matches!(first, Err(Error::Runtime(_))) && !devices.contains(&first) {
+            devices.push(first);
+        }
+    }
+    devices
 }
 
 fn main() -> ExitCode {
     let len = (Arguments::parse().len as usize).next_multiple_of(ROW);
+    // Code from the cache would leave the run-time compiler untested.
+    ClosureCache::Off.set();
     let mut report = Report::default();
     let profile = if cfg!(debug_assertions) { "debug" } else { "release" };
     let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
@@ -81,8 +94,10 @@ fn main() -> ExitCode {
         "\nPaste this into a bug report:\n\n```text\n{}\n{verdict}\n```",
         report.lines.join("\n")
     );
-    if BuildInfo::get().is_some() {
-        let feature = if cfg!(feature = "rocm") { "rocm" } else { "cuda" };
+    let features: Vec<_> =
+        BuildInfo::all().iter().map(|build| build.backend.to_string().to_lowercase()).collect();
+    if !features.is_empty() {
+        let feature = features.join(",");
         println!(
             "\nTo fit the crate to your card, and to get a report of its speed that you can send us:"
         );

@@ -32,7 +32,7 @@ fn failed(error: DriverError) -> Error {
     Error::Runtime(error.to_string())
 }
 
-/// The index of the stream's GPU. The stream must be in the GPU's primary context, since the CUDA
+/// CUDA's index of the stream's GPU. The stream must be in the GPU's primary context, since the CUDA
 /// runtime that the shim calls works in that context.
 fn index_of(stream: &CudaStream) -> Result<usize> {
     if !stream.context().is_primary() {
@@ -58,10 +58,10 @@ impl<'a> Loan<'a> {
     fn check(ours: &Stream, theirs: &CudaStream) -> Result<()> {
         ours.device().check_backend(Backend::Cuda)?;
         let index = index_of(theirs)?;
-        if ours.device().index() != Some(index) {
+        if ours.device().vendor_index() != Some(index) {
             return Err(Error::WrongDevice {
                 first: ours.device().to_string(),
-                second: format!("GPU {index}"),
+                second: format!("CUDA GPU {index}"),
             });
         }
         let apart = theirs.cu_stream().cast() != ours.as_raw();
@@ -121,7 +121,7 @@ impl Drop for Loan<'_> {
 ///
 /// let theirs = CudaContext::new(0)?.new_stream()?;
 /// let mut keys = theirs.clone_htod(&[3.0f32, 1.0, 2.0])?;
-/// let stream = rocprim::Device::gpu(0)?.stream()?;
+/// let stream = rocprim::Device::gpu_of(rocprim::Backend::Cuda, 0)?.stream()?;
 /// stream.with_cudarc_mut(&mut keys, |keys| stream.sort().keys(keys))?;
 /// assert_eq!(theirs.clone_dtoh(&keys)?, [1.0, 2.0, 3.0]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -142,8 +142,7 @@ impl Stream {
     /// is lent. cudarc lets safe code begin a capture, after which this crate could not wait for
     /// the work that it had already queued.
     pub unsafe fn from_cudarc(stream: &Arc<CudaStream>) -> Result<Self> {
-        let device = Device::gpu(index_of(stream)?)?;
-        device.check_backend(Backend::Cuda)?;
+        let device = Device::gpu_of(Backend::Cuda, index_of(stream)?)?;
         let handle = stream.cu_stream().cast();
         // SAFETY: the handle belongs to `device`, and the cloned `Arc` keeps it alive. The caller
         // guarantees that no capture begins during a call.
@@ -182,7 +181,7 @@ impl Stream {
     ///
     /// ```compile_fail
     /// # let mut keys = cudarc::driver::CudaContext::new(0)?.default_stream().alloc_zeros::<u32>(1)?;
-    /// # let stream = rocprim::Device::gpu(0)?.stream()?;
+    /// # let stream = rocprim::Device::gpu_of(rocprim::Backend::Cuda, 0)?.stream()?;
     /// let view = stream.with_cudarc_mut(&mut keys, |view| Ok(view))?;
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```

@@ -40,7 +40,7 @@ fn place(device: &Device) -> DLDevice {
         Backend::Rocm => DLDeviceType::ROCM,
         Backend::Cuda => DLDeviceType::CUDA,
     };
-    DLDevice { device_type, device_id: device.index().unwrap_or(0) as i32 }
+    DLDevice { device_type, device_id: device.vendor_index().unwrap_or(0) as i32 }
 }
 
 fn place_name(DLDevice { device_type, device_id }: DLDevice) -> String {

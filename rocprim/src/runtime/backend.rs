@@ -51,6 +51,7 @@ impl ForeignStream {
 /// The properties of a device that never change. [`Device`] has a getter for each.
 pub(crate) struct Description {
     pub index: Option<usize>,
+    pub vendor_index: Option<usize>,
     pub name: String,
     pub architecture: String,
     pub backend: Backend,

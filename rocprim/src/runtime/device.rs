@@ -31,7 +31,7 @@ impl fmt::Display for Backend {
     }
 }
 
-/// The GPU back end that this program was built with.
+/// A GPU back end that this program was built with.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BuildInfo {
@@ -47,9 +47,14 @@ pub struct BuildInfo {
 }
 
 impl BuildInfo {
-    /// This build's GPU back end, or `None` if the build has none.
+    /// This program's GPU back end, or `None` if the program has none. If the program has both back ends, this is AMD's.
     pub fn get() -> Option<Self> {
-        gpu::build_info()
+        Self::all().into_iter().next()
+    }
+
+    /// Each of this program's GPU back ends, with AMD's first.
+    pub fn all() -> Vec<Self> {
+        gpu::builds()
     }
 }
 
@@ -90,13 +95,21 @@ impl Device {
         }
     }
 
-    /// The GPU with this index.
+    /// The GPU with this index. In a program with both GPU back ends, the AMD GPUs come first.
     ///
     /// # Errors
     /// [`Error::NoGpuBackend`], [`Error::NoDevice`], [`Error::UnsupportedGpu`] if the build holds
     /// no code for the GPU, or [`Error::Runtime`] if the driver fails.
     pub fn gpu(index: usize) -> Result<Self> {
         gpu::open(index).map(Self)
+    }
+
+    /// The GPU that HIP or CUDA knows by this index. Use this function for an index that another library gave you.
+    ///
+    /// # Errors
+    /// As for [`Device::gpu`], with only that back end's GPUs counted.
+    pub fn gpu_of(backend: Backend, vendor_index: usize) -> Result<Self> {
+        Self::gpu(gpu::index_of(backend, vendor_index)?)
     }
 
     /// The CPU. Its streams do each call's work before the call returns, on rayon's current pool.
@@ -107,8 +120,7 @@ impl Device {
     /// The number of GPUs: 0 with no driver or no GPU back end.
     ///
     /// # Errors
-    /// [`Error::Runtime`] if a driver is present but unusable, or if the driver has a GPU that the
-    /// runtime cannot open.
+    /// [`Error::Runtime`] if a driver is present but unusable, or if the driver has a GPU that the runtime cannot open. In a program with both GPU back ends, such a failure is an error only if the other back end has no GPU.
     pub fn gpu_count() -> Result<usize> {
         gpu::count()
     }
@@ -136,6 +148,11 @@ impl Device {
         self.0.description().index
     }
 
+    /// The index by which HIP or CUDA knows the GPU, or `None` for the host. It differs from [`index`](Self::index) only for an NVIDIA GPU that comes after AMD GPUs.
+    pub fn vendor_index(&self) -> Option<usize> {
+        self.0.description().vendor_index
+    }
+
     /// The product name.
     pub fn name(&self) -> &str {
         &self.0.description().name
@@ -149,6 +166,11 @@ impl Device {
     /// The back end that runs this device's work.
     pub fn backend(&self) -> Backend {
         self.0.description().backend
+    }
+
+    /// How the device's back end was built, or `None` for the host.
+    pub fn build_info(&self) -> Option<BuildInfo> {
+        BuildInfo::all().into_iter().find(|build| build.backend == self.backend())
     }
 
     /// The GPU's free and total memory. `None` for the host.

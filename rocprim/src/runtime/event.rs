@@ -49,12 +49,19 @@ impl Stream {
     }
 
     /// Makes this stream's later work wait for `event`, which may come from any stream or device.
-    /// The call itself blocks only if this is a host stream.
+    /// The call itself blocks only if this is a host stream, or if the event is from another vendor's GPU.
     ///
     /// # Errors
     /// [`Runtime`](crate::Error::Runtime) if the driver fails.
     pub fn wait_for(&self, event: &Event) -> Result<()> {
-        self.backend().wait_for(&*event.inner)
+        if event.device.backend() == self.device().backend() {
+            return self.backend().wait_for(&*event.inner);
+        }
+        // A runtime knows only its own events.
+        if !event.inner.is_done()? {
+            self.backend().check_not_capturing()?;
+        }
+        event.inner.synchronize()
     }
 }
 

@@ -11,7 +11,7 @@ pub(crate) mod host;
 pub(crate) mod host_memory;
 pub(crate) mod job;
 pub(crate) mod memory;
-mod settings;
+pub(crate) mod settings;
 pub(crate) mod stream;
 pub(crate) mod threads;
 pub(crate) mod thresholds;

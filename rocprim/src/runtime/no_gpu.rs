@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::backend::BackendDevice;
 use super::job::GpuJob;
 use super::thresholds::table::Threshold;
-use crate::{BuildInfo, Error, Result};
+use crate::{Backend, BuildInfo, Error, Result};
 
 /// An uninhabited type, since this build has no GPU streams.
 pub(crate) enum GpuStream {}
@@ -16,12 +16,16 @@ impl<Job, Output> GpuJob<Output> for Job {
     }
 }
 
-pub(crate) fn build_info() -> Option<BuildInfo> {
-    None
+pub(crate) fn builds() -> Vec<BuildInfo> {
+    Vec::new()
 }
 
-pub(crate) fn thresholds() -> &'static [Threshold] {
+pub(crate) fn thresholds(_backend: Backend) -> &'static [Threshold] {
     &[]
+}
+
+pub(crate) fn index_of(_backend: Backend, _vendor_index: usize) -> Result<usize> {
+    Err(Error::NoGpuBackend)
 }
 
 pub(crate) fn count() -> Result<usize> {

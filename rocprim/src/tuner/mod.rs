@@ -17,9 +17,9 @@ pub use self::report::TuningReport;
 use self::search::Search;
 use self::trial::{Comparison, Stop, Trials};
 use crate::runtime::thresholds::file::{self, Identity, Location, VARIABLE};
-use crate::runtime::thresholds::table::{Setting, Table, threshold_named};
+use crate::runtime::thresholds::table::{Setting, Table};
 use crate::runtime::thresholds::{SharedTuning, Source, Tuning};
-use crate::{BuildInfo, Device, Error, Result};
+use crate::{Backend, Device, Error, Result};
 
 /// How far a tuning has come.
 #[derive(Clone, Copy, Debug)]
@@ -109,13 +109,13 @@ impl<'a> Tuner<'a> {
         let identity = Identity::of(self.device);
         let old = shared.lock().clone();
         if let Some(location) = &old.location {
-            check_may_replace(location, &identity)?;
+            check_may_replace(location, &identity, self.device.backend())?;
         }
 
         let trials = Trials::new(self.device, self.max_len, start.checked_add(self.time_limit))?;
         // Start with only the vendor's calls, and add each path as it is tuned. A path then
         // competes with another path only in the range where that other path wins.
-        let mut table = Table::vendor();
+        let mut table = Table::vendor(self.device.backend());
         table.add_bars_of(&old.table);
         let probes = probes::all();
         let mut outcomes = Vec::new();
@@ -134,7 +134,7 @@ impl<'a> Tuner<'a> {
         outcomes.iter_mut().for_each(|outcome| outcome.after = tuning.table.get(outcome.threshold));
 
         let Identity { gpu, release, .. } = identity;
-        let runtime = BuildInfo::get().map(|build| build.to_string()).unwrap_or_default();
+        let runtime = self.device.build_info().map(|build| build.to_string()).unwrap_or_default();
         let heading = format!("rocprim {release} on {gpu}, with {runtime}");
         Ok(TuningReport {
             heading,
@@ -156,8 +156,8 @@ impl fmt::Debug for Tuner<'_> {
     }
 }
 
-fn check_may_replace(location: &Location, identity: &Identity) -> Result<()> {
-    match file::load(&location.path, identity) {
+fn check_may_replace(location: &Location, identity: &Identity, backend: Backend) -> Result<()> {
+    match file::load(&location.path, identity, backend) {
         Err(why) if location.is_named => Err(Error::InvalidArgument(format!(
             "{VARIABLE} names {}, which a tuning would replace, but {why}: delete it, or name another",
             location.path.display()
@@ -170,7 +170,9 @@ fn check_may_replace(location: &Location, identity: &Identity) -> Result<()> {
 fn adopt(shared: &SharedTuning, identity: &Identity, mut table: Table) -> Tuning {
     let current = shared.lock().clone();
     // Another thread or process may have barred a method meanwhile.
-    let load = |location: &Location| file::load(&location.file_to_load(identity), identity).ok()?;
+    let load = |location: &Location| {
+        file::load(&location.file_to_load(identity), identity, table.backend).ok()?
+    };
     if let Some((saved, _)) = current.location.as_ref().and_then(load) {
         table.add_bars_of(&saved);
     }
@@ -219,7 +221,7 @@ fn tune_threshold(
         return Ok(outcome);
     }
     let mut comparison = Comparison::new(trials, probe, table)?;
-    let allowed = threshold_named(threshold).allowed;
+    let allowed = table.threshold(threshold).allowed;
     let time =
         |measure| if allowed.holds(measure) { comparison.speedup(measure) } else { Ok(None) };
     let mut search = Search::new(before.range(), time);

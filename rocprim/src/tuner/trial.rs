@@ -57,7 +57,7 @@ impl Trials {
 
     /// Finds a `max_len` that suits the GPU's speed, so that a slow GPU is tuned on shorter calls.
     fn longest_quick_sort(&self) -> Result<usize> {
-        let vendor = Arc::new(Table::vendor());
+        let vendor = Arc::new(Table::vendor(self.stream.device().backend()));
         let mut len = LEAST_MAX_LEN;
         while len < self.max_len {
             let shape = |key_size| Shape { work: Work::Pairs, key_size, rows: 1, len };
@@ -169,7 +169,7 @@ impl<'a> Comparison<'a> {
         let Some(bench) = self.benches.iter_mut().find(|bench| bench.serves(shape)) else {
             return Ok(None);
         };
-        trials.use_table(&Arc::new(Table::reference()));
+        trials.use_table(&Arc::new(Table::reference(self.with_path.backend)));
         let expected = bench.result(shape)?;
         trials.use_table(&self.with_path);
         if bench.result(shape)? != expected {

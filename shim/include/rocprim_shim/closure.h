@@ -16,23 +16,37 @@ typedef struct rocprim_shim_source_file {
     const char* text;
 } rocprim_shim_source_file;
 
+typedef struct rocprim_shim_compile_args {
+    /** These two are as `rocprim_shim_device_describe` gives them. */
+    size_t build;
+    const char* architecture;
+    /** The first file is the source, and the others are the headers that the source may include. */
+    const rocprim_shim_source_file* files;
+    size_t file_count;
+    /** Whether the compiler leaves out its slowest passes. */
+    bool is_hurried;
+} rocprim_shim_compile_args;
+
+/** The compiler's output. The caller frees `data` with `free`. */
+typedef struct rocprim_shim_code {
+    void* data;
+    size_t size;
+} rocprim_shim_code;
+
+/** Compiles a program with hipRTC or NVRTC, whose library is loaded on first use. Compiling needs no GPU. The
+ * compiler needs a stack of many MiB. A process that exits waits for the compiles that are in progress. */
+rocprim_shim_status rocprim_shim_compile(const rocprim_shim_compile_args* args, rocprim_shim_code* code);
+
 typedef struct rocprim_shim_program rocprim_shim_program;
 
-/** Compiles a program with hipRTC or NVRTC, whose library is loaded on first use. Compiling needs no GPU.
- *
- * `architecture` is the string that `rocprim_shim_device_describe` gives. The first file is the source, and
- * the others are the headers that the source may include. With `is_hurried`, the compiler leaves out its
- * slowest passes. The program lasts as long as the process. The compiler needs a stack of many MiB. A process
- * that exits waits for the compiles that are in progress. */
-rocprim_shim_status rocprim_shim_program_compile(const char* architecture,
-                                                 const rocprim_shim_source_file* files, size_t file_count,
-                                                 bool is_hurried, rocprim_shim_program** program);
-/** Loads a program on a device of its architecture, once. The program then runs on that device alone. */
-rocprim_shim_status rocprim_shim_program_load(int32_t device, rocprim_shim_program* program);
+/** Loads a copy of compiled code on a device of its architecture. The code may come from another process,
+ * whose build had the same stamp. The program runs on that device alone, and lasts as long as the process. */
+rocprim_shim_status rocprim_shim_program_load(int32_t device, const void* code, size_t size,
+                                              rocprim_shim_program** program);
 
 /** A program with its arguments, and the items that it is applied to. */
 typedef struct rocprim_shim_closure {
-    /** The program must be loaded, and must hold the kernels of the algorithm that is called. */
+    /** The program must hold the kernels of the algorithm that is called. */
     rocprim_shim_program* program;
     /** On the host: the program's `Closure`, which is copied before the call returns. */
     const void* arguments;

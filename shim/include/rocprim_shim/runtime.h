@@ -14,6 +14,7 @@ ROCPRIM_SHIM_BEGIN_C
 /** The `ROCPRIM_SHIM_ABI_VERSION` that the library was built with. */
 uint32_t rocprim_shim_abi_version(void);
 
+/** The library holds one build of its algorithms for each vendor. */
 typedef struct rocprim_shim_build_info {
     /** "ROCm" or "CUDA". */
     const char* platform;
@@ -27,6 +28,8 @@ typedef struct rocprim_shim_build_info {
     const char* targets;
     /** Bit `t` is set if type `t` is built in. */
     uint32_t types;
+    /** Names the source and the settings that the code of a closure must agree with. */
+    const char* stamp;
 } rocprim_shim_build_info;
 
 typedef struct rocprim_shim_device_info {
@@ -34,12 +37,23 @@ typedef struct rocprim_shim_device_info {
     char architecture[256];
     /** Whether the GPU's memory is the host's. */
     bool is_integrated;
+    /** Whether the library holds code for the GPU. */
+    bool has_code;
+    /** The build that runs on the GPU. */
+    size_t build;
+    /** The index by which HIP or CUDA knows the GPU. */
+    int32_t vendor_index;
 } rocprim_shim_device_info;
 
-/** Never null; valid for the life of the program. */
-const rocprim_shim_build_info* rocprim_shim_build(void);
-/** With no GPU or no driver, succeeds and gives 0. A GPU that cannot be opened is an error. */
+/** The builds count from 0, and AMD's comes first. The result is valid for the life of the program, or is
+ * null past the last build. */
+const rocprim_shim_build_info* rocprim_shim_build(size_t build);
+/** Counts the GPUs of all the builds, AMD's first. The first call loads the HIP runtime. With no GPU or no
+ * driver, it succeeds and gives 0. A GPU that cannot be opened is an error, unless the other vendor has a
+ * GPU. */
 rocprim_shim_status rocprim_shim_device_count(int32_t* count);
+/** The indices of one build's GPUs. A GPU of that vendor that cannot be opened is an error. */
+rocprim_shim_status rocprim_shim_build_devices(size_t build, int32_t* first, int32_t* count);
 /** The first discrete GPU that this build holds code for, or else 0. Call this function only after
  * `rocprim_shim_device_count` has found a GPU. */
 rocprim_shim_status rocprim_shim_device_best(int32_t* device);

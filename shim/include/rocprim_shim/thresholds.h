@@ -23,9 +23,10 @@ typedef struct rocprim_shim_threshold {
     rocprim_shim_range allowed;
 } rocprim_shim_threshold;
 
-/** Lists the thresholds. The list is never null, and is valid for the life of the program. A later release
- * may have other thresholds, in another order. */
-const rocprim_shim_threshold* rocprim_shim_list_thresholds(size_t* count);
+/** Lists the thresholds of a build. All builds have the same names, in the same order. The list is never
+ * null, and is valid for the life of the program. A later release may have other thresholds, in another
+ * order. */
+const rocprim_shim_threshold* rocprim_shim_list_thresholds(size_t build, size_t* count);
 
 /** Tuned ranges, which a `rocprim_shim_queue` uses in place of the built-in ranges. They can change how much
  * scratch a call needs. */

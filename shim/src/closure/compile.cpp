@@ -17,13 +17,24 @@ namespace rtc = vendor::rtc;
 
 constexpr const char* library_variable = "ROCPRIM_RTC_LIBRARY";
 
+// A program for both vendors has two compilers, and the variable names only one of them.
+bool is_other_vendors_compiler(const std::string& path) {
+    void* const library = dlopen(path.c_str(), RTLD_NOW);
+    for (const std::string prefix : {"hiprtc", "nvrtc"})
+        if (library && prefix != rtc::prefix && dlsym(library, (prefix + "CompileProgram").c_str()))
+            return true;
+    return false;
+}
+
 std::vector<std::string> libraries_to_try() {
     const char* const spaces = " \t\r\n";
     const char* const setting = std::getenv(library_variable);
     const std::string named = setting ? setting : "";
     const size_t first = named.find_first_not_of(spaces);
     if (first == std::string::npos) return rtc::libraries();
-    return {named.substr(first, named.find_last_not_of(spaces) + 1 - first)};
+    const std::string path = named.substr(first, named.find_last_not_of(spaces) + 1 - first);
+    if (is_other_vendors_compiler(path)) return rtc::libraries();
+    return {path};
 }
 
 void* open_library() {
@@ -119,35 +130,36 @@ private:
 
 using namespace rocprim_shim;
 
-rocprim_shim_status rocprim_shim_program_compile(const char* architecture,
-                                                 const rocprim_shim_source_file* files, size_t file_count,
-                                                 bool is_hurried, rocprim_shim_program** program) {
+rocprim_shim_status rocprim_shim_compile(const rocprim_shim_compile_args* args, rocprim_shim_code* result) {
     return guarded([&] {
-        require(file_count != 0, "there is no source");
-        const std::vector<rtc::Target> targets = rtc::targets(architecture, is_hurried);
+        require(args->file_count != 0, "there is no source");
+        const std::vector<rtc::Target> targets = rtc::targets(args->architecture, args->is_hurried);
         std::optional<std::string> code;
         for (const rtc::Target& target : targets) {
             const CompilerInUse use;
-            Compilation compilation(files, file_count);
+            Compilation compilation(args->files, args->file_count);
             use.register_exit_handler();
             code = compilation.code(target, &target == &targets.back());
             if (code) break;
         }
-        auto compiled = std::make_unique<rocprim_shim_program>();
-        compiled->code = std::move(code.value());
         stop_if_exiting();
-        *program = compiled.release();
+        *result = {std::malloc(code.value().size()), code->size()};
+        if (!result->data) throw std::bad_alloc();
+        code->copy(static_cast<char*>(result->data), result->size);
     });
 }
 
-rocprim_shim_status rocprim_shim_program_load(int32_t device, rocprim_shim_program* program) {
+rocprim_shim_status rocprim_shim_program_load(int32_t device, const void* code, size_t size,
+                                              rocprim_shim_program** program) {
     return on_device(device, [&] {
-        require(!program->module, "the program is loaded already");
+        auto loaded = std::make_unique<rocprim_shim_program>();
+        loaded->code.assign(static_cast<const char*>(code), size);
         {
             // HIP reads a code object with the compiler's own library.
             const CompilerInUse use;
-            program->module = rtc::load(program->code.data());
+            loaded->module = rtc::load(loaded->code.data());
         }
         stop_if_exiting();
+        *program = loaded.release();
     });
 }

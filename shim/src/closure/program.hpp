@@ -11,8 +11,8 @@
 #include "rtc.hpp"
 
 struct rocprim_shim_program {
+    // The runtime may read the code again, for as long as the module lasts.
     std::string code;
-    // Null until the program is loaded.
     rocprim_shim::vendor::rtc::Module module = nullptr;
 
     // Finds a kernel, and caches it. `name` must be a string literal, since the cache keeps a view of it.
@@ -39,7 +39,7 @@ struct ClosureJob {
     Segments segments;
 
     static ClosureJob checked(const rocprim_shim_closure& args) {
-        require(args.program && args.program->module, "the program is not loaded");
+        require(args.program, "there is no program");
         require(args.item_bytes != 0, "an item has no size");
         const ClosureShape shape = {args.item_bytes, args.input_bytes, args.cost, args.vector_len};
         return {args.program, args.arguments, shape, args.len, checked_segments(args.segments, args.len)};

@@ -108,18 +108,20 @@ void rocprim_shim::remember_failure(const char* why) noexcept {
     std::snprintf(last_failure, sizeof last_failure, "%s", why);
 }
 
-uint32_t rocprim_shim_abi_version(void) { return ROCPRIM_SHIM_ABI_VERSION; }
-
 const char* rocprim_shim_last_error(void) { return last_failure; }
 
-const rocprim_shim_build_info* rocprim_shim_build(void) {
+// In stamp.cpp.
+extern "C" const char rocprim_shim_stamp[];
+
+const rocprim_shim_build_info* rocprim_shim_build(size_t /*build*/) {
     using namespace vendor;
     static const rocprim_shim_build_info info = {platform,
                                                  library,
                                                  {library_version[0], library_version[1], library_version[2]},
                                                  {platform_version[0], platform_version[1]},
                                                  built_targets().c_str(),
-                                                 SHIM_TYPES};
+                                                 SHIM_TYPES,
+                                                 rocprim_shim_stamp};
     return &info;
 }
 
@@ -131,20 +133,6 @@ rocprim_shim_status rocprim_shim_device_count(int32_t* count) {
     });
 }
 
-rocprim_shim_status rocprim_shim_device_best(int32_t* device) {
-    return guarded([&] {
-        const int count = vendor::device_count();
-        *device = 0;
-        for (int index = 0; index < count; ++index) {
-            const vendor::DeviceProperties properties = properties_of(index);
-            if (!vendor::is_integrated(properties) && has_code_for(vendor::architecture(properties))) {
-                *device = index;
-                return;
-            }
-        }
-    });
-}
-
 rocprim_shim_status rocprim_shim_device_describe(int32_t device, rocprim_shim_device_info* info) {
     return guarded([&] {
         const vendor::DeviceProperties properties = properties_of(device);
@@ -152,6 +140,7 @@ rocprim_shim_status rocprim_shim_device_describe(int32_t device, rocprim_shim_de
         std::snprintf(info->architecture, sizeof info->architecture, "%s",
                       vendor::architecture(properties).c_str());
         info->is_integrated = vendor::is_integrated(properties);
+        info->has_code = has_code_for(vendor::architecture(properties));
     });
 }
 

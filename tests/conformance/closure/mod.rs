@@ -1,5 +1,6 @@
 //! Users' closures. The emulator has no run-time compiler, so on it these are skipped.
 
+mod cache;
 mod chains;
 mod compiler;
 mod device_lengths;
@@ -23,6 +24,7 @@ use rocprim::expr::Record;
 use rocprim_tests::harness::{Suite, Test, needs};
 
 pub fn register(suite: &mut Suite) {
+    cache::register(suite);
     chains::register(suite);
     compiler::register(suite);
     device_lengths::register(suite);

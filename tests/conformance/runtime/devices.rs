@@ -8,6 +8,7 @@ use rocprim_tests::{assert_refused, emulator};
 pub fn register(suite: &mut Suite) {
     suite.add(the_best_device_is_the_one_under_test);
     suite.add(an_index_past_the_last_gpu_is_refused);
+    suite.add(a_gpu_is_found_by_its_vendors_index);
     suite.add_apart(
         with_no_gpu_the_host_is_best,
         &[("SIMT_DEVICES", "0"), ("CUDA_VISIBLE_DEVICES", ""), ("HIP_VISIBLE_DEVICES", "-1")],
@@ -81,6 +82,16 @@ fn an_index_past_the_last_gpu_is_refused(t: &mut Test) -> Result<()> {
             assert_eq!(Device::gpu(index), Err(Error::NoGpuBackend));
         }
     }
+    Ok(())
+}
+
+fn a_gpu_is_found_by_its_vendors_index(t: &mut Test) -> Result<()> {
+    t.needs_gpu()?;
+    let backend = t.device().backend();
+    assert_eq!(&Device::gpu_of(backend, t.device().vendor_index().expect("a GPU"))?, t.device());
+    assert_eq!(t.device().build_info().map(|build| build.backend), Some(backend));
+    assert_refused!(Device::gpu_of(backend, 99), NoDevice, "99");
+    assert_refused!(Device::gpu_of(Backend::Host, 0), InvalidArgument, "host");
     Ok(())
 }
 

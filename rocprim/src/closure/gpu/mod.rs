@@ -1,5 +1,6 @@
 //! The GPU back end for closures: runs a job as a call of the shim.
 
+mod compiler;
 pub(super) mod programs;
 
 use std::ptr;
@@ -56,7 +57,7 @@ impl ClosureJob<'_> {
         let members = members(&self.closure);
         let (segments, plan) = (self.segments.to_shim(), self.segments.plan_to_shim());
         let closure = sys::rocprim_shim_closure {
-            program: programs::loaded(gpu, program)?.0,
+            program: programs::loaded(gpu, program)?.handle,
             arguments: members.as_ptr().cast(),
             item_bytes: program.item_bytes,
             input_bytes: program.streamed_bytes(),

@@ -1,8 +1,6 @@
-//! The cache of compiled programs. Each program is compiled once for each device, and kept for the
-//! life of the process.
+//! The programs that are loaded on each device. A program is loaded once, and kept for the life of the process.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ffi::CString;
 use std::panic::resume_unwind;
 use std::sync::{Arc, OnceLock};
 use std::{ptr, thread};
@@ -10,10 +8,12 @@ use std::{ptr, thread};
 use parking_lot::Mutex;
 use rocprim_sys as sys;
 
+use super::compiler::Compilation;
+use crate::closure::cache::{ClosureCache, Folder};
 use crate::closure::program::Program;
 use crate::runtime::backend::BackendStream;
-use crate::runtime::gpu::{GpuStream, check, describe, describe_build};
-use crate::{Backend, Error, Result};
+use crate::runtime::gpu::{GpuStream, check};
+use crate::{Error, Result};
 
 /// The stack size of the compiler's thread. The compilers recurse along a dependency chain, and use
 /// about 2 KiB of stack for each operation. Only the pages that they touch take memory.
@@ -21,7 +21,11 @@ const COMPILER_STACK_BYTES: usize = 64 << 20;
 
 /// A program that is loaded on a device.
 #[derive(Clone, Copy)]
-pub(super) struct Loaded(pub *mut sys::rocprim_shim_program);
+pub(super) struct Loaded {
+    pub handle: *mut sys::rocprim_shim_program,
+    /// Whether this process compiled the code, and did not find it in the cache.
+    was_compiled: bool,
+}
 
 // SAFETY: the shim never frees a program, and a program is not tied to the thread that made it.
 unsafe impl Send for Loaded {}
@@ -40,10 +44,10 @@ struct Entry {
 /// The programs of each device. The lock is held only to look up an entry, never during a compile.
 static PROGRAMS: Mutex<BTreeMap<i32, HashMap<Program, Arc<Entry>>>> = Mutex::new(BTreeMap::new());
 
-pub(crate) fn count(device: i32) -> usize {
+pub(crate) fn count_compiled(device: i32) -> usize {
     let programs = PROGRAMS.lock();
     let entries = programs.get(&device).into_iter().flat_map(HashMap::values);
-    entries.filter(|entry| entry.loaded.get().is_some()).count()
+    entries.filter(|entry| entry.loaded.get().is_some_and(|loaded| loaded.was_compiled)).count()
 }
 
 fn entry(device: i32, program: &Program) -> Arc<Entry> {
@@ -72,53 +76,54 @@ pub(super) fn loaded(gpu: &GpuStream, program: &Program) -> Result<Loaded> {
     if let Some(&loaded) = entry.loaded.get() {
         return Ok(loaded);
     }
-    let loaded = compile_on_large_stack(device, program)?;
+    let loaded = prepare_on_large_stack(device, program)?;
     Ok(*entry.loaded.get_or_init(|| loaded))
 }
 
-fn compile_on_large_stack(device: i32, program: &Program) -> Result<Loaded> {
+fn prepare_on_large_stack(device: i32, program: &Program) -> Result<Loaded> {
     thread::scope(|scope| {
         let builder = thread::Builder::new().name("rocprim compiler".into());
         let compiler = builder
             .stack_size(COMPILER_STACK_BYTES)
-            .spawn_scoped(scope, || compile(device, program));
+            .spawn_scoped(scope, || prepare(device, program));
         let compiler = compiler.map_err(|_| Error::OutOfMemory { bytes: COMPILER_STACK_BYTES })?;
         compiler.join().unwrap_or_else(|panic| resume_unwind(panic))
     })
 }
 
-fn compile(device: i32, program: &Program) -> Result<Loaded> {
+/// Loads the program's code from the cache. Failing that, compiles the program and stores its code.
+fn prepare(device: i32, program: &Program) -> Result<Loaded> {
     program.dump_if_asked()?;
-    let c_string = |text: &str| CString::new(text).expect("no source or name has a NUL");
-    let is_nvidia = describe_build().backend == Backend::Cuda;
-    let headers =
-        sys::headers::all(if is_nvidia { &sys::headers::NVIDIA } else { &sys::headers::AMD });
-    let main_file = (c_string("closure.cpp"), c_string(&program.source()));
-    let headers = headers.map(|(name, text)| (c_string(&name), c_string(text)));
-    let texts: Vec<_> = [main_file].into_iter().chain(headers).collect();
-    let files: Vec<_> = texts
-        .iter()
-        .map(|(name, text)| sys::rocprim_shim_source_file {
-            name: name.as_ptr(),
-            text: text.as_ptr(),
-        })
-        .collect();
-    let architecture = c_string(&describe(device)?.architecture);
+    let compilation = Compilation::new(device, program)?;
+    let key = compilation.key();
+    let folder = Folder::of(&ClosureCache::get());
+    if let Some(code) = folder.as_ref().and_then(|folder| folder.read(&key)) {
+        // SAFETY: the entry's checksum shows that this compilation made the code.
+        match unsafe { load(device, &code) } {
+            Ok(handle) => return Ok(Loaded { handle, was_compiled: false }),
+            Err(error @ Error::OutOfMemory { .. }) => return Err(error),
+            // The code may be from a compiler that is newer than this machine's driver.
+            Err(_) => {}
+        }
+    }
 
-    let mut compiled = ptr::null_mut();
-    // SAFETY: `files` points to the NUL-terminated strings in `texts`. Those strings and
-    // `architecture` outlive the call, which writes only `compiled`.
+    let code = compilation.run()?;
+    // SAFETY: the compiler has just made the code.
+    let handle = unsafe { load(device, &code) }?;
+    if let Some(folder) = folder {
+        // With a full disk or a read-only folder, the next process compiles the program again.
+        _ = folder.write(&key, &code);
+    }
+    Ok(Loaded { handle, was_compiled: true })
+}
+
+/// # Safety
+/// `code` is the whole output of a [`Compilation`] for this device's architecture.
+unsafe fn load(device: i32, code: &[u8]) -> Result<*mut sys::rocprim_shim_program> {
+    let mut handle = ptr::null_mut();
+    // SAFETY: the caller vouches for the code. The call copies the code, and writes only `handle`.
     check(unsafe {
-        sys::rocprim_shim_program_compile(
-            architecture.as_ptr(),
-            files.as_ptr(),
-            files.len(),
-            program.is_slow_to_optimise(),
-            &mut compiled,
-        )
+        sys::rocprim_shim_program_load(device, code.as_ptr().cast(), code.len(), &mut handle)
     })?;
-    // SAFETY: the call above succeeded, so `compiled` is a valid program. No other thread has it
-    // yet.
-    check(unsafe { sys::rocprim_shim_program_load(device, compiled) })?;
-    Ok(Loaded(compiled))
+    Ok(handle)
 }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rocprim_sys as sys;
 
+use super::build::Build;
 use super::raw_stream::RawStream;
 use super::status::{check, check_allocation, string};
 use super::stream::GpuStream;
@@ -18,30 +19,7 @@ use crate::runtime::host_memory;
 use crate::runtime::memory::Block;
 use crate::runtime::settings::read_switch;
 use crate::types::Type;
-use crate::{Backend, BuildInfo, Device, Error, MemoryInfo, Result};
-
-fn build() -> &'static sys::rocprim_shim_build_info {
-    // SAFETY: the shim returns a pointer to an immutable static.
-    unsafe { &*sys::rocprim_shim_build() }
-}
-
-pub(crate) fn describe_build() -> BuildInfo {
-    let build = build();
-    // SAFETY: the three fields point to static, NUL-terminated strings.
-    let [platform, library, targets] =
-        [build.platform, build.library, build.targets].map(|text| unsafe { string(text) });
-    let dotted = |parts: &[u32]| parts.iter().map(u32::to_string).collect::<Vec<_>>().join(".");
-    BuildInfo {
-        backend: if platform == "CUDA" { Backend::Cuda } else { Backend::Rocm },
-        platform_version: dotted(&build.platform_version),
-        library: format!("{library} {}", dotted(&build.library_version)),
-        targets: targets.split(' ').map(str::to_owned).collect(),
-    }
-}
-
-pub(crate) fn build_info() -> Option<BuildInfo> {
-    Some(describe_build())
-}
+use crate::{Backend, Device, Error, MemoryInfo, Result};
 
 pub(crate) fn count() -> Result<usize> {
     let mut count = 0;
@@ -61,6 +39,22 @@ pub(crate) fn best_index() -> Result<Option<usize>> {
     Ok(Some(index as usize))
 }
 
+/// Turns a vendor's own index of a GPU into the index among all the GPUs.
+pub(crate) fn index_of(backend: Backend, vendor_index: usize) -> Result<usize> {
+    let Some(build) = Build::of(backend) else {
+        return Err(Error::InvalidArgument(format!(
+            "this program has no {backend} back end for GPUs"
+        )));
+    };
+    let (mut first, mut count) = (0, 0);
+    // SAFETY: the call writes only `first` and `count`.
+    check(unsafe { sys::rocprim_shim_build_devices(build.index, &mut first, &mut count) })?;
+    if vendor_index >= count as usize {
+        return Err(Error::NoDevice { index: vendor_index, count: count as usize });
+    }
+    Ok(first as usize + vendor_index)
+}
+
 pub(crate) fn open(index: usize) -> Result<Arc<dyn BackendDevice>> {
     let count = count()?;
     if index >= count {
@@ -69,25 +63,31 @@ pub(crate) fn open(index: usize) -> Result<Arc<dyn BackendDevice>> {
     let index = index as i32;
     // SAFETY: the call takes no pointer.
     check(unsafe { sys::rocprim_shim_device_check(index) })?;
-    let (description, mut total_memory) = (describe(index)?, 0);
+    let (description, build) = describe(index)?;
+    let mut total_memory = 0;
     // SAFETY: the call writes only `total_memory`.
     check(unsafe { sys::rocprim_shim_device_total_memory(index, &mut total_memory) })?;
-    Ok(Arc::new(Gpu { index, description, total_memory }))
+    Ok(Arc::new(Gpu { index, build, description, total_memory }))
 }
 
-pub(crate) fn describe(device: i32) -> Result<Description> {
+/// Describes a GPU, and gives the build that runs on it.
+pub(crate) fn describe(device: i32) -> Result<(Description, Build)> {
     let mut info = sys::rocprim_shim_device_info::default();
-    // SAFETY: the call writes only `info`, and NUL-terminates the strings in `info`.
-    unsafe {
-        check(sys::rocprim_shim_device_describe(device, &mut info))?;
-        Ok(Description {
-            index: Some(device as usize),
-            name: string(info.name.as_ptr()),
-            architecture: string(info.architecture.as_ptr()),
-            backend: describe_build().backend,
-            is_integrated: info.is_integrated,
-        })
-    }
+    // SAFETY: the call writes only `info`.
+    check(unsafe { sys::rocprim_shim_device_describe(device, &mut info) })?;
+    // SAFETY: the call has NUL-terminated both strings.
+    let [name, architecture] =
+        [&info.name, &info.architecture].map(|text| unsafe { string(text.as_ptr()) });
+    let build = Build::at(info.build).expect("a GPU belongs to a build");
+    let description = Description {
+        index: Some(device as usize),
+        vendor_index: Some(info.vendor_index as usize),
+        name,
+        architecture,
+        backend: build.backend(),
+        is_integrated: info.is_integrated,
+    };
+    Ok((description, build))
 }
 
 type SharedLedger = Arc<Mutex<Ledger<Arc<RawStream>>>>;
@@ -103,6 +103,7 @@ type TextQuery = unsafe extern "C" fn(i32, *mut c_char, usize) -> sys::rocprim_s
 
 struct Gpu {
     index: i32,
+    build: Build,
     description: Description,
     total_memory: usize,
 }
@@ -164,7 +165,7 @@ impl BackendDevice for Gpu {
     }
 
     fn supports(&self, element: Type) -> bool {
-        build().types >> element.tag & 1 == 1
+        self.build.has_type(element.tag)
     }
 
     fn new_stream(

@@ -6,27 +6,33 @@ use std::sync::{Arc, LazyLock};
 
 use rocprim_sys as sys;
 
+use super::build::Build;
+use crate::Backend;
 use crate::runtime::thresholds::SharedTuning;
 use crate::runtime::thresholds::table::{Range, Setting, Table, Threshold};
 
-pub(crate) fn thresholds() -> &'static [Threshold] {
-    static THRESHOLDS: LazyLock<Vec<Threshold>> = LazyLock::new(|| {
-        let mut count = 0;
-        // SAFETY: the shim returns a static array, and writes the array's length to `count` before
-        // `count` is read.
-        let listed =
-            unsafe { slice::from_raw_parts(sys::rocprim_shim_list_thresholds(&mut count), count) };
-        let range = |sys::rocprim_shim_range { first, last }| Range { first, last };
-        let describe = |threshold: &sys::rocprim_shim_threshold| Threshold {
-            // SAFETY: the name is a static, NUL-terminated string.
-            name: unsafe { CStr::from_ptr(threshold.name) }.to_str().expect("the names are ASCII"),
-            method: (threshold.method != sys::ROCPRIM_SHIM_METHOD_AUTO).then_some(threshold.method),
-            built_in: range(threshold.built_in),
-            allowed: range(threshold.allowed),
-        };
-        listed.iter().map(describe).collect()
-    });
-    &THRESHOLDS
+/// The thresholds of a back end. The host has none.
+pub(crate) fn thresholds(backend: Backend) -> &'static [Threshold] {
+    static BY_BUILD: LazyLock<Vec<Vec<Threshold>>> =
+        LazyLock::new(|| Build::all().map(list).collect());
+    Build::of(backend).map_or(&[], |build| &BY_BUILD[build.index])
+}
+
+fn list(build: Build) -> Vec<Threshold> {
+    let mut count = 0;
+    // SAFETY: the shim returns a static array, and writes the array's length to `count` before `count` is read.
+    let listed = unsafe {
+        slice::from_raw_parts(sys::rocprim_shim_list_thresholds(build.index, &mut count), count)
+    };
+    let range = |sys::rocprim_shim_range { first, last }| Range { first, last };
+    let describe = |threshold: &sys::rocprim_shim_threshold| Threshold {
+        // SAFETY: the name is a static, NUL-terminated string.
+        name: unsafe { CStr::from_ptr(threshold.name) }.to_str().expect("the names are ASCII"),
+        method: (threshold.method != sys::ROCPRIM_SHIM_METHOD_AUTO).then_some(threshold.method),
+        built_in: range(threshold.built_in),
+        allowed: range(threshold.allowed),
+    };
+    listed.iter().map(describe).collect()
 }
 
 /// A table, with its ranges laid out for the shim.

@@ -24,6 +24,7 @@ impl BackendDevice for Host {
     fn description(&self) -> &Description {
         static DESCRIPTION: LazyLock<Description> = LazyLock::new(|| Description {
             index: None,
+            vendor_index: None,
             name: "CPU".into(),
             architecture: std::env::consts::ARCH.into(),
             backend: Backend::Host,

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::fs;
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use semver::Version;
 use serde::{Deserialize, Serialize};
@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::Source;
 use super::table::{Setting, Table, Threshold};
 use crate::runtime::gpu;
-use crate::runtime::settings::parse_switch;
-use crate::{BuildInfo, Device};
+use crate::runtime::settings::{Place, cache_folder};
+use crate::{Backend, BuildInfo, Device};
 
 pub(crate) const VARIABLE: &str = "ROCPRIM_TUNING";
 const FORMAT: i64 = 1;
@@ -39,7 +39,7 @@ impl Identity {
         };
         Self {
             gpu: format!("{} ({})", device.name(), device.architecture()),
-            runtime: BuildInfo::get().map(describe).unwrap_or_default(),
+            runtime: device.build_info().map(describe).unwrap_or_default(),
             release: env!("CARGO_PKG_VERSION").into(),
         }
     }
@@ -70,18 +70,14 @@ pub(crate) struct Location {
 
 impl Location {
     pub fn choose(identity: &Identity) -> Option<Self> {
-        let value = env::var_os(VARIABLE).unwrap_or_default();
-        let named = value.to_str().map_or(Path::new(&value), |text| Path::new(text.trim()));
-        match parse_switch(&named.to_string_lossy(), true) {
-            Some(false) => None,
-            Some(true) => {
+        match Place::from_variable(VARIABLE) {
+            Place::Off => None,
+            Place::Default => {
                 let name = format!("{}{}.toml", identity.start_of_file_name(), identity.release);
-                let path = dirs::cache_dir()?.join("rocprim").join(name);
+                let path = cache_folder()?.join(name);
                 Some(Self { path, is_named: false })
             }
-            // Make the path absolute now, since the program may change its working directory before
-            // it tunes.
-            None => Some(Self { path: std::path::absolute(named).ok()?, is_named: true }),
+            Place::Named(path) => Some(Self { path, is_named: true }),
         }
     }
 
@@ -124,7 +120,11 @@ impl Location {
 
 /// Loads a file. Returns `None` if the file is missing or empty. An error says why the file cannot
 /// be used.
-pub(crate) fn load(path: &Path, identity: &Identity) -> Result<Option<(Table, Source)>, String> {
+pub(crate) fn load(
+    path: &Path,
+    identity: &Identity,
+    backend: Backend,
+) -> Result<Option<(Table, Source)>, String> {
     let unreadable = |error: io::Error| format!("it cannot be read: {error}");
     let metadata = match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -137,7 +137,7 @@ pub(crate) fn load(path: &Path, identity: &Identity) -> Result<Option<(Table, So
         return Err(format!("it is longer than {MAX_BYTES} bytes"));
     }
     let text = fs::read_to_string(path).map_err(unreadable)?;
-    if text.is_empty() { Ok(None) } else { parse(&text, identity).map(Some) }
+    if text.is_empty() { Ok(None) } else { parse(&text, identity, backend).map(Some) }
 }
 
 /// A file's fields.
@@ -192,7 +192,7 @@ fn parse_contents(text: &str) -> Result<Contents, String> {
         .map_err(|error: toml::de::Error| damaged(error.to_string().trim().replace('\n', " ")))
 }
 
-fn parse(text: &str, ours: &Identity) -> Result<(Table, Source), String> {
+fn parse(text: &str, ours: &Identity, backend: Backend) -> Result<(Table, Source), String> {
     let Contents { identity: theirs, thresholds: mut settings, .. } = parse_contents(text)?;
     let check_same = |field: &str, theirs: &str, ours: &str| {
         if theirs.trim().eq_ignore_ascii_case(ours.trim()) {
@@ -216,7 +216,10 @@ fn parse(text: &str, ours: &Identity) -> Result<(Table, Source), String> {
         None if older_release.is_some() => Ok(Setting::Within(built_in)),
         None => Err(damaged(format_args!("it has no `{name}`"))),
     };
-    let table = Table(gpu::thresholds().iter().map(take_setting).collect::<Result<_, _>>()?);
+    let table = Table {
+        backend,
+        settings: gpu::thresholds(backend).iter().map(take_setting).collect::<Result<_, _>>()?,
+    };
     match settings.keys().next() {
         Some(unknown) => Err(damaged(format_args!("`{unknown}` is unknown"))),
         None => Ok((table, older_release.map_or(Source::File, Source::OlderFile))),

@@ -48,11 +48,12 @@ impl Tuning {
         let identity = Identity::of(device);
         let location = Location::choose(&identity);
         let file = location.as_ref().map(|location| location.file_to_load(&identity));
-        let loaded = file.as_ref().map_or(Ok(None), |path| file::load(path, &identity));
+        let loaded =
+            file.as_ref().map_or(Ok(None), |path| file::load(path, &identity, device.backend()));
         let (table, source) = match loaded {
             Ok(Some(saved)) => saved,
-            Ok(None) => (Table::built_in(), Source::BuiltIn),
-            Err(why) => (Table::built_in(), Source::Unused(why)),
+            Ok(None) => (Table::built_in(device.backend()), Source::BuiltIn),
+            Err(why) => (Table::built_in(device.backend()), Source::Unused(why)),
         };
         Self { table: Arc::new(table), location, file, source }
     }

@@ -4,6 +4,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::Backend;
 use crate::runtime::gpu;
 
 /// The inclusive range from `first` to `last`. An empty range is always written as
@@ -90,31 +91,47 @@ impl FromStr for Setting {
     }
 }
 
-/// A setting for each threshold, in the shim's order.
+/// A setting for each of a back end's thresholds, in the shim's order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Table(pub(super) Vec<Setting>);
+pub(crate) struct Table {
+    pub backend: Backend,
+    pub(super) settings: Vec<Setting>,
+}
 
 impl Table {
-    pub fn built_in() -> Self {
-        let ranges = gpu::thresholds().iter().map(|threshold| threshold.built_in);
-        Self(ranges.map(Setting::Within).collect())
+    fn from_fn(backend: Backend, setting_of: impl Fn(&Threshold) -> Setting) -> Self {
+        Self { backend, settings: gpu::thresholds(backend).iter().map(setting_of).collect() }
+    }
+
+    pub fn built_in(backend: Backend) -> Self {
+        Self::from_fn(backend, |threshold| Setting::Within(threshold.built_in))
     }
 
     /// A table that takes none of the shim's own paths, so that every call goes to the vendor's
     /// library.
-    pub fn vendor() -> Self {
-        Self(vec![Setting::NEVER; gpu::thresholds().len()])
+    pub fn vendor(backend: Backend) -> Self {
+        Self::from_fn(backend, |_| Setting::NEVER)
     }
 
     /// The table that gives the reference results, against which a path is checked. Every path is
     /// barred, and not merely set to `never`. Where the vendor's call can hang, the shim would
     /// otherwise substitute one of its own methods, which would then be checked against itself.
-    pub fn reference() -> Self {
-        Self(vec![Setting::Barred; gpu::thresholds().len()])
+    pub fn reference(backend: Backend) -> Self {
+        Self::from_fn(backend, |_| Setting::Barred)
+    }
+
+    fn index_of(&self, name: &str) -> usize {
+        self.settings()
+            .position(|(threshold, _)| threshold.name == name)
+            .expect("the shim has that threshold")
+    }
+
+    pub fn threshold(&self, name: &str) -> &'static Threshold {
+        &gpu::thresholds(self.backend)[self.index_of(name)]
     }
 
     pub fn settings(&self) -> impl Iterator<Item = (&'static Threshold, Setting)> {
-        gpu::thresholds().iter().zip(self.0.iter().copied())
+        gpu::thresholds(self.backend).iter().zip(self.settings.iter().copied())
     }
 
     pub fn barred_names(&self) -> impl Iterator<Item = &'static str> {
@@ -123,13 +140,14 @@ impl Table {
     }
 
     pub fn get(&self, name: &str) -> Setting {
-        self.0[index_of(name)]
+        self.settings[self.index_of(name)]
     }
 
     /// Changes a threshold's setting, unless the threshold is barred.
     pub fn set(&mut self, name: &str, setting: Setting) {
         if self.get(name) != Setting::Barred {
-            self.0[index_of(name)] = setting;
+            let index = self.index_of(name);
+            self.settings[index] = setting;
         }
     }
 
@@ -139,24 +157,13 @@ impl Table {
 
     /// Bars a threshold, and every other threshold whose path uses the same method.
     pub fn bar(&mut self, name: &str) {
-        let method = threshold_named(name).method;
-        for (threshold, setting) in gpu::thresholds().iter().zip(&mut self.0) {
+        let method = self.threshold(name).method;
+        for (threshold, setting) in gpu::thresholds(self.backend).iter().zip(&mut self.settings) {
             if threshold.name == name || (method.is_some() && threshold.method == method) {
                 *setting = Setting::Barred;
             }
         }
     }
-}
-
-fn index_of(name: &str) -> usize {
-    gpu::thresholds()
-        .iter()
-        .position(|threshold| threshold.name == name)
-        .expect("the shim has that threshold")
-}
-
-pub(crate) fn threshold_named(name: &str) -> &'static Threshold {
-    &gpu::thresholds()[index_of(name)]
 }
 
 #[cfg(test)]
