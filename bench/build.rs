@@ -22,7 +22,11 @@ fn peer_flags(source: &Path) -> Result<Vec<String>> {
     for (variable, switch) in PEERS {
         println!("cargo::rerun-if-env-changed={variable}");
         if let Some(folder) = env::var(variable).ok().filter(|_| is_cuda && text.contains(switch)) {
-            flags.extend([format!("-I{folder}"), format!("-D{switch}")]);
+            flags.extend([
+                format!("-I{folder}"),
+                "-Ibaselines/peers".into(),
+                format!("-D{switch}"),
+            ]);
         }
     }
     Ok(flags)

@@ -268,6 +268,8 @@ pub const ROCPRIM_SHIM_METHOD_ROW_BY_ROW: rocprim_shim_methods = 6;
 pub const ROCPRIM_SHIM_METHOD_SELECT: rocprim_shim_methods = 7;
 #[doc = " For 32-bit and 64-bit keys: splits them by their values into parts that fit shared memory."]
 pub const ROCPRIM_SHIM_METHOD_DISTRIBUTION: rocprim_shim_methods = 8;
+#[doc = " For a whole array of up to a few million keys: splits it once, between splitters from a sample."]
+pub const ROCPRIM_SHIM_METHOD_SAMPLE_SORT: rocprim_shim_methods = 9;
 pub type rocprim_shim_methods = u32;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]

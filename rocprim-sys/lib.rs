@@ -14,7 +14,8 @@
 //!
 //! If ROCm is installed outside `/usr`, there are two more variables:
 //! - `DEP_ROCPRIM_SHIM_VENDOR_INCLUDE`: the folders of ROCm's headers, separated as in `PATH`.
-//! - `DEP_ROCPRIM_SHIM_RPATH`: the folder of the HIP runtime, for the rpath of a program that calls HIP itself.
+//! - `DEP_ROCPRIM_SHIM_RPATH`: the folder of the HIP runtime, for the rpath of a program that calls
+//!   HIP itself.
 //!
 //! | Feature | Effect |
 //! |---|---|
@@ -22,7 +23,8 @@
 //! | `cuda` | Builds the shim on CUB with nvcc, and links it. |
 //! | `bindgen` | Generates the bindings in place of the checked-in ones. |
 //!
-//! With both `rocm` and `cuda`, the shim serves the GPUs of both vendors. With neither, the functions are declared and nothing is linked.
+//! With both `rocm` and `cuda`, the shim serves the GPUs of both vendors. With neither, the
+//! functions are declared and nothing is linked.
 #![no_std]
 #![allow(non_camel_case_types, missing_docs, clippy::undocumented_unsafe_blocks)]
 

@@ -1,4 +1,5 @@
-//! The suite calls HIP itself, so it must find the runtime where the loader does not know the runtime's folder.
+//! The suite calls HIP itself, so it must find the runtime where the loader does not know the
+//! runtime's folder.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

@@ -18,7 +18,18 @@ from pathlib import Path
 
 import numpy as np
 
-METHODS = ["Auto", "Radix", "Merge", "Network", "Counting", "Prefix", "RowByRow", "Select", "Distribution"]
+METHODS = [
+    "Auto",
+    "Radix",
+    "Merge",
+    "Network",
+    "Counting",
+    "Prefix",
+    "RowByRow",
+    "Select",
+    "Distribution",
+    "SampleSort",
+]
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--table")

@@ -22,6 +22,8 @@ struct Call {
     void* output;
     void* second_output;
     void* count_output;
+    // Which of its settings to use, for a peer that leaves them to its caller. They count from 0.
+    size_t variant;
 };
 
 // What a baseline returns for a type or a shape that it lacks.

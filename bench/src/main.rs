@@ -59,12 +59,16 @@ const SMOKE_CASES: [&str; 18] = [
 ];
 const SMOKE_SHRINK: u32 = 14;
 
-/// Unless these are set, the benchmark leaves out the user's saved thresholds and compiled closures.
+/// Unless these are set, the benchmark leaves out the user's saved thresholds and compiled
+/// closures.
 const USERS_FILES: [&str; 2] = ["ROCPRIM_TUNING", "ROCPRIM_CLOSURE_CACHE"];
 
 fn method(text: &str) -> Result<Method, String> {
-    use Method::{Auto, Counting, Distribution, Merge, Network, Prefix, Radix, RowByRow, Select};
-    let all = [Auto, Radix, Merge, Network, Counting, Prefix, RowByRow, Select, Distribution];
+    use Method::{
+        Auto, Counting, Distribution, Merge, Network, Prefix, Radix, RowByRow, SampleSort, Select,
+    };
+    let all =
+        [Auto, Radix, Merge, Network, Counting, Prefix, RowByRow, Select, Distribution, SampleSort];
     let wanted = text.replace(['-', '_', ' '], "");
     all.into_iter()
         .find(|method| format!("{method:?}").eq_ignore_ascii_case(&wanted))

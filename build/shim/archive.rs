@@ -1,4 +1,5 @@
-//! Compiles the dispatcher of `shim/dispatch/`, and joins it with the vendors' halves in one static library.
+//! Compiles the dispatcher of `shim/dispatch/`, and joins it with the vendors' halves in one static
+//! library.
 
 use std::path::Path;
 
@@ -6,7 +7,8 @@ use super::settings::Platform;
 use super::symbols::Half;
 use crate::Result;
 
-/// `hip_folder` is where the build found the HIP runtime. A program looks for the runtime there too.
+/// `hip_folder` is where the build found the HIP runtime. A program looks for the runtime there
+/// too.
 pub fn create(halves: &[Half], hip_folder: Option<&Path>) -> Result<()> {
     let mut library = cc::Build::new();
     library.std("gnu11").opt_level(2).include("shim/include");

@@ -81,7 +81,8 @@ pub fn compile(
     let compile_one = |unit: &Unit, is_compressed: bool| {
         let mut command = toolchain.command(targets);
         if is_compressed {
-            // A runtime reads only the formats of its own day, and a compiler may be newer than the runtime.
+            // A runtime reads only the formats of its own day, and a compiler may be newer than the
+            // runtime.
             command.arg("--offload-compress").env("COMPRESSED_BUNDLE_FORMAT_VERSION", "2");
         }
         compile_unit(command, &compiler, unit, cache)

@@ -46,8 +46,8 @@ fn explain(toolchain: &Toolchain, target: &str, log: &str) -> String {
     )
 }
 
-/// Preprocesses the vendor's `probe.hpp` for `target`, and returns the lines that state facts about the
-/// vendor's library, such as its version.
+/// Preprocesses the vendor's `probe.hpp` for `target`, and returns the lines that state facts about
+/// the vendor's library, such as its version.
 pub fn probe(toolchain: &Toolchain, target: &str) -> Result<String> {
     let header = Path::new(include_folders(toolchain.platform)[0]).join("probe.hpp");
     let output = run(toolchain.command(&[target.to_owned()]).arg("-E").arg(header))?;

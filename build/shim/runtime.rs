@@ -25,8 +25,9 @@ fn library_folders(prefixes: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
         .filter(|folder| folder.is_dir())
 }
 
-/// The shim loads the HIP runtime late, and makes no reference to `amdhip64`. The linker drops a library that nothing refers
-/// to, so only a program with HIP calls or kernels of its own comes to depend on that one.
+/// The shim loads the HIP runtime late, and makes no reference to `amdhip64`. The linker drops a
+/// library that nothing refers to, so only a program with HIP calls or kernels of its own comes to
+/// depend on that one.
 fn libraries(platform: Platform) -> &'static [&'static str] {
     match platform {
         Platform::Rocm => &["amdhip64", "stdc++", "dl", "pthread"],
@@ -64,7 +65,8 @@ pub fn hip_folder(prefixes: &[PathBuf]) -> Option<PathBuf> {
     Some(if is_same { lasting.to_owned() } else { folder })
 }
 
-/// Tells Cargo what to link. A missing library is an error here, so that it does not show only after the shim's long compile.
+/// Tells Cargo what to link. A missing library is an error here, so that it does not show only
+/// after the shim's long compile.
 pub fn link(platform: Platform, prefixes: &[PathBuf]) -> Result<()> {
     let log = trial_link(platform, prefixes)?;
     // The wording of GNU ld and gold, then of lld, then of mold.

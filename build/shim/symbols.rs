@@ -1,9 +1,9 @@
 //! Renames the symbols in one vendor's objects, which make up that vendor's half of the library.
 //!
-//! Both halves are compiled from the same source, so they define the same names. A program's own kernels may also
-//! instantiate the same vendor templates, with other settings. So each half gets names of its own, and `shim/dispatch/`
-//! defines the public ones. AMD's half also has its calls of the HIP runtime redirected, so that the runtime can be loaded
-//! late.
+//! Both halves are compiled from the same source, so they define the same names. A program's own
+//! kernels may also instantiate the same vendor templates, with other settings. So each half gets
+//! names of its own, and `shim/dispatch/` defines the public ones. AMD's half also has its calls of
+//! the HIP runtime redirected, so that the runtime can be loaded late.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -15,7 +15,8 @@ use super::settings::Platform;
 use super::variable;
 use crate::Result;
 
-/// What `shim/dispatch/hip_registration.c` defines. Every other import gets a jump in `hip_imports.S`.
+/// What `shim/dispatch/hip_registration.c` defines. Every other import gets a jump in
+/// `hip_imports.S`.
 const REGISTRATION: [&str; 3] =
     ["__hipRegisterFatBinary", "__hipRegisterFunction", "__hipUnregisterFatBinary"];
 
@@ -27,7 +28,8 @@ pub struct Half {
     pub hip_imports: Vec<String>,
 }
 
-/// Runs a program of binutils, and returns its output. A variable such as `OBJCOPY` may name another program.
+/// Runs a program of binutils, and returns its output. A variable such as `OBJCOPY` may name
+/// another program.
 fn run_tool(
     name: &str,
     add_arguments: impl FnOnce(&mut Command) -> &mut Command,

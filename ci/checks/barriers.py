@@ -63,10 +63,16 @@ SAMPLES = [
     "sample::parameters::ties_and_limits",
     "sample::draws::many_rows",
 ]
+SAMPLE_SORTS = [
+    "sort::sample_sort::clusters_crowd_the_bins_of_a_leaf<u32>",
+    "sort::sample_sort::keys_chosen_against_the_sample_overflow_a_leaf<u32>",
+]
 SPARE_SORTS = ["sort::values::values_of_any_size_follow_their_keys"]
 
 # For each file, filters for the tests that should notice, in the order in which they are tried.
 TESTS = {
+    "block/bucket_sort.hpp": BLOCK_SELECTS + DESCENTS + SAMPLE_SORTS,
+    "block/candidates.hpp": SELECTIONS,
     "block/collectives.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS + DISTRIBUTIONS,
     "block/compact.hpp": ["select::selection::comparisons_are_rusts<u32>"],
     "block/histogram_search.hpp": BLOCK_SELECTS + SAMPLES,
@@ -101,11 +107,13 @@ TESTS = {
     "sort/radix_pass.hpp": SPARE_SORTS,
     "sort/rank_merger.hpp": NETWORKS,
     "sort/rank_sort.hpp": ROWS,
+    "sort/sample/fragments.hpp": SAMPLE_SORTS,
+    "sort/sample/leaves.hpp": SAMPLE_SORTS,
+    "sort/sample/rank_sample.hpp": SAMPLE_SORTS,
+    "sort/sample/split.hpp": SAMPLE_SORTS,
     "sort/tile_sort.hpp": NETWORKS + ROWS,
     "top/block_radix_select.hpp": BLOCK_SELECTS,
     "top/block_select.hpp": BLOCK_SELECTS,
-    "top/bucket_sort.hpp": BLOCK_SELECTS + DESCENTS,
-    "top/candidates.hpp": SELECTIONS,
     "top/descend.hpp": SELECTIONS,
     "top/insertion.hpp": ["top::paths::insertion_takes_segments_of_any_mix_of_lengths<u32>"],
     "top/radix_select.hpp": ["top::paths::a_radix_select_keeps_the_first_ties<u32>"],

@@ -17,9 +17,9 @@ import zstandard
 
 # The size, type and owner of the ELF note that describes a code object's kernels.
 NOTE = re.compile(rb"\x07\0\0\0(.{4})\x20\0\0\0AMDGPU\0\0", re.DOTALL)
-# The header of code that is compressed with zstd, in version 2 of the format. It holds the size with the header.
+# The header of code that is compressed with zstd, in version 2. Its size field counts the header too.
 COMPRESSED = re.compile(rb"CCOB\x02\0\x01\0(.{4}).{12}", re.DOTALL)
-OURS =  "_ZN12rocprim_shim10run_kernel"
+OURS = "_ZN12rocprim_shim10run_kernel"
 # Private memory is where spilt registers and arrays that do not fit registers go. The scan keeps one
 # small struct there. A scalar register that spills goes to a lane of a vector register, and not to memory.
 LIMITS = {".group_segment_fixed_size": 65536, ".vgpr_spill_count": 0, ".private_segment_fixed_size": 16}

@@ -32,4 +32,6 @@ debian_image() {
 bootstrap_debian() {
     debootstrap --variant=minbase "${suite/experimental/sid}" "$1" "$(debian_mirror)" >/dev/null
     [ "$suite" != experimental ] || echo "deb $(debian_mirror) experimental main" >>"$1/etc/apt/sources.list"
+    # The mirror may be a snapshot, whose signed lists are past their date.
+    echo 'Acquire::Check-Valid-Until "false";' >"$1/etc/apt/apt.conf.d/snapshot"
 }

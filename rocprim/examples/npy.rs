@@ -46,8 +46,11 @@ enum Op {
 
 /// Takes a method's name in any letter case, and with any separators.
 fn method(text: &str) -> Result<Method, String> {
-    use Method::{Auto, Counting, Distribution, Merge, Network, Prefix, Radix, RowByRow, Select};
-    let all = [Auto, Radix, Merge, Network, Counting, Prefix, RowByRow, Select, Distribution];
+    use Method::{
+        Auto, Counting, Distribution, Merge, Network, Prefix, Radix, RowByRow, SampleSort, Select,
+    };
+    let all =
+        [Auto, Radix, Merge, Network, Counting, Prefix, RowByRow, Select, Distribution, SampleSort];
     let letters: String = text.chars().filter(char::is_ascii_alphanumeric).collect();
     let is_named = |method: &Method| format!("{method:?}").eq_ignore_ascii_case(&letters);
     all.into_iter().find(is_named).ok_or_else(|| format!("the methods are {all:?}"))

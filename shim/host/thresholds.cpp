@@ -31,6 +31,7 @@ constexpr rocprim_shim_threshold never_wider(rocprim_shim_threshold threshold) {
     return threshold;
 }
 
+constexpr rocprim_shim_method sample_sort = ROCPRIM_SHIM_METHOD_SAMPLE_SORT;
 constexpr rocprim_shim_method merge = ROCPRIM_SHIM_METHOD_MERGE;
 constexpr rocprim_shim_method network = ROCPRIM_SHIM_METHOD_NETWORK;
 constexpr rocprim_shim_method distribution = ROCPRIM_SHIM_METHOD_DISTRIBUTION;
@@ -38,8 +39,12 @@ constexpr rocprim_shim_method select = ROCPRIM_SHIM_METHOD_SELECT;
 
 // In the order of `Threshold`.
 constexpr rocprim_shim_threshold thresholds[] = {
-    // Measure: the length of a whole array. Below the merge sort's range, the radix sort needs
-    // only one block.
+    // Measure: the length of a whole array. Below these ranges, the radix sort needs only one block. The
+    // sample sort is tried first, so the merge sort runs only where a GPU has too little shared memory for
+    // that.
+    threshold("sample_sort_2_byte_keys", sample_sort, {4865, 1 << 19}, never),
+    threshold("sample_sort_4_byte_keys", sample_sort, {4865, 5'000'000}, {1 << 13, 1 << 20}),
+    threshold("sample_sort_8_byte_keys", sample_sort, {2305, 1 << 22}, {1 << 13, 1 << 20}),
     threshold("merge_2_byte_keys", merge, {4865, 12288}, never),
     threshold("merge_4_byte_keys", merge, {4865, 1 << 17}, never),
     threshold("merge_8_byte_keys", merge, {2305, 1 << 19}, never),

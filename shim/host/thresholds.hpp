@@ -11,6 +11,9 @@ namespace rocprim_shim {
 
 // thresholds.cpp says what each threshold measures.
 enum class Threshold {
+    SampleSort2ByteKeys,
+    SampleSort4ByteKeys,
+    SampleSort8ByteKeys,
     Merge2ByteKeys,
     Merge4ByteKeys,
     Merge8ByteKeys,

@@ -17,7 +17,7 @@ pub struct Case {
     pub call: Call,
 }
 
-const METHODS: [Method; 9] = [
+const METHODS: [Method; 10] = [
     Method::Auto,
     Method::Radix,
     Method::Merge,
@@ -27,6 +27,7 @@ const METHODS: [Method; 9] = [
     Method::RowByRow,
     Method::Select,
     Method::Distribution,
+    Method::SampleSort,
 ];
 
 /// The choices that make up a case. They do not depend on the device, so the host draws the same ones.

@@ -15,7 +15,8 @@ const SEED: &str = "ROCPRIM_TEST_SEED";
 pub const TUNING: &str = "ROCPRIM_TUNING";
 pub const CLOSURE_CACHE: &str = "ROCPRIM_CLOSURE_CACHE";
 
-/// Keeps the user's saved thresholds and compiled closures out of a run, unless their variables are set.
+/// Keeps the user's saved thresholds and compiled closures out of a run, unless their variables are
+/// set.
 ///
 /// # Safety
 /// The process has no other thread.

@@ -24,6 +24,7 @@ pub struct Call {
     output: *mut c_void,
     pub second_output: *mut c_void,
     pub count_output: *mut c_void,
+    pub variant: usize,
 }
 
 pub type Function = unsafe extern "C" fn(&mut Call) -> c_int;
@@ -49,6 +50,7 @@ unsafe extern "C" {
     pub fn newest_segmented_sum(call: &mut Call) -> c_int;
     pub fn newest_top(call: &mut Call) -> c_int;
     pub fn flashinfer_top(call: &mut Call) -> c_int;
+    pub fn flashinfer_cluster_top(call: &mut Call) -> c_int;
     pub fn flashinfer_sample(call: &mut Call) -> c_int;
 }
 
@@ -86,6 +88,7 @@ impl Baseline {
             output: output.as_mut_ptr().cast(),
             second_output: null_mut(),
             count_output: null_mut(),
+            variant: 0,
         };
         complete(&mut call);
         // SAFETY: with no scratch, it only sets the size.

@@ -113,15 +113,47 @@ fn words<K: Sample>(bench: &mut Bench<'_>) -> Result<()> {
     Ok(())
 }
 
+/// Odd lengths from 10⁴ to 8 × 10⁶, about evenly spaced on a log scale.
+const MIDDLING_LENGTHS: [usize; 7] =
+    [10_007, 31_013, 93_001, 283_009, 861_013, 2_621_447, 7_999_993];
+
+fn middling<K: Sample>(bench: &mut Bench<'_>, group: &str, pattern: Pattern) -> Result<()> {
+    for len in MIDDLING_LENGTHS {
+        let keys = Case::new(len >> bench.shrink, pattern, false, bench.method);
+        let pairs = Case { pairs: true, ..keys };
+        for case in [keys, pairs, Case { indices: true, ..pairs }] {
+            let name = format!("{} {} {}, {pattern}", K::NAME, case.form(), case.len);
+            bench.case(group, &name, |stream| {
+                case.measure::<K>(stream, &[RADIX, NEWEST_RADIX, MERGE])
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn middling_lengths(bench: &mut Bench<'_>) -> Result<()> {
+    middling::<u32>(bench, "middling", u32::RANDOM)?;
+    middling::<f32>(bench, "middling", f32::RANDOM)?;
+    middling::<i64>(bench, "middling", i64::RANDOM)?;
+    middling::<f64>(bench, "middling", f64::RANDOM)?;
+    middling::<bf16>(bench, "middling", bf16::RANDOM)?;
+    for pattern in HARD_WORDS {
+        middling::<u32>(bench, "middling-hard", pattern)?;
+    }
+    middling::<f32>(bench, "middling-hard", Pattern::SignedZeros)
+}
+
+const HARD_WORDS: [Pattern; 5] = [
+    Pattern::Ties(16),
+    Pattern::Zipf(u32::MAX),
+    Pattern::Sorted,
+    Pattern::HotBucket(4096),
+    Pattern::Decoys(22),
+];
+
 fn hard_words(bench: &mut Bench<'_>, power: u32) -> Result<()> {
     for pairs in [false, true] {
-        for pattern in [
-            Pattern::Ties(16),
-            Pattern::Zipf(u32::MAX),
-            Pattern::Sorted,
-            Pattern::HotBucket(4096),
-            Pattern::Decoys(22),
-        ] {
+        for pattern in HARD_WORDS {
             whole::<u32>(bench, "sort32-hard", power, pattern, pairs)?;
         }
         whole::<f32>(bench, "sort32-hard", power, Pattern::SignedZeros, pairs)?;
@@ -185,6 +217,7 @@ pub fn run(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
         segmented::<u32>(bench, "segmented", shape, u32::RANDOM, torch)?;
         segmented::<f32>(bench, "segmented", shape, f32::RANDOM, torch)?;
     }
+    middling_lengths(bench)?;
     words::<u32>(bench)?;
     words::<i32>(bench)?;
     words::<f32>(bench)?;

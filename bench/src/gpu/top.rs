@@ -13,10 +13,17 @@ use crate::report::Timing;
 
 pub const VOCABULARY: usize = 128_256;
 
-const PEERS: [Named; 2] = [
-    ("newest CUB top-k, unsorted", baseline::newest_top),
-    ("FlashInfer sorted top-k", baseline::flashinfer_top),
+/// A peer, and the number of its variants.
+type Peer = (Named, usize);
+
+const SORTED_PEER: Peer = (("FlashInfer sorted top-k", baseline::flashinfer_top), 1);
+const ALL_PEERS: [Peer; 3] = [
+    SORTED_PEER,
+    (("newest CUB top-k, unsorted", baseline::newest_top), 1),
+    (("FlashInfer cluster top-k, unsorted", baseline::flashinfer_cluster_top), 8),
 ];
+/// This group has the cases of `topk`, beside only the peers that sort their results as we do.
+const SORTED_GROUP: &str = "topk-sorted";
 
 #[derive(Clone, Copy)]
 struct Case {
@@ -31,6 +38,7 @@ impl Case {
         self,
         stream: &Stream,
         method: Method,
+        peers: &[Peer],
         torch: &mut Torch,
     ) -> Result<Option<Timing>> {
         let Self { k, rows, len, pattern } = self;
@@ -45,12 +53,15 @@ impl Case {
 
         // The peers break ties in no fixed way, so only their keys are checked.
         let mut timings = Vec::new();
-        for peer in PEERS {
+        for (peer, variant) in peers
+            .iter()
+            .flat_map(|&(peer, variants)| (0..variants).map(move |variant| (peer, variant)))
+        {
             let mut theirs = (stream.zeros::<K>(rows * k)?, stream.zeros::<u32>(rows * k)?);
             // SAFETY: the keys are `rows` rows, the outputs hold k for each, and all outlive the baseline.
             let baseline = unsafe {
                 Baseline::new(peer, &keys, &mut theirs.0, |call| {
-                    (call.segments, call.k) = (rows, k);
+                    (call.segments, call.k, call.variant) = (rows, k, variant);
                     call.second_output = theirs.1.as_mut_ptr().cast();
                 })
             };
@@ -78,13 +89,17 @@ impl Case {
     fn run<K: Sample>(self, bench: &mut Bench<'_>, group: &str, torch: &mut Torch) -> Result<()> {
         let (Self { k, rows, len, pattern }, method) = (self, bench.method);
         let name = format!("top {k} of {rows} x {len} {}, {pattern}", K::NAME);
-        bench.case(group, &name, |stream| self.measure::<K>(stream, method, torch))
+        let peers: &[Peer] = if group == SORTED_GROUP { &[SORTED_PEER] } else { &ALL_PEERS };
+        bench.case(group, &name, |stream| self.measure::<K>(stream, method, peers, torch))
     }
 }
 
-pub fn run(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
+fn normal((k, rows, len): (usize, usize, usize)) -> Case {
+    Case { k, rows, len, pattern: Pattern::Normal }
+}
+
+fn main_cases(bench: &mut Bench<'_>, group: &str, torch: &mut Torch) -> Result<()> {
     let long = bench.len(26).0;
-    let normal = |(k, rows, len)| Case { k, rows, len, pattern: Pattern::Normal };
     let listed = [
         (50, 1, long),
         (1024, 1, long),
@@ -93,8 +108,8 @@ pub fn run(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
         (50, 64, VOCABULARY),
     ];
     for case in listed.map(normal) {
-        case.run::<f32>(bench, "topk", torch)?;
-        case.run::<bf16>(bench, "topk", torch)?;
+        case.run::<f32>(bench, group, torch)?;
+        case.run::<bf16>(bench, group, torch)?;
     }
     let mut more = vec![(100_000, 1, long)];
     for k in [256, 1024, 2048, 4096] {
@@ -104,8 +119,15 @@ pub fn run(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
     }
     more.extend([(2, 8192, 64), (8, 8192, 64), (2, 8192, 256), (8, 8192, 256)]);
     for shape in more {
-        normal(shape).run::<f32>(bench, "topk", torch)?;
+        normal(shape).run::<f32>(bench, group, torch)?;
     }
+    Ok(())
+}
+
+pub fn run(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
+    main_cases(bench, "topk", torch)?;
+    main_cases(bench, SORTED_GROUP, torch)?;
+    let long = bench.len(26).0;
     for pattern in HARD_PATTERNS {
         for shape in [(1024, 1, long), (50, 1, VOCABULARY), (1024, 64, VOCABULARY)] {
             Case { pattern, ..normal(shape) }.run::<bf16>(bench, "sweep", torch)?;

@@ -217,6 +217,14 @@ fn cases(method: Method) -> Vec<Case> {
         };
         cases.push(case("paths", name, count));
     }
+    for len in [10_000, 100_000, 1_000_000] {
+        let keys = [keys_case::<f16>, keys_case::<u32>, keys_case::<u64>];
+        cases.extend(keys.map(|case| case(Method::SampleSort, (1, len))));
+        let count = move |counter: &Counter<'_>| {
+            counter.beside_direct_call::<u32>(Method::SampleSort, (1, len), None)
+        };
+        cases.push(case("paths", format!("SampleSort, 1 x {len} u32 pairs"), count));
+    }
     cases.push(keys_case::<f16>(Method::Counting, (1, LONG)));
     cases.push(case("paths", format!("single-pass scan of {LONG} f32"), |counter| counter.scans()));
     cases

@@ -70,9 +70,14 @@ fn check_type<T: Element>(
     let rows = Segments::rows(numbers.len() / ROW, ROW)?;
 
     let order = argsort(numbers, numbers.len());
-    for method in
-        [Method::Auto, Method::Radix, Method::Merge, Method::Network, Method::Distribution]
-    {
+    for method in [
+        Method::Auto,
+        Method::Radix,
+        Method::Merge,
+        Method::Network,
+        Method::Distribution,
+        Method::SampleSort,
+    ] {
         let outcome = check_argsort(stream, stream.sort().method(method), &data, &order);
         report.outcome(&name(&format!("{method:?} sort")), outcome);
     }

@@ -30,7 +30,8 @@ use crate::Device;
 impl Device {
     /// The number of programs that this process has compiled for the device from
     /// [closures](crate::iter). If the number keeps rising, some closure records different
-    /// operations on each call. A program that was loaded from the [`ClosureCache`] does not count. The host back end compiles no programs.
+    /// operations on each call. A program that was loaded from the [`ClosureCache`] does not count.
+    /// The host back end compiles no programs.
     pub fn closures_compiled(&self) -> usize {
         #[cfg(gpu)]
         if let Some(index) = self.index() {

@@ -32,8 +32,8 @@ fn failed(error: DriverError) -> Error {
     Error::Runtime(error.to_string())
 }
 
-/// CUDA's index of the stream's GPU. The stream must be in the GPU's primary context, since the CUDA
-/// runtime that the shim calls works in that context.
+/// CUDA's index of the stream's GPU. The stream must be in the GPU's primary context, since the
+/// CUDA runtime that the shim calls works in that context.
 fn index_of(stream: &CudaStream) -> Result<usize> {
     if !stream.context().is_primary() {
         return Err(Error::InvalidArgument(

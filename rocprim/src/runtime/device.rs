@@ -47,7 +47,8 @@ pub struct BuildInfo {
 }
 
 impl BuildInfo {
-    /// This program's GPU back end, or `None` if the program has none. If the program has both back ends, this is AMD's.
+    /// This program's GPU back end, or `None` if the program has none. If the program has both back
+    /// ends, this is AMD's.
     pub fn get() -> Option<Self> {
         Self::all().into_iter().next()
     }
@@ -104,7 +105,8 @@ impl Device {
         gpu::open(index).map(Self)
     }
 
-    /// The GPU that HIP or CUDA knows by this index. Use this function for an index that another library gave you.
+    /// The GPU that HIP or CUDA knows by this index. Use this function for an index that another
+    /// library gave you.
     ///
     /// # Errors
     /// As for [`Device::gpu`], with only that back end's GPUs counted.
@@ -120,7 +122,9 @@ impl Device {
     /// The number of GPUs: 0 with no driver or no GPU back end.
     ///
     /// # Errors
-    /// [`Error::Runtime`] if a driver is present but unusable, or if the driver has a GPU that the runtime cannot open. In a program with both GPU back ends, such a failure is an error only if the other back end has no GPU.
+    /// [`Error::Runtime`] if a driver is present but unusable, or if the driver has a GPU that the
+    /// runtime cannot open. In a program with both GPU back ends, such a failure is an error only
+    /// if the other back end has no GPU.
     pub fn gpu_count() -> Result<usize> {
         gpu::count()
     }
@@ -148,7 +152,8 @@ impl Device {
         self.0.description().index
     }
 
-    /// The index by which HIP or CUDA knows the GPU, or `None` for the host. It differs from [`index`](Self::index) only for an NVIDIA GPU that comes after AMD GPUs.
+    /// The index by which HIP or CUDA knows the GPU, or `None` for the host. It differs from
+    /// [`index`](Self::index) only for an NVIDIA GPU that comes after AMD GPUs.
     pub fn vendor_index(&self) -> Option<usize> {
         self.0.description().vendor_index
     }

@@ -49,7 +49,8 @@ impl Stream {
     }
 
     /// Makes this stream's later work wait for `event`, which may come from any stream or device.
-    /// The call itself blocks only if this is a host stream, or if the event is from another vendor's GPU.
+    /// The call itself blocks only if this is a host stream, or if the event is from another
+    /// vendor's GPU.
     ///
     /// # Errors
     /// [`Runtime`](crate::Error::Runtime) if the driver fails.

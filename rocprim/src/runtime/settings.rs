@@ -44,7 +44,8 @@ impl Place {
     }
 }
 
-/// This crate's folder within the user's cache folder, if the user has one. The folder need not exist.
+/// This crate's folder within the user's cache folder, if the user has one. The folder need not
+/// exist.
 pub(crate) fn cache_folder() -> Option<PathBuf> {
     Some(dirs::cache_dir()?.join("rocprim"))
 }

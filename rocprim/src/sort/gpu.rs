@@ -15,7 +15,7 @@ use crate::{Method, Result};
 
 type Buffers = sys::rocprim_shim_sort_buffers;
 
-const METHODS: [(Method, sys::rocprim_shim_method); 9] = [
+const METHODS: [(Method, sys::rocprim_shim_method); 10] = [
     (Method::Auto, sys::ROCPRIM_SHIM_METHOD_AUTO),
     (Method::Radix, sys::ROCPRIM_SHIM_METHOD_RADIX),
     (Method::Merge, sys::ROCPRIM_SHIM_METHOD_MERGE),
@@ -25,6 +25,7 @@ const METHODS: [(Method, sys::rocprim_shim_method); 9] = [
     (Method::RowByRow, sys::ROCPRIM_SHIM_METHOD_ROW_BY_ROW),
     (Method::Select, sys::ROCPRIM_SHIM_METHOD_SELECT),
     (Method::Distribution, sys::ROCPRIM_SHIM_METHOD_DISTRIBUTION),
+    (Method::SampleSort, sys::ROCPRIM_SHIM_METHOD_SAMPLE_SORT),
 ];
 
 impl Method {

@@ -48,4 +48,9 @@ pub enum Method {
     /// a block's shared memory. It suits long buffers and long segments, and never waits. It does
     /// not apply past [`Segments::LIMIT`] elements.
     Distribution,
+    /// A sample sort, which takes three to seven launches. It suits a whole buffer of some
+    /// thousands to a few million keys. It does not apply within segments, with a bit range or a
+    /// spare buffer, below 512 keys, or past a limit of 1 to 6 million keys that depends on the
+    /// GPU.
+    SampleSort,
 }

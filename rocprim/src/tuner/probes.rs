@@ -144,11 +144,14 @@ fn whole_arrays() -> Vec<Probe> {
         Probe::new("distribution_8_byte_keys", powers(13..=25), whole(BOTH, 8)).open_above(),
         Probe::new("prefix", powers(24..=25), whole(&[Work::Keys, Work::SmallKeys], 8))
             .open_above(),
-        // The merge sorts are tuned last. The shim tries them first, so they would hide the other
-        // paths.
+        // The merge sorts and the sample sorts are tuned last. The shim tries them first, so they
+        // would hide the other paths.
         Probe::new("merge_2_byte_keys", powers(10..=22), whole(BOTH, 2)),
         Probe::new("merge_4_byte_keys", powers(10..=22), whole(BOTH, 4)),
         Probe::new("merge_8_byte_keys", powers(10..=22), whole(BOTH, 8)),
+        Probe::new("sample_sort_2_byte_keys", powers(10..=23), whole(BOTH, 2)),
+        Probe::new("sample_sort_4_byte_keys", powers(10..=23), whole(BOTH, 4)),
+        Probe::new("sample_sort_8_byte_keys", powers(10..=23), whole(BOTH, 8)),
     ]
 }
 

@@ -3,13 +3,14 @@
 // Method: a radix select. A candidate is treated as one number, with its rank in the high bits and its
 //   position in the low bits. Each pass makes a histogram of the next digit of the candidates in the range.
 //   It then narrows the range to the digit of the wanted candidate.
-// Shared memory: the caller's counter for each digit, which the select overwrites; and the digit that
-//   was found.
+// Shared memory: the caller's counter for each digit, which the select overwrites; and the digit that was
+//   found.
 // Barriers: in each pass, one after the counters are cleared, one after they are filled, those of a block
 //   scan, and one after the digit is found.
 #pragma once
+#include "device/block/candidates.hpp"
 #include "device/block/histogram_search.hpp"
-#include "device/top/candidates.hpp"
+#include "device/top/tuning.hpp"
 
 namespace rocprim_shim {
 

@@ -3,17 +3,17 @@
 // Method: segment_lister.hpp lists the wanted keys, and bucket_sort.hpp sorts the list. The kernel
 //   `SelectInSegments` does both, with one block for each segment.
 //
-//   A few long segments would leave most of the GPU idle, so such segments are cut into slices and take
-//   two kernels. `ListSlices` gives each slice a block, which saves its list in global memory.
-//   `JoinSlices` has a block for each slice too. Each of its blocks joins all the lists of its segment,
-//   and sorts a share of the results.
+//   A few long segments would leave most of the GPU idle, so such segments are cut into slices and take two
+//   kernels. `ListSlices` gives each slice a block, which saves its list in global memory. `JoinSlices` has a
+//   block for each slice too. Each of its blocks joins all the lists of its segment, and sorts a share of the
+//   results.
 // Shared memory: a `SegmentLister::Shared`.
 // Barriers: one after the slices' lists are joined, and those of segment_lister.hpp and bucket_sort.hpp.
 #pragma once
 
+#include "device/block/bucket_sort.hpp"
 #include "device/block/segment_plan.hpp"
 #include "device/core/kernel.hpp"
-#include "device/top/bucket_sort.hpp"
 #include "device/top/segment_lister.hpp"
 #include "device/top/tuning.hpp"
 
@@ -54,8 +54,9 @@ struct BlockSelect {
                              node.position);
         };
         const uint32_t wanted = k - listed.before;
-        const BucketSort<threads, capacity, Lister::digit_bits, Code> sort = {
-            lister.shared.list, listed.count, lister.shared.counters};
+        __shared__ Node splitters[bucket_sort_splitters];
+        const BucketSort<threads, capacity, 1 << Lister::digit_bits, Node, Ties::AtGreatestRank> sort = {
+            lister.shared.list, listed.count, lister.shared.counters, splitters};
         sort.visit_sorted(wanted * share / shares, wanted * (share + 1) / shares, write_result);
     }
 };

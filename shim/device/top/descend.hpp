@@ -1,12 +1,11 @@
 // Computes: the first k keys of each segment, in sorted order, with their indices. A block takes one segment.
 // Method: a descent of the segment's tree of minima, from min_tree.hpp. Nodes are ordered by rank and then by
 //   position. The block keeps an upper bound on the k-th node of the level. At each level, from the highest
-//   down, the block
-//   1. lists the nodes that are within the bound. It reads the whole of the highest level. In a lower level
-//      it reads only the chunks under the nodes that it kept from the level above;
-//   2. sorts the list, keeps the first k nodes, and makes the k-th node the new bound. If the list of a
-//      middle level has only a few more than k nodes, the block keeps them all and skips the sort.
-//   At level 0 the nodes are keys, and the sorted list is the result.
+//   down, the block 1. lists the nodes that are within the bound. It reads the whole of the highest level. In
+//   a lower level it reads only the chunks under the nodes that it kept from the level above; 2. sorts the
+//   list, keeps the first k nodes, and makes the k-th node the new bound. If the list of a middle level has
+//   only a few more than k nodes, the block keeps them all and skips the sort. At level 0 the nodes are keys,
+//   and the sorted list is the result.
 //
 //   One level down, the bound keeps its rank and takes the last position of its chunk. Each of k chunks has a
 //   node within that bound, so at least k nodes pass. Until a level has k nodes, there is no bound.
@@ -19,8 +18,8 @@
 //   of the sort, and one after the count and the bound are read. The first of these barriers also publishes
 //   the kept positions, and the highest level if this block built it.
 #pragma once
+#include "device/block/bucket_sort.hpp"
 #include "device/core/access.hpp"
-#include "device/top/bucket_sort.hpp"
 #include "device/top/min_tree.hpp"
 #include "device/top/tuning.hpp"
 
@@ -101,9 +100,12 @@ struct Descend {
 
     // Every thread of the block must call it. `len` is not 0.
     __device__ static void sort_list(Node* list, uint32_t len) {
-        if (len <= tuning::candidates_for_rank_sort) return rank_sort<Threads>(list, len);
+        if (len <= candidates_for_rank_sort) return rank_sort<Threads>(list, len);
         __shared__ uint32_t counters[1 << tuning::descend_bucket_bits];
-        BucketSort<Threads, capacity, tuning::descend_bucket_bits, Code>{list, len, counters}.sort();
+        __shared__ Node splitters[bucket_sort_splitters];
+        using Sort =
+            BucketSort<Threads, capacity, 1 << tuning::descend_bucket_bits, Node, Ties::AtGreatestRank>;
+        Sort{list, len, counters, splitters}.sort();
     }
 
     // In a middle level, reading a few extra chunks costs less than a sort. So a list of up to this many

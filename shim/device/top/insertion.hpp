@@ -1,7 +1,7 @@
 // Computes: the top k of many short segments, for a k of at most `Kept`.
-// Method: a group of up to 32 lanes takes a segment. Each lane keeps its `Kept` least keys in a sorted
-//   list in registers, by insertion. The group then merges the lanes' lists: k times, it takes the least
-//   of their heads.
+// Method: a group of up to 32 lanes takes a segment. Each lane keeps its `Kept` least keys in a sorted list
+//   in registers, by insertion. The group then merges the lanes' lists: k times, it takes the least of their
+//   heads.
 //
 //   The size of the groups suits the mean length of the segments. A much longer segment is deferred, and gets
 //   a whole warp once the other segments are done. A segment that is longer than a tile of the segment plan
@@ -10,9 +10,9 @@
 //   deferred segments.
 // Barriers: one after the count of deferred segments is cleared, and one after each round of segments.
 #pragma once
+#include "device/block/candidates.hpp"
 #include "device/block/segment_plan.hpp"
 #include "device/core/kernel.hpp"
-#include "device/top/candidates.hpp"
 #include "device/top/results.hpp"
 #include "device/top/tuning.hpp"
 

@@ -34,11 +34,6 @@ constexpr size_t tree_short_level = 256;
 // The tree gives every segment as many blocks and as much scratch as the longest segment needs. That is too
 // wasteful if the longest is more than this many times the mean length.
 constexpr size_t tree_max_imbalance = 64;
-// Up to this many candidates are sorted by a rank sort, which has only two barriers. A longer list takes the
-// bucket sort.
-constexpr unsigned candidates_for_rank_sort = 256;
-// The candidates that a thread of the rank sort reads at once.
-constexpr unsigned candidate_loads = 4;
 // The descent's bucket sort has 2^this buckets. The block's 48 KiB of shared memory have no room for more.
 constexpr unsigned descend_bucket_bits = 10;
 // The descent's bucket sort holds the list in registers, with at most this many candidates for each thread.
@@ -75,9 +70,6 @@ constexpr unsigned block_select_loads = 4;
 // launch costs.
 constexpr size_t block_select_slices_from = 1 << 16;
 constexpr uint32_t block_select_max_slices = 8;
-// The bucket sort compares all pairs of keys within a bucket. If a bucket has more keys than this, the sort
-// starts again with splitters taken from the list.
-constexpr unsigned bucket_sort_longest_bucket = 96;
 // The digit of the grid-wide radix select in radix_select.hpp. A 32-bit key takes three passes.
 constexpr unsigned radix_select_digit_bits = 11;
 constexpr unsigned radix_select_items = 8;
@@ -98,7 +90,5 @@ constexpr unsigned candidate_bytes = by_architecture(16384, 16384, 32768, 32768)
 constexpr unsigned block_select_list_bytes = by_architecture(24576, 24576, 32768, 65536);
 constexpr unsigned block_select_digit_bits = by_architecture(10, 10, 12, 12);
 constexpr unsigned block_select_threads = by_architecture(512, 512, 512, 1024);
-// The number of splitters that the bucket sort takes when its equal-width buckets are too full.
-constexpr unsigned bucket_sort_splitters = by_architecture(128, 128, 256, 256);
 
 }  // namespace rocprim_shim::tuning

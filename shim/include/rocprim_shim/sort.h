@@ -25,7 +25,9 @@ enum rocprim_shim_methods {
     /** For top-k: selects without sorting. In other calls this method means `ROCPRIM_SHIM_METHOD_AUTO`. */
     ROCPRIM_SHIM_METHOD_SELECT = 7,
     /** For 32-bit and 64-bit keys: splits them by their values into parts that fit shared memory. */
-    ROCPRIM_SHIM_METHOD_DISTRIBUTION = 8
+    ROCPRIM_SHIM_METHOD_DISTRIBUTION = 8,
+    /** For a whole array of up to a few million keys: splits it once, between splitters from a sample. */
+    ROCPRIM_SHIM_METHOD_SAMPLE_SORT = 9
 };
 
 typedef struct rocprim_shim_sort_options {

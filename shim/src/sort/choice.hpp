@@ -17,6 +17,18 @@ inline bool merge_sort_is_quickest(const Call& call, size_t key_size, size_t len
     }
 }
 
+inline bool sample_sort_is_quickest(const Call& call, const SortJob& job) {
+    const auto is_within = [&](Threshold threshold) {
+        return is_chosen(call, threshold, job.len) && sample_sort_applies(job);
+    };
+    switch (job.key.size) {
+    case 2: return is_within(Threshold::SampleSort2ByteKeys);
+    case 4: return is_within(Threshold::SampleSort4ByteKeys);
+    case 8: return is_within(Threshold::SampleSort8ByteKeys);
+    default: return false;
+    }
+}
+
 inline bool distribution_is_quickest(const Call& call, const SortJob& job) {
     if (job.key.size < 4 || job.len > segment_limit) return false;
     if (job.keys.spare && !tuning::distribution_with_spare) return false;
@@ -38,6 +50,7 @@ inline bool distribution_is_quickest(const Call& call, const SortJob& job) {
 }
 
 inline rocprim_shim_method quickest_for_whole(const Call& call, const SortJob& job) {
+    if (sample_sort_is_quickest(call, job)) return ROCPRIM_SHIM_METHOD_SAMPLE_SORT;
     if (merge_sort_is_quickest(call, job.key.size, job.len)) return ROCPRIM_SHIM_METHOD_MERGE;
     if (job.key.size == 2 && is_chosen(call, Threshold::Counting, job.len))
         return ROCPRIM_SHIM_METHOD_COUNTING;

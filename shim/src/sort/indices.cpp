@@ -3,10 +3,19 @@
 #include "host/arguments.hpp"
 #include "host/launch.hpp"
 #include "src/movement/movement.hpp"
-#include "src/sort/sort.hpp"
+#include "src/sort/choice.hpp"
 
 namespace rocprim_shim {
 namespace {
+
+// The sample sort knows where each key came from, so it needs no indices as its input. Returns false, with
+// nothing queued, if the job takes another path.
+bool sample_sort_makes_indices(Call& call, SortJob job, const Segments& numbering, StoreWord indices) {
+    job.values = Column::of(nullptr, indices.data, nullptr, indices.size);
+    const bool is_plain = numbering.is_whole(job.len) && !job.nans_last && job.values.has_words();
+    return is_plain && sample_sort_applies(job) &&
+           wanted_method(call, job) == ROCPRIM_SHIM_METHOD_SAMPLE_SORT && sort_by_sampling(call, job);
+}
 
 void argsort(Call& call, const rocprim_shim_argsort_args& args) {
     SortJob job = SortJob::checked(args.order);
@@ -35,6 +44,7 @@ void argsort(Call& call, const rocprim_shim_argsort_args& args) {
 rocprim_shim_method sort_with_indices(Call& call, SortJob job, const Segments& numbering, StoreWord indices) {
     const Call::Scope scope(call);
     require(!job.keys.spare, "a sort with indices takes no spare");
+    if (sample_sort_makes_indices(call, job, numbering, indices)) return ROCPRIM_SHIM_METHOD_SAMPLE_SORT;
     // The indices must be sorted in place if and only if the keys are.
     void* const unsorted = job.keys.is_in_place() ? indices.data : call.take(job.len, indices.size);
     map(call, numbering.extent, LoadIndexInSegment{numbering}, StoreWord{unsorted, indices.size});

@@ -34,6 +34,9 @@ rocprim_shim_method sort_with_unknown_lengths(Call& call, const SortJob& job);
 // In distribution.cpp: whether the current device has enough shared memory for the distribution sort.
 bool distribution_fits_gpu();
 
+// In sample_sort.cpp: whether `sort_by_sampling` takes the job, on the current device.
+bool sample_sort_applies(const SortJob& job);
+
 // In radix.cpp. `vendor_radix_sort` needs a job whose base variant is built, and for which
 // `vendor_radix_sort_may_hang` is false. `own_radix_sort` takes any job.
 bool vendor_radix_sort_may_hang(const SortJob& job);
@@ -45,6 +48,8 @@ rocprim_shim_method own_radix_sort(Call& call, SortJob job);
 // take. Each path has its own file in this folder.
 bool sort_by_network(Call& call, SortJob job);
 bool sort_by_distribution(Call& call, const SortJob& job);
+// If the values' input is null, each key's value is its index.
+bool sort_by_sampling(Call& call, const SortJob& job);
 bool sort_by_counting(Call& call, const SortJob& job);
 // With `may_distribute`, keys that use most of their bits take the distribution sort.
 bool sort_by_prefix(Call& call, const SortJob& job, bool may_distribute);

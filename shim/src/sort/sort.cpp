@@ -61,6 +61,7 @@ bool sort_by_method(Call& call, const SortJob& job, rocprim_shim_method method) 
     case ROCPRIM_SHIM_METHOD_NETWORK: return sort_by_network(call, job);
     case ROCPRIM_SHIM_METHOD_COUNTING: return sort_by_counting(call, job);
     case ROCPRIM_SHIM_METHOD_DISTRIBUTION: return sort_by_distribution(call, job);
+    case ROCPRIM_SHIM_METHOD_SAMPLE_SORT: return sort_by_sampling(call, job);
     case ROCPRIM_SHIM_METHOD_PREFIX: return sort_by_prefix(call, job, distribution_is_quickest(call, job));
     case ROCPRIM_SHIM_METHOD_ROW_BY_ROW: return sort_row_by_row(call, job);
     default: return false;
@@ -96,7 +97,7 @@ rocprim_shim_method sort_buffers(Call& call, const rocprim_shim_sort_options& op
 
 SortJob SortJob::checked(const rocprim_shim_sort_options& options) {
     require_built(options.key_type);
-    require(options.method <= ROCPRIM_SHIM_METHOD_DISTRIBUTION, "unknown sort method");
+    require(options.method <= ROCPRIM_SHIM_METHOD_SAMPLE_SORT, "unknown sort method");
     SortJob job = {};
     job.key = format_of(options.key_type);
     job.nans_last = options.nans_last && job.key.kind == Kind::Float;

@@ -1,4 +1,5 @@
-//! Compiled closures that outlive their process. The folder's own rules have unit tests in the crate.
+//! Compiled closures that outlive their process. The folder's own rules have unit tests in the
+//! crate.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};

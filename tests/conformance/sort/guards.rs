@@ -47,7 +47,10 @@ fn sort_until(end: Instant, mut rng: Rng) -> Result<()> {
         let len = rng.usize(8192..LONGEST);
         let radix = stream.sort().method(Method::Radix);
         radix.keys_into(keys.slice(..2 * len), sorted.slice_mut(..2 * len))?;
-        stream.sort().keys_into(keys.slice(..len), sorted.slice_mut(..len))?;
+        stream
+            .sort()
+            .method(Method::Merge)
+            .keys_into(keys.slice(..len), sorted.slice_mut(..len))?;
         ensure!(stream.sort().is_sorted(sorted.slice(..len))?, "{len} keys are out of order");
     }
     Ok(())

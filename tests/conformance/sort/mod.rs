@@ -14,6 +14,7 @@ mod nans;
 mod network;
 mod prefix;
 mod refusals;
+mod sample_sort;
 mod scratch;
 mod segmented;
 mod thresholds;
@@ -36,6 +37,7 @@ pub fn register(suite: &mut Suite) {
     network::register(suite);
     prefix::register(suite);
     refusals::register(suite);
+    sample_sort::register(suite);
     scratch::register(suite);
     segmented::register(suite);
     thresholds::register(suite);

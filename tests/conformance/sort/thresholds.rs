@@ -2,7 +2,7 @@
 
 use std::env;
 
-use Method::{Counting, Distribution, Merge, Network, Prefix, Radix, RowByRow, Select};
+use Method::{Counting, Distribution, Network, Prefix, Radix, RowByRow, SampleSort, Select};
 use anyhow::Result;
 use rayon::prelude::*;
 use rocprim::{Backend, Method, Segments, f16};
@@ -50,6 +50,14 @@ fn at_rows(shape: Shape, below: Method, from: Method) -> Threshold {
     [(Shape { rows: shape.rows - 1, ..shape }, below), (shape, from)]
 }
 
+/// The sample sort's range starts at `first`, and ends at `last`, where the method `next` follows.
+fn sample_sorts(first: usize, last: usize, next: Method) -> [Threshold; 2] {
+    [
+        at_length(sort_of(1, first), Radix, SampleSort),
+        at_length(sort_of(1, last + 1), SampleSort, next),
+    ]
+}
+
 /// A k too large for the top-k by insertion.
 const MIDDLE_K: usize = 17;
 /// A k too large for shared memory.
@@ -75,7 +83,7 @@ fn amd_thresholds(size: usize) -> Vec<Threshold> {
             at_length(sort_of(1, 1 << 22), Radix, Distribution),
             at_length(sort_of(4096, 1025), Network, Distribution),
             at_rows(sort_of(1024, 4096), Radix, Distribution),
-            at_length(top_of(LARGE_K, 1 << 20), Radix, Select),
+            at_length(top_of(LARGE_K, 1 << 20), SampleSort, Select),
         ]),
         _ => all.extend([
             network_up_to(16),
@@ -83,21 +91,18 @@ fn amd_thresholds(size: usize) -> Vec<Threshold> {
             at_length(sort_of(1, 1 << 25), Distribution, Prefix),
         ]),
     }
+    if size >= 4 {
+        all.extend(sample_sorts(1 << 13, 1 << 20, Radix));
+    }
     all
 }
 
 /// NVIDIA's column.
 fn nvidia_thresholds(size: usize) -> Vec<Threshold> {
-    let merges_between = |above: usize, up_to: usize| {
-        [
-            at_length(sort_of(1, above + 1), Radix, Merge),
-            at_length(sort_of(1, up_to + 1), Merge, Radix),
-        ]
-    };
     let mut all = vec![at_length(top_of(MIDDLE_K, 1024), Radix, Select)];
     match size {
         2 => {
-            all.extend(merges_between(4864, 12_288));
+            all.extend(sample_sorts(4865, 1 << 19, Radix));
             all.extend([
                 at_length(sort_of(1, 1 << 22), Radix, Counting),
                 at_length(sort_of(128, (1 << 15) + 1), Network, Radix),
@@ -106,17 +111,17 @@ fn nvidia_thresholds(size: usize) -> Vec<Threshold> {
             ]);
         }
         4 => {
-            all.extend(merges_between(4864, 1 << 17));
+            all.extend(sample_sorts(4865, 5_000_000, Radix));
             all.extend([
                 at_length(sort_of(1, 1 << 23), Radix, Distribution),
                 at_length(sort_of(2048, 3072), Network, Distribution),
                 at_rows(sort_of(1024, 4096), Network, Distribution),
-                at_length(top_of(LARGE_K, 1 << 17), Merge, Select),
+                at_length(top_of(LARGE_K, 1 << 17), SampleSort, Select),
             ]);
         }
         8 => {
-            all.extend(merges_between(2304, 1 << 19));
-            all.push(at_length(sort_of(1, 1 << 21), Radix, Distribution));
+            all.extend(sample_sorts(2305, 1 << 22, Distribution));
+
             all.push(at_length(sort_of(1, 1 << 24), Distribution, Prefix));
         }
         _ => all.push(at_length(sort_of(128, 4097), Network, Radix)),

@@ -26,10 +26,12 @@ const VARIABLE: &str = "ROCPRIM_CLOSURE_CACHE";
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ClosureCache {
-    /// `rocprim/closures` in the user's cache folder. Only the user's own files are loaded from there.
+    /// `rocprim/closures` in the user's cache folder. Only the user's own files are loaded from
+    /// there.
     #[default]
     Private,
-    /// This folder, which may be read-only. Whoever can write to it can choose the code that your GPU runs.
+    /// This folder, which may be read-only. Whoever can write to it can choose the code that your
+    /// GPU runs.
     Folder(PathBuf),
     /// Each process compiles its own closures.
     Off,
@@ -39,7 +41,8 @@ pub enum ClosureCache {
 static SETTING: Mutex<Option<ClosureCache>> = Mutex::new(None);
 
 impl ClosureCache {
-    /// The setting of this process: the last one that was [`set`](Self::set), or else that of `ROCPRIM_CLOSURE_CACHE`.
+    /// The setting of this process: the last one that was [`set`](Self::set), or else that of
+    /// `ROCPRIM_CLOSURE_CACHE`.
     pub fn get() -> Self {
         let from_variable = || match Place::from_variable(VARIABLE) {
             Place::Default => Self::Private,
@@ -59,7 +62,8 @@ impl ClosureCache {
         *SETTING.lock() = Some(setting);
     }
 
-    /// The folder, which need not exist yet. `None` if the cache is off, or if the user has no cache folder.
+    /// The folder, which need not exist yet. `None` if the cache is off, or if the user has no
+    /// cache folder.
     pub fn folder(&self) -> Option<PathBuf> {
         match self {
             Self::Private => Some(cache_folder()?.join("closures")),

@@ -36,9 +36,11 @@ impl Compilation {
         })
     }
 
-    /// The code's key in the cache. The build's stamp stands for the headers and the compiler's options.
+    /// The code's key in the cache. The build's stamp stands for the headers and the compiler's
+    /// options.
     ///
-    /// The key has the version of the platform that the program was built with, and not the compiler's own version. A process that finds the code must not need a compiler to ask.
+    /// The key has the version of the platform that the program was built with, and not the
+    /// compiler's own version. A process that finds the code must not need a compiler to ask.
     pub fn key(&self) -> Key {
         let [compile_options, link_options] =
             EXTRA_OPTIONS.map(|variable| env::var_os(variable).unwrap_or_default());
@@ -80,9 +82,11 @@ impl Compilation {
         };
 
         let mut output = sys::rocprim_shim_code::default();
-        // SAFETY: `args` points to `files` and to NUL-terminated strings, which all outlive the call. The call writes only `output`.
+        // SAFETY: `args` points to `files` and to NUL-terminated strings, which all outlive the
+        // call. The call writes only `output`.
         check(unsafe { sys::rocprim_shim_compile(&args, &mut output) })?;
-        // SAFETY: the call succeeded, so `output` describes initialised bytes from `malloc`, which this function owns.
+        // SAFETY: the call succeeded, so `output` describes initialised bytes from `malloc`, which
+        // this function owns.
         unsafe {
             let code = slice::from_raw_parts(output.data.cast::<u8>(), output.size).to_vec();
             free(output.data);

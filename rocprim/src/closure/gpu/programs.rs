@@ -1,4 +1,5 @@
-//! The programs that are loaded on each device. A program is loaded once, and kept for the life of the process.
+//! The programs that are loaded on each device. A program is loaded once, and kept for the life of
+//! the process.
 
 use std::collections::{BTreeMap, HashMap};
 use std::panic::resume_unwind;

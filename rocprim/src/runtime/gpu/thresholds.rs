@@ -20,7 +20,8 @@ pub(crate) fn thresholds(backend: Backend) -> &'static [Threshold] {
 
 fn list(build: Build) -> Vec<Threshold> {
     let mut count = 0;
-    // SAFETY: the shim returns a static array, and writes the array's length to `count` before `count` is read.
+    // SAFETY: the shim returns a static array, and writes the array's length to `count` before
+    // `count` is read.
     let listed = unsafe {
         slice::from_raw_parts(sys::rocprim_shim_list_thresholds(build.index, &mut count), count)
     };

@@ -1,8 +1,12 @@
 //! A folder of compiled programs, which many processes may use at once with no lock.
 //!
-//! Each program is one *entry*: a file named `KEY.closure`, where the key is 64 hexadecimal digits. In format 1, an entry holds the line `rocprim closure 1`, then a SHA-256 checksum of the key and the code, and then the code.
+//! Each program is one *entry*: a file named `KEY.closure`, where the key is 64 hexadecimal digits.
+//! In format 1, an entry holds the line `rocprim closure 1`, then a SHA-256 checksum of the key and
+//! the code, and then the code.
 //!
-//! An entry is written under a temporary name and then renamed, so a reader sees all of it or none of it. The checksum catches whatever else can happen to the file, such as a power cut, or a copy under another key.
+//! An entry is written under a temporary name and then renamed, so a reader sees all of it or none
+//! of it. The checksum catches whatever else can happen to the file, such as a power cut, or a copy
+//! under another key.
 
 use std::fs::{self, File, Metadata, OpenOptions, Permissions};
 use std::io::{self, Read, Write};
@@ -48,7 +52,8 @@ impl Key {
     }
 }
 
-/// Whether a file is an entry, or the temporary file of one. A named folder may hold other files, which must not be removed.
+/// Whether a file is an entry, or the temporary file of one. A named folder may hold other files,
+/// which must not be removed.
 fn is_ours(file_name: &str) -> bool {
     let Some((key, extension)) = file_name.split_once('.') else { return false };
     let is_key = key.len() == Key::LEN && key.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -123,7 +128,8 @@ impl Folder {
         Ok(())
     }
 
-    /// Removes the entries that were used longest ago, until the rest take at most `bytes`. The temporary file of a process that was killed goes in the same way.
+    /// Removes the entries that were used longest ago, until the rest take at most `bytes`. The
+    /// temporary file of a process that was killed goes in the same way.
     fn shrink_to(&self, bytes: u64) -> io::Result<()> {
         // Another process may remove a file at any moment.
         let describe = |file: fs::DirEntry| {

@@ -4,19 +4,21 @@
 //   candidates. bucket_sort.hpp sorts longer lists.
 // Shared memory: the caller's list, which must be complete. The caller must have a barrier between writing
 //   the list and this call.
-// Barriers: one between the reads and the writes, and one after the writes. So the sorted list can be read
-//   on return.
+// Barriers: one between the reads and the writes, and one after the writes. So the sorted list can be read on
+//   return.
 #pragma once
 #include "device/block/collectives.hpp"
-#include "device/top/tuning.hpp"
 
 namespace rocprim_shim {
 
-// A key, or a node of one level of a tree of minima (min_tree.hpp). `rank` is the unsigned code from
-// `KeyOrder::rank`, and not a sorted position. Candidates are ordered by rank and then by position, so no two
-// are equal.
-template <class Code>
-struct alignas(2 * sizeof(Code)) Candidate {
+// A key, or a node of one level of top-k's tree of minima. `rank` is the unsigned code from `KeyOrder::rank`,
+// and not a sorted position. Candidates are ordered by rank and then by position, so no two are equal.
+//
+// With the default alignment a candidate is one load. An alignment of 4 leaves out the padding beside a
+// 64-bit rank.
+#pragma pack(push, 4)
+template <class Code, unsigned Alignment = 2 * sizeof(Code)>
+struct alignas(Alignment) Candidate {
     uint32_t position;
     Code rank;
 
@@ -28,26 +30,30 @@ struct alignas(2 * sizeof(Code)) Candidate {
         return {takes_first ? first.position : second.position, takes_first ? first.rank : second.rank};
     }
 
-    __device__ bool operator<(const Candidate& other) const {
-        // The GPUs are little-endian, so in one 64-bit word the second field is the high half.
+    // With `bit_cast` here, nvcc may read shared memory a byte at a time.
+    __device__ friend bool operator<(Candidate a, Candidate b) {
         if constexpr (sizeof(Code) == 4)
-            return bit_cast<uint64_t>(*this) < bit_cast<uint64_t>(other);
+            return (uint64_t(a.rank) << 32 | a.position) < (uint64_t(b.rank) << 32 | b.position);
         else
-            return rank < other.rank || (rank == other.rank && position < other.position);
+            return a.rank == b.rank ? a.position < b.position : a.rank < b.rank;
     }
 };
+#pragma pack(pop)
+
+// Up to this many candidates are sorted by a rank sort, which has only two barriers.
+constexpr unsigned candidates_for_rank_sort = 256;
 
 // A few lanes work on each node, and together count the nodes that come before it.
-template <unsigned Threads, class Code>
-__device__ void rank_sort(Candidate<Code>* list, uint32_t len) {
-    constexpr unsigned lanes_per_node = Threads / tuning::candidates_for_rank_sort;
+template <unsigned Threads, class Node>
+__device__ void rank_sort(Node* list, uint32_t len) {
+    constexpr unsigned lanes_per_node = Threads / candidates_for_rank_sort;
     static_assert(lanes_per_node >= 1 && warp_lanes % lanes_per_node == 0);
     const uint32_t i = threadIdx.x / lanes_per_node;
     const uint32_t lane_in_node = threadIdx.x % lanes_per_node;
-    const Candidate<Code> node = list[lesser(i, len - 1)];
+    const Node node = list[lesser(i, len - 1)];
     uint32_t nodes_before = 0;
     if (i < len) {
-#pragma unroll tuning::candidate_loads
+#pragma unroll 4
         for (uint32_t other = lane_in_node; other < len; other += lanes_per_node)
             nodes_before += list[other] < node;
     }
