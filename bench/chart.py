@@ -11,7 +11,7 @@ from pathlib import Path
 from matplotlib import pyplot
 
 GROUPS = ["segmented", "segmented-fold", "topk", "sample", "sort16", "sort32", "sort32-pairs", "sort32-hard"]
-GROUPS += ["sort64", "sort64-hard", "middling", "small", "transpose", "vendor", "sweep"]
+GROUPS += ["sort64", "sort64-hard", "middling", "ordered", "small", "transpose", "vendor", "sweep"]
 
 
 def main() -> None:

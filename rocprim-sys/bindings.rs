@@ -258,18 +258,16 @@ pub const ROCPRIM_SHIM_METHOD_RADIX: rocprim_shim_methods = 1;
 pub const ROCPRIM_SHIM_METHOD_MERGE: rocprim_shim_methods = 2;
 #[doc = " Sorting networks on tiles, and then merges of the sorted tiles. Segments with offsets need a plan."]
 pub const ROCPRIM_SHIM_METHOD_NETWORK: rocprim_shim_methods = 3;
-#[doc = " For 16-bit keys with no values."]
+#[doc = " For a whole array of 8-bit or 16-bit keys."]
 pub const ROCPRIM_SHIM_METHOD_COUNTING: rocprim_shim_methods = 4;
-#[doc = " For 64-bit integers: skips the bits that no key uses. Waits for the device, unless under\n graph capture."]
-pub const ROCPRIM_SHIM_METHOD_PREFIX: rocprim_shim_methods = 5;
-#[doc = " A radix sort of each row in turn."]
+#[doc = " For a whole array of up to a few million keys: splits it once, between splitters from a sample."]
+pub const ROCPRIM_SHIM_METHOD_SAMPLE_SORT: rocprim_shim_methods = 5;
+#[doc = " A sort of each row in turn, as a whole array."]
 pub const ROCPRIM_SHIM_METHOD_ROW_BY_ROW: rocprim_shim_methods = 6;
 #[doc = " For top-k: selects without sorting. In other calls this method means `ROCPRIM_SHIM_METHOD_AUTO`."]
 pub const ROCPRIM_SHIM_METHOD_SELECT: rocprim_shim_methods = 7;
 #[doc = " For 32-bit and 64-bit keys: splits them by their values into parts that fit shared memory."]
 pub const ROCPRIM_SHIM_METHOD_DISTRIBUTION: rocprim_shim_methods = 8;
-#[doc = " For a whole array of up to a few million keys: splits it once, between splitters from a sample."]
-pub const ROCPRIM_SHIM_METHOD_SAMPLE_SORT: rocprim_shim_methods = 9;
 pub type rocprim_shim_methods = u32;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -871,8 +869,6 @@ pub struct rocprim_shim_threshold {
     #[doc = " The path's method, or `ROCPRIM_SHIM_METHOD_AUTO` if the path is not a sort."]
     pub method: rocprim_shim_method,
     pub built_in: rocprim_shim_range,
-    #[doc = " No tuning takes the path outside this range."]
-    pub allowed: rocprim_shim_range,
 }
 impl Default for rocprim_shim_threshold {
     fn default() -> Self {
@@ -949,7 +945,7 @@ unsafe extern "C" {
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_segments_describe_args,
     ) -> rocprim_shim_status;
-    #[doc = " A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0.\n\n Outside a graph capture, the sort may wait for the device in two cases. The first is 64-bit keys, when\n `ROCPRIM_SHIM_METHOD_PREFIX` is requested or chosen. The second is a sort within segments, from\n ROCm 6.2 on."]
+    #[doc = " A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0.\n\n From ROCm 6.2 on, a sort within segments may wait for the device, unless under graph capture."]
     pub fn rocprim_shim_sort(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,

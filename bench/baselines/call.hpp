@@ -24,6 +24,8 @@ struct Call {
     void* count_output;
     // Which of its settings to use, for a peer that leaves them to its caller. They count from 0.
     size_t variant;
+    // For a sort of a whole array.
+    bool descending;
 };
 
 // What a baseline returns for a type or a shape that it lacks.
@@ -77,5 +79,12 @@ struct Less {
     template <class T>
     __host__ __device__ bool operator()(const T& a, const T& b) const {
         return a < b;
+    }
+};
+
+struct Greater {
+    template <class T>
+    __host__ __device__ bool operator()(const T& a, const T& b) const {
+        return b < a;
     }
 };

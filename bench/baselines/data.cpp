@@ -35,7 +35,8 @@ enum Pattern : uint32_t {
     Runs,
     HotBucket,
     SignedZeros,
-    Decoys
+    Decoys,
+    Reversed
 };
 enum Format : uint32_t { Unsigned, Signed, F16, BF16, F32, F64 };
 
@@ -82,6 +83,7 @@ __device__ uint64_t element(const Recipe& r, size_t i) {
     case Sparse: return encode(r, random % (r.len / 64 + 1) == 0);
     case Equal: return encode(r, 1);
     case Sorted: return encode(r, double(i) * (r.size == 2 ? 60000.0 / double(r.len) : 1));
+    case Reversed: return encode(r, double(r.len - i));
     case MostlyLowest: return encode(r, random % 4096 == 0 ? normal : r.format <= Signed ? 0 : -INFINITY);
     case Ties: return encode(r, double(random % r.parameter));
     case Prefixes: return mix(random % r.parameter) << 32 | random >> 32;

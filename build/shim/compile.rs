@@ -24,10 +24,14 @@ fn compile_unit(
     unit: &Unit,
     cache: &Path,
 ) -> Result<PathBuf> {
-    command.args(&unit.defines).arg("-c").arg(&unit.source);
+    let (last, others) = unit.sources.split_last().expect("a unit has a source");
+    for source in others {
+        command.arg("-include").arg(source);
+    }
+    command.args(&unit.defines).arg("-c").arg(last);
     let mut hasher = DefaultHasher::new();
     (compiler, format!("{command:?}"), &unit.texts).hash(&mut hasher);
-    let stem = unit.source.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = unit.folder().file_name().unwrap_or_default().to_string_lossy();
     let object = cache.join(format!("{stem}-{:016x}.o", hasher.finish()));
     let log_file = object.with_extension("log");
 
@@ -41,9 +45,9 @@ fn compile_unit(
             eprintln!("{command:?}\n{log}");
             let errors: Vec<&str> =
                 log.lines().filter(|line| line.contains("error")).take(5).collect();
-            let source = unit.source.display();
+            let folder = unit.folder().display();
             return Err(format!(
-                "{source} did not compile ({}); `cargo build -vv` shows all:\n{}",
+                "{folder} did not compile ({}); `cargo build -vv` shows all:\n{}",
                 output.status,
                 errors.join("\n")
             )
@@ -89,7 +93,7 @@ pub fn compile(
     };
     // Compile a unit with one small kernel first. The probe only preprocesses, so a missing
     // assembler or linker would otherwise show only minutes into the first real unit.
-    let trial = Unit::read(toolchain.platform, "shim/trial.cpp".into())?;
+    let trial = Unit::read(toolchain.platform, vec!["shim/trial.cpp".into()])?;
     let is_compressed = may_compress && compile_one(&trial, true).is_ok();
     compile_one(&trial, is_compressed)
         .map_err(|error| explain_broken(toolchain, &error.to_string()))?;

@@ -15,18 +15,26 @@ const SIZED: &str = ".sized.cpp";
 
 #[derive(Clone)]
 pub struct Unit {
-    pub source: PathBuf,
+    /// The files that are compiled together, of which there is at least one.
+    pub sources: Vec<PathBuf>,
     pub defines: Vec<String>,
-    /// The text of the source, and of each header of the shim that it includes.
+    /// The text of each source, and of each header of the shim that the sources include.
     pub texts: BTreeMap<PathBuf, String>,
 }
 
 impl Unit {
-    /// Reads `source` and its headers. The unit has no defines yet.
-    pub fn read(platform: Platform, source: PathBuf) -> Result<Self> {
+    /// Reads `sources` and their headers. The unit has no defines yet.
+    pub fn read(platform: Platform, sources: Vec<PathBuf>) -> Result<Self> {
         let mut texts = BTreeMap::new();
-        read_with_includes(platform, &source, &mut texts)?;
-        Ok(Self { source, defines: Vec::new(), texts })
+        for source in &sources {
+            read_with_includes(platform, source, &mut texts)?;
+        }
+        Ok(Self { sources, defines: Vec::new(), texts })
+    }
+
+    /// The folder of the sources, which names the unit.
+    pub fn folder(&self) -> &Path {
+        self.sources[0].parent().expect("a source is in a folder")
     }
 }
 
@@ -97,15 +105,21 @@ fn architecture(targets: &[String]) -> &'static str {
     }
 }
 
-/// Every translation unit. The slowest units come first, so that a parallel build does not end by
-/// waiting for one of them.
+/// Every translation unit. The files of one folder are one unit, since a small file takes less time
+/// to compile than the vendor's headers that it includes. The folder's sized files are further
+/// units. Those are the slowest, and come first so that a parallel build does not end by waiting
+/// for one of them.
 pub fn units(platform: Platform, targets: &[String], types: u32) -> Result<Vec<Unit>> {
-    let mut sources = Vec::new();
+    let mut files = Vec::new();
     for folder in ["shim/host", "shim/src"] {
-        find_files(Path::new(folder), &["cpp"], &mut sources)?;
+        find_files(Path::new(folder), &["cpp"], &mut files)?;
     }
-    let is_sized = |source: &Path| source.to_string_lossy().ends_with(SIZED);
-    sources.sort_by_key(|source| (!is_sized(source), source.clone()));
+    files.sort();
+    let mut bundles = BTreeMap::<_, Vec<PathBuf>>::new();
+    for file in files {
+        let is_plain = !file.to_string_lossy().ends_with(SIZED);
+        bundles.entry((is_plain, file.parent().map(Path::to_owned))).or_default().push(file);
+    }
 
     let common = [
         ("SHIM_TYPES", types.to_string()),
@@ -114,9 +128,9 @@ pub fn units(platform: Platform, targets: &[String], types: u32) -> Result<Vec<U
         ("SHIM_SOURCE_HASH", source_hash()?),
     ];
     let mut units = Vec::new();
-    for source in sources {
-        let sizes: &[u32] = if is_sized(&source) { &[8, 4, 2, 1] } else { &[0] };
-        let mut unit = Unit::read(platform, source)?;
+    for ((is_plain, _), sources) in bundles {
+        let sizes: &[u32] = if is_plain { &[0] } else { &[8, 4, 2, 1] };
+        let mut unit = Unit::read(platform, sources)?;
         for (name, value) in &common {
             if unit.texts.values().any(|text| text.contains(name)) {
                 unit.defines.push(format!("-D{name}={value}"));

@@ -49,6 +49,7 @@ DISTRIBUTIONS = [
     "sort::distribution::nested_clusters_need_every_level<u32>",
     "sort::distribution::segments_around_a_leaf_and_a_tile<u32>",
     "sort::distribution::two_levels_start_in_the_output<u32>",
+    "sort::distribution::zeros_of_both_signs_keep_their_order<f32>",
 ]
 FOLDS = [
     "fold::scans_and_reductions::chunks_of_several_tiles<u32>",
@@ -63,6 +64,7 @@ SAMPLES = [
     "sample::parameters::ties_and_limits",
     "sample::draws::many_rows",
 ]
+SHORTLISTS = ["sample::draws::flat_rows_pick_as_the_host_does<f32>"]
 SAMPLE_SORTS = [
     "sort::sample_sort::clusters_crowd_the_bins_of_a_leaf<u32>",
     "sort::sample_sort::keys_chosen_against_the_sample_overflow_a_leaf<u32>",
@@ -75,8 +77,10 @@ TESTS = {
     "block/candidates.hpp": SELECTIONS,
     "block/collectives.hpp": SELECTIONS + SPARE_SORTS + FOLDS + COUNTS + DISTRIBUTIONS,
     "block/compact.hpp": ["select::selection::comparisons_are_rusts<u32>"],
+    "block/extent.hpp": DISTRIBUTIONS,
     "block/histogram_search.hpp": BLOCK_SELECTS + SAMPLES,
     "block/in_order.hpp": ["closure::folds::operands_keep_their_order"],
+    "block/sampled_buckets.hpp": SAMPLE_SORTS + BLOCK_SELECTS,
     "block/segmented_tile.hpp": [*FOLDS, "fold::reversed::a_reversed_scan_starts_from_the_end<u32>"],
     "block/single_pass_compact.hpp": ["closure::chains::a_filter_keeps_the_order"],
     "closure/merge_sort.hpp": COMPARISONS,
@@ -90,12 +94,15 @@ TESTS = {
     "histogram/histogram.hpp": ["bincount::bincount_counts_each_value", "bincount::busy_bins"],
     "movement/scatter.hpp": ["movement::gather_and_scatter::elements_move_as_in_a_loop"],
     "movement/transpose.hpp": ["movement::transpose::any_shape_leaves_its_padding"],
+    "sample/pick.hpp": SHORTLISTS,
     "sample/ranges.hpp": SAMPLES,
-    "sample/row_search.hpp": SAMPLES,
+    "sample/row_search.hpp": SAMPLES + SHORTLISTS,
+    "sample/shortlist.hpp": SHORTLISTS,
     "sample/survey.hpp": SAMPLES,
     "segments/bin_segments.hpp": NETWORKS,
+    "sort/byte_pass.hpp": ["sort::counting::passes_by_bytes_are_stable<f16>"],
     "sort/counting.hpp": COUNTS,
-    "sort/distribution/digit_order.hpp": DISTRIBUTIONS,
+    "sort/digit_order.hpp": DISTRIBUTIONS,
     "sort/distribution/join_parts.hpp": DISTRIBUTIONS,
     "sort/distribution/leaves.hpp": DISTRIBUTIONS,
     "sort/distribution/piece_reader.hpp": DISTRIBUTIONS,
@@ -108,6 +115,7 @@ TESTS = {
     "sort/rank_merger.hpp": NETWORKS,
     "sort/rank_sort.hpp": ROWS,
     "sort/sample/fragments.hpp": SAMPLE_SORTS,
+    "sort/sample/items.hpp": ["sort::sample_sort::any_pattern_is_sorted_stably<u32>"],
     "sort/sample/leaves.hpp": SAMPLE_SORTS,
     "sort/sample/rank_sample.hpp": SAMPLE_SORTS,
     "sort/sample/split.hpp": SAMPLE_SORTS,

@@ -17,7 +17,7 @@ local_image() {
     for folder in "$@"; do
         buildah add --quiet "$container" "$folder" "${destination//NAME/${folder##*/}}"
     done
-    buildah config --env PATH=/usr/sbin:/usr/bin:/sbin:/bin "$container"
+    buildah config --env PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin "$container"
     buildah commit --quiet --rm "$container" "$name" >/dev/null
 }
 

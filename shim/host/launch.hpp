@@ -3,6 +3,7 @@
 #include "call.hpp"
 #include "device/core/kernel.hpp"
 #include "device/core/map.hpp"
+#include "kernel_launch.hpp"
 
 namespace rocprim_shim {
 
@@ -15,12 +16,8 @@ inline bool is_to_be_launched(const Call& call, size_t blocks, LaunchShape shape
 // The one place where a built-in kernel of ours is launched.
 template <class Kernel>
 void launch(Call& call, size_t blocks, const Kernel& kernel) {
-    constexpr LaunchShape shape = Kernel::shape;
-    if (!is_to_be_launched(call, blocks, shape)) return;
-    size_t dynamic_bytes = shape.large_shared_bytes;
-    if (dynamic_bytes != 0) check(vendor::allow_large_shared(run_kernel<Kernel>, dynamic_bytes));
-    run_kernel<<<dim3(unsigned(blocks)), dim3(shape.threads), dynamic_bytes, call.stream()>>>(kernel);
-    check(GPU(GetLastError)());
+    if (is_to_be_launched(call, blocks, Kernel::shape))
+        vendor::launch_kernel(kernel, unsigned(blocks), call.stream());
 }
 
 // The number of compute units in the current device, or on NVIDIA the number of multiprocessors.

@@ -21,40 +21,35 @@ constexpr Range always = from(0);
 
 constexpr rocprim_shim_threshold threshold(const char* name, rocprim_shim_method method, Range nvidia,
                                            Range amd) {
-    return {name, method, vendor::is_amd ? amd : nvidia, always};
-}
-
-// Lets tuning narrow the range, but not widen it. This is for a path that waits for the device: tuning must
-// not add a wait to a sort that has none under the built-in thresholds.
-constexpr rocprim_shim_threshold never_wider(rocprim_shim_threshold threshold) {
-    threshold.allowed = threshold.built_in;
-    return threshold;
+    return {name, method, vendor::is_amd ? amd : nvidia};
 }
 
 constexpr rocprim_shim_method sample_sort = ROCPRIM_SHIM_METHOD_SAMPLE_SORT;
 constexpr rocprim_shim_method merge = ROCPRIM_SHIM_METHOD_MERGE;
+constexpr rocprim_shim_method counting = ROCPRIM_SHIM_METHOD_COUNTING;
 constexpr rocprim_shim_method network = ROCPRIM_SHIM_METHOD_NETWORK;
 constexpr rocprim_shim_method distribution = ROCPRIM_SHIM_METHOD_DISTRIBUTION;
 constexpr rocprim_shim_method select = ROCPRIM_SHIM_METHOD_SELECT;
 
 // In the order of `Threshold`.
 constexpr rocprim_shim_threshold thresholds[] = {
-    // Measure: the length of a whole array. Below these ranges, the radix sort needs only one block. The
-    // sample sort is tried first, so the merge sort runs only where a GPU has too little shared memory for
-    // that.
-    threshold("sample_sort_2_byte_keys", sample_sort, {4865, 1 << 19}, never),
-    threshold("sample_sort_4_byte_keys", sample_sort, {4865, 5'000'000}, {1 << 13, 1 << 20}),
-    threshold("sample_sort_8_byte_keys", sample_sort, {2305, 1 << 22}, {1 << 13, 1 << 20}),
+    // Measure: the length of a whole array. The sample sort is tried first, so the merge sort runs only where
+    // a GPU has too little shared memory for that. Below the merge sort's ranges, the radix sort needs only
+    // one block.
+    threshold("sample_sort_2_byte_keys", sample_sort, {4865, 1 << 19}, up_to(1 << 17)),
+    threshold("sample_sort_4_byte_keys", sample_sort, up_to(5'000'000), up_to(1 << 20)),
+    threshold("sample_sort_8_byte_keys", sample_sort, up_to(1 << 22), up_to(1 << 20)),
     threshold("merge_2_byte_keys", merge, {4865, 12288}, never),
     threshold("merge_4_byte_keys", merge, {4865, 1 << 17}, never),
     threshold("merge_8_byte_keys", merge, {2305, 1 << 19}, never),
     // Measure: the length of a whole array, which must repay a fixed cost. The counting sort has 65,536
-    // counters, the distribution sort has two or three dozen launches, and the prefix sort has a wait.
-    threshold("counting", ROCPRIM_SHIM_METHOD_COUNTING, from(1 << 22), from(1 << 24)),
-    threshold("distribution_4_byte_keys", distribution, from(1 << 23), from(1 << 22)),
-    threshold("distribution_4_byte_pairs", distribution, from(1 << 23), never),
+    // counters, its passes by bytes have three launches each, and the distribution sort has two or three
+    // dozen.
+    threshold("counting", counting, from(3 << 21), from(1 << 24)),
+    threshold("counting_by_bytes", counting, {4865, 1 << 24}, from(1 << 13)),
+    threshold("distribution_4_byte_keys", distribution, from(1 << 22), from(1 << 22)),
+    threshold("distribution_4_byte_pairs", distribution, from(1 << 22), from(1 << 22)),
     threshold("distribution_8_byte_keys", distribution, from(1 << 21), from(1 << 22)),
-    never_wider(threshold("prefix", ROCPRIM_SHIM_METHOD_PREFIX, from(1 << 24), from(1 << 25))),
 
     // The vendor's segmented sort runs one block per segment, so its parallelism is about total length /
     // longest segment. When that ratio is in the range of `few_segments`, most of the GPU would be idle. The
@@ -112,7 +107,7 @@ bool is_chosen(const Call& call, Threshold threshold, uint64_t measure) {
     const auto index = size_t(threshold);
     const rocprim_shim_thresholds* const tuned = call.queue().thresholds;
     const Range& range = tuned ? tuned->ranges[index] : thresholds[index].built_in;
-    return holds(range, measure) && holds(thresholds[index].allowed, measure) && !is_barred(call, threshold);
+    return holds(range, measure) && !is_barred(call, threshold);
 }
 
 bool is_barred(const Call& call, Threshold threshold) {

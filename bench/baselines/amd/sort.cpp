@@ -1,4 +1,5 @@
-// rocPRIM's sorts. It has one segmented sort.
+// rocPRIM's sorts. It has one segmented sort. Descending sorts are left out, since each takes long to
+// compile.
 #include <iostream>
 
 #include <rocprim/device/device_merge_sort.hpp>
@@ -9,6 +10,7 @@
 #include "../call.hpp"
 
 extern "C" int baseline_radix_sort(Call& c) {
+    if (c.descending) return no_such_type;
     const auto sort = [&](auto key) {
         const Typed<decltype(key)> b(c);
         const auto stream = hipStream_t(c.stream);
@@ -23,6 +25,7 @@ extern "C" int baseline_radix_sort(Call& c) {
 }
 
 extern "C" int baseline_merge_sort(Call& c) {
+    if (c.descending) return no_such_type;
     return with_32_bit_type(c, [&](auto key) {
         const Typed<decltype(key)> b(c);
         const auto stream = hipStream_t(c.stream);

@@ -10,10 +10,13 @@ extern "C" int baseline_merge_sort(Call& c) {
     return with_common_type<__half, __nv_bfloat16>(c, [&](auto key) {
         const Typed<decltype(key)> b(c);
         const auto stream = cudaStream_t(c.stream);
-        return b.values_in
-                   ? cub::DeviceMergeSort::SortPairsCopy(c.temp, c.temp_bytes, b.in, b.values_in, b.out,
-                                                         b.values_out, int(c.len), Less{}, stream)
-                   : cub::DeviceMergeSort::StableSortKeysCopy(c.temp, c.temp_bytes, b.in, b.out, int(c.len),
-                                                              Less{}, stream);
+        const auto sort = [&](auto before) {
+            return b.values_in
+                       ? cub::DeviceMergeSort::SortPairsCopy(c.temp, c.temp_bytes, b.in, b.values_in, b.out,
+                                                             b.values_out, int(c.len), before, stream)
+                       : cub::DeviceMergeSort::StableSortKeysCopy(c.temp, c.temp_bytes, b.in, b.out,
+                                                                  int(c.len), before, stream);
+        };
+        return c.descending ? sort(Greater{}) : sort(Less{});
     });
 }

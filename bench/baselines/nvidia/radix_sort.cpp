@@ -11,10 +11,15 @@ extern "C" int baseline_radix_sort(Call& c) {
         const Typed<decltype(key)> b(c);
         const auto stream = cudaStream_t(c.stream);
         const int len = int(c.len), bits = 8 * sizeof key;
-        return b.values_in
-                   ? cub::DeviceRadixSort::SortPairs(c.temp, c.temp_bytes, b.in, b.out, b.values_in,
-                                                     b.values_out, len, 0, bits, stream)
-                   : cub::DeviceRadixSort::SortKeys(c.temp, c.temp_bytes, b.in, b.out, len, 0, bits, stream);
+        using Sort = cub::DeviceRadixSort;
+        if (c.descending)
+            return b.values_in
+                       ? Sort::SortPairsDescending(c.temp, c.temp_bytes, b.in, b.out, b.values_in,
+                                                   b.values_out, len, 0, bits, stream)
+                       : Sort::SortKeysDescending(c.temp, c.temp_bytes, b.in, b.out, len, 0, bits, stream);
+        return b.values_in ? Sort::SortPairs(c.temp, c.temp_bytes, b.in, b.out, b.values_in, b.values_out,
+                                             len, 0, bits, stream)
+                           : Sort::SortKeys(c.temp, c.temp_bytes, b.in, b.out, len, 0, bits, stream);
     };
     return std::strcmp(c.type, "u16") == 0 ? sort(uint16_t{})
                                            : with_common_type<__half, __nv_bfloat16>(c, sort);

@@ -25,6 +25,7 @@ pub struct Call {
     pub second_output: *mut c_void,
     pub count_output: *mut c_void,
     pub variant: usize,
+    pub descending: bool,
 }
 
 pub type Function = unsafe extern "C" fn(&mut Call) -> c_int;
@@ -49,9 +50,12 @@ unsafe extern "C" {
     pub fn newest_segmented_scan(call: &mut Call) -> c_int;
     pub fn newest_segmented_sum(call: &mut Call) -> c_int;
     pub fn newest_top(call: &mut Call) -> c_int;
+    pub fn newest_batched_top(call: &mut Call) -> c_int;
     pub fn flashinfer_top(call: &mut Call) -> c_int;
     pub fn flashinfer_cluster_top(call: &mut Call) -> c_int;
     pub fn flashinfer_sample(call: &mut Call) -> c_int;
+    pub fn flashinfer_sample_top_k_first(call: &mut Call) -> c_int;
+    pub fn flashinfer_sample_by_air_top_p(call: &mut Call) -> c_int;
 }
 
 /// A vendor call with its scratch allocated.
@@ -89,6 +93,7 @@ impl Baseline {
             second_output: null_mut(),
             count_output: null_mut(),
             variant: 0,
+            descending: false,
         };
         complete(&mut call);
         // SAFETY: with no scratch, it only sets the size.

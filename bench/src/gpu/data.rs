@@ -59,6 +59,8 @@ pub enum Pattern {
     SignedZeros,
     /// This many low bits are random, except where a sort takes its sample. There all are.
     Decoys(u32),
+    /// Whole numbers, from the length down to 1.
+    Reversed,
 }
 
 pub const HARD_PATTERNS: [Pattern; 4] =

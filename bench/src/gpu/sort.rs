@@ -29,6 +29,7 @@ pub struct Case {
     pub pairs: bool,
     /// With `pairs`: ours is an argsort, and the baselines are given the indices as their values.
     pub indices: bool,
+    pub descending: bool,
     pub method: Method,
     pub shape: Option<Shape>,
     pub clock: Clock,
@@ -36,7 +37,16 @@ pub struct Case {
 
 impl Case {
     pub fn new(len: usize, pattern: Pattern, pairs: bool, method: Method) -> Self {
-        Self { len, pattern, pairs, indices: false, method, shape: None, clock: Clock::Device }
+        Self {
+            len,
+            pattern,
+            pairs,
+            indices: false,
+            descending: false,
+            method,
+            shape: None,
+            clock: Clock::Device,
+        }
     }
 
     pub fn form(self) -> &'static str {
@@ -64,6 +74,7 @@ impl Case {
         };
         let mut ours = (stream.zeros::<K>(len)?, stream.zeros::<u32>(value_len)?);
         let sort = stream.sort().method(self.method);
+        let sort = if self.descending { sort.descending() } else { sort };
         let sort = segments.as_ref().map_or(sort, |segments| sort.within(segments));
 
         let mut timings = Vec::new();
@@ -73,6 +84,7 @@ impl Case {
             let baseline = unsafe {
                 Baseline::new(named, &keys, &mut theirs.0, |call| {
                     (call.offsets, call.segments) = (device_offsets.as_ptr(), offsets.len() - 1);
+                    call.descending = self.descending;
                     if self.pairs {
                         (call.second_input, call.second_output) =
                             (values.as_ptr().cast(), theirs.1.as_mut_ptr().cast());

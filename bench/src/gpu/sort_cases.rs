@@ -117,12 +117,19 @@ fn words<K: Sample>(bench: &mut Bench<'_>) -> Result<()> {
 const MIDDLING_LENGTHS: [usize; 7] =
     [10_007, 31_013, 93_001, 283_009, 861_013, 2_621_447, 7_999_993];
 
-fn middling<K: Sample>(bench: &mut Bench<'_>, group: &str, pattern: Pattern) -> Result<()> {
+fn middling<K: Sample>(
+    bench: &mut Bench<'_>,
+    group: &str,
+    pattern: Pattern,
+    descending: bool,
+) -> Result<()> {
     for len in MIDDLING_LENGTHS {
-        let keys = Case::new(len >> bench.shrink, pattern, false, bench.method);
+        let keys =
+            Case { descending, ..Case::new(len >> bench.shrink, pattern, false, bench.method) };
         let pairs = Case { pairs: true, ..keys };
         for case in [keys, pairs, Case { indices: true, ..pairs }] {
-            let name = format!("{} {} {}, {pattern}", K::NAME, case.form(), case.len);
+            let order = if descending { ", descending" } else { "" };
+            let name = format!("{} {} {}, {pattern}{order}", K::NAME, case.form(), case.len);
             bench.case(group, &name, |stream| {
                 case.measure::<K>(stream, &[RADIX, NEWEST_RADIX, MERGE])
             })?;
@@ -132,15 +139,30 @@ fn middling<K: Sample>(bench: &mut Bench<'_>, group: &str, pattern: Pattern) -> 
 }
 
 fn middling_lengths(bench: &mut Bench<'_>) -> Result<()> {
-    middling::<u32>(bench, "middling", u32::RANDOM)?;
-    middling::<f32>(bench, "middling", f32::RANDOM)?;
-    middling::<i64>(bench, "middling", i64::RANDOM)?;
-    middling::<f64>(bench, "middling", f64::RANDOM)?;
-    middling::<bf16>(bench, "middling", bf16::RANDOM)?;
-    for pattern in HARD_WORDS {
-        middling::<u32>(bench, "middling-hard", pattern)?;
+    for descending in [false, true] {
+        middling::<u32>(bench, "middling", u32::RANDOM, descending)?;
+        middling::<f32>(bench, "middling", f32::RANDOM, descending)?;
+        middling::<i64>(bench, "middling", i64::RANDOM, descending)?;
+        middling::<f64>(bench, "middling", f64::RANDOM, descending)?;
+        middling::<bf16>(bench, "middling", bf16::RANDOM, descending)?;
     }
-    middling::<f32>(bench, "middling-hard", Pattern::SignedZeros)
+    for pattern in HARD_WORDS {
+        middling::<u32>(bench, "middling-hard", pattern, false)?;
+    }
+    middling::<f32>(bench, "middling-hard", Pattern::SignedZeros, false)
+}
+
+fn ordered(bench: &mut Bench<'_>) -> Result<()> {
+    for power in (20..=28).step_by(2) {
+        for (pattern, pairs) in [Pattern::Sorted, Pattern::Reversed]
+            .into_iter()
+            .flat_map(|pattern| [(pattern, false), (pattern, true)])
+        {
+            whole::<u32>(bench, "ordered", power, pattern, pairs)?;
+            whole::<f64>(bench, "ordered", power, pattern, pairs)?;
+        }
+    }
+    Ok(())
 }
 
 const HARD_WORDS: [Pattern; 5] = [
@@ -225,9 +247,10 @@ pub fn run(bench: &mut Bench<'_>, torch: &mut Torch) -> Result<()> {
     hard_words(bench, 28)?;
     long(bench, 26)?;
     long(bench, 28)?;
-    for power in 10..=18 {
-        small::<u32>(bench, "small", 1 << power, false)?;
-        small::<u64>(bench, "small", 1 << power, false)?;
+    ordered(bench)?;
+    for len in [100, 3000].into_iter().chain((10..=18).map(|power| 1 << power)) {
+        small::<u32>(bench, "small", len, false)?;
+        small::<u64>(bench, "small", len, false)?;
     }
     sweep(bench, torch)
 }

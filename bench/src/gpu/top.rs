@@ -17,9 +17,10 @@ pub const VOCABULARY: usize = 128_256;
 type Peer = (Named, usize);
 
 const SORTED_PEER: Peer = (("FlashInfer sorted top-k", baseline::flashinfer_top), 1);
-const ALL_PEERS: [Peer; 3] = [
+const ALL_PEERS: [Peer; 4] = [
     SORTED_PEER,
     (("newest CUB top-k, unsorted", baseline::newest_top), 1),
+    (("newest CUB batched top-k, unsorted", baseline::newest_batched_top), 1),
     (("FlashInfer cluster top-k, unsorted", baseline::flashinfer_cluster_top), 8),
 ];
 /// This group has the cases of `topk`, beside only the peers that sort their results as we do.

@@ -19,6 +19,9 @@ const KEYS: usize = 1 << 19;
 /// The keys of a whole array: enough that the work for each key outweighs that for each call.
 const LONG: usize = 1 << 22;
 
+/// What AMD's thresholds charge for a launch. `docs/performance.md` gives the reason.
+const INSTRUCTIONS_PER_LAUNCH: u64 = 500_000;
+
 #[derive(Clone, Copy, Default)]
 struct Work {
     /// Wave instructions of every kind.
@@ -38,6 +41,11 @@ impl Work {
         self.bytes += launch["global_bytes_written"].as_u64()?;
         self.launches += 1;
         Some(())
+    }
+
+    /// The instructions, with a charge for each launch.
+    fn cost(self) -> u64 {
+        self.instructions + self.launches * INSTRUCTIONS_PER_LAUNCH
     }
 
     fn to_json(self) -> Value {
@@ -217,13 +225,19 @@ fn cases(method: Method) -> Vec<Case> {
         };
         cases.push(case("paths", name, count));
     }
-    for len in [10_000, 100_000, 1_000_000] {
+    for len in [1000, 10_000, 100_000, 180_000, 400_000, 1_000_000] {
         let keys = [keys_case::<f16>, keys_case::<u32>, keys_case::<u64>];
         cases.extend(keys.map(|case| case(Method::SampleSort, (1, len))));
         let count = move |counter: &Counter<'_>| {
             counter.beside_direct_call::<u32>(Method::SampleSort, (1, len), None)
         };
         cases.push(case("paths", format!("SampleSort, 1 x {len} u32 pairs"), count));
+    }
+    for len in [10_000, 100_000, 1_000_000, LONG] {
+        let bytes = move |counter: &Counter<'_>| {
+            counter.beside_direct_call::<f16>(Method::Counting, (1, len), None)
+        };
+        cases.push(case("paths", format!("Counting, 1 x {len} f16 pairs"), bytes));
     }
     cases.push(keys_case::<f16>(Method::Counting, (1, LONG)));
     cases.push(case("paths", format!("single-pass scan of {LONG} f32"), |counter| counter.scans()));
@@ -238,7 +252,7 @@ pub fn run(report: &Path, filters: &Filters, method: Method, mut json: Option<Fi
     println!(
         "Millions of wave instructions, of LDS operations among them, and of bytes; and launches."
     );
-    println!("{:<48}{:>28}{:>30}{:>20}", "case", "ours", "rocPRIM", "our instructions");
+    println!("{:<48}{:>28}{:>30}{:>28}", "case", "ours", "rocPRIM", "our instructions and cost");
     let mut shares: Vec<(&str, f64)> = Vec::new();
     for Case { group, name, count } in cases(method) {
         if !filters.wants(group, &name) {
@@ -246,9 +260,10 @@ pub fn run(report: &Path, filters: &Filters, method: Method, mut json: Option<Fi
         }
         let Counts { ours, theirs, method } = count(&counter).with_context(|| name.clone())?;
         let share = ours.instructions as f64 / theirs.instructions as f64;
+        let cost = ours.cost() as f64 / theirs.cost() as f64;
         let method = method.map(|method| format!("{method:?}")).unwrap_or_default();
         println!(
-            "{group:<6}{name:<42}{}  {}{share:>7.2} {method}",
+            "{group:<6}{name:<42}{}  {}{share:>7.2}{cost:>6.2} {method}",
             ours.columns(),
             theirs.columns()
         );

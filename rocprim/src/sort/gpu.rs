@@ -15,13 +15,12 @@ use crate::{Method, Result};
 
 type Buffers = sys::rocprim_shim_sort_buffers;
 
-const METHODS: [(Method, sys::rocprim_shim_method); 10] = [
+const METHODS: [(Method, sys::rocprim_shim_method); 9] = [
     (Method::Auto, sys::ROCPRIM_SHIM_METHOD_AUTO),
     (Method::Radix, sys::ROCPRIM_SHIM_METHOD_RADIX),
     (Method::Merge, sys::ROCPRIM_SHIM_METHOD_MERGE),
     (Method::Network, sys::ROCPRIM_SHIM_METHOD_NETWORK),
     (Method::Counting, sys::ROCPRIM_SHIM_METHOD_COUNTING),
-    (Method::Prefix, sys::ROCPRIM_SHIM_METHOD_PREFIX),
     (Method::RowByRow, sys::ROCPRIM_SHIM_METHOD_ROW_BY_ROW),
     (Method::Select, sys::ROCPRIM_SHIM_METHOD_SELECT),
     (Method::Distribution, sys::ROCPRIM_SHIM_METHOD_DISTRIBUTION),
@@ -30,7 +29,8 @@ const METHODS: [(Method, sys::rocprim_shim_method); 10] = [
 
 impl Method {
     pub(crate) fn to_shim(self) -> sys::rocprim_shim_method {
-        METHODS.iter().find(|(method, _)| *method == self).expect("every method is listed").1
+        let wanted = if self == Self::Prefix { Self::Distribution } else { self };
+        METHODS.iter().find(|(method, _)| *method == wanted).expect("every method is listed").1
     }
 }
 

@@ -30,15 +30,13 @@ pub enum Method {
     /// Sorts tiles of keys with sorting networks, and then merges the tiles of longer segments. It
     /// suits short inputs, and segments of mixed lengths.
     Network,
-    /// A counting sort of 16-bit keys. It applies only to a whole buffer, with no values and no bit
-    /// range.
+    /// A counting sort of a whole buffer of 8-bit or 16-bit keys. It counts whole 16-bit keys if
+    /// there are no values and no bit range. Otherwise it makes a pass for each byte of the keys.
     Counting,
-    /// Sorts a whole buffer of 64-bit integers by only the bits that vary among the keys. It waits
-    /// for the device to find those bits, and skips that step under graph capture. A long buffer is
-    /// passed on to [`Distribution`](Self::Distribution) if its keys are `f64`, or if most of their
-    /// bits vary.
+    /// Another name for [`Distribution`](Self::Distribution), which spends no pass on the leading
+    /// bits that all the keys share.
     Prefix,
-    /// A radix sort of each row in turn, for a few long rows.
+    /// Sorts each row in turn, as `Auto` sorts a whole buffer. It suits a few long rows.
     RowByRow,
     /// Selects the results of [`Sort::top`] or [`Sort::nth`] without sorting all the keys. If k is
     /// too large for a block's shared memory, the method applies only to long segments that have at
@@ -48,9 +46,9 @@ pub enum Method {
     /// a block's shared memory. It suits long buffers and long segments, and never waits. It does
     /// not apply past [`Segments::LIMIT`] elements.
     Distribution,
-    /// A sample sort, which takes three to seven launches. It suits a whole buffer of some
-    /// thousands to a few million keys. It does not apply within segments, with a bit range or a
-    /// spare buffer, below 512 keys, or past a limit of 1 to 6 million keys that depends on the
-    /// GPU.
+    /// A sample sort, which takes one launch for up to a few thousand keys, and three to seven for
+    /// more. It suits a whole buffer of up to a few million keys. It does not apply within
+    /// segments, with a bit range or a spare buffer, or past a limit of 1 to 6 million keys that
+    /// depends on the GPU.
     SampleSort,
 }

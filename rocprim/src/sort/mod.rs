@@ -47,9 +47,8 @@ use crate::{
 ///
 /// A sort needs about as much scratch as the size of its data.
 ///
-/// A sort may wait for the device in two cases. The first is a sort of 64-bit integers by
-/// [`Method::Prefix`], which is chosen from 2²⁴ keys on NVIDIA and from 2²⁵ keys on AMD. The second
-/// is rocPRIM's segmented sort, from ROCm 6.2 on. Neither waits under graph capture.
+/// A sort waits for the device only in rocPRIM's segmented sort, from ROCm 6.2 on, and never under
+/// graph capture.
 ///
 /// ```
 /// # let stream = rocprim::Device::best()?.stream()?;

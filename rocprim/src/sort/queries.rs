@@ -20,7 +20,7 @@ const FULL_ALIGN: usize = 256;
 /// # let stream = rocprim::Device::best()?.stream()?;
 /// let counting = stream.sort().method(Method::Counting);
 /// if let Some(method) = counting.method_for_keys::<u32>(1000)? {
-///     assert_eq!(method, Method::Radix); // since only 16-bit keys are counted
+///     assert_eq!(method, Method::Radix); // since only 8-bit and 16-bit keys are counted
 /// }
 /// # Ok::<(), rocprim::Error>(())
 /// ```

@@ -221,10 +221,7 @@ fn tune_threshold(
         return Ok(outcome);
     }
     let mut comparison = Comparison::new(trials, probe, table)?;
-    let allowed = table.threshold(threshold).allowed;
-    let time =
-        |measure| if allowed.holds(measure) { comparison.speedup(measure) } else { Ok(None) };
-    let mut search = Search::new(before.range(), time);
+    let mut search = Search::new(before.range(), |measure| comparison.speedup(measure));
     match search.best_range(&probe.grid) {
         Ok(range) => table.set(threshold, Setting::Within(range)),
         Err(Stop::Disagreed(shape)) => {

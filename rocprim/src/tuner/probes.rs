@@ -10,8 +10,6 @@ use crate::runtime::thresholds::table::Setting;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Work {
     Keys,
-    /// A sort of integers that use only their low bits.
-    SmallKeys,
     Pairs,
     Top(usize),
     SumScan,
@@ -35,7 +33,7 @@ impl Shape {
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.work {
-            Work::Keys | Work::SmallKeys => write!(f, "a sort")?,
+            Work::Keys => write!(f, "a sort")?,
             Work::Pairs => write!(f, "a sort with values")?,
             Work::Top(k) => write!(f, "the top {k}")?,
             Work::SumScan => write!(f, "a sum scan")?,
@@ -136,22 +134,24 @@ pub(super) fn all() -> Vec<Probe> {
 fn whole_arrays() -> Vec<Probe> {
     const BOTH: &[Work] = &[Work::Keys, Work::Pairs];
     vec![
+        Probe::new("counting_by_bytes", powers(10..=26), |len, _| {
+            [1, 2].into_iter().flat_map(|size| shape(Work::Pairs, size, 1, len)).collect()
+        })
+        .open_above(),
         Probe::new("counting", powers(13..=26), whole(&[Work::Keys], 2)).open_above(),
         Probe::new("distribution_4_byte_keys", powers(13..=26), whole(&[Work::Keys], 4))
             .open_above(),
         Probe::new("distribution_4_byte_pairs", powers(13..=26), whole(&[Work::Pairs], 4))
             .open_above(),
         Probe::new("distribution_8_byte_keys", powers(13..=25), whole(BOTH, 8)).open_above(),
-        Probe::new("prefix", powers(24..=25), whole(&[Work::Keys, Work::SmallKeys], 8))
-            .open_above(),
         // The merge sorts and the sample sorts are tuned last. The shim tries them first, so they
         // would hide the other paths.
         Probe::new("merge_2_byte_keys", powers(10..=22), whole(BOTH, 2)),
         Probe::new("merge_4_byte_keys", powers(10..=22), whole(BOTH, 4)),
         Probe::new("merge_8_byte_keys", powers(10..=22), whole(BOTH, 8)),
-        Probe::new("sample_sort_2_byte_keys", powers(10..=23), whole(BOTH, 2)),
-        Probe::new("sample_sort_4_byte_keys", powers(10..=23), whole(BOTH, 4)),
-        Probe::new("sample_sort_8_byte_keys", powers(10..=23), whole(BOTH, 8)),
+        Probe::new("sample_sort_2_byte_keys", powers(8..=23), whole(BOTH, 2)).open_below(),
+        Probe::new("sample_sort_4_byte_keys", powers(8..=23), whole(BOTH, 4)).open_below(),
+        Probe::new("sample_sort_8_byte_keys", powers(8..=23), whole(BOTH, 8)).open_below(),
     ]
 }
 

@@ -7,9 +7,6 @@ use crate::fold::op::Sum;
 use crate::types::{Type, with_type};
 use crate::{DeviceVec, Element, Pod, Result, Segments, Stream};
 
-/// The number of low bits that vary in the keys of [`Work::SmallKeys`].
-const SMALL_KEY_BITS: u32 = 20;
-
 pub(super) trait Workbench {
     /// Whether this workbench has enough data of the right kind for `shape`.
     fn serves(&self, shape: Shape) -> bool;
@@ -27,7 +24,7 @@ pub(super) fn open(
     shape: Shape,
     len: usize,
 ) -> Result<Option<Box<dyn Workbench>>> {
-    let needs_integers = matches!(shape.work, Work::SmallKeys | Work::SumScan);
+    let needs_integers = matches!(shape.work, Work::SumScan);
     let suits = |key: &Type| {
         let has_kind = !needs_integers || !key.is_float();
         key.size == shape.key_size && has_kind && stream.device().0.supports(*key)
@@ -54,10 +51,8 @@ fn download<T: Pod>(buffer: &DeviceVec<T>, len: usize) -> Result<Vec<u64>> {
 
 impl<K: Element> Buffers<K> {
     fn new(stream: &Stream, work: Work, len: usize) -> Result<Self> {
-        let unused_bits =
-            if matches!(work, Work::SmallKeys) { u64::BITS - SMALL_KEY_BITS } else { 0 };
         let mut rng = fastrand::Rng::with_seed(0);
-        let keys: Vec<K> = (0..len).map(|_| K::from_word(rng.u64(..) >> unused_bits)).collect();
+        let keys: Vec<K> = (0..len).map(|_| K::from_word(rng.u64(..))).collect();
         let value_len = if matches!(work, Work::Pairs | Work::Top(_)) { len } else { 0 };
         let values: Vec<u32> = (0..value_len).map(|_| rng.u32(..)).collect();
         let (keys, values) = (stream.upload(&keys)?, stream.upload(&values)?);
@@ -68,7 +63,7 @@ impl<K: Element> Buffers<K> {
     /// The length of the output keys, and the length of the output values or indices.
     fn output_lens(shape: Shape) -> (usize, usize) {
         match shape.work {
-            Work::Keys | Work::SmallKeys | Work::SumScan => (shape.elements(), 0),
+            Work::Keys | Work::SumScan => (shape.elements(), 0),
             Work::Pairs => (shape.elements(), shape.elements()),
             Work::Top(k) => (shape.rows * k, shape.rows * k),
         }
@@ -89,7 +84,7 @@ impl<K: Element> Workbench for Buffers<K> {
         let output_keys = self.output_keys.slice_mut(..key_len);
         let output_values = self.output_values.slice_mut(..value_len);
         match shape.work {
-            Work::Keys | Work::SmallKeys => sort.keys_into(keys, output_keys),
+            Work::Keys => sort.keys_into(keys, output_keys),
             Work::Pairs => {
                 sort.pairs_into(keys, self.values.slice(..value_len), output_keys, output_values)
             }

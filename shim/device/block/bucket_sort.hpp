@@ -1,32 +1,20 @@
 // Computes: a sort, by one block of `Threads` threads, of up to `Capacity` candidates.
 // Method: a bucket sort. A counting sort groups the candidates by buckets of equal width. Each candidate then
 //   counts the candidates of its bucket that come before it. If a bucket is too full for that quadratic step,
-//   the sort starts again as a sample sort, whose buckets lie between splitters taken from the candidates.
-// Shared memory: the caller's list and counters, which the sort overwrites, and the caller's room for
-//   splitters.
+//   the sort starts again with buckets that follow a sample of the candidates.
+// Shared memory: the caller's list and counters, which the sort overwrites, and a `SampledBuckets`.
 // Barriers: one between consecutive steps above, and one at the end of a sort in place.
 #pragma once
 #include "device/block/bin_layout.hpp"
 #include "device/block/candidates.hpp"
 #include "device/block/even_buckets.hpp"
+#include "device/block/sampled_buckets.hpp"
 #include "device/block/striped_items.hpp"
-#include "device/core/hash.hpp"
 
 namespace rocprim_shim {
 
 // A bucket with more candidates than this is too full.
 constexpr unsigned bucket_sort_longest_bucket = 64;
-// The sample sort takes a splitter for each so many candidates, and at most `bucket_sort_splitters`.
-constexpr unsigned bucket_sort_candidates_per_splitter = 8;
-constexpr unsigned bucket_sort_splitters = by_architecture(128, 128, 256, 256);
-
-// Divides `0..len` into 2^count_bits stretches, and picks an index in stretch `number`. No stretch may be
-// empty, so no two picks are the same.
-__device__ inline uint32_t pick_in_stretch(uint32_t number, unsigned count_bits, uint32_t len) {
-    const auto begin = uint32_t(uint64_t(number) * len >> count_bits);
-    const auto end = uint32_t(uint64_t(number + 1) * len >> count_bits);
-    return begin + uint32_t(hash_below(number, end - begin));
-}
 
 // `Node` is a `Candidate`. Every thread of the block must make each call.
 template <unsigned Threads, unsigned Capacity, unsigned MostBuckets, class Node, Ties Expected>
@@ -37,13 +25,10 @@ struct BucketSort {
     using Indices = uint32_t[rounds];
     static_assert(Capacity % Threads == 0 && MostBuckets % Threads == 0 &&
                   Capacity <= 1 << Layout::number_bits);
-    static_assert(bucket_sort_splitters <= lesser(candidates_for_rank_sort, Threads));
     Node* list;
     // The number of candidates, which is not 0.
     uint32_t len;
     uint32_t* counters;
-    // Room for `bucket_sort_splitters`. It may overlap the counters, past the first `Threads`.
-    Node* splitters;
     unsigned buckets_per_thread = MostBuckets / Threads;
 
     // Sorts the list in place. The list must be complete, with a barrier since it was written.
@@ -96,12 +81,16 @@ private:
         if (threadIdx.x == 0) is_crowded = false;
         const Layout even_layout = {counters, buckets_per_thread};
         even_layout.clear();
-        using Box = CandidateBox<Code>;
-        Box box = Box::of(nodes[0]);
-        items().for_each_in_batches([&](unsigned k) { box = Box::join(box, Box::of(nodes[k])); });
-        // The barriers in `block_reduce` also separate the clearing of the counters from the counting.
-        box = block_reduce<Threads>(box, [](Box a, Box b) { return Box::join(a, b); });
-        const auto bucket_of = EvenBuckets<Code, Expected>::of(box, even_layout.bin_count());
+        auto box = CandidateBox<Code>::empty();
+        items().for_each_in_batches([&](unsigned k) { box.add(nodes[k]); });
+        // The barrier here also separates the clearing of the counters from the counting.
+        box = joined_across_block<Threads>(box);
+        auto bucket_of = EvenBuckets<Code, Expected>::of(box, even_layout.bin_count());
+        if (bucket_of.has_few_ranks()) {
+            auto places = Extent<uint32_t>::empty();
+            items().for_each_in_batches([&](unsigned k) { places.add(bucket_of.place_of(nodes[k])); });
+            bucket_of.narrow_to(joined_across_block<Threads>(places));
+        }
 
         Indices& tickets = buckets;
         uint32_t fullest = 0;
@@ -111,43 +100,29 @@ private:
         });
         if (fullest > bucket_sort_longest_bucket) atomicOr(&is_crowded, 1u);
         __syncthreads();
-        if (is_crowded) return group_by_splitters(nodes, buckets);
+        if (is_crowded) return group_by_sample(even_layout, box, nodes, buckets);
 
         write_by_bucket(even_layout, nodes, tickets);
         items().for_each_in_batches([&](unsigned k) { buckets[k] = bucket_of(nodes[k]); });
         return even_layout;
     }
 
-    __device__ Layout group_by_splitters(Nodes& nodes, Indices& buckets) const {
-        static_assert(bucket_sort_longest_bucket >= bucket_sort_candidates_per_splitter,
-                      "there is a splitter");
-        const unsigned splitter_bits =
-            bit_length(lesser(len / bucket_sort_candidates_per_splitter, bucket_sort_splitters)) - 1;
-        const Layout layout = {counters, 1};
+    __device__ Layout group_by_sample(const Layout& layout, CandidateBox<Code> box, Nodes& nodes,
+                                      Indices& buckets) const {
+        static_assert(bucket_sort_longest_bucket >= SampledBuckets<Node>::least_interval_len);
+        __shared__ SampledBuckets<Node> sampled;
         layout.clear();
         items().for_each([&](unsigned k) { list[striped<Threads>(k)] = nodes[k]; });
         __syncthreads();
-        if (threadIdx.x < 1u << splitter_bits)
-            splitters[threadIdx.x] = list[pick_in_stretch(threadIdx.x, splitter_bits, len)];
-        __syncthreads();
-        rank_sort<Threads>(splitters, 1u << splitter_bits);
+        const auto shape = sampled.template make<Threads>(list, len, box, layout.bin_count());
 
-        search_splitters(splitter_bits, nodes, buckets);
+        sampled.find(shape, items(), nodes, buckets);
         Indices& tickets = buckets;
         items().for_each([&](unsigned k) { tickets[k] = layout.count(buckets[k]); });
         __syncthreads();
         write_by_bucket(layout, nodes, tickets);
-        search_splitters(splitter_bits, nodes, buckets);
+        sampled.find(shape, items(), nodes, buckets);
         return layout;
-    }
-
-    // The first splitter is not used.
-    __device__ void search_splitters(unsigned splitter_bits, const Nodes& nodes, Indices& buckets) const {
-        items().for_each_in_batches([&](unsigned k) { buckets[k] = 0; });
-#pragma unroll 1
-        for (uint32_t step = (1u << splitter_bits) / 2; step != 0; step /= 2)
-            items().for_each_in_batches(
-                [&](unsigned k) { buckets[k] += nodes[k] < splitters[buckets[k] + step] ? 0 : step; });
     }
 
     __device__ void write_by_bucket(const Layout& layout, Nodes& nodes, const Indices& tickets) const {

@@ -69,6 +69,21 @@ __device__ T wave_reduce(const T& value, const Op& op) {
     return reduce_lanes<wave_lanes>(value, wave_lanes, op);
 }
 
+// The least of the lanes' words.
+__device__ inline uint32_t wave_least(uint32_t word) {
+    const auto by_shuffles = [&] {
+        return wave_reduce(word, [](uint32_t a, uint32_t b) { return lesser(a, b); });
+    };
+    return vendor::least_in_wave(word, by_shuffles);
+}
+
+__device__ inline uint64_t wave_least(uint64_t word) {
+    const auto own_high = uint32_t(word >> 32);
+    const uint32_t high = wave_least(own_high);
+    const uint32_t low = wave_least(own_high == high ? uint32_t(word) : all_ones<uint32_t>);
+    return uint64_t(high) << 32 | low;
+}
+
 // An inclusive scan across `Lanes` lanes, which are a warp or a wave. `op` need not be commutative.
 template <unsigned Lanes, unsigned Distance = 1, class T, class Op>
 __device__ T scan_lanes(T value, const Op& op) {

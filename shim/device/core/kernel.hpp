@@ -20,6 +20,7 @@ struct LaunchShape {
 
 template <class Kernel>
 __global__ void SHIM_LAUNCH_BOUNDS(Kernel::shape) run_kernel(const Kernel kernel) {
+    vendor::wait_for_previous_kernel();
     kernel();
 }
 

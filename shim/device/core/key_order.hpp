@@ -100,6 +100,14 @@ struct KeyOrder {
         return key ^ ((key & sign_bit) ? magnitude_bits : 0);
     }
 
+    // Whether there is no bit range.
+    SHIM_FN bool has_all_bits() const { return is_float() || copied_bits == all_bits; }
+
+    // Whether `decode` gives back the key that has this rank. A zero's rank has lost the sign.
+    SHIM_FN bool determines_key(Code key_rank) const {
+        return has_all_bits() && !(is_float() && key_rank == rank(0));
+    }
+
     // A key that no other comes after, for padding.
     SHIM_FN Code last_key() const { return decode(all_bits); }
 

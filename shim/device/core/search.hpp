@@ -47,4 +47,12 @@ __device__ size_t upper_bound(const Numbers& numbers, size_t len, uint64_t value
     return partition_point(size_t(0), len, [&](size_t i) { return numbers(i) <= value; });
 }
 
+// The node of item `index`, which is not 0, when the sorted items `1..count` form a binary search tree.
+// `count` is a power of two. Node n has the children 2n and 2n + 1, so the nodes of one level are in
+// different banks of shared memory. The more trailing zeros an index has, the higher its item is in the tree.
+__device__ inline uint32_t tree_node_of(uint32_t index, uint32_t count) {
+    const uint32_t marked = count + index;
+    return marked >> bit_length(marked & -marked);
+}
+
 }  // namespace rocprim_shim

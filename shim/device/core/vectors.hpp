@@ -40,6 +40,12 @@ private:
     SHIM_FN static unsigned shift_of(unsigned index) { return (index * unsigned(8 * sizeof(W))) % 64; }
 };
 
+// 16 bytes, as an array of words. Unlike a `Vector`, it must be indexed by constants alone.
+template <class W>
+struct alignas(vector_bytes) WordVector {
+    W words[vector_bytes / sizeof(W)];
+};
+
 // An array, viewed as aligned vectors. `aligned` is the last 16-byte boundary at or before the array's start.
 // A position counts elements from `aligned`, and the array is at the positions `begin..end`. So the first and
 // last vectors may be partly outside the array.

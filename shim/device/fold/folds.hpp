@@ -217,16 +217,6 @@ struct ArgFold : CommutativeFold {
     }
 };
 
-// For the vendors' sums: converts between an element of type `T` and an accumulator. A 16-bit float is stored
-// as a word, since CUB loads only the built-in types in vectors.
-template <class T, class A>
-struct SumCodec {
-    using Stored = Conditional<is_same<T, A>, T, Word<sizeof(T)>>;
-
-    SHIM_FN A encode(Stored stored) const { return A(bit_cast<T>(stored)); }
-    SHIM_FN Stored decode(A value) const { return bit_cast<Stored>(element_of<T>(value)); }
-};
-
 // The load and the store of a `Map` that converts each input element of a fold to the output's type.
 template <class Fold>
 struct LoadFoldInput {

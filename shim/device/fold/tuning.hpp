@@ -23,6 +23,10 @@ constexpr unsigned single_pass_vectors = 8;
 // The occupancy of the single-pass scan with items of more than 8 bytes. Such items would not fit the
 // registers that `single_pass_resident_blocks` leaves to a thread.
 constexpr unsigned single_pass_wide_resident_blocks = 2;
+// The 16-byte loads that a thread of a whole-array sum, minimum or maximum has in flight. Its occupancy is
+// also the most blocks for each unit in its grid.
+constexpr unsigned whole_reduce_loads = 4;
+constexpr unsigned whole_reduce_resident_blocks = 8;
 // The loads that a thread of a whole-array argmin or argmax has in flight.
 constexpr unsigned arg_reduce_loads = 4;
 // The occupancy of a whole-array argmin or argmax, and also the most blocks for each unit in its grid. More

@@ -3,9 +3,10 @@
 //   1. A histogram has the tally of each bin of distances. Its running sums give the bin of the target. The
 //      tokens of that bin are the tokens in question.
 //   2. While the tokens in question would not fit the list in shared memory, a histogram of their keys
-//      narrows them down. Each such step reads the row.
-//   3. The tokens in question are listed. All earlier tokens are listed too if they fit, since no later
-//      search has a target further along the order. A later search then skips steps 2 and 3.
+//      narrows them down. Each such step reads the row, or its shortlist.
+//   3. The tokens in question are listed. Unless they come from the shortlist, all earlier tokens are listed
+//      too if they fit, since no later search has a target further along the order. A later search then
+//      skips steps 2 and 3.
 //   4. While more than `sample_finalists` tokens are in question, a histogram of their keys narrows them
 //      down. Each such step reads only the list.
 //   5. The remaining tokens are the finalists. Each finalist tallies the finalists that come before it.
@@ -15,7 +16,7 @@
 #pragma once
 
 #include "device/block/histogram_search.hpp"
-#include "device/sample/ranges.hpp"
+#include "device/sample/shortlist.hpp"
 #include "device/sample/tuning.hpp"
 
 namespace rocprim_shim::sampling {
@@ -39,6 +40,7 @@ struct Shared {
     Finalist finalists[tuning::sample_finalists];
     uint32_t finalist_count;
     Found found;
+    ShortlistBins shortlist_bins;
 
     __device__ void append(Token token) {
         const uint32_t slot = atomicAdd(&list_len, 1u);
@@ -78,6 +80,8 @@ struct RowSearch {
     const Rules& rules;
     // The list holds every token of the bins `0..listed_bins`.
     uint32_t listed_bins = 0;
+    // Empty, or the complete shortlist of `shared.shortlist_bins`.
+    Shortlist shortlist = {};
 
     // Returns a bin such that the bins up to and including it hold at least k tokens, or else the last bin.
     // Only the chunk maxima are counted, so the row is not read.
@@ -128,7 +132,9 @@ struct RowSearch {
         const uint32_t bin = found.index;
         TokenRange range = TokenRange::of_bins(bin, bin, rules.scale);
 
-        const bool earlier_bins_fit = found.before.tokens + found.count.tokens <= tuning::sample_list_len;
+        const bool is_shortlisted = shortlist.len != 0 && shared.shortlist_bins.holds(bin);
+        const bool earlier_bins_fit =
+            !is_shortlisted && found.before.tokens + found.count.tokens <= tuning::sample_list_len;
 
         // Steps 2 to 4 share one loop, so that the code which reads the row appears once. With a second copy,
         // registers would spill.
@@ -138,11 +144,12 @@ struct RowSearch {
             const Step step = step_for(found, is_listed);
             TokenRange visited = range;
             if (step == Step::List && earlier_bins_fit) visited.nearest = 0;
-            const KeyRange own_bounds = visit_tokens(step, visited);
-            if (step == Step::List)
-                listed_bins = earlier_bins_fit ? bin + 1 : 0;
-            else
-                narrow(own_bounds, target, range.keys, found);
+            const KeyRange own_bounds = visit_tokens(step, visited, is_shortlisted);
+            if (step == Step::List) listed_bins = earlier_bins_fit ? bin + 1 : 0;
+            // The list then has only the tokens in question. Their bounds spare a histogram that would not
+            // narrow.
+            if (step == Step::List && !earlier_bins_fit) range.keys = hull_of_block(own_bounds);
+            if (step != Step::List) narrow(own_bounds, target, range.keys, found);
             is_listed = step != Step::NarrowInRow;
         }
         return find_finalist(range, found.before, target);
@@ -171,8 +178,8 @@ struct RowSearch {
     }
 
     // The `List` step lists the tokens of the range. A narrowing step makes a histogram of the tokens' keys
-    // instead, and returns the least and greatest key that this thread saw.
-    __device__ KeyRange visit_tokens(Step step, const TokenRange& range) const {
+    // instead. Both return the least and greatest key that this thread saw.
+    __device__ KeyRange visit_tokens(Step step, const TokenRange& range, bool is_shortlisted) const {
         if (step != Step::List)
             shared.histogram.clear();
         else if (threadIdx.x == 0)
@@ -184,24 +191,30 @@ struct RowSearch {
         const auto visit = [&](Token token) {
             const uint64_t key = token.key();
             if (!range.keys.holds(key)) return;
+            bounds = KeyRange::hull(bounds, {key, key});
             if (step == Step::List) return shared.append(token);
             pending.add(range.keys.digit_of(key), weight_of(token));
-            bounds = KeyRange::hull(bounds, {key, key});
         };
         if (step == Step::NarrowInList)
             visit_list(range, visit);
+        else if (is_shortlisted)
+            shortlist.visit(rules.scale, range, visit);
         else
             visit_row(row, rules.scale, range, shared.chunks, visit);
         pending.flush();
+
         return bounds;
+    }
+
+    __device__ static KeyRange hull_of_block(KeyRange own) {
+        return block_reduce<threads>(own, [](KeyRange a, KeyRange b) { return KeyRange::hull(a, b); });
     }
 
     // Follows a histogram of `keys`. Sets `found` to the digit that holds the target, and narrows `keys` to
     // that digit.
     __device__ void narrow(KeyRange own_bounds, Target target, KeyRange& keys, Found& found) const {
         // The barriers of this reduction also complete the histogram.
-        const KeyRange bounds =
-            block_reduce<threads>(own_bounds, [](KeyRange a, KeyRange b) { return KeyRange::hull(a, b); });
+        const KeyRange bounds = hull_of_block(own_bounds);
         found = shared.find_target(shared.scan(found.before), target);
         keys = keys.part(found.index, bounds);
     }

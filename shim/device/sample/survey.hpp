@@ -89,6 +89,7 @@ struct RowSurvey {
     uint32_t counts[bin_count];
     AtomicU64 heavy_weight;
     float slice_maxima[tuning::sample_max_slices];
+    uint32_t shortlist_progress;
 };
 
 // One row's logits, and the greatest logit of each chunk. Chunks count from the aligned address at or before
@@ -175,6 +176,9 @@ struct Job {
     // The number of slices in each row. If it is more than one, `surveys` has an entry for each row.
     uint32_t slices;
     RowSurvey* surveys;
+    // Null, or room for the shortlists of shortlist.hpp: an entry for each `sample_logits_per_shortlisted`
+    // logits.
+    AtomicU64* shortlists;
 
     // Where the maxima of a row start in `chunk_maxima`, given the row's number and offset. Each row gets two
     // extra entries, since it may have a partial chunk at each end.
@@ -217,7 +221,9 @@ struct FindMaxima {
             survey.weights[bin] = 0;
             survey.counts[bin] = 0;
         }
-        if (threadIdx.x == 0) survey.heavy_weight = 0;
+        if (threadIdx.x != 0) return;
+        survey.heavy_weight = 0;
+        survey.shortlist_progress = 0;
     }
 };
 

@@ -18,6 +18,11 @@ constexpr unsigned sample_max_slices = 128;
 constexpr unsigned sample_tally_items = 16;
 // The chunks of 32 logits that a block examines at once. They cover a vocabulary of 2^17 tokens.
 constexpr unsigned sample_chunks_at_once = 4096;
+// A row's shortlist has room for one logit in this many. That holds five bins of normally distributed logits
+// whose standard deviation is half the temperature. A shorter row is quick to read again, and gets no
+// shortlist.
+constexpr size_t sample_logits_per_shortlisted = 12;
+constexpr size_t sample_shortlist_from = 1 << 15;
 // Up to this many tokens, comparing all pairs is quicker than another histogram.
 constexpr unsigned sample_finalists = 96;
 

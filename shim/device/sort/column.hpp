@@ -60,6 +60,31 @@ __device__ void with_value_word(const Column& values, Function function) {
     if (values.size == 8) function(uint64_t{});
 }
 
+// Selects one word of each element of a column. An element consists of `Stride` words.
+template <class W, unsigned Stride = 1>
+struct ElementPart {
+    using Word = W;
+    static constexpr unsigned stride = Stride;
+    unsigned word;
+
+    __device__ const W* input(const Column& column) const { return column.input_as<W>() + word; }
+    __device__ W* output(const Column& column, uint32_t element) const {
+        return column.output_as<W>() + size_t(element) * Stride + word;
+    }
+};
+
+// Calls `function` with an `ElementPart` for each word of the values. Values pass through the shared memory
+// that held the keys, so values that are wider than the keys are moved in two halves.
+template <class Code, class Function>
+__device__ void for_each_value_part(const Column& values, Function function) {
+    with_value_word(values, [&](auto value) {
+        using W = Word<lesser(sizeof value, sizeof(Code))>;
+        constexpr unsigned parts = sizeof value / sizeof(W);
+#pragma unroll 1
+        for (unsigned word = 0; word < parts; ++word) function(ElementPart<W, parts>{word});
+    });
+}
+
 // Moves values that are not aligned words of 4 or 8 bytes between the output and the spare. The direction
 // follows `Column::buffer_before`.
 struct OpaqueValues {

@@ -25,7 +25,8 @@ __device__ void compare_exchange(W (&items)[network_items], unsigned low, unsign
     const W a = items[low];
     const W b = items[high];
     items[low] = lesser(a, b);
-    items[high] = greater(a, b);
+    // For 64-bit words, `greater` would take a second comparison.
+    items[high] = sizeof(W) == 8 ? a ^ b ^ items[low] : greater(a, b);
 }
 
 // The odd-even merge of each pair of sorted runs of `Run` items. The loops and tests are all resolved at

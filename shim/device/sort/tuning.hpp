@@ -8,9 +8,13 @@ namespace rocprim_shim::tuning {
 
 // ---- Estimates by which a path is chosen.
 
-// If the vendor's radix sort needs at most this many passes, it is quicker than the distribution sort, even
-// with the search for unused bits added.
+// If the vendor's radix sort needs at most this many passes, it is quicker than the distribution sort.
 constexpr size_t passes_that_beat_distribution = 3;
+// The vendor's radix sort needs extra passes for signed or descending keys, and to make indices. Such a sort
+// takes the sample sort at every length below the first of these, if that sort is chosen at that length.
+// Likewise it takes the passes by bytes at every length above the second.
+constexpr size_t sample_sort_judged_at = 1 << 13;
+constexpr size_t byte_passes_judged_at = 1 << 22;
 // A whole array whose values the vendor cannot move takes our radix sort for up to this many key bits, and
 // the network sort for more.
 constexpr unsigned own_radix_bits_up_to = 8;
@@ -38,6 +42,20 @@ constexpr unsigned rank_sort_longest = 22;
 // The keys that a thread of the rank sort has in flight.
 constexpr unsigned rank_sort_items = 4;
 
+// ---- The order of a tile by digit.
+
+// If more lanes of a warp than this have the first lane's digit, the check of the atomics' order would
+// probably fail. The warp then counts by ballots at once.
+constexpr unsigned digit_order_lanes_for_atomics = 3;
+
+// ---- The check for input that is in order already.
+
+// A shorter array takes little longer to sort than to check and copy.
+constexpr size_t ordered_check_from = 1 << 18;
+// The bytes of keys that a thread of the check has in flight, and the pairs of elements for the move.
+constexpr unsigned ordered_check_bytes = 64;
+constexpr unsigned ordered_move_pairs = 4;
+
 // ---- Our own radix sort.
 
 // A thread has a counter for each digit in its registers, so a digit is short.
@@ -61,16 +79,15 @@ constexpr unsigned counting_stores = 16;
 // are tried in turn before a galloping search.
 constexpr unsigned counting_linear_steps = 4;
 
-// ---- The search for unused bits.
-
-// For most data, a sample of this many keys is enough to show that there are too few unused bits to skip.
-constexpr size_t varying_bits_sample = 2048;
-// The loads that a thread has in flight, and enough blocks to fill a GPU.
-constexpr unsigned varying_bits_loads = 8;
-constexpr size_t varying_bits_blocks_per_unit = 32;
+// For the passes by bytes: the keys of a thread, and the counts that a thread adds up at once.
+constexpr unsigned byte_pass_items = 16;
+constexpr unsigned byte_pass_sum_items = 4;
+constexpr unsigned byte_pass_resident_blocks = 2;
 
 // ---- Sizes that differ by architecture: RDNA, CDNA, CDNA 4 and NVIDIA.
 
+// With 512 threads, a digit's keys in a tile mostly fill whole sectors of the output.
+constexpr unsigned byte_pass_threads = by_architecture(256, 256, 512, 512);
 // Whether the segmented sort holds its keys in registers throughout. On AMD, an occupancy of two blocks to a
 // unit leaves enough registers for that.
 constexpr bool tile_sort_keeps_keys = by_architecture(true, true, true, false);

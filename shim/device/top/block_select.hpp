@@ -3,10 +3,10 @@
 // Method: segment_lister.hpp lists the wanted keys, and bucket_sort.hpp sorts the list. The kernel
 //   `SelectInSegments` does both, with one block for each segment.
 //
-//   A few long segments would leave most of the GPU idle, so such segments are cut into slices and take two
-//   kernels. `ListSlices` gives each slice a block, which saves its list in global memory. `JoinSlices` has a
-//   block for each slice too. Each of its blocks joins all the lists of its segment, and sorts a share of the
-//   results.
+//   A few long segments, or a few with a large k, would leave most of the GPU idle, so such segments are cut
+//   into slices and take two kernels. `ListSlices` gives each slice a block, which saves its list in global
+//   memory. `JoinSlices` has a block for each slice too. Each of its blocks joins all the lists of its
+//   segment, and sorts a share of the results.
 // Shared memory: a `SegmentLister::Shared`.
 // Barriers: one after the slices' lists are joined, and those of segment_lister.hpp and bucket_sort.hpp.
 #pragma once
@@ -51,12 +51,12 @@ struct BlockSelect {
             const uint32_t sorted_position = listed.before + slot;
             if (sorted_position >= first && sorted_position < k)
                 output.write(segment * output.per_segment() + (sorted_position - first), input, segment,
-                             node.position);
+                             node.position, node.rank);
         };
         const uint32_t wanted = k - listed.before;
-        __shared__ Node splitters[bucket_sort_splitters];
+
         const BucketSort<threads, capacity, 1 << Lister::digit_bits, Node, Ties::AtGreatestRank> sort = {
-            lister.shared.list, listed.count, lister.shared.counters, splitters};
+            lister.shared.list, listed.count, lister.shared.counters};
         sort.visit_sorted(wanted * share / shares, wanted * (share + 1) / shares, write_result);
     }
 };

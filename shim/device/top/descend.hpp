@@ -102,10 +102,9 @@ struct Descend {
     __device__ static void sort_list(Node* list, uint32_t len) {
         if (len <= candidates_for_rank_sort) return rank_sort<Threads>(list, len);
         __shared__ uint32_t counters[1 << tuning::descend_bucket_bits];
-        __shared__ Node splitters[bucket_sort_splitters];
         using Sort =
             BucketSort<Threads, capacity, 1 << tuning::descend_bucket_bits, Node, Ties::AtGreatestRank>;
-        Sort{list, len, counters, splitters}.sort();
+        Sort{list, len, counters}.sort();
     }
 
     // In a middle level, reading a few extra chunks costs less than a sort. So a list of up to this many

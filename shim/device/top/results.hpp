@@ -30,6 +30,15 @@ struct TopOutput {
         keys(to, input.keys(input.segments.begin(segment) + index));
         indices(to, index);
     }
+
+    // The same, given the key's rank too. Most keys then need no second read.
+    template <class Code>
+    __device__ void write(size_t to, const TopInput<Code>& input, size_t segment, size_t index,
+                          Code rank) const {
+        if (!input.order.determines_key(rank)) return write(to, input, segment, index);
+        keys(to, input.order.decode(rank));
+        indices(to, index);
+    }
 };
 
 }  // namespace rocprim_shim

@@ -69,7 +69,7 @@ struct SegmentLister {
         // since the range from the radix select always holds the results.
 #pragma unroll 1
         for (;; may_sample = false) {
-            const Listed listed = list_range(may_sample ? range_by_sample() : range_by_select(), 0, 1);
+            const Listed listed = list_range(may_sample ? range_by_sample(0, 1) : range_by_select(), 0, 1);
             if (holds_results(listed)) return listed;
         }
     }
@@ -77,7 +77,7 @@ struct SegmentLister {
     // Steps 1 and 2 of the method, for slice number `slice` of the segment's `slices`. The block of every
     // slice takes the same sample, and so gets the same bound.
     __device__ Listed list_slice(uint32_t slice, uint32_t slices) const {
-        return list_range(range_by_sample(), slice, slices);
+        return list_range(range_by_sample(slice, slices), slice, slices);
     }
 
 private:
@@ -95,8 +95,8 @@ private:
     }
 
     // Sets each `nodes[j]` to the key at `position_of(j)`.
-    template <unsigned Count, class PositionOf>
-    __device__ void load_nodes(PositionOf position_of, Node (&nodes)[Count]) const {
+    template <unsigned Count, class PositionOf, class Meanwhile>
+    __device__ void load_nodes(PositionOf position_of, Node (&nodes)[Count], Meanwhile meanwhile) const {
 #pragma unroll
         for (unsigned j = 0; j < Count; ++j) nodes[j].position = position_of(j);
         with_key_word<Code>(input.keys.size, [&](auto word) {
@@ -104,6 +104,7 @@ private:
 #pragma unroll
             for (unsigned j = 0; j < Count; ++j) nodes[j].rank = words[lesser(nodes[j].position, len - 1)];
         });
+        meanwhile();
 #pragma unroll
         for (Node& node : nodes) node.rank = input.order.rank(node.rank);
     }
@@ -116,18 +117,47 @@ private:
                                                              wanted, is_narrow_enough, shared.counters);
     }
 
+    // Starts to fetch a cache line of the slice for each thread, so that those keys arrive while the block
+    // selects in the sample. `list_keys` says how the slices are interleaved.
+    __device__ void prefetch_slice(uint32_t slice, uint32_t slices) const {
+        constexpr unsigned lines_per_turn = threads * vector_bytes / cache_line_bytes;
+        const uint32_t turn = threadIdx.x / lines_per_turn * slices + slice;
+        const size_t offset = (turn * lines_per_turn + threadIdx.x % lines_per_turn) * cache_line_bytes;
+        if (offset < len * input.keys.size) vendor::prefetch(keys + offset);
+    }
+
     // Extends the range downwards, to start at the first key in sorted order.
     __device__ static Range from_the_first(Range range) {
         return {{0, 0}, range.high, 0, range.before + range.count};
     }
 
+    // Where the k-th key is expected in a sample. The number of sampled keys that are among the first k has
+    // roughly a Poisson distribution. All of this struct's numbers count sampled keys.
+    struct Forecast {
+        float per_key;
+        float expected;
+        float margin;
+
+        // What the list can hold beyond the bound's margin, and a like margin for the keys within the bound.
+        __device__ float room() const { return capacity * per_key - (expected + 2 * margin); }
+    };
+
+    __device__ Forecast forecast(uint32_t samples) const {
+        const float per_key = float(samples) / float(len);
+        const float expected = float(output.k) * per_key;
+        return {per_key, expected, tuning::block_select_deviations * (sqrtf(expected) + 1)};
+    }
+
     // Step 1. The sample is stratified: the segment is cut into equal stretches, and each stretch gives one
-    // key from a pseudo-random place. A short segment is its own sample.
-    __device__ Range range_by_sample() const {
+    // key from a pseudo-random place. A short segment is its own sample. Half the sample is quicker to load,
+    // and serves if its looser bound still leaves room in the list.
+    __device__ Range range_by_sample(uint32_t slice, uint32_t slices) const {
         constexpr unsigned items = tuning::block_select_samples / threads;
-        constexpr uint32_t most_samples = items * threads;
-        const uint32_t samples = lesser(len, most_samples);
-        const bool is_whole = samples == len;
+        constexpr unsigned most_bits = constant_bit_length(items * threads - 1);
+        const bool is_whole = len <= 1u << most_bits;
+        const unsigned bits =
+            !is_whole && forecast(1u << (most_bits - 1)).room() > 0 ? most_bits - 1 : most_bits;
+        const uint32_t samples = lesser(len, 1u << bits);
         Node nodes[items];
         // An optimisation barrier. Without it, the compiler hoists the positions out of the loop in
         // `list_results`, and registers spill.
@@ -135,22 +165,24 @@ private:
         const auto position_of = [&](unsigned j) {
             const uint32_t i = j * threads + thread;
             if (is_whole) return i;
-            return uint32_t(uint64_t(i) * len / most_samples + hash_below(i, len / most_samples));
+            return i < samples ? uint32_t((uint64_t(i) * len >> bits) + hash_below(i, len >> bits)) : len;
         };
-        load_nodes(position_of, nodes);
+        load_nodes(position_of, nodes, [&] { prefetch_slice(slice, slices); });
         const auto for_each_node = [&](auto function) {
 #pragma unroll
             for (const Node& node : nodes)
                 if (node.position < len) function(node);
         };
 
-        // The number of sampled keys that are among the first k has roughly a Poisson distribution.
-        const float expected = float(output.k) * float(samples) / float(len);
-        const float margin = tuning::block_select_deviations * (sqrtf(expected) + 1);
-        const uint32_t wanted = is_whole ? uint32_t(output.k) - 1 : uint32_t(expected + margin);
+        const Forecast kth = forecast(samples);
+        const uint32_t wanted = is_whole ? uint32_t(output.k) - 1 : uint32_t(kth.expected + kth.margin);
         if (wanted >= samples) return {{0, 0}, Node::last(), 0, len};
+        // A few more keys in the list cost less than another pass of the select, as long as they will fit.
+        const float cheap_samples =
+            lesser(kth.room() - kth.margin, tuning::block_select_spare_keys * kth.per_key);
+        const auto spare_samples = uint32_t(greater(kth.margin / 2, cheap_samples));
         const auto is_narrow_enough = [&](const Range& range) {
-            return range.before + range.count - wanted <= uint32_t(margin / 2);
+            return range.before + range.count - wanted <= spare_samples;
         };
         return from_the_first(select(for_each_node, samples, wanted, is_narrow_enough));
     }
@@ -162,7 +194,7 @@ private:
 #pragma unroll 1
             for (uint32_t first = threadIdx.x; first < len; first += loads * threads) {
                 Node nodes[loads];
-                load_nodes([&](unsigned j) { return first + j * threads; }, nodes);
+                load_nodes([&](unsigned j) { return first + j * threads; }, nodes, [] {});
 #pragma unroll
                 for (const Node& node : nodes)
                     if (node.position < len) function(node);
@@ -184,16 +216,15 @@ private:
         constexpr unsigned width = Vector<W>::width;
         // A thread has a flag for each key that it loads, and the flags must fit one word.
         constexpr unsigned loads = lesser(tuning::block_select_loads, 32 / width);
-        // The slices are interleaved: each takes a round of this many vectors in turn.
-        constexpr unsigned round_vectors = loads * threads;
+        // The slices are interleaved: each takes a vector for each thread in turn.
+        const uint32_t step = slices * threads;
         const auto view = VectorView<W>::of(keys, len);
         const auto vector_count = uint32_t(view.vector_count());
         const Code span = range.high.rank - range.low.rank;
 #pragma unroll 1
-        for (uint32_t first = slice * round_vectors + threadIdx.x; first < vector_count;
-             first += slices * round_vectors) {
+        for (uint32_t first = slice * threads + threadIdx.x; first < vector_count; first += loads * step) {
             Vector<W> loaded[loads];
-            view.load(loaded, first, threads, W(input.order.last_key()));
+            view.load(loaded, first, step, W(input.order.last_key()));
             // A quick test of the ranks alone flags the few keys that may be in the range. Past the upper
             // bound's position, a key with the same rank as that bound is outside the range.
             const bool ties_are_out = first * width > size_t(range.high.position) + view.begin && span > 0;
@@ -209,7 +240,7 @@ private:
             while (flags != 0) {
                 const unsigned item = bit_length(flags) - 1;
                 flags ^= 1u << item;
-                const uint32_t position = (first + item / width * threads) * width + item % width;
+                const uint32_t position = (first + item / width * step) * width + item % width;
                 if (!view.holds(position)) continue;
                 const Node node = {position - uint32_t(view.begin), input.order.rank(view.aligned[position])};
                 if (!range.holds(node)) continue;

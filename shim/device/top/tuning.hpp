@@ -9,8 +9,8 @@ namespace rocprim_shim::tuning {
 
 // Up to this segment length, one block finishes its selection no later than a path of several launches would.
 constexpr size_t block_select_up_to = 1 << 18;
-// The blocks of block_select.hpp saturate the memory bandwidth once there is one block for this many units.
-// Cutting segments into more slices than that gains nothing.
+// The blocks of block_select.hpp nearly saturate the memory bandwidth once there is one block for this many
+// units.
 constexpr size_t block_select_units_per_block = 2;
 // When the segments are many, a block for each is preferred only from this mean length, since a
 // multiprocessor holds only one such block at a time.
@@ -58,8 +58,8 @@ constexpr unsigned insertion_loads = 4;
 // In the top-k by insertion, a segment with more than this many keys for each lane would hold up the block's
 // other segments. It is deferred, and gets a whole warp afterwards.
 constexpr size_t insertion_max_keys_per_lane = 64;
-// The size of the sample in segment_lister.hpp. With a smaller sample, the bound for a large k in a long
-// segment would more often pass more keys than the list holds.
+// The size of the larger sample in segment_lister.hpp, which is a power of two. With a smaller sample, the
+// bound for a large k in a long segment would more often pass more keys than the list holds.
 constexpr unsigned block_select_samples = 4096;
 // The sample's bound lies this many standard deviations past the expected place of the k-th key. The bound is
 // then too tight for one segment in some thousands.
@@ -69,6 +69,11 @@ constexpr unsigned block_select_loads = 4;
 // From this length, cutting a segment into slices, with a block for each, saves more than the second
 // launch costs.
 constexpr size_t block_select_slices_from = 1 << 16;
+// Down to the least length, a shorter segment gains from slices too if k is so large that its results take
+// long to sort, and enough blocks can share that sort.
+constexpr size_t block_select_shared_sort_from = 1024;
+constexpr size_t block_select_shared_sort_least_len = 1 << 14;
+constexpr uint32_t block_select_shared_sort_slices = 4;
 constexpr uint32_t block_select_max_slices = 8;
 // The digit of the grid-wide radix select in radix_select.hpp. A 32-bit key takes three passes.
 constexpr unsigned radix_select_digit_bits = 11;
@@ -85,6 +90,11 @@ constexpr size_t narrow_keys_per_result = 2 << tree_chunk_bits;
 
 // The most shared memory for the descent's list of candidates. This sets the descent's largest k.
 constexpr unsigned candidate_bytes = by_architecture(16384, 16384, 32768, 32768);
+// Where segments are few and long enough for slices, sampling beats the tree of minima from a k this many
+// times less. On AMD the tree does less work.
+constexpr size_t block_select_slices_advantage = by_architecture(1, 1, 1, 4);
+// Up to this many needless keys in the list cost less time than another pass over the sample.
+constexpr unsigned block_select_spare_keys = by_architecture(256, 256, 256, 1024);
 // For block_select.hpp: the shared memory for the list, which sets the largest k; the digit of its radix
 // select and of its bucket sort; and the size of its block.
 constexpr unsigned block_select_list_bytes = by_architecture(24576, 24576, 32768, 65536);

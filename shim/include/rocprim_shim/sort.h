@@ -15,19 +15,16 @@ enum rocprim_shim_methods {
     ROCPRIM_SHIM_METHOD_MERGE = 2,
     /** Sorting networks on tiles, and then merges of the sorted tiles. Segments with offsets need a plan. */
     ROCPRIM_SHIM_METHOD_NETWORK = 3,
-    /** For 16-bit keys with no values. */
+    /** For a whole array of 8-bit or 16-bit keys. */
     ROCPRIM_SHIM_METHOD_COUNTING = 4,
-    /** For 64-bit integers: skips the bits that no key uses. Waits for the device, unless under
-     * graph capture. */
-    ROCPRIM_SHIM_METHOD_PREFIX = 5,
-    /** A radix sort of each row in turn. */
+    /** For a whole array of up to a few million keys: splits it once, between splitters from a sample. */
+    ROCPRIM_SHIM_METHOD_SAMPLE_SORT = 5,
+    /** A sort of each row in turn, as a whole array. */
     ROCPRIM_SHIM_METHOD_ROW_BY_ROW = 6,
     /** For top-k: selects without sorting. In other calls this method means `ROCPRIM_SHIM_METHOD_AUTO`. */
     ROCPRIM_SHIM_METHOD_SELECT = 7,
     /** For 32-bit and 64-bit keys: splits them by their values into parts that fit shared memory. */
-    ROCPRIM_SHIM_METHOD_DISTRIBUTION = 8,
-    /** For a whole array of up to a few million keys: splits it once, between splitters from a sample. */
-    ROCPRIM_SHIM_METHOD_SAMPLE_SORT = 9
+    ROCPRIM_SHIM_METHOD_DISTRIBUTION = 8
 };
 
 typedef struct rocprim_shim_sort_options {
@@ -63,9 +60,7 @@ typedef struct rocprim_shim_sort_buffers {
 
 /** A stable sort. Values are opaque, need no alignment, and are absent if `value_size` is 0.
  *
- * Outside a graph capture, the sort may wait for the device in two cases. The first is 64-bit keys, when
- * `ROCPRIM_SHIM_METHOD_PREFIX` is requested or chosen. The second is a sort within segments, from
- * ROCm 6.2 on. */
+ * From ROCm 6.2 on, a sort within segments may wait for the device, unless under graph capture. */
 rocprim_shim_status rocprim_shim_sort(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                       const rocprim_shim_sort_options* options,
                                       rocprim_shim_sort_buffers keys, rocprim_shim_sort_buffers values,

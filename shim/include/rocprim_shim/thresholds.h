@@ -19,8 +19,6 @@ typedef struct rocprim_shim_threshold {
     /** The path's method, or `ROCPRIM_SHIM_METHOD_AUTO` if the path is not a sort. */
     rocprim_shim_method method;
     rocprim_shim_range built_in;
-    /** No tuning takes the path outside this range. */
-    rocprim_shim_range allowed;
 } rocprim_shim_threshold;
 
 /** Lists the thresholds of a build. All builds have the same names, in the same order. The list is never

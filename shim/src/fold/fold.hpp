@@ -1,6 +1,5 @@
-// Chooses the code for a scan or a reduction. The vendor's library computes the sums, minima and maxima of a
-// whole array whose input and output have the same type. The exceptions are the scans that scan.cpp keeps for
-// our kernels. Our kernels also compute the rest: segments, products, and outputs wider than the input.
+// What the scans and the reductions share: the checks of a job, and the fold that our kernels run for the
+// job.
 #pragma once
 #include "device/block/chunks.hpp"
 #include "device/fold/chunked_reduce.hpp"
@@ -8,10 +7,8 @@
 #include "host/arguments.hpp"
 #include "host/built_types.hpp"
 #include "host/launch.hpp"
-#include "operators.hpp"
 #include "rocprim_shim/fold.h"
 #include "src/block/scans.hpp"
-#include "vendor/iterators.hpp"
 
 namespace rocprim_shim {
 
@@ -92,65 +89,11 @@ void chunked_reduce(Call& call, const Fold& fold, const Segments& segments) {
     launch(call, chunks.count + 1, ChunkedReduce<Fold>{chunks});
 }
 
-// A fold as the vendors take it. The codec converts between what is stored and the accumulator.
-template <class StoredType, class AccumulatorType, class Codec, class Op>
-struct VendorFold {
-    using Stored = StoredType;
-    using Accumulator = AccumulatorType;
-    Codec codec;
-    Op op;
-    // What an empty input reduces to.
-    Accumulator empty;
-
-    // The iterator through which the vendor reads or writes `data`. It is a plain pointer where there is
-    // nothing to convert, since the vendors tune their kernels for plain pointers.
-    template <class T>
-    auto view(T* data) const {
-        if constexpr (is_same<Codec, SumCodec<Accumulator, Accumulator>>)
-            return data;
-        else
-            return coded<Accumulator>(data, codec);
-    }
-
-    // A float result always passes through the codec, which gives a NaN its canonical bits.
-    auto view_of_result(Stored* result) const {
-        if constexpr (is_integer<Accumulator>)
-            return view(result);
-        else
-            return coded<Accumulator>(result, codec);
-    }
-};
-
-// Integers add as unsigned words of their own size.
-template <class T>
-auto vendor_sum() {
-    using Element = Conditional<is_integer<T>, Word<sizeof(T)>, T>;
-    using Accumulator = Conditional<is_integer<T>, Element, AccumulatorOf<T>>;
-    using Codec = SumCodec<Element, Accumulator>;
-    return VendorFold<typename Codec::Stored, Accumulator, Codec, vendor::Plus<Accumulator>>{};
-}
-
-template <class W>
-auto vendor_extremum(const FoldJob& job) {
-    const WinnerOrder<W> order = winner_order<W>(job);
-    return VendorFold<W, W, WinnerOrder<W>, vendor::Maximum<W>>{order, {}, order.identity()};
-}
-
-// Calls `function` with the job's `VendorFold`. `function` returns whether it queued the job, and that
-// result is passed on. For a fold that the vendor does not compute, the result is false and `function` is
-// not called.
-template <class Function>
-bool with_vendor_fold(const FoldJob& job, const Segments& segments, Function function) {
-    if (!segments.is_whole(job.len) || job.input_type != job.output_type) return false;
-    bool has_run = false;
-    with_type(job.input_type, [&](auto element) {
-        using T = decltype(element);
-        if constexpr (is_built<T>()) {
-            if (job.op == ROCPRIM_SHIM_OP_SUM) has_run = function(vendor_sum<T>());
-            if (is_extremum(job)) has_run = function(vendor_extremum<Word<sizeof(T)>>(job));
-        }
-    });
-    return has_run;
+// Whether the job is a sum, a minimum or a maximum of a whole array, in the input's own type. Such a job has
+// the quickest code.
+inline bool is_plain(const FoldJob& job, const Segments& segments) {
+    const bool has_plain_op = job.op == ROCPRIM_SHIM_OP_SUM || is_extremum(job);
+    return has_plain_op && segments.is_whole(job.len) && job.input_type == job.output_type;
 }
 
 }  // namespace rocprim_shim

@@ -1,24 +1,35 @@
 // Reductions.
-#include "reduce.hpp"
-
 #include "device/fold/arg_reduce.hpp"
 #include "device/fold/tuning.hpp"
+#include "device/fold/whole_reduce.hpp"
 #include "src/fold/fold.hpp"
 
 namespace rocprim_shim {
 namespace {
 
-// Returns true, since the vendor reduces every fold that `with_vendor_fold` gives.
-template <class Fold>
-bool vendor_reduce(Call& call, const Fold& fold, const FoldJob& job) {
-    using Stored = typename Fold::Stored;
-    const auto input = static_cast<const Stored*>(job.input);
-    const auto output = fold.view_of_result(static_cast<Stored*>(job.output));
-    call.vendor([&](void* temp, size_t& bytes) {
-        return vendor::reduce(temp, bytes, input, fold.codec, output, job.len, fold.empty, fold.op,
-                              call.stream());
+template <class Reduction>
+void reduce_whole(Call& call, const FoldJob& job, const Reduction& reduction) {
+    using Kernel = ReduceTiles<Reduction>;
+    using Stored = typename Reduction::Stored;
+    const size_t blocks =
+        blocks_to_fill(greater<size_t>(job.len, 1), Kernel::tile_len, tuning::whole_reduce_resident_blocks);
+    const WholeTotals<Reduction> totals = {reduction, call.take<typename Reduction::Total>(blocks),
+                                           uint32_t(blocks), static_cast<Stored*>(job.output)};
+    launch(call, blocks, Kernel{totals, static_cast<const Stored*>(job.input), job.len});
+    if (blocks > 1) launch(call, 1, ReduceTotals<Reduction>{totals});
+}
+
+void reduce_plainly(Call& call, const FoldJob& job) {
+    with_type(job.input_type, [&](auto element) {
+        using T = decltype(element);
+        using W = Word<sizeof(T)>;
+        if constexpr (is_built<T>()) {
+            if (is_extremum(job))
+                reduce_whole(call, job, WholeExtremum<W>{winner_order<CodeOf<W>>(job)});
+            else
+                reduce_whole(call, job, WholeSum<Conditional<is_integer<T>, W, T>>{});
+        }
     });
-    return true;
 }
 
 // The argmin or argmax of a whole array. `len` is not 0.
@@ -61,7 +72,7 @@ void reduce_segments(Call& call, const rocprim_shim_reduce_args& args) {
 
 void reduce(Call& call, const FoldJob& job, const Segments& segments) {
     check_types(job);
-    if (with_vendor_fold(job, segments, [&](auto fold) { return vendor_reduce(call, fold, job); })) return;
+    if (is_plain(job, segments)) return reduce_plainly(call, job);
     with_fold(job, [&](auto fold) { chunked_reduce(call, fold, segments); });
 }
 

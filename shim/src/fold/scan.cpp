@@ -11,6 +11,7 @@
 #include "limits.hpp"
 #include "src/block/bitmap.hpp"
 #include "src/fold/fold.hpp"
+#include "vendor/iterators.hpp"
 
 namespace rocprim_shim {
 namespace {
@@ -119,24 +120,37 @@ bool scan_in_single_pass(Call& call, const FoldJob& job, const Segments& segment
     return is_queued;
 }
 
-// Returns false, with nothing queued, where the vendor's scan is unsound. That includes every sum of floats.
-// The vendor's look-back adds whichever partial sums happen to be ready, so its float results are neither
-// repeatable nor monotone.
-template <class Fold>
-bool vendor_scan(Call& call, const Fold& fold, const FoldJob& job, const void* initial) {
-    using Stored = typename Fold::Stored;
-    using Accumulator = typename Fold::Accumulator;
-    constexpr bool is_sound = is_integer<Accumulator> && vendor::scan_is_sound(sizeof(Accumulator));
-    if constexpr (is_sound) {
-        const Accumulator start = initial ? fold.codec.encode(read_element<Stored>(initial)) : Accumulator{};
-        const auto input = fold.view(static_cast<const Stored*>(job.input));
-        const auto output = fold.view(static_cast<Stored*>(job.output));
+// Scans words of type `W`. Integers add as unsigned words. A minimum or a maximum is the maximum of the
+// codes.
+template <class W>
+void vendor_scan_words(Call& call, const FoldJob& job, const void* initial) {
+    const auto scan = [&](auto input, auto output, W start, auto op) {
         call.vendor([&](void* temp, size_t& bytes) {
-            return vendor::scan(temp, bytes, input, output, job.len, initial ? &start : nullptr, fold.op,
+            return vendor::scan(temp, bytes, input, output, job.len, initial ? &start : nullptr, op,
                                 call.stream());
         });
+    };
+    const auto* const input = static_cast<const W*>(job.input);
+    auto* const output = static_cast<W*>(job.output);
+    const W start = initial ? read_element<W>(initial) : W{};
+    if constexpr (any_integer_built(sizeof(W))) {
+        if (!is_extremum(job)) return scan(input, output, start, vendor::Plus<W>{});
     }
-    return is_sound;
+    const WinnerOrder<W> order = winner_order<W>(job);
+    scan(coded<W>(input, order), coded<W>(output, order), order.encode(start), vendor::Maximum<W>{});
+}
+
+// The job must be plain. Returns false, with nothing queued, where the vendor's scan is unsound. That
+// includes every sum of floats. The vendor's look-back adds whichever partial sums happen to be ready, so its
+// float results are neither repeatable nor monotone.
+bool vendor_scan(Call& call, const FoldJob& job, const void* initial) {
+    const Format format = format_of(job.input_type);
+    if (format.kind == Kind::Float && !is_extremum(job)) return false;
+    with_word(format.size, [&](auto word) {
+        if constexpr (any_built(sizeof word) && vendor::scan_is_sound(sizeof word))
+            vendor_scan_words<decltype(word)>(call, job, initial);
+    });
+    return vendor::scan_is_sound(format.size);
 }
 
 bool vendor_may_scan(const FoldJob& job, bool is_exclusive) {
@@ -159,10 +173,9 @@ void scan(Call& call, const rocprim_shim_scan_args& args) {
     const Segments segments = segments_to_scan(call, args);
     if (job.len == 0) return;
     if (!is_reversed && scan_in_single_pass(call, job, segments, initial)) return;
-    if (!is_reversed && vendor_may_scan(job, initial != nullptr)) {
-        const auto by_vendor = [&](auto fold) { return vendor_scan(call, fold, job, initial); };
-        if (with_vendor_fold(job, segments, by_vendor)) return;
-    }
+    const bool suits_vendor =
+        !is_reversed && is_plain(job, segments) && vendor_may_scan(job, initial != nullptr);
+    if (suits_vendor && vendor_scan(call, job, initial)) return;
     with_fold(job, [&](auto fold) {
         if (segments.has_gaps(job.len)) copy_through(call, job, fold);
         scan_segments(call, fold, segments, initial, is_reversed);

@@ -45,10 +45,10 @@ PerRow<T> per_row(rocprim_shim_setting setting) {
 
 // Launches the kernel as often as it takes to cover the rows, which may be more than one grid holds.
 template <class Kernel, class T>
-void launch_for_rows(Call& call, const Job<T>& job, size_t rows_per_block) {
-    const size_t most_rows = max_grid_threads / Kernel::shape.threads * rows_per_block;
+void launch_for_rows(Call& call, const Job<T>& job, size_t rows_per_block, size_t blocks_per_row = 1) {
+    const size_t most_rows = max_grid_threads / Kernel::shape.threads / blocks_per_row * rows_per_block;
     for (size_t first = 0; first < job.rows.count; first += most_rows)
-        launch(call, divide_up(lesser(job.rows.count - first, most_rows), rows_per_block),
+        launch(call, divide_up(lesser(job.rows.count - first, most_rows), rows_per_block) * blocks_per_row,
                Kernel{job, first});
 }
 
@@ -59,12 +59,14 @@ void sample_rows(Call& call, Job<T> job) {
         return launch_for_rows<PickInShortRows<T>>(call, job, block_warps);
     job.chunk_maxima = call.take<float>(job.maxima_before(count, job.rows.extent));
     job.slices = slices_for(job.rows);
+    if (job.rows.longest >= tuning::sample_shortlist_from && !every_row_keeps_few(job.options))
+        job.shortlists = call.take<AtomicU64>(job.rows.extent / tuning::sample_logits_per_shortlisted);
     if (job.slices > 1) {
         job.surveys = call.take<RowSurvey>(count);
         launch(call, count * job.slices, FindMaxima<T>{job});
         if (!every_row_keeps_few(job.options)) launch(call, count * job.slices, TallySlices<T>{job});
     }
-    launch_for_rows<PickTokens<T>>(call, job, 1);
+    launch_for_rows<PickTokens<T>>(call, job, 1, PickTokens<T>::blocks_per_row(job));
 }
 
 void sample(Call& call, const rocprim_shim_sample_args& args) {
@@ -77,7 +79,8 @@ void sample(Call& call, const rocprim_shim_sample_args& args) {
         using T = decltype(logit);
         if constexpr (!is_integer<T> && sizeof(T) <= 4 && is_built<T>()) {
             const auto* logits = static_cast<const T*>(args.logits.data);
-            sample_rows(call, Job<T>{logits, rows, options_of(args), args.tokens, nullptr, 1, nullptr});
+            sample_rows(call,
+                        Job<T>{logits, rows, options_of(args), args.tokens, nullptr, 1, nullptr, nullptr});
         }
     });
 }

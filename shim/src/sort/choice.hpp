@@ -17,9 +17,15 @@ inline bool merge_sort_is_quickest(const Call& call, size_t key_size, size_t len
     }
 }
 
+// Whether the vendor's radix sort would need extra launches, to recode the keys or to make indices.
+inline bool costs_vendor_more(const SortJob& job) { return flip_for_variant(job) != 0 || job.discards_keys; }
+
 inline bool sample_sort_is_quickest(const Call& call, const SortJob& job) {
     const auto is_within = [&](Threshold threshold) {
-        return is_chosen(call, threshold, job.len) && sample_sort_applies(job);
+        const size_t measure =
+            costs_vendor_more(job) ? greater(job.len, tuning::sample_sort_judged_at) : job.len;
+        return (is_chosen(call, threshold, job.len) || is_chosen(call, threshold, measure)) &&
+               sample_sort_applies(job);
     };
     switch (job.key.size) {
     case 2: return is_within(Threshold::SampleSort2ByteKeys);
@@ -27,6 +33,18 @@ inline bool sample_sort_is_quickest(const Call& call, const SortJob& job) {
     case 8: return is_within(Threshold::SampleSort8ByteKeys);
     default: return false;
     }
+}
+
+inline bool counting_is_quickest(const Call& call, const SortJob& job) {
+    return job.key.size == 2 && job.values.size == 0 && job.uses_all_bits() &&
+           is_chosen(call, Threshold::Counting, job.len);
+}
+
+inline bool byte_passes_are_quickest(const Call& call, const SortJob& job) {
+    if (job.key.size > 2) return false;
+    if (is_chosen(call, Threshold::CountingByBytes, job.len)) return true;
+    return costs_vendor_more(job) &&
+           is_chosen(call, Threshold::CountingByBytes, lesser(job.len, tuning::byte_passes_judged_at));
 }
 
 inline bool distribution_is_quickest(const Call& call, const SortJob& job) {
@@ -52,10 +70,8 @@ inline bool distribution_is_quickest(const Call& call, const SortJob& job) {
 inline rocprim_shim_method quickest_for_whole(const Call& call, const SortJob& job) {
     if (sample_sort_is_quickest(call, job)) return ROCPRIM_SHIM_METHOD_SAMPLE_SORT;
     if (merge_sort_is_quickest(call, job.key.size, job.len)) return ROCPRIM_SHIM_METHOD_MERGE;
-    if (job.key.size == 2 && is_chosen(call, Threshold::Counting, job.len))
+    if (counting_is_quickest(call, job) || byte_passes_are_quickest(call, job))
         return ROCPRIM_SHIM_METHOD_COUNTING;
-    if (may_have_unused_bits(job) && is_chosen(call, Threshold::Prefix, job.len))
-        return ROCPRIM_SHIM_METHOD_PREFIX;
     return distribution_is_quickest(call, job) ? ROCPRIM_SHIM_METHOD_DISTRIBUTION : ROCPRIM_SHIM_METHOD_RADIX;
 }
 
@@ -97,6 +113,12 @@ inline bool is_automatic(const SortJob& job) {
     return job.method == ROCPRIM_SHIM_METHOD_AUTO || job.method == ROCPRIM_SHIM_METHOD_SELECT;
 }
 
+// The counting method has two paths, and both take 16-bit keys with no values. A caller who names the method
+// gets the path that counts whole keys.
+inline bool prefers_byte_passes(const Call& call, const SortJob& job) {
+    return is_automatic(job) && byte_passes_are_quickest(call, job) && !counting_is_quickest(call, job);
+}
+
 // Chooses the sort for values that the vendor cannot move. Our radix sort gives each segment only one block,
 // and each of its passes is slow.
 inline bool prefers_network_to_own_radix(const Call& call, const SortJob& job) {
@@ -128,13 +150,7 @@ inline bool suits_as_stand_in(const Call& call, const SortJob& job, rocprim_shim
 inline rocprim_shim_method wanted_method(const Call& call, const SortJob& job) {
     if (is_automatic(job))
         return job.is_whole() ? quickest_for_whole(call, job) : quickest_for_segments(call, job);
-    if (is_barred(call, job.method)) return ROCPRIM_SHIM_METHOD_RADIX;
-    // Floats have no unused bits to skip. So they go straight to the path that the prefix method takes for
-    // integers with no unused bits.
-    const bool is_whole_f64 = job.key.kind == Kind::Float && job.key.size == 8 && job.is_whole();
-    if (job.method == ROCPRIM_SHIM_METHOD_PREFIX && is_whole_f64 && distribution_is_quickest(call, job))
-        return ROCPRIM_SHIM_METHOD_DISTRIBUTION;
-    return job.method;
+    return is_barred(call, job.method) ? ROCPRIM_SHIM_METHOD_RADIX : job.method;
 }
 
 }  // namespace rocprim_shim

@@ -24,6 +24,8 @@ public:
         leaves_ = call.take<Piece>(max_leaves());
         if (!has_buckets()) return;
         job_.take_spares(call);
+        verdicts_ = take_order_verdicts(call, job);
+        sampled_ = {call.take<Code>(ranked_len()), ranked_len()};
         for (Group<Code>*& groups : groups_) groups = call.take<Group<Code>>(capacities().groups());
         tiles_ = call.take<Tile<Code>>(capacities().pieces());
         const size_t row_count = job.len / Bucket<Code>::positions_per_row;
@@ -39,7 +41,9 @@ public:
             sort_leaves(short_segments(), job_.keys, job_.values, job_.segments.count);
         if (!has_buckets()) return;
 
-        launch(call_, plan_blocks(0), ListFirstTiles<Code>{groups(0), tiles(0)});
+        launch(call_, plan_blocks(0),
+               ListFirstTiles<Code>{groups(0), tiles(0), verdicts_, ordered_columns(job_), sampled_,
+                                    &totals_->sample});
         for (unsigned level = 0; level < levels; ++level) {
             split(level);
             plan(level);
@@ -81,13 +85,25 @@ private:
         return level;
     }
 
-    // The number of digits that the first level uses. Parts of over half a leaf cannot be joined, and would
-    // leave each leaf partly empty. With fewer digits at the first level, such parts grow to fill a leaf.
-    uint32_t first_digit_count() const {
-        const size_t part_len = job_.segments.mean_len() >> (digit_bits * (expected_last_level() + 1));
+    // The mean length of the expected last level's parts, if the first level uses all its digits.
+    size_t expected_part_len() const {
+        return job_.segments.mean_len() >> (digit_bits * (expected_last_level() + 1));
+    }
+
+    // The first level's digits with which each of those parts grows to fill a leaf. Fewer digits also make
+    // the first level's fragments longer.
+    uint32_t digits_to_fill_leaves() const {
         const size_t wanted_len = leaf_len<Code> * tuning::distribution_wanted_leaf_fill / 100;
-        if (2 * part_len <= leaf_len<Code> || part_len >= wanted_len) return digit_count;
-        return uint32_t(divide_up(digit_count * part_len, wanted_len));
+        const size_t digits = divide_up(digit_count * expected_part_len(), wanted_len);
+        return uint32_t(greater(lesser<size_t>(digits, digit_count), tuning::distribution_least_digits));
+    }
+
+    // Uneven keys would overfill such leaves. So they take fewer digits only if their parts are over half a
+    // leaf. Such parts cannot be joined, and would leave each leaf partly empty.
+    FirstDigitCounts first_digit_counts() const {
+        const uint32_t to_fill = digits_to_fill_leaves();
+        const uint32_t for_any = 2 * expected_part_len() > leaf_len<Code> ? to_fill : digit_count;
+        return {for_any, job_.is_whole() && expected_last_level() != 0 ? to_fill : for_any};
     }
 
     // Whether a level's split writes to the output, and not to the spare. The expected last level writes to
@@ -121,23 +137,45 @@ private:
                                        tuning::distribution_plan_blocks_per_unit * compute_units()));
     }
 
-    // Returns the sample's length.
-    uint32_t take_sample() {
+    static uint32_t prefetch_distance() {
+        return uint32_t(tuning::distribution_prefetch_pieces_per_unit * compute_units());
+    }
+
+    // The greatest power of two that is at most one in `keys_per_sample` of the keys, within `least..=most`.
+    // Both ends are powers of two.
+    uint32_t share_of_keys(size_t keys_per_sample, size_t least, size_t most) const {
+        size_t len = most;
+        while (len > least && len * keys_per_sample > job_.len) len /= 2;
+        return uint32_t(len);
+    }
+
+    uint32_t sample_len() const {
         using Sampler = SampleCells<Code>;
-        size_t blocks = tuning::distribution_sample_max_blocks;
-        while (blocks > 1 &&
-               blocks * Sampler::keys_per_block * tuning::distribution_keys_per_sample > job_.len)
-            blocks /= 2;
+        return share_of_keys(tuning::distribution_keys_per_sample, Sampler::keys_per_block,
+                             Sampler::most_keys);
+    }
+
+    // The sampled keys from which splitters are taken.
+    uint32_t ranked_len() const {
+        return lesser(sample_len(),
+                      share_of_keys(tuning::distribution_keys_per_ranked, tuning::distribution_least_ranked,
+                                    tuning::distribution_most_ranked));
+    }
+
+    void take_sample() {
+        using Sampler = SampleCells<Code>;
         const auto* keys = reinterpret_cast<const Code*>(job_.keys.input);
-        launch(call_, blocks, Sampler{job_.order<Code>(), keys, job_.segments, &totals_->sample});
-        return uint32_t(blocks * Sampler::keys_per_block);
+        launch(call_, sample_len() / Sampler::keys_per_block + verdicts_.blocks(),
+               Sampler{job_.order<Code>(), keys, job_.segments, &totals_->sample, sampled_, verdicts_});
     }
 
     void list_segments() {
-        ListSegments<Code> kernel = {job_.segments,       nullptr,   0,
-                                     first_digit_count(), groups(0), short_segments()};
+        ListSegments<Code> kernel = {
+            job_.segments, nullptr,          0,        job_.key.kind == Kind::Float, first_digit_counts(),
+            groups(0),     short_segments(), verdicts_};
         if (has_buckets()) {
-            kernel.sample_len = take_sample();
+            take_sample();
+            kernel.sample_len = sample_len();
             kernel.sample = &totals_->sample;
         }
         launch(call_, divide_up(job_.segments.count, block_threads), kernel);
@@ -163,9 +201,8 @@ private:
         const size_t likely_tiles = lesser(job_.len / tile_len<Code> + digit_count, capacities().pieces());
         launch(call_, blocks_at(level, likely_tiles),
                SplitTiles<Code, IsFirst>{job_.order<Code>(), column_at(level, job_.keys),
-                                         column_at(level, job_.values), ties_differ(), uint32_t(job_.len),
-                                         uint32_t(compute_units()), tiles(level), fragments_,
-                                         &totals_->sample, rows_});
+                                         column_at(level, job_.values), ties_differ(), prefetch_distance(),
+                                         tiles(level), fragments_, &totals_->sample, rows_});
     }
 
     void plan(unsigned level) {
@@ -187,8 +224,8 @@ private:
 
     void sort_leaves(List<Piece> list, const Column& keys, const Column& values, size_t blocks) {
         launch(call_, lesser(blocks, max_grid_threads / leaf_threads<Code>),
-               SortLeaves<Code>{job_.order<Code>(), keys, values, ties_differ(), list, fragments_,
-                                uint32_t(compute_units())});
+               SortLeaves<Code>{job_.order<Code>(), keys, values, ties_differ(), job_.discards_keys, list,
+                                fragments_, prefetch_distance()});
     }
 
     Call& call_;
@@ -196,6 +233,8 @@ private:
     Totals* totals_;
     Piece* leaves_;
     // These are null if there are no buckets.
+    OrderVerdicts verdicts_ = {};
+    SampledRanks<Code> sampled_ = {};
     Group<Code>* groups_[2] = {};
     Tile<Code>* tiles_ = nullptr;
     TileRow<Code>* rows_ = nullptr;
@@ -211,8 +250,18 @@ bool distribution_fits_gpu() {
     return distribution::SplitTiles<uint32_t, true>::shared_bytes <= vendor::max_shared_bytes();
 }
 
+static bool distribution_applies(const SortJob& job) {
+    return job.key.size >= 4 && job.len <= segment_limit && distribution_fits_gpu();
+}
+
+bool distribution_splits(const SortJob& job) {
+    const size_t leaf_len =
+        job.key.size == 8 ? distribution::leaf_len<uint64_t> : distribution::leaf_len<uint32_t>;
+    return distribution_applies(job) && job.segments.longest > leaf_len;
+}
+
 bool sort_by_distribution(Call& call, const SortJob& job) {
-    if (job.key.size < 4 || job.len > segment_limit || !distribution_fits_gpu()) return false;
+    if (!distribution_applies(job)) return false;
     if (job.has_gaps()) job.copy_input_to_output(call);
     with_key_code(job.key.size, [&](auto code) { distribution::Sort<decltype(code)>(call, job).queue(); });
     return true;

@@ -8,13 +8,17 @@
 namespace rocprim_shim {
 namespace {
 
-// The sample sort knows where each key came from, so it needs no indices as its input. Returns false, with
-// nothing queued, if the job takes another path.
-bool sample_sort_makes_indices(Call& call, SortJob job, const Segments& numbering, StoreWord indices) {
-    job.values = Column::of(nullptr, indices.data, nullptr, indices.size);
-    const bool is_plain = numbering.is_whole(job.len) && !job.nans_last && job.values.has_words();
-    return is_plain && sample_sort_applies(job) &&
-           wanted_method(call, job) == ROCPRIM_SHIM_METHOD_SAMPLE_SORT && sort_by_sampling(call, job);
+// Whether the job's method knows where each key came from, and so needs no indices as its input.
+bool makes_own_indices(const Call& call, const SortJob& job, const Segments& numbering) {
+    const bool is_plain = job.is_whole() && numbering.is_whole(job.len) &&
+                          !job.segments.has_unknown_lengths && !job.nans_last && job.values.has_words();
+    if (!is_plain || job.len <= 1 || job.bits.width() == 0 || !has_sorts_for(job.key)) return false;
+    switch (wanted_method(call, job)) {
+    case ROCPRIM_SHIM_METHOD_SAMPLE_SORT: return sample_sort_applies(job);
+    case ROCPRIM_SHIM_METHOD_DISTRIBUTION: return distribution_splits(job);
+    case ROCPRIM_SHIM_METHOD_COUNTING: return byte_passes_apply(job);
+    default: return false;
+    }
 }
 
 void argsort(Call& call, const rocprim_shim_argsort_args& args) {
@@ -24,6 +28,7 @@ void argsort(Call& call, const rocprim_shim_argsort_args& args) {
     if (job.len == 0) return report_method(args.order, no_method);
     const void* const keys = job.nans_last ? copy_with_nans_last(call, job, args.keys) : args.keys;
     job.nans_last = false;
+    job.discards_keys = true;
 
     // Sorting 4-byte indices and converting them is quicker than sorting 8-byte ones.
     const size_t sorted_size = job.segments.longest - 1 > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
@@ -44,7 +49,8 @@ void argsort(Call& call, const rocprim_shim_argsort_args& args) {
 rocprim_shim_method sort_with_indices(Call& call, SortJob job, const Segments& numbering, StoreWord indices) {
     const Call::Scope scope(call);
     require(!job.keys.spare, "a sort with indices takes no spare");
-    if (sample_sort_makes_indices(call, job, numbering, indices)) return ROCPRIM_SHIM_METHOD_SAMPLE_SORT;
+    job.values = Column::of(nullptr, indices.data, nullptr, indices.size);
+    if (makes_own_indices(call, job, numbering)) return sort(call, job);
     // The indices must be sorted in place if and only if the keys are.
     void* const unsorted = job.keys.is_in_place() ? indices.data : call.take(job.len, indices.size);
     map(call, numbering.extent, LoadIndexInSegment{numbering}, StoreWord{unsorted, indices.size});

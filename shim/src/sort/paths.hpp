@@ -1,6 +1,7 @@
 // The paths that a sort can take. Every path gives the same bytes.
 #pragma once
 
+#include "device/sort/ordered_input.hpp"
 #include "device/sort/tuning.hpp"
 #include "src/sort/sort.hpp"
 #include "src/sort/variants.hpp"
@@ -8,8 +9,19 @@
 namespace rocprim_shim {
 
 inline SortVariant variant_of(const SortJob& job) {
-    return {job.key.kind, job.key.size, job.values.size, job.descending};
+    return {job.key.kind == Kind::Float ? Kind::Float : Kind::Unsigned, job.key.size, job.values.size};
 }
+
+// The bits to invert in each key, so that the variant gives the job's order.
+inline uint64_t flip_for_variant(const SortJob& job) {
+    const auto order = job.order<uint64_t>();
+    if (!order.is_float()) return order.flip;
+    // Negating floats reverses their order, and keeps the zeros equal.
+    return job.descending ? order.sign_bit : 0;
+}
+
+// Only `SortJob::of_words` can give keys of a size for which this build has no vendor's sort.
+inline bool has_sorts_for(Format key) { return key.kind == Kind::Float || any_integer_built(key.size); }
 
 // The buffers for a vendor's sort that reads the inputs and writes the outputs, with no double buffer.
 inline UntypedSortBuffers input_to_output(const SortJob& job) {
@@ -20,9 +32,14 @@ inline UntypedSortBuffers input_to_output(const SortJob& job) {
 // The passes of the vendor's radix sort over these bits.
 inline size_t radix_passes(BitRange bits) { return divide_up(bits.width(), tuning::vendor_pass_bits); }
 
-// Whether `sort_by_prefix` applies to the job.
-inline bool may_have_unused_bits(const SortJob& job) {
-    return job.key.size == 8 && job.key.kind != Kind::Float && job.is_whole() && job.uses_all_bits();
+// The scratch for the check of whether the job's keys are in order already, if the job is worth that check.
+inline OrderVerdicts take_order_verdicts(Call& call, const SortJob& job) {
+    const bool is_checked = job.is_whole() && job.len >= tuning::ordered_check_from;
+    return {is_checked ? call.take<uint8_t>(OrderVerdicts::slices) : nullptr};
+}
+
+inline OrderedColumns ordered_columns(const SortJob& job) {
+    return {job.discards_keys ? Column{} : job.keys, job.values, uint32_t(job.len)};
 }
 
 // In nans.cpp.
@@ -31,13 +48,16 @@ rocprim_shim_method sort_with_nans_last(Call& call, SortJob job);
 // In unknown_lengths.cpp.
 rocprim_shim_method sort_with_unknown_lengths(Call& call, const SortJob& job);
 
-// In distribution.cpp: whether the current device has enough shared memory for the distribution sort.
+// In distribution.cpp: whether the current device has enough shared memory for the distribution sort, and
+// whether that sort would take the job and split its keys.
 bool distribution_fits_gpu();
+bool distribution_splits(const SortJob& job);
 
-// In sample_sort.cpp: whether `sort_by_sampling` takes the job, on the current device.
+// Whether `sort_by_sampling`, or `sort_by_byte_passes`, takes the job on the current device.
 bool sample_sort_applies(const SortJob& job);
+bool byte_passes_apply(const SortJob& job);
 
-// In radix.cpp. `vendor_radix_sort` needs a job whose base variant is built, and for which
+// In radix.cpp. `vendor_radix_sort` needs a job whose variant is built, and for which
 // `vendor_radix_sort_may_hang` is false. `own_radix_sort` takes any job.
 bool vendor_radix_sort_may_hang(const SortJob& job);
 void vendor_radix_sort(Call& call, SortJob job);
@@ -48,10 +68,8 @@ rocprim_shim_method own_radix_sort(Call& call, SortJob job);
 // take. Each path has its own file in this folder.
 bool sort_by_network(Call& call, SortJob job);
 bool sort_by_distribution(Call& call, const SortJob& job);
-// If the values' input is null, each key's value is its index.
 bool sort_by_sampling(Call& call, const SortJob& job);
 bool sort_by_counting(Call& call, const SortJob& job);
-// With `may_distribute`, keys that use most of their bits take the distribution sort.
-bool sort_by_prefix(Call& call, const SortJob& job, bool may_distribute);
+bool sort_by_byte_passes(Call& call, SortJob job);
 
 }  // namespace rocprim_shim

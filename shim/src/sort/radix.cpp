@@ -30,13 +30,12 @@ void copy_back(Call& call, const SortJob& job, const Column& column) {
 }
 
 // Queues the vendor's sort, and returns whether the result is in `other_keys` and `other_values`.
-bool queue_vendor_sort(Call& call, const SortJob& job, SortVariant variant, BitRange bits,
-                       UntypedSortBuffers buffers) {
+bool queue_vendor_sort(Call& call, const SortJob& job, BitRange bits, UntypedSortBuffers buffers) {
     with_word(job.key.size, [&](auto word) {
         if (job.is_whole())
-            radix_sort<sizeof word>(call, variant, buffers, job.len, bits);
+            radix_sort<sizeof word>(call, variant_of(job), buffers, job.len, bits);
         else
-            segmented_sort<sizeof word>(call, variant, buffers, job.segments, bits);
+            segmented_sort<sizeof word>(call, variant_of(job), buffers, job.segments, bits);
     });
     return buffers.in_other;
 }
@@ -45,23 +44,15 @@ bool queue_vendor_sort(Call& call, const SortJob& job, SortVariant variant, BitR
 void sort_directly(Call& call, SortJob job) {
     if (!job.keys.is_in_place() && !job.keys.spare) {
         if (job.has_gaps()) job.copy_input_to_output(call);
-        queue_vendor_sort(call, job, variant_of(job), job.bits, input_to_output(job));
+        queue_vendor_sort(call, job, job.bits, input_to_output(job));
         return;
     }
     job.copy_input_to_output(call);
     const UntypedSortBuffers buffers = prepare_ping_pong(call, job);
-    const bool is_in_spare = queue_vendor_sort(call, job, variant_of(job), job.bits, buffers);
+    const bool is_in_spare = queue_vendor_sort(call, job, job.bits, buffers);
     if (!is_in_spare) return;
     copy_back(call, job, job.keys);
     copy_back(call, job, job.values);
-}
-
-// The bits to invert in each key, so that the base variant gives the job's order.
-uint64_t flip_for_base_variant(const SortJob& job) {
-    const auto order = job.order<uint64_t>();
-    if (!order.is_float()) return order.flip;
-    // Negating floats reverses their order, and keeps the zeros equal.
-    return job.descending ? order.sign_bit : 0;
 }
 
 enum class Recoding { Apply, Undo };
@@ -70,28 +61,22 @@ enum class Recoding { Apply, Undo };
 void recode_keys(Call& call, const SortJob& job, const void* from, unsigned rotation, Recoding recoding) {
     with_word(job.key.size, [&](auto word) {
         using W = decltype(word);
-        const LoadRecoded<W> load = {static_cast<const W*>(from), W(flip_for_base_variant(job)), rotation,
+        const LoadRecoded<W> load = {static_cast<const W*>(from), W(flip_for_variant(job)), rotation,
                                      recoding == Recoding::Undo};
         map(call, job.len, load, StoreTo<W>{reinterpret_cast<W*>(job.keys.output)});
     });
 }
 
-// Recodes the keys for the base variant, sorts them, and restores them. The recoding also moves the bit range
+// Recodes the keys for the variant, sorts them, and restores them. The recoding also moves the bit range
 // `rotation` bits lower.
 void sort_recoded(Call& call, SortJob job, unsigned rotation) {
     recode_keys(call, job, job.keys.input, rotation, Recoding::Apply);
     call.copy(job.values.output, job.values.input, job.len * job.values.size);
     const BitRange rotated_bits = {job.bits.begin - rotation, job.bits.end - rotation};
     const UntypedSortBuffers buffers = prepare_ping_pong(call, job);
-    const bool is_in_spare = queue_vendor_sort(call, job, variant_of(job).base(), rotated_bits, buffers);
+    const bool is_in_spare = queue_vendor_sort(call, job, rotated_bits, buffers);
     recode_keys(call, job, is_in_spare ? job.keys.spare : job.keys.output, rotation, Recoding::Undo);
     if (is_in_spare) copy_back(call, job, job.values);
-}
-
-// Whether the job's own variant is built and takes the job, so that no key bits need inverting.
-bool needs_no_flip(const SortJob& job) {
-    if (variant_of(job).is_base()) return true;
-    return job.is_whole() && job.len <= INT32_MAX && has_radix_sort(variant_of(job));
 }
 
 // Cuts a whole array into chunks of equal length. The last chunk may end past the array.
@@ -126,7 +111,7 @@ void vendor_radix_sort(Call& call, SortJob job) {
     }
     if (!vendor::sorts_bit_range(job.bits.begin, job.bits.end, job.key.bits()))
         sort_recoded(call, job, job.bits.begin);
-    else if (needs_no_flip(job))
+    else if ((flip_for_variant(job) & job.bits.mask()) == 0)
         sort_directly(call, job);
     else
         sort_recoded(call, job, 0);

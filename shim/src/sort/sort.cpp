@@ -36,20 +36,21 @@ bool sort_row_by_row(Call& call, const SortJob& job) {
     if (job.has_gaps()) job.copy_input_to_output(call);
     for (size_t row = 0; row < job.segments.count; ++row) {
         SortJob one_row = job.part(job.segments.begin(row), job.segments.end(row));
-        one_row.method = ROCPRIM_SHIM_METHOD_RADIX;
+        one_row.method = ROCPRIM_SHIM_METHOD_AUTO;
         sort(call, one_row);
     }
     return true;
 }
 
 bool sort_by_merging(Call& call, const SortJob& job) {
-    const SortVariant base = variant_of(job).base();
-    if (!has_merge_sort(base) || !job.is_whole() || !job.uses_all_bits()) return false;
+    const SortVariant variant = variant_of(job);
+    if (!has_merge_sort(variant) || !job.is_whole() || !job.uses_all_bits()) return false;
     // The vendor's merge sort takes a copy of the data as scratch. A caller gives a spare to avoid such
     // a copy.
     if (job.len > segment_limit || job.keys.spare) return false;
     with_word(job.key.size, [&](auto word) {
-        merge_sort<sizeof word>(call, base, input_to_output(job), uint32_t(job.len), job.key, job.descending);
+        merge_sort<sizeof word>(call, variant, input_to_output(job), uint32_t(job.len), job.key,
+                                job.descending);
     });
     return true;
 }
@@ -59,18 +60,19 @@ bool sort_by_method(Call& call, const SortJob& job, rocprim_shim_method method) 
     switch (method) {
     case ROCPRIM_SHIM_METHOD_MERGE: return sort_by_merging(call, job);
     case ROCPRIM_SHIM_METHOD_NETWORK: return sort_by_network(call, job);
-    case ROCPRIM_SHIM_METHOD_COUNTING: return sort_by_counting(call, job);
+    case ROCPRIM_SHIM_METHOD_COUNTING:
+        return (!prefers_byte_passes(call, job) && sort_by_counting(call, job)) ||
+               sort_by_byte_passes(call, job);
     case ROCPRIM_SHIM_METHOD_DISTRIBUTION: return sort_by_distribution(call, job);
     case ROCPRIM_SHIM_METHOD_SAMPLE_SORT: return sort_by_sampling(call, job);
-    case ROCPRIM_SHIM_METHOD_PREFIX: return sort_by_prefix(call, job, distribution_is_quickest(call, job));
     case ROCPRIM_SHIM_METHOD_ROW_BY_ROW: return sort_row_by_row(call, job);
     default: return false;
     }
 }
 
 bool vendor_has_radix_sort(const SortJob& job) {
-    const SortVariant base = variant_of(job).base();
-    return job.is_whole() ? has_radix_sort(base) : has_segmented_sort(base);
+    const SortVariant variant = variant_of(job);
+    return job.is_whole() ? has_radix_sort(variant) : has_segmented_sort(variant);
 }
 
 // Sorts a job that was meant for the vendor's radix sort, on a GPU where that sort can hang.
@@ -97,7 +99,7 @@ rocprim_shim_method sort_buffers(Call& call, const rocprim_shim_sort_options& op
 
 SortJob SortJob::checked(const rocprim_shim_sort_options& options) {
     require_built(options.key_type);
-    require(options.method <= ROCPRIM_SHIM_METHOD_SAMPLE_SORT, "unknown sort method");
+    require(options.method <= ROCPRIM_SHIM_METHOD_DISTRIBUTION, "unknown sort method");
     SortJob job = {};
     job.key = format_of(options.key_type);
     job.nans_last = options.nans_last && job.key.kind == Kind::Float;
@@ -127,8 +129,7 @@ rocprim_shim_method sort(Call& call, SortJob job) {
     if (job.segments.has_unknown_lengths) return sort_with_unknown_lengths(call, job);
     if (!job.is_whole() && job.len > segment_limit) return sort_in_batches(call, job);
 
-    // Only `SortJob::of_words` can give keys of a size for which this build has no vendor's sort.
-    if (job.key.kind != Kind::Float && !any_integer_built(job.key.size)) return own_radix_sort(call, job);
+    if (!has_sorts_for(job.key)) return own_radix_sort(call, job);
 
     if (job.values.has_words()) {
         const rocprim_shim_method wanted = wanted_method(call, job);

@@ -18,12 +18,16 @@ struct SortJob {
     Segments segments;
     // Null, or the segment plan of `segments`.
     const rocprim_shim_plan* plan;
-    // Both columns are in place or neither is. Both have a spare (a double buffer) or neither has.
+    // Both columns are in place or neither is, unless the values' input is null. Both have a spare (a double
+    // buffer) or neither has.
     Column keys;
+    // Only `sort_with_indices` leaves the values' input null, which stands for the keys' indices.
     Column values;
     // Set only for floats. The first function that handles it replaces each NaN by the key that sorts last,
     // and clears this flag.
     bool nans_last = false;
+    // Whether nothing reads the sorted keys. A path may then leave anything in the keys' output.
+    bool discards_keys = false;
 
     // Checks the C ABI's options, and makes a job from them. The caller must still set the columns.
     static SortJob checked(const rocprim_shim_sort_options& options);

@@ -7,11 +7,9 @@ namespace rocprim_shim {
 template <size_t KeySize>
 void radix_sort(Call& call, SortVariant variant, UntypedSortBuffers& buffers, size_t len, BitRange bits) {
     with_variant<KeySize, has_radix_sort>(variant, [&](auto types) {
-        using Types = decltype(types);
-        auto typed = Types::typed(buffers);
+        auto typed = decltype(types)::typed(buffers);
         call.vendor([&](void* temp, size_t& bytes) {
-            return vendor::radix_sort<Types::variant.descending, Types::variant.is_base()>(
-                temp, bytes, typed, len, bits.begin, bits.end, call.stream());
+            return vendor::radix_sort(temp, bytes, typed, len, bits.begin, bits.end, call.stream());
         });
         buffers.in_other = typed.in_other;
     });

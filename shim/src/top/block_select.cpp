@@ -10,15 +10,16 @@
 namespace rocprim_shim {
 namespace {
 
-// The number of slices to cut each segment into. It is more than one only where the segments are few
-// and long.
-uint32_t slices_for(const Segments& segments) {
-    if (segments.longest < tuning::block_select_slices_from) return 1;
+// The number of slices to cut each segment into. It is more than one only where the segments are few.
+uint32_t slices_for(const TopJob& job) {
+    const Segments& segments = job.sort.segments;
     uint32_t slices = 1;
-    while (slices < tuning::block_select_max_slices &&
-           2 * slices * segments.count <= block_selects_that_fill())
+    while (slices < tuning::block_select_max_slices && 2 * slices * segments.count <= compute_units())
         slices *= 2;
-    return slices;
+    const bool shares_long_sort = job.output.k >= tuning::block_select_shared_sort_from &&
+                                  segments.longest >= tuning::block_select_shared_sort_least_len &&
+                                  slices >= tuning::block_select_shared_sort_slices;
+    return shares_long_sort || segments.longest >= tuning::block_select_slices_from ? slices : 1;
 }
 
 template <class Code>
@@ -32,7 +33,7 @@ bool launch_blocks(Call& call, const TopJob& job, size_t blocks, const PlanEntry
         return false;
 
     const Select select = {job.input<Code>(), job.output};
-    const uint32_t count = is_sampled && !long_entries ? slices_for(job.sort.segments) : 1;
+    const uint32_t count = is_sampled && !long_entries ? slices_for(job) : 1;
     if (count == 1) {
         launch(call, blocks, SelectInSegments<Code>{select, long_entries});
     } else {

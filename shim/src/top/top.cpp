@@ -24,7 +24,10 @@ bool suits_tree(const Segments& segments) {
 bool prefers_block_select(const Call& call, const TopJob& job) {
     const Segments& segments = job.sort.segments;
     if (!job.has_few_segments() && segments.mean_len() < tuning::block_select_many_from) return false;
-    return is_chosen(call, Threshold::TopBySampling, job.output.k) &&
+    const bool has_slices =
+        segments.count <= block_selects_that_fill() && segments.longest >= tuning::block_select_slices_from;
+    const size_t measure = job.output.k * (has_slices ? tuning::block_select_slices_advantage : 1);
+    return is_chosen(call, Threshold::TopBySampling, measure) &&
            segments.longest <= tuning::block_select_up_to;
 }
 

@@ -145,10 +145,10 @@ const CALLS_ON_F16: &[(&str, Call)] = &[
     }),
 ];
 
-const CALLS_ON_U64: &[(&str, Call)] = &[("prefix", |s, data| {
+const CALLS_ON_U64: &[(&str, Call)] = &[("distribution", |s, data| {
     let scale = s.filled(LEN, 0x9E37_79B9_7F4A_7C15u64)?;
     let keys = s.apply(Arithmetic::Multiply).run(&s.iota(LEN)?, &scale)?;
-    s.sort().method(Method::Prefix).indices(&keys).map(|result| *data = result)
+    s.sort().method(Method::Distribution).indices(&keys).map(|result| *data = result)
 })];
 
 fn input() -> Vec<u32> {

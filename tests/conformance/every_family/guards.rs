@@ -25,8 +25,7 @@ fn no_method_reaches_a_kernel_that_may_hang(t: &mut Test) -> Result<()> {
     // rocPRIM groups segments from 3000, and sorts by digits from 100,000 short keys.
     for layout in [Layout::rows(3100, 3)?, Layout::rows(2, 5000)?, Layout::whole(100_001)] {
         let keys = noise::<u32>(&mut t.rng, layout.len);
-        for method in [Method::Auto, Method::Radix, Method::Merge, Method::Prefix, Method::Counting]
-        {
+        for method in [Method::Auto, Method::Radix, Method::Merge, Method::Counting] {
             Case::new(keys.clone(), &layout, false, None)
                 .by(method)
                 .check_pairs::<u32>(t, Form::InPlace)?;

@@ -24,6 +24,7 @@ pub fn register(suite: &mut Suite) {
     );
     suite.add_for::<f32, _>(a_running_sum_by_key_or_widened_is_monotone);
     suite.add_for::<f32, _>(every_reduction_repeats);
+    suite.add_for::<f32, _>(a_whole_sum_does_not_depend_on_the_address);
     suite.add_for::<f32, _>(long_sums_of_one_number_do_not_drift);
     suite.add_for::<f64, _>(long_sums_of_doubles_keep_their_last_digits);
 }
@@ -105,6 +106,19 @@ fn totals<T: Sample>(t: &Test, data: &DeviceVec<T>) -> Result<[T; 6]> {
         stream.reduce(Sum).run_by_index(&zeros, data, 1)?.read(0)?,
         stream.sum(data)?,
     ])
+}
+
+/// A tile has 4096 elements, and is read in vectors only if it is whole and aligned.
+fn a_whole_sum_does_not_depend_on_the_address(t: &mut Test) -> Result<()> {
+    for len in [4095, 4096, 4097, t.scaled(30_001, 30_001, 9_000_001)] {
+        let data: Vec<f32> = (0..len).map(|_| t.rng.f32() - 0.3).collect();
+        let exact: f64 = data.iter().copied().map(f64::from).sum();
+        let aligned = t.stream.sum(&t.stream.upload(&data)?)?;
+        assert!((f64::from(aligned) / exact - 1.0).abs() < 1e-6, "{aligned} for {exact}");
+        let shifted = t.stream.upload(&[&[9.0][..], &data].concat())?;
+        assert_eq!(t.stream.sum(shifted.slice(1..))?, aligned, "{len}");
+    }
+    Ok(())
 }
 
 /// Rounding the same sum the same way, thousands of times, must not add up.

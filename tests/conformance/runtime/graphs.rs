@@ -89,16 +89,16 @@ fn sorts_that_would_wait_take_another_path() -> Result<()> {
         (stream.zeros::<u64>(ragged.len)?, stream.zeros(ragged.len)?, stream.zeros(ragged.len)?);
     let segmented =
         stream.sort().method(Method::Radix).within(ragged.segments.as_ref().expect("offsets"));
-    let prefix = stream.sort().method(Method::Prefix);
+    let sample_sort = stream.sort().method(Method::SampleSort);
     let distribution = stream.sort().method(Method::Distribution);
     let mut distributed = stream.zeros(ragged.len)?;
-    for sort in [segmented, prefix, distribution] {
+    for sort in [segmented, sample_sort, distribution] {
         stream.reserve_scratch(sort.scratch_for_keys::<u64>(ragged.len)?)?;
     }
     fix_scratch(&stream)?;
     let graph = Graph::capture(&stream, || {
         segmented.keys_into(&keys, &mut within)?;
-        prefix.keys_into(&keys, &mut whole)?;
+        sample_sort.keys_into(&keys, &mut whole)?;
         distribution.keys_into(&keys, &mut distributed)
     })?;
     let data = Pattern::Random.make::<u64>(&mut t.rng, ragged.len);

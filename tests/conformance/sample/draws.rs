@@ -14,6 +14,7 @@ use super::reference::{KINDS, OFF, Options, logits_of_kind};
 pub fn register(suite: &mut Suite) {
     for_types!(suite, [f32, f16, bf16], [each_draw_picks_the_token_of_the_reference]);
     suite.add_for::<f32, _>(many_rows_and_long_ones_pick_alike);
+    for_types!(suite, [f32, bf16], [flat_rows_pick_as_the_host_does]);
     suite.add_for::<f32, _>(even_draws_give_each_token_its_share);
     suite.add_for::<f32, _>(seeded_draws_give_each_token_its_share);
     suite.add_for::<f32, _>(no_token_of_zero_weight_is_drawn);
@@ -81,6 +82,45 @@ fn many_rows_and_long_ones_pick_alike(t: &mut Test) -> Result<()> {
         &[(10, 1 << 20), (600, 20_000), (1, 9 << 20)],
     );
     shapes.iter().try_for_each(|&(count, len)| check_rows::<f32>(t, &Layout::rows(count, len)?))
+}
+
+/// Top-p keeps too many tokens to list, so the row gets a shortlist. Sorted logits overflow one block's region of
+/// the shortlist. Many rows have only one block each.
+fn flat_rows_pick_as_the_host_does<T: Sample + Logit>(t: &mut Test) -> Result<()> {
+    let host = Device::host().stream()?;
+    let filters = [
+        Options { top_p: 0.9, ..OFF },
+        Options { top_k: 20_000, top_p: 0.95, ..OFF },
+        Options { min_p: 0.01, ..OFF },
+        Options { top_k: 50, ..OFF },
+    ];
+    for (count, len) in t.scaled(
+        vec![(1, 33_001), (6, 33_001)],
+        vec![(6, 33_001)],
+        vec![(1, 128_256), (40, 50_257), (300, 33_001)],
+    ) {
+        let mut logits = Vec::new();
+        for row in 0..count {
+            let mut flat: Vec<f64> = (0..len)
+                .map(|_| t.rng.f64() + t.rng.f64() + t.rng.f64())
+                .map(|sum| 2.0 * sum)
+                .collect();
+            if row % 5 == 4 {
+                flat.sort_by(f64::total_cmp);
+            }
+            logits.extend(flat.into_iter().map(T::of_float));
+        }
+        let options: Vec<Options> = filters.into_iter().cycle().take(count).collect();
+        let draws: Vec<f32> = (0..count).map(|_| t.rng.f32()).collect();
+        let rows = Segments::rows(count, len)?;
+        let expected = tokens(&host, &rows, &logits, &options, &draws)?;
+        assert_eq!(
+            tokens(&t.stream, &rows, &logits, &options, &draws)?,
+            expected,
+            "{count} x {len}"
+        );
+    }
+    Ok(())
 }
 
 /// How often each token of a row is picked, and how often it should be.

@@ -7,7 +7,7 @@ use rocprim_tests::harness::{Suite, Test};
 use rocprim_tests::layouts::Layout;
 use rocprim_tests::sample::{PATTERNS, Pattern, Sample};
 
-use super::case::{Case, FORMS, Form, any_form};
+use super::case::{Case, FORMS, Form, any_form, assert_takes, forced};
 
 pub fn register(suite: &mut Suite) {
     for_types!(
@@ -24,6 +24,10 @@ pub fn register(suite: &mut Suite) {
             hostile_keys_fit_the_lists_of_work,
             bins_of_every_length_are_ordered,
             the_lowest_bit_counts_in_any_range,
+            offsets_just_fit_beside_an_index,
+            a_power_law_takes_splitters,
+            equal_keys_in_one_warp_keep_their_order,
+            keys_share_most_bits_but_for_one_stray,
             keys_that_tie_in_a_bit_range_keep_their_order,
         ]
     );
@@ -44,10 +48,10 @@ fn check<K: Sample>(t: &mut Test, keys: Vec<K>, layout: &Layout) -> Result<()> {
     }
     let forms = [any_form(t), any_form(t)];
     case.check_keys(t, forms[0])?;
-    if t.rng.bool() {
-        case.check_pairs::<u64>(t, forms[1])
-    } else {
-        case.check_pairs::<u32>(t, forms[1])
+    match t.rng.u8(..3) {
+        0 if !layout.has_gaps() => case.check_indices::<u32>(t),
+        1 => case.check_pairs::<u64>(t, forms[1]),
+        _ => case.check_pairs::<u32>(t, forms[1]),
     }
 }
 
@@ -96,7 +100,10 @@ fn two_levels_start_in_the_output<K: Sample>(t: &mut Test) -> Result<()> {
     let (case, form) =
         (Case::<K>::new(keys, &layout, t.rng.bool(), None).by(Method::Distribution), any_form(t));
     case.check_pairs::<u32>(t, form)?;
-    let equal = Case::new(vec![K::of_bits(7); len], &layout, false, None).by(Method::Distribution);
+    // A whole array of equal keys would only be copied.
+    let segments = Layout::of_lengths(t, &[len - 1, 1])?;
+    let equal =
+        Case::new(vec![K::of_bits(7); len], &segments, false, None).by(Method::Distribution);
     equal.check_keys(t, Form::InPlace)
 }
 
@@ -140,12 +147,14 @@ fn hostile_keys_fit_the_lists_of_work<K: Sample>(t: &mut Test) -> Result<()> {
 /// One leaf, with runs of keys that tie or nearly do. They take one round of the windows, several, too
 /// many, or are too long for words with an index.
 fn bins_of_every_length_are_ordered<K: Sample>(t: &mut Test) -> Result<()> {
-    for (longest, noise) in [(8, 1), (20, 4), (48, 1), (48, 64), (49, 64), (300, 1), (300, 64)] {
+    for (longest, noise) in [(8, 1), (20, 4), (40, 1), (40, 64), (41, 64), (300, 1), (300, 64)] {
+        // The range is too wide for offsets to fit beside an index.
+        let shift = K::BITS - 21;
         let mut keys = Vec::new();
         while keys.len() < t.scaled(600, 1500, 3700) {
             let (run, shortest) = (keys.len() as u64, longest / 2);
             let len = if run == 0 { longest } else { t.rng.usize(shortest..=longest) };
-            keys.extend((0..len).map(|_| K::of_bits(run << 10 | t.rng.u64(..noise))));
+            keys.extend((0..len).map(|_| K::of_bits(run << shift | t.rng.u64(..noise))));
         }
         check_shuffled::<K>(t, keys)?;
     }
@@ -160,6 +169,67 @@ fn the_lowest_bit_counts_in_any_range<K: Sample>(t: &mut Test) -> Result<()> {
         bits.extend((0..300).map(|_| t.rng.u64(..=greatest)));
         let keys = bits.iter().flat_map(|&bits| [bits, bits ^ 1]).map(K::of_bits).collect();
         check_shuffled::<K>(t, keys)?;
+    }
+    Ok(())
+}
+
+/// Most keys share the sample's first cell. The least keys are frequent, and so is the greatest possible key.
+fn a_power_law_takes_splitters<K: Sample>(t: &mut Test) -> Result<()> {
+    let len = t.scaled(20_000, 20_000, 5_000_000);
+    let key = |t: &mut Test| {
+        if t.rng.u8(..20) == 0 { u64::MAX } else { t.rng.u64(..) >> (64 - t.rng.u32(1..=K::BITS)) }
+    };
+    let keys: Vec<K> = (0..len).map(|_| K::of_bits(key(t))).collect();
+    let (whole, rows) = (Layout::whole(len), Layout::rows(2, len / 2)?);
+    check(t, keys.clone(), &whole)?;
+    check(t, keys, &rows)
+}
+
+/// An index has 12 or 13 bits.
+fn offsets_just_fit_beside_an_index<K: Sample>(t: &mut Test) -> Result<()> {
+    for range in
+        [12, 13].map(|bits| 1u64 << (K::BITS - bits)).into_iter().flat_map(|end| [end - 1, end])
+    {
+        let least = t.rng.u64(..1 << (K::BITS - 1));
+        let mut offsets = vec![0, range];
+        offsets.extend((0..500).map(|_| t.rng.u64(..=range)));
+        let keys = offsets.repeat(2).into_iter().map(|offset| K::of_bits(least + offset)).collect();
+        check_shuffled::<K>(t, keys)?;
+    }
+    Ok(())
+}
+
+/// Each key comes several times within 32 neighbours, but too seldom for a warp to count by ballots at once.
+fn equal_keys_in_one_warp_keep_their_order<K: Sample>(t: &mut Test) -> Result<()> {
+    let layout = Layout::whole(t.scaled(9600, 9600, 3_000_000 / 96 * 96));
+    for copies in [2, 3] {
+        let mut keys = Vec::new();
+        while keys.len() < layout.len {
+            let distinct: Vec<K> = Pattern::Random.make(&mut t.rng, 96 / copies);
+            let mut neighbours = distinct.repeat(copies);
+            t.rng.shuffle(&mut neighbours);
+            keys.extend(neighbours);
+        }
+        Case::new(keys, &layout, t.rng.bool(), None)
+            .by(Method::Distribution)
+            .check_pairs::<u32>(t, Form::Into)?;
+    }
+    Ok(())
+}
+
+/// `Prefix` is another name for this sort.
+fn keys_share_most_bits_but_for_one_stray<K: Sample>(t: &mut Test) -> Result<()> {
+    let layout = Layout::whole(t.scaled(6000, 6000, 1 << 22));
+    let top = K::BITS - 8;
+    for (varying, stray) in [(0, 1 << top), (0xFFFFF, 0), (0xFF << top, 0), (0x3FF << 10, 1 << 25)]
+    {
+        let base = t.rng.u64(..);
+        let mut keys: Vec<K> =
+            (0..layout.len).map(|_| K::of_bits(base ^ t.rng.u64(..) & varying)).collect();
+        keys[layout.len / 2] = K::of_bits(base ^ stray);
+        let (case, form) = (forced(t, Method::Prefix, keys, &layout), any_form(t));
+        assert_takes(t, case.sort(t).method_for_pairs::<K, u64>(layout.len)?, Method::Distribution);
+        case.check_pairs::<u64>(t, form)?;
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use rocprim_tests::{emulator, vendor};
 
 pub fn register(suite: &mut Suite) {
     suite.add_for::<u32, _>(an_old_radix_sort_takes_no_merge_steps);
-    suite.add_for::<u64, _>(a_prefix_sort_reaches_no_kernel_that_may_hang);
+
     suite.add_apart(middling_sorts_on_sixteen_threads_are_right, &[], 1);
     suite.add_apart(processes_can_share_the_gpu, &[], 4);
 }
@@ -23,17 +23,6 @@ fn an_old_radix_sort_takes_no_merge_steps(t: &mut Test) -> Result<()> {
     t.stream.sort().method(Method::Radix).keys(&mut t.stream.zeros::<u32>(20_000)?)?;
     assert_eq!(emulator::kernel_launches(c"merge"), 0);
     assert_ne!(emulator::kernel_launches(c"onesweep"), 0);
-    Ok(())
-}
-
-fn a_prefix_sort_reaches_no_kernel_that_may_hang(t: &mut Test) -> Result<()> {
-    needs(
-        t.is_emulator() && vendor::look_back_may_hang(t.device()),
-        "the emulator, as an MI300 with old ROCm",
-    )?;
-    let sort = t.stream.sort().method(Method::Prefix);
-    assert_eq!(sort.method_for_keys::<u64>(1 << 21)?, Some(Method::Distribution));
-    assert_eq!(sort.sorted_keys(&t.stream.upload(&[3u64, 1, 2])?)?.to_vec()?, [1, 2, 3]);
     Ok(())
 }
 
@@ -76,7 +65,8 @@ fn processes_can_share_the_gpu() -> Result<()> {
     let sorted: Vec<u32> = (0..1 << 22).collect();
     let reversed = t.stream.upload(&sorted.iter().rev().copied().collect::<Vec<_>>())?;
     for _ in 0..100 {
-        let (keys, values) = t.stream.sort().sorted_pairs(&reversed, &reversed)?;
+        let (keys, values) =
+            t.stream.sort().method(Method::Radix).sorted_pairs(&reversed, &reversed)?;
         assert!(keys.to_vec()? == sorted && values.to_vec()? == sorted);
     }
     Ok(())

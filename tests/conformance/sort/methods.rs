@@ -41,7 +41,7 @@ fn a_named_method_runs_only_where_it_applies(t: &mut Test) -> Result<()> {
         (by(Counting).method_for_keys::<u32>(len), Radix),
         (by(Distribution).within(&ragged).method_for_indices::<u32, u32>(len), Distribution),
         (by(Distribution).method_for_spare::<u32, u8>(len), Radix),
-        (by(Prefix).method_for_keys::<u32>(len), Radix),
+        (by(Prefix).method_for_keys::<u32>(len), Distribution),
         (by(RowByRow).within(&rows).method_for_keys::<u32>(len), RowByRow),
         (by(RowByRow).within(&ragged).method_for_keys::<u32>(len), Radix),
         (by(Select).method_for_top::<u32>(5, len), Select),
@@ -73,7 +73,7 @@ fn no_method_runs_on_the_host_or_with_nothing_to_sort(t: &mut Test) -> Result<()
 
 fn own_methods_take_any_segments<K: Sample>(t: &mut Test) -> Result<()> {
     for layout in assorted(t, t.scaled(300, 9000, 9000))? {
-        for method in [Method::Network, Method::Counting, Method::Prefix, Method::RowByRow] {
+        for method in [Method::Network, Method::Counting, Method::SampleSort, Method::RowByRow] {
             let (case, form) = (Case::<K>::random(t, &layout, None).by(method), any_form(t));
             case.check_pairs::<u32>(t, form)?;
         }
@@ -95,13 +95,18 @@ fn each_forced_method_takes_its_own_path(t: &mut Test) -> Result<()> {
         call().map(|()| operation.count() - before)
     };
     let by = |method| t.stream.sort().method(method);
-    // The sample, which shows that no bit is unused.
-    assert_eq!(count(Operation::Wait, &mut || by(Method::Prefix).keys(&mut wide))?, 1);
-    assert_eq!(count(Operation::Wait, &mut || by(Method::Distribution).keys(&mut wide))?, 0);
+    assert_eq!(count(Operation::Wait, &mut || by(Method::Prefix).keys(&mut wide))?, 0);
+    let mut short = wide.slice_mut(..1000);
+    assert_eq!(count(Operation::Launch, &mut || by(Method::SampleSort).keys(&mut short))?, 1);
     // The tiles, and two merges of two kernels each.
     assert_eq!(count(Operation::Launch, &mut || by(Method::Network).keys(&mut wide))?, 5);
     // The count, its sums in two, and the output.
     assert_eq!(count(Operation::Launch, &mut || by(Method::Counting).keys(&mut narrow))?, 4);
+    // For each byte, the count, its sums and the scatter.
+    assert_eq!(
+        count(Operation::Launch, &mut || by(Method::Counting).indices(&narrow).map(drop))?,
+        6
+    );
     // A level of the tree, and the descent.
     assert_eq!(count(Operation::Launch, &mut || by(Method::Select).top(2, &wide).map(drop))?, 2);
     let rows = rocprim::Segments::rows(9, 10)?;

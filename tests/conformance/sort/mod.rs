@@ -12,7 +12,7 @@ mod merge;
 mod methods;
 mod nans;
 mod network;
-mod prefix;
+mod ordered;
 mod refusals;
 mod sample_sort;
 mod scratch;
@@ -35,7 +35,7 @@ pub fn register(suite: &mut Suite) {
     methods::register(suite);
     nans::register(suite);
     network::register(suite);
-    prefix::register(suite);
+    ordered::register(suite);
     refusals::register(suite);
     sample_sort::register(suite);
     scratch::register(suite);

@@ -18,6 +18,7 @@ pub fn register(suite: &mut Suite) {
             lengths_around_each_change_of_plan,
             keys_chosen_against_the_sample_overflow_a_leaf,
             clusters_crowd_the_bins_of_a_leaf,
+            a_leaf_has_the_end_of_one_run_and_the_start_of_the_next,
             the_longest_array_is_sorted
         ]
     );
@@ -45,16 +46,19 @@ fn check<K: Sample>(t: &mut Test, keys: Vec<K>) -> Result<()> {
 
 fn any_pattern_is_sorted_stably<K: Sample>(t: &mut Test) -> Result<()> {
     for pattern in PATTERNS {
-        let len = t.scaled(2500, 2500, 100_000) + t.rng.usize(..1000);
-        let keys = pattern.make::<K>(&mut t.rng, len);
-        check(t, keys)?;
+        // One block sorts the first by itself.
+        for shortest in [2, t.scaled(3000, 3000, 100_000)] {
+            let len = shortest + t.rng.usize(..1000);
+            let keys = pattern.make::<K>(&mut t.rng, len);
+            check(t, keys)?;
+        }
     }
     Ok(())
 }
 
 /// The last length of each list has a sample that is sorted by the sample sort itself.
 fn lengths_around_each_change_of_plan<K: Sample>(t: &mut Test) -> Result<()> {
-    let mut lengths = vec![512, 513, 1023, 1024, 1025, 2048, 2049, 8193];
+    let mut lengths = vec![2, 3, 512, 513, 1792, 1793, 2816, 2817, 5120, 5121, 6144, 6145, 8193];
     lengths.extend(t.scaled(
         vec![270_001],
         vec![],
@@ -67,7 +71,7 @@ fn lengths_around_each_change_of_plan<K: Sample>(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-/// As `pick_in_stretch` in shim/device/block/bucket_sort.hpp.
+/// As `pick_in_stretch` in shim/device/block/sampled_buckets.hpp.
 fn sampled_position(number: usize, sample_bits: u32, len: usize) -> usize {
     let [begin, end] = [number, number + 1].map(|number| (number * len) >> sample_bits);
     let hash = (number as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
@@ -103,6 +107,15 @@ fn clusters_crowd_the_bins_of_a_leaf<K: Sample>(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
+fn a_leaf_has_the_end_of_one_run_and_the_start_of_the_next<K: Sample>(t: &mut Test) -> Result<()> {
+    for (distinct, step) in [(2, 1), (3, 16), (3, 17), (16, 1)] {
+        let len = t.scaled(7000, 7000, 1_000_000);
+        let keys = (0..len).map(|_| K::of_bits(t.rng.u64(..distinct) * step)).collect();
+        check::<K>(t, keys)?;
+    }
+    Ok(())
+}
+
 fn the_longest_array_is_sorted<K: Sample>(t: &mut Test) -> Result<()> {
     t.needs_gpu().and(t.needs_time())?;
     let most = match (t.device().backend() == Backend::Rocm, K::BITS) {
@@ -118,7 +131,7 @@ fn the_longest_array_is_sorted<K: Sample>(t: &mut Test) -> Result<()> {
 }
 
 fn zeros_of_both_signs_keep_their_order<K: Sample>(t: &mut Test) -> Result<()> {
-    let layout = Layout::whole(3000);
+    let layout = Layout::whole(t.scaled(3000, 3000, 30_000));
     let keys: Vec<K> =
         (0..layout.len).map(|_| K::of_float([0.0, -0.0, 1.0, -1.0][t.rng.usize(..4)])).collect();
     for descending in [false, true] {
@@ -135,7 +148,6 @@ fn it_applies_only_to_all_bits_of_a_whole_array(t: &mut Test) -> Result<()> {
     let rows = Segments::rows(2, len / 2)?;
     assert_eq!(sort.method_for_pairs::<u32, [u8; 3]>(len)?, Some(Method::SampleSort));
     for taken in [
-        sort.method_for_keys::<u32>(511),
         sort.bits(..31).method_for_keys::<u32>(len),
         sort.within(&rows).method_for_indices::<u32, u32>(len),
         sort.method_for_spare::<u32, u32>(len),

@@ -2,7 +2,7 @@
 
 use std::env;
 
-use Method::{Counting, Distribution, Network, Prefix, Radix, RowByRow, SampleSort, Select};
+use Method::{Counting, Distribution, Network, Radix, RowByRow, SampleSort, Select};
 use anyhow::Result;
 use rayon::prelude::*;
 use rocprim::{Backend, Method, Segments, f16};
@@ -20,6 +20,7 @@ pub fn register(suite: &mut Suite) {
             auto_agrees_around_each_long_threshold,
         ]
     );
+    suite.add_for::<f16, _>(descending_keys_need_no_recoding_under_auto);
     suite.add_for::<u32, _>(values_move_the_thresholds_of_4_byte_keys);
 }
 
@@ -50,10 +51,10 @@ fn at_rows(shape: Shape, below: Method, from: Method) -> Threshold {
     [(Shape { rows: shape.rows - 1, ..shape }, below), (shape, from)]
 }
 
-/// The sample sort's range starts at `first`, and ends at `last`, where the method `next` follows.
-fn sample_sorts(first: usize, last: usize, next: Method) -> [Threshold; 2] {
+/// The sample sort takes the shortest arrays, and those up to `last`, where the method `next` follows.
+fn sample_sorts(last: usize, next: Method) -> [Threshold; 2] {
     [
-        at_length(sort_of(1, first), Radix, SampleSort),
+        at_length(sort_of(1, 3), SampleSort, SampleSort),
         at_length(sort_of(1, last + 1), SampleSort, next),
     ]
 }
@@ -63,19 +64,25 @@ const MIDDLE_K: usize = 17;
 /// A k too large for shared memory.
 const LARGE_K: usize = 4097;
 
+/// Below this length, a top-k sorts all its keys.
+fn first_selection(sort: Method) -> Threshold {
+    at_length(top_of(MIDDLE_K, 1024), sort, Select)
+}
+
 /// AMD's column of `shim/host/thresholds.cpp`, for keys of `size` bytes.
 fn amd_thresholds(size: usize) -> Vec<Threshold> {
     let network_up_to = |len: usize| at_length(sort_of(40, len + 1), Network, Radix);
-    let mut all = vec![at_length(top_of(MIDDLE_K, 1024), Radix, Select)];
+    let mut all = vec![first_selection(if size >= 2 { SampleSort } else { Radix })];
     match size {
         1 => all.extend([
+            at_length(sort_of(1, 1 << 13), Radix, Counting),
             network_up_to(256),
             at_length(sort_of(2, (1 << 17) + 1), Radix, Network),
             at_rows(sort_of(11, (1 << 17) + 1), Network, Radix),
         ]),
         2 => all.extend([
             network_up_to(512),
-            at_length(sort_of(1, 1 << 24), Radix, Counting),
+            at_length(sort_of(1, (1 << 17) + 1), SampleSort, Counting),
             at_length(sort_of(2, 1 << 22), Network, RowByRow),
         ]),
         4 => all.extend([
@@ -85,46 +92,40 @@ fn amd_thresholds(size: usize) -> Vec<Threshold> {
             at_rows(sort_of(1024, 4096), Radix, Distribution),
             at_length(top_of(LARGE_K, 1 << 20), SampleSort, Select),
         ]),
-        _ => all.extend([
-            network_up_to(16),
-            at_length(sort_of(1, 1 << 22), Radix, Distribution),
-            at_length(sort_of(1, 1 << 25), Distribution, Prefix),
-        ]),
+        _ => all.extend([network_up_to(16), at_length(sort_of(1, 1 << 22), Radix, Distribution)]),
     }
     if size >= 4 {
-        all.extend(sample_sorts(1 << 13, 1 << 20, Radix));
+        all.extend(sample_sorts(1 << 20, Radix));
     }
     all
 }
 
 /// NVIDIA's column.
 fn nvidia_thresholds(size: usize) -> Vec<Threshold> {
-    let mut all = vec![at_length(top_of(MIDDLE_K, 1024), Radix, Select)];
+    let mut all = vec![first_selection(if size >= 4 { SampleSort } else { Radix })];
     match size {
         2 => {
-            all.extend(sample_sorts(4865, 1 << 19, Radix));
             all.extend([
-                at_length(sort_of(1, 1 << 22), Radix, Counting),
+                at_length(sort_of(1, 4865), Radix, SampleSort),
+                at_length(sort_of(1, (1 << 19) + 1), SampleSort, Counting),
                 at_length(sort_of(128, (1 << 15) + 1), Network, Radix),
                 at_rows(sort_of(128, (1 << 15) + 1), Network, Radix),
                 at_length(sort_of(2, 1 << 20), Network, RowByRow),
             ]);
         }
         4 => {
-            all.extend(sample_sorts(4865, 5_000_000, Radix));
+            all.extend(sample_sorts(5_000_000, Distribution));
             all.extend([
-                at_length(sort_of(1, 1 << 23), Radix, Distribution),
                 at_length(sort_of(2048, 3072), Network, Distribution),
                 at_rows(sort_of(1024, 4096), Network, Distribution),
                 at_length(top_of(LARGE_K, 1 << 17), SampleSort, Select),
             ]);
         }
-        8 => {
-            all.extend(sample_sorts(2305, 1 << 22, Distribution));
-
-            all.push(at_length(sort_of(1, 1 << 24), Distribution, Prefix));
-        }
-        _ => all.push(at_length(sort_of(128, 4097), Network, Radix)),
+        8 => all.extend(sample_sorts(1 << 22, Distribution)),
+        _ => all.extend([
+            at_length(sort_of(1, 4865), Radix, Counting),
+            at_length(sort_of(128, 4097), Network, Radix),
+        ]),
     }
     all
 }
@@ -140,9 +141,9 @@ fn sides<K>(t: &Test) -> Result<Vec<(Shape, Method)>> {
 fn values_move_the_thresholds_of_4_byte_keys(t: &mut Test) -> Result<()> {
     t.needs_vendor_sorts()?;
     let is_amd = t.device().backend() == Backend::Rocm;
+    let long = t.stream.sort().method_for_pairs::<u32, u32>(1 << 23)?;
+    assert_eq!(long, Some(Distribution));
     for (rows, len, on_nvidia) in [
-        (1, (1 << 23) - 1, Radix),
-        (1, 1 << 23, Distribution),
         (2048, 3071, Network),
         (2048, 3072, Distribution),
         (2048, 5120, Distribution),
@@ -157,11 +158,26 @@ fn values_move_the_thresholds_of_4_byte_keys(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
+/// The vendor's radix sort is built only for ascending keys.
+fn descending_keys_need_no_recoding_under_auto(t: &mut Test) -> Result<()> {
+    t.needs_gpu()?;
+    for (len, expected) in
+        [(100, SampleSort), (4000, SampleSort), (1 << 20, Counting), (1 << 28, Counting)]
+    {
+        assert_eq!(
+            t.stream.sort().descending().method_for_pairs::<f16, u32>(len)?,
+            Some(expected),
+            "{len}"
+        );
+    }
+    Ok(())
+}
+
 fn auto_changes_method_at_each_threshold<K: Sample>(t: &mut Test) -> Result<()> {
     let mut sides = sides::<K>(t)?;
-    // `every_family::guards` tests the methods that stand in for these two.
+    // `every_family::guards` tests the methods that stand in for this one.
     if vendor::partition_may_hang(t.device()) {
-        sides.retain(|(_, method)| ![Radix, Prefix].contains(method));
+        sides.retain(|(_, method)| *method != Radix);
     }
     for (shape, expected) in sides {
         let (rows, len) = (Segments::rows(shape.rows, shape.len)?, shape.rows * shape.len);

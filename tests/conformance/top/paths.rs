@@ -113,17 +113,19 @@ fn a_block_selects_whole_and_in_slices<K: Sample>(t: &mut Test) -> Result<()> {
         (Layout::strided(2, 700, 701)?, 700),
         (Layout::strided(2, 9001, 9003)?, 500),
         (Layout::with_gaps(t, &[70_001, 128], 3)?, 128),
+        (Layout::rows(2, 20_001)?, 1024),
         (Layout::rows(40, 128_256)?, 2048),
         (Layout::whole(1 << 18), 4096),
     ];
-    t.scaled(&all[..3], &all[..3], &all)
+    t.scaled(&all[..4], &all[..4], &all)
         .iter()
         .try_for_each(|(layout, k)| check_top::<K>(t, layout, *k))
 }
 
-/// As `BlockSelect::range_by_sample` takes them.
+/// As `SegmentLister::range_by_sample` takes them.
 fn sampled_positions(len: usize) -> impl Iterator<Item = usize> {
-    const SAMPLES: usize = 4096;
+    // The smaller sample, which serves for this k and these lengths.
+    const SAMPLES: usize = 2048;
     (0..SAMPLES).map(move |i| {
         let hash = (i as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
         i * len / SAMPLES + ((hash as usize * (len / SAMPLES)) >> 32)

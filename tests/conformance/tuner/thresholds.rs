@@ -135,7 +135,7 @@ fn a_tuning_is_saved_for_its_gpu_and_then_loaded() -> Result<()> {
             steps.sort_unstable();
             assert_eq!(steps, names);
             assert!(report.barred().is_empty(), "{report}");
-            assert!(report.untimed().contains(&"prefix"), "{report}");
+            assert!(report.untimed().contains(&"top_by_narrowing"), "{report}");
             assert!(!report.untimed().contains(&"network_4_byte_keys"), "{report}");
             let file = report.tuning().file().context("there is a cache folder")?;
             assert!(!report.to_string().contains(text_of(file.parent().unwrap())));
@@ -194,8 +194,6 @@ fn a_file_changes_the_method_and_no_result<K: Sample>() -> Result<()> {
         _ => Method::Distribution,
     };
     assert_eq!(method_for_short_rows(&t.stream)?, Some(expected));
-    // It waits, so it starts no earlier than the docs say.
-    assert_ne!(t.stream.sort().method_for_keys::<K>(1 << 23)?, Some(Method::Prefix));
     check_sorts::<K>(&mut t)?;
     let data = t.stream.upload(&[5u32, 1, 4, 1, 3])?;
     assert_eq!(t.stream.sort().top(3, &data)?.1.to_vec()?, [1, 3, 4]);
@@ -224,7 +222,9 @@ fn stored_for(device: &Device) -> (String, String) {
 
 fn a_file_of_the_first_release_loads_whole() -> Result<()> {
     const NAME: &str = "a_file_of_the_first_release_loads_whole";
-    const PREFIX_LINE: &str = "prefix = \"33554432..\"\n";
+    const LEFT_OUT: &str = "row_by_row = \"4194304..\"\n";
+    // The path of this threshold is gone.
+    const RETIRED: &str = "prefix = \"33554432..\"";
     let t = gpu_test()?;
     let Some(step) = step() else {
         let (text, name) = stored_for(t.device());
@@ -234,10 +234,11 @@ fn a_file_of_the_first_release_loads_whole() -> Result<()> {
             .tuning()
             .unwrap()
             .thresholds()
-            .find(|(name, _)| *name == "prefix")
+            .find(|(name, _)| *name == "row_by_row")
             .unwrap()
             .1;
-        run_with_file(NAME, &format!("prefix is {built_in}"), text.replace(PREFIX_LINE, ""))?;
+        run_with_file(NAME, &format!("built in: {built_in}"), text.replace(LEFT_OUT, ""))?;
+        run_with_file(NAME, "older", text.replace(RETIRED, "prefix = \"barred\""))?;
 
         let cache = TempDir::new()?;
         let old_file = cache.path().join("rocprim").join(name);
@@ -257,14 +258,22 @@ fn a_file_of_the_first_release_loads_whole() -> Result<()> {
         step != "current",
         "{tuning}"
     );
-    assert!(tuning.to_string().ends_with("barred for wrong results: counting"), "{tuning}");
+    // Tuning bars every path of a barred method. The older file knows only the first path.
+    let barred = if step == "current" { "counting, counting_by_bytes" } else { "counting" };
+    let last_line = format!("barred for wrong results: {barred}");
+    assert!(tuning.to_string().ends_with(&last_line), "{tuning}");
     let loaded: Vec<String> =
         tuning.thresholds().map(|(name, value)| format!("{name} = \"{value}\"")).collect();
-    let expected = match step.strip_prefix("prefix is ") {
-        Some(built_in) => STORED.replace(PREFIX_LINE, &format!("prefix = \"{built_in}\"\n")),
+    let expected = match step.strip_prefix("built in: ") {
+        Some(built_in) => STORED.replace(LEFT_OUT, &format!("row_by_row = \"{built_in}\"\n")),
         None => STORED.to_owned(),
     };
-    for line in expected.lines().skip_while(|line| *line != "[thresholds]").skip(1) {
+    for line in expected
+        .lines()
+        .skip_while(|line| *line != "[thresholds]")
+        .skip(1)
+        .filter(|line| *line != RETIRED)
+    {
         assert!(loaded.iter().any(|loaded| loaded == line), "{line} is not among {loaded:?}");
     }
     if step == "save" {

@@ -31,7 +31,6 @@ fn list(build: Build) -> Vec<Threshold> {
         name: unsafe { CStr::from_ptr(threshold.name) }.to_str().expect("the names are ASCII"),
         method: (threshold.method != sys::ROCPRIM_SHIM_METHOD_AUTO).then_some(threshold.method),
         built_in: range(threshold.built_in),
-        allowed: range(threshold.allowed),
     };
     listed.iter().map(describe).collect()
 }

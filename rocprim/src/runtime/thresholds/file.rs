@@ -17,6 +17,8 @@ use crate::{Backend, BuildInfo, Device};
 
 pub(crate) const VARIABLE: &str = "ROCPRIM_TUNING";
 const FORMAT: i64 = 1;
+/// The thresholds of earlier releases whose paths are gone, so that their settings choose nothing.
+const RETIRED: [&str; 1] = ["prefix"];
 /// The largest file that is read. It is about fifty times the size of a file that `save` writes.
 const MAX_BYTES: u64 = 64 << 10;
 
@@ -205,6 +207,10 @@ fn parse(text: &str, ours: &Identity, backend: Backend) -> Result<(Table, Source
     let older_release = ours.older_release(&theirs.release);
     if older_release.is_none() {
         check_same("release", &theirs.release, &ours.release)?;
+    }
+
+    if older_release.is_some() {
+        settings.retain(|name, _| !RETIRED.contains(&name.as_str()));
     }
 
     let take_setting = |&Threshold { name, built_in, .. }: &Threshold| match settings.remove(name) {

@@ -32,8 +32,6 @@ pub(crate) struct Threshold {
     /// The shim's tag for the path's method, or `None` if the path is not a sort or a top-k.
     pub method: Option<rocprim_sys::rocprim_shim_method>,
     pub built_in: Range,
-    /// The shim never takes the path outside this range, whatever the setting is.
-    pub allowed: Range,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

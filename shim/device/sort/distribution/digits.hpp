@@ -2,44 +2,14 @@
 //
 // A digit is not a fixed range of bits. The digits divide the bucket's own range of ranks evenly, so unused
 // bits cost nothing. At the first level the digits divide a sample of the keys evenly instead, so that the
-// parts come out about equally long however the keys are distributed.
+// parts come out about equally long however the keys are distributed. There are three ways to do that, of
+// which the quickest that suits the sample is used: by the key's top bits, by cells, or by splitters.
 #pragma once
-#include "device/block/collectives.hpp"
+#include "device/block/extent.hpp"
+#include "device/sort/digit_order.hpp"
 #include "device/sort/distribution/tuning.hpp"
 
 namespace rocprim_shim::distribution {
-
-constexpr unsigned digit_bits = 8;
-constexpr unsigned digit_count = 1 << digit_bits;
-
-// The least and the greatest of some ranks. It has no constructor, so that it can be in shared memory.
-template <class Code>
-struct Extent {
-    Code least;
-    Code greatest;
-
-    __device__ static Extent empty() { return {all_ones<Code>, 0}; }
-    __device__ Extent joined(const Extent& other) const {
-        return {lesser(least, other.least), greater(greatest, other.greatest)};
-    }
-    __device__ void add(Code rank) { *this = joined({rank, rank}); }
-    __device__ Code clamp(Code rank) const { return lesser(greater(rank, least), greatest); }
-    __device__ bool is_one_rank() const { return least == greatest; }
-
-    // Joins the extents of all the lanes. Every lane of the wave must call it.
-    __device__ Extent of_wave() const { return wave_reduce(*this, Join{}); }
-
-    // Joins the extents of all the block's threads. It has the barriers of `block_reduce`.
-    template <unsigned Threads>
-    __device__ Extent of_block() const {
-        return block_reduce<Threads>(*this, Join{});
-    }
-
-private:
-    struct Join {
-        __device__ Extent operator()(const Extent& a, const Extent& b) const { return a.joined(b); }
-    };
-};
 
 // Stretches the ranks `least..=greatest` over most of a word's range, in order and one to one. The top bits
 // of the result then say how far a rank lies between the two ends.
@@ -111,16 +81,64 @@ __device__ uint32_t range_digit(const Spread<Code>& spread, Code rank) {
     return spread.top_bits(rank, digit_bits);
 }
 
-// How the first level finds its digits. It may use fewer than `digit_count`, so that the leaves come
-// out fuller.
+// Ranks from the sorted sample that cut it into equal parts. Digit d has the ranks from splitter d up to the
+// next splitter. There is no splitter 0. `tree_node_of` gives each one's place in the tree.
+template <class Code>
+struct Splitters {
+    Code tree[digit_count];
+
+    __device__ uint32_t digit_of(Code rank) const {
+        uint32_t node = 1;
+#pragma unroll
+        for (unsigned level = 0; level < digit_bits; ++level) node = 2 * node + (rank >= tree[node]);
+        return node - digit_count;
+    }
+};
+
+// The table in which the first level looks up its digits.
+template <class Code>
+union DigitTable {
+    Cell cells[cell_count];
+    Splitters<Code> splitters;
+
+    // Every thread of the block must call it, and a barrier must follow.
+    template <unsigned Threads>
+    __device__ void copy(const DigitTable& other) {
+        static_assert(cell_count % Threads == 0 && sizeof cells >= sizeof splitters);
+#pragma unroll
+        for (unsigned first = 0; first < cell_count; first += Threads)
+            cells[first + threadIdx.x] = other.cells[first + threadIdx.x];
+    }
+};
+
+enum class DigitsBy : uint32_t {
+    // The keys fill their type's whole range evenly, as hashes do.
+    TopBits,
+    // The keys are spread smoothly, as normally distributed floats are.
+    Cells,
+    // Many different keys may share a cell, as under a power law.
+    Splitters
+};
+
+// How the first level finds its digits. It may use fewer than `digit_count`, so that the leaves come out
+// fuller.
 template <class Code>
 struct FirstDigits {
     SampleRange<Code> range;
-    // If not 0, the keys fill their type's whole range evenly, as hashes do. This is then the number of
-    // digits, and the cells are not needed.
+    DigitsBy method;
+    // The number of digits, for `TopBits`.
     uint32_t uniform_digits;
 
-    __device__ uint32_t of_uniform(Code rank) const {
+    // Calls `use` with a function from a rank to its digit, and returns what `use` returns.
+    template <class Use>
+    __device__ auto with_function(const DigitTable<Code>& table, Use use) const {
+        if (method == DigitsBy::TopBits) return use([&](Code rank) { return by_top_bits(rank); });
+        if (method == DigitsBy::Cells) return use([&](Code rank) { return by_cells(table.cells, rank); });
+        return use([&](Code rank) { return table.splitters.digit_of(rank); });
+    }
+
+private:
+    __device__ uint32_t by_top_bits(Code rank) const {
         constexpr unsigned place_bits = 16;
         return (uint32_t(rank >> (8 * sizeof(Code) - place_bits)) * uniform_digits) >> place_bits;
     }
@@ -137,11 +155,7 @@ struct Sample {
     FirstDigits<Code> digits;
     // The number of sampled keys in each cell. The counts must start at 0.
     uint32_t counts[cell_count];
-    Cell cells[cell_count];
-
-    __device__ uint32_t digit_of(Code rank) const {
-        return digits.uniform_digits != 0 ? digits.of_uniform(rank) : digits.by_cells(cells, rank);
-    }
+    DigitTable<Code> table;
 };
 
 }  // namespace rocprim_shim::distribution

@@ -1,7 +1,7 @@
 // A sort word that packs a key's order among its neighbours in a leaf with the key's index in the leaf. The
 // index makes the sort stable, and says where the key came from.
 //
-// A whole rank and an index do not fit one word. But `SortLeaves` has already put the keys in their bins, and
+// A whole rank and an index seldom fit one word. But `SortLeaves` has already put the keys in their bins, and
 // `WindowSort` compares keys only within a window. So the word needs only a few bits to tell nearby bins
 // apart. For 32-bit keys and 2^12 bins, its fields are, from the top:
 //
@@ -14,16 +14,23 @@
 
 namespace rocprim_shim::distribution {
 
-template <class Code, unsigned BinBits>
+template <class Code, unsigned BinBits, unsigned IndexBits>
 struct IndexWord {
     static constexpr unsigned start_bits = 6;
     static constexpr unsigned start_shift = Spread<Code>::bits - start_bits;
-    static constexpr unsigned index_bits = BinBits + 1;
+    static constexpr unsigned index_bits = IndexBits;
     static constexpr Code index_mask = (1u << index_bits) - 1;
     static constexpr unsigned dropped_bits = start_bits + index_bits - BinBits;
-    // If bins have at most 48 keys, the keys of the window at `first` have bin starts in
-    // `first - 47..=first + 15`. No two of those starts are the same modulo 64.
-    static constexpr uint32_t longest_bin = (1 << start_bits) - window_len;
+    // If bins have at most 40 keys, the keys that the thread at `first` compares have bin starts in
+    // `first - 39..=first + 23`. No two of those starts are the same modulo 64.
+    static constexpr uint32_t longest_bin = (1 << start_bits) - window_len - window_len / 2;
+
+    // Where a leaf's ranks lie close together, a simpler word serves: the whole offset of the rank from the
+    // leaf's least, above the index.
+    __device__ static bool fits_beside_index(Code offset) {
+        return offset >> (Spread<Code>::bits - index_bits) == 0;
+    }
+    __device__ static Code exact(Code offset, uint32_t index) { return (offset << index_bits) + index; }
 
     // Whether the spread puts different ranks so far apart that the dropped bits do not matter.
     __device__ static bool is_exact(const Spread<Code>& spread) { return spread.scale >= 1u << dropped_bits; }

@@ -1,8 +1,9 @@
 // Computes: the leaves into which the short parts of a bucket are joined.
 // Method: parts are joined greedily, from the left, into leaves that are as long as they can be. Thread d has
 //   the part of digit d. The thread finds by binary search where a leaf that started with its part would end.
-//   One thread then follows those ends from digit 0, and marks the parts at which a leaf does start. With
-//   leaves of up to 10 keys:
+//   A part that cannot join the part before it must start a leaf. The thread of each such part follows those
+//   ends up to the next such part, and marks the parts at which a leaf does start. With leaves of up to 10
+//   keys:
 //
 //       part's length   4   5   3   20   6   6
 //       leaves          [9    ] [3] long [6] [6]
@@ -33,8 +34,14 @@ __device__ inline Piece leaf_that_starts_with(const Piece& part, uint32_t longes
     const uint32_t end_digit = partition_point(digit, digit_count, fits);
     next_starts[digit] = greater(end_digit, digit + 1);
     __syncthreads();
-    if (digit == 0)
-        for (uint32_t start = 0; start < digit_count; start = next_starts[start]) starts_leaf[start] = true;
+    const auto must_start = [&](uint32_t other) { return other == 0 || next_starts[other - 1] == other; };
+    if (must_start(digit)) {
+        uint32_t start = digit;
+        do {
+            starts_leaf[start] = true;
+            start = next_starts[start];
+        } while (start < digit_count && !must_start(start));
+    }
     __syncthreads();
     if (!starts_leaf[digit] || end_digit == digit) return {};
     return {part.begin, part_ends[end_digit - 1] - part.begin, part.first_fragment,

@@ -5,8 +5,8 @@
 // Shared memory: the caller's `FragmentMarks`.
 // Barriers: in `find_fragments`, after the bitmap is cleared and after it is filled.
 #pragma once
-#include "device/sort/distribution/items.hpp"
 #include "device/sort/distribution/work.hpp"
+#include "device/sort/warp_items.hpp"
 
 namespace rocprim_shim::distribution {
 
@@ -21,10 +21,10 @@ struct alignas(vector_bytes) FragmentMarks {
 
 template <unsigned Threads, unsigned Count>
 struct PieceReader {
-    static constexpr unsigned warp_len = Items<Count>::warp_len;
+    static constexpr unsigned warp_len = WarpItems<Count>::warp_len;
     const Fragment* fragments;
     Piece piece;
-    Items<Count> items;
+    WarpItems<Count> items;
     FragmentMarks<Threads, Count>& marks;
 
     // Fills `marks`. Every thread of the block must call it, before any `load`.
@@ -66,10 +66,18 @@ struct PieceReader {
         items.for_each([&](unsigned k) { loaded[k] = buffer[size_t(positions[k]) * Stride]; });
     }
 
-    // Prefetches the first entries in the fragment list of a piece that a later block will take.
-    __device__ void prefetch_fragments(const Piece& later) const {
+    // Prefetches what later blocks will read first: the fragment list of the piece that is `distance` places
+    // ahead in `list`, and the entry of the piece that is twice as far. The last warp does this, since it
+    // most often has no items.
+    template <class Entry>
+    __device__ void prefetch_ahead(const List<Entry>& list, uint32_t distance) const {
+        if (warp() != Threads / warp_lanes - 1) return;
+        if (const Entry* const far = list.at(blockIdx.x + 2 * distance)) vendor::prefetch(far);
+        const Entry* const near = list.at(blockIdx.x + distance);
+        if (!near || !piece.has_fragments()) return;
+        const Piece later = piece_of(*near);
         constexpr unsigned line_fragments = cache_line_bytes / sizeof(Fragment);
-        const uint32_t offset = threadIdx.x * line_fragments;
+        const uint32_t offset = lane() * line_fragments;
         if (offset <= digit_count && later.first_fragment + offset < later.end_fragment)
             vendor::prefetch(fragments + later.first_fragment + offset);
     }

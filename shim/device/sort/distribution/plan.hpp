@@ -23,8 +23,8 @@
 //   digit. The part's own keys are not compared. A bucket is finished if all its keys have one rank and
 //   the split wrote them to the output.
 //
-// Shared memory and barriers: those of fragment_stage.hpp, join_parts.hpp, two block scans and a
-//   block reduction.
+// Shared memory and barriers: a copy of the first level's `DigitTable`; and those of fragment_stage.hpp,
+//   join_parts.hpp, two block scans and a block reduction.
 #pragma once
 
 #include "device/sort/distribution/fragment_stage.hpp"
@@ -96,6 +96,8 @@ struct PlanParts {
 
     __device__ void operator()() const {
         groups.for_each([&](const Group<Code>& group) {
+            // The barrier in `DigitTallies::of` also completes this copy.
+            if (sample) first_table().template copy<digit_count>(sample->table);
             const auto own_rows = GroupRows<Code>::of(group, rows);
             const auto counts = DigitTallies<Code>::of(group, own_rows, tallies);
             // Keys of one rank are sorted. If they are in the output too, the bucket needs no more work.
@@ -106,6 +108,11 @@ struct PlanParts {
             list_fragments_and_pieces(group.bucket, own_rows, counts, part);
             if (group.index == 0) list_whole_parts(part);
         });
+    }
+
+    __device__ static DigitTable<Code>& first_table() {
+        __shared__ DigitTable<Code> table;
+        return table;
     }
 
     __device__ Part<Code> locate_part(const Bucket<Code>& bucket, const DigitTallies<Code>& counts) const {
@@ -172,8 +179,10 @@ struct PlanParts {
     // The least and the greatest rank within `extent` that have this thread's digit. At least one rank must
     // have that digit. Both ends are found by a binary search, a bit at a time.
     __device__ Extent<Code> ranks_with_digit(const Spread<Code>& spread, const Extent<Code>& extent) const {
+        const FirstDigits<Code> first_digits = sample ? sample->digits : FirstDigits<Code>{};
         const auto digit_of = [&](Code rank) {
-            return sample ? sample->digit_of(rank) : range_digit(spread, rank);
+            if (!sample) return range_digit(spread, rank);
+            return first_digits.with_function(first_table(), [&](auto function) { return function(rank); });
         };
         Code first = extent.greatest;
         Code last = extent.least;

@@ -2,14 +2,14 @@
 //   buffer, in order of their digits. The tile's row records where each digit starts. Equal keys keep their
 //   order wherever the result could show a difference. At the first level, the input may be the output.
 // Method: a block orders a tile by digit in shared memory. Without values or a bit range, the only equal keys
-//   that can be told apart are a float's two zeros. So a warp that has no -0 need not be stable.
-// Shared memory: the tile; the counters of `DigitOrder`; each wave's extent; the marks of `PieceReader`; and
-//   at the first level, the cells.
-// Barriers: one after the counters are cleared, those of `PieceReader` and `DigitOrder`, and one after the
-//   keys are in shared memory. Values take one more before they replace the keys there, and one after.
+//   that can be told apart are a float's two zeros. So a tile that has no -0 need not be stable.
+// Shared memory: the tile; the `DigitCounts`; each wave's extent; whether each warp has -0; the marks of
+//   `PieceReader`; and at the first level, the `DigitTable`.
+// Barriers: one after the counters are cleared, those of `PieceReader` and of the digit order, one to tell
+//   whether a float tile has -0, and one after the keys are in shared memory. Values take one more before
+//   they replace the keys there, and one after.
 #pragma once
 #include "device/core/kernel.hpp"
-#include "device/sort/distribution/digit_order.hpp"
 #include "device/sort/distribution/piece_reader.hpp"
 #include "device/sort/distribution/tuning.hpp"
 
@@ -22,30 +22,30 @@ struct SplitTiles {
     static constexpr unsigned warps = threads / warp_lanes;
     static constexpr unsigned item_count = split_items<Code>;
     static_assert(threads >= digit_count && threads % warp_lanes == 0);
-    using Order = DigitOrder<threads>;
+
     using Reader = PieceReader<threads, item_count>;
     struct Shared {
         Code tile[tile_len<Code>];
-        uint32_t counters[Order::counter_count];
+        DigitCounts<threads> counts;
         Extent<Code> extents[warps];
+        uint32_t negative_zeros[warps];
         FragmentMarks<threads, item_count> marks;
-        Cell cells[IsFirst ? cell_count : 1];
+        Conditional<IsFirst, DigitTable<Code>, char> table;
     };
 
     static constexpr LaunchShape shape = {threads, tuning::distribution_split_resident_blocks,
                                           sizeof(Shared)};
-    // All the shared memory: `Shared`, and a word for each warp in the block scan.
-    static constexpr size_t shared_bytes = sizeof(Shared) + warps * sizeof(uint32_t);
+    // All the shared memory: `Shared`, the words of two block scans, and the state of the loop over the
+    // tiles.
+    static constexpr size_t shared_bytes = sizeof(Shared) + 2 * warps * sizeof(uint32_t) + vector_bytes;
     KeyOrder<Code> order;
     Column keys;
-    // The values are absent, or are words of 4 or 8 bytes.
+    // The values are absent, or are words of 4 or 8 bytes. At the first level, a null input stands for the
+    // keys' indices.
     Column values;
     // Whether keys of equal rank can be told apart after the sort, other than a float's two zeros.
     bool ties_differ;
-    // The number of elements in each column.
-    uint32_t len;
-    // The device's number of compute units, which sets how far ahead a block prefetches.
-    uint32_t compute_units;
+    uint32_t prefetch_distance;
     List<Tile<Code>> tiles;
     const Fragment* fragments;
     const Sample<Code>* sample;
@@ -58,22 +58,15 @@ struct SplitTiles {
 
     __device__ void split(const Tile<Code>& tile, Shared& shared) const {
         const Piece piece = IsFirst ? Piece::contiguous(tile.piece.begin, tile.piece.len) : tile.piece;
-        const auto items = Items<item_count>::of(piece.len);
+        const auto items = WarpItems<item_count>::of(piece.len);
         const Reader reader = {fragments, piece, items, shared.marks};
-        const Order digit_order = {shared.counters};
-        digit_order.clear();
+        shared.counts.clear();
         // After the first level every tile has fragments, so the barriers in `find_fragments` also separate
         // the clearing from the counting.
         reader.find_fragments();
         Code tile_keys[item_count];
         reader.load(keys.input_as<Code>(), tile_keys);
-        if constexpr (IsFirst) {
-            prefetch_after(piece.begin);
-        } else if (warp() == 0) {
-            const Tile<Code>* later =
-                tiles.ahead(tuning::distribution_prefetch_pieces_per_unit * compute_units);
-            if (later) reader.prefetch_fragments(later->piece);
-        }
+        reader.prefetch_ahead(tiles, prefetch_distance);
 
         // Each entry is first the item's digit, then its ticket, and at last its position in the tile.
         uint32_t positions[item_count] = {};
@@ -87,31 +80,39 @@ struct SplitTiles {
         });
         extent = extent.of_wave();
         if (wave_lane() == 0) shared.extents[wave()] = extent;
-        if (warp_needs_ballots(tile_keys, positions[0]))
-            items.for_each_in_step([&](unsigned k, bool exists) {
-                positions[k] = digit_order.count_in_order(positions[k], exists);
-            });
-        else
-            items.for_each([&](unsigned k) { positions[k] = digit_order.count_in_any_order(positions[k]); });
-
         const bool has_row = tile.row != Tile<Code>::no_row;
-        digit_order.scan([&](uint32_t digit, uint32_t start) {
-            if (has_row) rows[tile.row].starts[digit] = uint16_t(start);
-        });
-        items.for_each([&](unsigned k) {
-            positions[k] = digit_order.position(positions[k]);
-            shared.tile[positions[k]] = tile_keys[k];
-        });
+        const auto order_by = [&](auto digit_order) {
+            digit_order.count(items, positions);
+            digit_order.scan([&](uint32_t digit, uint32_t start) {
+                if (has_row) rows[tile.row].starts[digit] = uint16_t(start);
+            });
+            items.for_each([&](unsigned k) {
+                positions[k] = digit_order.position(positions[k]);
+                shared.tile[positions[k]] = tile_keys[k];
+            });
+        };
+        if (must_be_stable(tile_keys, shared))
+            order_by(StableDigitOrder<threads>{shared.counts});
+        else
+            order_by(UnstableDigitOrder<threads>{shared.counts});
         if (has_row && wave() == 0) finish_row(rows[tile.row], piece.len, shared);
-        __syncthreads();
-        Code* const output_keys = keys.output_as<Code>() + piece.begin + items.first;
-        items.for_each([&](unsigned k) { output_keys[k * warp_lanes] = shared.tile[items.index(k)]; });
+        const auto write_keys = [&] {
+            __syncthreads();
+            Code* const output = keys.output_as<Code>() + piece.begin + items.first;
+            items.for_each([&](unsigned k) { output[k * warp_lanes] = shared.tile[items.index(k)]; });
+        };
+        if (values.size == 0) return write_keys();
 
         for_each_value_part<Code>(values, [&](auto part) {
             using Part = decltype(part);
             using W = typename Part::Word;
-            W loaded[item_count];
-            reader.template load<Part::stride>(part.input(values), loaded);
+            W loaded[item_count] = {};
+            if constexpr (IsFirst)
+                load_values(items, values, piece.begin, part, loaded);
+            else
+                reader.template load<Part::stride>(part.input(values), loaded);
+            // The keys are written while the first values are on their way.
+            if (part.word == 0) write_keys();
             W* const staged = reinterpret_cast<W*>(shared.tile);
             __syncthreads();
             items.for_each([&](unsigned k) { staged[positions[k]] = loaded[k]; });
@@ -128,15 +129,9 @@ struct SplitTiles {
     __device__ void with_digit_function(const Tile<Code>& tile, Shared& shared, Use use) const {
         if constexpr (IsFirst) {
             const FirstDigits<Code> digits = sample->digits;
-            static_assert(cell_count % threads == 0);
-#pragma unroll
-            for (unsigned first = 0; first < cell_count; first += threads)
-                shared.cells[first + threadIdx.x] = sample->cells[first + threadIdx.x];
+            shared.table.template copy<threads>(sample->table);
             __syncthreads();
-            if (digits.uniform_digits != 0)
-                use([&](Code rank) { return digits.of_uniform(rank); });
-            else
-                use([&](Code rank) { return digits.by_cells(shared.cells, rank); });
+            digits.with_function(shared.table, use);
         } else {
             use([&](Code rank) { return range_digit(tile.spread, rank); });
         }
@@ -150,26 +145,16 @@ struct SplitTiles {
         row.starts[digit_count] = uint16_t(tile_len);
     }
 
-    // Prefetches the keys of a tile that a later block will probably take.
-    __device__ void prefetch_after(uint32_t begin) const {
-        constexpr unsigned line_len = cache_line_bytes / sizeof(Code);
-        const uint32_t offset = threadIdx.x * line_len;
-        const uint32_t position = begin + compute_units * tile_len<Code> + offset;
-        if (offset < tile_len<Code> && position < len) vendor::prefetch(keys.input_as<Code>() + position);
-    }
-
-    // Whether the warp counts its digits by ballots, which is stable. Ballots are also quicker than atomics
-    // if many lanes have the same digit, since atomics on one counter are serialised.
-    __device__ bool warp_needs_ballots(const Code (&keys)[item_count], uint32_t first_digit) const {
-        if (ties_differ) return true;
-        if (order.is_float()) {
-            bool has_negative_zero = false;
+    // Whether the order of equal keys could show in the result. Every thread of the block must call it.
+    __device__ bool must_be_stable(const Code (&keys)[item_count], Shared& shared) const {
+        if (ties_differ || !order.is_float()) return ties_differ;
+        bool has_negative_zero = false;
 #pragma unroll
-            for (const Code key : keys) has_negative_zero |= key == order.sign_bit;
-            if (vendor::ballot(has_negative_zero) != 0) return true;
-        }
-        const unsigned same_digits = __popc(vendor::ballot(first_digit == shuffle(first_digit, 0)));
-        return same_digits > tuning::distribution_lanes_for_atomics;
+        for (const Code key : keys) has_negative_zero |= key == order.sign_bit;
+        const uint32_t lanes = vendor::ballot(has_negative_zero);
+        if (lane() == 0) shared.negative_zeros[warp()] = lanes;
+        __syncthreads();
+        return vendor::ballot(shared.negative_zeros[lane() % warps] != 0) != 0;
     }
 };
 

@@ -2,7 +2,9 @@
 //   give its digits. The buckets are the long segments. Short segments become leaves.
 // Method: `SampleCells` finds the range of a few keys, and makes a histogram of many more keys over that
 //   range. `ListSegments` scans the histogram into cells, and lists the groups and the leaves.
-//   `ListFirstTiles` lists each group's tiles. The sample affects only the speed, never the result.
+//   `ListFirstTiles` lists each group's tiles, and finds splitters if the cells are too coarse. The sample
+//   affects only the speed, never the result. For a long whole array, these kernels also take the steps of
+//   ordered_input.hpp.
 // Shared memory and barriers: `SampleCells` has a block's histogram, with a barrier before and after it is
 //   filled. `ListFirstTiles` has a pointer to the block's entries in the list, with a barrier after the
 //   pointer is written. Block reductions and a block scan add their own.
@@ -10,8 +12,10 @@
 #include "device/core/hash.hpp"
 #include "device/core/kernel.hpp"
 #include "device/core/segments.hpp"
+#include "device/sort/distribution/splitters.hpp"
 #include "device/sort/distribution/tuning.hpp"
 #include "device/sort/distribution/work.hpp"
+#include "device/sort/ordered_input.hpp"
 
 namespace rocprim_shim::distribution {
 
@@ -27,8 +31,15 @@ struct SampleCells {
     // The sample is drawn from all the keys before the end of the last segment.
     Segments segments;
     Sample<Code>* sample;
+    SampledRanks<Code> saved;
+    // The last blocks of the grid write these.
+    OrderVerdicts verdicts;
 
     __device__ void operator()() const {
+        const uint32_t sample_blocks = gridDim.x - verdicts.blocks();
+        if (blockIdx.x >= sample_blocks)
+            return verdicts.check_slice<block_threads>(blockIdx.x - sample_blocks, order,
+                                                       {keys, sizeof(Code)}, uint32_t(segments.extent));
         __shared__ uint32_t counts[cell_count];
         // Every block finds the same range, from the keys that block 0 samples.
         Code range_ranks[items];
@@ -36,6 +47,11 @@ struct SampleCells {
         load(0, range_ranks);
         load(blockIdx.x, ranks);
         for (unsigned cell = threadIdx.x; cell < cell_count; cell += block_threads) counts[cell] = 0;
+        if (blockIdx.x * keys_per_block < saved.len) {
+#pragma unroll
+            for (unsigned k = 0; k < items; ++k)
+                saved.ranks[blockIdx.x * keys_per_block + striped(k)] = ranks[k];
+        }
         // The barriers in `range_of` also separate the clearing of `counts` from the atomics.
         const SampleRange<Code> range = range_of(range_ranks);
         if (blockIdx.x == 0 && threadIdx.x == 0) sample->digits.range = range;
@@ -72,11 +88,18 @@ struct SampleCells {
             if (rank > zero) nearest.least = lesser(nearest.least, rank);
             if (rank < zero) nearest.greatest = greater(nearest.greatest, rank);
         }
-        all = all.template of_block<block_threads>();
-        nearest = nearest.template of_block<block_threads>();
+        all = joined_across_block<block_threads>(all);
+        __syncthreads();
+        nearest = joined_across_block<block_threads>(nearest);
         return SampleRange<Code>::of({all.least, all.clamp(nearest.greatest)},
                                      {all.clamp(nearest.least), all.greatest});
     }
+};
+
+// The number of digits that the first level uses.
+struct FirstDigitCounts {
+    uint32_t for_any_keys;
+    uint32_t for_uniform_keys;
 };
 
 // Lists each long segment as a bucket and each short one as a leaf, with a thread for each segment. Block 0
@@ -90,12 +113,14 @@ struct ListSegments {
     Sample<Code>* sample;
     // The number of keys in the sample, which is a power of two.
     uint32_t sample_len;
-    // The number of digits that the first level uses.
-    uint32_t digits;
+    bool are_floats;
+    FirstDigitCounts digits;
     List<Group<Code>> groups;
     List<Piece> leaves;
+    OrderVerdicts verdicts;
 
     __device__ void operator()() const {
+        if (verdicts.found() != InputOrder::Mixed) return;
         if (sample && blockIdx.x == 0) make_cells();
         const size_t segment = size_t(blockIdx.x) * block_threads + threadIdx.x;
         if (segment >= segments.true_count()) return;
@@ -117,13 +142,19 @@ struct ListSegments {
             sum += counts[k];
         }
         const bool is_uniform = looks_uniform(sum);
-        if (threadIdx.x == 0) sample->digits.uniform_digits = is_uniform ? digits : 0;
+        const bool are_coarse = are_cells_coarse(counts);
+        if (threadIdx.x == 0) {
+            sample->digits.method = is_uniform   ? DigitsBy::TopBits
+                                    : are_coarse ? DigitsBy::Splitters
+                                                 : DigitsBy::Cells;
+            sample->digits.uniform_digits = digits.for_uniform_keys;
+        }
         uint32_t before = block_exclusive_sum<block_threads>(sum);
 #pragma unroll
         for (unsigned k = 0; k < cells_per_thread; ++k) {
             const uint16_t share_before = share_of(before);
             before += counts[k];
-            sample->cells[first + k] = Cell::of(share_before, share_of(before) - share_before);
+            sample->table.cells[first + k] = Cell::of(share_before, share_of(before) - share_before);
         }
     }
 
@@ -149,21 +180,48 @@ struct ListSegments {
         return block_reduce(uint32_t(fills_type && is_by_chance), Least{});
     }
 
+    // Whether much of the sample lies in cells that each hold several digits' share of it, and span several
+    // ranks. The keys may be spread in any way within such a cell. A float's zeros crowd their cell, but need
+    // no more digits. Every thread of the block must call it.
+    __device__ bool are_cells_coarse(const uint32_t (&counts)[cells_per_thread]) const {
+        const uint32_t crowded_from = sample_len / digit_count * tuning::distribution_crowded_cell_digits;
+        const SampleRange<Code> range = sample->digits.range;
+        const uint32_t gap_cell = range.top_bits(range.before_gap.greatest, cell_bits);
+        uint32_t in_crowded = 0;
+#pragma unroll
+        for (unsigned k = 0; k < cells_per_thread; ++k) {
+            const bool has_float_zeros = are_floats && threadIdx.x * cells_per_thread + k == gap_cell;
+            if (counts[k] >= crowded_from && !has_float_zeros) in_crowded += counts[k];
+        }
+        const bool span_several_ranks = range.spread.scale >> (Spread<Code>::bits - cell_bits) == 0;
+        const bool is_much =
+            block_reduce(in_crowded, Add{}) >= sample_len / tuning::distribution_crowded_parts;
+        return span_several_ranks && is_much;
+    }
+
     // `count` as a share of the sample, in the units of `Cell`. It is scaled down to the digits in use.
     __device__ uint16_t share_of(uint32_t count) const {
-        const uint32_t whole = all_ones<uint16_t> * digits / digit_count;
+        const uint32_t whole = all_ones<uint16_t> * digits.for_any_keys / digit_count;
         return uint16_t((uint64_t(count) * whole) >> (bit_length(sample_len) - 1));
     }
 };
 
-// Lists the tiles of the first level, with a block for each group.
+// Lists the tiles of the first level, with a block for each group. If the keys are in order already, there
+// are no groups, and this kernel writes the result.
 template <class Code>
 struct ListFirstTiles {
     static constexpr LaunchShape shape = {};
     List<Group<Code>> groups;
     List<Tile<Code>> tiles;
+    OrderVerdicts verdicts;
+    OrderedColumns columns;
+    SampledRanks<Code> sampled;
+    Sample<Code>* sample;
 
     __device__ void operator()() const {
+        const InputOrder found = verdicts.found();
+        if (found != InputOrder::Mixed) return columns.move<block_threads>(found);
+        if (sample->digits.method == DigitsBy::Splitters) sampled.find_splitters(sample->table.splitters);
         __shared__ Tile<Code>* slots;
         groups.for_each([&](const Group<Code>& group) {
             const uint32_t first = group.first_tile();

@@ -101,7 +101,7 @@ struct DigitTallies {
                 counts.bucket = counts.bucket + all[other].digits[threadIdx.x];
             }
         }
-        counts.extent = counts.extent.template of_block<digit_count>();
+        counts.extent = joined_across_block<digit_count>(counts.extent);
         return counts;
     }
 };
@@ -122,7 +122,7 @@ struct TallyGroups {
             GroupTally<Code>& result = tallies[group.bucket.first_group_tally() + group.index];
             const Extent<Code> share = own_rows.extent();
             result.digits[threadIdx.x] = own_rows.tally();
-            const Extent<Code> extent = share.template of_block<digit_count>();
+            const Extent<Code> extent = joined_across_block<digit_count>(share);
             if (threadIdx.x == 0) result.extent = extent;
         });
     }

@@ -23,19 +23,30 @@ constexpr unsigned distribution_uniform_margin_parts = 64;
 // The sample's histogram has 2^cell_bits cells. Normally distributed floats then get about 40 cells for each
 // power of two.
 constexpr unsigned distribution_cell_bits = 10;
+// A cell is crowded if it holds this many digits' share of the sample. Splitters replace the cells if crowded
+// cells hold one part in `crowded_parts` of the sample. Their search costs about a third of a level.
+constexpr unsigned distribution_crowded_cell_digits = 4;
+constexpr unsigned distribution_crowded_parts = 6;
+// The splitters come from about one key in `keys_per_ranked`, and from `least_ranked` to `most_ranked` keys.
+// The work grows with the square of that number. A warp finds the places of `ranked_per_warp` keys at once.
+constexpr size_t distribution_keys_per_ranked = 8192;
+constexpr size_t distribution_least_ranked = 4096;
+constexpr size_t distribution_most_ranked = 16384;
+constexpr unsigned distribution_ranked_per_warp = 2;
 // The bytes of keys that a thread holds in a split.
 constexpr unsigned distribution_split_bytes = 64;
 constexpr unsigned distribution_split_resident_blocks = 2;
-// A block prefetches the fragment list of a later piece. The distance is this many pieces for each unit.
-constexpr unsigned distribution_prefetch_pieces_per_unit = 3;
-// If more lanes of a warp than this have the same digit, counting by ballots is quicker than by atomics.
-constexpr unsigned distribution_lanes_for_atomics = 12;
+// A block prefetches the fragment list of a later piece. The distance is this many pieces for each unit. A
+// prefetch of the keys or the values themselves is slower on an H100, which then reads many of their cache
+// lines twice.
+constexpr unsigned distribution_prefetch_pieces_per_unit = 1;
 // The host expects the last level to be the first at which evenly spread keys give parts of at most this
 // percentage of a leaf.
 constexpr size_t distribution_expected_leaf_fill = 90;
-// If the expected parts are over half a leaf but under this percentage of one, the first level uses fewer
-// digits, so that the parts grow to this percentage.
+// The first level may use fewer digits, so that the expected parts grow to this percentage of a leaf.
 constexpr size_t distribution_wanted_leaf_fill = 80;
+// With fewer digits than this, a stable split can seldom count by atomics.
+constexpr size_t distribution_least_digits = 64;
 // A level after the expected last one usually has no work, so its grids are capped at this many blocks for
 // each unit. A block for each possible piece would take long just to find that out.
 constexpr size_t distribution_unexpected_blocks_per_unit = 6;
@@ -50,7 +61,7 @@ constexpr unsigned distribution_leaf_resident_blocks_64 = 2;
 // The blocks that sort leaves, for every 100 full leaves that the keys would make. That is a block for each
 // leaf if the leaves are four fifths full.
 constexpr size_t distribution_leaf_blocks_per_100_full = 125;
-// The most rounds of `WindowSort`. They order any bin of up to 48 keys, and take less time than the radix
+// The most rounds of `WindowSort`. They order any bin of up to 40 keys, and take less time than the radix
 // sort that a leaf falls back on.
 constexpr unsigned distribution_window_rounds = 6;
 

@@ -71,31 +71,6 @@ constexpr unsigned short_len = lesser(leaf_len<Code>, tile_len<Code>);
 template <class Code>
 constexpr unsigned range_levels = 8 * sizeof(Code) / digit_bits;
 
-// Selects one word of each element of a column. An element consists of `Stride` words.
-template <class W, unsigned Stride = 1>
-struct ElementPart {
-    using Word = W;
-    static constexpr unsigned stride = Stride;
-    unsigned word;
-
-    __device__ const W* input(const Column& column) const { return column.input_as<W>() + word; }
-    __device__ W* output(const Column& column, uint32_t element) const {
-        return column.output_as<W>() + size_t(element) * Stride + word;
-    }
-};
-
-// Calls `function` with an `ElementPart` for each word of the values. Values pass through the shared memory
-// that held the keys, so values that are wider than the keys are moved in two halves.
-template <class Code, class Function>
-__device__ void for_each_value_part(const Column& values, Function function) {
-    with_value_word(values, [&](auto value) {
-        using W = Word<lesser(sizeof value, sizeof(Code))>;
-        constexpr unsigned parts = sizeof value / sizeof(W);
-#pragma unroll 1
-        for (unsigned word = 0; word < parts; ++word) function(ElementPart<W, parts>{word});
-    });
-}
-
 // The keys of one tile that have one digit. A fragment is never empty. A bucket's fragments are listed by
 // digit and then by tile, so each fragment ends where the next one begins.
 struct alignas(8) Fragment {
@@ -130,6 +105,12 @@ struct Tile {
     // The index of the tile's `TileRow`.
     uint32_t row;
 };
+
+__device__ inline const Piece& piece_of(const Piece& leaf) { return leaf; }
+template <class Code>
+__device__ const Piece& piece_of(const Tile<Code>& tile) {
+    return tile.piece;
+}
 
 // What a split found in a tile.
 template <class Code>
@@ -233,20 +214,28 @@ struct List {
         return entries + first;
     }
 
-    // The entry `distance` places after this block's first entry, or null if the list ends before that.
-    __device__ const T* ahead(uint32_t distance) const {
-        return blockIdx.x + distance < *len ? entries + blockIdx.x + distance : nullptr;
+    // The entry that is taken `turn` turns after the first, or null if the list ends before that. The list is
+    // taken from its end. The entries that took longest to plan are there, and they also take longest to
+    // sort.
+    __device__ const T* at(uint32_t turn) const {
+        return turn < *len ? entries + (*len - 1 - turn) : nullptr;
     }
 
-    // Calls `function` for each entry, in a grid-stride loop with a block for each entry. A barrier lies
-    // between a block's entries.
+    // Calls `function` for each entry, in a grid-stride loop with a block for each entry. A barrier follows
+    // each entry.
     template <class Function>
     __device__ void for_each(Function function) const {
-        const uint32_t count = *len;
-        for (uint32_t index = blockIdx.x; index < count; index += gridDim.x) {
-            const T entry = entries[index];
-            if (index != blockIdx.x) __syncthreads();
-            function(entry);
+        // Held in registers, the loop's state would be spilled, and would then miss the cache.
+        __shared__ uint32_t next_turn;
+        constexpr uint32_t no_turn = all_ones<uint32_t>;
+        uint32_t turn = blockIdx.x;
+        while (const T* const entry = at(turn)) {
+            if (threadIdx.x == 0) next_turn = at(turn + gridDim.x) ? turn + gridDim.x : no_turn;
+            function(T(*entry));
+            __syncthreads();
+            turn = next_turn;
+            if (turn == no_turn) return;
+            __syncthreads();
         }
     }
 };

@@ -1,7 +1,7 @@
 // The terms of the sample sort, its items, and where the items come from and go to.
 //
 // The sort is for whole arrays that are so short that launches cost more than bytes. It takes three launches,
-// and has no step that plans the next.
+// and has no step that plans the next. A few thousand keys take one launch (alone.hpp).
 //
 //   item      A key's rank, with the key's position. No two items are equal, so any order of work gives a
 //             stable result, and equal keys are divided as evenly as any others.
@@ -25,6 +25,7 @@
 #pragma once
 #include "device/block/bucket_sort.hpp"
 #include "device/sort/column.hpp"
+#include "device/sort/ordered_input.hpp"
 #include "device/sort/sample/tuning.hpp"
 
 namespace rocprim_shim::sample_sort {
@@ -89,9 +90,10 @@ struct Sink {
         if (index >> skipped_bits << skipped_bits == index) items[index >> skipped_bits] = item;
     }
 
-    // Stores this thread's striped items. `item_of(k)` gives item k, and
-    // `index_of(k)` its index in the outputs.
-    template <unsigned Rounds, class ItemOf, class IndexOf>
+    // Stores this thread's striped items. `item_of(k)` gives item k, and `index_of(k)` its index in the
+    // outputs. `IsWhole` is for a block that stores all the items at once. It adds a barrier, so that the
+    // values may be in place.
+    template <bool IsWhole = false, unsigned Rounds, class ItemOf, class IndexOf>
     __device__ void store(Striped<Rounds> own, ItemOf item_of, IndexOf index_of) const {
         if (items) own.for_each([&](unsigned k) { store_item(index_of(k), item_of(k)); });
         if (keys.data)
@@ -110,6 +112,7 @@ struct Sink {
                 const uint32_t position = item_of(k).position / 2;
                 loaded[k] = values.input ? values.input_as<W>()[position] : position;
             });
+            if constexpr (IsWhole) __syncthreads();
             own.for_each([&](unsigned k) { values.output_as<W>()[index_of(k)] = loaded[k]; });
         });
     }

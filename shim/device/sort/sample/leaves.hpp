@@ -21,13 +21,7 @@ struct SortLeaves {
 
     struct alignas(vector_bytes) Shared {
         Item<Code> list[capacity];
-        union {
-            uint32_t counters[most_bins_per_thread * threads];
-            struct {
-                uint32_t counters[threads];
-                Item<Code> splitters[bucket_sort_splitters];
-            } sampled;
-        };
+        uint32_t counters[most_bins_per_thread * threads];
         Fragments<capacity> bucket;
     };
 
@@ -36,8 +30,13 @@ struct SortLeaves {
     // Room for all the items, which only a bucket that does not fit uses.
     Item<Code>* overflow;
     Sink<Code> sink;
+    OrderVerdicts verdicts;
+    // What to move if the keys are in order already.
+    OrderedColumns columns;
 
     __device__ void operator()() const {
+        const InputOrder found = verdicts.found();
+        if (found != InputOrder::Mixed) return columns.move<threads>(found);
         SHIM_LARGE_SHARED(Vector<uint32_t>, memory, sizeof(Shared) / vector_bytes);
         Shared& shared = *reinterpret_cast<Shared*>(memory);
         shared.bucket.list(tiles, blockIdx.x);
@@ -49,6 +48,7 @@ struct SortLeaves {
         const Striped<rounds> own = {len};
         Item<Code> items[rounds];
         uint32_t slots[rounds];
+
         own.for_each_in_batches(
             [&](unsigned k) { items[k] = tiles.items[shared.bucket.position_of(own.clamped(k))]; });
         find_slots(shared, len, items, slots);
@@ -66,8 +66,7 @@ struct SortLeaves {
             BucketSort<threads, Rounds * threads, most_bins_per_thread * threads, Item<Code>, Ties::Anywhere>;
         const unsigned per_thread =
             lesser(unsigned(divide_up(len, threads)) | 1, unsigned(most_bins_per_thread));
-        Sort{shared.list, len, shared.counters, shared.sampled.splitters, per_thread}.find_slots(items,
-                                                                                                 slots);
+        Sort{shared.list, len, shared.counters, per_thread}.find_slots(items, slots);
     }
 
     // The runs lie in `overflow`. Each pass of merges writes to the bucket's own fragments, and is then

@@ -19,8 +19,14 @@ struct RankSample {
     // Its length is a multiple of `items_per_block`.
     Source<Code> sample;
     Sink<Code> splitters;
+    // The last blocks of the grid write these.
+    OrderVerdicts verdicts;
 
     __device__ void operator()() const {
+        const uint32_t sample_blocks = gridDim.x - verdicts.blocks();
+        if (blockIdx.x >= sample_blocks)
+            return verdicts.check_slice<threads>(blockIdx.x - sample_blocks, sample.order, sample.keys,
+                                                 sample.key_count);
         SHIM_LARGE_SHARED(Vector<uint32_t>, memory, shape.large_shared_bytes / vector_bytes);
         Item<Code>* const all = reinterpret_cast<Item<Code>*>(memory);
         const uint32_t len = sample.len();

@@ -6,6 +6,7 @@
 //   scan.
 #pragma once
 #include "device/core/kernel.hpp"
+#include "device/core/search.hpp"
 #include "device/core/vectors.hpp"
 
 #include "device/sort/sample/items.hpp"
@@ -33,7 +34,6 @@ struct SplitTiles {
 
     struct Shared {
         union {
-            // Node n has the children 2n and 2n + 1, so the nodes of one level are in different banks.
             Item<Code> tree[max_buckets];
             Item<Code> tile[max_tile_len];
         };
@@ -48,11 +48,13 @@ struct SplitTiles {
     // Absent, or values that the block copies unchanged. The leaves cannot fetch values from the buffer that
     // they write.
     Column moved_values;
+    OrderVerdicts verdicts;
 
     using Layout = BinLayout<threads, tuning::sample_sort_buckets_per_thread>;
     using Own = Striped<rounds>;
 
     __device__ void operator()() const {
+        if (verdicts.found() != InputOrder::Mixed) return;
         SHIM_LARGE_SHARED(Vector<uint32_t>, memory, sizeof(Shared) / vector_bytes);
         Shared& shared = *reinterpret_cast<Shared*>(memory);
         const uint32_t first = blockIdx.x * tiles.tile_len;
@@ -92,14 +94,9 @@ struct SplitTiles {
         });
         source.load(first, own, items);
         own_splitters.for_each([&](unsigned k) {
-            shared.tree[node_of(striped<threads>(k))] = {loaded[k].position, loaded[k].rank};
+            shared.tree[tree_node_of(striped<threads>(k), tiles.bucket_count())] = {loaded[k].position,
+                                                                                    loaded[k].rank};
         });
-    }
-
-    // The more trailing zeros a splitter's number has, the higher the splitter is in the tree.
-    __device__ uint32_t node_of(uint32_t splitter) const {
-        const uint32_t marked = tiles.bucket_count() + splitter;
-        return marked >> bit_length(marked & -marked);
     }
 
     __device__ void find_buckets(const Shared& shared, Own own, const Item<Code> (&items)[rounds],

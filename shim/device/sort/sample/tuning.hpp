@@ -9,6 +9,8 @@ namespace rocprim_shim::tuning {
 // ---- Constants that are the same on every architecture.
 
 constexpr unsigned sample_sort_resident_blocks = 2;
+// Up to this length, one block is quicker than three launches.
+constexpr unsigned sample_sort_alone_up_to = 6144;
 // The most bytes of items that a thread holds in a split.
 constexpr unsigned sample_sort_split_bytes = 96;
 // The most buckets, and the most tiles, for each thread of a block.

@@ -45,6 +45,7 @@
 constexpr int warpSize = simt::wave_size;
 inline unsigned __lane_id() { return simt::lane; }
 inline void __syncthreads() { simt::block_barrier(); }
+inline float __fdividef(float a, float b) { return a / b; }
 inline void __threadfence() {}
 inline void __threadfence_block() {}
 inline void __threadfence_system() {}
