@@ -18,7 +18,7 @@ namespace rocprim_shim {
 struct BytePass {
     static constexpr unsigned threads = tuning::byte_pass_threads;
     static constexpr unsigned item_count = tuning::byte_pass_items;
-    static constexpr unsigned tile_len = threads * item_count;
+    static constexpr unsigned max_tile_len = threads * item_count;
     static_assert(threads >= digit_count);
     using Items = WarpItems<item_count>;
     KeyOrder<uint32_t> order;
@@ -27,13 +27,15 @@ struct BytePass {
     // With a null output, the keys are not written.
     Column keys;
     uint32_t len;
+    // A whole number of warps' items, and at most `max_tile_len`.
+    uint32_t tile_len;
     // A row for each digit. The row has an entry for each tile, and then one for the digit's total.
     uint32_t* table;
 
-    SHIM_FN uint32_t tiles() const { return uint32_t(divide_up(len, tile_len)); }
+    SHIM_FN uint32_t tiles() const { return (len + tile_len - 1) / tile_len; }
     __device__ uint32_t* row(uint32_t digit) const { return table + digit * (tiles() + 1); }
-    __device__ static uint32_t tile_begin() { return blockIdx.x * tile_len; }
-    __device__ Items items() const { return Items::of(lesser(len - tile_begin(), uint32_t(tile_len))); }
+    __device__ uint32_t tile_begin() const { return blockIdx.x * tile_len; }
+    __device__ Items items() const { return Items::of(lesser(len - tile_begin(), tile_len)); }
     __device__ uint32_t digit_of(uint32_t key) const { return (order.rank(key) >> shift) % digit_count; }
 
     template <class Function>
@@ -104,10 +106,10 @@ struct ScatterByByte {
     static constexpr unsigned item_count = BytePass::item_count;
     // A word of the tile has a key above the key's index in the unordered tile.
     static constexpr unsigned index_bits = 16;
-    static_assert(BytePass::tile_len <= 1 << index_bits);
+    static_assert(BytePass::max_tile_len <= 1 << index_bits);
 
     struct Shared {
-        uint32_t tile[BytePass::tile_len];
+        uint32_t tile[BytePass::max_tile_len];
         DigitCounts<threads> counts;
         // Adding its digit's shift to a key's position in the ordered tile gives its position in the output.
         uint32_t shifts[digit_count];

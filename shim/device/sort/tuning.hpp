@@ -79,8 +79,7 @@ constexpr unsigned counting_stores = 16;
 // are tried in turn before a galloping search.
 constexpr unsigned counting_linear_steps = 4;
 
-// For the passes by bytes: the keys of a thread, and the counts that a thread adds up at once.
-constexpr unsigned byte_pass_items = 16;
+// For the passes by bytes: the counts that a thread adds up at once.
 constexpr unsigned byte_pass_sum_items = 4;
 constexpr unsigned byte_pass_resident_blocks = 2;
 
@@ -88,6 +87,9 @@ constexpr unsigned byte_pass_resident_blocks = 2;
 
 // With 512 threads, a digit's keys in a tile mostly fill whole sectors of the output.
 constexpr unsigned byte_pass_threads = by_architecture(256, 256, 512, 512);
+constexpr unsigned byte_pass_items = by_architecture(16, 16, 16, 20);
+// The fewest warps that have keys in a tile. On AMD every warp has keys, since shorter tiles are more work.
+constexpr unsigned byte_pass_least_warps = by_architecture(8, 8, 16, 12);
 // Whether the segmented sort holds its keys in registers throughout. On AMD, an occupancy of two blocks to a
 // unit leaves enough registers for that.
 constexpr bool tile_sort_keeps_keys = by_architecture(true, true, true, false);

@@ -114,14 +114,15 @@ struct Descend {
     }
 
     // Reads the nodes at `position_of(0..count)`, and lists the nodes that are not after `bound`, in any
-    // order. `passed_count` counts every such node, even one that does not fit the list.
+    // order. If they do not fit, `passed_count` ends above `capacity`, and the list has some of them.
     template <class PositionOf>
     __device__ static void list_nodes_within(Node bound, const TreeLevel<Code>& nodes, uint32_t count,
                                              PositionOf position_of, Node* list, uint32_t& passed_count) {
         constexpr unsigned loads = tuning::descend_loads;
         constexpr uint32_t nowhere = all_ones<uint32_t>;
+        bool is_full = false;
 #pragma unroll 1
-        for (uint32_t start = threadIdx.x; start < count; start += loads * Threads) {
+        for (uint32_t start = threadIdx.x; start < count && !is_full; start += loads * Threads) {
             uint32_t positions[loads];
 #pragma unroll
             for (unsigned j = 0; j < loads; ++j) {
@@ -142,7 +143,8 @@ struct Descend {
                 const Node node = {positions[j], nodes.order.rank(loaded[j])};
                 if (!nodes.holds(positions[j]) || bound < node) continue;
                 const uint32_t slot = atomicAdd(&passed_count, 1u);
-                if (slot < capacity) list[slot] = node;
+                is_full = slot >= capacity;
+                if (!is_full) list[slot] = node;
             }
         }
     }

@@ -7,6 +7,19 @@
 
 namespace rocprim_shim {
 
+namespace {
+
+// The tiles are shortened until they give every resident block as many. Otherwise a few last tiles would run
+// while the rest of the GPU is idle.
+uint32_t byte_pass_tile_len(size_t len) {
+    const size_t resident_blocks = tuning::byte_pass_resident_blocks * compute_units();
+    const size_t turns = divide_up(len, resident_blocks * BytePass::max_tile_len);
+    const size_t warps = divide_up(len, turns * resident_blocks * BytePass::Items::warp_len);
+    return uint32_t(greater<size_t>(warps, tuning::byte_pass_least_warps) * BytePass::Items::warp_len);
+}
+
+}  // namespace
+
 bool byte_passes_apply(const SortJob& job) {
     return job.key.size <= 2 && job.is_whole() && job.len <= segment_limit &&
            ScatterByByte::shape.large_shared_bytes < vendor::max_shared_bytes();
@@ -14,7 +27,8 @@ bool byte_passes_apply(const SortJob& job) {
 
 bool sort_by_byte_passes(Call& call, SortJob job) {
     if (!byte_passes_apply(job)) return false;
-    BytePass pass = {job.order<uint32_t>(), job.bits.begin, {}, uint32_t(job.len), nullptr};
+    BytePass pass = {job.order<uint32_t>(),       job.bits.begin, {}, uint32_t(job.len),
+                     byte_pass_tile_len(job.len), nullptr};
     pass.table = call.take<uint32_t>(size_t(digit_count) * (pass.tiles() + 1));
     const auto queue_pass = [&](const Column& keys, const Column& values) {
         pass.keys = keys;

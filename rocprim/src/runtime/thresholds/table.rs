@@ -124,10 +124,6 @@ impl Table {
             .expect("the shim has that threshold")
     }
 
-    pub fn threshold(&self, name: &str) -> &'static Threshold {
-        &gpu::thresholds(self.backend)[self.index_of(name)]
-    }
-
     pub fn settings(&self) -> impl Iterator<Item = (&'static Threshold, Setting)> {
         gpu::thresholds(self.backend).iter().zip(self.settings.iter().copied())
     }
@@ -155,7 +151,7 @@ impl Table {
 
     /// Bars a threshold, and every other threshold whose path uses the same method.
     pub fn bar(&mut self, name: &str) {
-        let method = self.threshold(name).method;
+        let method = gpu::thresholds(self.backend)[self.index_of(name)].method;
         for (threshold, setting) in gpu::thresholds(self.backend).iter().zip(&mut self.settings) {
             if threshold.name == name || (method.is_some() && threshold.method == method) {
                 *setting = Setting::Barred;

@@ -30,7 +30,7 @@ constexpr unsigned distribution_crowded_parts = 6;
 // The splitters come from about one key in `keys_per_ranked`, and from `least_ranked` to `most_ranked` keys.
 // The work grows with the square of that number. A warp finds the places of `ranked_per_warp` keys at once.
 constexpr size_t distribution_keys_per_ranked = 8192;
-constexpr size_t distribution_least_ranked = 4096;
+constexpr size_t distribution_least_ranked = 2048;
 constexpr size_t distribution_most_ranked = 16384;
 constexpr unsigned distribution_ranked_per_warp = 2;
 // The bytes of keys that a thread holds in a split.

@@ -32,9 +32,13 @@ struct SplitTiles {
     static constexpr unsigned rounds = tuning::sample_sort_split_bytes / sizeof(Item<Code>);
     static constexpr unsigned max_tile_len = rounds * threads;
 
+    // Where a node of the tree lies. If the keys have a few values that are equally frequent, the lanes read
+    // nodes that are a power of two apart. Without gaps, those nodes would all be in one bank.
+    SHIM_FN static constexpr uint32_t slot_of(uint32_t node) { return node + node / (warp_lanes / 2); }
+
     struct Shared {
         union {
-            Item<Code> tree[max_buckets];
+            Item<Code> tree[slot_of(max_buckets)];
             Item<Code> tile[max_tile_len];
         };
         uint32_t counts[max_buckets];
@@ -94,8 +98,8 @@ struct SplitTiles {
         });
         source.load(first, own, items);
         own_splitters.for_each([&](unsigned k) {
-            shared.tree[tree_node_of(striped<threads>(k), tiles.bucket_count())] = {loaded[k].position,
-                                                                                    loaded[k].rank};
+            const uint32_t node = tree_node_of(striped<threads>(k), tiles.bucket_count());
+            shared.tree[slot_of(node)] = {loaded[k].position, loaded[k].rank};
         });
     }
 
@@ -106,7 +110,7 @@ struct SplitTiles {
 #pragma unroll 1
         for (unsigned level = 0; level < tiles.bucket_bits; ++level)
             own.for_each_in_batches(
-                [&](unsigned k) { nodes[k] = 2 * nodes[k] + !(items[k] < shared.tree[nodes[k]]); });
+                [&](unsigned k) { nodes[k] = 2 * nodes[k] + !(items[k] < shared.tree[slot_of(nodes[k])]); });
         own.for_each_in_batches([&](unsigned k) { buckets[k] = nodes[k] - tiles.bucket_count(); });
     }
 
