@@ -8,7 +8,7 @@
 
 #include <iterator>
 
-#include "device/core/basics.hpp"
+#include "device/core/architecture.hpp"
 
 namespace rocprim_shim {
 namespace {
@@ -48,7 +48,8 @@ constexpr rocprim_shim_threshold thresholds[] = {
     threshold("counting", counting, from(3 << 21), from(1 << 24)),
     threshold("counting_by_bytes", counting, {4865, 1 << 24}, from(1 << 13)),
     threshold("distribution_4_byte_keys", distribution, from(1 << 22), from(1 << 22)),
-    threshold("distribution_4_byte_pairs", distribution, from(1 << 22), from(1 << 22)),
+    threshold("distribution_4_byte_pairs", distribution, from(1 << 22),
+              from(architecture == Architecture::Rdna ? 1 << 24 : 1 << 22)),
     threshold("distribution_8_byte_keys", distribution, from(1 << 21), from(1 << 22)),
 
     // The vendor's segmented sort runs one block per segment, so its parallelism is about total length /
