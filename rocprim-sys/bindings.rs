@@ -428,7 +428,7 @@ pub struct rocprim_shim_closure {
     pub vector_len: u32,
     #[doc = " The closure is given each index below this length."]
     pub len: usize,
-    #[doc = " Null to treat all the items as one segment. Only scans, reductions and sorts read the segments."]
+    #[doc = " Null to treat all the items as one segment. Only scans, reductions, totals and sorts read the\n segments."]
     pub segments: *const rocprim_shim_segments,
 }
 impl Default for rocprim_shim_closure {
@@ -475,6 +475,11 @@ pub struct rocprim_shim_closure_scan_args {
     pub is_exclusive: bool,
     #[doc = " Whether the scan starts from the end of each segment. It must equal `Closure::is_reversed`. The\n single-pass kernel cannot be reversed."]
     pub is_reversed: bool,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_closure_totals_args {
+    pub closure: rocprim_shim_closure,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -1007,6 +1012,12 @@ unsafe extern "C" {
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_closure_scan_args,
+    ) -> rocprim_shim_status;
+    #[doc = " Runs the closure's stages on each segment, and stores the last items or the last totals. The segments must\n cover the items. Each segment gets as many threads as the longest needs, up to one block."]
+    pub fn rocprim_shim_closure_totals(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_closure_totals_args,
     ) -> rocprim_shim_status;
     #[doc = " Like `rocprim_shim_histogram`, for the items that pass the closure's test."]
     pub fn rocprim_shim_closure_histogram(

@@ -6,7 +6,7 @@
 //! | [`shipping`] | One program for any machine: its size, the GPU's runtime, compiled closures and containers |
 //! | [`concepts`] | Streams, buffers and segments, and which calls allocate or wait |
 //! | [`slices`] | Sorting a `Vec` of any size, on one GPU, on several, or across MPI ranks |
-//! | [`closures`] | Your own maps, filters, scans, reductions and sort keys |
+//! | [`closures`] | Your own maps, filters, scans, reductions and sort keys, with branches and loops |
 //! | [`results`] | The exact rules for ties, NaNs, rounding and sampling, and the size limits |
 //! | [`porting`] | The equivalent of each call of rocPRIM, hipCUB and PyTorch |
 //! | [`frameworks`] | Sorts, top-k and sampling on the tensors of candle and burn |
@@ -33,7 +33,9 @@ macro_rules! links {
 [graphs]: crate::guide::interop#graphs
 [hangs]: crate::guide::support#where-rocprim-can-hang
 [interop]: crate::guide::interop
+[iter]: crate::iter::Iter
 [own hip calls]: crate::guide::building#programs-that-call-hip-themselves
+[record]: crate::expr::Record
 [results]: crate::guide::results
 [run-time compiler]: crate::guide::building#the-run-time-compiler
 [shipping]: crate::guide::shipping
@@ -46,6 +48,7 @@ macro_rules! links {
 [vendor defects]: crate::guide::support#vendor-defects
 [what auto does]: crate::guide::performance#what-auto-does
 [which calls wait]: crate::guide::concepts#which-calls-wait
+[with_total]: crate::iter::Iter::with_total
 [work on amd]: crate::guide::performance#work-on-amd
 
 "

@@ -31,7 +31,7 @@
 //!
 //! All three back ends give bit-identical results, with two exceptions. Float sums and products may
 //! round differently, and a NaN that they produce may have different bits. The last bits may also
-//! differ for [`exp`](Stream::exp), and for `exp`, `ln`, `tanh` and `powf` in a closure.
+//! differ for [`exp`](Stream::exp), and for functions such as `exp` and `sin` in a closure.
 //!
 //! # Design
 //!
@@ -68,6 +68,9 @@
 //!
 //! [`SliceSorter`] sorts a `Vec` of any size. The [`guide`] is the manual.
 #![cfg_attr(not(gpu), allow(dead_code, reason = "much of the crate serves only the GPU back end"))]
+
+// The macros name this crate as `::rocprim`, and the crate uses them too.
+extern crate self as rocprim;
 
 // A module imports only from the modules that come before it in `ci/checks/layers.py`.
 pub mod closure;
@@ -106,6 +109,27 @@ pub use histogram::Bins;
 pub use interop::cudarc::CudarcBuffer;
 pub use movement::Transpose;
 pub use num_complex::Complex;
+/// [The guide](guide::closures#the-language) lists the syntax.
+///
+/// ```
+/// # let stream = rocprim::Device::best()?.stream()?;
+/// let starts = stream.upload(&[1u32, 6, 27])?;
+/// let collatz_steps = starts.iter().map(rocprim::expr!(|mut n| {
+///     let mut steps = 0u32;
+///     while n != 1 {
+///         n = if n % 2 == 0 { n / 2 } else { 3 * n + 1 };
+///         steps += 1;
+///     }
+///     steps
+/// }));
+/// assert_eq!(collatz_steps.collect()?.to_vec()?, [0, 8, 111]);
+/// # Ok::<(), rocprim::Error>(())
+/// ```
+///
+pub use rocprim_derive::expr;
+/// The module [`expr`](mod@expr) has an example.
+///
+pub use rocprim_derive::traced;
 pub use runtime::device::{Backend, BuildInfo, Device, MemoryInfo};
 pub use runtime::event::Event;
 pub use runtime::memory::{
@@ -120,4 +144,4 @@ pub use select::{Compare, Runs, Select, Unique};
 pub use slice_sorter::SliceSorter;
 pub use sort::{Merge, Method, Sort, SortByColumns};
 pub use tuner::{Progress, Tuner, TuningReport};
-pub use types::{Element, Error, Float, Integer, Offset, Refused, Result};
+pub use types::{Element, Error, Fault, Float, Integer, Offset, Refused, Result};

@@ -21,6 +21,7 @@ ALGORITHM(rocprim_shim_closure_collect)
 ALGORITHM(rocprim_shim_closure_select)
 ALGORITHM(rocprim_shim_closure_reduce)
 ALGORITHM(rocprim_shim_closure_scan)
+ALGORITHM(rocprim_shim_closure_totals)
 ALGORITHM(rocprim_shim_closure_histogram)
 ALGORITHM(rocprim_shim_closure_sort)
 

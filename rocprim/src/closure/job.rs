@@ -9,7 +9,7 @@ use crate::{Method, Segments};
 pub(crate) struct ClosureJob<'a> {
     pub closure: Closure<'a>,
     pub len: usize,
-    /// Only scans, reductions and sorts use segments. Other algorithms get one segment that covers
+    /// Only scans, reductions, totals and sorts use segments. Other algorithms get one segment that covers
     /// all the data.
     pub segments: Segments,
     pub work: Work<'a>,
@@ -25,6 +25,10 @@ pub(crate) enum Work<'a> {
     /// Each output has one element per segment.
     Reduce,
     Scan(ScanForm),
+    /// The segments have no gaps. For a reduction, each output has one element per segment.
+    Totals {
+        is_reduction: bool,
+    },
     /// Each item begins with a sample. `bins` holds the lowest rank in each bin, and the highest
     /// rank in the last bin. A *rank* is the unsigned code that `Order::rank` gives a sample.
     Histogram {

@@ -5,7 +5,7 @@
 //! | Map, filter, scan and reduce in one fused chain | [`iter`], which starts at [`Buffer::iter`](crate::Buffer::iter) |
 //! | Change each element in place | [`Buffer::update`](crate::Buffer::update) |
 //! | Sort by a key or by a comparison | [`Sort::by_key`](crate::Sort::by_key), [`Sort::by`](crate::Sort::by) |
-//! | Learn what a closure can compute | [`expr`] |
+//! | Learn what a closure can compute | [`expr`](mod@expr) |
 //!
 //! [The guide](crate::guide::closures) has recipes and limits.
 

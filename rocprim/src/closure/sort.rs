@@ -6,7 +6,7 @@ use super::job::Sorted;
 use super::lowering::ordering::Ordering;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Error, Integer, Result, Segments, Sort};
 
-/// Sorts by [closures](crate::expr). These sorts are stable, take any [`Record`](trait@Record), and
+/// Sorts by [closures](mod@crate::expr). These sorts are stable, take any [`Record`](trait@Record), and
 /// sort at most [`Segments::LIMIT`] elements. They need scratch for a copy of the elements, and for
 /// up to twice the size of the keys.
 ///

@@ -15,7 +15,7 @@ pub(crate) fn rounded<T: Element>(float: f64) -> T {
     T::from_word(if float.is_nan() { nan } else { T::from_float(float).to_word() })
 }
 
-fn convert<T: Element, U: Element>(x: T) -> U {
+pub(crate) fn convert<T: Element, U: Element>(x: T) -> U {
     match (T::TYPE.is_float(), U::TYPE.is_float()) {
         (true, _) => rounded(x.to_float()),
         (false, false) => U::from_word(x.to_word()),

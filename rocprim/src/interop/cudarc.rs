@@ -105,7 +105,7 @@ impl Drop for Loan<'_> {
         if self.theirs.is_some_and(|theirs| self.hand_back(theirs).is_err()) {
             // The streams could not be ordered by an event, so wait on the host. After a wait the
             // work on `ours` is no longer running, even if the wait fails.
-            let _ = self.ours.synchronize();
+            let _ = self.ours.backend().synchronize();
         }
     }
 }

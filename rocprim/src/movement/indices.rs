@@ -11,7 +11,8 @@ impl Stream {
         operand: &'static str,
         len: usize,
     ) -> Result<()> {
-        match self.run(FirstOutOfRangeJob { indices: indices.numbers_on(self, operand)?, len })? {
+        let job = FirstOutOfRangeJob { indices: indices.numbers_on(self, operand)?, len };
+        match self.waiting(|| self.run(job))? {
             Some(at) => Err(Error::BadIndex {
                 operand,
                 at,

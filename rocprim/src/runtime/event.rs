@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::backend::BackendEvent;
+use super::faults::PendingFaults;
 use crate::{Device, Result, Stream};
 
 /// A point in a stream's work: the end of all that was queued when [`Stream::record`] was called.
@@ -36,6 +37,7 @@ use crate::{Device, Result, Stream};
 pub struct Event {
     device: Device,
     inner: Arc<dyn BackendEvent>,
+    faults: PendingFaults,
 }
 
 impl Stream {
@@ -44,8 +46,9 @@ impl Stream {
     /// # Errors
     /// [`Runtime`](crate::Error::Runtime) if the driver fails.
     pub fn record(&self) -> Result<Event> {
+        let faults = self.faults().so_far();
         let inner = self.backend().record()?.into();
-        Ok(Event { device: self.device().clone(), inner })
+        Ok(Event { device: self.device().clone(), inner, faults })
     }
 
     /// Makes this stream's later work wait for `event`, which may come from any stream or device.
@@ -56,13 +59,16 @@ impl Stream {
     /// [`Runtime`](crate::Error::Runtime) if the driver fails.
     pub fn wait_for(&self, event: &Event) -> Result<()> {
         if event.device.backend() == self.device().backend() {
-            return self.backend().wait_for(&*event.inner);
+            self.backend().wait_for(&*event.inner)?;
+        } else {
+            // A runtime knows only its own events.
+            if !event.inner.is_done()? {
+                self.backend().check_not_capturing()?;
+            }
+            event.inner.synchronize()?;
         }
-        // A runtime knows only its own events.
-        if !event.inner.is_done()? {
-            self.backend().check_not_capturing()?;
-        }
-        event.inner.synchronize()
+        self.faults().follow(&event.faults);
+        Ok(())
     }
 }
 
@@ -78,7 +84,11 @@ impl Event {
     /// # Errors
     /// [`Runtime`](crate::Error::Runtime) if that work failed.
     pub fn is_done(&self) -> Result<bool> {
-        self.inner.is_done()
+        let is_done = self.inner.is_done()?;
+        if is_done {
+            self.faults.report()?;
+        }
+        Ok(is_done)
     }
 
     /// Waits for the work before the event.
@@ -86,6 +96,12 @@ impl Event {
     /// # Errors
     /// [`Runtime`](crate::Error::Runtime) if that work failed.
     pub fn synchronize(&self) -> Result<()> {
+        self.inner.synchronize()?;
+        self.faults.report()
+    }
+
+    /// Waits, and leaves any fault of a closure for a later wait to report.
+    pub(super) fn synchronize_quietly(&self) -> Result<()> {
         self.inner.synchronize()
     }
 

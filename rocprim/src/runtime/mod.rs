@@ -5,6 +5,7 @@ mod allocator;
 pub(crate) mod backend;
 pub(crate) mod device;
 pub(crate) mod event;
+pub(crate) mod faults;
 #[cfg_attr(not(gpu), path = "no_gpu.rs")]
 pub(crate) mod gpu;
 pub(crate) mod host;

@@ -7,6 +7,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use super::backend::{BackendStream, ForeignStream};
+use super::faults::{Faults, Flags};
 use super::job::{GpuJob, HostJob};
 use super::memory::Loans;
 use crate::{Device, Result};
@@ -30,7 +31,7 @@ use crate::{Device, Result};
 /// | [`sample`](crate::sample) | [`sample`](Self::sample) |
 /// | [`movement`](crate::movement) | [`gather`](Self::gather), [`scatter`](Self::scatter), [`repeat`](Self::repeat), [`reverse`](Self::reverse), [`transpose`](Self::transpose) |
 /// | [`convert`](crate::convert) | [`apply`](Self::apply), [`exp`](Self::exp), [`iota`](Self::iota), [`adjacent_difference`](Self::adjacent_difference) |
-/// | [`closure`](crate::closure) | [`indices`](Self::indices) |
+/// | [`closure`](crate::closure) | [`indices`](Self::indices), [`expand`](Self::expand) |
 ///
 /// [`upload`](Self::upload), [`zeros`](Self::zeros) and [`filled`](Self::filled) make buffers.
 ///
@@ -63,6 +64,8 @@ struct Inner {
     device: Device,
     backend: Box<dyn BackendStream>,
     loans: Loans,
+    /// This field comes after `backend`, whose drop waits for the closures that write the flags.
+    faults: Arc<Faults>,
     /// Whether the user owns the raw stream.
     is_foreign: bool,
 }
@@ -72,8 +75,8 @@ impl Stream {
     pub(crate) fn new(device: &Device, foreign: Option<ForeignStream>) -> Result<Self> {
         let is_foreign = foreign.is_some();
         let backend = device.0.new_stream(device, foreign)?;
-        let loans = Loans::default();
-        Ok(Self(Arc::new(Inner { device: device.clone(), backend, loans, is_foreign })))
+        let (loans, faults) = Default::default();
+        Ok(Self(Arc::new(Inner { device: device.clone(), backend, loans, faults, is_foreign })))
     }
 
     pub(crate) fn backend(&self) -> &dyn BackendStream {
@@ -82,6 +85,22 @@ impl Stream {
 
     pub(crate) fn loans(&self) -> &Loans {
         &self.0.loans
+    }
+
+    pub(super) fn faults(&self) -> &Arc<Faults> {
+        &self.0.faults
+    }
+
+    /// The flags that this stream's closures raise when they fail.
+    pub(crate) fn fault_flags(&self) -> Result<&Flags> {
+        self.faults().flags(self.device())
+    }
+
+    /// Calls `wait`, which must wait for the stream, and then reports any fault of a closure.
+    pub(crate) fn waiting<Output>(&self, wait: impl FnOnce() -> Result<Output>) -> Result<Output> {
+        let faults = self.faults().so_far();
+        let output = wait()?;
+        faults.report().map(|()| output)
     }
 
     /// Runs a job on this stream's back end. Every span in the job must belong to this stream.
@@ -138,9 +157,10 @@ impl Stream {
     /// Waits for all the work queued so far.
     ///
     /// # Errors
-    /// [`Runtime`](crate::Error::Runtime) if any of that work failed.
+    /// [`Runtime`](crate::Error::Runtime) if any of that work failed, or
+    /// [`Fault`](crate::Error::Fault) if a closure did.
     pub fn synchronize(&self) -> Result<()> {
-        self.backend().synchronize()
+        self.waiting(|| self.backend().synchronize())
     }
 
     /// Makes the scratch at least `bytes` long, and keeps it until [`trim`](Self::trim). Sorts,

@@ -20,7 +20,7 @@ impl Segments {
         let (begins, ends, stride) = match self.bounds() {
             Bounds::Rows { stride } => (ptr::null(), ptr::null(), stride),
             Bounds::Offsets { offsets, first_end } => {
-                let begins = offsets.address().cast::<u32>();
+                let begins = offsets.span().address().cast::<u32>();
                 (begins, begins.wrapping_add(first_end), 0)
             }
         };

@@ -101,7 +101,7 @@ impl<'a> Ranges<'a> {
     pub(crate) fn new(segments: &'a Segments) -> Self {
         let (stride, offsets, first_end) = match segments.bounds() {
             Bounds::Rows { stride } => (stride, &[][..], 0),
-            Bounds::Offsets { offsets, first_end } => (0, offsets.host(), first_end),
+            Bounds::Offsets { offsets, first_end } => (0, offsets.span().host(), first_end),
         };
         Self { count: segments.len(), stride, len: segments.longest(), offsets, first_end }
     }

@@ -13,7 +13,7 @@ mod lengths;
 use std::sync::Arc;
 
 use self::job::{BinJob, ImportJob, Imported, PlanSizes, Summary};
-use crate::runtime::memory::Span;
+
 use crate::types::{Kind, LENGTH_LIMIT};
 use crate::{DeviceSlice, DeviceVec, Error, Offset, Result, Stream};
 
@@ -68,7 +68,7 @@ pub(crate) enum Bounds<'a> {
     },
     /// An array of `u32` offsets. The begins start at index 0, and the ends at `first_end`.
     Offsets {
-        offsets: Span<'a>,
+        offsets: &'a DeviceVec<u32>,
         first_end: usize,
     },
 }
@@ -195,7 +195,7 @@ impl Segments {
                 ends: ends.span_on(stream, "ends")?,
                 output: offsets.span_mut_on(stream, "offsets")?,
             };
-            match stream.run(job)? {
+            match stream.waiting(|| stream.run(job))? {
                 Imported::Valid(lengths, sizes) => (summary, bins) = (lengths, sizes),
                 Imported::FirstInvalid(segment) => explain(segment, begins, ends)?,
             }
@@ -243,6 +243,11 @@ impl Segments {
         self.count == 1 && self.shortest() == len && !self.has_unknown_lengths()
     }
 
+    /// Whether the segments are known to hold all of `len` elements.
+    pub(crate) fn cover(&self, len: usize) -> bool {
+        self.summary.covered == len && !self.has_unknown_lengths()
+    }
+
     /// Checks that the segments cover all `len` elements of `operand`. If only the device knows the
     /// lengths, checks that the capacity is `len`.
     pub(crate) fn check_cover(&self, operand: &str, len: usize) -> Result<()> {
@@ -275,12 +280,10 @@ impl Segments {
             Layout::Rows { stride, .. } => Bounds::Rows { stride: *stride },
             Layout::Offsets { .. } if self.are_rows() => Bounds::Rows { stride: self.longest() },
             Layout::Offsets { offsets, .. } => {
-                Bounds::Offsets { offsets: offsets.span(), first_end: offsets.len() - self.count }
+                Bounds::Offsets { offsets, first_end: offsets.len() - self.count }
             }
             Layout::Lengths(_) if self.is_empty() => Bounds::Rows { stride: 0 },
-            Layout::Lengths(offsets) => {
-                Bounds::Offsets { offsets: offsets.span(), first_end: self.count + 1 }
-            }
+            Layout::Lengths(offsets) => Bounds::Offsets { offsets, first_end: self.count + 1 },
         }
     }
 

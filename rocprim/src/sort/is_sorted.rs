@@ -9,10 +9,11 @@ impl Sort<'_> {
         keys: DeviceSlice<'_, K>,
         operand: &'static str,
     ) -> Result<Option<usize>> {
-        self.stream.run(FirstUnsortedJob {
+        let job = FirstUnsortedJob {
             options: self.options::<K>(keys.len())?,
             keys: keys.span_on(self.stream, operand)?,
-        })
+        };
+        self.stream.waiting(|| self.stream.run(job))
     }
 
     pub(crate) fn check_sorted<K: Element>(

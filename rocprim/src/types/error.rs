@@ -11,8 +11,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed.
 ///
-/// A call that fails has changed nothing, with two exceptions. After [`Error::Runtime`], the call's
-/// outputs are unspecified. And a failed [`SliceSorter`](crate::SliceSorter) may leave its slice in
+/// A call that fails has changed nothing, with two exceptions. After [`Error::Runtime`] or
+/// [`Error::Fault`], the outputs of the work that failed are unspecified. And a failed [`SliceSorter`](crate::SliceSorter) may leave its slice in
 /// another order.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -155,9 +155,26 @@ pub enum Error {
     #[error("{0}")]
     NoCompiler(String),
 
+    /// A closure met a [`Fault`]. The stream's next wait gives this error, once. The outputs of the
+    /// closure's chain are unspecified, and the stream can still be used.
+    #[error("a closure failed: {0}")]
+    Fault(Fault),
+
     /// The GPU runtime failed. The contents of the call's outputs are unspecified.
     #[error("the GPU runtime failed: {0}")]
     Runtime(String),
+}
+
+/// What a closure did on the device, where Rust would have panicked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// An index was negative, or past the end of a buffer or an array.
+    #[error("an index is out of bounds")]
+    IndexOutOfBounds,
+    /// The divisor of an integer division or remainder was zero.
+    #[error("an integer is divided by zero")]
+    DivisionByZero,
 }
 
 fn describe_allocation(bytes: usize) -> String {

@@ -15,7 +15,12 @@
 // - `identity()`, for reductions and the scan of chunked_scan.hpp;
 // - `pass(index)`, for a scan within segments, which writes the outputs of an element that is in no segment;
 // - `Sample`, the type of a histogram's samples;
-// - `test(left, right)`, which says whether `left` is kept, or in a sort, whether `left` goes before `right`.
+// - `test(left, right)`, which says whether `left` is kept, or in a sort, whether `left` goes before `right`;
+// - for totals, the members that totals.hpp lists.
+//
+// These functions hold the user's branches and loops, so the lanes of a warp may diverge in them. They use no
+// shuffle, barrier or shared memory. A kernel's own shuffles and barriers never depend on where a lane was
+// in such a function, and every exchange names all the lanes of its warp.
 #pragma once
 #include "device/closure/operations.hpp"
 #include "device/closure/tuning.hpp"
@@ -61,6 +66,16 @@ struct ClosureShape {
             items /= 2;
         return items;
     }
+};
+
+// A closure with totals overloads its functions for each stage on this type.
+template <unsigned Number>
+struct StageNumber {};
+
+template <bool Commutes, bool HasFloatSum>
+struct StageFacts {
+    static constexpr bool commutes = Commutes;
+    static constexpr bool has_float_sum = HasFloatSum;
 };
 
 }  // namespace rocprim_shim

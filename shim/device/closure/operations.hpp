@@ -64,6 +64,27 @@ __device__ T divide(T a, T b) {
     }
 }
 
+template <class T>
+__device__ T remainder(T a, T b) {
+    if constexpr (is_same<T, double>)
+        return fmod(a, b);
+    else if constexpr (!is_integer<T>)
+        return narrow<T>(fmodf(widen(a), widen(b)));
+    else
+        return b == 0 || (is_signed<T> && b == T(-1)) ? T(0) : T(a % b);
+}
+
+template <class T>
+__device__ T whole_power(T a, uint32_t exponent) {
+    auto base = widen(a);
+    decltype(base) power = 1;
+    for (; exponent != 0; exponent /= 2) {
+        if (exponent % 2 == 1) power *= base;
+        base *= base;
+    }
+    return narrow<T>(power);
+}
+
 // For floats, `minimum` and `maximum` ignore a NaN operand, and order -0 below +0.
 template <class T>
 __device__ T minimum(T a, T b) {
@@ -127,9 +148,14 @@ __device__ T opaque(T a) {
 }
 
 template <class T>
-__device__ T remainder(T a, T b) {
-    if (b == 0 || (is_signed<T> && b == T(-1))) return 0;
-    return T(a % b);
+__device__ T multiply_high(T a, T b) {
+    if constexpr (sizeof(T) < 8) {
+        return T(uint64_t(a) * uint64_t(b) >> bits_in<T>);
+    } else {
+        // A negative factor reads as 2^64 more than it is.
+        const uint64_t excess = is_signed<T> ? uint64_t((a >> 63) & b) + uint64_t((b >> 63) & a) : 0;
+        return T(__umul64hi(a, b) - excess);
+    }
 }
 
 template <class T>
@@ -181,6 +207,14 @@ __device__ T trailing_zeros(T a) {
     return count_ones(below_lowest_one);
 }
 
+template <class T>
+__device__ T reverse_bits(T a) {
+    if constexpr (sizeof(T) == 8)
+        return T(__brevll(a));
+    else
+        return T(__brev(bits_of(a)) >> (32 - bits_in<T>));
+}
+
 // ---- Floats.
 
 // Defines the operation `name`, which calls the C function `of_doubles`, or that function's `float` version.
@@ -198,9 +232,27 @@ SHIM_FLOAT_OPERATION(square_root, sqrt)
 SHIM_FLOAT_OPERATION(round_down, floor)
 SHIM_FLOAT_OPERATION(round_up, ceil)
 SHIM_FLOAT_OPERATION(round_half_away, round)
+SHIM_FLOAT_OPERATION(round_half_even, rint)
+SHIM_FLOAT_OPERATION(round_towards_zero, trunc)
+SHIM_FLOAT_OPERATION(cube_root, cbrt)
 SHIM_FLOAT_OPERATION(exponential, exp)
+SHIM_FLOAT_OPERATION(binary_exponential, exp2)
+SHIM_FLOAT_OPERATION(exponential_minus_one, expm1)
 SHIM_FLOAT_OPERATION(logarithm, log)
+SHIM_FLOAT_OPERATION(binary_logarithm, log2)
+SHIM_FLOAT_OPERATION(decimal_logarithm, log10)
+SHIM_FLOAT_OPERATION(logarithm_of_one_plus, log1p)
+SHIM_FLOAT_OPERATION(sine, sin)
+SHIM_FLOAT_OPERATION(cosine, cos)
+SHIM_FLOAT_OPERATION(tangent, tan)
+SHIM_FLOAT_OPERATION(arc_sine, asin)
+SHIM_FLOAT_OPERATION(arc_cosine, acos)
+SHIM_FLOAT_OPERATION(arc_tangent, atan)
+SHIM_FLOAT_OPERATION(arc_tangent_of_ratio, atan2)
+SHIM_FLOAT_OPERATION(hyperbolic_sine, sinh)
+SHIM_FLOAT_OPERATION(hyperbolic_cosine, cosh)
 SHIM_FLOAT_OPERATION(hyperbolic_tangent, tanh)
+SHIM_FLOAT_OPERATION(hypotenuse, hypot)
 SHIM_FLOAT_OPERATION(power, pow)
 
 template <class T>
@@ -215,6 +267,13 @@ __device__ inline double scale(double significand, double exponent) {
     return times_power_of_two(significand, int64_t(exponent));
 }
 
+// ---- Faults.
+
+__device__ inline bool fails(uint8_t holds) { return __builtin_expect(!holds, false); }
+
+// `flags` has a word for each kind of fault, in pinned host memory.
+__device__ inline void raise(AtomicU64* flags, unsigned kind) { vendor::store_relaxed(flags + kind, 1); }
+
 // ---- Out-of-line versions of the long operations, which a kernel calls instead of inlining.
 
 #define SHIM_CALLED_OPERATION(name)                                                   \
@@ -223,14 +282,31 @@ __device__ inline double scale(double significand, double exponent) {
         return name<Result>(operands...);                                             \
     }
 
+SHIM_CALLED_OPERATION(arc_cosine)
+SHIM_CALLED_OPERATION(arc_sine)
+SHIM_CALLED_OPERATION(arc_tangent)
+SHIM_CALLED_OPERATION(arc_tangent_of_ratio)
+SHIM_CALLED_OPERATION(binary_exponential)
+SHIM_CALLED_OPERATION(binary_logarithm)
 SHIM_CALLED_OPERATION(cast)
+SHIM_CALLED_OPERATION(cosine)
+SHIM_CALLED_OPERATION(cube_root)
+SHIM_CALLED_OPERATION(decimal_logarithm)
 SHIM_CALLED_OPERATION(divide)
 SHIM_CALLED_OPERATION(exponential)
+SHIM_CALLED_OPERATION(exponential_minus_one)
+SHIM_CALLED_OPERATION(hyperbolic_cosine)
+SHIM_CALLED_OPERATION(hyperbolic_sine)
 SHIM_CALLED_OPERATION(hyperbolic_tangent)
+SHIM_CALLED_OPERATION(hypotenuse)
 SHIM_CALLED_OPERATION(logarithm)
+SHIM_CALLED_OPERATION(logarithm_of_one_plus)
 SHIM_CALLED_OPERATION(power)
 SHIM_CALLED_OPERATION(remainder)
 SHIM_CALLED_OPERATION(round_half_away)
+SHIM_CALLED_OPERATION(sine)
 SHIM_CALLED_OPERATION(square_root)
+SHIM_CALLED_OPERATION(tangent)
+SHIM_CALLED_OPERATION(whole_power)
 
 }  // namespace rocprim_shim::op

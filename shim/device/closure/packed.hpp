@@ -61,11 +61,12 @@ __device__ Packed<Size, 4> exchange_words(const Packed<Size, 4>& value, Exchange
     return exchanged;
 }
 
-// Returns `buffer[index]`, or a record of zeros if the index is outside the buffer.
-template <class Record>
-__device__ Record read_within(const Record* buffer, size_t len, size_t index) {
+// Returns `buffer[index]`, or a record of zeros if the index is outside the buffer. `Index` is an
+// unsigned type that holds `len`.
+template <class Record, class Index>
+__device__ Record read_within(const Record* buffer, size_t len, Index index) {
     Record record = {};
-    if (index < len) record = buffer[index];
+    if (index < Index(len)) record = buffer[index];
     return record;
 }
 

@@ -16,6 +16,9 @@ constexpr unsigned closure_reduce_copies = 4;
 // In a map of narrow elements, a thread has this many vectors of each input in flight. That is as many bytes
 // as `map_items` elements of 4 bytes.
 constexpr unsigned closure_map_vectors = 2;
+// The most threads that share a segment of a chain with totals, and the most items that each holds.
+constexpr unsigned closure_totals_threads = 1024;
+constexpr unsigned closure_totals_items = 8;
 // The most items, and the most bytes of items, that a thread of the merge sort holds. With these limits, two
 // tiles fit 64 KiB of shared memory.
 constexpr unsigned closure_merge_items = 9;

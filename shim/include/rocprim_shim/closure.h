@@ -57,7 +57,8 @@ typedef struct rocprim_shim_closure {
     uint32_t vector_len;
     /** The closure is given each index below this length. */
     size_t len;
-    /** Null to treat all the items as one segment. Only scans, reductions and sorts read the segments. */
+    /** Null to treat all the items as one segment. Only scans, reductions, totals and sorts read the
+     * segments. */
     const rocprim_shim_segments* segments;
 } rocprim_shim_closure;
 
@@ -112,6 +113,15 @@ typedef struct rocprim_shim_closure_scan_args {
 /** Stores the scan of each segment. An item outside every segment is stored as it is. */
 rocprim_shim_status rocprim_shim_closure_scan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                               const rocprim_shim_closure_scan_args* args);
+
+typedef struct rocprim_shim_closure_totals_args {
+    rocprim_shim_closure closure;
+} rocprim_shim_closure_totals_args;
+
+/** Runs the closure's stages on each segment, and stores the last items or the last totals. The segments must
+ * cover the items. Each segment gets as many threads as the longest needs, up to one block. */
+rocprim_shim_status rocprim_shim_closure_totals(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                                const rocprim_shim_closure_totals_args* args);
 
 typedef struct rocprim_shim_closure_histogram_args {
     rocprim_shim_closure closure;

@@ -1,10 +1,11 @@
-// The calls that end a chain of closures: collect, select, reduce, scan and histogram.
+// The calls that end a chain of closures: collect, select, reduce, scan, totals and histogram.
 #include "device/closure/chunked_scan.hpp"
 #include "device/closure/collect.hpp"
 #include "device/closure/histogram.hpp"
 #include "device/closure/segmented_scan.hpp"
 #include "device/closure/select.hpp"
 #include "device/closure/single_pass_scan.hpp"
+#include "device/closure/totals.hpp"
 #include "src/block/scans.hpp"
 #include "src/closure/program.hpp"
 #include "src/histogram/histogram.hpp"
@@ -88,6 +89,26 @@ void scan(Call& call, const rocprim_shim_closure_scan_args& args) {
         chunked_scan(call, job, args.is_exclusive);
 }
 
+void totals(Call& call, const rocprim_shim_closure_totals_args& args) {
+    const ClosureJob job = ClosureJob::checked(args.closure);
+    const Segments& segments = job.segments;
+    require(!segments.has_gaps(job.len) && segments.longest <= segment_limit,
+            "the segments of totals must cover the items, and are limited in length");
+    const size_t threads_to_hold =
+        greater<size_t>(divide_up(segments.longest, totals_items_of(job.shape)), 1);
+    const bool are_held = threads_to_hold <= tuning::closure_totals_threads;
+    const unsigned group_bits =
+        bit_length(uint32_t(lesser<size_t>(threads_to_hold, tuning::closure_totals_threads) - 1));
+    const LaunchShape shape = {greater(1u << group_bits, block_threads)};
+    const size_t groups_per_block = shape.threads >> group_bits;
+    const size_t groups_per_launch = max_grid_threads / shape.threads * groups_per_block;
+    for (size_t first = 0; first < segments.count; first += groups_per_launch) {
+        const size_t blocks = divide_up(lesser(segments.count - first, groups_per_launch), groups_per_block);
+        job.launch(call, are_held ? "held_totals" : "streamed_totals", blocks,
+                   TotalsJob{segments, first, group_bits}, shape);
+    }
+}
+
 void histogram(Call& call, const rocprim_shim_closure_histogram_args& args) {
     const ClosureJob job = ClosureJob::checked(args.closure);
     const rocprim_shim_bins& bins = args.bins;
@@ -110,6 +131,7 @@ SHIM_ENTRY_POINT(rocprim_shim_closure_collect, collect)
 SHIM_ENTRY_POINT(rocprim_shim_closure_select, select_items)
 SHIM_ENTRY_POINT(rocprim_shim_closure_reduce, reduce)
 SHIM_ENTRY_POINT(rocprim_shim_closure_scan, scan)
+SHIM_ENTRY_POINT(rocprim_shim_closure_totals, totals)
 SHIM_ENTRY_POINT(rocprim_shim_closure_histogram, histogram)
 
 }  // namespace rocprim_shim

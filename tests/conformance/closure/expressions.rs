@@ -38,6 +38,11 @@ fn check_every_operation<T: Number>(t: &Test, elements: &[[u64; 3]]) -> Result<(
     }
     check(t, elements, |words| {
         let [a, b, c] = [0, 1, 2].map(|column| Step::<T>::input(words, elements, column));
+        let apply = |operation| Step::apply(&t.stream, operation, [&a, &b, &c]).output();
+        T::methods().into_iter().map(apply).collect()
+    })?;
+    check(t, elements, |words| {
+        let [a, b, c] = [0, 1, 2].map(|column| Step::<T>::input(words, elements, column));
         let exact = T::operations().into_iter().filter(|operation| operation.plain.is_some());
         let apply = |operation| Step::apply(&t.stream, operation, [&a, &b, &c]).output();
         exact
@@ -173,24 +178,45 @@ fn random_expressions_are_rusts(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
+/// Each function that a device only approximates, of `$x` and `$y`, in an array.
+macro_rules! functions {
+    ($x:ident, $y:ident) => {
+        [
+            $x.exp(),
+            $x.exp2(),
+            $x.exp_m1(),
+            $x.ln(),
+            $x.ln_1p(),
+            $x.log2(),
+            $x.log10(),
+            $x.cbrt(),
+            $x.sin(),
+            $x.cos(),
+            $x.tan(),
+            $x.asin(),
+            $x.acos(),
+            $x.atan(),
+            $x.sinh(),
+            $x.cosh(),
+            $x.tanh(),
+            $x.powf($y),
+            $x.atan2($y),
+            $x.hypot($y),
+        ]
+    };
+}
+
 fn functions_are_within_a_few_bits<T: Number + Float>(t: &mut Test) -> Result<()> {
     needs_closures(t)?;
     let words = if T::BITS == 16 { (0..1 << 16).collect() } else { some_words::<T>(&mut t.rng) };
     let numbers: Vec<T> = words.into_iter().map(T::of_bits).collect();
     let exponents: Vec<T> = numbers.iter().map(|_| numbers[t.rng.usize(..numbers.len())]).collect();
     let (x, y) = (t.stream.upload(&numbers)?, t.stream.upload(&exponents)?);
-    let results = x
-        .iter()
-        .zip(&y)
-        .map(|(x, y)| [x.exp(), x.ln(), x.tanh(), x.powf(y)])
-        .collect()?
-        .to_vec()?;
+    let results = x.iter().zip(&y).map(|(x, y)| functions!(x, y)).collect()?.to_vec()?;
     for ((results, x), y) in results.into_iter().zip(numbers).zip(exponents) {
         // C's `pow` treats a signalling NaN apart, and a closure does not.
         let (x, y) = (canonical(x).float(), canonical(y).float());
-        for (k, (got, exact)) in
-            results.into_iter().zip([x.exp(), x.ln(), x.tanh(), x.powf(y)]).enumerate()
-        {
+        for (k, (got, exact)) in results.into_iter().zip(functions!(x, y)).enumerate() {
             let expected = T::of_float(exact);
             let is_close =
                 got.bits().abs_diff(expected.bits()) <= if T::BITS == 16 { 1 } else { 4 };

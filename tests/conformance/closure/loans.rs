@@ -37,18 +37,18 @@ fn a_buffer_cannot_change_or_leave_while_a_chain_reads_it(t: &mut Test) -> Resul
     assert_refused!(
         chain.clone().collect_into(table.borrow_mut().slice_mut(1..)),
         InvalidArgument,
-        "get_or"
+        "a closure reads"
     );
-    assert_refused!(table.borrow_mut().fill(0), InvalidArgument, "get_or");
+    assert_refused!(table.borrow_mut().fill(0), InvalidArgument, "a closure reads");
     assert_refused!(
         table.borrow_mut().copy_from_pinned(t.device().pinned(3)?),
         InvalidArgument,
-        "get_or"
+        "a closure reads"
     );
     assert_refused!(
         stream.sort().by_key(&mut *table.borrow_mut(), |x| x),
         InvalidArgument,
-        "get_or"
+        "a closure reads"
     );
     table.borrow_mut().slice_mut(2..).fill(5)?;
 
@@ -69,7 +69,7 @@ fn a_loan_outlasts_a_truncation(t: &mut Test) -> Result<()> {
     let _chain = t.stream.indices(2).map(|i| table.borrow().slice(1..).get_or(i, 0));
     let mut taken = table.replace(t.stream.zeros(0)?);
     taken.truncate(1);
-    assert_refused!(taken.into_stream(&t.device().stream()?), InvalidArgument, "get_or");
+    assert_refused!(taken.into_stream(&t.device().stream()?), InvalidArgument, "a closure reads");
     Ok(())
 }
 

@@ -1,10 +1,13 @@
 //! Users' closures. The emulator has no run-time compiler, so on it these are skipped.
 
+mod by_index;
 mod cache;
 mod chains;
 mod compiler;
 mod device_lengths;
+mod expand;
 mod expressions;
+mod faults;
 mod float_folds;
 mod folds;
 mod graphs;
@@ -12,11 +15,14 @@ mod loans;
 mod long;
 mod numbers;
 mod pairs;
+mod random_programs;
 mod recipes;
 mod refusals;
 mod sorts;
 mod starts;
 mod steps;
+mod syntax;
+mod totals;
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
@@ -24,11 +30,14 @@ use rocprim::expr::Record;
 use rocprim_tests::harness::{Suite, Test, needs};
 
 pub fn register(suite: &mut Suite) {
+    by_index::register(suite);
     cache::register(suite);
     chains::register(suite);
     compiler::register(suite);
     device_lengths::register(suite);
+    expand::register(suite);
     expressions::register(suite);
+    faults::register(suite);
     float_folds::register(suite);
     folds::register(suite);
     #[cfg(any(feature = "rocm", feature = "cuda"))]
@@ -36,10 +45,13 @@ pub fn register(suite: &mut Suite) {
     loans::register(suite);
     long::register(suite);
     pairs::register(suite);
+    random_programs::register(suite);
     recipes::register(suite);
     refusals::register(suite);
     sorts::register(suite);
     starts::register(suite);
+    syntax::register(suite);
+    totals::register(suite);
 }
 
 /// As `for_types!`, which would skip the types that `ROCPRIM_TYPES` leaves out. A closure takes those too.

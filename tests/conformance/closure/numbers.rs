@@ -26,8 +26,10 @@ pub trait Number: Sample {
     fn unpacked(word: Expr<u64>) -> Expr<Self>;
     /// The bits.
     fn packed(number: Expr<Self>) -> Expr<u64>;
-    /// Each method and operator of `Expr`, once.
+    /// Each operator and basic method of `Expr`, once.
     fn operations() -> Vec<Operation<Self>>;
+    /// Each other method that is exact, once. The crate makes most of them from the basic ones.
+    fn methods() -> Vec<Operation<Self>>;
     /// Short expressions that a compiler is likely to rewrite.
     fn idioms() -> Vec<Operation<Self>>;
 }
@@ -113,6 +115,51 @@ macro_rules! integers {
                 [own, tests()].concat()
             }
 
+            fn methods() -> Vec<Operation<Self>> {
+                // One number that shows both the result and whether it overflowed.
+                fn flagged((result, overflows): (Expr<$t>, Expr<bool>)) -> Expr<$t> {
+                    result ^ overflows.cast::<$t>()
+                }
+                fn plain_flagged((result, overflows): ($t, bool)) -> $t {
+                    result ^ <$t>::from(overflows)
+                }
+                operations! { a b c:
+                    a.wrapping_add(b) => a.wrapping_add(b),
+                    a.saturating_add(b) => a.saturating_add(b),
+                    flagged(a.overflowing_add(b)) => plain_flagged(a.overflowing_add(b)),
+                    a.wrapping_sub(b) => a.wrapping_sub(b),
+                    a.saturating_sub(b) => a.saturating_sub(b),
+                    flagged(a.overflowing_sub(b)) => plain_flagged(a.overflowing_sub(b)),
+                    a.wrapping_mul(b) => a.wrapping_mul(b),
+                    a.saturating_mul(b) => a.saturating_mul(b),
+                    flagged(a.overflowing_mul(b)) => plain_flagged(a.overflowing_mul(b)),
+                    flagged(a.overflowing_div(b | 1)) => plain_flagged(a.overflowing_div(b | 1)),
+                    a.div_euclid(b | 1) => a.wrapping_div_euclid(b | 1),
+                    flagged(a.overflowing_rem(b | 1)) => plain_flagged(a.overflowing_rem(b | 1)),
+                    a.rem_euclid(b | 1) => a.wrapping_rem_euclid(b | 1),
+                    flagged(a.overflowing_shl(b.cast::<u32>() % 80)) => plain_flagged(a.overflowing_shl(b as u32 % 80)),
+                    a.unbounded_shl(b.cast::<u32>() % 80) => a.unbounded_shl(b as u32 % 80),
+                    flagged(a.overflowing_shr(b.cast::<u32>() % 80)) => plain_flagged(a.overflowing_shr(b as u32 % 80)),
+                    a.unbounded_shr(b.cast::<u32>() % 80) => a.unbounded_shr(b as u32 % 80),
+                    a.saturating_div(b | 1) => a.saturating_div(b | 1),
+                    a.wrapping_neg() => a.wrapping_neg(),
+                    flagged(a.overflowing_neg()) => plain_flagged(a.overflowing_neg()),
+                    a.saturating_neg() => <$t>::saturating_sub(0, a),
+                    flagged(a.overflowing_abs()) => plain_flagged((a.int().unsigned_abs() as $t, a.int().abs() > <$t>::MAX.int())),
+                    a.saturating_abs() => a.int().abs().min(<$t>::MAX.int()) as $t,
+                    a.pow(b.cast::<u32>()) => a.wrapping_pow(b as u32),
+                    flagged(a.overflowing_pow(b.cast::<u32>() % 70)) => plain_flagged(a.overflowing_pow(b as u32 % 70)),
+                    a.saturating_pow(b.cast::<u32>() % 9) => a.saturating_pow(b as u32 % 9),
+                    a.abs_diff(b).cast() => a.abs_diff(b) as $t,
+                    a.unsigned_abs().cast::<f64>().gt(100.0).cast() => (a.int().abs() > 100).into(),
+                    a.signum() => a.int().signum() as $t,
+                    a.count_zeros().cast() => a.count_zeros() as $t,
+                    a.reverse_bits() => a.reverse_bits(),
+                    a.swap_bytes() => a.swap_bytes(),
+                    a.rotate_right(b) => a.rotate_right(b as u32),
+                }
+            }
+
             fn idioms() -> Vec<Operation<Self>> {
                 let own: Vec<Operation<Self>> = operations! { a b c:
                     a * b + c => a.wrapping_mul(b).wrapping_add(c),
@@ -184,6 +231,26 @@ macro_rules! floats {
                         a.is_finite().select(b, c) => if a.is_finite() { b } else { c },
                     };
                     [own, tests(), functions()].concat()
+                }
+
+                fn methods() -> Vec<Operation<Self>> {
+                    operations! { a b c:
+                        a % b => NARROW(WIDE(a) % WIDE(b)),
+                        a.trunc() => NARROW(WIDE(a).trunc()),
+                        a.fract() => NARROW(WIDE(a).fract()),
+                        a.round_ties_even() => NARROW(WIDE(a).round_ties_even()),
+                        a.signum() => NARROW(WIDE(a).signum()),
+                        a.copysign(b) => NARROW(if b.is_sign_negative() { -WIDE(a).abs() } else { WIDE(a).abs() }),
+                        a.recip() => NARROW(WIDE(a).recip()),
+                        a.rem_euclid(b) => NARROW(WIDE(a).rem_euclid(WIDE(b))),
+                        a.cast::<$wide>().div_euclid(b.cast::<$wide>()).cast() => NARROW(WIDE(a).div_euclid(WIDE(b))),
+                        a.powi(0) => NARROW(1.0),
+                        a.powi(3) => NARROW(WIDE(a) * (WIDE(a) * WIDE(a))),
+                        a.powi(-2) => NARROW(1.0 / (WIDE(a) * WIDE(a))),
+                        a.is_infinite().select(b, c) => if a.is_infinite() { b } else { c },
+                        a.is_sign_negative().select(b, c) => if a.is_sign_negative() { b } else { c },
+                        a.is_sign_positive().select(b, c) => if a.is_sign_positive() { b } else { c },
+                    }
                 }
 
                 fn idioms() -> Vec<Operation<Self>> {

@@ -36,7 +36,11 @@ fn operands_must_fit(t: &mut Test) -> Result<()> {
         InvalidArgument,
         "zip"
     );
-    assert_refused!(three.iter().map(|i| foreign.get_or(i, 0)).sum(), WrongStream, "get_or");
+    assert_refused!(
+        three.iter().map(|i| foreign.get_or(i, 0)).sum(),
+        WrongStream,
+        "a closure reads"
+    );
     assert_refused!(three.iter().collect_into(&mut output), LengthMismatch, "output");
     assert_refused!(three.iter().sum_into(&mut output), LengthMismatch, "the result");
     assert_refused!(foreign.slice(..2).iter().collect_into(&mut output), WrongStream, "output");

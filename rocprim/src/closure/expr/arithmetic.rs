@@ -1,13 +1,11 @@
 //! Arithmetic that applies to every number type.
 
-use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
-use super::plumbing::{Leaf, Origin};
-use super::trace::fail;
-use super::value::leaf_of;
+use super::trace::record;
 use super::{Expr, Operand};
-use crate::closure::program::{Binary, Unary};
-use crate::{Element, Error, Float, bf16, f16};
+use crate::closure::program::{Binary, Op, Unary};
+use crate::{Element, bf16, f16};
 
 /// Arithmetic. Integers wrap. [`f16`](struct@f16) and [`bf16`] compute as `f32`, and are rounded
 /// after each operation.
@@ -34,6 +32,42 @@ impl<T: Element> Expr<T> {
         let raised = self.lt(low).select(low, self);
         raised.gt(high).select(high, raised)
     }
+
+    /// 1 or -1, by the sign. An integer 0 gives 0, and a NaN gives a NaN.
+    pub fn signum(self) -> Self {
+        let one = Self::whole(1);
+        if T::TYPE.is_float() {
+            return self.ne(self).select(
+                Self::constant(T::from_float(f64::NAN)),
+                self.has_sign_bit().select::<T>(-one, one),
+            );
+        }
+        self.gt(Self::whole(0)).cast::<T>() - self.is_below_zero().cast::<T>()
+    }
+
+    /// A constant whole number.
+    pub(crate) fn whole(number: u8) -> Self {
+        Self::constant(T::from_float(number.into()))
+    }
+
+    pub(crate) fn is_below_zero(self) -> Expr<bool> {
+        self.lt(Self::whole(0))
+    }
+
+    pub(super) fn has_sign_bit(self) -> Expr<bool> {
+        match size_of::<T>() {
+            1 => self.reinterpret::<i8>().is_below_zero(),
+            2 => self.reinterpret::<i16>().is_below_zero(),
+            4 => self.reinterpret::<i32>().is_below_zero(),
+            _ => self.reinterpret::<i64>().is_below_zero(),
+        }
+    }
+
+    /// `self` to a power, by repeated squaring.
+    pub(super) fn whole_power(self, exponent: Expr<u32>) -> Self {
+        let power = |[base, exponent]: [_; 2]| Op::Binary(Binary::WholePower, base, exponent);
+        Self::new(record([self.leaf(), exponent.leaf()], T::TYPE, power))
+    }
 }
 
 impl<T: Element> Neg for Expr<T> {
@@ -41,26 +75,6 @@ impl<T: Element> Neg for Expr<T> {
 
     fn neg(self) -> Self {
         self.unary(Unary::Negate)
-    }
-}
-
-/// A type that an `Expr<T>` can be divided by: a host value, or for floats also an `Expr`. If an
-/// integer is divided by zero, the chain ends with an error.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be the divisor of an `Expr<{T}>`",
-    note = "to divide an integer by an `Expr`, use `div_or` or `rem_or`"
-)]
-pub trait Divisor<T>: Operand<T> {}
-
-impl<T: Element> Divisor<T> for T {}
-impl<T: Float> Divisor<T> for Expr<T> {}
-
-pub(super) fn checked_divisor<T: Element>(divisor: impl Divisor<T>) -> Expr<T> {
-    match leaf_of(divisor) {
-        Leaf { origin: Origin::Host(0), ty } if !ty.is_float() => {
-            Expr::new(fail(Error::InvalidArgument("a closure divides an integer by zero".into())))
-        }
-        leaf => Expr::new(leaf.origin),
     }
 }
 
@@ -103,11 +117,6 @@ pub(super) use host_on_the_left;
 operator!(Add add, AddAssign add_assign, T: Element, Operand<T>, |a, b| a.binary(Binary::Add, b));
 operator!(Sub sub, SubAssign sub_assign, T: Element, Operand<T>, |a, b| a.binary(Binary::Subtract, b));
 operator!(Mul mul, MulAssign mul_assign, T: Element, Operand<T>, |a, b| a.binary(Binary::Multiply, b));
-operator!(Div div, DivAssign div_assign, T: Element, Divisor<T>, |a, b| {
-    a.binary(Binary::Divide, checked_divisor(b))
-});
-
 host_on_the_left!(Add add: u8, i8, u16, i16, u32, i32, u64, i64, f16, bf16, f32, f64);
 host_on_the_left!(Sub sub: u8, i8, u16, i16, u32, i32, u64, i64, f16, bf16, f32, f64);
 host_on_the_left!(Mul mul: u8, i8, u16, i16, u32, i32, u64, i64, f16, bf16, f32, f64);
-host_on_the_left!(Div div: f16, bf16, f32, f64);

@@ -3,11 +3,11 @@
 use super::trace::record;
 use super::value::leaf_of;
 use super::{Expr, Operand};
-use crate::closure::program::{Binary, Op, Unary};
+use crate::closure::program::{Op, Unary};
 use crate::{Float, Integer, bf16, f16};
 
-/// Operations on floats. Every back end gives the same bits, except for the bits of a NaN, and the
-/// last bits of `exp`, `ln`, `tanh` and `powf`. A multiply and an add are fused only by `mul_add`.
+/// Operations on floats. Every back end gives the same bits. A multiply and an add are fused only by
+/// `mul_add`.
 impl<T: Float> Expr<T> {
     /// The square root.
     pub fn sqrt(self) -> Self {
@@ -35,24 +35,55 @@ impl<T: Float> Expr<T> {
         self.unary(Unary::RoundHalfAway)
     }
 
-    /// e to the power of `self`.
-    pub fn exp(self) -> Self {
-        self.unary(Unary::Exponential)
+    /// The nearest whole number. A tie goes to the even number.
+    pub fn round_ties_even(self) -> Self {
+        self.unary(Unary::RoundHalfEven)
     }
 
-    /// The natural logarithm.
-    pub fn ln(self) -> Self {
-        self.unary(Unary::Logarithm)
+    /// The whole part, rounded towards zero.
+    pub fn trunc(self) -> Self {
+        self.unary(Unary::RoundTowardsZero)
     }
 
-    /// The hyperbolic tangent.
-    pub fn tanh(self) -> Self {
-        self.unary(Unary::HyperbolicTangent)
+    /// `self - self.trunc()`.
+    pub fn fract(self) -> Self {
+        self - self.trunc()
     }
 
-    /// `self` to the power of `exponent`.
-    pub fn powf(self, exponent: impl Operand<T>) -> Self {
-        self.binary(Binary::Power, exponent)
+    /// `1 / self`.
+    pub fn recip(self) -> Self {
+        Self::whole(1) / self
+    }
+
+    /// `self` to a whole power, by repeated squaring.
+    pub fn powi(self, exponent: impl Operand<i32>) -> Self {
+        let exponent = Expr::of(exponent);
+        if size_of::<T>() == 2 {
+            return self.cast::<f32>().powi(exponent).cast();
+        }
+        let power = self.whole_power(exponent.unsigned_abs());
+        exponent.is_below_zero().select(power.recip(), power)
+    }
+
+    /// The magnitude of `self`, with the sign of `sign`.
+    pub fn copysign(self, sign: impl Operand<T>) -> Self {
+        let magnitude = self.abs();
+        Self::of(sign).has_sign_bit().select(-magnitude, magnitude)
+    }
+
+    /// Whether the sign bit is set, as it is in -0.
+    pub fn is_sign_negative(self) -> Expr<bool> {
+        self.has_sign_bit()
+    }
+
+    /// Whether the sign bit is clear.
+    pub fn is_sign_positive(self) -> Expr<bool> {
+        !self.has_sign_bit()
+    }
+
+    /// Whether `self` is +∞ or -∞.
+    pub fn is_infinite(self) -> Expr<bool> {
+        self.abs().eq(Self::constant(T::from_float(f64::INFINITY)))
     }
 
     /// Whether `self` is a NaN.

@@ -1,5 +1,6 @@
 //! The graph of operations that a chain's closures have recorded.
 
+use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
 
@@ -30,6 +31,8 @@ pub(crate) struct Graph {
     /// The bits of each host value, in a `u64`.
     pub host_values: Vec<u64>,
     pub inputs: Vec<Input>,
+    /// Nodes that must run even if no result needs them, because they can raise a fault.
+    pub checks: Vec<Id>,
     /// The number of nodes that the crate has added for its own needs. They do not count towards
     /// [`MAX_STEPS`].
     uncounted: usize,
@@ -74,10 +77,26 @@ impl Graph {
 
     /// The nodes that `add` pushes do not count towards [`MAX_STEPS`].
     pub(crate) fn without_counting<R>(&mut self, add: impl FnOnce(&mut Self) -> R) -> R {
-        let was_adding_uncounted = mem::replace(&mut self.is_adding_uncounted, true);
+        let was_counting = self.set_counting(false);
         let added = add(self);
-        self.is_adding_uncounted = was_adding_uncounted;
+        self.set_counting(was_counting);
         added
+    }
+
+    /// Sets whether new nodes count towards [`MAX_STEPS`], and returns the previous setting.
+    pub(super) fn set_counting(&mut self, is_counting: bool) -> bool {
+        !mem::replace(&mut self.is_adding_uncounted, !is_counting)
+    }
+
+    /// Makes the first of these nodes need the graph's `checks`, and empties that list. Returns
+    /// whether there was any check.
+    pub(crate) fn keep_checks(&mut self, nodes: &mut [Id]) -> bool {
+        let Some(first) = nodes.first_mut() else { return false };
+        let checks = mem::take(&mut self.checks);
+        for &needs in &checks {
+            *first = self.push(Op::Keep { value: *first, needs }, self.type_of(*first));
+        }
+        !checks.is_empty()
     }
 
     pub(crate) fn type_of(&self, id: Id) -> Type {
@@ -132,31 +151,34 @@ impl Graph {
         }
     }
 
-    /// Returns nodes that compute `results` with each read of one of the `fields` of `place`
-    /// replaced by the corresponding node of `values`. The graph must not have failed.
-    pub(crate) fn substitute(
-        &mut self,
-        results: &[Id],
-        (place, fields): (Place, &[Field]),
-        values: &[Id],
-    ) -> Vec<Id> {
-        let value_at = |offset: u32| {
-            let field = fields.iter().position(|field| field.offset == offset as usize);
-            values[field.expect("every read is of a field")]
-        };
-        let is_needed = self.needed_by(results.iter().copied());
+    /// Returns nodes that compute `results` with each node in `replacements` replaced by its value
+    /// there. The graph must not have failed.
+    ///
+    /// Every node between the two is copied, even if its operands stay the same, so that a region is
+    /// copied whole.
+    pub(crate) fn substitute(&mut self, results: &[Id], replacements: &HashMap<Id, Id>) -> Vec<Id> {
+        let is_needed =
+            self.needed_down_to(results.iter().copied(), |id| replacements.contains_key(&id));
         let mut new_ids: Vec<Id> = (0..self.nodes.len() as Id).collect();
         for id in (0..is_needed.len()).filter(|&id| is_needed[id]) {
             let Node { op, ty } = self.nodes[id];
-            match op.with_operands(|operand| new_ids[operand as usize]) {
-                Op::Field(read, offset) if read == place => new_ids[id] = value_at(offset),
-                new_op if new_op != op => {
-                    new_ids[id] = self.without_counting(|graph| graph.push(new_op, ty));
-                }
-                _ => {}
+            if let Some(&replacement) = replacements.get(&(id as Id)) {
+                new_ids[id] = replacement;
+            } else if !op.is_leaf() {
+                let op = op.with_operands(|operand| new_ids[operand as usize]);
+                new_ids[id] = self.without_counting(|graph| graph.push(op, ty));
             }
         }
         results.iter().map(|&id| new_ids[id as usize]).collect()
+    }
+
+    /// Whether any of `results` needs an effect.
+    pub(crate) fn has_effects(&self, results: &[Id]) -> bool {
+        let is_needed = self.needed_by(results.iter().copied());
+        self.nodes
+            .iter()
+            .zip(is_needed)
+            .any(|(node, is_needed)| is_needed && node.op.effect().is_some())
     }
 
     pub(crate) fn is_read_by(&self, place: Place, results: &[Id]) -> bool {
@@ -173,23 +195,24 @@ impl Graph {
             .collect()
     }
 
-    /// Appends another graph, and renumbers its scans to start at `first_scan`. Returns the offset
+    /// Appends another graph, and renumbers its passes to start at `first_pass`. Returns the offset
     /// that was added to the ids of the other graph's nodes.
-    pub(crate) fn append(&mut self, other: Self, first_scan: u32) -> Id {
+    pub(crate) fn append(&mut self, other: Self, first_pass: u32) -> Id {
         self.unless_failed(other.check());
         let first_node = self.nodes.len() as Id;
         let first_input = self.inputs.len() as u32;
         let first_host_value = self.host_values.len() as u32;
         self.uncounted += other.uncounted;
         self.host_values.extend(other.host_values);
+        self.checks.extend(other.checks.iter().map(|id| first_node + id));
         for input in other.inputs {
             self.push_input(input);
         }
         for Node { op, ty } in other.nodes {
             let op = match op {
                 Op::Host(number) => Op::Host(first_host_value + number),
-                Op::Field(Place::Scan(scan), offset) => {
-                    Op::Field(Place::Scan(first_scan + scan), offset)
+                Op::Field(Place::Pass(pass), offset) => {
+                    Op::Field(Place::Pass(first_pass + pass), offset)
                 }
                 op => {
                     op.with_operands(|id| first_node + id).with_input(|input| first_input + input)
@@ -202,10 +225,19 @@ impl Graph {
 
     /// For each node, whether any of `results` depends on it.
     pub(crate) fn needed_by(&self, results: impl IntoIterator<Item = Id>) -> Vec<bool> {
+        self.needed_down_to(results, |_| false)
+    }
+
+    /// Like [`needed_by`](Self::needed_by), but a node that `is_cut` needs none of its operands.
+    fn needed_down_to(
+        &self,
+        results: impl IntoIterator<Item = Id>,
+        is_cut: impl Fn(Id) -> bool,
+    ) -> Vec<bool> {
         let mut is_needed = vec![false; self.nodes.len()];
         results.into_iter().for_each(|id| is_needed[id as usize] = true);
         for (id, node) in self.nodes.iter().enumerate().rev() {
-            if is_needed[id] {
+            if is_needed[id] && !is_cut(id as Id) {
                 node.op.for_each_operand(|operand| is_needed[operand as usize] = true);
             }
         }

@@ -1,16 +1,18 @@
 //! The values that closures on the device work with.
 //!
 //! A closure runs once, on the host, with [`Expr`]s in place of numbers. Each `Expr` records the
-//! operations that are applied to it, and that trace then runs for every element. So helper
-//! functions and `for` loops work as usual, and [`select`](Expr::select) takes the place of `if`.
+//! operations that are applied to it, and that trace then runs for every element. Arithmetic and
+//! methods need nothing more. For comparisons, `if`, loops, `let mut` and indexing, wrap the closure
+//! in [`expr!`](crate::expr!), and mark its helper functions [`#[traced]`](crate::traced).
 //! [`Iter`](crate::iter::Iter) and [`Sort::by_key`](crate::Sort::by_key) take such closures, and
 //! [the guide](crate::guide::closures) has more.
 //!
 //! ```
-//! use rocprim::expr::Expr;
+//! use rocprim::{expr::Expr, traced};
 //!
+//! #[traced]
 //! fn leaky_relu(x: Expr<f32>, slope: f32) -> Expr<f32> {
-//!     x.lt(0.0).select(x * slope, x)
+//!     if x < 0.0 { slope * x } else { x }
 //! }
 //!
 //! # let stream = rocprim::Device::best()?.stream()?;
@@ -24,19 +26,26 @@
 //! can. It becomes an argument of the kernel, so changing the value does not cause another compile.
 
 mod arithmetic;
+mod division;
 mod float;
+mod flow;
+mod functions;
 pub(crate) mod graph;
 mod integer;
+mod overflow;
 #[doc(hidden)]
 pub mod plumbing;
+mod remedies;
 mod scalar;
+#[doc(hidden)]
+pub mod syntax;
 mod table;
 pub(crate) mod trace;
 mod value;
 
-pub use arithmetic::Divisor;
+pub use division::Divisor;
 pub use float::FloatBits;
-pub use integer::{AnyInteger, Bitwise};
+pub use integer::{AnyInteger, Bitwise, Magnitude};
 pub use rocprim_derive::Record;
 pub use scalar::{Expr, Scalar};
 pub(crate) use value::for_tuples;
@@ -45,6 +54,10 @@ pub use value::{Operand, Record, Traced, Value};
 /// The most steps in a chain. Each operation counts as a step, and so does each number that is read
 /// or captured.
 pub const MAX_STEPS: usize = 4096;
+
+/// The deepest nesting of control flow in a closure. The body of an `if` or of a loop with a
+/// `continue` is two levels. An `else`, any other loop, and a function with a `return` are one.
+pub const MAX_NESTING: usize = 128;
 
 /// The most bytes in a [`Value`].
 pub const MAX_VALUE_BYTES: usize = 1024;

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::{MAX_VALUE_BYTES, Value};
+use super::{MAX_VALUE_BYTES, Operand, Value};
 use crate::closure::program::Id;
 use crate::types::Type;
 use crate::{Error, Result};
@@ -43,6 +43,11 @@ pub(crate) fn fields_of<T: Value>() -> Result<Vec<Field>> {
     if fields.0.iter().all(is_within) { Ok(fields.0) } else { Err(misdescribed()) }
 }
 
+/// The type of each leaf of a type.
+pub(super) fn types_of<T: Value>() -> Result<Vec<Type>> {
+    Ok(fields_of::<T>()?.iter().map(|field| field.ty).collect())
+}
+
 /// Like [`fields_of`], for a type that is to be written to a buffer. It also checks that the fields
 /// cover every byte, so that no byte is left uninitialised.
 pub(crate) fn fields_filling<T: Value>() -> Result<Vec<Field>> {
@@ -69,7 +74,7 @@ pub(crate) fn misdescribed() -> Error {
 }
 
 /// Where a number comes from.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Origin {
     /// The bits of a host value.
     Host(u64),
@@ -83,7 +88,7 @@ pub(crate) enum Origin {
     Nowhere,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Leaf {
     pub origin: Origin,
     pub ty: Type,
@@ -94,6 +99,16 @@ pub(crate) struct Leaf {
 pub struct Leaves(pub(crate) VecDeque<Leaf>);
 
 impl Leaves {
+    pub(super) fn of<T>(operand: impl Operand<T>) -> Self {
+        let mut leaves = Self::default();
+        operand.flatten(&mut leaves);
+        leaves
+    }
+
+    pub(super) fn zeros(types: &[Type]) -> Self {
+        Self(types.iter().map(|&ty| Leaf { origin: Origin::Constant(0), ty }).collect())
+    }
+
     /// Removes the first leaf, and returns its origin. Returns `Nowhere` if the leaf is missing or
     /// has another type.
     pub(super) fn take(&mut self, ty: Type) -> Origin {

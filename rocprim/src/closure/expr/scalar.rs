@@ -3,12 +3,12 @@
 use std::marker::PhantomData;
 
 use super::plumbing::{Leaf, Leaves, Origin};
-use super::trace::record;
+use super::trace::{record, with_trace};
 use super::value::leaf_of;
 use super::{Operand, Value};
-use crate::Element;
 use crate::closure::program::{Binary, Op, Unary};
 use crate::types::{Number, Type};
+use crate::{Element, Fault};
 
 mod sealed {
     #[doc(hidden)]
@@ -87,6 +87,11 @@ impl<T: Scalar> Expr<T> {
         Self::new(Origin::Constant(value.pack()))
     }
 
+    /// The operand as an `Expr`.
+    pub(super) fn of(operand: impl Operand<T>) -> Self {
+        Self::new(leaf_of(operand).origin)
+    }
+
     pub(super) fn leaf(self) -> Leaf {
         Leaf { origin: self.origin, ty: T::STORED_AS }
     }
@@ -116,7 +121,8 @@ impl<T: Scalar> Expr<T> {
     }
 }
 
-/// Comparisons. They are methods because Rust's comparison operators must return a `bool`. If
+/// Comparisons. They are methods because Rust's comparison operators must return a `bool`.
+/// [`expr!`](crate::expr!) rewrites the operators into these methods. If
 /// either operand is a NaN, only `ne` is true.
 impl<T: Scalar> Expr<T> {
     /// `self < other`.
@@ -131,12 +137,12 @@ impl<T: Scalar> Expr<T> {
 
     /// `self > other`.
     pub fn gt(self, other: impl Operand<T>) -> Expr<bool> {
-        Self::new(leaf_of(other).origin).lt(self)
+        Self::of(other).lt(self)
     }
 
     /// `self >= other`.
     pub fn ge(self, other: impl Operand<T>) -> Expr<bool> {
-        Self::new(leaf_of(other).origin).le(self)
+        Self::of(other).le(self)
     }
 
     /// `self == other`.
@@ -151,21 +157,24 @@ impl<T: Scalar> Expr<T> {
 }
 
 impl Expr<bool> {
-    /// `if self { if_true } else { if_false }`, for any [`Value`]. Both branches are computed. That
-    /// is harmless, since no operation can fail.
+    /// `if self { if_true } else { if_false }`, for any [`Value`]. Both values are computed. An `if`
+    /// inside [`expr!`](crate::expr!) computes only the value that it takes.
     pub fn select<T: Value>(
         self,
         if_true: impl Operand<T>,
         if_false: impl Operand<T>,
     ) -> T::Traced {
-        let (mut chosen, mut others) = (Leaves::default(), Leaves::default());
-        if_true.flatten(&mut chosen);
-        if_false.flatten(&mut others);
+        let (mut chosen, mut others) = (Leaves::of(if_true), Leaves::of(if_false));
         for leaf in &mut chosen.0 {
             let other = Leaf { origin: others.take(leaf.ty), ty: leaf.ty };
             let select = |[condition, a, b]: [_; 3]| Op::Select(condition, a, b);
             leaf.origin = record([self.leaf(), *leaf, other], leaf.ty, select);
         }
         T::assemble_traced(&mut chosen)
+    }
+
+    /// Records that the closure fails with `fault` wherever this is false.
+    pub(super) fn check(self, fault: Fault) {
+        with_trace(|trace| trace.node_of(self.leaf()).map(|holds| trace.check(holds, fault)));
     }
 }

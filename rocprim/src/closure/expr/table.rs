@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::graph::{Graph, Input};
-use super::plumbing::{Leaves, fields_of};
-use super::trace::{Copied, Trace, View, with_trace};
+use super::plumbing::{Origin, fields_of};
+use super::trace::{Copied, Owned, Trace, View, with_trace};
 use super::{AnyInteger, Expr, Operand, Record};
 use crate::closure::program::{Binary, Op, Place};
 use crate::runtime::memory::{Loan, Span};
@@ -34,7 +34,8 @@ unsafe fn lend(graph: &mut Graph, stream: &Stream, span: Span<'_>, size: usize) 
 impl<T: Record, S: Storage> Buffer<T, S> {
     /// Inside a closure, gives the element at `index`, or `default` if the index is negative or
     /// past the end. The buffer must belong to the chain's stream. Until the chain ends, the buffer
-    /// is kept alive and cannot be written.
+    /// is kept alive and cannot be written. The same holds for `buffer[index]` inside
+    /// [`expr!`](crate::expr!), which fails the chain instead of giving a default.
     ///
     /// A view of another library's memory cannot be kept alive, so it is copied. To read such a
     /// view without a copy, first pass it to [`Iter::reading`](crate::iter::Iter::reading).
@@ -47,25 +48,41 @@ impl<T: Record, S: Storage> Buffer<T, S> {
     /// # Ok::<(), rocprim::Error>(())
     /// ```
     pub fn get_or(&self, index: impl AnyInteger, default: impl Operand<T>) -> T::Traced {
-        // A negative index becomes 2^63 or more.
-        let index = index.converted::<u64>().leaf();
-        let fields = fields_of::<T>();
+        let (is_within, element) = self.read_within(index, drop);
+        is_within.select(element, default)
+    }
+
+    /// Returns whether `index` is within the buffer, and the element there, which is zeros if it is
+    /// not. `before_read` is given the first result before the element is read.
+    pub(super) fn read_within(
+        &self,
+        index: impl AnyInteger,
+        before_read: impl FnOnce(Expr<bool>),
+    ) -> (Expr<bool>, T::Traced) {
+        // A comparison of 32 bits is quicker, and serves unless the index or the buffer is too long.
+        let narrow = index.narrowed().filter(|_| i32::try_from(self.len()).is_ok());
+        let index = narrow.map_or_else(|| index.converted::<u64>().leaf(), Expr::leaf);
         let table = self.as_input();
-        let read = table.and_then(|table| {
-            with_trace(|trace| {
-                let index = trace.node_of(index)?;
-                let len = trace.graph.push(Op::Length(table), u64::TYPE);
-                let is_within = trace.graph.push(Op::Binary(Binary::Less, index, len), u8::TYPE);
-                let element = trace.graph.read(Place::Table(table, index), &fields?);
-                Ok((trace.origin_of(is_within), trace.leaves_of(&element)))
-            })
+        let compared = Owned::new(|trace| {
+            let table = table.expect("the trace has not failed");
+            let position = trace.node_of(index)?;
+            // Elements of no size do not show their number.
+            let len = match size_of::<T>() {
+                0 => trace.graph.push_host_value(self.len() as u64, index.ty),
+                _ => trace.graph.push(Op::Length(table), index.ty),
+            };
+            let is_within = trace.graph.push(Op::Binary(Binary::Less, position, len), u8::TYPE);
+            Ok((Place::Table(table, position), is_within))
         });
-        match read {
-            Some((is_within, mut element)) => {
-                Expr::new(is_within).select(T::assemble_traced(&mut element), default)
-            }
-            None => T::assemble_traced(&mut Leaves::default()),
-        }
+        let is_within = compared.with(|trace, &(_, is_within)| Ok(trace.origin_of(is_within)));
+        let is_within = Expr::new(is_within.unwrap_or(Origin::Nowhere));
+        before_read(is_within);
+        let fields = fields_of::<T>();
+        let element = compared.with(|trace, &(place, _)| {
+            let element = trace.graph.read(place, &fields?);
+            Ok(trace.leaves_of(&element))
+        });
+        (is_within, T::assemble_traced(&mut element.unwrap_or_default()))
     }
 
     /// Makes this buffer an input of the closure that is running, and returns its input number.
@@ -89,7 +106,7 @@ impl<T: Record, S: Storage> Buffer<T, S> {
     }
 
     fn as_input_with_no_copy(&self, trace: &mut Trace) -> Result<Option<u32>> {
-        let span = self.span_on(&trace.stream, "the buffer of `get_or`")?;
+        let span = self.span_on(&trace.stream, "a buffer that a closure reads")?;
         if self.import().is_none() || trace.graph.borrows(span) {
             // SAFETY: `span_on` checked the stream. A buffer that is not imported is a `DeviceVec`,
             // or a view of one. An imported buffer gets here only if it lies within an input that

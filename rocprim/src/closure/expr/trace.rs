@@ -6,8 +6,9 @@ use std::mem;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::flow::{Flow, Guard, out_of_order};
 use super::graph::Graph;
-use super::plumbing::{Leaf, Leaves, Origin, fields_of, misdescribed};
+use super::plumbing::{Leaf, Leaves, Origin, misdescribed, types_of};
 use super::{Operand, Value};
 use crate::closure::program::{Id, Op};
 use crate::runtime::memory::Loan;
@@ -37,6 +38,7 @@ pub(super) struct Trace {
     number: u64,
     pub stream: Stream,
     pub graph: Graph,
+    pub flow: Flow,
     pub copies: Vec<Copied>,
 }
 
@@ -63,11 +65,57 @@ impl Trace {
         match leaf.origin {
             Origin::Host(word) => Ok(self.graph.push_host_value(word, leaf.ty)),
             Origin::Constant(word) => Ok(self.graph.push(Op::Constant(word), leaf.ty)),
-            Origin::Node { trace, id } if trace == self.number => Ok(id),
-            Origin::Node { .. } | Origin::Nowhere => Err(Error::InvalidArgument(
-                "a closure uses an `Expr` that was made outside it: pass that on as a part of the item".into(),
-            )),
+            Origin::Node { trace, id } if trace == self.number => {
+                self.check_in_scope(id).map(|()| id)
+            }
+            Origin::Node { .. } | Origin::Nowhere => Err(made_outside()),
         }
+    }
+
+    pub(super) fn check_in_scope(&self, id: Id) -> Result<()> {
+        if self.flow.has_ended(id) {
+            let why = "a closure uses an `Expr` after the branch or the loop that made it: assign the value to a `let mut`";
+            return Err(Error::InvalidArgument(why.into()));
+        }
+        Ok(())
+    }
+}
+
+fn made_outside() -> Error {
+    let why =
+        "a closure uses an `Expr` that was made outside it: pass that on as a part of the item";
+    Error::InvalidArgument(why.into())
+}
+
+/// Nodes of one trace, which only that trace may use. There are none if no closure was running, or if
+/// its trace had failed.
+pub(super) struct Owned<Nodes>(Option<(u64, Nodes)>);
+
+impl<Nodes> Owned<Nodes> {
+    pub(super) fn new(make: impl FnOnce(&mut Trace) -> Result<Nodes>) -> Self {
+        Self(with_trace(|trace| Ok((trace.number, make(trace)?))))
+    }
+
+    /// Like [`with_trace`], but fails the trace unless it owns the nodes.
+    pub(super) fn with<R>(&self, add: impl FnOnce(&mut Trace, &Nodes) -> Result<R>) -> Option<R> {
+        with_trace(|trace| match &self.0 {
+            Some((number, nodes)) if *number == trace.number => add(trace, nodes),
+            _ => Err(made_outside()),
+        })
+    }
+
+    pub(super) fn with_mut(&mut self, add: impl FnOnce(&mut Trace, &mut Nodes) -> Result<()>) {
+        with_trace(|trace| match &mut self.0 {
+            Some((number, nodes)) if *number == trace.number => add(trace, nodes),
+            _ => Err(made_outside()),
+        });
+    }
+
+    pub(super) fn derive<New>(
+        &self,
+        make: impl FnOnce(&mut Trace, &Nodes) -> Result<New>,
+    ) -> Owned<New> {
+        Owned(self.with(|trace, nodes| Ok((trace.number, make(trace, nodes)?))))
     }
 }
 
@@ -112,8 +160,13 @@ impl<'g> Running<'g> {
     fn start(graph: &'g mut Graph, stream: &Stream, arguments: &[Id]) -> (Self, Leaves) {
         static STARTED: AtomicU64 = AtomicU64::new(0);
         let number = STARTED.fetch_add(1, Ordering::Relaxed);
-        let trace =
-            Trace { number, stream: stream.clone(), graph: mem::take(graph), copies: Vec::new() };
+        let trace = Trace {
+            number,
+            stream: stream.clone(),
+            graph: mem::take(graph),
+            flow: Flow::default(),
+            copies: Vec::new(),
+        };
         let leaves = trace.leaves_of(arguments);
         TRACES.with_borrow_mut(|traces| traces.push(trace));
         (Self(graph), leaves)
@@ -121,12 +174,21 @@ impl<'g> Running<'g> {
 
     /// Ends the trace, and returns the nodes of the closure's result. The trace fails unless the
     /// result's leaves have these types.
-    fn finish(self, mut result: Leaves, types: Result<Vec<Type>>) -> Vec<Id> {
+    fn finish(self, mut result: Leaves, types: &[Type], guard: Option<Guard>) -> Vec<Id> {
         let nodes = with_trace(|trace| {
-            if !result.0.iter().map(|leaf| leaf.ty).eq(types?) {
+            if !result.0.iter().map(|leaf| &leaf.ty).eq(types) {
                 return Err(misdescribed());
             }
-            result.0.drain(..).map(|leaf| trace.node_of(leaf)).collect()
+            if trace.flow.open.len() != usize::from(guard.is_some()) {
+                return Err(out_of_order());
+            }
+            let mut nodes =
+                result.0.drain(..).map(|leaf| trace.node_of(leaf)).collect::<Result<_>>()?;
+            if let Some(guard) = guard {
+                nodes = guard.end(trace, nodes)?;
+            }
+            trace.graph.checks.extend(trace.flow.last_effect.filter(|_| trace.flow.has_check));
+            Ok(nodes)
         });
         nodes.unwrap_or_default()
     }
@@ -142,20 +204,24 @@ impl Drop for Running<'_> {
 
 /// Traces a closure, and returns the nodes of its result. The nodes `arguments` are the leaves of
 /// an `A`. If the graph has already failed, the closure is not called.
+///
+/// A closure with effects runs only where the node `only_if` is true. See [`Guard`].
 pub(crate) fn trace<A: Value, T: Value, R: Operand<T>>(
     graph: &mut Graph,
     stream: &Stream,
     arguments: &[Id],
+    only_if: Option<Id>,
     closure: impl FnOnce(A::Traced) -> R,
 ) -> Vec<Id> {
+    let types = graph.unless_failed(types_of::<T>());
     if graph.has_failed() {
         return Vec::new();
     }
     let (running, mut leaves) = Running::start(graph, stream, arguments);
-    let mut result = Leaves::default();
-    closure(A::assemble_traced(&mut leaves)).flatten(&mut result);
-    let types = fields_of::<T>().map(|fields| fields.iter().map(|field| field.ty).collect());
-    running.finish(result, types)
+    let guard =
+        only_if.and_then(|condition| with_trace(|trace| Guard::begin(trace, condition, &types)));
+    let result = Leaves::of(closure(A::assemble_traced(&mut leaves)));
+    running.finish(result, &types, guard)
 }
 
 /// Adds the nodes of a value that is made only of host values and constants.
@@ -164,5 +230,5 @@ pub(crate) fn trace_value<T: Value>(
     stream: &Stream,
     value: impl Operand<T>,
 ) -> Vec<Id> {
-    trace::<[u8; 0], T, _>(graph, stream, &[], |[]| value)
+    trace::<[u8; 0], T, _>(graph, stream, &[], None, |[]| value)
 }

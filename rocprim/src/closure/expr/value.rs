@@ -31,7 +31,8 @@ pub type Traced<T> = <T as Value>::Traced;
 /// that mixes the two.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot stand for `{T}` in a closure",
-    note = "numbers of two types need a `cast`"
+    note = "numbers of two types need `cast`, or `as` inside `expr!`",
+    note = "for a `usize`, such as a `len()`, write `as u64`, or wrap the closure in `expr!`"
 )]
 pub trait Operand<T>: Copy {
     #[doc(hidden)]
@@ -42,7 +43,8 @@ pub trait Operand<T>: Copy {
 /// them that derives this trait.
 ///
 /// The derive also defines the struct's traced form. The traced struct has the same fields, and its
-/// name is the struct's name followed by `Expr`.
+/// name is the struct's name followed by `Expr`. `Pod` and `Zeroable` come from the crate `bytemuck`,
+/// with its feature `derive`. [`view_as`](crate::Buffer::view_as) views numbers as records.
 ///
 /// ```
 /// use bytemuck::{Pod, Zeroable};
@@ -82,9 +84,7 @@ impl<T: Scalar> Operand<T> for Expr<T> {
 
 /// The single leaf of a scalar operand.
 pub(super) fn leaf_of<T: Scalar>(operand: impl Operand<T>) -> Leaf {
-    let mut leaves = Leaves::default();
-    operand.flatten(&mut leaves);
-    Leaf { origin: leaves.take(T::STORED_AS), ty: T::STORED_AS }
+    Leaf { origin: Leaves::of(operand).take(T::STORED_AS), ty: T::STORED_AS }
 }
 
 impl<T: Scalar> Value for T {
@@ -104,6 +104,20 @@ impl<T: Scalar> Value for T {
             _ => panic!("{}", misdescribed()),
         }
     }
+}
+
+impl Operand<()> for () {
+    fn flatten(self, _leaves: &mut Leaves) {}
+}
+
+impl Value for () {
+    type Traced = ();
+
+    fn describe(_fields: &mut Fields, _offset: usize) {}
+
+    fn assemble_traced(_leaves: &mut Leaves) {}
+
+    fn assemble(_leaves: &mut Leaves) {}
 }
 
 impl<T, A: Operand<T>, const N: usize> Operand<[T; N]> for [A; N] {

@@ -19,7 +19,7 @@ use crate::{Error, Result};
 
 /// Packs a closure's arguments as the bytes of the C++ `Closure`. The padding at the end is zeros.
 fn members(closure: &Closure<'_>) -> Vec<u8> {
-    let Closure { program, host_values, inputs, outputs } = closure;
+    let Closure { program, host_values, inputs, outputs, fault_flags } = closure;
     let mut bytes = Vec::new();
     for member in program.members() {
         let (word, size) = match member {
@@ -28,6 +28,10 @@ fn members(closure: &Closure<'_>) -> Vec<u8> {
                 ((inputs[n].bytes() / program.inputs[n].size as usize) as u64, 8)
             }
             Member::Output(n) => (outputs[n].address().expose_provenance() as u64, 8),
+            Member::FaultFlags => {
+                let flags = fault_flags.expect("a program that can fail has flags");
+                (flags.address().expose_provenance() as u64, 8)
+            }
             Member::HostValue(n) => (host_values[n], program.host_types[n].size),
         };
         bytes.extend_from_slice(&word.to_le_bytes()[..size]);
@@ -86,6 +90,10 @@ impl ClosureJob<'_> {
                 Work::Reduce => gpu.run(
                     sys::rocprim_shim_closure_reduce,
                     &sys::rocprim_shim_closure_reduce_args { closure },
+                ),
+                Work::Totals { .. } => gpu.run(
+                    sys::rocprim_shim_closure_totals,
+                    &sys::rocprim_shim_closure_totals_args { closure },
                 ),
                 Work::Scan(form) => {
                     let kernel = match program.algorithm {

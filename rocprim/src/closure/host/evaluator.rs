@@ -1,14 +1,18 @@
 //! A vectorised interpreter. It runs a function on a *block* of indices, one node at a time. Each
 //! index is a *lane*, and a node's values in all the lanes are a *column*. Each node is a loop over
-//! columns that stay in the cache, so the whole block shares the cost of dispatch.
+//! columns that stay in the cache, so the whole block shares the cost of dispatch. In a
+//! function with effects, `lanes.rs` keeps track of the lanes that take each branch.
 
 use std::mem;
 
 use bytemuck::{Pod, pod_read_unaligned};
 
-use super::operations::{self, Column};
+use super::lanes::{ActiveLanes, Lanes};
+use super::operations::{self, Column, Target};
+use super::schedule::{Schedule, Step, Task};
 use crate::Segments;
-use crate::closure::program::{Function, Id, Node, Op, Place, Program};
+use crate::closure::program::{Effect, Function, Id, Node, Op, Place, Program, Slot};
+use crate::runtime::faults::Flags;
 use crate::runtime::host::with_word;
 use crate::types::{Number, Order, Type};
 
@@ -36,6 +40,7 @@ pub(super) struct Values<'a> {
     pub inputs: Vec<(&'a [u8], usize)>,
     /// The most lanes in any block of this job.
     pub lanes: usize,
+    pub fault_flags: Option<&'a Flags>,
 }
 
 impl Values<'_> {
@@ -43,16 +48,16 @@ impl Values<'_> {
         self.inputs[number as usize]
     }
 
-    /// The bits of an operation's result, if that result is the same in every lane.
-    fn uniform(&self, op: Op) -> Option<u64> {
+    /// The bits that a uniform leaf reads.
+    fn word_of(&self, op: Op) -> u64 {
         match op {
-            Op::Constant(word) => Some(word),
-            Op::Host(number) => Some(self.host_values[number as usize]),
+            Op::Constant(word) => word,
+            Op::Host(number) => self.host_values[number as usize],
             Op::Length(number) => {
                 let (bytes, size) = self.input(number);
-                Some((bytes.len() / size) as u64)
+                (bytes.len() / size) as u64
             }
-            _ => None,
+            _ => unreachable!("{op:?} is not a uniform leaf"),
         }
     }
 }
@@ -113,73 +118,183 @@ pub(super) struct Block<'a> {
 pub(super) struct Evaluator<'a> {
     values: &'a Values<'a>,
     function: &'a Function,
-    /// For each node, the number of its column. After a node's last use, a later node reuses its
-    /// column.
-    column_numbers: Vec<usize>,
+    steps: Vec<Step>,
     columns: Vec<Column>,
+    /// `None` if the function has no effects, so that every lane is always active.
+    active: Option<ActiveLanes>,
     /// The number of lanes in the last block that was run.
     len: usize,
+    /// Whether a lane of that block raised a fault. The results of the whole block are then zeros.
+    has_failed: bool,
 }
 
 impl<'a> Evaluator<'a> {
     pub(super) fn new(values: &'a Values<'a>, function: &'a Function) -> Self {
-        let mut last_reader = vec![0; function.nodes.len()];
-        for (id, node) in function.nodes.iter().enumerate() {
-            node.op.for_each_operand(|operand| last_reader[operand as usize] = id);
-        }
-        function.writes.iter().for_each(|write| last_reader[write.node as usize] = usize::MAX);
-
-        let (mut column_numbers, mut columns, mut free) = (Vec::new(), Vec::new(), Vec::new());
-        for (id, node) in function.nodes.iter().enumerate() {
-            let uniform = values.uniform(node.op);
-            // A uniform column is filled once, and is never shared.
-            let reused = if uniform.is_some() { None } else { free.pop() };
-            column_numbers.push(reused.unwrap_or(columns.len()));
-            if reused.is_none() {
-                columns.push(Column::new(values.lanes, uniform, node.ty));
+        let Schedule { steps, column_count } = Schedule::of(function);
+        let columns = (0..column_count).map(|_| Column::new(values.lanes)).collect();
+        let active = function.has_effects().then(ActiveLanes::default);
+        let mut evaluator =
+            Self { values, function, steps, columns, active, len: 0, has_failed: false };
+        for id in 0..function.nodes.len() {
+            let Step { task, column, .. } = evaluator.steps[id];
+            if task == Task::Uniform {
+                evaluator.compute(id, Block::default(), Lanes::Range(0..values.lanes));
+                evaluator.columns[column].is_uniform = true;
             }
-            node.op.for_each_operand(|operand| {
-                let number = column_numbers[operand as usize];
-                if last_reader[operand as usize] == id
-                    && !columns[number].is_uniform
-                    && !free.contains(&number)
-                {
-                    free.push(number);
-                }
-            });
         }
-        Self { values, function, column_numbers, columns, len: 0 }
+        evaluator
     }
 
     fn column(&self, id: Id) -> &Column {
-        &self.columns[self.column_numbers[id as usize]]
+        &self.columns[self.steps[id as usize].column]
+    }
+
+    /// The item that a function of no operands gives.
+    pub(super) fn constant(&mut self, size: usize) -> Vec<u8> {
+        let mut item = vec![0; size];
+        self.run(Block { len: 1, ..Block::default() });
+        self.write(0, &mut item, size);
+        item
     }
 
     pub(super) fn run(&mut self, block: Block<'_>) {
-        self.len = block.len;
-        for (id, &node) in self.function.nodes.iter().enumerate() {
-            let number = self.column_numbers[id];
-            if !self.columns[number].is_uniform {
-                let mut result = mem::take(&mut self.columns[number]);
-                result.len = block.len;
-                self.step(node, block, &mut result);
-                self.columns[number] = result;
+        (self.len, self.has_failed) = (block.len, false);
+        if let Some(mut active) = self.active.take() {
+            self.run_with_effects(block, &mut active);
+            self.active = Some(active);
+            return;
+        }
+        for id in 0..self.steps.len() {
+            if matches!(self.steps[id].task, Task::Light | Task::Heavy) {
+                self.compute(id, block, Lanes::Range(0..block.len));
             }
         }
     }
 
-    fn step(&self, Node { op, ty }: Node, block: Block<'_>, result: &mut Column) {
+    fn run_with_effects(&mut self, block: Block<'_>, active: &mut ActiveLanes) {
+        active.reset(block.len);
+        let mut id = 0;
+        while id < self.steps.len() && block.len != 0 && !self.has_failed {
+            match self.steps[id].task {
+                Task::Uniform | Task::Alias => {}
+                Task::Light => self.compute(id, block, active.at_least()),
+                Task::Heavy => self.compute(id, block, active.exactly()),
+                Task::Effect => {
+                    id = self.perform(id, active);
+                    continue;
+                }
+            }
+            id += 1;
+        }
+    }
+
+    /// Performs an effect, and returns the node to run next. Where no lane is active, the next node is
+    /// the end of the innermost region.
+    fn perform(&mut self, id: usize, active: &mut ActiveLanes) -> usize {
+        let Step { column, region: (begin, end), depth, .. } = self.steps[id];
+        let Node { op, ty } = self.function.nodes[id];
+        match op.effect().expect("the node is an effect") {
+            Effect::Declare { len } => {
+                for column in &mut self.columns[column..][..len as usize] {
+                    operations::fill(ty, 0, Target { column, lanes: active.at_least() });
+                }
+            }
+            Effect::Store { slot, value } => self.store(slot, value, active.exactly()),
+            Effect::Begin { .. } => active.begin_region(),
+            Effect::Exit { region, unless } => {
+                active.exit(
+                    self.steps[region as usize].depth,
+                    unless.map(|id| self.column(id).lanes()),
+                );
+                if active.is_empty() {
+                    return end;
+                }
+            }
+            Effect::End => {
+                let repeats =
+                    self.function.nodes[begin].op.effect() == Some(Effect::Begin { repeats: true });
+                if repeats && !active.is_empty() {
+                    return begin + 1;
+                }
+                active.end_region();
+                if active.is_empty() {
+                    debug_assert_ne!(depth, 0, "every lane comes back from the outermost region");
+                    return self.end_of_region_after(id);
+                }
+            }
+            Effect::Check { holds, fault } => {
+                if !active.are_all(self.column(holds).lanes()) {
+                    self.values
+                        .fault_flags
+                        .expect("a program that can fail has flags")
+                        .raise(fault);
+                    self.has_failed = true;
+                }
+            }
+        }
+        id + 1
+    }
+
+    /// The end of the region that goes on after the inner region's `End` at `id`.
+    fn end_of_region_after(&self, id: usize) -> usize {
+        let depth = self.steps[id].depth - 1;
+        self.steps[id..].iter().find(|step| step.depth == depth).expect("regions nest").region.1
+    }
+
+    /// The first column that a slot may name.
+    fn first_column_of(&self, slot: Slot) -> usize {
+        self.steps[slot.variable as usize].column + slot.offset as usize
+    }
+
+    fn store(&mut self, slot: Slot, value: Id, lanes: Lanes<'_>) {
+        let (first, ty) = (self.first_column_of(slot), self.function.nodes[value as usize].ty);
+        let from = self.steps[value as usize].column;
+        let Some(index) = slot.index else {
+            if let Ok([column, from]) = self.columns.get_disjoint_mut([first, from]) {
+                operations::copy(ty, from, Target { column, lanes });
+            }
+            return;
+        };
+        let (columns, index) = (&mut self.columns, self.steps[index as usize].column);
+        with_word!(ty.size, W => lanes.for_each(|lane| {
+            let (position, word) = (columns[index].lanes::<u32>()[lane], columns[from].lanes::<W>()[lane]);
+            columns[first + position as usize].lanes_mut()[lane] = word;
+        }));
+    }
+
+    fn compute(&mut self, id: usize, block: Block<'_>, lanes: Lanes<'_>) {
+        let number = self.steps[id].column;
+        let mut column = mem::take(&mut self.columns[number]);
+        self.apply(self.function.nodes[id], block, Target { column: &mut column, lanes });
+        self.columns[number] = column;
+    }
+
+    fn apply(&self, Node { op, ty }: Node, block: Block<'_>, result: Target<'_>) {
         let type_of = |id: Id| self.function.nodes[id as usize].ty;
         match op {
-            Op::Constant(_) | Op::Host(_) | Op::Length(_) => unreachable!("{op:?} is uniform"),
-            Op::Index => result
-                .lanes_mut::<u64>()
-                .iter_mut()
-                .zip(block.first as u64..)
-                .for_each(|(lane, i)| *lane = i),
-            Op::SegmentBegin => result.lanes_mut().copy_from_slice(block.segment_begins),
+            Op::Constant(_) | Op::Host(_) | Op::Length(_) => {
+                operations::fill(ty, self.values.word_of(op), result)
+            }
+            Op::Index => result.set(|lane| (block.first + lane) as u64),
+            Op::SegmentBegin => result.set(|lane| block.segment_begins[lane]),
+            Op::Field(Place::Table(input, indices), offset) => {
+                let table = self.values.input(input);
+                with_word!(ty.size, W => match type_of(indices).size {
+                    4 => read_table::<W, u32>(table, self.column(indices).lanes(), offset as usize, result),
+                    _ => read_table::<W, u64>(table, self.column(indices).lanes(), offset as usize, result),
+                });
+            }
             Op::Field(place, offset) => {
-                with_word!(ty.size, W => self.read::<W>(place, offset as usize, block, result.lanes_mut()));
+                let elements = self.elements_at(place, block);
+                with_word!(ty.size, W => elements.gather::<W>(offset as usize, &mut result.column.lanes_mut()[..block.len]));
+            }
+            Op::Load { slot, .. } => {
+                let columns = &self.columns[self.first_column_of(slot)..];
+                let Some(index) = slot.index else {
+                    return operations::copy(ty, &columns[0], result);
+                };
+                let positions = self.column(index).lanes::<u32>();
+                with_word!(ty.size, W => result.set(|lane| columns[positions[lane] as usize].lanes::<W>()[lane]));
             }
             Op::Unary(op, a) => operations::unary(op, ty, self.column(a), result),
             Op::Binary(op, a, b) => {
@@ -196,38 +311,35 @@ impl<'a> Evaluator<'a> {
                 let order = Order::new(Type::of_tag(key), is_descending).with_nans_last(nans_last);
                 operations::sort_rank(order, ty, self.column(bits), result);
             }
-            Op::Reinterpret(a) => operations::copy(ty, self.column(a), result),
+            Op::Reinterpret(_) | Op::Keep { .. } | Op::Effect { .. } => {
+                unreachable!("{op:?} has no column of its own")
+            }
         }
     }
 
-    fn read<W: Pod>(&self, place: Place, offset: usize, block: Block<'_>, lanes: &mut [W]) {
+    fn elements_at<'b>(&'b self, place: Place, block: Block<'b>) -> Strided<'b> {
         match place {
             Place::Input(number) => {
                 let (bytes, size) = self.values.input(number);
-                Strided { bytes: &bytes[block.first * size..], stride: size }.gather(offset, lanes);
+                Strided { bytes: &bytes[block.first * size..], stride: size }
             }
-            Place::Table(number, indices) => {
-                let (bytes, size) = self.values.input(number);
-                let len = (bytes.len() / size) as u64;
-                for (lane, &index) in lanes.iter_mut().zip(self.column(indices).lanes::<u64>()) {
-                    let field = || {
-                        pod_read_unaligned(
-                            &bytes[index as usize * size + offset..][..size_of::<W>()],
-                        )
-                    };
-                    *lane = if index < len { field() } else { W::zeroed() };
-                }
+            Place::Replaced => block.replaced,
+            Place::Left => block.left,
+            Place::Right => block.right,
+            Place::Table(..) | Place::Pass(_) => {
+                unreachable!("{place:?} has no element for each lane")
             }
-            Place::Replaced => block.replaced.gather(offset, lanes),
-            Place::Left => block.left.gather(offset, lanes),
-            Place::Right => block.right.gather(offset, lanes),
-            Place::Scan(_) => unreachable!("no program reads {place:?}"),
         }
     }
 
     /// The results of a `test` function for the last block that was run.
     pub(super) fn truths(&self) -> &[u8] {
-        &self.column(self.function.writes[0].node).lanes()[..self.len]
+        &self.results_of(self.function.writes[0].node)[..self.len]
+    }
+
+    fn results_of<W: Pod>(&self, id: Id) -> &[W] {
+        static ZEROS: [u64; LANES] = [0; LANES];
+        if self.has_failed { bytemuck::cast_slice(&ZEROS) } else { self.column(id).lanes() }
     }
 
     /// Writes the last block's results for one output, to elements that are `stride` bytes apart.
@@ -237,7 +349,7 @@ impl<'a> Evaluator<'a> {
         match writes.next() {
             Some(only) if self.function.nodes[only.node as usize].ty.size == stride => {
                 let bytes = self.len * stride;
-                to[..bytes].copy_from_slice(&self.column(only.node).lanes()[..bytes]);
+                to[..bytes].copy_from_slice(&self.results_of(only.node)[..bytes]);
             }
             _ => self.write_where(output, to, stride, |_| true),
         }
@@ -255,11 +367,29 @@ impl<'a> Evaluator<'a> {
             let (size, offset) =
                 (self.function.nodes[write.node as usize].ty.size, write.offset as usize);
             with_word!(size, W => {
-                let words = &self.column(write.node).lanes::<W>()[..self.len];
+                let words = &self.results_of::<W>(write.node)[..self.len];
                 for (lane, word) in words.iter().enumerate().filter(|&(lane, _)| is_written(lane)) {
                     to[lane * stride + offset..][..W::TYPE.size].copy_from_slice(&word.to_le_bytes());
                 }
             });
         }
     }
+}
+
+/// Reads the field at `offset` of the element that each lane's index names. `table` has the bytes of the
+/// elements, and the size of one.
+fn read_table<W: Pod, I: Copy + Into<u64>>(
+    table: (&[u8], usize),
+    indices: &[I],
+    offset: usize,
+    result: Target<'_>,
+) {
+    let (bytes, size) = table;
+    let len = (bytes.len() / size) as u64;
+    result.set(|lane| {
+        let index: u64 = indices[lane].into();
+        let field =
+            || pod_read_unaligned(&bytes[index as usize * size + offset..][..size_of::<W>()]);
+        if index < len { field() } else { W::zeroed() }
+    });
 }

@@ -1,4 +1,4 @@
-//! Scans the fields of an item that are sums of floats. A running sum must be monotone, and the
+//! Scans and adds up the fields of an item that are sums of floats. A running sum must be monotone, and the
 //! scan of Brent and Kung does not ensure that. So these fields are added sequentially, apart from
 //! the other fields.
 //!
@@ -40,8 +40,26 @@ fn scan_as<T: Element>(offset: usize, items: &mut [u8], is_head: &[bool], mut ca
     Tail { sum: sum.value(), has_head }
 }
 
+/// The sum of one field of some items of `size` bytes.
+pub(super) fn sum(field: FloatSum, items: &[u8], size: usize) -> f64 {
+    let fields = items.chunks_exact(size).map(|item| &item[field.offset..]);
+    match field.ty.size {
+        // An `f64` has bits enough for the rounding errors of a chunk of `f32`s.
+        4 => {
+            fields.fold(-0.0, |sum, bytes| sum + f64::from(pod_read_unaligned::<f32>(&bytes[..4])))
+        }
+        _ => sum_of(fields.map(|bytes| pod_read_unaligned(&bytes[..8]))),
+    }
+}
+
+pub(super) fn sum_of(numbers: impl Iterator<Item = f64>) -> f64 {
+    numbers.map(CompensatedSum::of).fold(CompensatedSum::NOTHING, CompensatedSum::plus).value()
+}
+
 /// Sets one field of an item.
 pub(super) fn write(field: FloatSum, item: &mut [u8], sum: f64) {
-    let word = field.ty.word_of_float(sum).to_le_bytes();
-    item[field.offset..][..field.ty.size].copy_from_slice(&word[..field.ty.size]);
+    match field.ty.size {
+        4 => item[field.offset..][..4].copy_from_slice(&(sum as f32).to_le_bytes()),
+        _ => item[field.offset..][..8].copy_from_slice(&sum.to_le_bytes()),
+    }
 }

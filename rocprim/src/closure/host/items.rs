@@ -130,10 +130,7 @@ impl<'a> Functions<'a> {
     }
 
     pub(super) fn start(&mut self) -> Vec<u8> {
-        let mut item = vec![0; self.item_bytes];
-        self.start.run(Block { len: 1, ..Block::default() });
-        self.start.write(0, &mut item, self.item_bytes);
-        item
+        self.start.constant(self.item_bytes)
     }
 
     /// Replaces the item at each of these positions with `combine(start, item)`.

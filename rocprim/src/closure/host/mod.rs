@@ -3,10 +3,15 @@
 
 mod evaluator;
 mod float_sums;
-mod fold;
 mod items;
+mod lanes;
 mod operations;
+mod ranges;
+mod reduce;
+mod scan;
+mod schedule;
 mod sort;
+mod totals;
 
 use std::ops::Range;
 
@@ -33,12 +38,15 @@ fn blocks(range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
 
 fn collect(arguments: &Arguments<'_>, outputs: Outputs<'_>) {
     let len = arguments.len;
-    let lens = (0..len.div_ceil(GRAIN)).map(|chunk| chunk_range(chunk, len).len());
+    // With a loop, even one block is worth handing to another thread.
+    let task_len = if arguments.program.load.has_loop() { LANES } else { GRAIN };
+    let task_range = |task: usize| task * task_len..len.min((task + 1) * task_len);
+    let lens = (0..len.div_ceil(task_len)).map(|task| task_range(task).len());
     let start = || (Functions::new(arguments), Vec::new());
     outputs.split(lens).into_par_iter().enumerate().for_each_init(
         start,
-        |(functions, items), (chunk, mut outputs)| {
-            for block in blocks(chunk_range(chunk, len)) {
+        |(functions, items), (task, mut outputs)| {
+            for block in blocks(task_range(task)) {
                 items.resize(block.len() * arguments.item_bytes(), 0);
                 functions.load_block(block.clone(), outputs.replaced(), items);
                 functions.store(block.start, items, &[], &mut outputs);
@@ -83,7 +91,7 @@ fn histogram(arguments: &Arguments<'_>, bin_of: impl Fn(u64) -> Option<usize>, c
 }
 
 /// Applies a function to pairs of numbers, each given as its bits in a `u64`. The function must
-/// read the left and the right item only at offset 0, and must read no buffer. The results are
+/// read the left and the right item only at offset 0, and must have no effects and read no buffer. The results are
 /// zero-extended.
 pub(crate) fn combine_numbers(
     function: &Function,
@@ -92,7 +100,7 @@ pub(crate) fn combine_numbers(
     right: &[u64],
 ) -> Vec<u64> {
     let (len, stride) = (left.len(), size_of::<u64>());
-    let values = Values { host_values, inputs: Vec::new(), lanes: len };
+    let values = Values { host_values, inputs: Vec::new(), lanes: len, fault_flags: None };
     let [left, right] =
         [left, right].map(|words| Strided { bytes: bytemuck::cast_slice(words), stride });
     let mut evaluator = Evaluator::new(&values, function);
@@ -105,19 +113,20 @@ pub(crate) fn combine_numbers(
 impl HostJob for ClosureJob<'_> {
     fn run_on_host(self) -> Result<()> {
         let Self { closure, len, ref segments, work } = self;
-        let Closure { ref program, ref host_values, inputs, outputs } = closure;
+        let Closure { ref program, ref host_values, inputs, outputs, fault_flags } = closure;
         program.dump_if_asked()?;
         let outputs = Outputs::new(program, outputs);
         let sizes = program.inputs.iter().map(|layout| layout.size as usize);
         let inputs = inputs.iter().map(|input| input.host()).zip(sizes).collect();
         let lanes = LANES.min(len.max(segments.len()).max(1));
-        let values = Values { host_values, inputs, lanes };
+        let values = Values { host_values, inputs, lanes, fault_flags };
         let arguments = &Arguments { program, values, len, segments };
         match work {
             Work::Collect => collect(arguments, outputs),
             Work::Select { count } => count.host::<u64>()[0] = select(arguments, outputs) as u64,
-            Work::Reduce => fold::reduce(arguments, outputs)?,
-            Work::Scan(form) => fold::scan(arguments, form, outputs)?,
+            Work::Reduce => reduce::reduce(arguments, outputs),
+            Work::Totals { is_reduction } => totals::run(arguments, is_reduction, outputs),
+            Work::Scan(form) => scan::scan(arguments, form, outputs)?,
             Work::Histogram { sample, bins, counts } => {
                 histogram(arguments, bin_finder(sample, Some(bins)), counts.host());
             }

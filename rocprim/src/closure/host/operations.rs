@@ -8,6 +8,7 @@ use num_traits::{
     WrappingSub,
 };
 
+use super::lanes::Lanes;
 use crate::closure::program::{Binary, Unary};
 use crate::convert::host as convert;
 use crate::fold::host::floats::SplitFloat;
@@ -19,20 +20,12 @@ use crate::{Element, Integer};
 #[derive(Default)]
 pub(super) struct Column {
     words: Vec<u64>,
-    /// The number of lanes that an operation fills.
-    pub len: usize,
     pub is_uniform: bool,
 }
 
 impl Column {
-    /// Makes a column of `len` lanes. If `word` is given, the column is uniform: every lane holds
-    /// those bits.
-    pub(super) fn new(len: usize, word: Option<u64>, ty: Type) -> Self {
-        let mut column = Self { words: vec![0; len], len, is_uniform: word.is_some() };
-        if let Some(word) = word {
-            with_word!(ty.size, W => column.lanes_mut().fill(W::from_word(word)));
-        }
-        column
+    pub(super) fn new(len: usize) -> Self {
+        Self { words: vec![0; len], is_uniform: false }
     }
 
     /// The column's lanes. The slice may go on past the lanes that were filled.
@@ -41,24 +34,55 @@ impl Column {
     }
 
     pub(super) fn lanes_mut<T: Pod>(&mut self) -> &mut [T] {
-        &mut bytemuck::cast_slice_mut(&mut self.words)[..self.len]
+        bytemuck::cast_slice_mut(&mut self.words)
+    }
+}
+
+/// The lanes of a column that an operation fills.
+pub(super) struct Target<'a> {
+    pub column: &'a mut Column,
+    pub lanes: Lanes<'a>,
+}
+
+impl Target<'_> {
+    /// Sets each lane from the lane's number.
+    pub(super) fn set<U: Pod>(self, f: impl Fn(usize) -> U) {
+        let results = self.column.lanes_mut();
+        self.lanes.for_each(|lane| results[lane] = f(lane));
     }
 
-    fn map<T: Pod>(&mut self, a: &Self, f: impl Fn(T) -> T) {
-        self.lanes_mut().iter_mut().zip(a.lanes()).for_each(|(result, &a)| *result = f(a));
+    /// Sets each lane from the same lane of three columns. A range has a loop with no bounds checks, which
+    /// the compiler can vectorise.
+    #[inline]
+    fn zip_three<A: Pod, B: Pod, C: Pod, U: Pod>(
+        self,
+        [a, b, c]: [&Column; 3],
+        f: impl Fn(A, B, C) -> U,
+    ) {
+        let (a, b, c) = (a.lanes(), b.lanes(), c.lanes());
+        let Lanes::Range(range) = self.lanes else {
+            return self.set(|lane| f(a[lane], b[lane], c[lane]));
+        };
+        let operands = a[range.clone()].iter().zip(&b[range.clone()]).zip(&c[range.clone()]);
+        for (result, ((&a, &b), &c)) in self.column.lanes_mut()[range].iter_mut().zip(operands) {
+            *result = f(a, b, c);
+        }
     }
 
-    fn zip<T: Pod, U: Pod>(&mut self, a: &Self, b: &Self, f: impl Fn(T, T) -> U) {
-        let operands = a.lanes().iter().zip(b.lanes());
-        self.lanes_mut().iter_mut().zip(operands).for_each(|(result, (&a, &b))| *result = f(a, b));
+    fn map<T: Pod, U: Pod>(self, a: &Column, f: impl Fn(T) -> U) {
+        self.zip_three([a; 3], |a: T, _: T, _: T| f(a));
+    }
+
+    fn zip<T: Pod, U: Pod>(self, a: &Column, b: &Column, f: impl Fn(T, T) -> U) {
+        self.zip_three([a, b, b], |a: T, b: T, _: T| f(a, b));
     }
 
     /// Shifts or rotates each lane. A uniform amount has a loop of its own, since a CPU may have no
     /// vector instruction that shifts each lane by a different amount.
-    fn shift<T: Integer>(&mut self, a: &Self, amounts: &Self, f: impl Fn(T, u32) -> T) {
+    fn shift<T: Integer>(self, a: &Column, amounts: &Column, f: impl Fn(T, u32) -> T) {
         if amounts.is_uniform {
             let amount = amounts.lanes::<T>()[0].to_word() as u32;
-            self.map(a, |a| f(a, amount));
+            self.map(a, |a: T| f(a, amount));
         } else {
             self.zip(a, amounts, |a: T, amount| f(a, amount.to_word() as u32));
         }
@@ -95,7 +119,7 @@ widening! {
     f64: f64, f64::from;
 }
 
-pub(super) fn unary(op: Unary, ty: Type, a: &Column, result: &mut Column) {
+pub(super) fn unary(op: Unary, ty: Type, a: &Column, result: Target<'_>) {
     if ty.is_float() {
         with_type!(ty, T => float_unary::<T>(op, a, result); f16, bf16, f32, f64);
     } else {
@@ -104,7 +128,7 @@ pub(super) fn unary(op: Unary, ty: Type, a: &Column, result: &mut Column) {
 }
 
 /// `ty` is the type of the operands.
-pub(super) fn binary(op: Binary, ty: Type, a: &Column, b: &Column, result: &mut Column) {
+pub(super) fn binary(op: Binary, ty: Type, a: &Column, b: &Column, result: Target<'_>) {
     if matches!(op, Binary::Less | Binary::LessOrEqual | Binary::Equal) {
         with_type!(ty, T => compare::<T>(op, a, b, result));
     } else if ty.is_float() {
@@ -114,39 +138,39 @@ pub(super) fn binary(op: Binary, ty: Type, a: &Column, b: &Column, result: &mut 
     }
 }
 
-pub(super) fn multiply_add(ty: Type, [a, b, c]: [&Column; 3], result: &mut Column) {
+pub(super) fn multiply_add(ty: Type, operands: [&Column; 3], result: Target<'_>) {
     with_type!(ty, T => {
-        let operands = a.lanes::<T>().iter().zip(b.lanes::<T>()).zip(c.lanes::<T>());
-        for (result, ((a, b), c)) in result.lanes_mut().iter_mut().zip(operands) {
-            *result = T::narrow(a.widen().mul_add(b.widen(), c.widen()));
-        }
+        result.zip_three(operands, |a: T, b: T, c: T| T::narrow(a.widen().mul_add(b.widen(), c.widen())));
     }; f16, bf16, f32, f64);
 }
 
-pub(super) fn select(ty: Type, [condition, a, b]: [&Column; 3], result: &mut Column) {
-    with_word!(ty.size, W => {
-        let operands = condition.lanes::<u8>().iter().zip(a.lanes::<W>()).zip(b.lanes::<W>());
-        for (result, ((&condition, &a), &b)) in result.lanes_mut().iter_mut().zip(operands) {
-            *result = if condition != 0 { a } else { b };
-        }
+pub(super) fn select(ty: Type, operands: [&Column; 3], result: Target<'_>) {
+    with_word!(ty.size, W => result.zip_three(operands, |condition: u8, a: W, b: W| if condition != 0 { a } else { b }));
+}
+
+pub(super) fn cast(from: Type, to: Type, a: &Column, result: Target<'_>) {
+    if from == to {
+        return copy(to, a, result);
+    }
+    with_type!(from, T => with_type!(to, U => result.map(a, convert::convert::<T, U>)));
+}
+
+pub(super) fn fill(ty: Type, word: u64, result: Target<'_>) {
+    with_word!(ty.size, W => match result.lanes {
+        Lanes::Range(range) => result.column.lanes_mut()[range].fill(W::from_word(word)),
+        Lanes::Listed(_) => result.set(|_| W::from_word(word)),
     });
 }
 
-pub(super) fn cast(from: Type, to: Type, a: &Column, result: &mut Column) {
-    let len = result.len;
-    with_type!(from, T => with_type!(to, U => convert::cast::<T, U>(&a.lanes()[..len], result.lanes_mut())));
-}
-
-pub(super) fn sort_rank(order: Order, ty: Type, bits: &Column, result: &mut Column) {
+pub(super) fn sort_rank(order: Order, ty: Type, bits: &Column, result: Target<'_>) {
     with_word!(ty.size, W => result.map(bits, |bits: W| W::from_word(order.rank(bits.to_word()))));
 }
 
-pub(super) fn copy(ty: Type, a: &Column, result: &mut Column) {
-    let words = (result.len * ty.size).div_ceil(8);
-    result.words[..words].copy_from_slice(&a.words[..words]);
+pub(super) fn copy(ty: Type, a: &Column, result: Target<'_>) {
+    with_word!(ty.size, W => result.map(a, |word: W| word));
 }
 
-fn compare<T: Element>(op: Binary, a: &Column, b: &Column, result: &mut Column) {
+fn compare<T: Element>(op: Binary, a: &Column, b: &Column, result: Target<'_>) {
     match op {
         Binary::Less => result.zip(a, b, |a: T, b| u8::from(a < b)),
         Binary::LessOrEqual => result.zip(a, b, |a: T, b| u8::from(a <= b)),
@@ -154,7 +178,7 @@ fn compare<T: Element>(op: Binary, a: &Column, b: &Column, result: &mut Column) 
     }
 }
 
-fn integer_unary<T: Integer + PrimInt + WrappingNeg>(op: Unary, a: &Column, result: &mut Column) {
+fn integer_unary<T: Integer + PrimInt + WrappingNeg>(op: Unary, a: &Column, result: Target<'_>) {
     let count = |count: u32| T::from_word(count.into());
     match op {
         Unary::Negate => result.map(a, |a: T| a.wrapping_neg()),
@@ -162,11 +186,12 @@ fn integer_unary<T: Integer + PrimInt + WrappingNeg>(op: Unary, a: &Column, resu
         Unary::CountOnes => result.map(a, |a: T| count(a.count_ones())),
         Unary::LeadingZeros => result.map(a, |a: T| count(a.leading_zeros())),
         Unary::TrailingZeros => result.map(a, |a: T| count(a.trailing_zeros())),
+        Unary::ReverseBits => result.map(a, T::reverse_bits),
         _ => unreachable!("{op:?} is of floats"),
     }
 }
 
-fn integer_binary<T>(op: Binary, a: &Column, b: &Column, result: &mut Column)
+fn integer_binary<T>(op: Binary, a: &Column, b: &Column, result: Target<'_>)
 where
     T: Integer + PrimInt + CheckedRem,
     T: WrappingAdd + WrappingSub + WrappingMul + WrappingShl + WrappingShr,
@@ -177,6 +202,13 @@ where
         Binary::Add => result.zip(a, b, |a: T, b| a.wrapping_add(&b)),
         Binary::Subtract => result.zip(a, b, |a: T, b| a.wrapping_sub(&b)),
         Binary::Multiply => result.zip(a, b, |a: T, b| a.wrapping_mul(&b)),
+        Binary::MultiplyHigh => result.zip(a, b, |a: T, b: T| {
+            let [a, b] = [a, b].map(|factor| T::TYPE.integer(factor.to_word()));
+            T::from_word((a.wrapping_mul(b) >> T::TYPE.bits()) as u64)
+        }),
+        Binary::WholePower => result.zip_three([a, b, b], |base: T, exponent: u32, _: u32| {
+            whole_power(base, exponent, T::one(), |a, b| a.wrapping_mul(&b))
+        }),
         Binary::Divide => result.zip(a, b, divide),
         Binary::Remainder => result.zip(a, b, |a: T, b| a.checked_rem(&b).unwrap_or_default()),
         Binary::Minimum => result.zip(a, b, T::min),
@@ -191,7 +223,7 @@ where
     }
 }
 
-fn float_unary<T: Widening>(op: Unary, a: &Column, result: &mut Column) {
+fn float_unary<T: Widening>(op: Unary, a: &Column, result: Target<'_>) {
     use num_traits::Float;
     fn widened<T: Widening>(f: impl Fn(T::Wide) -> T::Wide) -> impl Fn(T) -> T {
         move |a| T::narrow(f(a.widen()))
@@ -204,6 +236,22 @@ fn float_unary<T: Widening>(op: Unary, a: &Column, result: &mut Column) {
         Unary::RoundDown => result.map(a, widened::<T>(Float::floor)),
         Unary::RoundUp => result.map(a, widened::<T>(Float::ceil)),
         Unary::RoundHalfAway => result.map(a, widened::<T>(Float::round)),
+        Unary::RoundHalfEven => result.map(a, |a: T| T::from_float(a.to_float().round_ties_even())),
+        Unary::RoundTowardsZero => result.map(a, widened::<T>(Float::trunc)),
+        Unary::CubeRoot => result.map(a, widened::<T>(Float::cbrt)),
+        Unary::BinaryExponential => result.map(a, widened::<T>(Float::exp2)),
+        Unary::ExponentialMinusOne => result.map(a, widened::<T>(Float::exp_m1)),
+        Unary::BinaryLogarithm => result.map(a, widened::<T>(Float::log2)),
+        Unary::DecimalLogarithm => result.map(a, widened::<T>(Float::log10)),
+        Unary::LogarithmOfOnePlus => result.map(a, widened::<T>(Float::ln_1p)),
+        Unary::Sine => result.map(a, widened::<T>(Float::sin)),
+        Unary::Cosine => result.map(a, widened::<T>(Float::cos)),
+        Unary::Tangent => result.map(a, widened::<T>(Float::tan)),
+        Unary::ArcSine => result.map(a, widened::<T>(Float::asin)),
+        Unary::ArcCosine => result.map(a, widened::<T>(Float::acos)),
+        Unary::ArcTangent => result.map(a, widened::<T>(Float::atan)),
+        Unary::HyperbolicSine => result.map(a, widened::<T>(Float::sinh)),
+        Unary::HyperbolicCosine => result.map(a, widened::<T>(Float::cosh)),
         Unary::Exponential => result.map(a, widened::<T>(Float::exp)),
         Unary::Logarithm => result.map(a, widened::<T>(Float::ln)),
         Unary::HyperbolicTangent => result.map(a, widened::<T>(Float::tanh)),
@@ -217,7 +265,7 @@ fn float_unary<T: Widening>(op: Unary, a: &Column, result: &mut Column) {
     }
 }
 
-fn float_binary<T: Widening>(op: Binary, a: &Column, b: &Column, result: &mut Column) {
+fn float_binary<T: Widening>(op: Binary, a: &Column, b: &Column, result: Target<'_>) {
     fn widened<T: Widening>(f: impl Fn(T::Wide, T::Wide) -> T::Wide) -> impl Fn(T, T) -> T {
         move |a, b| T::narrow(f(a.widen(), b.widen()))
     }
@@ -228,7 +276,13 @@ fn float_binary<T: Widening>(op: Binary, a: &Column, b: &Column, result: &mut Co
         Binary::Divide => result.zip(a, b, widened::<T>(|a, b| a / b)),
         Binary::Minimum => result.zip(a, b, widened::<T>(minimum)),
         Binary::Maximum => result.zip(a, b, widened::<T>(|a, b| -minimum(-a, -b))),
+        Binary::Remainder => result.zip(a, b, widened::<T>(|a, b| a % b)),
+        Binary::WholePower => result.zip_three([a, b, b], |base: T, exponent: u32, _: u32| {
+            T::narrow(whole_power(base.widen(), exponent, num_traits::one(), |a, b| a * b))
+        }),
         Binary::Power => result.zip(a, b, widened::<T>(power)),
+        Binary::ArcTangentOfRatio => result.zip(a, b, widened::<T>(num_traits::Float::atan2)),
+        Binary::Hypotenuse => result.zip(a, b, widened::<T>(hypotenuse)),
         Binary::Scale => result.zip(a, b, |significand: f64, exponent| {
             SplitFloat { significand, exponent: exponent as i64 }.value()
         }),
@@ -247,4 +301,20 @@ fn minimum<F: num_traits::Float>(a: F, b: F) -> F {
 /// a NaN in those cases if the other operand is a signalling NaN.
 fn power<F: num_traits::Float>(base: F, exponent: F) -> F {
     if base == F::one() || exponent.is_zero() { F::one() } else { base.powf(exponent) }
+}
+
+/// `hypot`, except that an infinity wins over a signalling NaN too.
+fn hypotenuse<F: num_traits::Float>(a: F, b: F) -> F {
+    if a.is_infinite() || b.is_infinite() { F::infinity() } else { a.hypot(b) }
+}
+
+fn whole_power<T: Copy>(mut base: T, mut exponent: u32, one: T, multiply: impl Fn(T, T) -> T) -> T {
+    let mut power = one;
+    while exponent != 0 {
+        if exponent % 2 == 1 {
+            power = multiply(power, base);
+        }
+        (base, exponent) = (multiply(base, base), exponent / 2);
+    }
+    power
 }

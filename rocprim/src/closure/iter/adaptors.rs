@@ -1,7 +1,8 @@
 //! The adaptors: the calls in the middle of a chain.
 
 use super::chain::Chain;
-use super::{All, Iter, Kept, Segmented, Whole};
+use super::passes::PassKind;
+use super::{All, EveryIndex, Iter, Kept, Segmented, Whole};
 use crate::closure::expr::trace::trace;
 use crate::closure::expr::{Operand, Value};
 use crate::closure::job::ScanForm;
@@ -16,7 +17,8 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
         closure: impl FnOnce(T::Traced) -> R + 'a,
     ) -> Iter<'a, U, P, S> {
         let mut chain = self.chain;
-        chain.item = trace::<T, U, R>(&mut chain.graph, chain.stream, &chain.item, closure);
+        chain.item =
+            trace::<T, U, R>(&mut chain.graph, chain.stream, &chain.item, chain.is_kept, closure);
         Iter::new(chain)
     }
 
@@ -27,8 +29,14 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
         closure: impl FnOnce(T::Traced) -> R + 'a,
     ) -> Iter<'a, T, Kept, S> {
         let mut chain = self.chain;
-        let passes =
-            trace::<T, bool, R>(&mut chain.graph, chain.stream, &chain.item, closure).pop();
+        let passes = trace::<T, bool, R>(
+            &mut chain.graph,
+            chain.stream,
+            &chain.item,
+            chain.is_kept,
+            closure,
+        )
+        .pop();
         chain.keep_where(passes);
         Iter::new(chain)
     }
@@ -36,10 +44,13 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
     /// An inclusive scan: replaces each item with the fold of `start`, all earlier items, and the
     /// item itself.
     ///
-    /// The operator must be associative. A simple operator that is not associative is detected and
-    /// refused. The operator needs no identity, and need not commute: its left operand always comes
-    /// from earlier items. After [`within`](Self::within), the scan restarts from `start` in each
+    /// The operator must be associative. The operator needs no identity, and need not commute: its left
+    /// operand always comes from earlier items. After [`within`](Self::within), the scan restarts from `start` in each
     /// segment, and an item that is in no segment stays unchanged.
+    ///
+    /// Associativity is tried on a few numbers, for each field that is computed only from the same
+    /// field of the two operands. An operator that fails is refused. The check cannot judge fields
+    /// that depend on one another, or an operator with a variable, a loop or an index.
     ///
     /// A float that the operator only adds or only multiplies is accumulated in the same way as by
     /// the [built-in](crate::op) operators.
@@ -104,8 +115,8 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
         self.add_scan(start, operator, ScanForm { is_exclusive: true, is_reversed: true })
     }
 
-    /// Borrows a buffer until the chain ends. Later closures can then read the buffer with
-    /// [`get_or`](crate::Buffer::get_or) without a copy, even if its memory belongs to another
+    /// Borrows a buffer until the chain ends. Later closures can then read the buffer, by an index or with
+    /// [`get_or`](crate::Buffer::get_or), without a copy, even if its memory belongs to another
     /// library.
     pub fn reading<U: Pod>(mut self, buffer: impl Into<DeviceSlice<'a, U>>) -> Self {
         let view = buffer.into();
@@ -126,20 +137,23 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
         form: ScanForm,
     ) -> Self {
         let fold = self.chain.trace_fold(start, operator, Purpose::Scan);
-        self.chain.push_scan(fold, form);
+        self.chain.push_pass(fold, PassKind::Scan(form));
         self
     }
 }
 
 /// Adaptors that need an item at each index, and so must come before any filter.
-impl<'a, T: Value, S> Iter<'a, T, All, S> {
+impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
     /// Pairs each item with the item at the same index of another chain or buffer, which must have
     /// the same length. The result has this chain's segments. The other chain may have segments
     /// only if this chain does.
     pub fn zip<U: Value, OtherS>(
         self,
         other: impl Into<Iter<'a, U, All, OtherS>>,
-    ) -> Iter<'a, (T, U), All, S> {
+    ) -> Iter<'a, (T, U), All, S>
+    where
+        P: EveryIndex,
+    {
         let mut chain = self.chain;
         chain.zip(other.into().chain);
         Iter::new(chain)
@@ -147,17 +161,23 @@ impl<'a, T: Value, S> Iter<'a, T, All, S> {
 
     /// Pairs each item with its index, as `(index, item)`. The index counts from the start of the
     /// data, even within segments.
-    pub fn enumerate(self) -> Iter<'a, (u64, T), All, S> {
+    pub fn enumerate(self) -> Iter<'a, (u64, T), All, S>
+    where
+        P: EveryIndex,
+    {
         let mut chain = self.chain;
         chain.put_index_first();
         Iter::new(chain)
     }
 }
 
-impl<'a, T: Value> Iter<'a, T, All, Whole> {
+impl<'a, T: Value, P> Iter<'a, T, P, Whole> {
     /// Sets the chain's segments. Later scans restart in each segment, and reductions give one
     /// result for each segment.
-    pub fn within(self, segments: &'a Segments) -> Iter<'a, T, All, Segmented> {
+    pub fn within(self, segments: &'a Segments) -> Iter<'a, T, All, Segmented>
+    where
+        P: EveryIndex,
+    {
         let mut chain = self.chain;
         chain.segments = Some(segments);
         if let Err(error) = chain.checked_segments() {

@@ -27,7 +27,7 @@ impl<T: Columns, S> Iter<'_, T, All, S> {
 /// [`Segments::LIMIT`](crate::Segments::LIMIT) items. The errors are listed on [`Iter`].
 impl<T: Columns, S> Iter<'_, T, Kept, S> {
     /// Returns the kept items in a new buffer. If the items are tuples, returns one buffer for each
-    /// part. The call waits.
+    /// part. The call waits, and needs room for every item while it runs.
     pub fn collect(self) -> Result<T::Buffers> {
         self.chain.check_selectable()?;
         let stream = self.chain.stream;

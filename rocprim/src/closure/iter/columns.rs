@@ -3,6 +3,7 @@
 use crate::closure::expr::plumbing::{Field, fields_filling};
 use crate::closure::expr::{Record, Value, for_tuples};
 use crate::closure::lowering::call::Output;
+use crate::closure::lowering::item::ItemLayout;
 use crate::closure::program::{Id, Write};
 use crate::storage::StorageMut;
 use crate::{Buffer, DeviceVec, Error, Result, Stream};
@@ -60,16 +61,30 @@ impl<'o> Outputs<'o> {
         Ok(outputs)
     }
 
-    /// An output of a single element, which takes up all of `words`.
+    /// An output of a single item, which takes up all of `words`.
     pub(super) fn single(
         words: &'o mut DeviceVec<u32>,
         stream: &'o Stream,
-        fields: &[Field],
+        layout: &ItemLayout,
     ) -> Result<Self> {
-        let size = 4 * words.len();
-        let buffers = vec![Output { span: words.span_mut_on(stream, "the result")?, size }];
-        let fields = fields.iter().map(|&field| (0, field)).collect();
-        Ok(Self { stream, expected: ("the result", 1), buffers, fields })
+        let mut outputs =
+            Self { stream, expected: ("the result", 1), buffers: Vec::new(), fields: Vec::new() };
+        outputs.add_words(words, layout)?;
+        Ok(outputs)
+    }
+
+    /// Adds an output whose elements are items with this layout.
+    pub(super) fn add_words(
+        &mut self,
+        words: &'o mut DeviceVec<u32>,
+        layout: &ItemLayout,
+    ) -> Result<()> {
+        assert_eq!(4 * words.len(), self.expected.1 * layout.bytes);
+        let number = self.buffers.len() as u32;
+        self.fields.extend(layout.fields.iter().map(|&field| (number, field)));
+        self.buffers
+            .push(Output { span: words.span_mut_on(self.stream, "output")?, size: layout.bytes });
+        Ok(())
     }
 
     fn add<T: Record>(&mut self, buffer: &'o mut Buffer<T, impl StorageMut>) -> Result<()> {

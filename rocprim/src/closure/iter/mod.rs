@@ -18,11 +18,16 @@
 //! process. [The guide](crate::guide::closures) has more.
 
 mod adaptors;
+mod by_index;
 mod chain;
 mod collect;
 mod columns;
+mod expand;
 mod histogram;
+mod passes;
 mod reduction;
+mod search;
+mod segment;
 mod steps;
 mod totals;
 
@@ -30,6 +35,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use self::chain::Chain;
+use self::sealed::EveryIndex;
 use super::expr::{Operand, Record};
 use crate::storage::{Storage, StorageMut};
 use crate::{Buffer, DeviceSlice, Result, Stream};
@@ -39,7 +45,7 @@ pub use columns::{Columns, Destination};
 /// The most items in a chain: 2⁴⁰.
 pub const MAX_LEN: usize = 1 << 40;
 
-/// A chain whose items are `T`s. [`Buffer::iter`] and [`Stream::indices`] start a chain.
+/// A chain whose items are `T`s. [`Buffer::iter`], [`Stream::indices`] and [`Stream::expand`] start a chain.
 ///
 /// `P` says whether the chain has [`All`] its items, or only the items [`Kept`] by a filter. `S`
 /// says whether the chain is [`Whole`] or [`Segmented`]. A chain borrows its buffers, and whatever
@@ -56,9 +62,13 @@ pub const MAX_LEN: usize = 1 << 40;
 /// The call that ends a chain may give [`LengthMismatch`](crate::Error::LengthMismatch),
 /// [`WrongStream`](crate::Error::WrongStream), [`InvalidSegments`](crate::Error::InvalidSegments),
 /// [`NoCompiler`](crate::Error::NoCompiler) or [`OutOfMemory`](crate::Error::OutOfMemory). It gives
-/// [`TooLarge`](crate::Error::TooLarge) if the chain exceeds a [limit](crate::expr#constants). It
-/// gives [`InvalidArgument`](crate::Error::InvalidArgument) if a closure divides an integer by
-/// zero, uses another closure's `Expr`, or is an operator that is found not to be associative.
+/// [`TooLarge`](crate::Error::TooLarge) if the chain exceeds a [limit](mod@crate::expr#constants). It
+/// gives [`InvalidArgument`](crate::Error::InvalidArgument) if a closure divides an integer by a
+/// host value of zero, uses another closure's `Expr`, or is an operator that is found not to be
+/// associative.
+///
+/// A closure that meets a [`Fault`](crate::Fault) on the device fails the call that ends the chain, if that
+/// call waits. Otherwise the stream's next wait gives the error.
 #[must_use = "a chain does nothing until it is ended, by `collect` for one"]
 pub struct Iter<'a, T, P = All, S = Whole> {
     chain: Chain<'a>,
@@ -69,6 +79,18 @@ pub struct Iter<'a, T, P = All, S = Whole> {
 /// Marks a chain that has an item for each index.
 #[derive(Debug)]
 pub enum All {}
+
+mod sealed {
+    #[diagnostic::on_unimplemented(
+        message = "this call needs an item at each index, so it cannot follow `filter`",
+        label = "the chain is already filtered",
+        note = "move this call before `filter`; or to number the kept items, `collect` them and start a new chain"
+    )]
+    pub trait EveryIndex {}
+
+    #[diagnostic::do_not_recommend]
+    impl EveryIndex for super::All {}
+}
 
 /// Marks a chain after [`filter`](Iter::filter).
 #[derive(Debug)]

@@ -62,7 +62,7 @@ impl<'a, T: Value> Reduction<'a, T> {
         let chain = self.result.chain;
         let (stream, layout) = (chain.stream, ItemLayout::of_nodes(&chain.graph, &chain.item));
         let words = stream.produce(layout.bytes / 4, |words| {
-            chain.reduce(&self.fold, Outputs::single(words, stream, &layout.fields)?)
+            chain.reduce(&self.fold, Outputs::single(words, stream, &layout)?)
         })?;
         Ok(value_from_bytes(bytemuck::cast_slice(&words.to_vec()?), &layout.fields))
     }

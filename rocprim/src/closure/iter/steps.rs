@@ -1,11 +1,14 @@
 //! The nodes that a chain's source and its adaptors add to the chain's graph.
 
-use super::chain::{Chain, Scan};
+use std::mem;
+
+use super::chain::Chain;
+use super::passes::{Pass, PassKind};
 use crate::closure::expr::plumbing::fields_of;
 use crate::closure::expr::trace::{trace, trace_value};
 use crate::closure::expr::{MAX_ACCUMULATOR_BYTES, Operand, Value};
-use crate::closure::job::ScanForm;
-use crate::closure::lowering::fold::{Fold, Purpose, TracedOperator};
+
+use crate::closure::lowering::fold::{Fold, OperandFlags, Purpose, TracedOperator};
 use crate::closure::lowering::item::ItemLayout;
 use crate::closure::program::{Binary, Id, Op, Place};
 use crate::types::Number;
@@ -38,11 +41,13 @@ impl Chain<'_> {
         };
     }
 
-    /// Adds a scan of the chain's item, and sets the item to the scan's result.
-    pub(super) fn push_scan(&mut self, fold: Fold, form: ScanForm) {
+    /// Adds a pass over the chain's item, and sets the item to the pass's result.
+    pub(super) fn push_pass(&mut self, fold: Fold, kind: PassKind) {
         let layout = ItemLayout::of_nodes(&self.graph, &self.item);
-        self.item = self.graph.read(Place::Scan(self.scans.len() as u32), &layout.fields);
-        self.scans.push(Scan { fold, layout, segments: self.segments, form });
+        self.item = self.graph.read(Place::Pass(self.passes.len() as u32), &layout.fields);
+        self.graph.checks.extend(self.item.first().filter(|_| fold.can_fail));
+        let result = self.item.clone();
+        self.passes.push(Pass { fold, layout, result, segments: self.segments, kind });
     }
 
     /// Traces an operator, and builds the fold of the items that have passed every filter.
@@ -53,6 +58,7 @@ impl Chain<'_> {
         purpose: Purpose,
     ) -> Fold {
         let Chain { stream, graph, item, is_kept, .. } = self;
+        let items_can_fail = graph.keep_checks(item);
         let layout = ItemLayout::of_nodes(graph, item);
         let what = "the size in bytes of a scan's or a reduction's value";
         graph.unless_failed(Error::check_limit(
@@ -65,10 +71,25 @@ impl Chain<'_> {
         let [left, right] =
             [Place::Left, Place::Right].map(|place| graph.read(place, &layout.fields));
         let operands = [&left[..], &right[..]].concat();
-        let combined = trace::<(T, T), T, R>(graph, stream, &operands, |(a, b)| operator(a, b));
-        let traced =
-            TracedOperator { item: item.clone(), is_kept: *is_kept, start, left, right, combined };
+        let flags = graph.without_counting(OperandFlags::push);
+        let combined =
+            trace::<(T, T), T, R>(graph, stream, &operands, Some(flags.both), |(a, b)| {
+                operator(a, b)
+            });
+        // The results of a guarded operator need all its checks already.
+        let operator_can_fail = !mem::take(&mut graph.checks).is_empty();
+        let traced = TracedOperator {
+            item: item.clone(),
+            is_kept: *is_kept,
+            start,
+            left,
+            right,
+            flags,
+            combined,
+        };
         let fold = graph.check().and_then(|()| Fold::of(graph, &traced, purpose));
-        graph.unless_failed(fold)
+        let mut fold = graph.unless_failed(fold);
+        fold.can_fail = items_can_fail || operator_can_fail;
+        fold
     }
 }

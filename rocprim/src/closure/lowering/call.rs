@@ -6,18 +6,19 @@ use crate::closure::expr::graph::{Graph, Input, check_buffer_count};
 use crate::closure::expr::plumbing::misdescribed;
 use crate::closure::job::{ClosureJob, Work};
 use crate::closure::program::{
-    Algorithm, Closure, ElementLayout, Function, OperatorFacts, Program, Write,
+    Algorithm, Closure, ElementLayout, Function, OperatorFacts, Program, Stage, Write,
 };
 use crate::runtime::memory::SpanMut;
 use crate::{Error, Result, Segments, Stream};
 
 /// Whether an operator's item is narrow enough, and its code short enough, for a scan by look-back.
 /// A look-back applies the operator serially to one tile after another, and polls one word for each
-/// 4 bytes of an item.
+/// 4 bytes of an item. It may apply the operator to a value that it has read only in part, so the
+/// operator must have no effects.
 pub(crate) fn suits_look_back(item_bytes: usize, combine: &Function) -> bool {
     const MOST_BYTES: usize = 16;
     const MOST_COST: usize = 64;
-    item_bytes <= MOST_BYTES && combine.cost() <= MOST_COST
+    item_bytes <= MOST_BYTES && combine.cost() <= MOST_COST && !combine.has_effects()
 }
 
 /// The results of each of a [`Program`]'s functions, as nodes of a graph.
@@ -35,6 +36,7 @@ pub(crate) struct Functions {
     pub combine: Vec<Write>,
     pub test: Vec<Write>,
     pub operator: OperatorFacts,
+    pub stages: Vec<Stage<Vec<Write>>>,
 }
 
 pub(crate) struct Output<'a> {
@@ -73,6 +75,7 @@ impl Call<'_> {
 
         program.make_nans_canonical();
         let mut closure = Closure {
+            fault_flags: program.can_fail().then(|| stream.fault_flags()).transpose()?,
             program,
             host_values: used.host_values,
             inputs: used.inputs.iter().map(|&n| graph.inputs[n as usize].span).collect(),
@@ -97,6 +100,12 @@ impl Call<'_> {
             identity: used.extract(graph, if algorithm.takes_identity() { identity } else { &[] }),
             combine: used.extract(graph, combine),
             test: used.extract(graph, test),
+            stages: self
+                .functions
+                .stages
+                .iter()
+                .map(|stage| stage.map(|writes| used.extract(graph, writes)))
+                .collect(),
             inputs: used.inputs.iter().map(|&n| input_layout(&graph.inputs[n as usize])).collect(),
             outputs: self.outputs.iter().map(output_layout).collect(),
             host_types: used.host_types.clone(),
@@ -128,6 +137,7 @@ impl Call<'_> {
             Work::Select { .. } => Algorithm::Select,
             Work::Reduce => Algorithm::Reduce,
             Work::Scan(_) => self.scan_algorithm(graph),
+            Work::Totals { is_reduction } => Algorithm::Totals { is_reduction },
             Work::Histogram { sample, .. } => Algorithm::Histogram { sample },
             Work::Sort { key_bytes: 0, .. } => Algorithm::SortBy,
             Work::Sort { .. } => Algorithm::SortByKey,

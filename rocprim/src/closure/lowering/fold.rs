@@ -5,7 +5,10 @@
 //!
 //! Second, most kernels and every filter need an identity, and the user gives none. A *plain*
 //! operation, such as a single addition or minimum, has a known identity. For any other operator,
-//! the accumulator gets a flag that says whether it holds a value.
+//! the accumulator gets a flag that says whether it holds a value. An operator with effects always
+//! gets that flag, and runs only on two values, since it might fail or loop for ever on padding.
+
+use std::collections::HashMap;
 
 use super::associativity;
 use super::call::{Functions, suits_look_back};
@@ -13,7 +16,9 @@ use super::extract::Arguments;
 use super::item::ItemLayout;
 use crate::Result;
 use crate::closure::expr::graph::Graph;
-use crate::closure::program::{Binary, FloatSum, Id, Op, OperatorFacts, Place, Unary, Write};
+use crate::closure::program::{
+    Binary, FloatSum, Id, Op, OperatorFacts, Place, Stage, Unary, Write,
+};
 use crate::types::{Number, Order, Type};
 
 /// An operator as the user's closure traced it. Each list has one node for each field of an item.
@@ -25,7 +30,23 @@ pub(crate) struct TracedOperator {
     pub start: Vec<Id>,
     pub left: Vec<Id>,
     pub right: Vec<Id>,
+    pub flags: OperandFlags,
     pub combined: Vec<Id>,
+}
+
+/// The nodes that say whether an operator's operands hold values. They are constants until the fold gets
+/// its flag.
+#[derive(Clone, Copy)]
+pub(crate) struct OperandFlags {
+    each: [Id; 2],
+    pub both: Id,
+}
+
+impl OperandFlags {
+    pub(crate) fn push(graph: &mut Graph) -> Self {
+        let each = [(); 2].map(|()| graph.push(Op::Constant(1), u8::TYPE));
+        Self { each, both: graph.push(Op::Binary(Binary::BitAnd, each[0], each[1]), u8::TYPE) }
+    }
 }
 
 /// What a fold is for.
@@ -52,6 +73,10 @@ pub(crate) struct Fold {
     pub item: Vec<Id>,
     /// The fold's result as a user's item, computed from an accumulator at [`Place::Left`].
     pub result: Vec<Id>,
+    /// The nodes that read that accumulator.
+    result_operands: Vec<Id>,
+    /// Whether the fold's items or its operator can raise a fault.
+    pub can_fail: bool,
 }
 
 /// How a field of the user's item is accumulated.
@@ -206,7 +231,8 @@ impl Fold {
     /// Builds the fold for an operator. The graph must not have failed.
     pub(crate) fn of(graph: &mut Graph, traced: &TracedOperator, purpose: Purpose) -> Result<Self> {
         let dependencies = traced.dependencies(graph);
-        if purpose != Purpose::OwnReduction {
+        // Made-up numbers could make an operator with effects fail, or loop for ever.
+        if purpose != Purpose::OwnReduction && !graph.has_effects(&traced.combined) {
             associativity::check(graph, traced, &dependencies)?;
         }
         let fields = traced.fields(graph, &dependencies);
@@ -280,8 +306,11 @@ impl Fold {
         }
         if has_flag {
             fold.add_flag(graph, fields, &left, &right);
+            for (flag, operand) in traced.flags.each.into_iter().zip([&left, &right]) {
+                graph.nodes[flag as usize].op = graph.nodes[operand[operand.len() - 1] as usize].op;
+            }
         }
-        Self { accumulator, ..fold }
+        Self { accumulator, result_operands: left, ..fold }
     }
 
     /// Makes `combine` skip an operand whose flag is clear. `left` and `right` are the operands'
@@ -313,8 +342,27 @@ impl Fold {
     }
 
     pub(crate) fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Id> {
-        let Self { load, start, identity, combine, item, result, .. } = self;
-        [load, start, identity, combine, item, result].into_iter().flatten()
+        let Self { load, start, identity, combine, item, result, result_operands, .. } = self;
+        [load, start, identity, combine, item, result, result_operands].into_iter().flatten()
+    }
+
+    pub(crate) fn commutes(&self) -> bool {
+        self.facts.commutes
+    }
+
+    /// Adds the nodes of the fold's result, computed from the nodes of an accumulator.
+    pub(crate) fn result_from(&self, graph: &mut Graph, accumulator: &[Id]) -> Vec<Id> {
+        let operands: HashMap<Id, Id> =
+            self.result_operands.iter().copied().zip(accumulator.iter().copied()).collect();
+        graph.substitute(&self.result, &operands)
+    }
+
+    /// The fold as a stage, in which the nodes `value` replace `load`.
+    pub(crate) fn stage(&self, value: &[Id], step: Vec<Write>) -> Stage<Vec<Write>> {
+        let [value, start, identity, combine] = [value, &self.start, &self.identity, &self.combine]
+            .map(|nodes| self.accumulator.writes(nodes));
+        let (accumulator_bytes, operator) = (self.accumulator.bytes as u32, self.facts.clone());
+        Stage { accumulator_bytes, operator, value, start, identity, combine, step }
     }
 
     pub(crate) fn functions(&self, store: Vec<Write>, pass: Vec<Write>) -> Functions {
@@ -322,7 +370,16 @@ impl Fold {
             [&self.load, &self.start, &self.identity, &self.combine]
                 .map(|nodes| self.accumulator.writes(nodes));
         let (item_bytes, operator) = (self.accumulator.bytes, self.facts.clone());
-        let test = Vec::new();
-        Functions { item_bytes, load, store, pass, start, identity, combine, test, operator }
+        Functions {
+            item_bytes,
+            load,
+            store,
+            pass,
+            start,
+            identity,
+            combine,
+            operator,
+            ..Functions::default()
+        }
     }
 }

@@ -6,3 +6,4 @@ mod extract;
 pub(super) mod fold;
 pub(super) mod item;
 pub(super) mod ordering;
+pub(super) mod stages;

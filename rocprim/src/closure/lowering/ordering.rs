@@ -46,7 +46,8 @@ impl Ordering {
         key: impl FnOnce(T::Traced) -> R,
     ) -> Result<Self> {
         let element = graph.read(Place::Input(0), &fields_of::<T>()?);
-        let parts = trace::<T, K, R>(&mut graph, sort.stream, &element, key);
+        let mut parts = trace::<T, K, R>(&mut graph, sort.stream, &element, None, key);
+        graph.keep_checks(&mut parts);
         let mut load = Vec::new();
         let mut key_bytes = 0;
         for (&part, field) in parts.iter().zip(fields_of::<K>()?).rev() {
@@ -91,8 +92,14 @@ impl Ordering {
         });
         let in_direction =
             |(a, b)| if sort.descending { goes_before(b, a) } else { goes_before(a, b) };
-        let test =
-            trace::<(T, T), bool, R>(&mut graph, sort.stream, &operands.concat(), in_direction);
+        let mut test = trace::<(T, T), bool, R>(
+            &mut graph,
+            sort.stream,
+            &operands.concat(),
+            None,
+            in_direction,
+        );
+        graph.keep_checks(&mut test);
         graph.check()?;
 
         let index = graph.push(Op::Index, u64::TYPE);

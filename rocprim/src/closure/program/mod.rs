@@ -8,12 +8,15 @@
 mod cost;
 mod nans;
 mod node;
+mod printer;
 pub(crate) mod source;
 mod symmetry;
 mod traced;
 
-pub(crate) use node::{Binary, Id, Node, Op, Place, Unary};
+pub(crate) use cost::is_cheap_and_pure;
+pub(crate) use node::{Binary, Effect, Id, Node, Op, Place, Slot, Unary};
 
+use crate::runtime::faults::Flags;
 use crate::runtime::memory::{Span, SpanMut};
 use crate::types::Type;
 
@@ -29,7 +32,14 @@ pub(crate) enum Algorithm {
     SinglePassScan,
     SegmentedScan,
     ChunkedScan,
-    Histogram { sample: Type },
+    /// The [`Stage`]s of a chain, on one segment at a time.
+    Totals {
+        /// Whether `store` runs once for each segment, and not for each item.
+        is_reduction: bool,
+    },
+    Histogram {
+        sample: Type,
+    },
     SortByKey,
     SortBy,
 }
@@ -106,12 +116,40 @@ impl Write {
     }
 }
 
-/// A function of straight-line code. Each node comes after its operands. Any byte of the result
+/// A function, whose nodes run in order. Each node comes after its operands. Any byte of the result
 /// that no write covers is zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Function {
     pub nodes: Vec<Node>,
     pub writes: Vec<Write>,
+}
+
+/// A fold of each segment, whose total then changes each of the segment's items.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Stage<F = Function> {
+    pub accumulator_bytes: u32,
+    pub operator: OperatorFacts,
+    /// Computes an accumulator from the item at [`Place::Left`].
+    pub value: F,
+    /// These three have the same meaning as in a [`Program`], for accumulators.
+    pub start: F,
+    pub identity: F,
+    pub combine: F,
+    /// Computes the next stage's item, from the item at [`Place::Left`] and the segment's total at
+    /// [`Place::Right`].
+    pub step: F,
+}
+
+impl<F> Stage<F> {
+    pub(crate) fn functions(&self) -> [&F; 5] {
+        [&self.value, &self.start, &self.identity, &self.combine, &self.step]
+    }
+
+    pub(crate) fn map<G>(&self, convert: impl FnMut(&F) -> G) -> Stage<G> {
+        let [value, start, identity, combine, step] = self.functions().map(convert);
+        let (accumulator_bytes, operator) = (self.accumulator_bytes, self.operator.clone());
+        Stage { accumulator_bytes, operator, value, start, identity, combine, step }
+    }
 }
 
 /// An algorithm, and the functions that it calls. A function that the algorithm does not use is
@@ -146,9 +184,24 @@ pub(crate) struct Program {
     /// Gives a `u8` that is 0 or 1: whether the left item is kept, or in a sort, whether the left
     /// item goes before the right item.
     pub test: Function,
+    /// For [`Algorithm::Totals`], the stages between `load` and `store`.
+    pub stages: Vec<Stage>,
 }
 
 impl Program {
+    fn all_functions(&self) -> impl Iterator<Item = &Function> {
+        let Self { load, store, pass, start, identity, combine, test, stages, .. } = self;
+        let own = [load, store, pass, start, identity, combine, test];
+        own.into_iter().chain(stages.iter().flat_map(Stage::functions))
+    }
+
+    /// Whether the program can raise a fault.
+    pub(crate) fn can_fail(&self) -> bool {
+        self.all_functions()
+            .flat_map(Function::effects)
+            .any(|effect| matches!(effect, Effect::Check { .. }))
+    }
+
     /// The *streamed* inputs: the inputs that `load` reads at the item's own index.
     pub(crate) fn streamed_inputs(&self) -> impl Iterator<Item = usize> {
         (0..self.inputs.len()).filter(|&input| self.load.reads(Place::Input(input as u32)))
@@ -160,6 +213,18 @@ impl Program {
 }
 
 impl Function {
+    fn effects(&self) -> impl Iterator<Item = Effect> {
+        self.nodes.iter().filter_map(|node| node.op.effect())
+    }
+
+    pub(crate) fn has_effects(&self) -> bool {
+        self.effects().next().is_some()
+    }
+
+    pub(crate) fn has_loop(&self) -> bool {
+        self.effects().any(|effect| effect == Effect::Begin { repeats: true })
+    }
+
     fn reads(&self, place: Place) -> bool {
         self.nodes.iter().any(|node| matches!(node.op, Op::Field(at, _) if at == place))
     }
@@ -182,6 +247,8 @@ pub(crate) struct Closure<'a> {
     pub host_values: Vec<u64>,
     pub inputs: Vec<Span<'a>>,
     pub outputs: Vec<SpanMut<'a>>,
+    /// The stream's flags, if the program [can fail](Program::can_fail).
+    pub fault_flags: Option<&'a Flags>,
 }
 
 impl Closure<'_> {

@@ -3,22 +3,39 @@
 //!
 //! Devices differ in the sign and the payload of the NaNs that they produce, and the sign decides
 //! where a NaN sorts. Arithmetic treats all NaNs alike. So a result is canonicalised only where its
-//! bits can be observed: where it is written, reinterpreted or selected.
+//! bits can be observed: where it is written, reinterpreted, selected or stored. A value that
+//! is not yet canonical is *raw*.
 
-use super::{Function, Id, Node, Op, Place, Program, Unary, Write};
+use std::collections::HashSet;
+
+use super::{Effect, Function, Id, Node, Op, Place, Program, Unary, Write};
 
 impl Program {
     pub(crate) fn make_nans_canonical(&mut self) {
         // A field that `combine` computes may hold any NaN while it stays in an item. `store` then
         // canonicalises the field once.
-        let computed_fields = self.combine.computed_writes();
+        let raw = self.combine.computed_writes();
         for function in [&mut self.load, &mut self.start, &mut self.identity, &mut self.combine] {
-            *function = function.with_canonical_nans(&computed_fields, &computed_fields);
+            *function = function.with_canonical_nans([&raw, &raw], &raw);
         }
         for function in [&mut self.store, &mut self.pass, &mut self.test] {
-            *function = function.with_canonical_nans(&computed_fields, &[]);
+            *function = function.with_canonical_nans([&raw, &raw], &[]);
+        }
+        for stage in &mut self.stages {
+            let raw = stage.combine.computed_writes();
+            for function in [&mut stage.start, &mut stage.identity, &mut stage.combine] {
+                *function = function.with_canonical_nans([&raw, &raw], &raw);
+            }
+            stage.value = stage.value.with_canonical_nans([&[], &[]], &raw);
+            stage.step = stage.step.with_canonical_nans([&[], &raw], &[]);
         }
     }
+}
+
+/// Whether an operation's result can have the very bits of an operand.
+fn shows_bits(op: Op) -> bool {
+    let is_store = matches!(op.effect(), Some(Effect::Store { .. }));
+    is_store || matches!(op, Op::Reinterpret(_) | Op::Select(..) | Op::Keep { .. })
 }
 
 impl Function {
@@ -36,17 +53,51 @@ impl Function {
         self.writes.iter().filter(is_computed).map(|write| write.offset).collect()
     }
 
-    /// Returns this function with `CanonicalNan` nodes inserted. `raw_reads` are the offsets at
-    /// which the operand items may hold a non-canonical NaN. `raw_writes` are the offsets at which
-    /// the function may write such a NaN.
-    fn with_canonical_nans(&self, raw_reads: &[u32], raw_writes: &[u32]) -> Self {
-        let mut rewriter = Rewriter { function: Self::default(), values: Vec::new() };
+    /// The variables that may hold raw values, which spares a loop the canonicalising of each store.
+    /// Either such a variable never holds a NaN that was only moved, or its bits are never observed.
+    fn raw_variables(&self) -> HashSet<Id> {
+        let (mut observed, mut with_moved_nans) = (HashSet::new(), HashSet::new());
+        let mut observe = |id: Id| {
+            if let Op::Load { slot, .. } = self.nodes[id as usize].op {
+                observed.insert(slot.variable);
+            }
+        };
+        self.writes.iter().for_each(|write| observe(write.node));
+        for node in self.nodes.iter().filter(|node| shows_bits(node.op)) {
+            node.op.for_each_operand(&mut observe);
+        }
+        let mut with_raw_values = HashSet::new();
+        for effect in self.effects() {
+            let Effect::Store { slot, value } = effect else { continue };
+            match self.nodes[value as usize] {
+                value if self.may_make_nan(value) => _ = with_raw_values.insert(slot.variable),
+                Node { op: Op::Constant(word), ty } if !ty.float_of_word(word).is_nan() => {}
+                _ => _ = with_moved_nans.insert(slot.variable),
+            }
+        }
+        &with_raw_values - &(&observed & &with_moved_nans)
+    }
+
+    /// Returns this function with `CanonicalNan` nodes inserted. `raw_left` and `raw_right` are the
+    /// offsets at which the operand items may be raw. `raw_writes` are the offsets at which the
+    /// function may write raw values.
+    fn with_canonical_nans(&self, [raw_left, raw_right]: [&[u32]; 2], raw_writes: &[u32]) -> Self {
+        let raw_variables = self.raw_variables();
+        let mut rewriter = Rewriter::default();
         for &node in &self.nodes {
-            let shows_bits = matches!(node.op, Op::Reinterpret(_) | Op::Select(..));
+            let shows_bits = match node.op.effect() {
+                Some(Effect::Store { slot, .. }) => !raw_variables.contains(&slot.variable),
+                _ => shows_bits(node.op),
+            };
             let op = node.op.with_operands(|operand| rewriter.operand(operand, shows_bits));
             let id = rewriter.function.push(Node { op, ty: node.ty });
-            let is_raw = match op {
-                Op::Field(Place::Left | Place::Right, offset) => raw_reads.contains(&offset),
+            if op.effect() == Some(Effect::End) {
+                rewriter.forget_canonical_forms();
+            }
+            let is_raw = match node.op {
+                Op::Field(Place::Left, offset) => raw_left.contains(&offset),
+                Op::Field(Place::Right, offset) => raw_right.contains(&offset),
+                Op::Load { slot, .. } => raw_variables.contains(&slot.variable),
                 _ => self.may_make_nan(node),
             };
             rewriter.values.push(Value { raw: id, canonical: (!is_raw).then_some(id) });
@@ -67,13 +118,23 @@ struct Value {
     canonical: Option<Id>,
 }
 
+#[derive(Default)]
 struct Rewriter {
     function: Function,
     /// One entry for each node of the old function.
     values: Vec<Value>,
+    /// The old nodes whose canonical form is a node of its own.
+    canonicalised: Vec<Id>,
 }
 
 impl Rewriter {
+    /// Call this at the end of a region, since a node that was added in the region ends with it.
+    fn forget_canonical_forms(&mut self) {
+        for old in self.canonicalised.drain(..) {
+            self.values[old as usize].canonical = None;
+        }
+    }
+
     fn operand(&mut self, old: Id, shows_bits: bool) -> Id {
         let Value { raw, ref mut canonical } = self.values[old as usize];
         if !shows_bits {
@@ -81,6 +142,9 @@ impl Rewriter {
         }
         let ty = self.function.nodes[raw as usize].ty;
         let node = Node { op: Op::Unary(Unary::CanonicalNan, raw), ty };
-        *canonical.get_or_insert_with(|| self.function.push(node))
+        *canonical.get_or_insert_with(|| {
+            self.canonicalised.push(old);
+            self.function.push(node)
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! The nodes of the IR. Each node is one operation of a traced closure.
 
+use crate::Fault;
 use crate::types::Type;
 
 /// The index of a node in its graph or function.
@@ -17,17 +18,17 @@ pub(crate) struct Node {
 pub(crate) enum Place {
     /// The element of this input at the function's index.
     Input(u32),
-    /// The element of this input at the index that a `u64` node gives. An index that is out of
-    /// bounds reads as zeros.
+    /// The element of this input at the index that a node gives. That node is a `u64`, or may be a
+    /// `u32` if the input's length fits one. An index that is out of bounds reads as zeros.
     Table(u32, Id),
     /// The element that an in-place update replaces: the first output's element at the function's
     /// index.
     Replaced,
     Left,
     Right,
-    /// The result of the chain's scan that has this number. It appears only in a graph, and is
-    /// replaced before a program is extracted.
-    Scan(u32),
+    /// The result of the chain's earlier pass that has this number. It appears only in a graph, and
+    /// is replaced before a program is extracted.
+    Pass(u32),
 }
 
 /// An operation with one operand. The result has the operand's type.
@@ -39,13 +40,30 @@ pub(crate) enum Unary {
     CountOnes,
     LeadingZeros,
     TrailingZeros,
+    ReverseBits,
     // For floats only:
     SquareRoot,
     RoundDown,
     RoundUp,
     RoundHalfAway,
+    RoundHalfEven,
+    RoundTowardsZero,
+    CubeRoot,
     Exponential,
+    BinaryExponential,
+    ExponentialMinusOne,
     Logarithm,
+    BinaryLogarithm,
+    DecimalLogarithm,
+    LogarithmOfOnePlus,
+    Sine,
+    Cosine,
+    Tangent,
+    ArcSine,
+    ArcCosine,
+    ArcTangent,
+    HyperbolicSine,
+    HyperbolicCosine,
     HyperbolicTangent,
     /// Replaces any NaN with the type's `NAN`.
     CanonicalNan,
@@ -63,13 +81,17 @@ pub(crate) enum Binary {
     Multiply,
     /// An integer division by zero gives zero, and so does the remainder.
     Divide,
+    Remainder,
+    /// A power by repeated squaring. The second operand is a `u32`, whatever the type of the first.
+    WholePower,
     Minimum,
     Maximum,
     Less,
     LessOrEqual,
     Equal,
     // For integers only:
-    Remainder,
+    /// The high half of the product.
+    MultiplyHigh,
     BitAnd,
     BitOr,
     BitXor,
@@ -78,11 +100,81 @@ pub(crate) enum Binary {
     RotateLeft,
     // For floats only:
     Power,
+    ArcTangentOfRatio,
+    Hypotenuse,
     /// For `f64` only: `a * 2^b`, where `b` is a whole number.
     Scale,
 }
 
-/// A node's operation. No operation can fail. `shim/device/closure/operations.hpp` implements the
+/// One number of a variable. A *variable* is a short array that belongs to one run of a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Slot {
+    /// The node that declares the variable.
+    pub variable: Id,
+    pub offset: u32,
+    /// A `u32` node that is added to `offset`. An earlier [`Effect::Check`] keeps the sum within the
+    /// variable.
+    pub index: Option<Id>,
+}
+
+/// A step that has no value. The nodes from a `Begin` to its `End` are a *region*. Regions nest, and
+/// no node is an operand after the end of its region.
+///
+/// ```text
+/// while a { b }     Begin (repeats), a, Exit unless a, b, End
+/// if a { b }        Begin, Exit unless a, b, End
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Effect {
+    /// Makes a variable of `len` zeros of the node's type.
+    Declare {
+        len: u32,
+    },
+    Store {
+        slot: Slot,
+        value: Id,
+    },
+    /// If the region `repeats`, its `End` goes back to here.
+    Begin {
+        repeats: bool,
+    },
+    End,
+    /// Goes on after the end of an enclosing region, unless the node `unless` is true. `region` is
+    /// that region's `Begin`.
+    Exit {
+        region: Id,
+        unless: Option<Id>,
+    },
+    /// Unless the node `holds` is true, raises the fault and ends the function. The function's
+    /// results are then zeros.
+    Check {
+        holds: Id,
+        fault: Fault,
+    },
+}
+
+impl Slot {
+    fn with_operands(self, operand: &mut impl FnMut(Id) -> Id) -> Self {
+        Self { variable: operand(self.variable), index: self.index.map(operand), ..self }
+    }
+}
+
+impl Effect {
+    fn with_operands(self, operand: &mut impl FnMut(Id) -> Id) -> Self {
+        match self {
+            Self::Store { slot, value } => {
+                Self::Store { slot: slot.with_operands(operand), value: operand(value) }
+            }
+            Self::Exit { region, unless } => {
+                Self::Exit { region: operand(region), unless: unless.map(operand) }
+            }
+            Self::Check { holds, fault } => Self::Check { holds: operand(holds), fault },
+            Self::Declare { .. } | Self::Begin { .. } | Self::End => self,
+        }
+    }
+}
+
+/// A node's operation. Only an [`Effect::Check`] can fail. `shim/device/closure/operations.hpp` implements the
 /// operations for a GPU, and `closure/host/operations.rs` for the host. The C++ function for a
 /// [`Unary`] or a [`Binary`] has the variant's name, in snake case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -95,7 +187,7 @@ pub(crate) enum Op {
     /// user's value is always a `Host` argument instead.
     Constant(u64),
     Host(u32),
-    /// The number of elements in this input.
+    /// The number of elements in this input, as a `u64` or a `u32`.
     Length(u32),
     /// Reads the field at this byte offset of an element or an item.
     Field(Place, u32),
@@ -117,6 +209,23 @@ pub(crate) enum Op {
         is_descending: bool,
         nans_last: bool,
     },
+    /// `after` is the closure's previous effect. A node that needs an effect therefore needs all the
+    /// earlier effects of that closure.
+    Effect {
+        effect: Effect,
+        after: Option<Id>,
+    },
+    /// Reads a variable. `after` is the last effect before the read that is in no open region.
+    Load {
+        slot: Slot,
+        after: Id,
+    },
+    /// The same as `value`, but also needs the node `needs`. It keeps a check whose closure's result
+    /// is not used.
+    Keep {
+        value: Id,
+        needs: Id,
+    },
 }
 
 impl Op {
@@ -135,6 +244,16 @@ impl Op {
                 Self::SortRank { bits: operand(bits), key, is_descending, nans_last }
             }
             Self::Reinterpret(a) => Self::Reinterpret(operand(a)),
+            Self::Effect { effect, after } => Self::Effect {
+                effect: effect.with_operands(&mut operand),
+                after: after.map(operand),
+            },
+            Self::Load { slot, after } => {
+                Self::Load { slot: slot.with_operands(&mut operand), after: operand(after) }
+            }
+            Self::Keep { value, needs } => {
+                Self::Keep { value: operand(value), needs: operand(needs) }
+            }
             other => other,
         }
     }
@@ -151,6 +270,17 @@ impl Op {
             }
             other => other,
         }
+    }
+
+    pub(crate) fn effect(self) -> Option<Effect> {
+        if let Self::Effect { effect, .. } = self { Some(effect) } else { None }
+    }
+
+    /// Whether the operation has no operands and no effect, and so only reads something.
+    pub(crate) fn is_leaf(self) -> bool {
+        let mut has_operands = false;
+        self.for_each_operand(|_| has_operands = true);
+        !has_operands && self.effect().is_none()
     }
 
     pub(crate) fn for_each_operand(self, mut visit: impl FnMut(Id)) {

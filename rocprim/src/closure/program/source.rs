@@ -1,16 +1,17 @@
 //! Generates a program's C++ source, for hipRTC and NVRTC. `shim/device/closure/closure.hpp` says
 //! what the source must define.
 //!
-//! No name or value of the user's enters the source. Every number in it is a size, an offset or one
-//! of the crate's constants.
+//! No name or text of the user's enters the source. Every number in it is a size, an offset or the
+//! bits of a constant.
 
 use std::cmp::Reverse;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{env, fs};
 
-use super::traced::{Traced, Variable, define, type_name};
-use super::{Algorithm, ElementLayout, Function, Place, Program};
+use super::printer::type_name;
+use super::traced::{Traced, Variable, define};
+use super::{Algorithm, ElementLayout, Function, Place, Program, Stage};
 use crate::{Error, Result};
 
 const DUMP_VARIABLE: &str = "ROCPRIM_DUMP_CLOSURES";
@@ -22,6 +23,7 @@ pub(crate) enum Member {
     Input(usize),
     InputLength(usize),
     Output(usize),
+    FaultFlags,
     HostValue(usize),
 }
 
@@ -34,6 +36,7 @@ impl Program {
         (0..self.inputs.len())
             .flat_map(|input| [Member::Input(input), Member::InputLength(input)])
             .chain((0..self.outputs.len()).map(Member::Output))
+            .chain(self.can_fail().then_some(Member::FaultFlags))
             .chain(host_values.into_iter().map(Member::HostValue))
             .collect()
     }
@@ -43,10 +46,14 @@ impl Program {
         let commutes = self.operator.commutes;
         let has_float_sum = !self.operator.float_sums.is_empty();
         let (input_bytes, cost) = (self.streamed_bytes(), self.cost());
-        let sample = match *algorithm {
+        let particulars = match *algorithm {
             Algorithm::Histogram { sample } => {
                 format!("    using Sample = {};\n", type_name(sample))
             }
+            Algorithm::Totals { is_reduction } => format!(
+                "    static constexpr unsigned stage_count = {};\n    static constexpr bool is_reduction = {is_reduction};\n",
+                self.stages.len()
+            ),
             _ => String::new(),
         };
         let members: String =
@@ -65,7 +72,7 @@ struct Closure {{
     static constexpr bool has_float_sum = {has_float_sum};
     static constexpr bool is_reversed = {is_reversed};
     using Item = Packed<{item_bytes}, 4>;
-{sample}{members}
+{particulars}{members}
 {functions}}};
 
 }}  // namespace rocprim_shim
@@ -102,6 +109,7 @@ struct Closure {{
             Member::Input(n) => format!("const {}* input_{n}", packed(self.inputs[n])),
             Member::InputLength(n) => format!("size_t input_{n}_len"),
             Member::Output(n) => format!("{}* output_{n}", packed(self.outputs[n])),
+            Member::FaultFlags => "AtomicU64* fault_flags".into(),
             Member::HostValue(n) => format!("{} host_{n}", type_name(self.host_types[n])),
         };
         format!("    {declaration};\n")
@@ -126,6 +134,9 @@ struct Closure {{
             let test = self.traced("trace_of_test", &self.test, &both, "Packed<1, 1>");
             functions.push(define_returning(&test, "bool test", "result.words[0]"));
         }
+        for (number, stage) in self.stages.iter().enumerate() {
+            functions.extend(self.stage_functions(number, stage));
+        }
         functions.extend(self.stores());
         functions
     }
@@ -146,7 +157,8 @@ struct Closure {{
             operands: items.iter().map(|&item| Variable::new("Item", name_of(item))).collect(),
             places: items.iter().map(|&item| (item, name_of(item).to_owned())).collect(),
             results: vec![Variable::new(result, "result")],
-            has_wide_operands: self.has_wide_accumulator(),
+            // Operands that do not fit the registers would be copied at each inlined call.
+            is_inlined: function.inlining().is_inlined && !self.has_wide_accumulator(),
         }
     }
 
@@ -155,6 +167,40 @@ struct Closure {{
         let traced_name = format!("trace_of_{name}");
         let traced = self.traced(&traced_name, function, items, "Item");
         define_returning(&traced, &format!("Item {name}"), "result")
+    }
+
+    /// Defines the C++ functions of one stage. Each name is overloaded on the stage's number.
+    fn stage_functions(&self, number: usize, stage: &Stage) -> Vec<String> {
+        let accumulator = format!("Packed<{}, 4>", stage.accumulator_bytes);
+        let tag = Variable::new(format!("StageNumber<{number}>"), "stage");
+        let define_one = |name: &str, function, operands: &[(Place, &str)], result: &str| {
+            let traced_name = format!("trace_of_{name}_{number}");
+            let items: Vec<Place> = operands.iter().map(|&(item, _)| item).collect();
+            let mut traced = self.traced(&traced_name, function, &items, result);
+            for (variable, &(_, ty)) in traced.operands.iter_mut().zip(operands) {
+                variable.ty = ty.into();
+            }
+            traced.operands.insert(0, tag.clone());
+            if operands.iter().any(|&(_, ty)| ty == "Item") {
+                traced.operands.push(Variable::new("size_t", "index"));
+            }
+            define_returning(&traced, &format!("{result} {name}"), "result")
+        };
+        let item = (Place::Left, "Item");
+        let [left, right] = [Place::Left, Place::Right].map(|place| (place, &*accumulator));
+        let (commutes, has_float_sum) =
+            (stage.operator.commutes, !stage.operator.float_sums.is_empty());
+        vec![
+            format!(
+                "    __device__ static StageFacts<{commutes}, {has_float_sum}> facts({});\n",
+                tag.ty
+            ),
+            define_one("value", &stage.value, &[item], &accumulator),
+            define_one("start", &stage.start, &[], &accumulator),
+            define_one("identity", &stage.identity, &[], &accumulator),
+            define_one("combine", &stage.combine, &[left, right], &accumulator),
+            define_one("step", &stage.step, &[item, right], "Item"),
+        ]
     }
 
     /// The buffers that `load` reads at the item's own index, each with its place, its C++ name and
@@ -172,6 +218,7 @@ struct Closure {{
     /// its index. `load` and `load_vector` read those elements and call `item_from`.
     fn loads(&self) -> Vec<String> {
         let mut traced = self.traced("trace_of_load", &self.load, &[], "Item");
+        traced.is_inlined |= self.loads_in_one_place();
         traced.operands.push(Variable::new("size_t", "index"));
         let mut buffers = Vec::new();
         for (place, buffer, layout) in self.streamed() {
@@ -249,6 +296,7 @@ fn header_of(algorithm: Algorithm) -> &'static str {
         Algorithm::SinglePassScan => "single_pass_scan",
         Algorithm::SegmentedScan => "segmented_scan",
         Algorithm::ChunkedScan => "chunked_scan",
+        Algorithm::Totals { .. } => "totals",
         Algorithm::Histogram { .. } => "histogram",
         Algorithm::SortByKey => "keys",
         Algorithm::SortBy => "merge_sort",

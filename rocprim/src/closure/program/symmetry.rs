@@ -44,6 +44,10 @@ impl Function {
             Place::Right => Place::Left,
             other => other,
         };
+        // Value numbering cannot tell two reads of one variable apart.
+        if self.has_effects() {
+            return false;
+        }
         let mut numbering = Numbering::default();
         numbering.of_results(self, |place| place) == numbering.of_results(self, swapped)
     }

@@ -54,7 +54,8 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
         // SAFETY: the assertion shows that the sizes are equal. `host` stays borrowed until the
         // wait below, which runs even if queuing the copy fails.
         let queued = unsafe { backend.start_download(self.span(), bytes_of_mut(host)) };
-        queued.and(backend.synchronize())
+        let stream = self.stream();
+        stream.waiting(|| queued.and(backend.synchronize()))
     }
 
     /// A new buffer on the same stream, with a copy of the elements. It does not wait.
@@ -90,7 +91,7 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         // SAFETY: the assertion shows that the sizes are equal. `host` stays borrowed until the
         // wait below, which runs even if queuing the copy fails.
         let queued = unsafe { stream.backend().start_upload(bytes_of(host), to) };
-        queued.and(stream.synchronize())
+        stream.waiting(|| queued.and(stream.backend().synchronize()))
     }
 
     /// Copies another buffer of the same stream to this one. It does not wait.

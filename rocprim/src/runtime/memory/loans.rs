@@ -1,6 +1,6 @@
-//! Memory that a traced closure reads with `get_or`.
+//! Memory that a traced closure reads, with `get_or` or by an index.
 //!
-//! The borrow that `get_or` takes ends when the closure has been traced, but the memory is read
+//! The borrow that such a read takes ends when the closure has been traced, but the memory is read
 //! later, when the closure's chain is evaluated. The borrow checker protects a buffer that the
 //! closure captures by reference. It cannot protect a buffer that the closure owns, makes, or
 //! reaches through a lock.
@@ -51,7 +51,7 @@ impl Loans {
     pub(super) fn check_free(&self, addresses: Range<usize>, operand: &str) -> Result<()> {
         if self.lock_if_any().is_some_and(|lists| lists.overlaps(addresses)) {
             return Err(Error::InvalidArgument(format!(
-                "{operand} cannot change while a closure reads it with `get_or`: end or drop that chain first"
+                "{operand} cannot change while a closure reads it: end or drop that chain first"
             )));
         }
         Ok(())

@@ -153,7 +153,7 @@ impl<T: Pod> Transfer<T> {
             Err(error) => {
                 // The copy may already be queued. After a wait the copy is no longer running, even
                 // if the wait fails.
-                let _ = stream.synchronize();
+                let _ = stream.backend().synchronize();
                 Err(Refused { error, buffer })
             }
         }
@@ -187,7 +187,7 @@ impl<T: Send + 'static> IntoFuture for Transfer<T> {
 
 impl<T> Drop for Transfer<T> {
     fn drop(&mut self) {
-        if self.buffer.is_some() && self.done.synchronize().is_err() {
+        if self.buffer.is_some() && self.done.synchronize_quietly().is_err() {
             // The device may still be using the buffer, so leak the buffer.
             mem::forget(self.buffer.take());
         }

@@ -1,4 +1,4 @@
-//! Scans and reductions, by reduce-then-scan over chunks. Within a chunk, the method is the scan of
+//! Scans, by reduce-then-scan over chunks. Within a chunk, the method is the scan of
 //! Brent and Kung (1982) with head flags. Each of its steps combines many pairs at once, however
 //! short the segments are. `float_sums.rs` handles the fields that are sums of floats.
 
@@ -222,31 +222,26 @@ impl<'a> Chunks<'a> {
         merged
     }
 
-    /// Scans each chunk that has outputs, and calls `work` with the chunk's number, the result of
-    /// `scanned`, and the chunk's part of the outputs. `output_count` gives the number of output
-    /// elements for a chunk.
+    /// Scans each chunk, and calls `work` with the chunk's number, the result of `scanned`, and the
+    /// chunk's part of the outputs.
     fn for_each_scanned(
         self,
         outputs: Outputs<'_>,
-        output_count: impl Fn(usize) -> usize + Sync,
         work: impl Fn(&mut Functions<'_>, usize, Items, Outputs<'_>) + Sync,
     ) -> Result<()> {
         let carries = self.carries()?;
-        let mut counts: Vec<usize> = (0..self.count()).map(&output_count).collect();
+        let mut counts: Vec<usize> =
+            (0..self.count()).map(|chunk| chunk_range(chunk, self.len).len()).collect();
         self.mirror_items(&mut counts, 1);
         let mut parts = outputs.split(counts.into_iter());
         self.mirror_items(&mut parts, 1);
-        parts
-            .into_par_iter()
-            .enumerate()
-            .filter(|&(chunk, _)| output_count(chunk) != 0)
-            .for_each_init(
-                || Functions::new(self.arguments),
-                |functions, (chunk, outputs)| {
-                    let items = self.scanned(functions, chunk, &carries);
-                    work(functions, chunk, items, outputs);
-                },
-            );
+        parts.into_par_iter().enumerate().for_each_init(
+            || Functions::new(self.arguments),
+            |functions, (chunk, outputs)| {
+                let items = self.scanned(functions, chunk, &carries);
+                work(functions, chunk, items, outputs);
+            },
+        );
         Ok(())
     }
 }
@@ -254,8 +249,10 @@ impl<'a> Chunks<'a> {
 pub(super) fn scan(arguments: &Arguments<'_>, form: ScanForm, outputs: Outputs<'_>) -> Result<()> {
     let Arguments { len, segments, .. } = *arguments;
     let chunks = Chunks { arguments, ranges: Ranges::new(segments), len };
-    let output_count = |chunk| chunk_range(chunk, len).len();
-    chunks.for_each_scanned(outputs, output_count, |functions, chunk, mut items, mut outputs| {
+    if len == 0 {
+        return Ok(());
+    }
+    chunks.for_each_scanned(outputs, |functions, chunk, mut items, mut outputs| {
         let (positions, size) = (chunk_range(chunk, len), items.size);
         let offset_of = |position: usize| (1 + position - positions.start) * size;
         let start = functions.start();
@@ -277,28 +274,6 @@ pub(super) fn scan(arguments: &Arguments<'_>, form: ScanForm, outputs: Outputs<'
         let parts = results.chunks(LANES * size).zip(is_inside.chunks(LANES));
         for (block, (results, is_inside)) in blocks(chunks.mirrored(positions)).zip(parts) {
             functions.store_or_pass(block.start, results, is_inside, &mut outputs);
-        }
-    })
-}
-
-/// Reduces each segment. Each chunk stores the results of the segments that end in it.
-pub(super) fn reduce(arguments: &Arguments<'_>, outputs: Outputs<'_>) -> Result<()> {
-    let ranges = Ranges::new(arguments.segments);
-    let chunks = Chunks { arguments, ranges, len: arguments.segments.summary.extent };
-    let ending_before = |chunk| if chunk == 0 { 0 } else { ranges.count_ending_by(chunk * GRAIN) };
-    let ending_in = |chunk| ending_before(chunk)..ending_before(chunk + 1);
-    let output_count = |chunk| ending_in(chunk).len();
-    chunks.for_each_scanned(outputs, output_count, |functions, chunk, items, mut outputs| {
-        let start = functions.start();
-        for block in blocks(ending_in(chunk)) {
-            let (mut results, mut begins) = (Vec::new(), Vec::new());
-            for range in block.clone().map(|segment| ranges.get(segment)) {
-                let total =
-                    if range.is_empty() { &start } else { items.get(range.end - chunk * GRAIN) };
-                results.extend(total);
-                begins.push(range.start as u64);
-            }
-            functions.store(block.start, &results, &begins, &mut outputs);
         }
     })
 }

@@ -1,0 +1,146 @@
+//! Folds many ranges of accumulators at once.
+//!
+//! Each round combines the neighbouring pairs of every range in one run of the operator, so short
+//! ranges share the cost of the interpreter. The fields that are sums of floats are added apart, in
+//! `f64`.
+
+use std::mem;
+use std::ops::Range;
+
+use super::evaluator::{Block, Evaluator, LANES, Strided, Values};
+use super::float_sums;
+use crate::closure::program::{FloatSum, Function, OperatorFacts};
+
+/// An accumulator for each of some ranges.
+#[derive(Default)]
+pub(super) struct Totals {
+    pub bytes: Vec<u8>,
+    /// For each accumulator in turn, the value of each float sum before it was rounded to its field.
+    float_sums: Vec<f64>,
+}
+
+/// One thread's evaluator of an operator, with the operator's constants.
+pub(super) struct Folder<'a> {
+    size: usize,
+    float_sums: &'a [FloatSum],
+    has_only_float_sums: bool,
+    start: Vec<u8>,
+    identity: Vec<u8>,
+    combine: Evaluator<'a>,
+}
+
+impl<'a> Folder<'a> {
+    pub(super) fn new(
+        values: &'a Values<'a>,
+        size: usize,
+        operator: &'a OperatorFacts,
+        [start, identity, combine]: [&'a Function; 3],
+    ) -> Self {
+        let constant = |function| Evaluator::new(values, function).constant(size);
+        Self {
+            size,
+            float_sums: &operator.float_sums,
+            has_only_float_sums: operator.float_sums.len() == combine.writes.len(),
+            start: constant(start),
+            identity: constant(identity),
+            combine: Evaluator::new(values, combine),
+        }
+    }
+
+    /// The fold of each range of `accumulators`. An empty range gives the identity.
+    pub(super) fn fold(&mut self, accumulators: &[u8], ranges: &[Range<usize>]) -> Totals {
+        let size = self.size;
+        let mut totals =
+            Totals { bytes: self.identity.repeat(ranges.len()), float_sums: Vec::new() };
+        if !self.has_only_float_sums {
+            self.fold_by_pairs(accumulators, ranges, &mut totals.bytes);
+        }
+        for range in ranges {
+            let items = &accumulators[range.start * size..range.end * size];
+            let sums = self.float_sums.iter().map(|&field| float_sums::sum(field, items, size));
+            totals.float_sums.extend(sums);
+        }
+        self.round_float_sums(&mut totals);
+        totals
+    }
+
+    /// Folds the `earlier` totals, each of one range, in front of the first of `totals`.
+    pub(super) fn prepend(&mut self, earlier: &[Totals], totals: &mut Totals) {
+        let (size, sum_count) = (self.size, self.float_sums.len());
+        let parts = || earlier.iter().chain([&*totals]);
+        let bytes: Vec<u8> = parts().flat_map(|part| &part.bytes[..size]).copied().collect();
+        let sum_of = |field: usize| float_sums::sum_of(parts().map(|part| part.float_sums[field]));
+        let sums: Vec<f64> = (0..sum_count).map(sum_of).collect();
+        let joined = self.fold(&bytes, std::slice::from_ref(&(0..earlier.len() + 1)));
+        totals.bytes[..size].copy_from_slice(&joined.bytes);
+        totals.float_sums[..sum_count].copy_from_slice(&sums);
+        self.round_float_sums(totals);
+    }
+
+    /// Replaces each total by `combine(start, total)`.
+    pub(super) fn combine_start_into(&mut self, totals: &mut Totals) {
+        let size = self.size;
+        let starts = self.start.repeat(LANES.min(totals.bytes.len() / size));
+        for block in totals.bytes.chunks_mut(LANES * size) {
+            let [left, right] = [&starts[..], block].map(|bytes| Strided { bytes, stride: size });
+            self.combine.run(Block { len: block.len() / size, left, right, ..Block::default() });
+            self.combine.write(0, block, size);
+        }
+        for (sum, &field) in totals.float_sums.iter_mut().zip(self.float_sums.iter().cycle()) {
+            *sum += float_sums::sum(field, &self.start, size);
+        }
+        self.round_float_sums(totals);
+    }
+
+    fn round_float_sums(&self, totals: &mut Totals) {
+        let sums = totals.float_sums.chunks(self.float_sums.len().max(1));
+        for (total, sums) in totals.bytes.chunks_mut(self.size).zip(sums) {
+            self.float_sums
+                .iter()
+                .zip(sums)
+                .for_each(|(&field, &sum)| float_sums::write(field, total, sum));
+        }
+    }
+
+    fn fold_by_pairs(&mut self, accumulators: &[u8], ranges: &[Range<usize>], totals: &mut [u8]) {
+        let size = self.size;
+        // The ranges that are not yet folded, each with its number.
+        let mut unfinished: Vec<(usize, Range<usize>)> =
+            ranges.iter().cloned().enumerate().collect();
+        let (mut pairs, mut combined) = (Vec::new(), None::<Vec<u8>>);
+        while !unfinished.is_empty() {
+            let current = combined.as_deref().unwrap_or(accumulators);
+            pairs.clear();
+            unfinished.retain_mut(|(number, range)| {
+                let items = &current[range.start * size..range.end * size];
+                if range.len() <= 1 {
+                    totals[*number * size..][..items.len()].copy_from_slice(items);
+                    return false;
+                }
+                let first_pair = pairs.len() / (2 * size);
+                pairs.extend_from_slice(items);
+                if range.len() % 2 == 1 {
+                    pairs.extend_from_slice(&self.identity);
+                }
+                *range = first_pair..first_pair + range.len().div_ceil(2);
+                true
+            });
+            let mut next = mem::take(&mut combined).unwrap_or_default();
+            next.resize(pairs.len() / 2, 0);
+            for (pairs, results) in
+                pairs.chunks(2 * LANES * size).zip(next.chunks_mut(LANES * size))
+            {
+                let [left, right] =
+                    [pairs, &pairs[size..]].map(|bytes| Strided { bytes, stride: 2 * size });
+                self.combine.run(Block {
+                    len: results.len() / size,
+                    left,
+                    right,
+                    ..Block::default()
+                });
+                self.combine.write(0, results, size);
+            }
+            combined = Some(next);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Reductions. The data is cut into equal chunks, and a chunk finishes the segments that end in it.
+//! Where a segment goes on past a chunk, a first pass folds that *tail* of the chunk.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::blocks;
+use super::evaluator::{Arguments, LANES};
+use super::items::{Functions, Outputs};
+use super::ranges::{Folder, Totals};
+use crate::closure::program::Program;
+use crate::runtime::host::GRAIN;
+use crate::segments::host::Ranges;
+
+/// The segments of a call, divided among the chunks.
+#[derive(Clone, Copy)]
+pub(super) struct ChunkedSegments<'a> {
+    pub ranges: Ranges<'a>,
+    pub chunk_count: usize,
+}
+
+impl<'a> ChunkedSegments<'a> {
+    pub(super) fn of(arguments: &Arguments<'a>) -> Self {
+        let chunk_count = arguments.segments.summary.extent.div_ceil(GRAIN).max(1);
+        Self { ranges: Ranges::new(arguments.segments), chunk_count }
+    }
+
+    /// The numbers of the segments that end in a chunk.
+    pub(super) fn ending_in(self, chunk: usize) -> Range<usize> {
+        let before =
+            |chunk| if chunk == 0 { 0 } else { self.ranges.count_ending_by(chunk * GRAIN) };
+        before(chunk)..before(chunk + 1)
+    }
+}
+
+/// Stores the result of each of these segments, from its total.
+pub(super) fn store_results(
+    functions: &mut Functions<'_>,
+    (ranges, segments): (Ranges<'_>, Range<usize>),
+    totals: &[u8],
+    outputs: &mut Outputs<'_>,
+) {
+    for (block, totals) in blocks(segments).zip(totals.chunks(LANES * functions.item_bytes)) {
+        let begins: Vec<u64> =
+            block.clone().map(|segment| ranges.get(segment).start as u64).collect();
+        functions.store(block.start, totals, &begins, outputs);
+    }
+}
+
+/// One thread's state.
+struct Reducer<'a> {
+    functions: Functions<'a>,
+    folder: Folder<'a>,
+    items: Vec<u8>,
+}
+
+impl<'a> Reducer<'a> {
+    fn new(arguments: &'a Arguments<'a>) -> Self {
+        let Program { start, identity, combine, operator, .. } = arguments.program;
+        let folder = Folder::new(
+            &arguments.values,
+            arguments.item_bytes(),
+            operator,
+            [start, identity, combine],
+        );
+        Self { functions: Functions::new(arguments), folder, items: Vec::new() }
+    }
+
+    /// The fold of each of these ordered ranges of indices.
+    fn fold(&mut self, mut ranges: Vec<Range<usize>>) -> Totals {
+        let first = ranges.first().map_or(0, |range| range.start);
+        let end = ranges.last().map_or(0, |range| range.end);
+        self.items.resize((end - first) * self.functions.item_bytes, 0);
+        self.functions.load(first..end, &mut self.items);
+        ranges.iter_mut().for_each(|range| *range = range.start - first..range.end - first);
+        self.folder.fold(&self.items, &ranges)
+    }
+}
+
+pub(super) fn reduce(arguments: &Arguments<'_>, outputs: Outputs<'_>) {
+    let chunked = ChunkedSegments::of(arguments);
+    let ranges = chunked.ranges;
+    let tail_of = |reducer: &mut Reducer<'_>, chunk: usize| {
+        let (next, end) = (chunked.ending_in(chunk).end, (chunk + 1) * GRAIN);
+        let begin = if next < ranges.count() { ranges.get(next).start } else { end };
+        let tail = begin.clamp(chunk * GRAIN, end)..end;
+        reducer.fold(vec![tail])
+    };
+    let earlier_chunks = (0..chunked.chunk_count - 1).into_par_iter();
+    let tails: Vec<Totals> = earlier_chunks.map_init(|| Reducer::new(arguments), tail_of).collect();
+
+    let finish = |reducer: &mut Reducer<'_>, (chunk, mut outputs): (usize, Outputs<'_>)| {
+        let (segments, chunk_begin) = (chunked.ending_in(chunk), chunk * GRAIN);
+        let part_in_chunk = |range: Range<usize>| range.start.max(chunk_begin)..range.end;
+        let parts = segments.clone().map(|segment| part_in_chunk(ranges.get(segment)));
+        let mut totals = reducer.fold(parts.collect());
+        let first_chunk = ranges.get(segments.start).start / GRAIN;
+        if first_chunk < chunk {
+            reducer.folder.prepend(&tails[first_chunk..chunk], &mut totals);
+        }
+        reducer.folder.combine_start_into(&mut totals);
+        store_results(&mut reducer.functions, (ranges, segments), &totals.bytes, &mut outputs);
+    };
+    let counts = (0..chunked.chunk_count).map(|chunk| chunked.ending_in(chunk).len());
+    let parts = outputs.split(counts).into_par_iter().enumerate();
+    let with_results = parts.filter(|&(chunk, _)| !chunked.ending_in(chunk).is_empty());
+    with_results.for_each_init(|| Reducer::new(arguments), finish);
+}

@@ -1,0 +1,140 @@
+//! A chain with totals. A task takes the whole segments that end in one chunk, and passes their items
+//! through every stage while they are in the cache.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::blocks;
+use super::evaluator::{Arguments, Block, Evaluator, LANES, Strided};
+use super::items::{Functions, Outputs};
+use super::ranges::Folder;
+use super::reduce::{ChunkedSegments, store_results};
+use crate::closure::program::Stage;
+use crate::runtime::host::with_word;
+
+/// One thread's evaluators for a stage.
+struct StageRunner<'a> {
+    item_bytes: usize,
+    accumulator_bytes: usize,
+    value: Evaluator<'a>,
+    step: Evaluator<'a>,
+    folder: Folder<'a>,
+    /// An accumulator for each item: first the item's own, and then the total of its segment.
+    accumulators: Vec<u8>,
+}
+
+impl<'a> StageRunner<'a> {
+    fn new(arguments: &'a Arguments<'a>, stage: &'a Stage) -> Self {
+        let (values, accumulator_bytes) = (&arguments.values, stage.accumulator_bytes as usize);
+        let functions = [&stage.start, &stage.identity, &stage.combine];
+        Self {
+            item_bytes: arguments.item_bytes(),
+            accumulator_bytes,
+            value: Evaluator::new(values, &stage.value),
+            step: Evaluator::new(values, &stage.step),
+            folder: Folder::new(values, accumulator_bytes, &stage.operator, functions),
+            accumulators: Vec::new(),
+        }
+    }
+
+    /// The total of each range of `items`. The first item has the index `first`.
+    fn totals(&mut self, first: usize, items: &[u8], ranges: &[Range<usize>]) -> Vec<u8> {
+        let (stride, size) = (self.item_bytes, self.accumulator_bytes);
+        self.accumulators.resize(items.len() / stride * size, 0);
+        let parts = items.chunks(LANES * stride).zip(self.accumulators.chunks_mut(LANES * size));
+        for (first, (bytes, accumulators)) in (first..).step_by(LANES).zip(parts) {
+            let left = Strided { bytes, stride };
+            self.value.run(Block { len: bytes.len() / stride, first, left, ..Block::default() });
+            self.value.write(0, accumulators, size);
+        }
+        let mut totals = self.folder.fold(&self.accumulators, ranges);
+        self.folder.combine_start_into(&mut totals);
+        totals.bytes
+    }
+
+    /// Gives each item its range's total.
+    fn spread(&mut self, totals: &[u8], ranges: &[Range<usize>]) {
+        let size = self.accumulator_bytes;
+        for (total, range) in totals.chunks(size).zip(ranges) {
+            let copies = &mut self.accumulators[range.start * size..range.end * size];
+            if matches!(size, 4 | 8) {
+                with_word!(size, W => copies.as_chunks_mut::<{ size_of::<W>() }>().0.fill(total.try_into().expect("a word")));
+            } else {
+                copies.chunks_exact_mut(size).for_each(|copy| copy.copy_from_slice(total));
+            }
+        }
+    }
+
+    /// Replaces each item by the next stage's item, with `accumulators` as the totals.
+    fn step(&mut self, first: usize, items: &mut [u8]) {
+        let (stride, size) = (self.item_bytes, self.accumulator_bytes);
+        let parts = items.chunks_mut(LANES * stride).zip(self.accumulators.chunks(LANES * size));
+        for (first, (items, totals)) in (first..).step_by(LANES).zip(parts) {
+            let (left, right) =
+                (Strided { bytes: items, stride }, Strided { bytes: totals, stride: size });
+            self.step.run(Block {
+                len: items.len() / stride,
+                first,
+                left,
+                right,
+                ..Block::default()
+            });
+            self.step.write(0, items, stride);
+        }
+    }
+}
+
+/// The segments must have no gaps.
+pub(super) fn run(arguments: &Arguments<'_>, is_reduction: bool, outputs: Outputs<'_>) {
+    let (chunked, size) = (ChunkedSegments::of(arguments), arguments.item_bytes());
+    let begin_of = |segment: usize| {
+        if segment < chunked.ranges.count() {
+            chunked.ranges.get(segment).start
+        } else {
+            arguments.len
+        }
+    };
+    let indices_of = |segments: Range<usize>| begin_of(segments.start)..begin_of(segments.end);
+    let start = || {
+        let stages =
+            arguments.program.stages.iter().map(|stage| StageRunner::new(arguments, stage));
+        (Functions::new(arguments), stages.collect::<Vec<_>>(), Vec::new())
+    };
+    let tasks: Vec<Range<usize>> = (0..chunked.chunk_count)
+        .map(|chunk| chunked.ending_in(chunk))
+        .filter(|segments| !segments.is_empty())
+        .collect();
+    let output_count = |segments: &Range<usize>| {
+        if is_reduction { segments.len() } else { indices_of(segments.clone()).len() }
+    };
+    let parts = outputs.split(tasks.iter().map(output_count)).into_par_iter().zip(tasks);
+    parts.for_each_init(start, |(functions, stages, items), (mut outputs, segments)| {
+        let indices = indices_of(segments.clone());
+        let first = indices.start;
+        let within_items = |segment| indices_of(segment..segment + 1);
+        let ranges: Vec<Range<usize>> = segments
+            .clone()
+            .map(within_items)
+            .map(|range| range.start - first..range.end - first)
+            .collect();
+        items.resize(indices.len() * size, 0);
+        functions.load(indices.clone(), items);
+
+        let (last, earlier) = stages.split_last_mut().expect("there is a stage");
+        for stage in earlier.iter_mut().chain((!is_reduction).then_some(&mut *last)) {
+            let totals = stage.totals(first, items, &ranges);
+            stage.spread(&totals, &ranges);
+            stage.step(first, items);
+        }
+        if is_reduction {
+            last.accumulators = last.totals(first, items, &ranges);
+            items.resize(segments.len() * size, 0);
+            last.step(0, items);
+            return store_results(functions, (chunked.ranges, segments), items, &mut outputs);
+        }
+        for (block, items) in blocks(indices).zip(items.chunks(LANES * size)) {
+            functions.store(block.start, items, &[], &mut outputs);
+        }
+    });
+}
