@@ -57,6 +57,10 @@ fn compile(source: &Path) -> Result<PathBuf> {
         .with_extension("o");
     let mut command = compiler()?;
     command.args(peer_flags(source)?);
+    if source.ends_with("programs.cpp") {
+        let is_cuda = env::var("DEP_ROCPRIM_SHIM_PLATFORM")? == "cuda";
+        command.arg(if is_cuda { "--fmad=false" } else { "-ffp-contract=off" });
+    }
     command.arg("-c").arg(source).arg("-o").arg(&object);
     let (stamp, line) = (object.with_extension("command"), format!("{command:?}"));
     // The sources of the newest CUB include those of the installed one.

@@ -74,6 +74,11 @@ def prepare(torch: Any, case: dict[str, Any], data: Any) -> tuple[Any, Callable[
     if case["op"] == "transpose":
         transposed = data.mT.contiguous()
         return transposed, lambda: transposed.copy_(data.mT)
+    if case["op"] == "Softmax":
+        return torch.softmax(data, -1), lambda: torch.softmax(data, -1)
+    if case["op"] == "LayerNorm":
+        arguments = (data, data.shape[1:], data[0].clone(), data[-1].clone())
+        return torch.layer_norm(*arguments), lambda: torch.layer_norm(*arguments)
     if case["op"] == "route":
         return route(torch, data, case["k"])
     indices = read(torch, case["indices"], torch.int32)

@@ -9,6 +9,12 @@ use rocprim::expr::{Operand, Record};
 use rocprim::{Device, Element};
 
 use crate::maps::{blend, morton_code};
+use crate::programs::graph::{MatrixProduct, SearchLevel};
+use crate::programs::grid::Neighbours;
+use crate::programs::loops::{BinarySearch, Mandelbrot};
+use crate::programs::rows::{Normalisation, NormalisedRows};
+use crate::programs::tree::{Hierarchy, Walk};
+use crate::programs::{Program, ROW_LENS, lengths};
 use crate::report::{Report, Timing, median};
 
 fn sort<T: Element>(
@@ -54,6 +60,44 @@ fn map<T: Record + Sync, U: Element, R: Operand<U>>(
     Ok(Some(Timing { ours_ms: median(ours), baseline, baseline_ms: median(theirs), scratch: None }))
 }
 
+fn program(mut program: impl Program) -> Result<Option<Timing>> {
+    const BUDGET_MS: f64 = 200.0;
+    let mut expected = vec![0; program.result().len()];
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    while ours.len() < 9 && ours.iter().sum::<f64>() < BUDGET_MS {
+        let start = Instant::now();
+        program.run()?;
+        let middle = Instant::now();
+        program.run_plain(&mut expected);
+        theirs.push(middle.elapsed().as_secs_f64() * 1e3);
+        ours.push((middle - start).as_secs_f64() * 1e3);
+    }
+    program.check(&expected)?;
+    let baseline = format!("rayon par_iter, {} threads", rayon::current_num_threads());
+    Ok(Some(Timing { ours_ms: median(ours), baseline, baseline_ms: median(theirs), scratch: None }))
+}
+
+fn programs(report: &mut Report, len: usize) -> Result<()> {
+    let (device, stream) = (Device::host(), &Device::host().stream()?);
+    let mut case = |name: &str, measure: &dyn Fn() -> Result<Option<Timing>>| {
+        report.case(&device, "host-programs", &format!("{name} {len}"), measure)
+    };
+    case("neighbours", &|| program(Neighbours::new(stream, len)?))?;
+    case("LBVH build", &|| program(Hierarchy::new(stream, len)?))?;
+    case("LBVH walk", &|| program(Walk::new(stream, len)?))?;
+    case("Mandelbrot", &|| program(Mandelbrot::new(stream, len)?))?;
+    case("binary search", &|| program(BinarySearch::new(stream, len)?))?;
+    case("sparse product", &|| program(MatrixProduct::new(stream, len)?))?;
+    case("BFS level", &|| program(SearchLevel::new(stream, len)?))?;
+    for normalisation in [Normalisation::Softmax, Normalisation::LayerNorm] {
+        for row_len in ROW_LENS {
+            let name = format!("{normalisation:?} in rows of {row_len},");
+            case(&name, &|| program(NormalisedRows::new(stream, len, row_len, normalisation)?))?;
+        }
+    }
+    Ok(())
+}
+
 pub fn run(report: &mut Report, shrink: u32) -> Result<()> {
     let (device, power) = (Device::host(), 24 - shrink);
     let random = || {
@@ -78,5 +122,6 @@ pub fn run(report: &mut Report, shrink: u32) -> Result<()> {
         let points: Vec<[u32; 3]> =
             random().map(|x| [x, x >> 10, x >> 20].map(|x| x as u32)).collect();
         map(&points, morton_code, morton_code)
-    })
+    })?;
+    lengths(shrink).into_iter().try_for_each(|len| programs(report, len))
 }

@@ -4,6 +4,7 @@
 mod gpu;
 mod host;
 mod maps;
+mod programs;
 mod report;
 
 use std::env;
@@ -37,7 +38,7 @@ struct Arguments {
 }
 
 /// What `--smoke` runs. The lengths are those that `SMOKE_SHRINK` leaves.
-const SMOKE_CASES: [&str; 18] = [
+const SMOKE_CASES: [&str; 20] = [
     "vendor radix sort u32 pairs 2^14",
     "vendor merge sort u32 keys 2^14",
     "vendor segmented sort u32 pairs 2^14, rows of 4096",
@@ -53,6 +54,8 @@ const SMOKE_CASES: [&str; 18] = [
     "closures filter and map",
     "closures recurrence in rows",
     "closures 16-byte records by comparison",
+    "programs neighbours 610",
+    "programs-graph BFS level 610",
     "jobs sort the live eighth",
     "transfer upload u32",
     "host sort u32",

@@ -7,6 +7,7 @@ mod closures;
 mod data;
 mod fold;
 mod jobs;
+mod programs;
 #[allow(dead_code, reason = "the benchmark takes only the suite's graphs")]
 #[path = "../../../tests/src/runtime.rs"]
 mod runtime;
@@ -82,6 +83,7 @@ pub fn run(report: &mut Report, shrink: u32, method: Method) -> Result<()> {
     transpose::run(&mut bench, &mut torch)?;
     cliffs::run(&mut bench, &mut torch)?;
     closures::run(&mut bench)?;
+    programs::run(&mut bench, &mut torch)?;
     sample::run(&mut bench)?;
     jobs::run(&mut bench, &mut torch)?;
     transfer::run(&mut bench)?;
