@@ -22,6 +22,7 @@
 // shuffle, barrier or shared memory. A kernel's own shuffles and barriers never depend on where a lane was
 // in such a function, and every exchange names all the lanes of its warp.
 #pragma once
+#include "device/closure/effects.hpp"
 #include "device/closure/operations.hpp"
 #include "device/closure/tuning.hpp"
 #include "device/closure/vector_access.hpp"

@@ -237,7 +237,7 @@ SHIM_FLOAT_OPERATION(round_towards_zero, trunc)
 SHIM_FLOAT_OPERATION(cube_root, cbrt)
 SHIM_FLOAT_OPERATION(exponential, exp)
 SHIM_FLOAT_OPERATION(binary_exponential, exp2)
-SHIM_FLOAT_OPERATION(exponential_minus_one, expm1)
+SHIM_FLOAT_OPERATION(exponential_minus_one_of_nonzero, expm1)
 SHIM_FLOAT_OPERATION(logarithm, log)
 SHIM_FLOAT_OPERATION(binary_logarithm, log2)
 SHIM_FLOAT_OPERATION(decimal_logarithm, log10)
@@ -267,12 +267,11 @@ __device__ inline double scale(double significand, double exponent) {
     return times_power_of_two(significand, int64_t(exponent));
 }
 
-// ---- Faults.
-
-__device__ inline bool fails(uint8_t holds) { return __builtin_expect(!holds, false); }
-
-// `flags` has a word for each kind of fault, in pinned host memory.
-__device__ inline void raise(AtomicU64* flags, unsigned kind) { vendor::store_relaxed(flags + kind, 1); }
+// AMD's `expm1` gives +0 for -0.
+template <class T>
+__device__ T exponential_minus_one(T a) {
+    return widen(a) == 0 ? a : exponential_minus_one_of_nonzero(a);
+}
 
 // ---- Out-of-line versions of the long operations, which a kernel calls instead of inlining.
 

@@ -3,9 +3,9 @@
 //   are folded, and the total then turns each item into an item of the next stage. The last items are stored,
 //   or for a reduction, the last total is.
 // Method: a group of threads takes a segment. In `HeldTotals` the items stay in registers, so the input is
-//   read once. `StreamedTotals` is for longer segments: each stage computes its items again from the input,
-//   which the cache may still hold. Threads take striped items if every operator commutes, and blocked items
-//   otherwise.
+//   read once. `StreamedTotals` gives a longer segment a whole block: each stage computes its items again
+//   from the input, which the cache may still hold. Threads take striped items if every operator commutes,
+//   and blocked items otherwise.
 // Shared memory: for each stage, a total for each warp.
 // Barriers: one for each stage, if a group has several warps.
 //
@@ -111,7 +111,7 @@ struct SegmentShare {
         }
     }
 
-    __device__ size_t index(uint32_t item) const { return first + item * step; }
+    __device__ size_t index(uint32_t item) const { return first + size_t(item) * step; }
 
     template <unsigned Number, class Total>
     __device__ void store_total(const Closure& closure, const Total& total) const {
@@ -120,10 +120,11 @@ struct SegmentShare {
     }
 };
 
-template <class Closure>
+// A thread holds at most `MostItems` items.
+template <class Closure, unsigned MostItems>
 struct HeldTotals {
     static constexpr LaunchShape shape = {tuning::closure_totals_threads};
-    static constexpr unsigned item_count = totals_items_of(Closure::shape);
+    static constexpr unsigned item_count = lesser(MostItems, totals_items_of(Closure::shape));
     using Items = typename Closure::Item[item_count];
     TotalsJob job;
     Closure closure;
@@ -167,31 +168,40 @@ struct HeldTotals {
 
 template <class Closure>
 struct StreamedTotals {
-    static constexpr LaunchShape shape = {tuning::closure_totals_threads};
+    // Two blocks fit the registers of a multiprocessor only if their items are narrow.
+    static constexpr LaunchShape shape = {tuning::closure_totals_threads,
+                                          Closure::shape.item_bytes <= 8 ? 2 : 1};
     static constexpr unsigned batch_len = totals_items_of(Closure::shape);
     using Item = typename Closure::Item;
     TotalsJob job;
     Closure closure;
 
     __device__ void operator()() const {
-        run_stages<0>(SegmentShare<Closure>::of(job), [](const Item& item, size_t) { return item; });
+        // With a group size that is a constant, the items of a batch have constant offsets.
+        const TotalsJob whole_block = {job.segments, job.first_segment,
+                                       constant_bit_length(shape.threads - 1)};
+        run_stages<0>(SegmentShare<Closure>::of(whole_block), [](const Item& item, size_t) { return item; });
     }
 
     // Calls `use(item, index)` for each loaded item, with a batch of loads in flight. Calls `end_batch()`
     // after each batch.
     template <class Use, class EndBatch>
     __device__ void for_each(const SegmentShare<Closure>& share, Use use, EndBatch end_batch) const {
-#pragma unroll 1
-        for (uint32_t done = 0; done < share.count; done += batch_len) {
+        const auto run_batch = [&](uint32_t done, uint32_t count) {
             Item items[batch_len];
 #pragma unroll
             for (unsigned k = 0; k < batch_len; ++k)
-                items[k] = closure.load(share.index(lesser(done + k, share.count - 1)));
+                items[k] = closure.load(share.index(done + lesser(k, count - 1)));
 #pragma unroll
             for (unsigned k = 0; k < batch_len; ++k)
-                if (done + k < share.count) use(items[k], share.index(done + k));
+                if (k < count) use(items[k], share.index(done + k));
             end_batch();
-        }
+        };
+        // The whole batches have code of their own, with no test of an item's position.
+        uint32_t done = 0;
+#pragma unroll 1
+        for (; share.count - done >= batch_len; done += batch_len) run_batch(done, batch_len);
+        if (done < share.count) run_batch(done, share.count - done);
     }
 
     // `advance(item, index)` turns a loaded item into an item of this stage.
@@ -216,7 +226,7 @@ struct StreamedTotals {
                     carry = carries(carry, carries.of(of_batch));
                     of_batch = fold.identity();
                 });
-            const auto total = fold.total(carries.rounded(carry), 1u << job.group_bits);
+            const auto total = fold.total(carries.rounded(carry), shape.threads);
             if constexpr (Closure::is_reduction && Number + 1 == Closure::stage_count)
                 share.template store_total<Number>(closure, total);
             else
@@ -227,7 +237,13 @@ struct StreamedTotals {
     }
 };
 
-SHIM_CLOSURE_KERNEL(held_totals, TotalsJob job, HeldTotals<Closure>, {job, closure})
+template <class Closure>
+using HeldMany = HeldTotals<Closure, tuning::closure_totals_items>;
+template <class Closure>
+using HeldFew = HeldTotals<Closure, tuning::closure_totals_few_items>;
+
+SHIM_CLOSURE_KERNEL(held_many, TotalsJob job, HeldMany<Closure>, {job, closure})
+SHIM_CLOSURE_KERNEL(held_few, TotalsJob job, HeldFew<Closure>, {job, closure})
 SHIM_CLOSURE_KERNEL(streamed_totals, TotalsJob job, StreamedTotals<Closure>, {job, closure})
 
 }  // namespace rocprim_shim

@@ -19,6 +19,10 @@ constexpr unsigned closure_map_vectors = 2;
 // The most threads that share a segment of a chain with totals, and the most items that each holds.
 constexpr unsigned closure_totals_threads = 1024;
 constexpr unsigned closure_totals_items = 8;
+// A thread holds only this many items if the job then has at most `closure_totals_threads_per_unit` threads
+// for each unit. Such a job is bound by the latency of one thread.
+constexpr unsigned closure_totals_few_items = 2;
+constexpr size_t closure_totals_threads_per_unit = 2048;
 // The most items, and the most bytes of items, that a thread of the merge sort holds. With these limits, two
 // tiles fit 64 KiB of shared memory.
 constexpr unsigned closure_merge_items = 9;

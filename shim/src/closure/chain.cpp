@@ -94,18 +94,27 @@ void totals(Call& call, const rocprim_shim_closure_totals_args& args) {
     const Segments& segments = job.segments;
     require(!segments.has_gaps(job.len) && segments.longest <= segment_limit,
             "the segments of totals must cover the items, and are limited in length");
-    const size_t threads_to_hold =
-        greater<size_t>(divide_up(segments.longest, totals_items_of(job.shape)), 1);
-    const bool are_held = threads_to_hold <= tuning::closure_totals_threads;
-    const unsigned group_bits =
-        bit_length(uint32_t(lesser<size_t>(threads_to_hold, tuning::closure_totals_threads) - 1));
+    // The group of threads in which each holds at most `items` items has 2^bits threads.
+    const auto bits_to_hold = [&](unsigned items) {
+        return bit_length(uint32_t(greater<size_t>(divide_up(segments.longest, items), 1) - 1));
+    };
+    const unsigned most_items = totals_items_of(job.shape);
+    const unsigned many_bits = bits_to_hold(most_items);
+    const unsigned few_bits = bits_to_hold(lesser(most_items, tuning::closure_totals_few_items));
+    const unsigned block_bits = bit_length(tuning::closure_totals_threads - 1);
+    const bool holds_few =
+        few_bits <= block_bits &&
+        segments.count << few_bits <= tuning::closure_totals_threads_per_unit * compute_units();
+    const char* const kernel = holds_few                 ? "held_few"
+                               : many_bits <= block_bits ? "held_many"
+                                                         : "streamed_totals";
+    const unsigned group_bits = holds_few ? few_bits : lesser(many_bits, block_bits);
     const LaunchShape shape = {greater(1u << group_bits, block_threads)};
     const size_t groups_per_block = shape.threads >> group_bits;
     const size_t groups_per_launch = max_grid_threads / shape.threads * groups_per_block;
     for (size_t first = 0; first < segments.count; first += groups_per_launch) {
         const size_t blocks = divide_up(lesser(segments.count - first, groups_per_launch), groups_per_block);
-        job.launch(call, are_held ? "held_totals" : "streamed_totals", blocks,
-                   TotalsJob{segments, first, group_bits}, shape);
+        job.launch(call, kernel, blocks, TotalsJob{segments, first, group_bits}, shape);
     }
 }
 

@@ -19,7 +19,7 @@ LEFT_OUT = {
         "cube|norm_|pk_[ui]16_f32|u8_f32|off_f32|lerp|mullit|dx9|mul_legacy|qsad|quadmask|wqm|bitreplicate"
     ),
     "the model lacks dot products that round to 16 bits": "dot2_b?f16_b?f16",
-    "the model lacks the table of the bits of 2 / pi": "trig_preop",
+    "the pseudocode lacks the table of the bits of 2 / pi": "trig_preop",
     "on CDNA these opcodes are `v_fma_mix`": "v_mad_mix",
 }
 

@@ -8,6 +8,9 @@ use crate::types::Type;
 pub(super) const MOST_INLINED_COST: usize = 192;
 /// The same limit for a function of two items, which a kernel calls in dozens of places.
 const MOST_INLINED_OPERATOR_COST: usize = 128;
+/// The same limit for a function with a loop, which no kernel unrolls. A called function would read its
+/// buffers' addresses from memory in the loop.
+const MOST_INLINED_LOOP_COST: usize = 512;
 /// A function that is not inlined still inlines its own heavy operations, if its total cost then
 /// stays within this limit.
 const MOST_COPIED_COST: usize = 2048;
@@ -113,8 +116,11 @@ impl Function {
     }
 
     pub(super) fn inlining(&self) -> Inlining {
-        let limit =
-            if self.reads(Place::Right) { MOST_INLINED_OPERATOR_COST } else { MOST_INLINED_COST };
+        let limit = match (self.reads(Place::Right), self.has_loop()) {
+            (true, _) => MOST_INLINED_OPERATOR_COST,
+            (false, true) => MOST_INLINED_LOOP_COST,
+            (false, false) => MOST_INLINED_COST,
+        };
         let with_copies = self.cost();
         if with_copies <= limit {
             return Inlining { calls_heavy_operations: false, is_inlined: true, cost: with_copies };

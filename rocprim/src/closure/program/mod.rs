@@ -197,9 +197,7 @@ impl Program {
 
     /// Whether the program can raise a fault.
     pub(crate) fn can_fail(&self) -> bool {
-        self.all_functions()
-            .flat_map(Function::effects)
-            .any(|effect| matches!(effect, Effect::Check { .. }))
+        self.all_functions().any(Function::can_fail)
     }
 
     /// The *streamed* inputs: the inputs that `load` reads at the item's own index.
@@ -219,6 +217,10 @@ impl Function {
 
     pub(crate) fn has_effects(&self) -> bool {
         self.effects().next().is_some()
+    }
+
+    fn can_fail(&self) -> bool {
+        self.effects().any(|effect| matches!(effect, Effect::Check { .. }))
     }
 
     pub(crate) fn has_loop(&self) -> bool {

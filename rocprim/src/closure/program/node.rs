@@ -112,8 +112,8 @@ pub(crate) struct Slot {
     /// The node that declares the variable.
     pub variable: Id,
     pub offset: u32,
-    /// A `u32` node that is added to `offset`. An earlier [`Effect::Check`] keeps the sum within the
-    /// variable.
+    /// A `u32` node that is added to `offset`. The sum is within the variable, unless an earlier
+    /// [`Effect::Check`] has failed.
     pub index: Option<Id>,
 }
 
@@ -145,8 +145,8 @@ pub(crate) enum Effect {
         region: Id,
         unless: Option<Id>,
     },
-    /// Unless the node `holds` is true, raises the fault and ends the function. The function's
-    /// results are then zeros.
+    /// Unless the node `holds` is true, raises the fault. The function then runs no more loops, and its
+    /// results are unspecified.
     Check {
         holds: Id,
         fault: Fault,

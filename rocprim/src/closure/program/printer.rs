@@ -40,17 +40,19 @@ pub(super) struct Printer<'a> {
 impl<'a> Printer<'a> {
     /// `places` are the elements and items that the function is given, with their C++ names.
     pub(super) fn new(function: &'a Function, places: &[(Place, String)]) -> Self {
+        let first_lines = function.can_fail().then(|| "op::FirstFault fault;".into());
         Self {
             function,
             inlining: function.inlining(),
             places: places.iter().cloned().collect(),
             chain_lens: HashMap::new(),
             regions: Vec::new(),
-            lines: Vec::new(),
+            lines: first_lines.into_iter().collect(),
         }
     }
 
-    pub(super) fn into_lines(self) -> Vec<String> {
+    pub(super) fn into_lines(mut self) -> Vec<String> {
+        self.lines.extend(self.function.can_fail().then(|| "fault.raise(fault_flags);".into()));
         self.lines
     }
 
@@ -85,7 +87,12 @@ impl<'a> Printer<'a> {
             _ => {}
         }
         let is_called = self.inlining.calls_heavy_operations && self.function.is_heavy(node);
-        let mut value = expression(&node, &self.places, is_called);
+        let mut value = match node.op {
+            Op::Load { slot, .. } => {
+                format!("op::unstored<{}>({})", type_name(node.ty), self.slot_name(slot))
+            }
+            _ => expression(&node, &self.places, is_called),
+        };
 
         let mut chain_len = 0;
         if self.inlining.cost >= LEAST_COST_TO_CUT_CHAINS && !node.ty.is_float() {
@@ -104,15 +111,32 @@ impl<'a> Printer<'a> {
     }
 
     /// Prints an effect. A region is a block or an endless `for`, and a label follows it.
+    ///
+    /// A failed check does not leave the function, since lanes that could leave from any loop would never
+    /// reconverge after one. The function goes on with unspecified values, and runs no more loops. So every
+    /// access checks its own index too.
     fn perform(&mut self, id: Id, effect: Effect) {
         self.chain_lens.insert(id, 0);
         let line = match effect {
             Effect::Declare { len } => {
-                format!("{} v{id}[{len}] = {{}};", type_name(self.function.nodes[id as usize].ty))
+                let ty = type_name(self.function.nodes[id as usize].ty);
+                let declaration = format!("op::Stored<{ty}> v{id}[{len}] = {{}};");
+                if self.has_traced_index(id) {
+                    format!("{declaration} vendor::keep_in_memory(v{id});")
+                } else {
+                    declaration
+                }
             }
-            Effect::Store { slot, value } => format!("{} = v{value};", slot_name(slot)),
+            Effect::Store { slot, value } => {
+                format!("{} = op::stored(v{value});", self.slot_name(slot))
+            }
             Effect::Begin { repeats } => {
-                self.print(if repeats { "for (;;) {" } else { "{" }.into());
+                let start = match (repeats, self.function.can_fail()) {
+                    (false, _) => "{",
+                    (true, false) => "for (;;) {",
+                    (true, true) => "while (!fault.exists) {",
+                };
+                self.print(start.into());
                 return self
                     .regions
                     .push(OpenRegion { begin: id, outer_places: self.places.clone() });
@@ -126,21 +150,25 @@ impl<'a> Printer<'a> {
             Effect::Exit { region, unless: Some(holds) } => {
                 format!("if (!v{holds}) goto end_{region};")
             }
-            Effect::Check { holds, fault } => {
-                format!(
-                    "if (op::fails(v{holds})) return op::raise(fault_flags, {});",
-                    fault as usize
-                )
-            }
+            Effect::Check { holds, fault } => format!("fault.check(v{holds}, {});", fault as usize),
         };
         self.print(line);
     }
-}
 
-fn slot_name(Slot { variable, offset, index }: Slot) -> String {
-    match index {
-        Some(index) => format!("v{variable}[{offset} + v{index}]"),
-        None => format!("v{variable}[{offset}]"),
+    fn has_traced_index(&self, variable: Id) -> bool {
+        self.function.nodes.iter().any(|node| match node.op {
+            Op::Load { slot, .. } | Op::Effect { effect: Effect::Store { slot, .. }, .. } => {
+                slot.variable == variable && slot.index.is_some()
+            }
+            _ => false,
+        })
+    }
+
+    fn slot_name(&self, Slot { variable, offset, index }: Slot) -> String {
+        match index {
+            Some(index) => format!("op::slot_within<{offset}>(v{variable}, v{index})"),
+            None => format!("v{variable}[{offset}]"),
+        }
     }
 }
 
@@ -176,9 +204,11 @@ fn expression(node: &Node, places: &HashMap<Place, String>, is_called: bool) -> 
             type_name(Type::of_tag(key))
         ),
         Op::Reinterpret(a) => format!("bit_cast<{ty}>(v{a})"),
-        Op::Load { slot, .. } => slot_name(slot),
+
         Op::Keep { value, .. } => format!("v{value}"),
-        Op::Effect { .. } => unreachable!("an effect has no value"),
+        Op::Load { .. } | Op::Effect { .. } => {
+            unreachable!("the printer handles variables and effects")
+        }
     }
 }
 

@@ -128,8 +128,8 @@ impl Traced<'_> {
         steps
     }
 
-    /// The leaves come first, so that they are in scope in every region. The writes come last, so
-    /// that a fault leaves the results zero.
+    /// The leaves come first, so that they are in scope in every region. The writes come last, outside
+    /// every region.
     fn steps_with_effects(&self) -> Vec<Step> {
         let Function { nodes, writes } = self.function;
         let mut ids: Vec<Id> = (0..nodes.len() as Id).collect();

@@ -13,6 +13,7 @@ mod float_order;
 mod memory;
 mod operands;
 mod scalar;
+mod two_over_pi;
 mod value;
 mod vector;
 

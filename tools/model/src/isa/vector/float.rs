@@ -8,6 +8,7 @@ use crate::decode::syntax::Syntax;
 use crate::isa::float::{Float, mantissa_and_exponent};
 use crate::isa::float_arithmetic::{self, Unit};
 use crate::isa::operands::{Destination, Source};
+use crate::isa::two_over_pi::bits_of_two_over_pi;
 use crate::isa::value::Value;
 use crate::isa::{Decoded, on_registers};
 use crate::wave::{Lanes, Wave, lanes};
@@ -20,6 +21,7 @@ pub fn decode(s: &Syntax<'_>) -> Decoded {
         "v_ldexp_f16" => binary(s, |a: f16, exponent: i16| a.scaled(exponent.into())),
         "v_ldexp_f32" => binary(s, f32::scaled),
         "v_ldexp_f64" => binary(s, f64::scaled),
+        "v_trig_preop_f64" => binary(s, bits_of_two_over_pi),
         name => float_arithmetic::decode::<VectorUnit>(s, name.trim_start_matches("v_")),
     }
 }
