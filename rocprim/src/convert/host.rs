@@ -1,13 +1,27 @@
 //! Casts and arithmetic on the CPU.
 
+use std::ops::Range;
+
+use half::slice::HalfFloatSliceExt;
+use half::{bf16, f16};
+
+use super::exponential::exponential;
 use super::job::{ApplyJob, CastJob, Function};
+use crate::runtime::host::{
+    Elements, GRAIN, LONG_GRAIN, Parts, update_from, vectorised, with_word,
+};
 use crate::runtime::job::HostJob;
+use crate::runtime::memory::Numbers;
 use crate::segments::host::Ranges;
-use crate::types::{Order, with_type};
+use crate::types::{Number, Order, Type, with_type};
 use crate::{Arithmetic, Element, Result};
+
+/// The 16-bit floats that are converted to or from `f32` at once.
+pub(crate) const BLOCK_LEN: usize = 512;
 
 /// Rounds to the nearest value of `T`. Any NaN becomes `T::NAN`, because CPUs differ in the NaNs
 /// that they produce. If `T` is an integer, the rules are those of `as`.
+#[inline]
 pub(crate) fn rounded<T: Element>(float: f64) -> T {
     // Choose between bit patterns, not floats. The compiler may treat all NaNs as interchangeable,
     // and could optimise away a choice between floats.
@@ -15,6 +29,7 @@ pub(crate) fn rounded<T: Element>(float: f64) -> T {
     T::from_word(if float.is_nan() { nan } else { T::from_float(float).to_word() })
 }
 
+#[inline]
 pub(crate) fn convert<T: Element, U: Element>(x: T) -> U {
     match (T::TYPE.is_float(), U::TYPE.is_float()) {
         (true, _) => rounded(x.to_float()),
@@ -34,49 +49,164 @@ pub(crate) fn convert<T: Element, U: Element>(x: T) -> U {
     }
 }
 
-pub(crate) fn cast<T: Element, U: Element>(input: &[T], output: &mut [U]) {
+pub(crate) fn is_short_float(ty: Type) -> bool {
+    ty.is_float() && ty.size == 2
+}
+
+/// Converts at most [`BLOCK_LEN`] 16-bit floats to `f32`, in `room`.
+pub(crate) fn widened<'a, T: Element>(
+    numbers: &[T],
+    room: &'a mut [f32; BLOCK_LEN],
+) -> &'a mut [f32] {
+    let wide = &mut room[..numbers.len()];
+    with_type!(T::TYPE, H => bytemuck::cast_slice::<T, H>(numbers).convert_to_f32_slice(wide); f16, bf16);
+    wide
+}
+
+/// Rounds `f32`s to as many 16-bit floats.
+pub(crate) fn narrow<T: Element>(wide: &[f32], output: &mut [T]) {
+    with_type!(T::TYPE, H => bytemuck::cast_slice_mut::<T, H>(output).convert_from_f32_slice(wide); f16, bf16);
+}
+
+fn convert_each<T: Element, U: Element>(input: &[T], output: &mut [U]) {
+    update_from(output, input, |_, x| convert(x));
+}
+
+fn cast_part<T: Element, U: Element>(input: &[T], output: &mut [U]) {
     if T::TYPE == U::TYPE {
         return output.copy_from_slice(bytemuck::cast_slice(input));
     }
-    output.iter_mut().zip(input).for_each(|(y, &x)| *y = convert(x));
-}
-
-/// Computes one result. Floats are computed in `f64`, which has more than twice the precision of
-/// the narrower floats. So rounding first to `f64` and then to `T` gives the same result as
-/// rounding once.
-fn arithmetic<T: Element>(op: Arithmetic, left: T, right: T) -> T {
-    let ((a, b), (x, y)) = ((left.to_word(), right.to_word()), (left.to_float(), right.to_float()));
-    let (word, float) = match op {
-        Arithmetic::Add => (a.wrapping_add(b), x + y),
-        Arithmetic::Subtract => (a.wrapping_sub(b), x - y),
-        Arithmetic::Multiply => (a.wrapping_mul(b), x * y),
-        Arithmetic::Divide => (0, x / y),
-    };
-    if T::TYPE.is_float() { rounded(float) } else { T::from_word(word) }
-}
-
-fn apply<T: Element>(function: Function<'_>, data: &mut [T]) {
-    match function {
-        Function::Exp => data.iter_mut().for_each(|x| *x = rounded(x.to_float().exp())),
-        Function::Arithmetic(op, right, None) => {
-            data.iter_mut().zip(right.host()).for_each(|(x, &y)| *x = arithmetic(op, *x, y));
-        }
-        Function::Arithmetic(op, right, Some(segments)) => {
-            for (segment, &y) in right.host().iter().enumerate() {
-                data[Ranges::new(segments).get(segment)]
-                    .iter_mut()
-                    .for_each(|x| *x = arithmetic(op, *x, y));
-            }
+    let fits_f32 = T::TYPE.size <= 2 || T::TYPE == f32::TYPE;
+    let (widens, narrows) = (is_short_float(T::TYPE), is_short_float(U::TYPE) && fits_f32);
+    if !widens && !narrows {
+        return convert_each(input, output);
+    }
+    let mut room = [0.0; BLOCK_LEN];
+    for (input, output) in input.chunks(BLOCK_LEN).zip(output.chunks_mut(BLOCK_LEN)) {
+        if widens {
+            cast_from_f32(widened(input, &mut room), output);
+        } else {
+            convert_each(input, &mut room);
+            narrow(&room[..input.len()], output);
         }
     }
+}
+
+fn cast_from_f32<U: Element>(input: &[f32], output: &mut [U]) {
+    if U::TYPE == f32::TYPE { convert_each(input, output) } else { cast_part(input, output) }
+}
+
+/// Converts each element of `input` to the type `to`. The output has as many elements.
+pub(crate) fn cast(input: Numbers<'_>, to: Type, output: &mut [u8]) {
+    let output = Elements { bytes: output, size: to.size };
+    Parts::new(input.len, LONG_GRAIN).for_each(output, |range, part| {
+        with_type!(input.element, T => with_type!(to, U => cast_part::<T, U>(&input.span.host()[range], part.typed())));
+    });
+}
+
+/// Combines `data` with `right`, or takes its exponential if there is no operation.
+fn compute_floats<F: Element + num_traits::Float>(
+    op: Option<Arithmetic>,
+    data: &mut [F],
+    right: &[F],
+) {
+    let canonical = |result: F| rounded(result.to_float());
+    match op {
+        Some(Arithmetic::Add) => update_from(data, right, |a, b| canonical(a + b)),
+        Some(Arithmetic::Subtract) => update_from(data, right, |a, b| canonical(a - b)),
+        Some(Arithmetic::Multiply) => update_from(data, right, |a, b| canonical(a * b)),
+        Some(Arithmetic::Divide) => update_from(data, right, |a, b| canonical(a / b)),
+        None => vectorised!(for x in data {
+            *x = canonical(exponential(*x));
+        }),
+    }
+}
+
+/// An `f32` has more than twice the precision of a 16-bit float. So rounding first to `f32` and then to 16
+/// bits gives the same result as rounding once.
+fn compute_short_floats<T: Element>(op: Option<Arithmetic>, data: &mut [T], right: &[T]) {
+    let (mut room, mut right_room) = ([0.0; BLOCK_LEN], [0.0; BLOCK_LEN]);
+    let mut right = right.chunks(BLOCK_LEN);
+    for data in data.chunks_mut(BLOCK_LEN) {
+        let results = widened(data, &mut room);
+        compute_floats(op, results, widened(right.next().unwrap_or_default(), &mut right_room));
+        narrow(results, data);
+    }
+}
+
+fn compute_integers<W: Element>(op: Option<Arithmetic>, data: &mut [W], right: &[W]) {
+    fn on_words<W: Element>(data: &mut [W], right: &[W], f: impl Fn(u64, u64) -> u64) {
+        update_from(data, right, |a, b| W::from_word(f(a.to_word(), b.to_word())));
+    }
+    match op {
+        Some(Arithmetic::Add) => on_words(data, right, u64::wrapping_add),
+        Some(Arithmetic::Subtract) => on_words(data, right, u64::wrapping_sub),
+        Some(Arithmetic::Multiply) => on_words(data, right, u64::wrapping_mul),
+        _ => unreachable!("{op:?} is of floats"),
+    }
+}
+
+/// The form of the three functions above.
+type Compute<T> = fn(Option<Arithmetic>, &mut [T], &[T]);
+
+/// Combines a part of the data with the right operand of each element's segment.
+fn compute_by_segment<T: Element>(
+    compute: impl Fn(&mut [T], &[T]),
+    data: &mut [T],
+    segments: impl Iterator<Item = (usize, Range<usize>)>,
+    right: &[T],
+) {
+    let mut operands = vec![T::default(); data.len()];
+    // Neighbouring segments are computed together, so that short segments fill the vectors too.
+    let mut pending = 0..0;
+    for (segment, range) in segments {
+        if range.start != pending.end {
+            compute(&mut data[pending.clone()], &operands[pending.clone()]);
+            pending.start = range.start;
+        }
+        pending.end = range.end;
+        operands[range].fill(right[segment]);
+    }
+    compute(&mut data[pending.clone()], &operands[pending]);
+}
+
+fn apply<T: Element>(ApplyJob { function, left, output }: ApplyJob<'_>, compute: Compute<T>) {
+    let data = output.span.host::<T>();
+    let is_plain = matches!(function, Function::Arithmetic(_, _, None)) && !is_short_float(T::TYPE);
+    let parts = Parts::new(data.len(), if is_plain { LONG_GRAIN } else { GRAIN });
+    parts.for_each(data, |range, data| {
+        if let Some(left) = left {
+            data.copy_from_slice(&left.host()[range.clone()]);
+        }
+        match function {
+            Function::Exp => compute(None, data, &[]),
+            Function::Arithmetic(op, right, None) => compute(Some(op), data, &right.host()[range]),
+            Function::Arithmetic(op, right, Some(segments)) => {
+                let compute = |data: &mut [T], right: &[T]| compute(Some(op), data, right);
+                compute_by_segment(
+                    compute,
+                    data,
+                    Ranges::new(segments).within(range),
+                    right.host(),
+                );
+            }
+        }
+    });
 }
 
 impl HostJob for CastJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let Self { input, output } = self;
-        with_type!(output.element, U => match (input, output.span.host::<U>()) {
-            (Some(input), output) => with_type!(input.element, T => cast::<T, U>(input.span.host(), output)),
-            (None, output) => output.iter_mut().zip(0u64..).for_each(|(y, i)| *y = convert(i)),
+        let (to, output) = (self.output.element, self.output.span.host::<u8>());
+        if let Some(input) = self.input {
+            cast(input, to, output);
+            return Ok(());
+        }
+        let parts = Parts::new(output.len() / to.size, LONG_GRAIN);
+        parts.for_each(Elements { bytes: output, size: to.size }, |range, part| {
+            with_type!(to, U => for (element, index) in part.typed::<U>().iter_mut().zip(range) {
+                // Every index is a value of the type.
+                *element = if to.is_float() { U::from_float(index as i64 as f64) } else { U::from_word(index as u64) };
+            });
         });
         Ok(())
     }
@@ -84,14 +214,14 @@ impl HostJob for CastJob<'_> {
 
 impl HostJob for ApplyJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let Self { function, left, output } = self;
-        with_type!(output.element, T => {
-            let data = output.span.host::<T>();
-            if let Some(left) = left {
-                data.copy_from_slice(left.host());
-            }
-            apply(function, data);
-        });
+        let ty = self.output.element;
+        if is_short_float(ty) {
+            with_type!(ty, T => apply::<T>(self, compute_short_floats); f16, bf16);
+        } else if ty.is_float() {
+            with_type!(ty, T => apply::<T>(self, compute_floats); f32, f64);
+        } else {
+            with_word!(ty.size, W => apply::<W>(self, compute_integers));
+        }
         Ok(())
     }
 }

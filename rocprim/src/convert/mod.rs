@@ -12,6 +12,7 @@
 
 mod arithmetic;
 mod cast;
+pub(crate) mod exponential;
 #[cfg(gpu)]
 mod gpu;
 pub(crate) mod host;

@@ -1,52 +1,75 @@
 //! Gathers, scatters and other moves, on the CPU.
 
 use super::job::{
-    FirstOutOfRangeJob, GatherJob, InvertJob, RepeatJob, ReverseJob, ScatterJob, TransposeJob,
+    FirstOutOfRangeJob, GatherJob, InvertJob, Matrices, RepeatJob, ReverseJob, ScatterJob,
+    TransposeJob,
 };
 use crate::Result;
-use crate::runtime::host::{for_each_index, mover, with_word};
+use crate::runtime::host::{
+    Elements, GRAIN, LONG_GRAIN, Parts, first_where, for_each_block_of_indices, for_each_index,
+    repeat_bytes, vectorised, with_size, with_word,
+};
 use crate::runtime::job::HostJob;
 use crate::segments::host::Ranges;
-use crate::types::{Number, with_type};
+use crate::types::{Kind, Number};
+
+/// The parts of a move of `len` elements of `size` bytes.
+fn parts_to_move(len: usize, size: usize) -> Parts {
+    const BYTES_PER_STEP: usize = 16;
+    Parts::by_work(len, len * (size / BYTES_PER_STEP), GRAIN)
+}
 
 impl HostJob<Option<usize>> for FirstOutOfRangeJob<'_> {
     fn run_on_host(self) -> Result<Option<usize>> {
         let Self { indices, len } = self;
-        // `to_word` sign-extends a negative index, which makes it greater than `isize::MAX` and so
-        // out of range.
-        let len = len.min(isize::MAX as usize) as u64;
-        Ok(
-            with_type!(indices.element, I => indices.span.host::<I>().iter().position(|index| index.to_word() >= len)),
-        )
+        // Read as unsigned, a negative index is above every index of its type.
+        let greatest_index =
+            indices.element.mask() >> u32::from(indices.element.kind == Kind::Signed);
+        let Some(last) = len.checked_sub(1) else { return Ok((indices.len != 0).then_some(0)) };
+        Ok(Parts::new(indices.len, LONG_GRAIN).find_first(&|range| {
+            let found = with_word!(indices.element.size, W => {
+                let (part, last) = (&indices.span.host::<W>()[range.clone()], W::from_word(greatest_index.min(last as u64)));
+                vectorised!(first_where(part, |index| index > last))
+            });
+            found.map(|at| range.start + at)
+        }))
     }
 }
 
 impl HostJob for GatherJob<'_> {
     fn run_on_host(self) -> Result<()> {
         let Self { indices, payload, default } = self;
-        let (size, input, output) =
-            (payload.size, payload.input.host::<u8>(), payload.output.host::<u8>());
-        for_each_index(indices, |i, index| {
-            let element = &mut output[i * size..][..size];
-            match input.chunks_exact(size).nth(index) {
-                Some(found) => element.copy_from_slice(found),
-                None => element
-                    .chunks_exact_mut(default.len())
-                    .for_each(|part| part.copy_from_slice(default)),
-            }
+        let (size, input) = (payload.size, payload.input.host::<u8>());
+        let input_len = input.len() / size;
+        parts_to_move(indices.len, size).for_each(Elements::new(payload.output, size), |range, mut part| {
+            for_each_block_of_indices(indices, range, &mut |_, block| {
+                let output = part.take_front(block.len()).bytes;
+                with_size!(size => for (element, &index) in output.chunks_exact_mut(size).zip(block) {
+                    if index < input_len {
+                        element.copy_from_slice(&input[index * size..][..size]);
+                    } else {
+                        repeat_bytes(default, element);
+                    }
+                });
+            });
         });
         Ok(())
     }
 }
 
+/// One thread makes the moves in turn, since the last of repeated indices must win.
 impl HostJob for ScatterJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let len = self.payload.output.bytes() / self.payload.size;
-        let mut move_one = mover(self.payload);
-        for_each_index(self.indices, |i, index| {
-            if index < len {
-                move_one(index, i);
-            }
+        let Self { indices, payload } = self;
+        let (size, input, output) =
+            (payload.size, payload.input.host::<u8>(), payload.output.host::<u8>());
+        let output_len = output.len() / size;
+        for_each_block_of_indices(indices, 0..indices.len, &mut |first, block| {
+            with_size!(size => for (element, &index) in input[first * size..].chunks_exact(size).zip(block) {
+                if index < output_len {
+                    output[index * size..][..size].copy_from_slice(element);
+                }
+            });
         });
         Ok(())
     }
@@ -69,10 +92,17 @@ impl HostJob for InvertJob<'_> {
 
 impl HostJob for RepeatJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let (ranges, mut move_one) = (Ranges::new(&self.segments), mover(self.payload));
-        for segment in 0..ranges.count() {
-            ranges.get(segment).for_each(|position| move_one(position, segment));
-        }
+        let (ranges, size) = (Ranges::new(&self.segments), self.payload.size);
+        let (input, output) =
+            (self.payload.input.host::<u8>(), Elements::new(self.payload.output, size));
+        parts_to_move(ranges.extent(), size).for_each(output, |range, part| {
+            with_size!(size => for (segment, copies) in ranges.within(range) {
+                let element = &input[segment * size..][..size];
+                for copy in part.bytes[copies.start * size..copies.end * size].chunks_exact_mut(size) {
+                    copy.copy_from_slice(element);
+                }
+            });
+        });
         Ok(())
     }
 }
@@ -80,23 +110,87 @@ impl HostJob for RepeatJob<'_> {
 impl HostJob for ReverseJob<'_> {
     fn run_on_host(self) -> Result<()> {
         let Self { input, output, size } = self;
-        let bytes = output.host::<u8>();
-        if let Some(input) = input {
-            bytes.copy_from_slice(input.host());
-        }
-        bytes.reverse();
-        bytes.chunks_exact_mut(size).for_each(<[u8]>::reverse);
+        let (len, output) = (output.bytes() / size, Elements::new(output, size));
+        let Some(input) = input else {
+            let (front, back) = output.bytes.split_at_mut(len / 2 * size);
+            with_size!(size => for (a, b) in front.chunks_exact_mut(size).zip(back.rchunks_exact_mut(size)) {
+                a.swap_with_slice(b);
+            });
+            return Ok(());
+        };
+        Parts::by_work(len, input.bytes(), 4 * LONG_GRAIN).for_each(output, |range, part| {
+            let mirror = &input.host::<u8>()[..(len - range.start) * size];
+            with_size!(size => for (to, from) in part.bytes.chunks_exact_mut(size).zip(mirror.rchunks_exact(size)) {
+                to.copy_from_slice(from);
+            });
+        });
         Ok(())
     }
 }
 
 /// The number of input rows that are transposed at a time, so that the input and the output both
-/// stay in the cache.
+/// stay in the cache. A thread takes at least this many output rows too.
 const BAND: usize = 32;
+
+/// Transposes one part of each element, between the planes that hold that part.
+fn transpose_plane(job: &Layout, from: &[u8], to: &mut [u8]) {
+    let &Layout { rows, columns, batch, size, ref input, ref output } = job;
+    // The output's rows are counted through all its matrices.
+    let start_of =
+        |number: usize| number / columns * output.matrix_step + number % columns * output.row_step;
+    let row_bytes = (rows - 1) * output.element_step + size;
+    let are_in_order = (columns == 1 || output.row_step >= row_bytes)
+        && (batch == 1 || output.matrix_step >= start_of(columns - 1) + row_bytes);
+    let (count, end) = (batch * columns, to.len());
+    let grain = if are_in_order { BAND.max(GRAIN / rows) } else { count };
+    let offset_of = |part: usize| if part * grain < count { start_of(part * grain) } else { end };
+    Parts::new(count, grain).for_each_from(offset_of, to, |numbers, to| {
+        let first = start_of(numbers.start);
+        for matrix in numbers.start / columns..numbers.end.div_ceil(columns) {
+            let own = numbers.start.saturating_sub(matrix * columns)
+                ..columns.min(numbers.end - matrix * columns);
+            with_size!(size => for band in (0..rows).step_by(BAND) {
+                for column in own.clone() {
+                    let source = matrix * input.matrix_step + column * input.element_step;
+                    let target = matrix * output.matrix_step + column * output.row_step - first;
+                    for row in band..rows.min(band + BAND) {
+                        to[target + row * output.element_step..][..size]
+                            .copy_from_slice(&from[source + row * input.row_step..][..size]);
+                    }
+                }
+            });
+        }
+    });
+}
+
+/// A [`TransposeJob`] without its buffers.
+struct Layout {
+    rows: usize,
+    columns: usize,
+    batch: usize,
+    /// The bytes of one part of an element.
+    size: usize,
+    input: Steps,
+    output: Steps,
+}
+
+struct Steps {
+    element_step: usize,
+    row_step: usize,
+    matrix_step: usize,
+}
+
+impl<S> From<&Matrices<S>> for Steps {
+    fn from(&Matrices { element_step, row_step, matrix_step, .. }: &Matrices<S>) -> Self {
+        Self { element_step, row_step, matrix_step }
+    }
+}
 
 impl HostJob for TransposeJob<'_> {
     fn run_on_host(self) -> Result<()> {
         let TransposeJob { rows, columns, batch, part_size: size, parts, input, output } = self;
+        let layout =
+            Layout { rows, columns, batch, size, input: (&input).into(), output: (&output).into() };
         let (first, mut second) =
             (output.planes.0.host::<u8>(), output.planes.1.map(|plane| plane.host::<u8>()));
         for part in 0..parts {
@@ -108,21 +202,7 @@ impl HostJob for TransposeJob<'_> {
                 .as_deref_mut()
                 .filter(|_| part == 1)
                 .unwrap_or_else(|| &mut first[part * size..]);
-            for (matrix, band) in (0..batch)
-                .flat_map(|matrix| (0..rows).step_by(BAND).map(move |band| (matrix, band)))
-            {
-                for (column, row) in
-                    (0..columns).flat_map(|c| (band..rows.min(band + BAND)).map(move |r| (c, r)))
-                {
-                    let source = matrix * input.matrix_step
-                        + row * input.row_step
-                        + column * input.element_step;
-                    let target = matrix * output.matrix_step
-                        + column * output.row_step
-                        + row * output.element_step;
-                    to[target..][..size].copy_from_slice(&from[source..][..size]);
-                }
-            }
+            transpose_plane(&layout, from, to);
         }
         Ok(())
     }

@@ -1,29 +1,69 @@
 //! Binary search on the CPU.
 
-use rayon::prelude::*;
+use std::hint::select_unpredictable;
 
 use super::job::SearchJob;
 use crate::Result;
-use crate::runtime::host::{GRAIN, with_word};
+use crate::runtime::host::{Elements, Parts, SHORT_GRAIN, with_word};
 use crate::runtime::job::HostJob;
 use crate::segments::host::Ranges;
 use crate::sort::host::ranking;
-use crate::types::Number;
+use crate::types::Word;
+
+/// The searches that take their steps together, so that their reads of memory overlap.
+const GROUP_LEN: usize = 16;
+
+/// For each needle's rank, the number of keys that `is_before` it.
+fn search_group<W: Word>(
+    keys: &[W],
+    ranks: &[W],
+    is_before: impl Fn(W, W) -> bool,
+) -> [usize; GROUP_LEN] {
+    let (mut lows, mut len) = ([0; GROUP_LEN], keys.len());
+    // Each answer lies in `low..=low + len`.
+    while len != 0 {
+        let half = len / 2;
+        for (low, &rank) in lows.iter_mut().zip(ranks) {
+            *low =
+                select_unpredictable(is_before(keys[*low + half], rank), *low + len - half, *low);
+        }
+        len = half;
+    }
+    lows
+}
+
+fn search<W: Word>(job: SearchJob<'_>) {
+    let SearchJob { ref options, keys, needles, ref needle_segments, upper, positions } = job;
+    let (of_keys, of_needles) = (Ranges::new(&options.segments), Ranges::new(needle_segments));
+    let (rank, keys, needles) = (ranking::<W>(options), keys.host::<W>(), needles.span.host::<W>());
+    Parts::new(needles.len(), SHORT_GRAIN).for_each(
+        Elements::from(positions),
+        |range, mut positions| {
+            for (segment, own) in of_needles.within(range.clone()) {
+                let keys = &keys[of_keys.get(segment)];
+                for group in needles[range.clone()][own].chunks(GROUP_LEN) {
+                    let mut ranks = [W::zero(); GROUP_LEN];
+                    ranks.iter_mut().zip(group).for_each(|(own, &needle)| *own = rank(needle));
+                    let found = match upper {
+                        true => {
+                            search_group(keys, &ranks[..group.len()], |key, own| rank(key) <= own)
+                        }
+                        false => {
+                            search_group(keys, &ranks[..group.len()], |key, own| rank(key) < own)
+                        }
+                    };
+                    positions.take_front(group.len()).write(found.into_iter().map(|at| at as u64));
+                }
+            }
+            // Segments whose lengths were on the device may end before the needles do.
+            positions.bytes.fill(0);
+        },
+    );
+}
 
 impl HostJob for SearchJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let Self { ref options, keys, needles, ref needle_segments, upper, positions } = self;
-        let (of_keys, of_needles) = (Ranges::new(&options.segments), Ranges::new(needle_segments));
-        let (size, positions) = (positions.element.size, positions.span.host::<u8>());
-        positions[of_needles.extent() * size..].fill(0);
-        with_word!(options.key.size, W => for segment in 0..of_needles.count_to_visit() {
-            let (rank, keys, own) = (ranking::<W>(options), &keys.host::<W>()[of_keys.get(segment)], of_needles.get(segment));
-            let results = positions[own.start * size..own.end * size].par_chunks_mut(size);
-            results.zip(&needles.span.host::<W>()[own]).with_min_len(GRAIN).for_each(|(result, &needle)| {
-                let at = keys.partition_point(|&key| rank(key) < rank(needle) || (upper && rank(key) == rank(needle)));
-                with_word!(size, I => result.copy_from_slice(&I::from_word(at as u64).to_ne_bytes()));
-            });
-        });
+        with_word!(self.options.key.size, W => search::<W>(self));
         Ok(())
     }
 }

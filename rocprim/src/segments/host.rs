@@ -6,7 +6,7 @@ use super::Bounds;
 use super::job::{
     DescribeSegmentsJob, ImportJob, Imported, PlanSizes, SegmentField, SetLengthsJob, Summary,
 };
-use crate::runtime::host::{GRAIN, for_each_index, integer_writer};
+use crate::runtime::host::{Elements, GRAIN, Split, for_each_index};
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::Span;
 use crate::{Result, Segments};
@@ -56,33 +56,12 @@ impl HostJob for SetLengthsJob<'_> {
 
 impl HostJob for DescribeSegmentsJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let (ranges, mut write) = (Ranges::new(self.segments), integer_writer(self.output));
-        for segment in 0..ranges.count() {
-            let value = match self.field {
-                SegmentField::Begin => ranges.get(segment).start,
-                SegmentField::Length => ranges.get(segment).len(),
-            };
-            write(segment, value as u64);
-        }
+        let ranges = Ranges::new(self.segments);
+        Elements::from(self.output).write((0..ranges.count()).map(|segment| match self.field {
+            SegmentField::Begin => ranges.get(segment).start as u64,
+            SegmentField::Length => ranges.get(segment).len() as u64,
+        }));
         Ok(())
-    }
-}
-
-/// Mutable data that can be split in two at an element's index.
-pub(crate) trait Split: Send + Sized {
-    fn split(self, at: usize) -> (Self, Self);
-}
-
-impl<T: Send> Split for &mut [T] {
-    fn split(self, at: usize) -> (Self, Self) {
-        self.split_at_mut(at)
-    }
-}
-
-impl<A: Split, B: Split> Split for (A, B) {
-    fn split(self, at: usize) -> (Self, Self) {
-        let ((a, c), (b, d)) = (self.0.split(at), self.1.split(at));
-        ((a, b), (c, d))
     }
 }
 
@@ -106,6 +85,11 @@ impl<'a> Ranges<'a> {
         Self { count: segments.len(), stride, len: segments.longest(), offsets, first_end }
     }
 
+    /// The one range `0..len`.
+    pub(crate) fn whole(len: usize) -> Self {
+        Self { count: 1, stride: len, len, offsets: &[], first_end: 0 }
+    }
+
     /// Makes n ranges from n + 1 offsets.
     pub(crate) fn of_offsets(offsets: &'a [u32]) -> Self {
         Self { count: offsets.len() - 1, stride: 0, len: 0, offsets, first_end: 1 }
@@ -115,6 +99,7 @@ impl<'a> Ranges<'a> {
         self.count
     }
 
+    #[inline]
     pub(crate) fn get(self, segment: usize) -> Range<usize> {
         match self.offsets {
             [] => segment * self.stride..segment * self.stride + self.len,
@@ -144,6 +129,30 @@ impl<'a> Ranges<'a> {
     /// take no memory, so there can be billions of them.
     pub(crate) fn count_to_visit(self) -> usize {
         if self.offsets.is_empty() && self.len == 0 { 0 } else { self.count }
+    }
+
+    /// The number and the whole range of each segment that has an element among `indices`, in order.
+    #[inline]
+    pub(crate) fn overlapping(
+        self,
+        indices: Range<usize>,
+    ) -> impl Iterator<Item = (usize, Range<usize>)> + use<'a> {
+        (self.count_ending_by(indices.start)..self.count_to_visit())
+            .map(move |segment| (segment, self.get(segment)))
+            .take_while(move |(_, range)| range.start < indices.end)
+            .filter(|(_, range)| !range.is_empty())
+    }
+
+    /// Like [`overlapping`](Self::overlapping), but each range is cut to `indices`, and counts from their start.
+    #[inline]
+    pub(crate) fn within(
+        self,
+        indices: Range<usize>,
+    ) -> impl Iterator<Item = (usize, Range<usize>)> + use<'a> {
+        let Range { start, end } = indices;
+        self.overlapping(indices).map(move |(segment, range)| {
+            (segment, range.start.max(start) - start..range.end.min(end) - start)
+        })
     }
 
     /// Calls `work` with each segment's range and its part of `data`. Empty segments may be

@@ -1,105 +1,149 @@
 //! Selection, runs of equal keys and distinct keys, on the CPU.
 
+use std::cmp::Ordering;
+
 use super::job::{RunsJob, SelectJob, UniqueJob};
-use crate::runtime::host::{integer_writer, mover, with_word};
+use super::marks::Marks;
+use crate::runtime::host::{Elements, GRAIN, Parts, Split, update_from, vectorised, with_word};
 use crate::runtime::job::HostJob;
-use crate::runtime::memory::{Numbers, SpanMut, zeroed_vec};
+use crate::runtime::memory::{Numbers, Payload, SpanMut, zeroed_vec};
 use crate::segments::host::Ranges;
 use crate::sort::host::sort_indices;
-use crate::types::{Order, with_type};
-use crate::{Element, Integer, Result, Segments};
+use crate::types::{Number, Order, Word, with_type};
+use crate::{Compare, Element, Result};
 
-/// Splits the keys into runs of equal rank.
-fn runs_of<W: Integer>(keys: &[W], order: Order) -> impl Iterator<Item = &[W]> {
-    keys.chunk_by(move |a, b| order.rank(a.to_word()) == order.rank(b.to_word()))
+/// Marks the first key of each run. A run lies within one of the ranges.
+fn run_heads(keys: Numbers<'_>, nans_are_equal: bool, ranges: Ranges<'_>) -> Result<Marks> {
+    let order = Order::new(keys.element, false).with_nans_last(nans_are_equal);
+    Marks::new(keys.len, &|range, flags| {
+        with_word!(keys.element.size, W => {
+            let (order, keys) = (order.in_words::<W>(), keys.span.host::<W>());
+            let start = range.start.max(1);
+            let flags = &mut flags[start - range.start..];
+            vectorised!(for (flag, (&before, &key)) in flags.iter_mut().zip(keys[start - 1..].iter().zip(&keys[start..])) {
+                *flag = u8::from(order.rank(before) != order.rank(key));
+            });
+        });
+        let mut gap_start = 0;
+        for (_, segment) in ranges.overlapping(range.clone()) {
+            if let Some(head) = segment.start.checked_sub(range.start) {
+                flags[gap_start..head].fill(0);
+                flags[head] = 1;
+            }
+            gap_start = segment.end.min(range.end) - range.start;
+        }
+        flags[gap_start..].fill(0);
+    })
 }
 
 /// The key that stands for a run: the run's first key, or +0 for a run of zeros.
-fn key_of_run<W: Integer>(first: W, order: Order) -> W {
-    if order.is_float_zero(first.to_word()) { W::default() } else { first }
+fn key_of_run<W: Word>(first: W, order: Order<W>) -> W {
+    if order.is_float_zero(first) { W::zero() } else { first }
+}
+
+fn write_keys_at(keys: Numbers<'_>, starts: impl Iterator<Item = usize>, output: Elements<'_>) {
+    with_word!(keys.element.size, W => {
+        let (order, keys) = (Order::new(keys.element, false).in_words(), keys.span.host::<W>());
+        output.typed::<W>().iter_mut().zip(starts).for_each(|(key, start)| *key = key_of_run(keys[start], order));
+    });
 }
 
 /// Returns the n + 1 offsets that bound the n runs of `keys`.
 pub(crate) fn run_offsets(keys: Numbers<'_>, nans_are_equal: bool) -> Result<Vec<u32>> {
-    let order = Order::new(keys.element, false).with_nans_last(nans_are_equal);
-    with_word!(keys.element.size, W => {
-        let runs = || runs_of(keys.span.host::<W>(), order);
-        let mut offsets = zeroed_vec(runs().count() + 1)?;
-        for (number, run) in runs().enumerate() {
-            offsets[number + 1] = offsets[number] + run.len() as u32;
-        }
-        Ok(offsets)
-    })
+    let heads = run_heads(keys, nans_are_equal, Ranges::whole(keys.len))?;
+    let mut offsets = zeroed_vec(heads.count() + 1)?;
+    offsets[heads.count()] = keys.len as u32;
+    heads.for_each_group(&mut offsets[..], |starts, offsets| {
+        offsets.iter_mut().zip(starts).for_each(|(offset, &start)| *offset = start as u32);
+    });
+    Ok(offsets)
 }
 
 pub(crate) fn write_run_keys(keys: Numbers<'_>, starts: &[u32], output: SpanMut<'_>) {
-    let order = Order::new(keys.element, false);
-    with_word!(keys.element.size, W => for (unique, &start) in output.host::<W>().iter_mut().zip(starts) {
-        *unique = key_of_run(keys.span.host::<W>()[start as usize], order);
-    });
+    Parts::new(starts.len(), GRAIN).for_each(
+        Elements::new(output, keys.element.size),
+        |range, output| {
+            write_keys_at(keys, starts[range].iter().map(|&start| start as usize), output);
+        },
+    );
 }
 
-fn find_runs<W: Integer>(job: RunsJob<'_>) {
-    let order = Order::new(job.keys.element, false).with_nans_last(job.nans_are_equal);
-    let keys = job.keys.span.host::<W>();
-    let segments = job.segments.unwrap_or(Segments::whole(keys.len()));
-    let ranges = Ranges::new(&segments);
-    let mut unique_keys = job.unique_keys.map(SpanMut::host::<W>);
-    let mut move_value = job.first_values.map(mover);
-    let [mut write_start, mut write_length, mut write_run_count] =
-        [job.starts, job.lengths, job.runs_per_segment].map(|results| results.map(integer_writer));
+/// A payload's input and output. With no payload, both are empty.
+fn input_and_output(payload: Option<Payload<'_>>) -> (&[u8], Elements<'_>) {
+    payload
+        .map(|Payload { input, output, size }| (input.host(), Elements::new(output, size)))
+        .unwrap_or_default()
+}
 
-    let mut count = 0;
-    let segment_count =
-        if write_run_count.is_some() { ranges.count() } else { ranges.count_to_visit() };
-    for segment in 0..segment_count {
-        let (count_before, mut start) = (count, ranges.get(segment).start);
-        for run in runs_of(&keys[ranges.get(segment)], order) {
-            if let Some(unique_keys) = &mut unique_keys {
-                unique_keys[count] = key_of_run(run[0], order);
-            }
-            if let Some(move_value) = &mut move_value {
-                move_value(count, start);
-            }
-            if let Some(write) = &mut write_start {
-                write(count, start as u64);
-            }
-            if let Some(write) = &mut write_length {
-                write(count, run.len() as u64);
-            }
-            start += run.len();
-            count += 1;
+/// The length of each of the runs that begin at `starts`, which are consecutive heads.
+fn run_lengths<'a>(
+    heads: &'a Marks,
+    ranges: Ranges<'a>,
+    starts: &'a [usize],
+) -> impl Iterator<Item = u64> + 'a {
+    let mut segments = ranges.overlapping(starts[0]..usize::MAX);
+    let mut segment_end = 0;
+    starts.iter().enumerate().map(move |(number, &start)| {
+        if start >= segment_end {
+            segment_end = segments.next().expect("a head is in a segment").1.end;
         }
-        if let Some(write) = &mut write_run_count {
-            write(segment, (count - count_before) as u64);
-        }
-    }
-    if let Some(output) = job.count {
-        output.host()[0] = count as u64;
-    }
+        let next =
+            starts.get(number + 1).copied().or_else(|| heads.first_in(start + 1..segment_end));
+        (next.map_or(segment_end, |next| next.min(segment_end)) - start) as u64
+    })
 }
 
 impl HostJob for RunsJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        with_word!(self.keys.element.size, W => find_runs::<W>(self));
+        let keys = self.keys;
+        let ranges = self.segments.as_ref().map_or(Ranges::whole(keys.len), Ranges::new);
+        let heads = run_heads(keys, self.nans_are_equal, ranges)?;
+        let (values, first_values) = input_and_output(self.first_values);
+        let unique_keys = self.unique_keys.map(|span| Elements::new(span, keys.element.size));
+        let outputs = (
+            (unique_keys, first_values),
+            (self.starts.map(Elements::from), self.lengths.map(Elements::from)),
+        );
+        heads.for_each_group(
+            outputs,
+            |positions, ((unique_keys, first_values), (starts, lengths))| {
+                if let Some(unique_keys) = unique_keys {
+                    write_keys_at(keys, positions.iter().copied(), unique_keys);
+                }
+                first_values.gather(values, positions.iter().copied());
+                if let Some(starts) = starts {
+                    starts.write(positions.iter().map(|&start| start as u64));
+                }
+                if let Some(lengths) = lengths {
+                    lengths.write(run_lengths(&heads, ranges, positions));
+                }
+            },
+        );
+        if let Some(counts) = self.runs_per_segment {
+            let count_of = |segment| heads.count_in(ranges.get(segment)) as u64;
+            Elements::from(counts).write((0..ranges.count()).map(count_of));
+        }
+        if let Some(output) = self.count {
+            output.host()[0] = heads.count() as u64;
+        }
         Ok(())
     }
 }
 
-fn find_unique<W: Integer>(job: UniqueJob<'_>) -> Result<()> {
-    let (keys, order) = (job.keys.host::<W>(), Order::new(job.options.key, false));
+fn find_unique<W: Word>(job: UniqueJob<'_>) -> Result<()> {
+    let (keys, order) = (job.keys.host::<W>(), Order::new(job.options.key, false).in_words());
     let mut sorted = zeroed_vec(keys.len())?;
     sort_indices(&job.options, keys, &mut sorted);
     let unique_keys = job.unique_keys.host::<W>();
-    let [mut write_first, mut write_inverse, mut write_count] =
-        [job.first_indices, job.inverse, job.counts].map(integer_writer);
+    let [mut first_indices, mut inverse, mut counts] =
+        [job.first_indices, job.inverse, job.counts].map(Elements::from);
     let mut count = 0;
     for run in sorted.chunk_by(|[rank, _], [other, _]| rank == other) {
         let [_, first] = run[0];
         unique_keys[count] = key_of_run(keys[first as usize], order);
-        write_first(count, first);
-        write_count(count, run.len() as u64);
-        run.iter().for_each(|&[_, index]| write_inverse(index as usize, count as u64));
+        first_indices.set(count, first);
+        counts.set(count, run.len() as u64);
+        run.iter().for_each(|&[_, index]| inverse.set(index as usize, count as u64));
         count += 1;
     }
     job.count.host()[0] = count as u64;
@@ -112,25 +156,50 @@ impl HostJob for UniqueJob<'_> {
     }
 }
 
-fn select<T: Element>(job: SelectJob<'_>) {
-    let (tested, scalar) = (job.tested.span.host::<T>(), T::from_word(job.scalar));
-    let those_that = |pass: bool| {
-        (0..tested.len())
-            .filter(move |&i| job.compare.passes(tested[i].partial_cmp(&scalar)) == pass)
-    };
-    job.count.host()[0] = those_that(true).count() as u64;
-    if let Some(mut move_one) = job.payload.map(mover) {
-        let rest = those_that(false).take_while(|_| job.partition);
-        those_that(true).chain(rest).enumerate().for_each(|(to, from)| move_one(to, from));
-    }
-    if let Some(mut write) = job.indices.map(integer_writer) {
-        those_that(true).enumerate().for_each(|(to, i)| write(to, i as u64));
-    }
+/// Sets each flag to whether its element passes the comparison with `scalar`.
+fn compare_each<T: Element>(tested: &[T], compare: Compare, scalar: T, flags: &mut [u8]) {
+    let outcomes = [Some(Ordering::Less), Some(Ordering::Equal), Some(Ordering::Greater), None];
+    let [if_less, if_equal, if_greater, if_unordered] =
+        outcomes.map(|outcome| compare.passes(outcome));
+    update_from(flags, tested, move |_, element| {
+        let (is_less, is_equal, is_greater) =
+            (element < scalar, element == scalar, element > scalar);
+        let is_unordered = !(is_less | is_equal | is_greater);
+        u8::from(
+            is_less & if_less
+                | is_equal & if_equal
+                | is_greater & if_greater
+                | is_unordered & if_unordered,
+        )
+    });
 }
 
 impl HostJob for SelectJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        with_type!(self.tested.element, T => select::<T>(self));
+        let Self { tested, compare, scalar, partition, payload, indices, count } = self;
+        let selected = Marks::new(tested.len, &|range, flags| {
+            with_type!(tested.element, T => {
+                compare_each::<T>(&tested.span.host()[range], compare, T::from_word(scalar), flags);
+            });
+        })?;
+        count.host()[0] = selected.count() as u64;
+        let (input, output) = input_and_output(payload);
+        let (front, back) = output.split(selected.count());
+        selected.for_each_group(
+            (front, indices.map(Elements::from)),
+            |positions, (output, indices)| {
+                output.gather(input, positions.iter().copied());
+                if let Some(indices) = indices {
+                    indices.write(positions.iter().map(|&position| position as u64));
+                }
+            },
+        );
+        if partition {
+            let rejected = selected.complement();
+            rejected.for_each_group(back, |positions, output| {
+                output.gather(input, positions.iter().copied())
+            });
+        }
         Ok(())
     }
 }

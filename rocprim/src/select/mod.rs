@@ -13,6 +13,7 @@
 mod gpu;
 pub(crate) mod host;
 mod job;
+mod marks;
 mod runs;
 mod unique;
 

@@ -1,58 +1,41 @@
 //! Sorts and merges on the CPU. Keys are handled as unsigned words of their size.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::job::{ArgsortJob, Column, FirstUnsortedJob, MergeJob, SortJob, SortOptions};
-use crate::runtime::host::{GRAIN, with_word};
+use crate::runtime::host::{
+    Elements, GRAIN, LONG_GRAIN, Parts, copy_bytes, first_pair_where, vectorised, with_size,
+    with_word,
+};
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::{Results, SpanMut, zeroed_vec};
-use crate::segments::host::{Ranges, Split};
-use crate::types::{Number, Order};
-use crate::{Integer, Result, Segments};
+use crate::segments::host::Ranges;
+use crate::types::{Number, Order, Word};
+use crate::{Result, Segments};
 
-/// A mutable slice of opaque elements of `size` bytes each. `size` may be 0.
-struct Elements<'a> {
-    bytes: &'a mut [u8],
-    size: usize,
-}
-
-impl Split for Elements<'_> {
-    fn split(self, at: usize) -> (Self, Self) {
-        let (left, right) = self.bytes.split_at_mut(at * self.size);
-        (Self { bytes: left, size: self.size }, Self { bytes: right, size: self.size })
+/// Copies a column's input, if it has one, to its output. Returns the output and the spare buffer.
+fn output_and_spare(column: Option<Column<'_>>) -> (Elements<'_>, Elements<'_>) {
+    let Some(Column { size, input, output, spare }) = column else { return Default::default() };
+    let bytes = output.host();
+    if let Some(input) = input {
+        copy_bytes(input.host(), bytes);
     }
-}
-
-impl<'a> Elements<'a> {
-    /// Copies a column's input, if it has one, to its output. Returns the output and the spare
-    /// buffer.
-    fn of(column: Option<Column<'a>>) -> (Self, Self) {
-        let Some(Column { size, input, output, spare }) = column else {
-            return (Self { bytes: &mut [], size: 0 }, Self { bytes: &mut [], size: 0 });
-        };
-        let bytes = output.host();
-        if let Some(input) = input {
-            bytes.copy_from_slice(input.host());
-        }
-        (Self { bytes, size }, Self { bytes: spare.map_or(&mut [], SpanMut::host), size })
-    }
-
-    fn words<W: Integer>(self) -> &'a mut [W] {
-        bytemuck::cast_slice_mut(self.bytes)
-    }
+    (Elements { bytes, size }, Elements { bytes: spare.map_or(&mut [], SpanMut::host), size })
 }
 
 /// Returns a function from a key to its rank, which is the unsigned integer that the sort compares.
-pub(crate) fn ranking<W: Integer>(
+pub(crate) fn ranking<W: Word>(
     options: &SortOptions,
-) -> impl Fn(W) -> u64 + Copy + Sync + use<W> {
-    let (order, bits) = (
-        Order::new(options.key, options.descending).with_nans_last(options.nans_last),
-        options.bits.clone(),
-    );
-    let mask = u64::MAX.checked_shr(64 - bits.len() as u32).unwrap_or(0);
-    let shift = bits.start % 64;
-    move |key| order.rank(key.to_word()) >> shift & mask
+) -> impl Fn(W) -> W + Copy + Send + Sync + use<W> {
+    let order = Order::new(options.key, options.descending)
+        .with_nans_last(options.nans_last)
+        .in_words::<W>();
+    let Range { start, end } = options.bits;
+    let below = |bit: u32| u64::MAX.checked_shr(64 - bit).unwrap_or(0);
+    let mask = W::from_word(below(end) & !below(start));
+    move |key| order.rank(key) & mask
 }
 
 /// Sorts keys that have no values, by all their bits.
@@ -60,61 +43,70 @@ pub(crate) fn ranking<W: Integer>(
 /// Stability then matters only for a float's two zeros, which tie but have different bits. So this
 /// function moves the zeros to the front in their original order, sorts the other keys with an
 /// unstable sort, and rotates the zeros into place.
-fn sort_bare<W: Integer>(order: Order, keys: &mut [W]) {
+fn sort_bare<W: Word>(order: Order<W>, keys: &mut [W]) {
     let mut zero_count = 0;
     for position in 0..keys.len() {
-        if order.is_float_zero(keys[position].to_word()) {
+        if order.is_float_zero(keys[position]) {
             keys.swap(zero_count, position);
             zero_count += 1;
         }
     }
-    let recode = |keys: &mut [W], f: fn(Order, u64) -> u64| {
-        keys.par_iter_mut()
-            .with_min_len(GRAIN)
-            .for_each(|key| *key = W::from_word(f(order, key.to_word())));
-    };
-    let others = &mut keys[zero_count..];
-    recode(others, Order::encode);
-    others.par_sort_unstable();
-    recode(others, Order::decode);
-    let before_zeros = others.partition_point(|key| order.rank(key.to_word()) < order.rank(0));
+    let (others, parts) = (zero_count..keys.len(), Parts::new(keys.len() - zero_count, LONG_GRAIN));
+    let others = &mut keys[others];
+    parts.for_each(&mut *others, |_, part| {
+        part.iter_mut().for_each(|key| *key = order.encode(*key))
+    });
+    if others.len() < GRAIN {
+        others.sort_unstable()
+    } else {
+        others.par_sort_unstable()
+    }
+    parts.for_each(&mut *others, |_, part| {
+        part.iter_mut().for_each(|key| *key = order.decode(*key))
+    });
+    let before_zeros = others.partition_point(|&key| order.rank(key) < order.rank(W::zero()));
     keys[..zero_count + before_zeros].rotate_left(zero_count);
 }
 
 /// Fills `order` with the `[rank, index]` pair of each key, and sorts the pairs within each
 /// segment.
-pub(crate) fn sort_indices<W: Integer>(options: &SortOptions, keys: &[W], order: &mut [[u64; 2]]) {
+pub(crate) fn sort_indices<W: Word>(options: &SortOptions, keys: &[W], order: &mut [[u64; 2]]) {
     let rank = ranking(options);
-    let numbered = order.par_iter_mut().zip(keys).enumerate().with_min_len(GRAIN);
-    numbered.for_each(|(i, (item, &key))| *item = [rank(key), i as u64]);
+    Parts::new(keys.len(), GRAIN).for_each(&mut *order, |range, part| {
+        for (item, index) in part.iter_mut().zip(range) {
+            *item = [rank(keys[index]).to_word(), index as u64];
+        }
+    });
+    let key = |&[rank, index]: &[u64; 2]| u128::from(rank) << 64 | u128::from(index);
     Ranges::new(&options.segments).for_each(order, |_, part| {
-        part.par_sort_unstable_by_key(|&[rank, i]| u128::from(rank) << 64 | u128::from(i));
+        if part.len() < GRAIN / 4 {
+            part.sort_unstable_by_key(key)
+        } else {
+            part.par_sort_unstable_by_key(key)
+        }
     });
 }
 
 fn permute(data: Elements<'_>, order: &[[u64; 2]], copy: &mut [u8]) {
-    let (size, copy) = (data.size, &mut copy[..data.bytes.len()]);
-    if size == 0 {
-        return;
-    }
-    copy.copy_from_slice(data.bytes);
-    let moves = data.bytes.par_chunks_mut(size).zip(order).with_min_len(GRAIN);
-    moves.for_each(|(element, &[_, from])| {
-        element.copy_from_slice(&copy[from as usize * size..][..size])
+    let copy = &mut copy[..data.bytes.len()];
+    copy_bytes(data.bytes, copy);
+    Parts::new(order.len(), GRAIN).for_each(data, |range, part| {
+        part.gather(copy, order[range].iter().map(|&[_, from]| from as usize));
     });
 }
 
 /// An LSD radix sort that alternates between two buffers, and needs no other memory.
-fn sort_with_spare<'a, W: Integer>(
+fn sort_with_spare<'a, W: Word>(
     options: &SortOptions,
     mut from: (&'a mut [W], Elements<'a>),
     mut to: (&'a mut [W], Elements<'a>),
 ) {
-    let (rank, size) = (ranking(options), from.1.size);
+    let (rank, size) = (ranking::<W>(options), from.1.size);
     // The number of passes is even, so the result ends up in the buffer that held the input.
     for pass in 0..options.bits.len().div_ceil(16) * 2 {
-        let digit = |key| usize::from((rank(key) >> (8 * pass)) as u8);
-        let mut next = [0; 256];
+        let digit =
+            |key: W| usize::from((rank(key).to_word() >> options.bits.start >> (8 * pass)) as u8);
+        let mut next = [0usize; 256];
         from.0.iter().for_each(|&key| next[digit(key)] += 1);
         next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
         for (i, &key) in from.0.iter().enumerate() {
@@ -127,27 +119,29 @@ fn sort_with_spare<'a, W: Integer>(
     }
 }
 
-fn sort<W: Integer>(job: SortJob<'_>) -> Result<()> {
+fn sort<W: Word>(job: SortJob<'_>) -> Result<()> {
     let SortJob { ref options, keys, values } = job;
     let ranges = Ranges::new(&options.segments);
     if keys.spare.is_some() {
         let ((keys, spare_keys), (values, spare_values)) =
-            (Elements::of(Some(keys)), Elements::of(values));
-        let buffers = ((keys.words::<W>(), values), (spare_keys.words::<W>(), spare_values));
+            (output_and_spare(Some(keys)), output_and_spare(values));
+        let buffers = ((keys.typed::<W>(), values), (spare_keys.typed::<W>(), spare_values));
         ranges.for_each(buffers, |_, (data, spare)| sort_with_spare(options, data, spare));
     } else if values.is_none() && !options.nans_last && options.bits == (0..options.key.bits()) {
-        let order = Order::new(options.key, options.descending);
-        ranges.for_each(Elements::of(Some(keys)).0.words::<W>(), |_, part| sort_bare(order, part));
+        let order = Order::new(options.key, options.descending).in_words();
+        ranges.for_each(output_and_spare(Some(keys)).0.typed::<W>(), |_, part| {
+            sort_bare(order, part)
+        });
     } else {
         // Allocate first, so that running out of memory leaves the outputs unchanged.
         let mut order = zeroed_vec(options.len)?;
         let mut copy = zeroed_vec(
             options.len * keys.size.max(values.as_ref().map_or(0, |values| values.size)),
         )?;
-        let keys = Elements::of(Some(keys)).0;
+        let keys = output_and_spare(Some(keys)).0;
         sort_indices::<W>(options, bytemuck::cast_slice(keys.bytes), &mut order);
         permute(keys, &order, &mut copy);
-        permute(Elements::of(values).0, &order, &mut copy);
+        permute(output_and_spare(values).0, &order, &mut copy);
     }
     Ok(())
 }
@@ -190,23 +184,61 @@ pub(crate) fn write_indices(
     });
 }
 
+/// Merges into the positions `range` of the result. Sets `sides` to whether each key came from the second
+/// input, and returns the first position that was read in each input.
+fn merge_part<W: Word>(
+    [first, second]: [&[W]; 2],
+    order: Order<W>,
+    (range, merged): (Range<usize>, &mut [W]),
+    sides: &mut [bool],
+) -> [usize; 2] {
+    let takes_second = |a: usize, b: usize| order.rank(second[b]) < order.rank(first[a]);
+    // Merge path: how many of the keys before this part come from the first input.
+    let (mut low, mut high) =
+        (range.start.saturating_sub(second.len()), range.start.min(first.len()));
+    while low < high {
+        let middle = low.midpoint(high);
+        (low, high) = if takes_second(middle, range.start - middle - 1) {
+            (low, middle)
+        } else {
+            (middle + 1, high)
+        };
+    }
+    let (mut a, mut b) = (low, range.start - low);
+    for (key, side) in merged.iter_mut().zip(sides) {
+        if a < first.len() && b < second.len() {
+            *side = takes_second(a, b);
+            *key = std::hint::select_unpredictable(*side, second[b], first[a]);
+        } else {
+            *side = a == first.len();
+            *key = if *side { second[b] } else { first[a] };
+        }
+        (a, b) = (a + usize::from(!*side), b + usize::from(*side));
+    }
+    [low, range.start - low]
+}
+
 impl HostJob for MergeJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let (element, size) = (self.inputs[0].0.element, self.value_size);
-        let (order, merged_values) = (
-            Order::new(element, self.descending).with_nans_last(self.nans_last),
-            self.values.host::<u8>(),
-        );
-        let values = self.inputs.map(|input| input.1.host::<u8>());
-        with_word!(element.size, W => {
-            let (keys, mut next) = (self.inputs.map(|input| input.0.span.host::<W>()), [0, 0]);
-            for (i, merged) in self.keys.host::<W>().iter_mut().enumerate() {
-                let rank = |side: usize| keys[side].get(next[side]).map(|key| order.rank(key.to_word()));
-                let side = usize::from(rank(0).is_none_or(|first| rank(1).is_some_and(|second| second < first)));
-                *merged = keys[side][next[side]];
-                merged_values[i * size..][..size].copy_from_slice(&values[side][next[side] * size..][..size]);
-                next[side] += 1;
+        let Self { descending, nans_last, inputs, keys, values: merged_values, value_size: size } =
+            self;
+        let (element, len) = (inputs[0].0.element, inputs[0].0.len + inputs[1].0.len);
+        let order = Order::new(element, descending).with_nans_last(nans_last);
+        let values = inputs.map(|input| input.1.host::<u8>());
+        let outputs = (Elements::new(keys, element.size), Elements::new(merged_values, size));
+        Parts::new(len, GRAIN / 2).for_each(outputs, |range, (keys, merged_values)| {
+            let mut sides = vec![false; range.len()];
+            let [mut a, mut b] = with_word!(element.size, W => {
+                merge_part::<W>(inputs.map(|input| input.0.span.host()), order.in_words(), (range, keys.typed()), &mut sides)
+            });
+            if size == 0 {
+                return;
             }
+            with_size!(size => for (value, side) in merged_values.bytes.chunks_exact_mut(size).zip(sides) {
+                let position = std::hint::select_unpredictable(side, b, a);
+                value.copy_from_slice(&values[usize::from(side)][position * size..][..size]);
+                (a, b) = (a + usize::from(!side), b + usize::from(side));
+            });
         });
         Ok(())
     }
@@ -216,11 +248,20 @@ impl HostJob<Option<usize>> for FirstUnsortedJob<'_> {
     fn run_on_host(self) -> Result<Option<usize>> {
         let Self { ref options, keys } = self;
         let ranges = Ranges::new(&options.segments);
-        let mut pairs =
-            (0..ranges.count_to_visit()).flat_map(|segment| ranges.get(segment).skip(1));
-        Ok(with_word!(options.key.size, W => {
-            let (rank, keys) = (ranking::<W>(options), keys.host::<W>());
-            pairs.find(|&i| rank(keys[i - 1]) > rank(keys[i]))
+        Ok(Parts::new(ranges.extent(), LONG_GRAIN).find_first(&|part| {
+            with_word!(options.key.size, W => {
+                let (rank, keys) = (ranking::<W>(options), keys.host::<W>());
+                vectorised!({
+                    for (_, segment) in ranges.overlapping(part.clone()) {
+                        let (start, end) = (part.start.max(segment.start + 1), part.end.min(segment.end));
+                        let found = first_pair_where(&keys[start - 1..], &keys[start..end], |a, b| rank(a) > rank(b));
+                        if let Some(at) = found {
+                            return Some(start + at);
+                        }
+                    }
+                    None
+                })
+            })
         }))
     }
 }

@@ -5,110 +5,225 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::job::TopJob;
-use crate::runtime::host::{GRAIN, with_word};
+use crate::Result;
+use crate::runtime::host::{
+    Elements, GRAIN, LONG_GRAIN, Parts, first_where, vectorised, with_word,
+};
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
 use crate::sort::host::ranking;
-use crate::types::Number;
-use crate::{Integer, Result};
+use crate::types::Word;
 
 /// A key's rank and its index in its segment.
 type Candidate = [u64; 2];
 
 /// The least length of the buffer in which `select` collects candidates. With a shorter buffer, a
 /// small k would spend its time starting one quickselect after another.
-const LEAST_ROOM: usize = 1024;
+const LEAST_ROOM: usize = 32;
+/// Where threads share one segment, each part has at least this many keys for each wanted key.
+const KEYS_PER_WANTED_TO_SHARE: usize = 64;
+/// Past this position, one key is found by `nth`, which needs no buffer of that length.
+const FAR_POSITION: usize = 64;
 /// Segments differ in length, so each thread gets several groups of segments to balance the load.
 const GROUPS_FOR_EACH_THREAD: usize = 4;
+/// A pass of `nth` counts keys by this many bits. The passes end once `FEW_KEYS` are left.
+const DIGIT_BITS: u32 = 11;
+const FEW_KEYS: usize = 2048;
 
-/// Returns the candidates at the positions `kept` of the stable sort of `ranks`.
+fn as_number(&[rank, index]: &Candidate) -> u128 {
+    u128::from(rank) << 64 | u128::from(index)
+}
+
+/// Moves the best `count` keys of `range` to the front of `room`, in no order. `range` must have that many keys.
 ///
 /// Candidates collect in `room`. Whenever `room` is full, a quickselect discards all but the best
-/// `kept.end`. So `room` must hold either all the candidates, or at least `2 * kept.end`.
-fn select<'a>(
-    ranks: impl Iterator<Item = u64>,
-    kept: &Range<usize>,
+/// `count`. So `room` must hold either all the keys, or at least `2 * count`.
+fn select<W: Word>(
+    keys: &[W],
+    rank: impl Fn(W) -> W + Copy,
+    (range, count): (Range<usize>, usize),
+    room: &mut [Candidate],
+) {
+    let candidate = |index: usize| [rank(keys[index]).to_word(), index as u64];
+    let mut filled = room.len().min(range.len());
+    room.iter_mut().zip(range.clone()).for_each(|(place, index)| *place = candidate(index));
+    let mut next = range.start + filled;
+    loop {
+        let &mut [worst, _] = room[..filled].select_nth_unstable_by_key(count - 1, as_number).1;
+        if next == range.end {
+            return;
+        }
+        let (worst, rest, end) = (W::from_word(worst), &mut room[count..], range.end);
+        let added;
+        (next, added) =
+            vectorised!(collect_where(keys, next..end, |key| rank(key) < worst, rest, candidate));
+        filled = count + added;
+    }
+}
+
+/// Fills `room` with the candidates of the first keys of `range` that pass a test. Returns the index after the
+/// last key that was tested, and the number of candidates.
+#[inline(always)]
+fn collect_where<W: Word>(
+    keys: &[W],
+    Range { start: mut next, end }: Range<usize>,
+    test: impl Fn(W) -> bool + Copy,
+    room: &mut [Candidate],
+    candidate: impl Fn(usize) -> Candidate,
+) -> (usize, usize) {
+    // Where one key passes, its neighbours often do. So they are tested one by one.
+    const NEIGHBOURS: usize = 64;
+    let mut filled = 0;
+    while let Some(skipped) = first_where(&keys[next..end], test) {
+        let near = next + skipped..end.min(next + skipped + NEIGHBOURS);
+        next = near.end;
+        for index in near.filter(|&index| test(keys[index])) {
+            let Some(place) = room.get_mut(filled) else { return (index, filled) };
+            *place = candidate(index);
+            filled += 1;
+        }
+    }
+    (end, filled)
+}
+
+/// Returns the candidates at the positions `kept` of the stable sort of `keys`. `room` is as for `select`.
+fn first_sorted<'a, W: Word>(
+    keys: &[W],
+    rank: impl Fn(W) -> W + Copy + Sync,
+    kept: Range<usize>,
     room: &'a mut [Candidate],
 ) -> &'a [Candidate] {
-    let last = kept.end - 1;
-    let mut filled = 0;
-    let mut worst_kept = [u64::MAX; 2];
-    for (rank, index) in ranks.zip(0..) {
-        if [rank, index] > worst_kept {
-            continue;
-        }
-        if filled == room.len() {
-            worst_kept = *room.select_nth_unstable(last).1;
-            filled = kept.end;
-        }
-        room[filled] = [rank, index];
-        filled += 1;
+    let count = kept.end;
+    let fair_share = keys.len().div_ceil(GROUPS_FOR_EACH_THREAD * rayon::current_num_threads());
+    let parts =
+        Parts::new(keys.len(), fair_share.max(LONG_GRAIN).max(KEYS_PER_WANTED_TO_SHARE * count));
+    if !parts.is_shared() {
+        select(keys, rank, (0..keys.len(), count), room);
+    } else {
+        let best_of = |range: Range<usize>| {
+            let (mut best, count) =
+                (vec![[0; 2]; (2 * count).max(LEAST_ROOM)], count.min(range.len()));
+            select(keys, rank, (range, count), &mut best);
+            best.truncate(count);
+            best
+        };
+        let mut best: Vec<Candidate> = parts.map(&best_of).flatten().collect();
+        best.select_nth_unstable_by_key(count - 1, as_number);
+        room[..count].copy_from_slice(&best[..count]);
     }
-    let (before, ..) = room[..filled].select_nth_unstable(last);
-    if kept.len() > 1 {
-        before.sort_unstable();
+    match kept.len() {
+        1 => {}
+        2..GRAIN => room[..count].sort_unstable_by_key(as_number),
+        _ => room[..count].par_sort_unstable_by_key(as_number),
     }
-    &room[kept.clone()]
+    &room[kept]
 }
 
-/// Returns the index of the element at `position` in the stable sort of `ranks`. Each rank has
-/// `bytes` significant bytes. This is a radix select, which allocates nothing.
-fn nth(ranks: impl Iterator<Item = u64> + Clone, bytes: usize, mut position: usize) -> u64 {
-    let mut prefix = 0;
-    for shift in (0..8 * bytes).step_by(8).rev() {
-        let mut counts = [0usize; 256];
-        for high in ranks.clone().map(|rank| rank >> shift).filter(|high| high >> 8 == prefix) {
-            counts[usize::from(high as u8)] += 1;
-        }
+/// Returns the index of the key at `position` in the stable sort of `keys`. This is a radix select: each pass
+/// narrows a range of ranks that holds the key.
+fn nth<W: Word>(
+    keys: &[W],
+    rank: impl Fn(W) -> W + Copy + Send + Sync,
+    mut position: usize,
+) -> usize {
+    let grain =
+        keys.len().div_ceil(GROUPS_FOR_EACH_THREAD * rayon::current_num_threads()).max(GRAIN);
+    let parts = Parts::new(keys.len(), grain);
+    let widest =
+        |(low, high): (W, W), (least, greatest): (W, W)| (low.min(least), high.max(greatest));
+    let nothing = (W::max_value(), W::zero());
+    let extent_of = |range: Range<usize>| {
+        vectorised!(
+            keys[range].iter().fold(nothing, |extent, &key| widest(extent, (rank(key), rank(key))))
+        )
+    };
+    let (mut low, mut high) = parts.map(&extent_of).fold(nothing, widest);
+    let mut keys_left = keys.len();
+    while keys_left > FEW_KEYS && low < high {
+        let (first, width) = (low.to_word(), (high - low).to_word());
+        let shift = (width.ilog2() + 1).saturating_sub(DIGIT_BITS);
+        let count_digits = |range: Range<usize>| {
+            let mut counts = vec![0usize; 1 << DIGIT_BITS];
+            for offset in keys[range].iter().map(|&key| rank(key).to_word().wrapping_sub(first)) {
+                if offset <= width {
+                    counts[(offset >> shift) as usize % (1 << DIGIT_BITS)] += 1;
+                }
+            }
+            counts
+        };
+        let sets: Vec<Vec<usize>> = parts.map(&count_digits).collect();
         let mut digit = 0;
-        while position >= counts[digit] {
-            position -= counts[digit];
-            digit += 1;
+        loop {
+            keys_left = sets.iter().map(|counts| counts[digit]).sum();
+            let Some(later) = position.checked_sub(keys_left) else { break };
+            (position, digit) = (later, digit + 1);
         }
-        prefix = prefix << 8 | digit as u64;
+        let offset = (digit as u64) << shift;
+        (low, high) = (
+            W::from_word(first + offset),
+            W::from_word(first + width.min(offset | ((1 << shift) - 1))),
+        );
     }
-    let mut ties = ranks.zip(0..).filter(|&(rank, _)| rank == prefix);
-    ties.nth(position).expect("they were counted").1
+    let is_left = move |key: W| (low <= rank(key)) & (rank(key) <= high);
+    if keys_left > FEW_KEYS {
+        let mut ties = (0..keys.len()).filter(|&index| is_left(keys[index]));
+        return ties.nth(position).expect("the ties were counted");
+    }
+    let collect = |range: Range<usize>| {
+        let mut found = vec![[0; 2]; keys_left];
+        let (room, candidate) =
+            (&mut found[..], |index: usize| [rank(keys[index]).to_word(), index as u64]);
+        let (_, count) = vectorised!(collect_where(keys, range, is_left, room, candidate));
+        found.truncate(count);
+        found
+    };
+    let mut left: Vec<Candidate> = parts.map(&collect).flatten().collect();
+    left.select_nth_unstable_by_key(position, as_number).1[1] as usize
 }
 
-fn top<W: Integer>(job: TopJob<'_>) -> Result<()> {
+fn top<W: Word>(job: TopJob<'_>) -> Result<()> {
     let TopJob { ref options, kept, keys, indices, .. } = job;
     let (ranges, rank) = (Ranges::new(&options.segments), ranking::<W>(options));
     let most_groups = GROUPS_FOR_EACH_THREAD * rayon::current_num_threads();
-    let group_len = ranges.count().div_ceil(most_groups.min(options.len.div_ceil(GRAIN).max(1)));
-    let is_one_far_key = kept.len() == 1 && kept.end > LEAST_ROOM / 2;
+    let group_len =
+        ranges.count().div_ceil(most_groups.min(options.len.div_ceil(GRAIN / 2).max(1)));
+    let groups = Parts::new(ranges.count(), group_len);
+    let is_one_far_key = kept.len() == 1 && kept.end > FAR_POSITION;
     let room_len = if is_one_far_key { 1 } else { (2 * kept.end).max(LEAST_ROOM) };
     let room_len = room_len.min(options.segments.longest().max(1));
     // Allocate first, so that running out of memory leaves the outputs unchanged.
-    let mut rooms = zeroed_vec::<Candidate>(ranges.count().div_ceil(group_len) * room_len)?;
+    let mut rooms = zeroed_vec::<Candidate>(groups.count() * room_len)?;
 
     let (input, index_size) = (keys.input.host::<W>(), indices.element.size);
-    let best = keys.output.host::<W>().par_chunks_mut(group_len * kept.len());
-    let indices = indices.span.host::<u8>().par_chunks_mut(group_len * kept.len() * index_size);
-    let groups = best.zip(indices).zip(rooms.par_chunks_mut(room_len)).enumerate();
-    groups.for_each(|(group, ((best, indices), room))| {
-        let segments = group * group_len..ranges.count().min((group + 1) * group_len);
-        let mut results = best.iter_mut().zip(indices.chunks_mut(index_size));
-        for segment in segments {
-            let keys = &input[ranges.get(segment)];
-            let ranks = keys.iter().map(|&key| rank(key));
-            let found = kept.start..kept.end.min(keys.len());
-            let winners = if found.is_empty() {
-                &[][..]
-            } else if is_one_far_key {
-                &[[0, nth(ranks, size_of::<W>(), kept.start)]]
-            } else {
-                select(ranks, &found, room)
-            };
-            let padding = std::iter::repeat((W::default(), u64::MAX));
-            let padded = winners.iter().map(|&[_, from]| (keys[from as usize], from)).chain(padding);
-            for ((winner, from), (key, index)) in padded.take(kept.len()).zip(&mut results) {
-                *key = winner;
-                with_word!(index_size, I => index.copy_from_slice(&I::from_word(from).to_ne_bytes()));
+    let best = keys.output.host::<W>().chunks_mut(group_len * kept.len());
+    let indices = indices.span.host::<u8>().chunks_mut(group_len * kept.len() * index_size);
+    let mut tasks: Vec<_> = best.zip(indices).zip(rooms.chunks_mut(room_len)).collect();
+    groups.for_each_from(
+        |group| group,
+        &mut tasks[..],
+        |segments, task| {
+            let ((best, indices), room) = &mut task[0];
+            let mut indices = Elements { bytes: indices, size: index_size };
+            for (segment, best) in segments.zip(best.chunks_mut(kept.len())) {
+                let keys = &input[ranges.get(segment)];
+                let found = kept.start..kept.end.min(keys.len());
+                let winners = if found.is_empty() {
+                    &[][..]
+                } else if is_one_far_key {
+                    &[[0, nth(keys, rank, kept.start) as u64]]
+                } else {
+                    first_sorted(keys, rank, found, room)
+                };
+                best[winners.len()..].fill(W::zero());
+                best.iter_mut()
+                    .zip(winners)
+                    .for_each(|(key, &[_, from])| *key = keys[from as usize]);
+                let sources = winners.iter().map(|&[_, from]| from);
+                indices.take_front(kept.len()).write(sources.chain(std::iter::repeat(u64::MAX)));
             }
-        }
-    });
+        },
+    );
     Ok(())
 }
 

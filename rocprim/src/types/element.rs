@@ -16,6 +16,12 @@ pub trait Element: sealed::Number + Pod + Default + Debug + PartialOrd + Send + 
 /// An integer [`Element`], which can hold indices.
 pub trait Integer: Element + Ord {}
 
+/// An integer that holds the bits of an element. The host back end uses the unsigned integer of the
+/// element's size, so that a vector register has as many lanes as it can.
+pub(crate) trait Word: Integer + num_traits::PrimInt {}
+
+impl<W: Integer + num_traits::PrimInt> Word for W {}
+
 /// A floating-point [`Element`].
 pub trait Float: Element {}
 

@@ -5,8 +5,8 @@ mod error;
 mod order;
 
 pub(crate) use element::sealed::{Kind, Number, Type};
-pub(crate) use element::with_type;
 pub use element::{Element, Float, Integer, Offset};
+pub(crate) use element::{Word, with_type};
 pub(crate) use error::LENGTH_LIMIT;
 pub use error::{Error, Fault, Refused, Result};
 pub(crate) use order::Order;

@@ -1,18 +1,19 @@
 //! Maps the bits of a key to an unsigned *code*, such that codes compare as their keys do.
 
-use super::{Kind, Type};
+use super::{Kind, Type, Word};
 
+/// Keys and codes are held in words of type `W`, which must be at least as wide as the key.
 #[derive(Clone, Copy)]
-pub(crate) struct Order {
+pub(crate) struct Order<W = u64> {
     /// A mask of all the key's bits.
-    pub all: u64,
+    pub all: W,
     /// The bits that are inverted in every key.
-    flip: u64,
+    flip: W,
     /// The sign bit of a float. It is 0 for an integer.
-    sign: u64,
+    sign: W,
     /// A mask of a float's other bits, which are inverted in negative keys. It is 0 for an integer.
-    pub magnitude: u64,
-    pub infinity: u64,
+    pub magnitude: W,
+    pub infinity: W,
     nans_last: bool,
 }
 
@@ -31,6 +32,16 @@ impl Order {
         }
     }
 
+    /// The same order on narrower words.
+    #[inline]
+    pub(crate) fn in_words<W: Word>(self) -> Order<W> {
+        let [all, flip, sign, magnitude, infinity] =
+            [self.all, self.flip, self.sign, self.magnitude, self.infinity].map(W::from_word);
+        Order { all, flip, sign, magnitude, infinity, nans_last: self.nans_last }
+    }
+}
+
+impl<W: Word> Order<W> {
     /// With `nans_last`, every NaN has the greatest [`rank`](Self::rank).
     #[inline]
     pub(crate) fn with_nans_last(self, nans_last: bool) -> Self {
@@ -38,45 +49,46 @@ impl Order {
     }
 
     #[inline]
-    fn reflect(self, bits: u64) -> u64 {
-        bits ^ if bits & self.sign == 0 { 0 } else { self.magnitude }
+    fn reflect(self, bits: W) -> W {
+        bits ^ if bits & self.sign == W::zero() { W::zero() } else { self.magnitude }
     }
 
     /// The code of a key. The mapping is one to one, so -0 comes just before +0. Bits above the
     /// key's width are ignored.
     #[inline]
-    pub(crate) fn encode(self, bits: u64) -> u64 {
+    pub(crate) fn encode(self, bits: W) -> W {
         self.reflect(bits & self.all) ^ self.flip
     }
 
-    pub(crate) fn decode(self, code: u64) -> u64 {
+    #[inline]
+    pub(crate) fn decode(self, code: W) -> W {
         self.reflect(code ^ self.flip)
     }
 
     /// The code by which a sort compares keys. Unlike in `encode`, -0 and +0 are equal.
     #[inline]
-    pub(crate) fn rank(self, bits: u64) -> u64 {
-        if self.nans_last && self.is_nan(bits) {
-            return self.all;
-        }
-        self.encode(if bits == self.sign { 0 } else { bits })
-    }
-
-    pub(crate) fn is_float_zero(self, bits: u64) -> bool {
-        self.sign != 0 && bits & self.magnitude == 0
+    pub(crate) fn rank(self, bits: W) -> W {
+        let code = self.encode(if bits == self.sign { W::zero() } else { bits });
+        if self.nans_last & self.is_nan(bits) { self.all } else { code }
     }
 
     #[inline]
-    pub(crate) fn is_nan(self, bits: u64) -> bool {
+    pub(crate) fn is_float_zero(self, bits: W) -> bool {
+        self.sign != W::zero() && bits & self.magnitude == W::zero()
+    }
+
+    #[inline]
+    pub(crate) fn is_nan(self, bits: W) -> bool {
         bits & self.magnitude > self.infinity
     }
 
-    pub(crate) fn canonical_nan(self) -> u64 {
+    #[inline]
+    pub(crate) fn canonical_nan(self) -> W {
         self.infinity | self.infinity >> 1
     }
 
     /// The lowest code that does not belong to a NaN.
-    pub(crate) fn lowest_number(self) -> u64 {
+    pub(crate) fn lowest_number(self) -> W {
         self.magnitude ^ self.infinity
     }
 }

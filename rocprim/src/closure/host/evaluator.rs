@@ -280,8 +280,8 @@ impl<'a> Evaluator<'a> {
             Op::Field(Place::Table(input, indices), offset) => {
                 let table = self.values.input(input);
                 with_word!(ty.size, W => match type_of(indices).size {
-                    4 => read_table::<W, u32>(table, self.column(indices).lanes(), offset as usize, result),
-                    _ => read_table::<W, u64>(table, self.column(indices).lanes(), offset as usize, result),
+                    4 => read_table::<W, u32>(table, self.column(indices), offset as usize, result),
+                    _ => read_table::<W, u64>(table, self.column(indices), offset as usize, result),
                 });
             }
             Op::Field(place, offset) => {
@@ -378,18 +378,26 @@ impl<'a> Evaluator<'a> {
 
 /// Reads the field at `offset` of the element that each lane's index names. `table` has the bytes of the
 /// elements, and the size of one.
-fn read_table<W: Pod, I: Copy + Into<u64>>(
-    table: (&[u8], usize),
-    indices: &[I],
+fn read_table<W: Pod, I: Pod + Into<u64>>(
+    (bytes, size): (&[u8], usize),
+    indices: &Column,
     offset: usize,
     result: Target<'_>,
 ) {
-    let (bytes, size) = table;
     let len = (bytes.len() / size) as u64;
-    result.set(|lane| {
-        let index: u64 = indices[lane].into();
-        let field =
-            || pod_read_unaligned(&bytes[index as usize * size + offset..][..size_of::<W>()]);
+    let word_size = size_of::<W>();
+    if let (0, 0, Ok(words)) =
+        (offset % word_size, size % word_size, bytemuck::try_cast_slice::<u8, W>(bytes))
+    {
+        // An index of `len` is past the words, whatever the field.
+        let (first, stride) = (offset / word_size, size / word_size);
+        let word_at =
+            move |index: I| words.get(index.into().min(len) as usize * stride + first).copied();
+        return result.map(indices, move |index: I| word_at(index).unwrap_or(W::zeroed()));
+    }
+    result.map(indices, move |index: I| {
+        let index: u64 = index.into();
+        let field = || pod_read_unaligned(&bytes[index as usize * size + offset..][..word_size]);
         if index < len { field() } else { W::zeroed() }
     });
 }

@@ -10,6 +10,7 @@ use bytemuck::{bytes_of, pod_read_unaligned};
 use crate::Element;
 use crate::closure::program::FloatSum;
 use crate::fold::host::floats::CompensatedSum;
+use crate::runtime::host::{fold_in_lanes, vectorised};
 use crate::types::with_type;
 
 /// A chunk's part of the segment that reaches the chunk's end.
@@ -43,11 +44,13 @@ fn scan_as<T: Element>(offset: usize, items: &mut [u8], is_head: &[bool], mut ca
 /// The sum of one field of some items of `size` bytes.
 pub(super) fn sum(field: FloatSum, items: &[u8], size: usize) -> f64 {
     let fields = items.chunks_exact(size).map(|item| &item[field.offset..]);
-    match field.ty.size {
-        // An `f64` has bits enough for the rounding errors of a chunk of `f32`s.
-        4 => {
-            fields.fold(-0.0, |sum, bytes| sum + f64::from(pod_read_unaligned::<f32>(&bytes[..4])))
+    // An `f64` has bits enough for the rounding errors of a chunk of `f32`s.
+    let widen = |bytes: [u8; 4]| f64::from(f32::from_ne_bytes(bytes));
+    match (field.ty.size, size) {
+        (4, 4) => {
+            vectorised!(fold_in_lanes::<16, _, _>(items.as_chunks().0, -0.0, widen, |a, b| a + b))
         }
+        (4, _) => fields.fold(-0.0, |sum, bytes| sum + widen(pod_read_unaligned(&bytes[..4]))),
         _ => sum_of(fields.map(|bytes| pod_read_unaligned(&bytes[..8]))),
     }
 }

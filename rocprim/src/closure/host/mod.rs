@@ -1,5 +1,5 @@
 //! The host back end for closures. Each algorithm interprets the program on one chunk of items at a
-//! time. All but the histogram run their chunks in parallel, on rayon.
+//! time, and runs its chunks in parallel.
 
 mod evaluator;
 mod float_sums;
@@ -22,9 +22,10 @@ use self::items::{Functions, Outputs};
 use super::job::{ClosureJob, Work};
 use super::program::{Closure, Function};
 use crate::Result;
-use crate::histogram::host::bin_finder;
+use crate::histogram::host::{BinFinder, count_in_parts};
 use crate::runtime::host::GRAIN;
 use crate::runtime::job::HostJob;
+use crate::types::{Type, with_type};
 
 /// The indices of a chunk, clamped to `len`.
 fn chunk_range(chunk: usize, len: usize) -> Range<usize> {
@@ -78,16 +79,22 @@ fn select(arguments: &Arguments<'_>, outputs: Outputs<'_>) -> usize {
     counts.iter().sum()
 }
 
-fn histogram(arguments: &Arguments<'_>, bin_of: impl Fn(u64) -> Option<usize>, counts: &mut [u64]) {
-    counts.fill(0);
-    let mut functions = Functions::new(arguments);
-    for block in blocks(0..arguments.len) {
-        let kept = functions.kept_items(block);
-        let samples = kept
-            .chunks(arguments.item_bytes())
-            .map(|item| bytemuck::pod_read_unaligned(&item[..8]));
-        samples.filter_map(&bin_of).for_each(|bin| counts[bin] += 1);
-    }
+fn histogram(
+    arguments: &Arguments<'_>,
+    (sample, finder): (Type, BinFinder<'_>),
+    counts: &mut [u64],
+) -> Result<()> {
+    count_in_parts(arguments.len, counts, &|range, counts| {
+        let mut functions = Functions::new(arguments);
+        for block in blocks(range) {
+            let kept = functions.kept_items(block);
+            with_type!(sample, T => for item in kept.chunks(arguments.item_bytes()) {
+                if let Some(bin) = finder.bin_of(bytemuck::pod_read_unaligned::<T>(&item[..size_of::<T>()])) {
+                    counts[bin] += 1;
+                }
+            });
+        }
+    })
 }
 
 /// Applies a function to pairs of numbers, each given as its bits in a `u64`. The function must
@@ -128,7 +135,7 @@ impl HostJob for ClosureJob<'_> {
             Work::Totals { is_reduction } => totals::run(arguments, is_reduction, outputs),
             Work::Scan(form) => scan::scan(arguments, form, outputs)?,
             Work::Histogram { sample, bins, counts } => {
-                histogram(arguments, bin_finder(sample, Some(bins)), counts.host());
+                histogram(arguments, (sample, BinFinder::new(sample, Some(bins))), counts.host())?;
             }
             Work::Sort { key_bytes, sorted, .. } => {
                 let order = match key_bytes {

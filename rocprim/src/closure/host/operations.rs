@@ -10,9 +10,10 @@ use num_traits::{
 
 use super::lanes::Lanes;
 use crate::closure::program::{Binary, Unary};
+use crate::convert::exponential::exponential;
 use crate::convert::host as convert;
 use crate::fold::host::floats::SplitFloat;
-use crate::runtime::host::with_word;
+use crate::runtime::host::{vectorised, with_word};
 use crate::types::{Number, Order, Type, with_type};
 use crate::{Element, Integer};
 
@@ -48,7 +49,17 @@ impl Target<'_> {
     /// Sets each lane from the lane's number.
     pub(super) fn set<U: Pod>(self, f: impl Fn(usize) -> U) {
         let results = self.column.lanes_mut();
-        self.lanes.for_each(|lane| results[lane] = f(lane));
+        match self.lanes {
+            Lanes::Range(range) => {
+                results[range.clone()]
+                    .iter_mut()
+                    .zip(range)
+                    .for_each(|(result, lane)| *result = f(lane));
+            }
+            Lanes::Listed(lanes) => {
+                lanes.iter().for_each(|&lane| results[usize::from(lane)] = f(lane.into()))
+            }
+        }
     }
 
     /// Sets each lane from the same lane of three columns. A range has a loop with no bounds checks, which
@@ -63,18 +74,30 @@ impl Target<'_> {
         let Lanes::Range(range) = self.lanes else {
             return self.set(|lane| f(a[lane], b[lane], c[lane]));
         };
-        let operands = a[range.clone()].iter().zip(&b[range.clone()]).zip(&c[range.clone()]);
-        for (result, ((&a, &b), &c)) in self.column.lanes_mut()[range].iter_mut().zip(operands) {
-            *result = f(a, b, c);
+        let (a, b, c) = (&a[range.clone()], &b[range.clone()], &c[range.clone()]);
+        let results = &mut self.column.lanes_mut()[range];
+        // The narrow types are rare, and a second copy of their loops would lengthen the build.
+        if const { size_of::<B>() >= 4 } {
+            vectorised!(set_each(results, (a, b, c), f));
+        } else {
+            set_each(results, (a, b, c), f);
         }
     }
 
-    fn map<T: Pod, U: Pod>(self, a: &Column, f: impl Fn(T) -> U) {
-        self.zip_three([a; 3], |a: T, _: T, _: T| f(a));
+    pub(super) fn map<T: Pod, U: Pod>(self, a: &Column, f: impl Fn(T) -> U) {
+        self.zip_three(
+            [a; 3],
+            #[inline(always)]
+            move |a: T, _: T, _: T| f(a),
+        );
     }
 
     fn zip<T: Pod, U: Pod>(self, a: &Column, b: &Column, f: impl Fn(T, T) -> U) {
-        self.zip_three([a, b, b], |a: T, b: T, _: T| f(a, b));
+        self.zip_three(
+            [a, b, b],
+            #[inline(always)]
+            move |a: T, b: T, _: T| f(a, b),
+        );
     }
 
     /// Shifts or rotates each lane. A uniform amount has a loop of its own, since a CPU may have no
@@ -82,16 +105,27 @@ impl Target<'_> {
     fn shift<T: Integer>(self, a: &Column, amounts: &Column, f: impl Fn(T, u32) -> T) {
         if amounts.is_uniform {
             let amount = amounts.lanes::<T>()[0].to_word() as u32;
-            self.map(a, |a: T| f(a, amount));
+            self.map(a, move |a: T| f(a, amount));
         } else {
             self.zip(a, amounts, |a: T, amount| f(a, amount.to_word() as u32));
         }
     }
 }
 
+#[inline(always)]
+fn set_each<A: Pod, B: Pod, C: Pod, U>(
+    results: &mut [U],
+    (a, b, c): (&[A], &[B], &[C]),
+    f: impl Fn(A, B, C) -> U,
+) {
+    for (result, ((&a, &b), &c)) in results.iter_mut().zip(a.iter().zip(b).zip(c)) {
+        *result = f(a, b, c);
+    }
+}
+
 /// A float type, and the type in which its arithmetic is done.
 trait Widening: Element {
-    type Wide: num_traits::Float;
+    type Wide: Element + num_traits::Float;
     fn widen(self) -> Self::Wide;
     fn narrow(wide: Self::Wide) -> Self;
 }
@@ -252,12 +286,12 @@ fn float_unary<T: Widening>(op: Unary, a: &Column, result: Target<'_>) {
         Unary::ArcTangent => result.map(a, widened::<T>(Float::atan)),
         Unary::HyperbolicSine => result.map(a, widened::<T>(Float::sinh)),
         Unary::HyperbolicCosine => result.map(a, widened::<T>(Float::cosh)),
-        Unary::Exponential => result.map(a, widened::<T>(Float::exp)),
+        Unary::Exponential => result.map(a, widened::<T>(exponential)),
         Unary::Logarithm => result.map(a, widened::<T>(Float::ln)),
         Unary::HyperbolicTangent => result.map(a, widened::<T>(Float::tanh)),
         Unary::CanonicalNan => {
             let nan = convert::rounded::<T>(f64::NAN);
-            result.map(a, |a: T| if a.widen().is_nan() { nan } else { a });
+            result.map(a, move |a: T| if a.widen().is_nan() { nan } else { a });
         }
         Unary::Significand => result.map(a, |a: f64| SplitFloat::of(a).significand),
         Unary::Exponent => result.map(a, |a: f64| SplitFloat::of(a).exponent as f64),

@@ -1,7 +1,7 @@
 //! A chain of every index in each of many ranges, by load-balancing search.
 //!
 //! A running sum of the ranges' lengths says where each range's items *stop* in the chain. An item finds
-//! its range by a binary search of those stops. A table gives the range of every 128th item, which
+//! its range by a binary search of those stops. A table gives the range of every 32nd item, which
 //! leaves that search only a few steps.
 
 use super::search::first_above;
@@ -10,7 +10,7 @@ use crate::closure::expr::Expr;
 use crate::{DeviceSlice, DeviceVec, Error, Integer, Offset, Result, Stream, expr};
 
 /// The items for each entry of the table.
-const TILE_LEN: u64 = 128;
+const TILE_LEN: u64 = 32;
 
 /// # Closure: expand
 impl Stream {
@@ -18,7 +18,7 @@ impl Stream {
     /// `begins[r]..ends[r]`, in order. Ranges may overlap, or be empty. Waits once, for the total length.
     ///
     /// The device shares the items evenly among its threads, however uneven the ranges are. The chain
-    /// holds 8 bytes for each range, and 4 bytes for every 128 items.
+    /// holds 8 bytes for each range, and 4 bytes for every 32 items.
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;

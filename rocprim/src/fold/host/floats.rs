@@ -22,6 +22,7 @@ impl CompensatedSum {
         Self { rounded: number, excess: 0.0 }
     }
 
+    #[inline]
     pub(crate) fn plus(self, other: Self) -> Self {
         let (a, b) = (self.rounded, other.rounded);
         let rounded = a + b;
@@ -30,6 +31,7 @@ impl CompensatedSum {
         Self { rounded, excess: self.excess + (other.excess + excess) }
     }
 
+    #[inline]
     pub(crate) fn value(self) -> f64 {
         // Once the sum has been infinite, `excess` is a NaN and must be ignored.
         if self.excess.is_finite() { self.rounded - self.excess } else { self.rounded }
@@ -52,6 +54,7 @@ impl SplitFloat {
         Self { significand, exponent: exponent.into() }
     }
 
+    #[inline]
     pub(crate) fn times(self, other: Self) -> Self {
         let product = self.significand * other.significand;
         let is_small = product.abs() < 0.5;
@@ -61,6 +64,7 @@ impl SplitFloat {
         }
     }
 
+    #[inline]
     pub(crate) fn value(self) -> f64 {
         const PAST_EVERY_FLOAT: i64 = 4096;
         libm::ldexp(

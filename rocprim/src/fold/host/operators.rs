@@ -1,10 +1,11 @@
 //! The operators of scans and reductions on the CPU, each with its accumulator type.
 
 use super::floats::{CompensatedSum, SplitFloat};
-use crate::convert::host::rounded;
+use crate::convert::host::{BLOCK_LEN, is_short_float, rounded, widened};
 use crate::fold::job::FoldOptions;
 use crate::fold::op::Op;
-use crate::types::Order;
+use crate::runtime::host::{first_where, fold_in_lanes, with_word};
+use crate::types::{Number, Order, Word};
 use crate::{Element, Pod};
 
 /// An operator, with the accumulator type `Total` that it works in.
@@ -20,7 +21,37 @@ pub(super) trait Fold: Copy + Send + Sync {
     fn join(self, a: Self::Total, b: Self::Total) -> Self::Total;
     fn load<T: Element>(self, element: T) -> Self::Total;
     fn store<T: Element>(self, total: Self::Total) -> T;
+
+    /// Whether a running total may be computed in parts, as the carry into a part joined with the part's own
+    /// running total.
+    const SCANS_IN_PARTS: bool = true;
+
+    /// The total of a slice, by a loop that can be vectorised.
+    #[inline(always)]
+    fn total_of<T: Element>(self, elements: &[T]) -> Self::Total {
+        if !is_short_float(T::TYPE) || elements.len() < LANES {
+            return self.total_in_lanes(elements);
+        }
+        let (mut total, mut room) = (self.identity(), [0.0; BLOCK_LEN]);
+        for block in elements.chunks(BLOCK_LEN) {
+            total = self.join(total, self.total_in_lanes(widened(block, &mut room)));
+        }
+        total
+    }
+
+    #[inline(always)]
+    fn total_in_lanes<T: Element>(self, elements: &[T]) -> Self::Total {
+        fold_in_lanes::<LANES, _, _>(
+            elements,
+            self.identity(),
+            |element| self.load(element),
+            |a, b| self.join(a, b),
+        )
+    }
 }
+
+/// Enough independent totals to hide the latency of an addition.
+const LANES: usize = 16;
 
 /// Integer sums and products, in a wrapping `u64`. Its low bits are the right result for every
 /// narrower type, signed or not.
@@ -31,17 +62,31 @@ pub(super) struct Wrapping {
 
 impl Fold for Wrapping {
     type Total = u64;
+    #[inline]
     fn identity(self) -> u64 {
         self.multiply.into()
     }
+    #[inline]
     fn join(self, a: u64, b: u64) -> u64 {
         if self.multiply { a.wrapping_mul(b) } else { a.wrapping_add(b) }
     }
+    #[inline]
     fn load<T: Element>(self, element: T) -> u64 {
         element.to_word()
     }
+    #[inline]
     fn store<T: Element>(self, total: u64) -> T {
         T::from_word(total)
+    }
+    #[inline(always)]
+    fn total_of<T: Element>(self, elements: &[T]) -> u64 {
+        assert!(!T::TYPE.is_float());
+        let words = elements.iter().map(|element| element.to_word());
+        if self.multiply {
+            words.fold(1, u64::wrapping_mul)
+        } else {
+            words.fold(0, u64::wrapping_add)
+        }
     }
 }
 
@@ -52,18 +97,22 @@ pub(super) struct NarrowFloatSum;
 
 impl Fold for NarrowFloatSum {
     type Total = f64;
+    #[inline]
     fn identity(self) -> f64 {
         -0.0
     }
     fn empty(self) -> f64 {
         0.0
     }
+    #[inline]
     fn join(self, a: f64, b: f64) -> f64 {
         a + b
     }
+    #[inline]
     fn load<T: Element>(self, element: T) -> f64 {
         element.to_float()
     }
+    #[inline]
     fn store<T: Element>(self, total: f64) -> T {
         rounded(total)
     }
@@ -75,18 +124,24 @@ pub(super) struct WideFloatSum;
 
 impl Fold for WideFloatSum {
     type Total = CompensatedSum;
+    /// A part's own sum could overflow where the running sum does not.
+    const SCANS_IN_PARTS: bool = false;
+    #[inline]
     fn identity(self) -> CompensatedSum {
         CompensatedSum::NOTHING
     }
     fn empty(self) -> CompensatedSum {
         CompensatedSum::of(0.0)
     }
+    #[inline]
     fn join(self, a: CompensatedSum, b: CompensatedSum) -> CompensatedSum {
         a.plus(b)
     }
+    #[inline]
     fn load<T: Element>(self, element: T) -> CompensatedSum {
         CompensatedSum::of(element.to_float())
     }
+    #[inline]
     fn store<T: Element>(self, total: CompensatedSum) -> T {
         rounded(total.value())
     }
@@ -97,17 +152,29 @@ pub(super) struct FloatProduct;
 
 impl Fold for FloatProduct {
     type Total = SplitFloat;
+    #[inline]
     fn identity(self) -> SplitFloat {
         SplitFloat::of(1.0)
     }
+    #[inline]
     fn join(self, a: SplitFloat, b: SplitFloat) -> SplitFloat {
         a.times(b)
     }
+    #[inline]
     fn load<T: Element>(self, element: T) -> SplitFloat {
         SplitFloat::of(element.to_float())
     }
+    #[inline]
     fn store<T: Element>(self, total: SplitFloat) -> T {
         rounded(total.value())
+    }
+    #[inline(always)]
+    fn total_in_lanes<T: Element>(self, elements: &[T]) -> SplitFloat {
+        // The product of this many elements is within the range of an `f64`.
+        let group_len = if T::TYPE.size == 8 { 1 } else { 6 };
+        let products =
+            elements.chunks(group_len).map(|group| group.iter().map(|x| x.to_float()).product());
+        products.map(SplitFloat::of).fold(self.identity(), SplitFloat::times)
     }
 }
 
@@ -121,25 +188,46 @@ impl Winning {
         Self(Order::new(options.input, options.op == Op::Min))
     }
 
-    /// Like `load`, but the two zeros get the same code.
-    pub(super) fn rank<T: Element>(self, element: T) -> u64 {
-        let bits = element.to_word();
-        if self.0.is_nan(bits) { self.0.all } else { self.0.rank(bits) }
+    /// The rank of the winner, and its first position. The two zeros tie. There must be a word.
+    #[inline(always)]
+    pub(super) fn first_winner<W: Word>(self, words: &[W]) -> (u64, usize) {
+        let order = self.0.with_nans_last(true).in_words::<W>();
+        let best = words.iter().fold(W::zero(), |best, &word| best.max(order.rank(word)));
+        (
+            best.to_word(),
+            first_where(words, |word| order.rank(word) == best).expect("a word is the best"),
+        )
     }
+}
+
+/// The code of an element's bits, for [`Winning`].
+#[inline(always)]
+fn winning_code<W: Word>(order: Order<W>, bits: W) -> W {
+    if order.is_nan(bits) { order.all } else { order.encode(bits) }
 }
 
 impl Fold for Winning {
     type Total = u64;
+    #[inline]
     fn identity(self) -> u64 {
         self.0.lowest_number()
     }
+    #[inline]
     fn join(self, a: u64, b: u64) -> u64 {
         a.max(b)
     }
+    #[inline]
     fn load<T: Element>(self, element: T) -> u64 {
-        let bits = element.to_word();
-        if self.0.is_nan(bits) { self.0.all } else { self.0.encode(bits) }
+        winning_code(self.0, element.to_word())
     }
+    #[inline(always)]
+    fn total_of<T: Element>(self, elements: &[T]) -> u64 {
+        with_word!(T::TYPE.size, W => {
+            let (order, words) = (self.0.in_words::<W>(), bytemuck::cast_slice::<T, W>(elements));
+            words.iter().fold(order.lowest_number(), |best, &bits| best.max(winning_code(order, bits))).to_word()
+        })
+    }
+    #[inline]
     fn store<T: Element>(self, code: u64) -> T {
         let bits = self.0.decode(code);
         T::from_word(if self.0.is_nan(bits) { self.0.canonical_nan() } else { bits })

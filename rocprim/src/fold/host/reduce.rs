@@ -1,76 +1,112 @@
 //! Reductions on the CPU.
 
+use std::cmp::Reverse;
 use std::ops::Range;
-
-use rayon::prelude::*;
 
 use super::operators::{Fold, Winning, with_fold};
 use crate::fold::job::{FoldOptions, ReduceByKeyJob, ReduceJob};
-use crate::runtime::host::GRAIN;
+use crate::runtime::host::{Elements, LONG_GRAIN, Parts, vectorised, with_word};
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::{Results, Span, SpanMut};
 use crate::segments::host::Ranges;
 use crate::select::host::{run_offsets, write_run_keys};
-use crate::types::{Number, with_type};
+use crate::types::{Word, with_type};
 use crate::{Element, Result};
 
-/// Reduces `range` as a parallel tree. The range is halved until each part has at most `GRAIN`
-/// elements, and `short` reduces each part. The tree depends only on the range's length, so floats
-/// give the same bits with any number of threads.
-fn halving<A: Send>(
-    range: Range<usize>,
-    short: &(impl Fn(Range<usize>) -> A + Sync),
-    join: &(impl Fn(A, A) -> A + Sync),
-) -> A {
-    if range.len() <= GRAIN {
-        return short(range);
-    }
-    let middle = range.start + range.len() / 2;
-    let (a, b) = rayon::join(
-        || halving(range.start..middle, short, join),
-        || halving(middle..range.end, short, join),
-    );
-    join(a, b)
+/// Groups of segments, for a thread each. A segment costs about as much as this many more elements would.
+fn groups_of(ranges: Ranges<'_>) -> Parts {
+    const ELEMENTS_PER_SEGMENT: usize = 16;
+    Parts::by_work(
+        ranges.count(),
+        ranges.extent() + ELEMENTS_PER_SEGMENT * ranges.count(),
+        LONG_GRAIN,
+    )
 }
 
-fn reduce<T: Element>(
+/// Sets each total to the fold of one range, from `first` on. Threads share a range that is longer than a part.
+fn fold_ranges<T: Element, F: Fold>(
+    fold: F,
+    input: &[T],
+    (ranges, first): (Ranges<'_>, usize),
+    totals: &mut [F::Total],
+) {
+    vectorised!(for (total, segment) in totals.iter_mut().zip(first..) {
+        let elements = &input[ranges.get(segment)];
+        *total = if elements.len() <= LONG_GRAIN {
+            fold.total_of(elements)
+        } else {
+            fold_in_parts(fold, elements)
+        };
+    });
+}
+
+#[inline(never)]
+fn fold_in_parts<T: Element, F: Fold>(fold: F, elements: &[T]) -> F::Total {
+    let total_of = |part: Range<usize>| {
+        let mut total = [fold.identity()];
+        fold_ranges(fold, &elements[part.clone()], (Ranges::whole(part.len()), 0), &mut total);
+        total[0]
+    };
+    Parts::new(elements.len(), LONG_GRAIN)
+        .map(&total_of)
+        .fold(fold.identity(), |a, b| fold.join(a, b))
+}
+
+fn reduce<F: Fold>(
     options: &FoldOptions,
     ranges: Ranges<'_>,
-    fold: impl Fold,
-    input: &[T],
-    output: &mut [u8],
+    fold: F,
+    input: Span<'_>,
+    output: SpanMut<'_>,
 ) {
-    let output = &mut output[..ranges.count() * options.output.size];
-    let short = |range: Range<usize>| {
-        input[range].iter().fold(fold.empty(), |total, &x| fold.join(total, fold.load(x)))
-    };
-    output.par_chunks_mut(options.output.size).enumerate().for_each(|(segment, result)| {
-        let total = halving(ranges.get(segment), &short, &|a, b| fold.join(a, b));
-        with_type!(options.output, W => result.copy_from_slice(bytemuck::bytes_of(&fold.store::<W>(total))));
+    groups_of(ranges).for_each(Elements::new(output, options.output.size), |segments, output| {
+        let mut totals = vec![fold.identity(); segments.len()];
+        with_type!(options.input, T => fold_ranges::<T, F>(fold, input.host(), (ranges, segments.start), &mut totals));
+        with_type!(options.output, W => for (result, total) in output.typed::<W>().iter_mut().zip(totals) {
+            *result = fold.store(fold.join(fold.empty(), total));
+        });
     });
 }
 
-fn arg_reduce<T: Element>(
+/// The position of the first winner among more than a part's worth of words.
+#[inline(never)]
+fn first_winner_in_parts<W: Word>(fold: Winning, words: &[W]) -> usize {
+    let winner_of = |part: Range<usize>| {
+        let (first, words) = (part.start, &words[part]);
+        let (rank, at) = vectorised!(fold.first_winner(words));
+        (rank, Reverse(first + at))
+    };
+    Parts::new(words.len(), LONG_GRAIN).map(&winner_of).max().map_or(0, |(_, at)| at.0)
+}
+
+fn arg_reduce<W: Word>(
     options: &FoldOptions,
-    input: &[T],
-    winners: &mut [T],
+    input: &[W],
+    winners: &mut [W],
     indices: Results<'_>,
 ) {
-    let (index, indices) = (indices.element, indices.span.host::<u8>());
     let (ranges, fold) = (Ranges::new(&options.segments), Winning::new(options));
-    let short = |range: Range<usize>| range.map(|i| (fold.rank(input[i]), !i)).max();
-    let results = winners.par_iter_mut().zip(indices.par_chunks_mut(index.size));
-    results.enumerate().for_each(|(segment, (winner, result))| {
-        let range = ranges.get(segment);
-        let at = halving(range.clone(), &short, &Ord::max).map(|(_, i)| !i);
-        *winner = at.map_or(fold.store(fold.identity()), |i| input[i]);
-        let at = at.map_or(u64::MAX, |i| (i - range.start) as u64);
-        with_type!(index, I => result.copy_from_slice(bytemuck::bytes_of(&I::from_word(at))));
-    });
+    groups_of(ranges).for_each(
+        (winners, Elements::from(indices)),
+        |segments, (winners, mut indices)| {
+            vectorised!(for (number, (winner, segment)) in
+                winners.iter_mut().zip(segments).enumerate()
+            {
+                let words = &input[ranges.get(segment)];
+                let at = match words.len() {
+                    0 => None,
+                    1..=LONG_GRAIN => Some(fold.first_winner(words).1),
+                    _ => Some(first_winner_in_parts(fold, words)),
+                };
+                *winner = at.map_or(fold.store(fold.identity()), |at| words[at]);
+                indices.set(number, at.map_or(u64::MAX, |at| at as u64));
+            });
+        },
+    );
 }
 
 fn reduce_ranges(options: &FoldOptions, ranges: Ranges<'_>, input: Span<'_>, output: SpanMut<'_>) {
-    with_type!(options.input, T => with_fold!(options, fold => reduce::<T>(options, ranges, fold, input.host(), output.host())));
+    with_fold!(options, fold => reduce(options, ranges, fold, input, output));
 }
 
 impl HostJob for ReduceByKeyJob<'_> {
@@ -90,7 +126,7 @@ impl HostJob for ReduceJob<'_> {
         let Self { ref options, input, output, indices } = self;
         match indices {
             Some(indices) => {
-                with_type!(options.input, T => arg_reduce::<T>(options, input.host(), output.host(), indices))
+                with_word!(options.input.size, W => arg_reduce::<W>(options, input.host(), output.host(), indices))
             }
             None => reduce_ranges(options, Ranges::new(&options.segments), input, output),
         }

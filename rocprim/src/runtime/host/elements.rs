@@ -1,11 +1,11 @@
 //! Reads and writes elements whose type is known only at run time. Each family's `host.rs` uses
 //! these helpers.
 
-use crate::runtime::memory::{Numbers, Payload, Results};
-use crate::types::{Number, with_type};
+use std::ops::Range;
 
-/// The fewest elements that are worth handing to another thread.
-pub(crate) const GRAIN: usize = 1 << 14;
+use super::parts::{LONG_GRAIN, Parts, Split};
+use crate::runtime::memory::{Numbers, Results, SpanMut};
+use crate::types::{Number, with_type};
 
 /// Evaluates `$body` with `$W` naming the unsigned type of `$size` bytes.
 macro_rules! with_word {
@@ -16,24 +16,126 @@ macro_rules! with_word {
 }
 pub(crate) use with_word;
 
-/// Returns a function `(i, word)` that stores the low bits of `word` in element `i` of `results`.
-pub(crate) fn integer_writer(results: Results<'_>) -> impl FnMut(usize, u64) {
-    let (size, bytes) = (results.element.size, results.span.host::<u8>());
-    move |i, word| with_word!(size, W => bytemuck::cast_slice_mut::<u8, W>(bytes)[i] = W::from_word(word))
+/// Evaluates `$body`, in which the variable `$size` is a constant if it is a common size of elements. A copy
+/// of that many bytes is then one instruction, and not a call.
+macro_rules! with_size {
+    ($size:ident => $body:expr) => {
+        $crate::runtime::host::with_size!($size => $body; 1, 2, 4, 8, 16)
+    };
+    ($size:ident => $body:expr; $($common:literal),*) => {
+        match $size {
+            $($common => {
+                let $size: usize = $common;
+                $body
+            })*
+            _ => $body,
+        }
+    };
+}
+pub(crate) use with_size;
+
+/// A mutable slice of opaque elements of `size` bytes each. `size` may be 0.
+#[derive(Default)]
+pub(crate) struct Elements<'a> {
+    pub bytes: &'a mut [u8],
+    pub size: usize,
 }
 
-/// Returns a function `(to, from)` that copies element `from` of the input to element `to` of the
-/// output.
-pub(crate) fn mover(payload: Payload<'_>) -> impl FnMut(usize, usize) {
-    let (size, input, output) =
-        (payload.size, payload.input.host::<u8>(), payload.output.host::<u8>());
-    move |to, from| output[to * size..][..size].copy_from_slice(&input[from * size..][..size])
+impl Split for Elements<'_> {
+    fn split(self, at: usize) -> (Self, Self) {
+        let (left, right) = self.bytes.split_at_mut(at * self.size);
+        (Self { bytes: left, size: self.size }, Self { bytes: right, size: self.size })
+    }
 }
 
-/// Calls `visit(position, index)` for each of the indices. A negative index is sign-extended, so it
-/// exceeds any length that fits in memory.
+impl<'a> From<Results<'a>> for Elements<'a> {
+    fn from(results: Results<'a>) -> Self {
+        Self::new(results.span, results.element.size)
+    }
+}
+
+impl<'a> Elements<'a> {
+    pub(crate) fn new(span: SpanMut<'a>, size: usize) -> Self {
+        Self { bytes: span.host(), size }
+    }
+
+    pub(crate) fn typed<T: bytemuck::Pod>(self) -> &'a mut [T] {
+        bytemuck::cast_slice_mut(self.bytes)
+    }
+
+    /// Removes the first `len` elements, and returns them.
+    pub(crate) fn take_front(&mut self, len: usize) -> Self {
+        let front;
+        (front, *self) = std::mem::take(self).split(len);
+        front
+    }
+
+    /// Stores the low bits of `word` in element `index`, which is an integer.
+    #[inline]
+    pub(crate) fn set(&mut self, index: usize, word: u64) {
+        with_word!(self.size, W => bytemuck::cast_slice_mut::<u8, W>(self.bytes)[index] = W::from_word(word));
+    }
+
+    /// Stores the low bits of each word in turn. The elements are integers.
+    pub(crate) fn write(self, words: impl Iterator<Item = u64>) {
+        with_word!(self.size, W => for (element, word) in self.typed::<W>().iter_mut().zip(words) {
+            *element = W::from_word(word);
+        });
+    }
+
+    /// Sets each element in turn to the element of `input` that a position names.
+    pub(crate) fn gather(self, input: &[u8], positions: impl Iterator<Item = usize>) {
+        let Self { bytes, size } = self;
+        if size == 0 {
+            return;
+        }
+        with_size!(size => for (element, position) in bytes.chunks_exact_mut(size).zip(positions) {
+            element.copy_from_slice(&input[position * size..][..size]);
+        });
+    }
+}
+
+/// `copy_from_slice`, on several threads if the slices are long.
+pub(crate) fn copy_bytes(from: &[u8], to: &mut [u8]) {
+    Parts::new(from.len(), 4 * LONG_GRAIN)
+        .for_each(to, |range, to| to.copy_from_slice(&from[range]));
+}
+
+/// Fills `to` with copies of `value`, which must not be empty.
+pub(crate) fn repeat_bytes(value: &[u8], to: &mut [u8]) {
+    const SHORT_BYTES: usize = 256;
+    let size = value.len();
+    let (start, _) = to.split_at_mut(to.len().min(SHORT_BYTES.next_multiple_of(size)));
+    let mut done = start.len();
+    with_size!(size => start.chunks_exact_mut(size).for_each(|copy| copy.copy_from_slice(&value[..size])));
+    while done < to.len() {
+        let more = done.min(to.len() - done);
+        to.copy_within(..more, done);
+        done += more;
+    }
+}
+
+/// Calls `visit(position, block)` for consecutive blocks of the indices at `positions`. A negative index is
+/// sign-extended, so it exceeds any length that fits in memory.
+pub(crate) fn for_each_block_of_indices(
+    indices: Numbers<'_>,
+    positions: Range<usize>,
+    visit: &mut dyn FnMut(usize, &[usize]),
+) {
+    const BLOCK_LEN: usize = 256;
+    let mut block = [0; BLOCK_LEN];
+    for first in positions.clone().step_by(BLOCK_LEN) {
+        let block = &mut block[..BLOCK_LEN.min(positions.end - first)];
+        with_type!(indices.element, I => for (wide, index) in block.iter_mut().zip(&indices.span.host::<I>()[first..]) {
+            *wide = index.to_word() as usize;
+        }; u8, i8, u16, i16, u32, i32, u64, i64);
+        visit(first, block);
+    }
+}
+
+/// Calls `visit(position, index)` for each of the indices, as [`for_each_block_of_indices`] reads them.
 pub(crate) fn for_each_index(indices: Numbers<'_>, mut visit: impl FnMut(usize, usize)) {
-    with_type!(indices.element, I => for (i, index) in indices.span.host::<I>().iter().enumerate() {
-        visit(i, index.to_word() as usize);
-    }; u8, i8, u16, i16, u32, i32, u64, i64);
+    for_each_block_of_indices(indices, 0..indices.len, &mut |first, block| {
+        block.iter().zip(first..).for_each(|(&index, position)| visit(position, index));
+    });
 }

@@ -2,6 +2,8 @@
 //! it can be called from inside rayon.
 
 mod elements;
+mod parts;
+mod vectors;
 
 use std::alloc::Layout;
 use std::any::Any;
@@ -15,7 +17,14 @@ use super::backend::{
 use super::memory::{Block, Span, SpanMut};
 use crate::{Backend, Device, Error, Result};
 
-pub(crate) use elements::{GRAIN, for_each_index, integer_writer, mover, with_word};
+pub(crate) use elements::{
+    Elements, copy_bytes, for_each_block_of_indices, for_each_index, repeat_bytes, with_size,
+    with_word,
+};
+pub(crate) use parts::{GRAIN, LONG_GRAIN, Parts, SHORT_GRAIN, Split};
+pub(crate) use vectors::{
+    first_pair_where, first_where, fold_in_lanes, update_from, vectorised, with_best_instructions,
+};
 
 /// The host device. The type has no state, so it also serves as each of the host's streams.
 pub(crate) struct Host;
@@ -88,29 +97,23 @@ impl StreamMemory for Host {
     }
 
     unsafe fn start_upload(&self, from: &[u8], to: SpanMut<'_>) -> Result<()> {
-        to.host().copy_from_slice(from);
+        copy_bytes(from, to.host());
         Ok(())
     }
 
     unsafe fn start_download(&self, from: Span<'_>, to: &mut [u8]) -> Result<()> {
-        to.copy_from_slice(from.host());
+        copy_bytes(from.host(), to);
         Ok(())
     }
 
     fn copy(&self, from: Span<'_>, to: SpanMut<'_>) -> Result<()> {
-        to.host::<u8>().copy_from_slice(from.host());
+        copy_bytes(from.host(), to.host());
         Ok(())
     }
 
     fn fill(&self, value: &[u8], to: SpanMut<'_>) -> Result<()> {
-        let bytes = to.host::<u8>();
-        bytes[..value.len()].copy_from_slice(value);
-        let mut done = value.len();
-        while done < bytes.len() {
-            let more = done.min(bytes.len() - done);
-            bytes.copy_within(..more, done);
-            done += more;
-        }
+        let parts = Parts::by_work(to.bytes() / value.len(), to.bytes(), 4 * LONG_GRAIN);
+        parts.for_each(Elements::new(to, value.len()), |_, part| repeat_bytes(value, part.bytes));
         Ok(())
     }
 }

@@ -1,0 +1,77 @@
+//! The exponential function for the CPU. It has no branch and no table, so a loop of calls can be vectorised,
+//! which a loop of the C library's `exp` cannot.
+
+use std::f64::consts::LOG2_E;
+
+use num_traits::Float;
+
+use crate::Element;
+use crate::types::Kind;
+
+/// ln 2 is the sum of these. The first has 9 significant bits, so its product with an exponent is exact.
+const LN_2_HIGH: f64 = 355.0 / 512.0;
+const LN_2_LOW: f64 = -2.121_944_400_546_905_8e-4;
+
+/// 1 / k! for each k.
+const TAYLOR_COEFFICIENTS: [f64; 14] = {
+    let (mut coefficients, mut factorial, mut k) = ([1.0; 14], 1.0, 1);
+    while k < coefficients.len() {
+        factorial *= k as f64;
+        coefficients[k] = 1.0 / factorial;
+        k += 1;
+    }
+    coefficients
+};
+
+/// e to the power of an `f32` or an `f64`, within 2 units in the last place.
+///
+/// With x = n ln 2 + r, the result is 2^n e^r. The magnitude of r is at most ln 2 / 2, so a short Taylor
+/// series gives e^r.
+#[inline(always)]
+pub(crate) fn exponential<F: Element + Float>(x: F) -> F {
+    let Kind::Float(fraction_bits) = F::TYPE.kind else { unreachable!("the type is a float") };
+    let constant = F::from_float;
+    // Past the limit, the result is zero or infinite.
+    let (limit, degree, exponent_bias) =
+        if F::TYPE.size == 8 { (750.0, 13, 1023) } else { (105.0, 7, 127) };
+    let x = if x > constant(limit) { constant(limit) } else { x };
+    let x = if x < constant(-limit) { constant(-limit) } else { x };
+
+    // Adding this number rounds a small float to a whole number, which is then in the sum's lowest bits.
+    let rounder = constant(1.5 * (1u64 << fraction_bits) as f64);
+    let round = |number: F| (number + rounder) - rounder;
+    let power_of_two =
+        |n: F| F::from_word((n + rounder).to_word().wrapping_add(exponent_bias) << fraction_bits);
+
+    let n = round(x * constant(LOG2_E));
+    let r = (x - n * constant(LN_2_HIGH)) - n * constant(LN_2_LOW);
+    let mut series = constant(TAYLOR_COEFFICIENTS[degree]);
+    for &coefficient in TAYLOR_COEFFICIENTS[..degree].iter().rev() {
+        series = series * r + constant(coefficient);
+    }
+    // 2^n may not be a normal float, but each of its two factors is.
+    let half = round(n * constant(0.5));
+    series * power_of_two(half) * power_of_two(n - half)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_exponential_is_within_two_units_up_to_overflow_and_underflow() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for step in 0..1_000_000 {
+            let share = (rng.f64() * 2.0 - 1.0).powi(1 + 2 * (step % 3));
+            let (narrow, wide) = (share as f32 * 110.0, share * 760.0);
+            let expected = f64::from(narrow).exp() as f32;
+            assert!(exponential(narrow).to_bits().abs_diff(expected.to_bits()) <= 2, "{narrow}");
+            assert!(exponential(wide).to_bits().abs_diff(wide.exp().to_bits()) <= 2, "{wide}");
+        }
+        assert_eq!(
+            [0.0, f32::INFINITY, f32::NEG_INFINITY].map(exponential),
+            [1.0, f32::INFINITY, 0.0]
+        );
+        assert!(exponential(f64::NAN).is_nan());
+    }
+}

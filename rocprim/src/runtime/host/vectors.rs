@@ -1,0 +1,83 @@
+//! Loops that use the widest vector instructions that the CPU has.
+
+/// Runs `work`, in a copy that is compiled for AVX2 if the CPU has that. Only the code that is inlined into
+/// `work` gains. No result depends on the copy, since Rust never fuses or reorders float operations.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+fma+lzcnt+popcnt"))]
+pub(crate) fn with_best_instructions<R, F: FnOnce() -> R>(work: F) -> R {
+    work()
+}
+
+/// Evaluates `$body` by [`with_best_instructions`]. The body takes its variables by value.
+macro_rules! vectorised {
+    ($body:expr) => {
+        $crate::runtime::host::with_best_instructions(
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+pub(crate) use vectorised;
+
+/// Sets each element of `output` from itself and the same element of `input`.
+pub(crate) fn update_from<T: Copy, U: Copy>(output: &mut [U], input: &[T], f: impl Fn(U, T) -> U) {
+    vectorised!(for (result, &operand) in output.iter_mut().zip(input) {
+        *result = f(*result, operand);
+    });
+}
+
+/// The first position at which the elements of two slices pass a test. The elements are tested in blocks,
+/// since a loop that may stop at any element cannot be vectorised.
+#[inline(always)]
+pub(crate) fn first_pair_where<T: Copy>(
+    a: &[T],
+    b: &[T],
+    test: impl Fn(T, T) -> bool,
+) -> Option<usize> {
+    const BLOCK_LEN: usize = 64;
+    for (number, (a, b)) in a.chunks(BLOCK_LEN).zip(b.chunks(BLOCK_LEN)).enumerate() {
+        let mut has_any = false;
+        for (&a, &b) in a.iter().zip(b) {
+            has_any |= test(a, b);
+        }
+        if has_any {
+            return a
+                .iter()
+                .zip(b)
+                .position(|(&a, &b)| test(a, b))
+                .map(|at| number * BLOCK_LEN + at);
+        }
+    }
+    None
+}
+
+/// The position of the first element that passes a test.
+#[inline(always)]
+pub(crate) fn first_where<T: Copy>(elements: &[T], test: impl Fn(T) -> bool) -> Option<usize> {
+    first_pair_where(elements, elements, |element, _| test(element))
+}
+
+/// Folds the elements in a fixed order that suits vector instructions: each of `LANES` totals takes every
+/// `LANES`-th element. The operator `join` must commute.
+#[inline(always)]
+pub(crate) fn fold_in_lanes<const LANES: usize, T: Copy, A: Copy>(
+    elements: &[T],
+    identity: A,
+    load: impl Fn(T) -> A,
+    join: impl Fn(A, A) -> A,
+) -> A {
+    let (groups, rest) = elements.as_chunks::<LANES>();
+    let mut total = identity;
+    if !groups.is_empty() {
+        let mut totals = [identity; LANES];
+        for group in groups {
+            for lane in 0..LANES {
+                totals[lane] = join(totals[lane], load(group[lane]));
+            }
+        }
+        total = totals.into_iter().fold(identity, &join);
+    }
+    for &element in rest {
+        total = join(total, load(element));
+    }
+    total
+}
