@@ -3,10 +3,8 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::runtime::host::{GRAIN, Parts, Split};
+use crate::runtime::host::{GRAIN, Parts, Split, WORD_BITS, packed, set_bits};
 use crate::runtime::memory::zeroed_vec;
-
-const WORD_BITS: usize = u64::BITS as usize;
 
 /// A bit for each position.
 pub(super) struct Marks {
@@ -14,16 +12,6 @@ pub(super) struct Marks {
     words: Vec<u64>,
     /// The number of marks before each part, and then the number of all marks.
     offsets: Vec<usize>,
-}
-
-/// Packs 64 bytes that are 0 or 1 into the bits of a word.
-fn packed(flags: &[u8; WORD_BITS]) -> u64 {
-    // The product has the low bit of each of 8 bytes in its top byte.
-    let byte_of = |eight: &[u8; 8]| {
-        (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-    };
-    let groups = flags.as_chunks().0;
-    u64::from_le_bytes(std::array::from_fn(|group| byte_of(&groups[group])))
 }
 
 impl Marks {
@@ -110,12 +98,8 @@ impl Marks {
     fn positions_in_part(&self, range: Range<usize>) -> Vec<usize> {
         let part = range.start / GRAIN;
         let mut positions = Vec::with_capacity(self.offsets[part + 1] - self.offsets[part]);
-        for (first, mut word) in self.words_of(range) {
-            positions.extend((0..word.count_ones()).map(|_| {
-                let position = first + word.trailing_zeros() as usize;
-                word &= word - 1;
-                position
-            }));
+        for (first, word) in self.words_of(range) {
+            positions.extend(set_bits(word).map(|bit| first + bit));
         }
         positions
     }

@@ -199,7 +199,7 @@ impl<'a> Evaluator<'a> {
                     operations::fill(ty, 0, Target { column, lanes: active.at_least() });
                 }
             }
-            Effect::Store { slot, value } => self.store(slot, value, active.exactly()),
+            Effect::Store { slot, value } => self.store(slot, value, active),
             Effect::Begin { .. } => active.begin_region(),
             Effect::Exit { region, unless } => {
                 active.exit(
@@ -246,17 +246,17 @@ impl<'a> Evaluator<'a> {
         self.steps[slot.variable as usize].column + slot.offset as usize
     }
 
-    fn store(&mut self, slot: Slot, value: Id, lanes: Lanes<'_>) {
+    fn store(&mut self, slot: Slot, value: Id, active: &mut ActiveLanes) {
         let (first, ty) = (self.first_column_of(slot), self.function.nodes[value as usize].ty);
         let from = self.steps[value as usize].column;
         let Some(index) = slot.index else {
             if let Ok([column, from]) = self.columns.get_disjoint_mut([first, from]) {
-                operations::copy(ty, from, Target { column, lanes });
+                with_word!(ty.size, W => active.copy::<W>(from.lanes(), column.lanes_mut()));
             }
             return;
         };
         let (columns, index) = (&mut self.columns, self.steps[index as usize].column);
-        with_word!(ty.size, W => lanes.for_each(|lane| {
+        with_word!(ty.size, W => active.exactly().for_each(|lane| {
             let (position, word) = (columns[index].lanes::<u32>()[lane], columns[from].lanes::<W>()[lane]);
             columns[first + position as usize].lanes_mut()[lane] = word;
         }));

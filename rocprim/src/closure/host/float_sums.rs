@@ -5,6 +5,8 @@
 //! Each chunk is summed on its own, and the chunk's carry is then added to each result. The carry
 //! into the next chunk is therefore exactly the last result of this chunk.
 
+use std::ops::Range;
+
 use bytemuck::{bytes_of, pod_read_unaligned};
 
 use crate::Element;
@@ -44,15 +46,32 @@ fn scan_as<T: Element>(offset: usize, items: &mut [u8], is_head: &[bool], mut ca
 /// The sum of one field of some items of `size` bytes.
 pub(super) fn sum(field: FloatSum, items: &[u8], size: usize) -> f64 {
     let fields = items.chunks_exact(size).map(|item| &item[field.offset..]);
-    // An `f64` has bits enough for the rounding errors of a chunk of `f32`s.
-    let widen = |bytes: [u8; 4]| f64::from(f32::from_ne_bytes(bytes));
-    match (field.ty.size, size) {
-        (4, 4) => {
-            vectorised!(fold_in_lanes::<16, _, _>(items.as_chunks().0, -0.0, widen, |a, b| a + b))
-        }
-        (4, _) => fields.fold(-0.0, |sum, bytes| sum + widen(pod_read_unaligned(&bytes[..4]))),
+    match field.ty.size {
+        4 => fields.fold(-0.0, |sum, bytes| sum + widen(pod_read_unaligned(&bytes[..4]))),
         _ => sum_of(fields.map(|bytes| pod_read_unaligned(&bytes[..8]))),
     }
+}
+
+/// An `f64` has bits enough for the rounding errors of a chunk of `f32`s.
+fn widen(bytes: [u8; 4]) -> f64 {
+    f32::from_ne_bytes(bytes).into()
+}
+
+/// Sets each number to the [`sum`] of a range of the items.
+pub(super) fn sum_each<'a>(
+    field: FloatSum,
+    (items, size): (&[u8], usize),
+    sums: impl Iterator<Item = (&'a mut f64, &'a Range<usize>)>,
+) {
+    if size != size_of::<f32>() {
+        return sums.for_each(|(total, range)| {
+            *total = sum(field, &items[range.start * size..range.end * size], size)
+        });
+    }
+    let numbers = items.as_chunks().0;
+    vectorised!(for (total, range) in sums {
+        *total = fold_in_lanes::<16, _, _>(&numbers[range.clone()], -0.0, widen, |a, b| a + b);
+    });
 }
 
 pub(super) fn sum_of(numbers: impl Iterator<Item = f64>) -> f64 {
@@ -60,6 +79,7 @@ pub(super) fn sum_of(numbers: impl Iterator<Item = f64>) -> f64 {
 }
 
 /// Sets one field of an item.
+#[inline]
 pub(super) fn write(field: FloatSum, item: &mut [u8], sum: f64) {
     match field.ty.size {
         4 => item[field.offset..][..4].copy_from_slice(&(sum as f32).to_le_bytes()),

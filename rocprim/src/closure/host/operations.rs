@@ -13,7 +13,7 @@ use crate::closure::program::{Binary, Unary};
 use crate::convert::exponential::exponential;
 use crate::convert::host as convert;
 use crate::fold::host::floats::SplitFloat;
-use crate::runtime::host::{vectorised, with_word};
+use crate::runtime::host::{WORD_BITS, vectorised, with_word};
 use crate::types::{Number, Order, Type, with_type};
 use crate::{Element, Integer};
 
@@ -25,8 +25,9 @@ pub(super) struct Column {
 }
 
 impl Column {
+    /// The column has a whole number of the words of a mask.
     pub(super) fn new(len: usize) -> Self {
-        Self { words: vec![0; len], is_uniform: false }
+        Self { words: vec![0; len.next_multiple_of(WORD_BITS)], is_uniform: false }
     }
 
     /// The column's lanes. The slice may go on past the lanes that were filled.
@@ -71,8 +72,18 @@ impl Target<'_> {
         f: impl Fn(A, B, C) -> U,
     ) {
         let (a, b, c) = (a.lanes(), b.lanes(), c.lanes());
-        let Lanes::Range(range) = self.lanes else {
-            return self.set(|lane| f(a[lane], b[lane], c[lane]));
+        let range = match self.lanes {
+            Lanes::Range(range) => range,
+            Lanes::Listed(lanes) => {
+                // With slices of one length, a lane needs only one check of its bounds.
+                let len = self.column.words.len();
+                let (a, b, c, results) =
+                    (&a[..len], &b[..len], &c[..len], &mut self.column.lanes_mut()[..len]);
+                for lane in lanes.iter().map(|&lane| usize::from(lane)) {
+                    results[lane] = f(a[lane], b[lane], c[lane]);
+                }
+                return;
+            }
         };
         let (a, b, c) = (&a[range.clone()], &b[range.clone()], &c[range.clone()]);
         let results = &mut self.column.lanes_mut()[range];
@@ -165,10 +176,28 @@ pub(super) fn unary(op: Unary, ty: Type, a: &Column, result: Target<'_>) {
 pub(super) fn binary(op: Binary, ty: Type, a: &Column, b: &Column, result: Target<'_>) {
     if matches!(op, Binary::Less | Binary::LessOrEqual | Binary::Equal) {
         with_type!(ty, T => compare::<T>(op, a, b, result));
+    } else if matches!(op, Binary::Divide | Binary::Remainder)
+        && ty == u32::TYPE
+        && b.is_uniform
+        && b.lanes::<u32>()[0] > 1
+    {
+        divide_by_uniform(op, a, b.lanes::<u32>()[0], result);
     } else if ty.is_float() {
         with_type!(ty, T => float_binary::<T>(op, a, b, result); f16, bf16, f32, f64);
     } else {
         with_type!(ty, T => integer_binary::<T>(op, a, b, result); u8, i8, u16, i16, u32, i32, u64, i64);
+    }
+}
+
+/// Divides by multiplying with a reciprocal, which is exact for 32 bits (Lemire, Kaser and Kurz, 2019).
+fn divide_by_uniform(op: Binary, a: &Column, divisor: u32, result: Target<'_>) {
+    let reciprocal = u64::MAX / u64::from(divisor) + 1;
+    let (low, high) = (reciprocal as u32, (reciprocal >> 32) as u32);
+    let times = |a: u32, b: u32| u64::from(a) * u64::from(b);
+    let quotient = move |a: u32| ((times(a, high) + (times(a, low) >> 32)) >> 32) as u32;
+    match op {
+        Binary::Divide => result.map(a, quotient),
+        _ => result.map(a, move |a: u32| a - quotient(a) * divisor),
     }
 }
 

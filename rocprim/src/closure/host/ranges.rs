@@ -55,10 +55,10 @@ impl<'a> Folder<'a> {
         if !self.has_only_float_sums {
             self.fold_by_pairs(accumulators, ranges, &mut totals.bytes);
         }
-        for range in ranges {
-            let items = &accumulators[range.start * size..range.end * size];
-            let sums = self.float_sums.iter().map(|&field| float_sums::sum(field, items, size));
-            totals.float_sums.extend(sums);
+        totals.float_sums = vec![0.0; ranges.len() * self.float_sums.len()];
+        for (number, &field) in self.float_sums.iter().enumerate() {
+            let sums = totals.float_sums.iter_mut().skip(number).step_by(self.float_sums.len());
+            float_sums::sum_each(field, (accumulators, size), sums.zip(ranges));
         }
         self.round_float_sums(&mut totals);
         totals
@@ -80,25 +80,38 @@ impl<'a> Folder<'a> {
     /// Replaces each total by `combine(start, total)`.
     pub(super) fn combine_start_into(&mut self, totals: &mut Totals) {
         let size = self.size;
-        let starts = self.start.repeat(LANES.min(totals.bytes.len() / size));
-        for block in totals.bytes.chunks_mut(LANES * size) {
-            let [left, right] = [&starts[..], block].map(|bytes| Strided { bytes, stride: size });
-            self.combine.run(Block { len: block.len() / size, left, right, ..Block::default() });
-            self.combine.write(0, block, size);
+        if !self.has_only_float_sums {
+            let starts = self.start.repeat(LANES.min(totals.bytes.len() / size));
+            for block in totals.bytes.chunks_mut(LANES * size) {
+                let [left, right] =
+                    [&starts[..], block].map(|bytes| Strided { bytes, stride: size });
+                self.combine.run(Block {
+                    len: block.len() / size,
+                    left,
+                    right,
+                    ..Block::default()
+                });
+                self.combine.write(0, block, size);
+            }
         }
-        for (sum, &field) in totals.float_sums.iter_mut().zip(self.float_sums.iter().cycle()) {
-            *sum += float_sums::sum(field, &self.start, size);
+        for (number, &field) in self.float_sums.iter().enumerate() {
+            let start = float_sums::sum(field, &self.start, size);
+            totals
+                .float_sums
+                .iter_mut()
+                .skip(number)
+                .step_by(self.float_sums.len())
+                .for_each(|sum| *sum += start);
         }
         self.round_float_sums(totals);
     }
 
     fn round_float_sums(&self, totals: &mut Totals) {
-        let sums = totals.float_sums.chunks(self.float_sums.len().max(1));
-        for (total, sums) in totals.bytes.chunks_mut(self.size).zip(sums) {
-            self.float_sums
-                .iter()
-                .zip(sums)
-                .for_each(|(&field, &sum)| float_sums::write(field, total, sum));
+        for (number, &field) in self.float_sums.iter().enumerate() {
+            let sums = totals.float_sums.iter().skip(number).step_by(self.float_sums.len());
+            for (total, &sum) in totals.bytes.chunks_exact_mut(self.size).zip(sums) {
+                float_sums::write(field, total, sum);
+            }
         }
     }
 

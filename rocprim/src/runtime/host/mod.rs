@@ -1,6 +1,7 @@
 //! The host back end. Each call finishes its work before it returns. The back end holds no lock, so
 //! it can be called from inside rayon.
 
+mod bits;
 mod elements;
 mod parts;
 mod vectors;
@@ -17,6 +18,7 @@ use super::backend::{
 use super::memory::{Block, Span, SpanMut};
 use crate::{Backend, Device, Error, Result};
 
+pub(crate) use bits::{WORD_BITS, packed, set_bits};
 pub(crate) use elements::{
     Elements, copy_bytes, for_each_block_of_indices, for_each_index, repeat_bytes, with_size,
     with_word,

@@ -57,7 +57,7 @@ pub(crate) fn first_where<T: Copy>(elements: &[T], test: impl Fn(T) -> bool) -> 
 }
 
 /// Folds the elements in a fixed order that suits vector instructions: each of `LANES` totals takes every
-/// `LANES`-th element. The operator `join` must commute.
+/// `LANES`-th element. `LANES` must be a power of two, and `join` must commute.
 #[inline(always)]
 pub(crate) fn fold_in_lanes<const LANES: usize, T: Copy, A: Copy>(
     elements: &[T],
@@ -74,7 +74,14 @@ pub(crate) fn fold_in_lanes<const LANES: usize, T: Copy, A: Copy>(
                 totals[lane] = join(totals[lane], load(group[lane]));
             }
         }
-        total = totals.into_iter().fold(identity, &join);
+        let mut width = LANES / 2;
+        while width > 0 {
+            for lane in 0..width {
+                totals[lane] = join(totals[lane], totals[lane + width]);
+            }
+            width /= 2;
+        }
+        total = totals[0];
     }
     for &element in rest {
         total = join(total, load(element));
