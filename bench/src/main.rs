@@ -5,7 +5,9 @@ mod gpu;
 mod host;
 mod maps;
 mod programs;
+mod python;
 mod report;
+mod wide;
 
 use std::env;
 use std::fs::File;
@@ -35,6 +37,12 @@ struct Arguments {
     /// On the model of an AMD GPU, count instructions, LDS operations, bytes and launches. Time nothing.
     #[arg(long, conflicts_with_all = ["smoke", "shrink"])]
     work: bool,
+    /// Run only the groups `wide` and `wide-host`, with this many random cases in each.
+    #[arg(long, value_name = "CASES", conflicts_with_all = ["smoke", "work", "method"])]
+    wide: Option<usize>,
+    /// The seed from which `--wide` draws its cases.
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "wide")]
+    seed: u64,
 }
 
 /// What `--smoke` runs. The lengths are those that `SMOKE_SHRINK` leaves.
@@ -112,6 +120,10 @@ fn main() -> Result<()> {
         return count_work(&filters, arguments.method, json);
     }
     let mut report = report::Report::new(filters, json);
+    if let Some(count) = arguments.wide {
+        wide::run(&mut report, count, arguments.seed, arguments.shrink)?;
+        return report.finish();
+    }
     #[cfg(gpu)]
     gpu::run(&mut report, arguments.shrink, arguments.method)?;
     host::run(&mut report, arguments.shrink)?;

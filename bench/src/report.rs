@@ -59,6 +59,10 @@ impl Report {
         Self { filters, json, speedups: Vec::new(), failures: 0 }
     }
 
+    pub fn wants(&self, group: &str, case: &str) -> bool {
+        self.filters.wants(group, case)
+    }
+
     /// Runs a case if it is wanted. `measure` gives `None` if this vendor has no such baseline.
     pub fn case(
         &mut self,
@@ -67,7 +71,7 @@ impl Report {
         case: &str,
         measure: impl FnOnce() -> Result<Option<Timing>>,
     ) -> Result<()> {
-        if !self.filters.wants(group, case) {
+        if !self.wants(group, case) {
             return Ok(());
         }
         print!("{:<58}", format!("{group} {case}"));

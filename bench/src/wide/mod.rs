@@ -1,0 +1,144 @@
+//! The groups `wide` and `wide-host`: every public algorithm, on random cases, beside the array libraries of
+//! Python. A new seed gives new cases, so the crate cannot be tuned to them.
+
+mod case;
+mod inputs;
+mod ours;
+mod summary;
+
+use std::fs;
+use std::time::Instant;
+
+use anyhow::{Result, bail, ensure};
+use rocprim::{Backend, Device, Stream, bf16, f16};
+use serde_json::json;
+
+use self::case::{Call, Case};
+use self::inputs::{Inputs, Number};
+use self::ours::Ours;
+use crate::python::Script;
+use crate::report::{Report, Timing, median};
+
+const LONGEST: usize = 100_000_000;
+/// A longer result is compared at evenly spaced positions.
+const MOST_COMPARED: usize = 1 << 18;
+/// Each side repeats a call until the repeats have taken this long, or are this many.
+const BUDGET_MS: f64 = 10.0;
+const MOST_ROUNDS: usize = 51;
+
+/// Whether our result agrees with a peer's.
+fn agrees(case: &Case, ours: &[f64], theirs: &[f64]) -> bool {
+    let precision = match case.ty {
+        "bf16" => 1e-2,
+        "f16" => 2e-3,
+        "f32" => 1e-4,
+        "f64" => 1e-10,
+        _ => 0.0,
+    };
+    let largest = theirs.iter().fold(0.0, |largest: f64, number| largest.max(number.abs()));
+    let tolerance = |expected: f64| match case.call {
+        Call::Sum
+        | Call::RaggedSum
+        | Call::RunningSum
+        | Call::SumByKey
+        | Call::SumByIndex
+        | Call::Dot => 10.0 * precision * largest.max((case.len() as f64).sqrt()),
+        Call::Exp | Call::Softmax | Call::Map => precision * expected.abs(),
+        // A peer rounds the samples that are near an edge, and so may count them in the next bin.
+        Call::Histogram => 4.0 + 0.02 * expected,
+        // The peers draw other random numbers, so a token is only checked to be in its row.
+        Call::Sample => case.row_len as f64,
+        _ => 0.0,
+    };
+    ours.iter().zip(theirs).all(|(&got, &expected)| (got - expected).abs() <= tolerance(expected))
+}
+
+fn measure<T: Number>(stream: &Stream, case: &Case, peers: &mut Script) -> Result<Option<Timing>> {
+    let inputs = Inputs::<T>::of(case);
+    let ours = Ours::new(stream, case, &inputs)?;
+    let first = ours.run()?;
+    let (len, step) = (first.len(), first.len().div_ceil(MOST_COMPARED).max(1));
+    let numbers = first.numbers(stream, step)?;
+    drop(first);
+    let mut samples = Vec::new();
+    while samples.len() < MOST_ROUNDS && samples.iter().sum::<f64>() < BUDGET_MS {
+        let start = Instant::now();
+        ours.run()?;
+        stream.synchronize()?;
+        samples.push(start.elapsed().as_secs_f64() * 1e3);
+    }
+
+    let folder = tempfile::tempdir()?;
+    fs::write(folder.path().join("x"), bytemuck::cast_slice(&inputs.x))?;
+    fs::write(folder.path().join("y"), bytemuck::cast_slice(&inputs.y))?;
+    fs::write(folder.path().join("indices"), bytemuck::cast_slice(&inputs.indices))?;
+    let question = json!({
+        "call": format!("{:?}", case.call), "type": case.ty, "rows": case.rows, "row_len": case.row_len,
+        "count": case.count, "descending": case.is_descending, "folder": folder.path(), "step": step,
+        "budget_ms": BUDGET_MS, "most_rounds": MOST_ROUNDS,
+    });
+    let mut answers: Vec<(f64, String, usize)> = serde_json::from_str(&peers.ask(&question)?)?;
+    answers.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // A peer with another result, such as a sum that has lost its precision, has not done the same job.
+    for (baseline_ms, baseline, their_len) in &answers {
+        let theirs: Vec<f64> =
+            bytemuck::pod_collect_to_vec(&fs::read(folder.path().join(baseline))?);
+        if *their_len == len && agrees(case, &numbers, &theirs) {
+            let (baseline, baseline_ms) = (baseline.clone(), *baseline_ms);
+            return Ok(Some(Timing {
+                ours_ms: median(samples),
+                baseline,
+                baseline_ms,
+                scratch: None,
+            }));
+        }
+    }
+    ensure!(answers.is_empty(), "no peer has our result");
+    Ok(None)
+}
+
+fn measure_case(stream: &Stream, case: &Case, peers: &mut Script) -> Result<Option<Timing>> {
+    match case.ty {
+        "u8" => measure::<u8>(stream, case, peers),
+        "i32" => measure::<i32>(stream, case, peers),
+        "i64" => measure::<i64>(stream, case, peers),
+        "f16" => measure::<f16>(stream, case, peers),
+        "bf16" => measure::<bf16>(stream, case, peers),
+        "f32" => measure::<f32>(stream, case, peers),
+        "f64" => measure::<f64>(stream, case, peers),
+        other => bail!("no type {other}"),
+    }
+}
+
+fn run_group(report: &mut Report, device: &Device, cases: &[Case]) -> Result<()> {
+    let (group, place) =
+        if device.backend() == Backend::Host { ("wide-host", "cpu") } else { ("wide", "cuda") };
+    let wanted: Vec<(&Case, String)> = cases
+        .iter()
+        .map(|case| (case, format!("{} {case}", case.family)))
+        .filter(|(_, name)| report.wants(group, name))
+        .collect();
+    if wanted.is_empty() {
+        return Ok(());
+    }
+    let mut peers = Script::start(include_str!("../../wide_peers.py"), &[place])?;
+    let (stream, mut ratios) = (device.stream()?, Vec::new());
+    for (case, name) in wanted {
+        report.case(device, group, &name, || {
+            let timing = measure_case(&stream, case, &mut peers)?;
+            ratios.extend(timing.iter().map(|timing| (case, timing.baseline_ms / timing.ours_ms)));
+            Ok(timing)
+        })?;
+    }
+    summary::print(group, ratios);
+    Ok(())
+}
+
+pub fn run(report: &mut Report, count: usize, seed: u64, shrink: u32) -> Result<()> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let cases: Vec<Case> =
+        (0..count).map(|number| Case::draw(&mut rng, number, LONGEST >> shrink)).collect();
+    #[cfg(gpu)]
+    run_group(report, &Device::gpu(0)?, &cases)?;
+    run_group(report, &Device::host(), &cases)
+}
