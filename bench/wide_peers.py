@@ -213,15 +213,25 @@ def run(torch: Any, xp: Any, device: str, case: Case) -> list[tuple[float, str, 
     folder = Path(case["folder"])
     dtype = getattr(torch, TYPE_NAMES[case["type"]])
     on_host = [
-        torch.from_file(str(folder / name), size=(folder / name).stat().st_size // kind.itemsize, dtype=kind).clone()
+        torch.from_file(
+            str(folder / name), size=(folder / name).stat().st_size // kind.itemsize, dtype=kind
+        ).clone()
         for name, kind in [("x", dtype), ("y", dtype), ("indices", torch.int64)]
     ]
     tensors = [tensor.to(device) for tensor in on_host]
     is_gpu = device == "cuda"
-    peers = [("PyTorch", torch_calls(torch, case, on_host[0], *tensors), torch.cuda.current_stream().synchronize if is_gpu else tuple)]
+    peers = [
+        (
+            "PyTorch",
+            torch_calls(torch, case, on_host[0], *tensors),
+            torch.cuda.current_stream().synchronize if is_gpu else tuple,
+        )
+    ]
     if case["type"] != "bf16":
         calls = array_calls(xp, case, on_host[0].numpy(), *map(xp.asarray, tensors))
-        peers.append(("CuPy", calls, xp.cuda.get_current_stream().synchronize) if is_gpu else ("NumPy", calls, tuple))
+        peers.append(
+            ("CuPy", calls, xp.cuda.get_current_stream().synchronize) if is_gpu else ("NumPy", calls, tuple)
+        )
     answers = []
     for name, calls, wait in peers:
         if case["call"] not in calls:

@@ -108,7 +108,7 @@ fn first_sorted<'a, W: Word>(
             best.truncate(count);
             best
         };
-        let mut best: Vec<Candidate> = parts.map(&best_of).flatten().collect();
+        let mut best: Vec<Candidate> = parts.results(&best_of).flatten().collect();
         best.select_nth_unstable_by_key(count - 1, as_number);
         room[..count].copy_from_slice(&best[..count]);
     }
@@ -138,7 +138,7 @@ fn nth<W: Word>(
             keys[range].iter().fold(nothing, |extent, &key| widest(extent, (rank(key), rank(key))))
         )
     };
-    let (mut low, mut high) = parts.map(&extent_of).fold(nothing, widest);
+    let (mut low, mut high) = parts.results(&extent_of).fold(nothing, widest);
     let mut keys_left = keys.len();
     while keys_left > FEW_KEYS && low < high {
         let (first, width) = (low.to_word(), (high - low).to_word());
@@ -152,7 +152,7 @@ fn nth<W: Word>(
             }
             counts
         };
-        let sets: Vec<Vec<usize>> = parts.map(&count_digits).collect();
+        let sets: Vec<Vec<usize>> = parts.results(&count_digits).collect();
         let mut digit = 0;
         loop {
             keys_left = sets.iter().map(|counts| counts[digit]).sum();
@@ -178,7 +178,7 @@ fn nth<W: Word>(
         found.truncate(count);
         found
     };
-    let mut left: Vec<Candidate> = parts.map(&collect).flatten().collect();
+    let mut left: Vec<Candidate> = parts.results(&collect).flatten().collect();
     left.select_nth_unstable_by_key(position, as_number).1[1] as usize
 }
 

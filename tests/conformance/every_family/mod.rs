@@ -4,6 +4,7 @@ mod examples;
 mod faults;
 mod guards;
 mod huge;
+mod long_inputs;
 mod refusals;
 mod sequences;
 mod twins;
@@ -17,6 +18,7 @@ pub fn register(suite: &mut Suite) {
     faults::register(suite);
     guards::register(suite);
     huge::register(suite);
+    long_inputs::register(suite);
     refusals::register(suite);
     sequences::register(suite);
     twins::register(suite);

@@ -48,7 +48,7 @@ fn fold_in_parts<T: Element, F: Fold>(fold: F, elements: &[T]) -> F::Total {
         total[0]
     };
     Parts::new(elements.len(), LONG_GRAIN)
-        .map(&total_of)
+        .results(&total_of)
         .fold(fold.identity(), |a, b| fold.join(a, b))
 }
 
@@ -76,7 +76,7 @@ fn first_winner_in_parts<W: Word>(fold: Winning, words: &[W]) -> usize {
         let (rank, at) = vectorised!(fold.first_winner(words));
         (rank, Reverse(first + at))
     };
-    Parts::new(words.len(), LONG_GRAIN).map(&winner_of).max().map_or(0, |(_, at)| at.0)
+    Parts::new(words.len(), LONG_GRAIN).results(&winner_of).max().map_or(0, |(_, at)| at.0)
 }
 
 fn arg_reduce<W: Word>(

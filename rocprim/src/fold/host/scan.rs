@@ -56,7 +56,7 @@ impl<F: Fold> Scanner<F> {
                 elements.fold(fold.identity(), step)
             }
         };
-        let (mut carries, mut carry) = (parts.map(&total_of).collect::<Vec<_>>(), start);
+        let (mut carries, mut carry) = (parts.results(&total_of).collect::<Vec<_>>(), start);
         let step = |total: &mut F::Total| (*total, carry) = (carry, fold.join(carry, *total));
         if self.is_reversed {
             carries.iter_mut().rev().for_each(step)

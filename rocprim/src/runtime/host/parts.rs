@@ -114,7 +114,7 @@ impl Parts {
     }
 
     /// The result of `work` for each part's indices, in order.
-    pub(crate) fn map<R: Send>(
+    pub(crate) fn results<R: Send>(
         self,
         work: &(dyn Fn(Range<usize>) -> R + Sync),
     ) -> impl Iterator<Item = R> + use<R> {
