@@ -563,6 +563,14 @@ impl Default for rocprim_shim_fold {
         }
     }
 }
+#[doc = " A row-major array of `outer` x `len` x `inner` elements, which is folded along its middle axis. A call\n that has no such axis has an `inner` of 0. A call that has an axis takes no segments and no keys."]
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct rocprim_shim_axis {
+    pub outer: usize,
+    pub len: usize,
+    pub inner: usize,
+}
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_scan_args {
@@ -576,6 +584,7 @@ pub struct rocprim_shim_scan_args {
     pub keys: rocprim_shim_numbers,
     #[doc = " Whether all NaNs among the keys are one key."]
     pub nans_are_equal: bool,
+    pub axis: rocprim_shim_axis,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -584,6 +593,8 @@ pub struct rocprim_shim_reduce_args {
     pub fold: rocprim_shim_fold,
     #[doc = " Optional, for a min or a max: the index of the first least or greatest element in each segment. An\n empty segment gives an index with every bit set."]
     pub indices: rocprim_shim_results,
+    #[doc = " With an axis, there are `outer` x `inner` results, and an index counts along the axis."]
+    pub axis: rocprim_shim_axis,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]

@@ -87,11 +87,7 @@ impl<O> Reduce<'_, O> {
     where
         O: Operator<T>,
     {
-        if self.segments.is_some() {
-            return Err(Error::InvalidArgument(
-                "a call works within segments or by index, not both".into(),
-            ));
-        }
+        self.extent.check_whole("by index")?;
         Error::check_len(("indices", indices.len()), ("the input", input.len()))?;
         Error::check_narrow("the number of indices", indices.len())?;
         check_bin_count(output.len())?;

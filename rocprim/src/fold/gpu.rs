@@ -5,6 +5,7 @@ use std::ptr;
 
 use rocprim_sys as sys;
 
+use super::axis::Axis;
 use super::job::{
     FoldOptions, ReduceByIndexJob, ReduceByKeyJob, ReduceJob, ReduceScratchQuery, ScanJob,
     ScanScratchQuery,
@@ -24,7 +25,8 @@ impl FoldOptions<'_> {
         output: *mut c_void,
         call: impl FnOnce(sys::rocprim_shim_fold) -> R,
     ) -> R {
-        let segments = self.keys.is_none().then(|| self.segments.to_shim());
+        let segments =
+            (self.keys.is_none() && self.axis.is_none()).then(|| self.segments.to_shim());
         call(sys::rocprim_shim_fold {
             op: match self.op {
                 Op::Sum => sys::ROCPRIM_SHIM_OP_SUM,
@@ -41,6 +43,12 @@ impl FoldOptions<'_> {
         })
     }
 
+    fn axis_to_shim(&self) -> sys::rocprim_shim_axis {
+        self.axis
+            .map(|Axis { outer, len, inner }| sys::rocprim_shim_axis { outer, len, inner })
+            .unwrap_or_default()
+    }
+
     fn scan_args(
         &self,
         fold: sys::rocprim_shim_fold,
@@ -52,6 +60,7 @@ impl FoldOptions<'_> {
             is_reversed: self.is_reversed,
             keys: self.keys.map(Into::into).unwrap_or_default(),
             nans_are_equal: self.nans_are_equal,
+            axis: self.axis_to_shim(),
         }
     }
 }
@@ -89,11 +98,15 @@ impl GpuJob<usize> for ScanScratchQuery<'_> {
 
 impl GpuJob for ReduceJob<'_> {
     fn run_on_gpu(self, gpu: &GpuStream) -> Result<()> {
-        let indices = self.indices.map(Into::into).unwrap_or_default();
-        // SAFETY: every span belongs to this stream. The segments fit the input, and each output
-        // has an element for each segment.
+        let (indices, axis) =
+            (self.indices.map(Into::into).unwrap_or_default(), self.options.axis_to_shim());
+        // SAFETY: every span belongs to this stream. The segments or the axis fit the input, and
+        // each output has an element for each segment or column.
         self.options.with_shim(self.input.address(), self.output.address(), |fold| unsafe {
-            gpu.run(sys::rocprim_shim_reduce, &sys::rocprim_shim_reduce_args { fold, indices })
+            gpu.run(
+                sys::rocprim_shim_reduce,
+                &sys::rocprim_shim_reduce_args { fold, indices, axis },
+            )
         })
     }
 }
@@ -103,7 +116,8 @@ impl GpuJob<usize> for ReduceScratchQuery<'_> {
         let Self(options) = self;
         let measure = |indices| {
             options.with_shim(placeholder(0, 8), placeholder(1, 8), |fold| {
-                let args = sys::rocprim_shim_reduce_args { fold, indices };
+                let args =
+                    sys::rocprim_shim_reduce_args { fold, indices, axis: options.axis_to_shim() };
                 // SAFETY: the pointer in `fold` is valid during this closure, and a dry run reads
                 // no buffer.
                 unsafe { gpu.dry_run(sys::rocprim_shim_reduce, &args) }

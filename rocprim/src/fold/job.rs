@@ -1,5 +1,6 @@
 //! The checked arguments of scans and reductions, with their types erased.
 
+use super::axis::{Along, Axis};
 use super::op::{Op, Operator};
 use crate::runtime::memory::{Numbers, Results, Span, SpanMut, layout_of};
 use crate::types::{Number, Type};
@@ -18,6 +19,28 @@ pub(crate) struct FoldOptions<'a> {
     pub nans_are_equal: bool,
     pub len: usize,
     pub segments: Segments,
+    /// If there is an axis, its columns are used instead of `segments`. It has more than one column in each
+    /// matrix, since the last axis of an array is folded as rows.
+    pub axis: Option<Axis>,
+}
+
+/// What a call works within, as the user gave it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extent<'a> {
+    pub segments: Option<&'a Segments>,
+    pub(super) along: Option<Along>,
+}
+
+impl Extent<'_> {
+    /// Fails unless the call takes its whole input. `instead` says what the call works by.
+    pub(super) fn check_whole(self, instead: &str) -> Result<()> {
+        let given = match self {
+            Self { segments: Some(_), .. } => "within segments",
+            Self { along: Some(_), .. } => "along an axis",
+            _ => return Ok(()),
+        };
+        Err(Error::InvalidArgument(format!("a call works {given} or {instead}, not both")))
+    }
 }
 
 impl<'a> FoldOptions<'a> {
@@ -25,14 +48,10 @@ impl<'a> FoldOptions<'a> {
         self,
         stream: &Stream,
         keys: Numbers<'a>,
-        segments: Option<&Segments>,
+        extent: Extent<'_>,
         nans_are_equal: bool,
     ) -> Result<Self> {
-        if segments.is_some() {
-            return Err(Error::InvalidArgument(
-                "a call works within segments or by key, not both".into(),
-            ));
-        }
+        extent.check_whole("by key")?;
         stream.device().check_supports_type(keys.element)?;
         Error::check_len(("input", self.len), ("keys", keys.len))?;
         Error::check_narrow("the number of keys", keys.len)?;
@@ -41,13 +60,20 @@ impl<'a> FoldOptions<'a> {
 
     pub(crate) fn new<T: Element, O: Operator<T>>(
         stream: &Stream,
-        segments: Option<&Segments>,
+        extent: Extent<'_>,
         len: usize,
     ) -> Result<Self> {
         stream.device().check_supports::<T>()?;
         stream.device().check_supports::<O::Output>()?;
         layout_of::<T>(len)?;
-        let segments = Segments::of_call(segments, stream, len)?;
+        let axis = extent.along.map(|along| along.checked(len)).transpose()?;
+        if axis.is_some() {
+            Extent { along: None, ..extent }.check_whole("along an axis")?;
+        }
+        let segments = match axis {
+            Some(Axis { outer, len, inner: 1 }) => Segments::rows(outer, len)?,
+            _ => Segments::of_call(extent.segments, stream, len)?,
+        };
         Ok(Self {
             op: O::OP,
             input: T::TYPE,
@@ -57,6 +83,19 @@ impl<'a> FoldOptions<'a> {
             nans_are_equal: false,
             len,
             segments,
+            axis: axis.filter(|axis| axis.inner != 1),
+        })
+    }
+
+    /// The number of a reduction's results.
+    pub(crate) fn result_count(&self) -> usize {
+        self.axis.map_or(self.segments.len(), |axis| axis.outer * axis.inner)
+    }
+
+    /// The fewest and the most elements that one result folds.
+    pub(crate) fn folded_lens(&self) -> (usize, usize) {
+        self.axis.map_or((self.segments.shortest(), self.segments.longest()), |axis| {
+            (axis.len, axis.len)
         })
     }
 }

@@ -2,7 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::job::{FoldOptions, ReduceByKeyJob, ReduceJob, ReduceScratchQuery};
+use super::axis::Along;
+use super::job::{Extent, FoldOptions, ReduceByKeyJob, ReduceJob, ReduceScratchQuery};
 use super::op::{Extremum, Max, Min, Operator, Product, Sum};
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Segments, Stream,
@@ -36,7 +37,7 @@ use crate::{
 #[must_use = "a reduction does nothing until it is given an input"]
 pub struct Reduce<'a, O> {
     pub(crate) stream: &'a Stream,
-    pub(crate) segments: Option<&'a Segments>,
+    pub(crate) extent: Extent<'a>,
     nans_are_equal: bool,
     op: PhantomData<O>,
 }
@@ -45,7 +46,24 @@ pub struct Reduce<'a, O> {
 impl<'a, O> Reduce<'a, O> {
     /// Reduces each segment separately.
     pub fn within(self, segments: &'a Segments) -> Self {
-        Self { segments: Some(segments), ..self }
+        Self { extent: Extent { segments: Some(segments), ..self.extent }, ..self }
+    }
+
+    /// Reduces along one axis of a row-major array. The results have the array's shape, less that axis. An index
+    /// from [`arg`](Self::arg) counts along the axis. The scratch is at most 33 KiB for each compute unit.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let (matrix, sum) = (stream.upload(&[1u32, 2, 3, 10, 20, 30])?, stream.reduce(rocprim::op::Sum));
+    /// assert_eq!(sum.along(&[2, 3], 0).run(&matrix)?.to_vec()?, [11, 22, 33]);
+    /// assert_eq!(sum.along(&[2, 3], 1).run(&matrix)?.to_vec()?, [6, 60]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// A call gives [`Error::InvalidArgument`] if the shape is not the input's or lacks the axis, or if the call
+    /// also has segments, keys or indices.
+    pub fn along(self, shape: &[usize], axis: usize) -> Self {
+        Self { extent: Extent { along: Some(Along::new(shape, axis)), ..self.extent }, ..self }
     }
 
     /// Makes [`run_by_key`](Self::run_by_key) treat all NaN keys as one key, as
@@ -58,7 +76,7 @@ impl<'a, O> Reduce<'a, O> {
     where
         O: Operator<T>,
     {
-        FoldOptions::new::<T, O>(self.stream, self.segments, len)
+        FoldOptions::new::<T, O>(self.stream, self.extent, len)
     }
 
     /// Returns the results in a new buffer.
@@ -70,7 +88,7 @@ impl<'a, O> Reduce<'a, O> {
         O: Operator<T>,
     {
         let input = input.into();
-        let count = self.options(input.len())?.segments.len();
+        let count = self.options(input.len())?.result_count();
         self.stream.produce(count, |output| self.run_into(input, output))
     }
 
@@ -85,7 +103,7 @@ impl<'a, O> Reduce<'a, O> {
     {
         let (stream, input, mut output) = (self.stream, input.into(), output.into());
         let options = self.options(input.len())?;
-        Error::check_len(("output", output.len()), ("the result", options.segments.len()))?;
+        Error::check_len(("output", output.len()), ("the result", options.result_count()))?;
         stream.run(ReduceJob {
             options,
             input: input.span_on(stream, "input")?,
@@ -145,7 +163,7 @@ impl<'a, O> Reduce<'a, O> {
         let keys = keys.numbers_on(stream, "keys")?;
         let room = ("keys", keys.len);
         stream.run(ReduceByKeyJob {
-            options: options.by_key(stream, keys, self.segments, self.nans_are_equal)?,
+            options: options.by_key(stream, keys, self.extent, self.nans_are_equal)?,
             input: input.span_on(stream, "input")?,
             unique_keys: unique_keys.into().results_on(stream, "unique_keys", room)?.span,
             output: output.into().results_on(stream, "output", room)?.span,
@@ -169,8 +187,8 @@ impl<O: Extremum> Reduce<'_, O> {
         O: Operator<T>,
     {
         let options = self.options(len)?;
-        I::TYPE
-            .check_holds_indices(options.segments.longest(), options.segments.shortest() == 0)?;
+        let (shortest, longest) = options.folded_lens();
+        I::TYPE.check_holds_indices(longest, shortest == 0)?;
         Ok(options)
     }
 
@@ -194,7 +212,7 @@ impl<O: Extremum> Reduce<'_, O> {
         O: Operator<T>,
     {
         let input = input.into();
-        let count = self.arg_options::<T, u32>(input.len())?.segments.len();
+        let count = self.arg_options::<T, u32>(input.len())?.result_count();
         self.stream.produce_two(count, |indices, winners| self.arg_into(input, indices, winners))
     }
 
@@ -212,7 +230,7 @@ impl<O: Extremum> Reduce<'_, O> {
         let (stream, input) = (self.stream, input.into());
         let (mut indices, mut winners) = (indices.into(), winners.into());
         let options = self.arg_options::<T, I>(input.len())?;
-        let result = ("the result", options.segments.len());
+        let result = ("the result", options.result_count());
         Error::check_len(("indices", indices.len()), result)?;
         Error::check_len(("winners", winners.len()), result)?;
         stream.run(ReduceJob {
@@ -230,7 +248,7 @@ impl<O: Extremum> Reduce<'_, O> {
 impl Stream {
     /// Starts a reduction. By default it reduces the whole buffer.
     pub fn reduce<O>(&self, _op: O) -> Reduce<'_, O> {
-        Reduce { stream: self, segments: None, nans_are_equal: false, op: PhantomData }
+        Reduce { stream: self, extent: Extent::default(), nans_are_equal: false, op: PhantomData }
     }
 
     /// Returns the sum, or 0 if there are no elements. Integers wrap: to avoid that, see

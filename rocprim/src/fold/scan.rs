@@ -2,7 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::job::{FoldOptions, ScanJob, ScanScratchQuery};
+use super::axis::Along;
+use super::job::{Extent, FoldOptions, ScanJob, ScanScratchQuery};
 use super::op::Operator;
 use crate::runtime::memory::Held;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Result, Segments, Stream};
@@ -32,7 +33,7 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Result, Segm
 #[must_use = "a scan does nothing until it is given an input"]
 pub struct Scan<'a, O> {
     stream: &'a Stream,
-    segments: Option<&'a Segments>,
+    extent: Extent<'a>,
     keys: Option<Held<'a>>,
     nans_are_equal: bool,
     is_reversed: bool,
@@ -45,7 +46,7 @@ impl Stream {
     pub fn scan<O>(&self, _op: O) -> Scan<'_, O> {
         Scan {
             stream: self,
-            segments: None,
+            extent: Extent::default(),
             keys: None,
             nans_are_equal: false,
             is_reversed: false,
@@ -58,7 +59,20 @@ impl Stream {
 impl<'a, O> Scan<'a, O> {
     /// Restarts the scan at each segment.
     pub fn within(self, segments: &'a Segments) -> Self {
-        Self { segments: Some(segments), ..self }
+        Self { extent: Extent { segments: Some(segments), ..self.extent }, ..self }
+    }
+
+    /// Scans along one axis of a row-major array. The errors and the scratch are those of
+    /// [`Reduce::along`](crate::Reduce::along).
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let (matrix, sum) = (stream.upload(&[1u32, 2, 10, 20])?, stream.scan(rocprim::op::Sum));
+    /// assert_eq!(sum.along(&[2, 2], 0).inclusive(&matrix)?.to_vec()?, [1, 2, 11, 22]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    pub fn along(self, shape: &[usize], axis: usize) -> Self {
+        Self { extent: Extent { along: Some(Along::new(shape, axis)), ..self.extent }, ..self }
     }
 
     /// Restarts the scan at each run of equal keys, as [`Stream::unique`] finds the runs.
@@ -115,11 +129,11 @@ impl<'a, O> Scan<'a, O> {
     where
         O: Operator<T>,
     {
-        let options = FoldOptions::new::<T, O>(self.stream, self.segments, len)?;
+        let options = FoldOptions::new::<T, O>(self.stream, self.extent, len)?;
         let options = FoldOptions { is_reversed: self.is_reversed, ..options };
         let Some(keys) = self.keys else { return Ok(options) };
         let keys = keys.on(self.stream, "keys")?;
-        options.by_key(self.stream, keys, self.segments, self.nans_are_equal)
+        options.by_key(self.stream, keys, self.extent, self.nans_are_equal)
     }
 
     /// If `input` is `None`, the output is scanned in place. The output type must then be `T`.

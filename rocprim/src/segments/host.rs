@@ -85,9 +85,13 @@ impl<'a> Ranges<'a> {
         Self { count: segments.len(), stride, len: segments.longest(), offsets, first_end }
     }
 
+    pub(crate) fn rows(count: usize, len: usize) -> Self {
+        Self { count, stride: len, len, offsets: &[], first_end: 0 }
+    }
+
     /// The one range `0..len`.
     pub(crate) fn whole(len: usize) -> Self {
-        Self { count: 1, stride: len, len, offsets: &[], first_end: 0 }
+        Self::rows(1, len)
     }
 
     /// Makes n ranges from n + 1 offsets.

@@ -29,8 +29,8 @@ __device__ inline size_t first_segment_reaching(const Segments& segments, size_t
 }
 
 // One thread's fold of the elements `first`, `first + step`, ... below `end`.
-template <class Fold>
-__device__ auto fold_strided(const Fold& fold, size_t first, size_t end, unsigned step) {
+template <class Fold, class Step>
+__device__ auto fold_strided(const Fold& fold, size_t first, size_t end, Step step) {
     using Accumulator = typename Fold::Accumulator;
     constexpr unsigned loads = Fold::loads;
     const Carries<Fold> carries = {fold};

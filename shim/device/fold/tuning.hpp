@@ -39,6 +39,12 @@ constexpr unsigned by_key_resident_blocks_64 = 4;
 constexpr unsigned by_key_key_loads = 4;
 // A run that crosses tiles has a partial result in each tile. A lane loads this many partial results at once.
 constexpr unsigned by_key_part_loads = 8;
+// A fold along an axis cuts its columns into parts until it has this many threads for each unit. A part has
+// at least `along_least_rows` rows.
+constexpr size_t along_threads_per_unit = 2048;
+constexpr size_t along_least_rows = 32;
+// One thread scans the totals of a column's parts, so a scan has at most this many parts.
+constexpr size_t along_most_scanned_parts = 2048;
 // A reduction by index keeps its bins in shared memory if one warp's totals take at most this many bytes.
 constexpr unsigned warp_bins_bytes = 4096;
 // The most blocks for each unit in the grid of that reduction. This many fit an NVIDIA multiprocessor, given

@@ -29,6 +29,14 @@ typedef struct rocprim_shim_fold {
     const rocprim_shim_segments* segments;
 } rocprim_shim_fold;
 
+/** A row-major array of `outer` x `len` x `inner` elements, which is folded along its middle axis. A call
+ * that has no such axis has an `inner` of 0. A call that has an axis takes no segments and no keys. */
+typedef struct rocprim_shim_axis {
+    size_t outer;
+    size_t len;
+    size_t inner;
+} rocprim_shim_axis;
+
 typedef struct rocprim_shim_scan_args {
     /** `fold.output` holds `len` elements. It may equal `fold.input` if their types are the same. */
     rocprim_shim_fold fold;
@@ -41,6 +49,7 @@ typedef struct rocprim_shim_scan_args {
     rocprim_shim_numbers keys;
     /** Whether all NaNs among the keys are one key. */
     bool nans_are_equal;
+    rocprim_shim_axis axis;
 } rocprim_shim_scan_args;
 
 rocprim_shim_status rocprim_shim_scan(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
@@ -52,6 +61,8 @@ typedef struct rocprim_shim_reduce_args {
     /** Optional, for a min or a max: the index of the first least or greatest element in each segment. An
      * empty segment gives an index with every bit set. */
     rocprim_shim_results indices;
+    /** With an axis, there are `outer` x `inner` results, and an index counts along the axis. */
+    rocprim_shim_axis axis;
 } rocprim_shim_reduce_args;
 
 rocprim_shim_status rocprim_shim_reduce(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,

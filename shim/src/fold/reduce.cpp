@@ -2,6 +2,7 @@
 #include "device/fold/arg_reduce.hpp"
 #include "device/fold/tuning.hpp"
 #include "device/fold/whole_reduce.hpp"
+#include "src/fold/along.hpp"
 #include "src/fold/fold.hpp"
 
 namespace rocprim_shim {
@@ -47,25 +48,30 @@ void arg_reduce_whole(Call& call, const ArgFold<Code>& fold, size_t len) {
     });
 }
 
-void arg_reduce(Call& call, const FoldJob& job, const Segments& segments, rocprim_shim_results indices) {
-    check_types(job);
+// Calls `function` with the ArgFold of a min or a max.
+template <class Function>
+void with_arg_fold(const FoldJob& job, rocprim_shim_results indices, Function function) {
     require(is_extremum(job), "only min and max have a position");
-    const StoreWord store_index = store_integers(indices);
     with_extremum_fold(job, [&](auto extremum) {
-        const ArgFold<typename decltype(extremum)::Accumulator> fold = {{}, extremum, store_index};
+        function(ArgFold<typename decltype(extremum)::Accumulator>{{}, extremum, store_integers(indices)});
+    });
+}
+
+void reduce_segments(Call& call, const rocprim_shim_reduce_args& args) {
+    const FoldJob& job = args.fold;
+    check_types(job);
+    if (args.axis.inner != 0) {
+        const auto along = [&](auto fold) { reduce_along(call, fold, checked_axis(args.axis, job)); };
+        return args.indices.data ? with_arg_fold(job, args.indices, along) : with_fold(job, along);
+    }
+    const Segments segments = checked_segments(job.segments, job.len);
+    if (!args.indices.data) return reduce(call, job, segments);
+    with_arg_fold(job, args.indices, [&](auto fold) {
         if (segments.is_whole(job.len) && job.len > 0)
             arg_reduce_whole(call, fold, job.len);
         else
             chunked_reduce(call, fold, segments);
     });
-}
-
-void reduce_segments(Call& call, const rocprim_shim_reduce_args& args) {
-    const Segments segments = checked_segments(args.fold.segments, args.fold.len);
-    if (args.indices.data)
-        arg_reduce(call, args.fold, segments, args.indices);
-    else
-        reduce(call, args.fold, segments);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "host/thresholds.hpp"
 #include "limits.hpp"
 #include "src/block/bitmap.hpp"
+#include "src/fold/along.hpp"
 #include "src/fold/fold.hpp"
 #include "vendor/iterators.hpp"
 
@@ -172,6 +173,13 @@ void scan(Call& call, const rocprim_shim_scan_args& args) {
     check_types(job);
     const Segments segments = segments_to_scan(call, args);
     if (job.len == 0) return;
+    if (args.axis.inner != 0) {
+        require(!args.keys.data, "a scan along an axis takes no keys");
+        return with_fold(job, [&](auto fold) {
+            const auto start = initial ? accumulator_of(fold, initial) : fold.identity();
+            scan_along(call, fold, checked_axis(args.axis, job), start, initial != nullptr, is_reversed);
+        });
+    }
     if (!is_reversed && scan_in_single_pass(call, job, segments, initial)) return;
     const bool suits_vendor =
         !is_reversed && is_plain(job, segments) && vendor_may_scan(job, initial != nullptr);

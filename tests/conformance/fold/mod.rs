@@ -1,5 +1,6 @@
 //! Scans and reductions: whole, within segments, by key and by index.
 
+mod along;
 mod by_index;
 mod by_key;
 mod device_lengths;
@@ -12,6 +13,7 @@ mod scans_and_reductions;
 use rocprim_tests::harness::Suite;
 
 pub fn register(suite: &mut Suite) {
+    along::register(suite);
     by_index::register(suite);
     by_key::register(suite);
     device_lengths::register(suite);

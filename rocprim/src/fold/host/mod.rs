@@ -1,5 +1,6 @@
 //! Scans and reductions on the CPU.
 
+mod along;
 mod by_index;
 pub(crate) mod floats;
 mod operators;

@@ -188,10 +188,16 @@ impl Winning {
         Self(Order::new(options.input, options.op == Op::Min))
     }
 
-    /// The rank of the winner, and its first position. The two zeros tie. There must be a word.
+    /// The order whose greatest rank wins an argmin or an argmax. The two zeros tie.
+    #[inline]
+    pub(super) fn ranking<W: Word>(self) -> Order<W> {
+        self.0.with_nans_last(true).in_words()
+    }
+
+    /// The rank of the winner, and its first position. There must be a word.
     #[inline(always)]
     pub(super) fn first_winner<W: Word>(self, words: &[W]) -> (u64, usize) {
-        let order = self.0.with_nans_last(true).in_words::<W>();
+        let order = self.ranking::<W>();
         let best = words.iter().fold(W::zero(), |best, &word| best.max(order.rank(word)));
         (
             best.to_word(),

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::along;
 use super::operators::{Fold, Winning, with_fold};
 use crate::fold::job::{FoldOptions, ReduceByKeyJob, ReduceJob};
 use crate::runtime::host::{Elements, LONG_GRAIN, Parts, vectorised, with_word};
@@ -86,6 +87,9 @@ fn arg_reduce<W: Word>(
     indices: Results<'_>,
 ) {
     let (ranges, fold) = (Ranges::new(&options.segments), Winning::new(options));
+    if let Some(axis) = options.axis {
+        return along::arg_reduce(axis, fold, input, (winners, indices.into()));
+    }
     groups_of(ranges).for_each(
         (winners, Elements::from(indices)),
         |segments, (winners, mut indices)| {
@@ -106,7 +110,10 @@ fn arg_reduce<W: Word>(
 }
 
 fn reduce_ranges(options: &FoldOptions, ranges: Ranges<'_>, input: Span<'_>, output: SpanMut<'_>) {
-    with_fold!(options, fold => reduce(options, ranges, fold, input, output));
+    with_fold!(options, fold => match options.axis {
+        Some(axis) => along::reduce(options, axis, fold, input, output),
+        None => reduce(options, ranges, fold, input, output),
+    });
 }
 
 impl HostJob for ReduceByKeyJob<'_> {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::along;
 use super::operators::{Fold, with_fold};
 use crate::convert::host::cast;
-use crate::fold::job::ScanJob;
+use crate::fold::job::{FoldOptions, ScanJob};
 use crate::runtime::host::{GRAIN, Parts};
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::Numbers;
@@ -71,17 +72,21 @@ impl<F: Fold> Scanner<F> {
 }
 
 fn scan<T: Element, F: Fold>(
+    options: &FoldOptions,
     ranges: Ranges<'_>,
     fold: F,
     data: &mut [T],
     initial: Option<&[u8]>,
-    is_reversed: bool,
 ) {
     /// Two passes pay only on several threads, which a segment of this length keeps busy.
     const LEAST_LEN_IN_PARTS: usize = 8 * GRAIN;
-    let scanner = Scanner { fold, is_exclusive: initial.is_some(), is_reversed };
-    let start = initial
-        .map_or(fold.identity(), |bytes| fold.load::<T>(bytemuck::pod_read_unaligned(bytes)));
+    let initial = initial.map(|bytes| fold.load::<T>(bytemuck::pod_read_unaligned(bytes)));
+    if let Some(axis) = options.axis.filter(|_| !data.is_empty()) {
+        return along::scan(axis, fold, data, initial, options.is_reversed);
+    }
+    let scanner =
+        Scanner { fold, is_exclusive: initial.is_some(), is_reversed: options.is_reversed };
+    let start = initial.unwrap_or(fold.identity());
     ranges.for_each(data, |_, segment| {
         if F::SCANS_IN_PARTS && segment.len() >= LEAST_LEN_IN_PARTS {
             scanner.scan_in_parts(segment, start);
@@ -107,7 +112,7 @@ impl HostJob for ScanJob<'_> {
         }
         with_type!(options.output, W => {
             let data = bytemuck::cast_slice_mut::<u8, W>(output);
-            with_fold!(options, fold => scan(ranges, fold, data, initial, options.is_reversed));
+            with_fold!(options, fold => scan(options, ranges, fold, data, initial));
         });
         Ok(())
     }

@@ -1,0 +1,150 @@
+//! Folds along an axis other than the last, on the CPU. A thread reads a block of columns row by row, and keeps a
+//! total for each column.
+
+use std::ops::Range;
+
+use super::operators::{Fold, Winning};
+use crate::Element;
+use crate::fold::axis::Axis;
+use crate::fold::job::FoldOptions;
+use crate::runtime::host::{Elements, LONG_GRAIN, Parts, Split, vectorised};
+use crate::runtime::memory::{Span, SpanMut};
+use crate::segments::host::Ranges;
+use crate::types::{Word, with_type};
+
+/// The columns in a block. Their totals stay in the first level of cache.
+const BLOCK_LEN: usize = 1024;
+
+/// Updates the totals of some columns by `step(total, element, row)`. The columns begin at the element `top`.
+fn fold_rows<T: Copy, A: Copy>(
+    (input, inner): (&[T], usize),
+    (top, rows): (usize, Range<usize>),
+    totals: &mut [A],
+    step: impl Fn(A, T, usize) -> A,
+) {
+    vectorised!(for row in rows {
+        for (total, &element) in totals.iter_mut().zip(&input[top + row * inner..]) {
+            *total = step(*total, element, row);
+        }
+    });
+}
+
+/// Updates the totals of the columns that begin at an element, by a range of their rows.
+type FoldRows<'a, A> = &'a (dyn Fn(usize, Range<usize>, &mut [A]) + Sync);
+
+/// Folds every column, and calls `write` with the first column and the totals of each part of `outputs`.
+fn reduce_columns<A: Copy + Send + Sync, S: Split>(
+    Axis { outer, len, inner }: Axis,
+    (identity, join): (A, impl Fn(A, A) -> A + Sync),
+    fold_rows: FoldRows<'_, A>,
+    outputs: S,
+    write: impl Fn(usize, &[A], S) + Sync,
+) {
+    let columns = Parts::new(outer * inner, BLOCK_LEN.min(inner).max(LONG_GRAIN / (len + 4)));
+    columns.for_each(outputs, |columns, outputs| {
+        let mut totals = vec![identity; columns.len()];
+        for (matrix, own) in Ranges::rows(outer, inner).within(columns.clone()) {
+            let top = matrix * len * inner + (columns.start + own.start - matrix * inner);
+            let (totals, width) = (&mut totals[own.clone()], own.len());
+            let parts = Parts::new(len, (LONG_GRAIN / width).max(len / 64));
+            if !parts.is_shared() {
+                fold_rows(top, 0..len, totals);
+                continue;
+            }
+            let totals_of = |rows| {
+                let mut totals = vec![identity; width];
+                fold_rows(top, rows, &mut totals);
+                totals
+            };
+            for later in parts.results(&totals_of) {
+                totals
+                    .iter_mut()
+                    .zip(later)
+                    .for_each(|(total, later)| *total = join(*total, later));
+            }
+        }
+        write(columns.start, &totals, outputs);
+    });
+}
+
+pub(super) fn reduce<F: Fold>(
+    options: &FoldOptions,
+    axis: Axis,
+    fold: F,
+    input: Span<'_>,
+    output: SpanMut<'_>,
+) {
+    let fold_part = |top, rows, totals: &mut [F::Total]| {
+        with_type!(options.input, T => {
+            let step = move |total, element: T, _| fold.join(total, fold.load(element));
+            fold_rows((input.host(), axis.inner), (top, rows), totals, step);
+        });
+    };
+    let write = |_, totals: &[F::Total], output: Elements<'_>| {
+        with_type!(options.output, W => for (result, &total) in output.typed::<W>().iter_mut().zip(totals) {
+            *result = fold.store(total);
+        });
+    };
+    let output = Elements::new(output, options.output.size);
+    reduce_columns(axis, (fold.empty(), |a, b| fold.join(a, b)), &fold_part, output, write);
+}
+
+pub(super) fn arg_reduce<W: Word>(
+    axis: Axis,
+    fold: Winning,
+    input: &[W],
+    outputs: (&mut [W], Elements<'_>),
+) {
+    // A total is a rank and the complement of a row, so the greatest total is the first winner.
+    let (order, Axis { len, inner, .. }) = (fold.ranking::<W>(), axis);
+    let fold_part = |top, rows, totals: &mut [(W, usize)]| {
+        fold_rows((input, inner), (top, rows), totals, move |best, word, row| {
+            best.max((order.rank(word), !row))
+        });
+    };
+    let write = |first: usize,
+                 totals: &[(W, usize)],
+                 (winners, indices): (&mut [W], Elements<'_>)| {
+        for ((winner, &(_, complement)), column) in winners.iter_mut().zip(totals).zip(first..) {
+            *winner = match len {
+                0 => fold.store(fold.identity()),
+                _ => input[(column / inner * len + !complement) * inner + column % inner],
+            };
+        }
+        indices.write(totals.iter().map(|&(_, complement)| !complement as u64));
+    };
+    reduce_columns(axis, ((W::zero(), 0), Ord::max), &fold_part, outputs, write);
+}
+
+/// Scans in place. `start` is `None` for an inclusive scan.
+pub(super) fn scan<T: Element, F: Fold>(
+    axis: Axis,
+    fold: F,
+    data: &mut [T],
+    start: Option<F::Total>,
+    is_reversed: bool,
+) {
+    let Axis { outer, len, inner } = axis;
+    let parts = Parts::by_work(outer, data.len(), LONG_GRAIN);
+    parts.for_each(
+        Elements { bytes: bytemuck::cast_slice_mut(data), size: len * inner * size_of::<T>() },
+        |_, matrices| {
+            let mut totals = vec![fold.identity(); inner.min(BLOCK_LEN)];
+            for matrix in matrices.typed::<T>().chunks_mut(len * inner) {
+                for first in (0..inner).step_by(BLOCK_LEN) {
+                    totals.fill(start.unwrap_or(fold.identity()));
+                    for step in 0..len {
+                        let row = &mut matrix
+                            [if is_reversed { len - 1 - step } else { step } * inner..]
+                            [first..inner];
+                        for (element, total) in row.iter_mut().zip(&mut totals) {
+                            let before = *total;
+                            *total = fold.join(before, fold.load(*element));
+                            *element = fold.store(if start.is_some() { before } else { *total });
+                        }
+                    }
+                }
+            }
+        },
+    );
+}
