@@ -49,8 +49,9 @@ impl<'a, O> Reduce<'a, O> {
         Self { extent: Extent { segments: Some(segments), ..self.extent }, ..self }
     }
 
-    /// Reduces along one axis of a row-major array. The results have the array's shape, less that axis. An index
-    /// from [`arg`](Self::arg) counts along the axis. The scratch is at most 33 KiB for each compute unit.
+    /// Reduces along one axis of a row-major array. The results have the array's shape, less that axis.
+    /// An index from [`arg`](Self::arg) counts along the axis. The scratch is at most 33 KiB for each
+    /// compute unit.
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;
@@ -60,8 +61,8 @@ impl<'a, O> Reduce<'a, O> {
     /// # Ok::<(), rocprim::Error>(())
     /// ```
     ///
-    /// A call gives [`Error::InvalidArgument`] if the shape is not the input's or lacks the axis, or if the call
-    /// also has segments, keys or indices.
+    /// A call gives [`Error::InvalidArgument`] if the shape is not the input's or lacks the axis, or if
+    /// the call also has segments, keys or indices.
     pub fn along(self, shape: &[usize], axis: usize) -> Self {
         Self { extent: Extent { along: Some(Along::new(shape, axis)), ..self.extent }, ..self }
     }

@@ -147,7 +147,8 @@ impl<'a> Ranges<'a> {
             .filter(|(_, range)| !range.is_empty())
     }
 
-    /// Like [`overlapping`](Self::overlapping), but each range is cut to `indices`, and counts from their start.
+    /// Like [`overlapping`](Self::overlapping), but each range is cut to `indices`, and counts from
+    /// their start.
     #[inline]
     pub(crate) fn within(
         self,

@@ -15,8 +15,8 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    /// Marks positions below `len`. `set_flags` gets a range of positions, and a byte for each, which it sets to
-    /// 1 or 0.
+    /// Marks positions below `len`. `set_flags` gets a range of positions, and a byte for each, which
+    /// it sets to 1 or 0.
     pub(super) fn new(
         len: usize,
         set_flags: &(dyn Fn(Range<usize>, &mut [u8]) + Sync),
@@ -57,7 +57,8 @@ impl Marks {
         self.offsets[self.offsets.len() - 1]
     }
 
-    /// The words that hold a range of positions, each with its first position, and with no mark outside the range.
+    /// The words that hold a range of positions, each with its first position, and with no mark outside
+    /// the range.
     fn words_of(&self, range: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
         let below = |count: usize| if count >= WORD_BITS { u64::MAX } else { (1 << count) - 1 };
         (range.start / WORD_BITS..range.end.div_ceil(WORD_BITS)).map(move |number| {
@@ -80,8 +81,8 @@ impl Marks {
         Some(first + word.trailing_zeros() as usize)
     }
 
-    /// Calls `work` with consecutive groups of the marked positions, none of them empty. `outputs` has an element
-    /// for each mark, and `work` gets the group's elements.
+    /// Calls `work` with consecutive groups of the marked positions, none of them empty. `outputs` has
+    /// an element for each mark, and `work` gets the group's elements.
     pub(super) fn for_each_group<S: Split>(&self, outputs: S, work: impl Fn(&[usize], S) + Sync) {
         Parts::new(self.len, GRAIN).for_each_from(
             |part| self.offsets[part],

@@ -35,7 +35,8 @@ fn as_number(&[rank, index]: &Candidate) -> u128 {
     u128::from(rank) << 64 | u128::from(index)
 }
 
-/// Moves the best `count` keys of `range` to the front of `room`, in no order. `range` must have that many keys.
+/// Moves the best `count` keys of `range` to the front of `room`, in no order. `range` must have that
+/// many keys.
 ///
 /// Candidates collect in `room`. Whenever `room` is full, a quickselect discards all but the best
 /// `count`. So `room` must hold either all the keys, or at least `2 * count`.
@@ -62,8 +63,8 @@ fn select<W: Word>(
     }
 }
 
-/// Fills `room` with the candidates of the first keys of `range` that pass a test. Returns the index after the
-/// last key that was tested, and the number of candidates.
+/// Fills `room` with the candidates of the first keys of `range` that pass a test. Returns the index
+/// after the last key that was tested, and the number of candidates.
 #[inline(always)]
 fn collect_where<W: Word>(
     keys: &[W],

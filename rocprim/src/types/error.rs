@@ -12,8 +12,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a call failed.
 ///
 /// A call that fails has changed nothing, with two exceptions. After [`Error::Runtime`] or
-/// [`Error::Fault`], the outputs of the work that failed are unspecified. And a failed [`SliceSorter`](crate::SliceSorter) may leave its slice in
-/// another order.
+/// [`Error::Fault`], the outputs of the work that failed are unspecified. And a failed
+/// [`SliceSorter`](crate::SliceSorter) may leave its slice in another order.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -98,8 +98,8 @@ fn histogram(
 }
 
 /// Applies a function to pairs of numbers, each given as its bits in a `u64`. The function must
-/// read the left and the right item only at offset 0, and must have no effects and read no buffer. The results are
-/// zero-extended.
+/// read the left and the right item only at offset 0, and must have no effects and read no buffer. The
+/// results are zero-extended.
 pub(crate) fn combine_numbers(
     function: &Function,
     host_values: &[u64],

@@ -45,8 +45,8 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
     /// item itself.
     ///
     /// The operator must be associative. The operator needs no identity, and need not commute: its left
-    /// operand always comes from earlier items. After [`within`](Self::within), the scan restarts from `start` in each
-    /// segment, and an item that is in no segment stays unchanged.
+    /// operand always comes from earlier items. After [`within`](Self::within), the scan restarts from
+    /// `start` in each segment, and an item that is in no segment stays unchanged.
     ///
     /// Associativity is tried on a few numbers, for each field that is computed only from the same
     /// field of the two operands. An operator that fails is refused. The check cannot judge fields

@@ -174,9 +174,9 @@ impl Effect {
     }
 }
 
-/// A node's operation. Only an [`Effect::Check`] can fail. `shim/device/closure/operations.hpp` implements the
-/// operations for a GPU, and `closure/host/operations.rs` for the host. The C++ function for a
-/// [`Unary`] or a [`Binary`] has the variant's name, in snake case.
+/// A node's operation. Only an [`Effect::Check`] can fail. `shim/device/closure/operations.hpp`
+/// implements the operations for a GPU, and `closure/host/operations.rs` for the host. The C++ function
+/// for a [`Unary`] or a [`Binary`] has the variant's name, in snake case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
     /// The index at which the function is evaluated.

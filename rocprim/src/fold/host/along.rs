@@ -1,5 +1,5 @@
-//! Folds along an axis other than the last, on the CPU. A thread reads a block of columns row by row, and keeps a
-//! total for each column.
+//! Folds along an axis other than the last, on the CPU. A thread reads a block of columns row by row,
+//! and keeps a total for each column.
 
 use std::ops::Range;
 

@@ -32,8 +32,8 @@ fn named_bins(indices: Numbers<'_>, bin_count: usize) -> Result<Vec<u32>> {
     Ok(bins)
 }
 
-/// Folds the elements at `positions` into their totals. `slot_of` gives the number of a bin's total. An element is ignored if
-/// that number is past the last total.
+/// Folds the elements at `positions` into their totals. `slot_of` gives the number of a bin's total. An
+/// element is ignored if that number is past the last total.
 fn fold_into<F: Fold>(
     (fold, ty): (F, Type),
     (indices, input): (Numbers<'_>, Span<'_>),
@@ -60,8 +60,8 @@ fn fold_into<F: Fold>(
     });
 }
 
-/// The total of each bin. With few bins, each thread folds a part of the elements into totals of its own. With
-/// many bins, each thread reads all the indices, and folds the elements of its own bins.
+/// The total of each bin. With few bins, each thread folds a part of the elements into totals of its
+/// own. With many bins, each thread reads all the indices, and folds the elements of its own bins.
 fn totals_of_all_bins<F: Fold>(
     (fold, ty): (F, Type),
     (indices, input): (Numbers<'_>, Span<'_>),

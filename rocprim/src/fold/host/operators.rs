@@ -145,6 +145,15 @@ impl Fold for WideFloatSum {
     fn store<T: Element>(self, total: CompensatedSum) -> T {
         rounded(total.value())
     }
+    #[inline(always)]
+    fn total_of<T: Element>(self, elements: &[T]) -> CompensatedSum {
+        let total = self.total_in_lanes(elements);
+        if total.value().is_finite() {
+            return total;
+        }
+        // A lane can overflow where the sum in order does not, as with huge numbers of alternating signs.
+        elements.iter().fold(self.identity(), |total, &element| total.plus(self.load(element)))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -267,3 +276,13 @@ macro_rules! with_fold {
     }};
 }
 pub(super) use with_fold;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn huge_numbers_of_alternating_signs_cancel() {
+        assert_eq!(WideFloatSum.total_of(&[f64::MAX, -f64::MAX].repeat(100)).value(), 0.0);
+    }
+}

@@ -24,7 +24,8 @@ fn groups_of(ranges: Ranges<'_>) -> Parts {
     )
 }
 
-/// Sets each total to the fold of one range, from `first` on. Threads share a range that is longer than a part.
+/// Sets each total to the fold of one range, from `first` on. Threads share a range that is longer than
+/// a part.
 fn fold_ranges<T: Element, F: Fold>(
     fold: F,
     input: &[T],

@@ -44,8 +44,8 @@ impl<F: Fold> Scanner<F> {
         }
     }
 
-    /// A reduce-then-scan. Both passes fold a part in the same order, so the carry into the next part is exactly
-    /// this part's last total. A running sum of floats is therefore monotone.
+    /// A reduce-then-scan. Both passes fold a part in the same order, so the carry into the next part
+    /// is exactly this part's last total. A running sum of floats is therefore monotone.
     fn scan_in_parts<T: Element>(self, data: &mut [T], start: F::Total) {
         let (fold, parts) = (self.fold, Parts::new(data.len(), GRAIN));
         let total_of = |part: Range<usize>| {

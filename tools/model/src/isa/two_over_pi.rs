@@ -28,8 +28,8 @@ const FRACTION: [u64; 19] = [
 const TABLE_BITS: i32 = 1201;
 
 /// `v_trig_preop_f64`: one run of 53 bits of 2 / π, at its own magnitude. The runs start past the bits whose
-/// product with `angle` is a whole number of turns. For the largest angles, the result is scaled up, so that it
-/// does not underflow.
+/// product with `angle` is a whole number of turns. For the largest angles, the result is scaled up, so
+/// that it does not underflow.
 pub fn bits_of_two_over_pi(angle: f64, run: u32) -> f64 {
     let exponent = (angle.to_bits() >> 52 & 0x7FF) as i32;
     let skipped = (run % 32) as i32 * 53 + (exponent - 1077).max(0);

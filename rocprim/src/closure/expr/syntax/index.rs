@@ -12,7 +12,7 @@ pub(super) enum Position {
     Known(usize),
     /// The check is certain to fail.
     Nowhere,
-    /// The array has at least two elements, and the position is within the array.
+    /// The array has at least two elements, and the position is within the array unless the check fails.
     Traced(Expr<u32>),
 }
 

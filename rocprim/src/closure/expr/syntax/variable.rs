@@ -108,7 +108,7 @@ impl<T: Value, const N: usize> Variable<[T; N]> {
             let element = |number: usize| &slots[number * types.len()..][..types.len()];
             match position {
                 Position::Known(number) => Ok(element(number).to_vec()),
-                // The check has failed, so nothing reads this new variable.
+                // The check is certain to fail, so this new variable only stands in.
                 Position::Nowhere => Ok(trace.declare(&types)),
                 Position::Traced(index) => {
                     // A new node ends with the check's region, so no slot outlives its check.
