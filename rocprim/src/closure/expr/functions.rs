@@ -29,7 +29,9 @@ impl<T: Float> Expr<T> {
 
     /// `(1 + self).ln()`, accurate even near 0.
     pub fn ln_1p(self) -> Self {
-        self.unary(Unary::LogarithmOfOnePlus)
+        // AMD's `log1p` of doubles gives +0 for -0, and for the negative number next to it.
+        let is_own_result = self.abs().le(Self::constant(T::from_word(1)));
+        is_own_result.select(self, self.unary(Unary::LogarithmOfOnePlus))
     }
 
     /// The logarithm to base 2.
