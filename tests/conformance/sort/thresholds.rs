@@ -141,7 +141,7 @@ fn sides<K>(t: &Test) -> Result<Vec<(Shape, Method)>> {
 fn values_move_the_thresholds_of_4_byte_keys(t: &mut Test) -> Result<()> {
     t.needs_vendor_sorts()?;
     let is_amd = t.device().backend() == Backend::Rocm;
-    let long = t.stream.sort().method_for_pairs::<u32, u32>(1 << 23)?;
+    let long = t.stream.sort().method_for_pairs::<u32, u32>(1 << 24)?;
     assert_eq!(long, Some(Distribution));
     for (rows, len, on_nvidia) in [
         (2048, 3071, Network),
