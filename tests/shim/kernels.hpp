@@ -37,6 +37,10 @@ KERNEL(ReduceRunsAcrossTiles<ExtremumFold<uint64_t>>);
 KERNEL(SinglePassScan<ArrayScanData<float>, FloatSum>);
 KERNEL(SinglePassScan<ArrayScanData<BF16>, FloatSum>);
 KERNEL(SinglePassScan<ArrayScanData<uint64_t>, ArithmeticFold<uint64_t, false>>);
+KERNEL(ReduceAlong<FloatSum>);
+KERNEL(ReduceAlong<ArgFold<uint32_t>>);
+KERNEL(ScanAlong<FloatSum>);
+KERNEL(ScanAlong<ExtremumFold<uint64_t>>);
 KERNEL(ForEach<MirrorSegment>);
 KERNEL(FoldIntoBins<FloatSum>);
 KERNEL(FoldBlockTotals<FloatSum>);
@@ -169,5 +173,25 @@ KERNEL(SelectItems<SampleClosure>);
 KERNEL(SortItemTiles<SampleClosure>);
 KERNEL(SplitItemRuns<SampleClosure>);
 KERNEL(MergeItemTiles<SampleClosure>);
+
+// Subtracts from each element the sum of its segment.
+struct SampleTotals : SampleClosure {
+    static constexpr unsigned stage_count = 1;
+    static constexpr bool is_reduction = false;
+    using Stage = StageNumber<0>;
+
+    __device__ static StageFacts<true, false> facts(Stage);
+    __device__ uint64_t value(Stage, const Item& item, size_t) const { return item.get<uint64_t, 4>(); }
+    __device__ uint64_t start(Stage) const { return 0; }
+    __device__ uint64_t identity(Stage) const { return 0; }
+    __device__ uint64_t combine(Stage, uint64_t left, uint64_t right) const { return left + right; }
+    __device__ Item step(Stage, Item item, uint64_t total, size_t) const {
+        item.set<4>(item.get<uint64_t, 4>() - total);
+        return item;
+    }
+};
+
+KERNEL(HeldTotals<SampleTotals, tuning::closure_totals_items>);
+KERNEL(StreamedTotals<SampleTotals>);
 
 }  // namespace rocprim_shim
