@@ -16,8 +16,7 @@ constexpr unsigned closure_reduce_copies = 4;
 // In a map of narrow elements, a thread has this many vectors of each input in flight. That is as many bytes
 // as `map_items` elements of 4 bytes.
 constexpr unsigned closure_map_vectors = 2;
-// The most threads that share a segment of a chain with totals, and the most items that each holds.
-constexpr unsigned closure_totals_threads = 1024;
+// The most items that a thread holds in a chain with totals.
 constexpr unsigned closure_totals_items = 8;
 // A thread holds only this many items if the job then has at most `closure_totals_threads_per_unit` threads
 // for each unit. Such a job is bound by the latency of one thread.
@@ -27,5 +26,10 @@ constexpr size_t closure_totals_threads_per_unit = 2048;
 // tiles fit 64 KiB of shared memory.
 constexpr unsigned closure_merge_items = 9;
 constexpr unsigned closure_merge_bytes = 108;
+
+// ---- Sizes that differ by architecture: RDNA, CDNA, CDNA 4 and NVIDIA.
+
+// The most threads that share a segment of a chain with totals. Two such blocks must fit an AMD compute unit.
+constexpr unsigned closure_totals_threads = by_architecture(512, 1024, 1024, 1024);
 
 }  // namespace rocprim_shim::tuning
