@@ -40,7 +40,7 @@ KERNEL(SinglePassScan<ArrayScanData<uint64_t>, ArithmeticFold<uint64_t, false>>)
 KERNEL(ReduceAlong<FloatSum>);
 KERNEL(ReduceAlong<ArgFold<uint32_t>>);
 KERNEL(ScanAlong<FloatSum>);
-KERNEL(ScanAlong<ExtremumFold<uint64_t>>);
+KERNEL(ScanAlong<FloatProductFold>);
 KERNEL(ForEach<MirrorSegment>);
 KERNEL(FoldIntoBins<FloatSum>);
 KERNEL(FoldBlockTotals<FloatSum>);

@@ -137,7 +137,9 @@ struct ScanAlong {
         const auto index_of = [&](size_t row) {
             return top + (is_reversed ? axis.len - 1 - row : row) * axis.inner;
         };
-        const Carry carry = pass == Pass::Results && carries ? carries[i] : join.of(start);
+        // A conditional expression would put a carry that is a struct in private memory.
+        Carry carry = join.of(start);
+        if (pass == Pass::Results && carries) carry = carries[i];
         Carry total = join.of(fold.identity());
 #pragma unroll 1
         for (size_t first = begin; first < end; first += loads) {
