@@ -14,7 +14,7 @@ use rocprim::{Arithmetic, Bins, DeviceSliceMut, DeviceVec, Segments, Stream};
 use super::Bench;
 use super::baseline::{self, Baseline};
 use super::data::{Pattern, ensure_same, make};
-use super::timer::{Clock, time, versus};
+use super::timer::{Clock, first_versus_second, time, versus};
 use crate::maps::{blend, morton_code};
 use crate::report::Timing;
 
@@ -280,18 +280,10 @@ const LONG_FIRST_CALLS: [(&str, Call); 6] = [
 
 fn first_call(stream: &Stream, call: Call) -> Result<Option<Timing>> {
     let mut data = stream.zeros::<i32>(1024)?;
-    let mut timed = || {
-        let start = Instant::now();
+    first_versus_second(stream, || {
         call(&mut data)?;
-        stream.synchronize()?;
-        anyhow::Ok(start.elapsed().as_secs_f64() * 1e3)
-    };
-    Ok(Some(Timing {
-        ours_ms: timed()?,
-        baseline: "the second call".into(),
-        baseline_ms: timed()?,
-        scratch: None,
-    }))
+        Ok(())
+    })
 }
 
 /// Each closure is a sum with a number of steps of its own, so each is a program of its own.

@@ -2,7 +2,6 @@
 
 use std::ffi::c_void;
 use std::ptr::null;
-use std::time::Instant;
 
 use anyhow::{Context, Result};
 use rocprim::{DeviceVec, Pod, Stream};
@@ -10,7 +9,7 @@ use serde_json::json;
 
 use super::Bench;
 use super::baseline::{self, Baseline};
-use super::timer::{Clock, time};
+use super::timer::{Clock, first_versus_second, time};
 use super::torch::Torch;
 use crate::programs::graph::{MatrixProduct, SearchLevel};
 use crate::programs::grid::Neighbours;
@@ -236,18 +235,10 @@ fn first_call<P: Program>(
     stream: &Stream,
     make: impl Fn(&Stream, usize) -> Result<P>,
 ) -> Result<Option<Timing>> {
-    let timed = || {
-        let start = Instant::now();
+    first_versus_second(stream, || {
         run_whole(&mut make(stream, 1000)?)?;
-        stream.synchronize()?;
-        anyhow::Ok(start.elapsed().as_secs_f64() * 1e3)
-    };
-    Ok(Some(Timing {
-        ours_ms: timed()?,
-        baseline: "the second call".into(),
-        baseline_ms: timed()?,
-        scratch: None,
-    }))
+        Ok(())
+    })
 }
 
 fn cases<P: Program>(

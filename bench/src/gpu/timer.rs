@@ -88,3 +88,22 @@ pub fn versus(
         time(stream, clock, [&mut || Ok(ours()?), &mut || baseline.run()])?;
     Ok(Timing { ours_ms, baseline: baseline.name.into(), baseline_ms, scratch })
 }
+
+/// Times two runs of `call` by the host's clock, each with a wait. The second run is the baseline.
+pub fn first_versus_second(
+    stream: &Stream,
+    mut call: impl FnMut() -> Result<()>,
+) -> Result<Option<Timing>> {
+    let mut timed = || {
+        let start = Instant::now();
+        call()?;
+        stream.synchronize()?;
+        anyhow::Ok(start.elapsed().as_secs_f64() * 1e3)
+    };
+    Ok(Some(Timing {
+        ours_ms: timed()?,
+        baseline: "the second call".into(),
+        baseline_ms: timed()?,
+        scratch: None,
+    }))
+}
