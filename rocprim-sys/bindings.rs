@@ -147,6 +147,25 @@ impl Default for rocprim_shim_payload {
         }
     }
 }
+#[doc = " Null, or a word from `rocprim_shim_malloc_pinned`, which a kernel sets to 1 if it meets a bad input. Read\n the word once the stream has finished the call."]
+pub type rocprim_shim_alarm = *mut u64;
+#[doc = " How a check of the data answers."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_verdict {
+    pub alarm: rocprim_shim_alarm,
+    #[doc = " Optional, on the host: receives the position of the first bad element, or `SIZE_MAX` if there is none.\n If this is not null, the call waits for the device."]
+    pub first: *mut usize,
+}
+impl Default for rocprim_shim_verdict {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 #[doc = " A histogram's bins, whose edges are given as ranks. A sample's rank is its bits, changed in three ways:\n the sign bit is inverted if the type has one, the other bits of a negative float are inverted too, and -0\n counts as +0."]
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -165,6 +184,21 @@ impl Default for rocprim_shim_bins {
             s.assume_init()
         }
     }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct rocprim_shim_even_bins_args {
+    #[doc = " The samples' type."]
+    pub type_: rocprim_shim_type,
+    #[doc = " The ranks of the range's two ends. Both ends are finite, and `low` is at most `high`."]
+    pub low: u64,
+    pub high: u64,
+    #[doc = " Whether the range includes its upper end."]
+    pub is_closed: bool,
+    #[doc = " From 1 to 2^28."]
+    pub count: usize,
+    #[doc = " Receives the lowest rank in each bin. A bin at the end that can hold no value gets `high`."]
+    pub starts: *mut u64,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -330,8 +364,7 @@ pub struct rocprim_shim_argsort_args {
 pub struct rocprim_shim_first_unsorted_args {
     pub order: rocprim_shim_sort_options,
     pub keys: *const ::core::ffi::c_void,
-    #[doc = " On the host: receives the first index whose key sorts before its predecessor in its segment, or\n `SIZE_MAX` if there is none."]
-    pub first: *mut usize,
+    pub verdict: rocprim_shim_verdict,
 }
 #[doc = " One input of a merge."]
 #[repr(C)]
@@ -612,13 +645,15 @@ pub struct rocprim_shim_reduce_by_key_args {
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_reduce_by_index_args {
-    #[doc = " `fold.output` holds `bin_count` elements."]
+    #[doc = " `fold.output` holds `bin_count` rows."]
     pub fold: rocprim_shim_fold,
-    #[doc = " The bin of each input element. There may be at most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices."]
+    #[doc = " The number of elements in a row of the input or of the output. It is 1 for plain elements."]
+    pub width: usize,
+    #[doc = " The bin of each input row. There may be at most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices."]
     pub indices: rocprim_shim_numbers,
     #[doc = " At most `ROCPRIM_SHIM_SEGMENT_LIMIT`."]
     pub bin_count: usize,
-    #[doc = " Whether the output's old values are left out of the reduction."]
+    #[doc = " Whether the output's old values are left out of the reduction. Only for a `width` of 1."]
     pub overwrites: bool,
 }
 #[repr(C)]
@@ -626,8 +661,9 @@ pub struct rocprim_shim_reduce_by_index_args {
 pub struct rocprim_shim_first_out_of_range_args {
     pub indices: rocprim_shim_numbers,
     pub len: usize,
-    #[doc = " On the host: receives the position of the first index outside `0..len`, or `SIZE_MAX` if\n there is none."]
-    pub first: *mut usize,
+    #[doc = " Optional: a segment for each index. The segment's length then takes the place of `len`."]
+    pub segments: *const rocprim_shim_segments,
+    pub verdict: rocprim_shim_verdict,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -638,14 +674,18 @@ pub struct rocprim_shim_gather_args {
     #[doc = " On the host. An index outside `0..input_len` gives an element made of copies of these bytes. If\n `fallback_size` is 0, such an index gives zeros."]
     pub fallback: *const ::core::ffi::c_void,
     pub fallback_size: usize,
+    #[doc = " Raised by an index outside `0..input_len`."]
+    pub alarm: rocprim_shim_alarm,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct rocprim_shim_scatter_args {
-    #[doc = " At most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices. An index outside `0..output_len` is ignored."]
+    #[doc = " At most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices."]
     pub indices: rocprim_shim_numbers,
     pub payload: rocprim_shim_payload,
     pub output_len: usize,
+    #[doc = " An index outside `0..output_len` raises the alarm, and the output is then left unchanged. With no\n alarm, only that index is ignored."]
+    pub alarm: rocprim_shim_alarm,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -757,6 +797,8 @@ pub type rocprim_shim_direction = u32;
 pub const ROCPRIM_SHIM_HOST_TO_DEVICE: rocprim_shim_directions = 0;
 pub const ROCPRIM_SHIM_DEVICE_TO_HOST: rocprim_shim_directions = 1;
 pub const ROCPRIM_SHIM_DEVICE_TO_DEVICE: rocprim_shim_directions = 2;
+#[doc = " To memory from `rocprim_shim_malloc_pinned`. A kernel makes this copy, which suits a few KiB: a kernel\n follows the stream's earlier kernels sooner than a copy engine does."]
+pub const ROCPRIM_SHIM_DEVICE_TO_PINNED: rocprim_shim_directions = 3;
 pub type rocprim_shim_directions = u32;
 #[doc = " A sampling option, which may differ from row to row."]
 #[repr(C)]
@@ -796,6 +838,8 @@ pub struct rocprim_shim_sample_args {
     pub counter: rocprim_shim_setting,
     #[doc = " For each row, the position of its token; or `UINT32_MAX` if no token has any weight."]
     pub tokens: *mut u32,
+    #[doc = " If this is not null, no token is drawn. It receives each logit's chance of being drawn, which is 0\n outside the rows."]
+    pub probabilities: *mut f32,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -922,6 +966,8 @@ pub struct rocprim_shim_top_args {
     #[doc = " The results of a segment are the `count` keys from position `first` of its stable sort."]
     pub first: usize,
     pub count: usize,
+    #[doc = " Optional: a position for each segment, which takes the place of `first`. `first` must then be 0, and\n `count` must be 1. A position outside its segment gives no result."]
+    pub positions: rocprim_shim_numbers,
     #[doc = " Whether a segment may be shorter than `first + count`. Segments with unknown lengths always may. Each\n result past the end of a segment has a zero key, and an index with every bit set."]
     pub is_padded: bool,
     pub top_keys: *mut ::core::ffi::c_void,
@@ -931,6 +977,12 @@ pub struct rocprim_shim_top_args {
 unsafe extern "C" {
     #[doc = " Why the last failed call on this thread failed. Valid until the thread's next call."]
     pub fn rocprim_shim_last_error() -> *const ::core::ffi::c_char;
+    #[doc = " Finds the exact edges of `count` bins of equal width."]
+    pub fn rocprim_shim_even_bins(
+        queue: rocprim_shim_queue,
+        scratch: *mut rocprim_shim_scratch,
+        args: *const rocprim_shim_even_bins_args,
+    ) -> rocprim_shim_status;
     #[doc = " Counts the samples in each bin. A sample in no bin is not counted."]
     pub fn rocprim_shim_histogram(
         queue: rocprim_shim_queue,
@@ -976,7 +1028,7 @@ unsafe extern "C" {
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_argsort_args,
     ) -> rocprim_shim_status;
-    #[doc = " Finds the first key that is out of order. Waits for the device."]
+    #[doc = " Looks for a key that sorts before its predecessor in its segment."]
     pub fn rocprim_shim_first_unsorted(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
@@ -1070,13 +1122,13 @@ unsafe extern "C" {
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_reduce_by_key_args,
     ) -> rocprim_shim_status;
-    #[doc = " Reduces each element into the bin that its index names. An element whose index is outside `0..bin_count`\n is ignored."]
+    #[doc = " Reduces each row into the bin that its index names, column by column. A row whose index is outside\n `0..bin_count` is ignored."]
     pub fn rocprim_shim_reduce_by_index(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,
         args: *const rocprim_shim_reduce_by_index_args,
     ) -> rocprim_shim_status;
-    #[doc = " Finds the first index that is out of range. Waits for the device."]
+    #[doc = " Looks for an index outside `0..len`."]
     pub fn rocprim_shim_first_out_of_range(
         queue: rocprim_shim_queue,
         scratch: *mut rocprim_shim_scratch,

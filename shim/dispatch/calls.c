@@ -33,6 +33,7 @@ ALGORITHM(rocprim_shim_reduce)
 ALGORITHM(rocprim_shim_reduce_by_key)
 ALGORITHM(rocprim_shim_reduce_by_index)
 
+ALGORITHM(rocprim_shim_even_bins)
 ALGORITHM(rocprim_shim_histogram)
 
 ALGORITHM(rocprim_shim_first_out_of_range)

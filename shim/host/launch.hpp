@@ -42,7 +42,10 @@ void map(Call& call, size_t len, Load load, Store store) {
 // Queues `body(i)` for each i below `len`.
 template <class Body>
 void for_each(Call& call, size_t len, Body body) {
-    launch(call, blocks_for(len, map_tile), ForEach<Body>{len, body});
+    const size_t threads_to_fill = tuning::for_each_blocks_per_unit * compute_units() * block_threads;
+    const size_t items = lesser<size_t>(greater<size_t>(len / threads_to_fill, 1), tuning::map_items);
+    const auto tile_len = unsigned(items * block_threads);
+    launch(call, blocks_for(len, tile_len), ForEach<Body>{len, tile_len, body});
 }
 
 }  // namespace rocprim_shim

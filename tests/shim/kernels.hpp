@@ -13,7 +13,9 @@ KERNEL(ChunkedScan<CountsFold>);
 KERNEL(ChunkedScan<LengthsFold>);
 KERNEL(ForEach<DescribeSegment>);
 
-KERNEL(ForEach<Apply>);
+KERNEL(ForEach<Apply<uint8_t>>);
+KERNEL(ForEach<Apply<BF16>>);
+KERNEL(ForEach<Apply<double>>);
 KERNEL(Map<LoadWordOrIndex, StoreCast<F16>>);
 KERNEL(Map<LoadWordOrIndex, StoreCast<int64_t>>);
 
@@ -37,20 +39,28 @@ KERNEL(ReduceRunsAcrossTiles<ExtremumFold<uint64_t>>);
 KERNEL(SinglePassScan<ArrayScanData<float>, FloatSum>);
 KERNEL(SinglePassScan<ArrayScanData<BF16>, FloatSum>);
 KERNEL(SinglePassScan<ArrayScanData<uint64_t>, ArithmeticFold<uint64_t, false>>);
-KERNEL(ReduceAlong<FloatSum>);
-KERNEL(ReduceAlong<ArgFold<uint32_t>>);
-KERNEL(ScanAlong<FloatSum>);
-KERNEL(ScanAlong<FloatProductFold>);
+KERNEL(ForEach<ReduceAlong<FloatSum>>);
+KERNEL(ForEach<ReduceAlong<ArgFold<uint32_t>>>);
+KERNEL(ForEach<ScanAlong<FloatSum>>);
+KERNEL(ForEach<ScanAlong<FloatProductFold>>);
 KERNEL(ForEach<MirrorSegment>);
 KERNEL(FoldIntoBins<FloatSum>);
 KERNEL(FoldBlockTotals<FloatSum>);
 KERNEL(ForEach<WriteRunTotal<FloatSum>>);
+KERNEL(FoldByAtomics<ExtremumFold<uint64_t>>);
+KERNEL(FoldByAtomics<ArithmeticFold<uint32_t, false>>);
+KERNEL(ForEach<WriteAtomicTotal<ExtremumFold<uint32_t>>>);
+KERNEL(ForEach<FoldSortedRows<FloatSum>>);
+KERNEL(ForEach<FoldSortedRows<FloatProductFold>>);
+KERNEL(ForEach<StartOfEvenBin>);
 KERNEL(MeasureEstimate);
 KERNEL(PrivateHistogram<WordSamples>);
 KERNEL(CachedHistogram<WordSamples>);
 KERNEL(ForEach<CountDirectly>);
 
 KERNEL(WriteBytes);
+KERNEL(ForEach<CopyWord>);
+KERNEL(ForEach<ListLongSegment>);
 KERNEL(Map<LoadConstant<uint32_t>, StoreTo<uint32_t>>);
 KERNEL(Gather<Vector<uint32_t>>);
 KERNEL(GatherSlabs);
@@ -61,7 +71,7 @@ KERNEL(ClaimSlots);
 KERNEL(Map<LoadSlotHolder, MoveSlotHolder>);
 KERNEL(TransposeTiles<uint32_t>);
 KERNEL(TransposeDenseTiles<Word<tuning::transpose_large_element>, tuning::transpose_large_side>);
-KERNEL(ForEach<TransposeElement<uint32_t>>);
+KERNEL(ForEach<TransposeLine<uint32_t>>);
 
 KERNEL(FillBitmap<CompareWithScalar<uint32_t>>);
 KERNEL(FillBitmap<IsRunHead<uint8_t>>);
@@ -73,7 +83,11 @@ KERNEL(SplitRunsAtSegments);
 KERNEL(ForEach<CountRunsInSegment>);
 KERNEL(ForEach<LocateKey>);
 
-KERNEL(BinSegments);
+KERNEL(BinSegments<BinSizes>);
+KERNEL(BinSegments<const BinSizes*>);
+KERNEL(ForEach<PlaceBlock>);
+KERNEL(ForEach<WriteLongOffsets>);
+KERNEL(Map<LoadPrefix, StoreWord>);
 KERNEL(TileSort<uint32_t, WordValues>);
 KERNEL(TileSort<uint64_t, OpaqueValues>);
 KERNEL(PartitionMerges<uint64_t>);
@@ -121,6 +135,9 @@ KERNEL(Descend<uint64_t, tuning::large_block_threads>);
 KERNEL(Map<LoadShortRow<uint32_t>, StoreWord>);
 KERNEL(Map<LoadIndexInInput<uint32_t>, StoreWord>);
 KERNEL(ForEach<TakeSorted>);
+KERNEL(ForEach<ReplaceShortSegment>);
+KERNEL(ForEach<CopyShortSegment>);
+KERNEL(ForEach<WriteShortResult>);
 KERNEL(InsertionTop<uint32_t, 8>);
 KERNEL(InsertionTop<uint64_t, 16>);
 KERNEL(SelectInSegments<uint32_t>);
@@ -137,6 +154,7 @@ KERNEL(sampling::TallySlices<F16>);
 KERNEL(sampling::PickTokens<float>);
 KERNEL(sampling::PickTokens<BF16>);
 KERNEL(sampling::PickInShortRows<float>);
+KERNEL(ForEach<sampling::WriteProbability<F16>>);
 
 // As the crate would make it for elements of 8 bytes. `ci/checks/closures` compiles the real ones.
 struct SampleClosure {

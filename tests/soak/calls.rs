@@ -205,11 +205,22 @@ fn elementwise<T: Sample>(draw: &mut Draw) -> Result<Call> {
 }
 
 fn by_index<T: Sample>(draw: &mut Draw) -> Result<Call> {
-    let (form, bins) = (draw.choose(&["sum", "gather or", "unique"]), draw.up_to(draw.len) + 1);
+    let (form, bins) =
+        (draw.choose(&["sum", "max of rows", "gather or", "unique"]), draw.up_to(draw.len) + 1);
     let (stream, data, indices) =
         (draw.stream.clone(), draw.addends::<T>()?, indices_below(draw, bins)?);
     Ok(Box::new(move || match form {
         "sum" => one(stream.reduce(Sum).run_by_index(&indices, &data, bins - bins / 8)?),
+        "max of rows" => {
+            let (rows, mut peaks) = (data.len() / 3, stream.zeros(3 * bins)?);
+            stream.reduce(Max).scatter_rows(
+                data.slice(..3 * rows),
+                3,
+                indices.slice(..rows),
+                &mut peaks,
+            )?;
+            one(peaks)
+        }
         "gather or" => one(stream.gather_or(data.slice(..bins / 2), &indices, T::HIGHEST)?),
         _ => stream.sort().unique(&data).and_then(|found| both((found.keys, found.inverse))),
     }))

@@ -2,6 +2,7 @@
 
 use super::job::ReduceByIndexJob;
 use super::op::Operator;
+use crate::movement::row_count;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Reduce, Result};
 
 /// Reductions by index: each element is reduced into the bin that its index names. The indices may
@@ -11,8 +12,9 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Red
 /// negative or past the last bin.
 ///
 /// A GPU reduces up to 512 bins in one pass, without sorting. The limit is 1024 bins if a result
-/// has at most 4 bytes, and 256 bins for a product of floats. With more bins, the call first sorts
-/// the elements by index, and needs the scratch for that sort.
+/// has at most 4 bytes, and 256 bins for a product of floats. With more bins, a minimum, a maximum
+/// or a sum of integers keeps a total for each bin in the scratch. Any other call first sorts the
+/// elements by index, and needs the scratch for that sort.
 ///
 /// ```
 /// # use rocprim::op::{Max, Sum};
@@ -57,7 +59,7 @@ impl<O> Reduce<'_, O> {
     where
         O: Operator<T>,
     {
-        self.reduce_into_bins(indices.into(), input.into(), output.into(), true)
+        self.reduce_into_bins(indices.into(), (input.into(), 1), output.into(), true)
     }
 
     /// Combines each `data[i]` into `output[indices[i]]` with the operator, as in a scatter-add.
@@ -74,13 +76,41 @@ impl<O> Reduce<'_, O> {
     where
         O: Operator<T>,
     {
-        self.reduce_into_bins(indices.into(), data.into(), output.into(), false)
+        self.scatter_rows(data, 1, indices, output)
+    }
+
+    /// Like [`scatter`](Self::scatter), for rows of `width` elements: combines row `i` of `data` into row
+    /// `indices[i]` of `output`, column by column. With `Sum`, this is the gradient of
+    /// [`gather_rows`](crate::Stream::gather_rows).
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let (rows, indices) = (stream.upload(&[1u32, 2, 3, 4, 5, 6])?, stream.upload(&[1u32, 0, 1])?);
+    /// let mut sums = stream.zeros(4)?;
+    /// stream.reduce(rocprim::op::Sum).scatter_rows(&rows, 2, &indices, &mut sums)?;
+    /// assert_eq!(sums.to_vec()?, [3, 4, 6, 8]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Also [`Error::InvalidArgument`] unless the data and the output are whole numbers of rows.
+    pub fn scatter_rows<'d, 'j, 'o, T: Element, I: Integer>(
+        &self,
+        data: impl Into<DeviceSlice<'d, T>>,
+        width: usize,
+        indices: impl Into<DeviceSlice<'j, I>>,
+        output: impl Into<DeviceSliceMut<'o, O::Output>>,
+    ) -> Result<()>
+    where
+        O: Operator<T>,
+    {
+        self.reduce_into_bins(indices.into(), (data.into(), width), output.into(), false)
     }
 
     fn reduce_into_bins<I: Integer, T: Element>(
         &self,
         indices: DeviceSlice<'_, I>,
-        input: DeviceSlice<'_, T>,
+        (input, width): (DeviceSlice<'_, T>, usize),
         mut output: DeviceSliceMut<'_, O::Output>,
         overwrites: bool,
     ) -> Result<()>
@@ -88,15 +118,20 @@ impl<O> Reduce<'_, O> {
         O: Operator<T>,
     {
         self.extent.check_whole("by index")?;
-        Error::check_len(("indices", indices.len()), ("the input", input.len()))?;
+        let rows = if width == 1 { "the input" } else { "the list of the input's rows" };
+        Error::check_len(
+            ("indices", indices.len()),
+            (rows, row_count("input", input.len(), width)?),
+        )?;
         Error::check_narrow("the number of indices", indices.len())?;
-        check_bin_count(output.len())?;
+        check_bin_count(row_count("output", output.len(), width)?)?;
         let stream = self.stream;
         stream.run(ReduceByIndexJob {
             options: self.options(input.len())?,
             indices: indices.numbers_on(stream, "indices")?,
             input: input.span_on(stream, "input")?,
             output: output.span_mut_on(stream, "output")?,
+            width,
             overwrites,
         })
     }

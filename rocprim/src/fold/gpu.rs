@@ -156,10 +156,11 @@ impl GpuJob for ReduceByIndexJob<'_> {
             let args = sys::rocprim_shim_reduce_by_index_args {
                 fold: sys::rocprim_shim_fold { segments: ptr::null(), ..fold },
                 indices: self.indices.into(),
-                bin_count: self.output.bytes() / self.options.output.size,
+                width: self.width,
+                bin_count: self.output.bytes() / self.options.output.size / self.width,
                 overwrites: self.overwrites,
             };
-            // SAFETY: every span belongs to this stream, there is an index for each input element,
+            // SAFETY: every span belongs to this stream, there is an index for each input row,
             // and the shim skips an index that is out of range.
             unsafe { gpu.run(sys::rocprim_shim_reduce_by_index, &args) }
         })

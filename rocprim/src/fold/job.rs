@@ -134,7 +134,7 @@ pub(crate) struct ReduceByKeyJob<'a> {
     pub count: SpanMut<'a>,
 }
 
-/// Reduces each element into the bin of `output` that its index names.
+/// Reduces each row of the input into the row of `output`, or *bin*, that its index names.
 ///
 /// There are at most `Segments::LIMIT` indices, and at most as many bins. The indices have not been
 /// checked, so a back end must skip an index that is out of range.
@@ -143,7 +143,10 @@ pub(crate) struct ReduceByIndexJob<'a> {
     pub indices: Numbers<'a>,
     pub input: Span<'a>,
     pub output: SpanMut<'a>,
-    /// Whether the output's old elements are discarded. Otherwise they take part in the reduction.
+    /// The elements in a row. It is not 0.
+    pub width: usize,
+    /// Whether the output's old elements are discarded, which needs a `width` of 1. Otherwise they take
+    /// part in the reduction.
     pub overwrites: bool,
 }
 

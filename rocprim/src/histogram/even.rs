@@ -1,14 +1,16 @@
-//! The exact edges of bins of equal width.
+//! The exact edges of bins of equal width, on the CPU. `shim/device/histogram/even_bins.hpp` has the same
+//! rule for the GPU.
 //!
 //! Bin `j` of `n` starts at the least value `x` for which `n·x ≥ (n − j)·low + j·high`. The
 //! inequality is evaluated exactly, because float arithmetic would put some values next to an edge
 //! into the wrong bin.
 
-use rayon::prelude::*;
-
+use super::job::EvenBinsJob;
 use super::rank;
-use crate::Element;
-use crate::types::Order;
+use crate::runtime::host::{Parts, SHORT_GRAIN};
+use crate::runtime::job::HostJob;
+use crate::types::{Order, with_type};
+use crate::{Element, Result, bf16, f16};
 
 /// Splits a finite float into `(exponent, significand)`, both integers. The exponent is biased by
 /// the same amount for every float.
@@ -54,24 +56,33 @@ fn first_passing(mut low: u64, mut high: u64, guess: u64, test: impl Fn(u64) -> 
     low
 }
 
-/// Writes the rank at which each bin starts, and returns the number of bins that start within the
-/// range. Later entries of `starts` are not written.
-pub(super) fn starts<T: Element>(low: T, high: T, closed: bool, starts: &mut [u64]) -> usize {
-    let (n, first, last) = (starts.len() as i128, rank(low), rank(high));
-    if !T::TYPE.is_float() {
-        let width = u128::from(last - first) + u128::from(closed);
-        let offset = |j: usize| (width * j as u128).div_ceil(n as u128);
-        let reached = starts.iter_mut().enumerate().take_while(|&(j, _)| offset(j) < width);
-        return reached.map(|(j, start)| *start = first + offset(j) as u64).count();
+/// The rank at which bin `j` of `n` starts, in the range of floats whose ends have these ranks.
+fn start_among_floats<T: Element>((first, last): (u64, u64), j: usize, n: usize) -> u64 {
+    let order = Order::new(T::TYPE, false);
+    let value = |code| T::from_word(order.decode(code)).to_float();
+    let (low, high, share) = (value(first), value(last), j as f64 / n as f64);
+    let guess = rank(T::from_float(low * (1.0 - share) + high * share));
+    let (j, n) = (j as i128, n as i128);
+    first_passing(first, last, guess, |code| {
+        is_not_negative([(n, value(code)), (j - n, low), (-j, high)])
+    })
+}
+
+impl HostJob for EvenBinsJob<'_> {
+    fn run_on_host(self) -> Result<()> {
+        let Self { sample, low, high, is_closed, starts } = self;
+        let starts = starts.host::<u64>();
+        let (n, width) = (starts.len(), u128::from(high - low) + u128::from(is_closed));
+        Parts::new(n, SHORT_GRAIN / 4).for_each(starts, |bins, starts| {
+            for (j, start) in bins.zip(starts) {
+                *start = if sample.is_float() {
+                    with_type!(sample, T => start_among_floats::<T>((low, high), j, n); f16, bf16, f32, f64)
+                } else {
+                    let offset = (width * j as u128).div_ceil(n as u128);
+                    low + offset.min(u128::from(high - low)) as u64
+                };
+            }
+        });
+        Ok(())
     }
-    let (order, low, high) = (Order::new(T::TYPE, false), low.to_float(), high.to_float());
-    let value = |code| T::from_word(order.decode(code));
-    starts.par_iter_mut().enumerate().for_each(|(j, start)| {
-        let (j, share) = (j as i128, j as f64 / n as f64);
-        let guess = rank(T::from_float(low * (1.0 - share) + high * share));
-        let reaches =
-            |code| is_not_negative([(n, value(code).to_float()), (j - n, low), (-j, high)]);
-        *start = first_passing(first, last, guess, reaches);
-    });
-    starts.len()
 }

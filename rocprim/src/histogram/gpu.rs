@@ -4,7 +4,7 @@ use std::ptr;
 
 use rocprim_sys as sys;
 
-use super::job::HistogramJob;
+use super::job::{EvenBinsJob, HistogramJob};
 use crate::Result;
 use crate::runtime::gpu::GpuStream;
 use crate::runtime::job::GpuJob;
@@ -31,5 +31,20 @@ impl GpuJob for HistogramJob<'_> {
         // SAFETY: every span belongs to this stream. The number of bins is the length of `counts`,
         // and if there are starts, there is one for each bin.
         unsafe { gpu.run(sys::rocprim_shim_histogram, &args) }
+    }
+}
+
+impl GpuJob for EvenBinsJob<'_> {
+    fn run_on_gpu(self, gpu: &GpuStream) -> Result<()> {
+        let args = sys::rocprim_shim_even_bins_args {
+            type_: self.sample.tag,
+            low: self.low,
+            high: self.high,
+            is_closed: self.is_closed,
+            count: self.starts.bytes() / size_of::<u64>(),
+            starts: self.starts.address().cast(),
+        };
+        // SAFETY: `starts` belongs to this stream, and has a word for each bin.
+        unsafe { gpu.run(sys::rocprim_shim_even_bins, &args) }
     }
 }

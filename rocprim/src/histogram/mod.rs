@@ -14,7 +14,7 @@ use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
-use self::job::HistogramJob;
+use self::job::{EvenBinsJob, HistogramJob};
 use crate::runtime::memory::{Span, SpanMut, zeroed_vec};
 use crate::types::Order;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Stream};
@@ -72,7 +72,7 @@ impl<T: Element> Bins<T> {
         }
     }
 
-    /// Makes `count` bins of equal width over `low..high` or `low..=high`. Waits.
+    /// Makes `count` bins of equal width over `low..high` or `low..=high`. This call does not wait.
     ///
     /// For integers, `low..=high` means `low..high + 1`. For floats, it means that the last bin
     /// also includes `high`.
@@ -93,11 +93,20 @@ impl<T: Element> Bins<T> {
                 "even bins need a finite range that rises, not {low:?} to {high:?}"
             ));
         }
-        let mut starts = zeroed_vec(count)?;
-        let last = rank(high) - u64::from(!closed);
-        let used = even::starts(low, high, closed, &mut starts);
-        starts[used..].fill(rank(high));
-        let (starts, open_edge) = (stream.upload(&starts)?.into(), (!closed).then(|| rank(high)));
+        let (low, high) = (rank(low), rank(high));
+        let starts = stream.produce::<u64>(count, |starts| {
+            let starts = starts.span_mut_on(stream, "bins")?;
+            stream.run(EvenBinsJob { sample: T::TYPE, low, high, is_closed: closed, starts })
+        })?;
+        // Bin j of integers holds a value if `width * j / count` is at most `width - 1`.
+        let width = u128::from(high - low) + u128::from(closed);
+        let used = if T::TYPE.is_float() {
+            count
+        } else {
+            ((width - 1) * count as u128 / width) as usize + 1
+        };
+        let (starts, last, open_edge) =
+            (starts.into(), high - u64::from(!closed), (!closed).then_some(high));
         Ok(Self { starts, used, last, open_edge, count, sample: PhantomData })
     }
 
@@ -216,7 +225,12 @@ impl Stream {
         samples: impl Into<DeviceSlice<'s, I>>,
         bins: usize,
     ) -> Result<DeviceVec<u64>> {
-        self.produce(bins, |counts| self.bincount_into(samples, counts))
+        let samples = samples.into();
+        self.device().check_supports::<I>()?;
+        self.produce(bins, |counts| {
+            let count = || self.count_integers(samples, counts.into());
+            self.index_check(samples, "samples", bins).run_around(count)
+        })
     }
 
     /// Like [`bincount`](Self::bincount), but overwrites `counts`, which has one element for each
@@ -226,9 +240,18 @@ impl Stream {
         samples: impl Into<DeviceSlice<'s, I>>,
         counts: impl Into<DeviceSliceMut<'c, u64>>,
     ) -> Result<()> {
-        let (samples, mut counts) = (samples.into(), counts.into());
+        let (samples, counts) = (samples.into(), counts.into());
         self.device().check_supports::<I>()?;
-        self.check_indices(samples, "samples", counts.len())?;
+        self.index_check(samples, "samples", counts.len()).run()?;
+        self.count_integers(samples, counts)
+    }
+
+    /// On the host, every sample must be the index of a count. A GPU ignores any other sample.
+    fn count_integers<I: Integer>(
+        &self,
+        samples: DeviceSlice<'_, I>,
+        mut counts: DeviceSliceMut<'_, u64>,
+    ) -> Result<()> {
         self.run(HistogramJob {
             samples: samples.numbers_on(self, "samples")?,
             bins: None,

@@ -1,14 +1,16 @@
 //! Reading elements or rows by index.
 
 use super::job::GatherJob;
+use crate::runtime::mailbox::Alarm;
 use crate::runtime::memory::{Payload, bytes_of};
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Error, Integer, Pod, Result, Stream};
 
 /// The number of rows in `len` elements.
-fn row_count(len: usize, width: usize) -> Result<usize> {
+pub(crate) fn row_count(operand: &str, len: usize, width: usize) -> Result<usize> {
     if len.checked_rem(width) != Some(0) {
-        let why =
-            format!("the data has {len} elements, which are not a whole number of rows of {width}");
+        let why = format!(
+            "the {operand} has {len} elements, which are not a whole number of rows of {width}"
+        );
         return Err(Error::InvalidArgument(why));
     }
     Ok(len / width)
@@ -16,7 +18,7 @@ fn row_count(len: usize, width: usize) -> Result<usize> {
 
 /// Checks that the data is a whole number of rows, and returns the length of the result.
 fn gathered_len(data_len: usize, width: usize, index_count: usize) -> Result<usize> {
-    row_count(data_len, width)?;
+    row_count("data", data_len, width)?;
     let len = index_count as u128 * width as u128;
     Error::check_limit("the length of the gathered rows", len, isize::MAX as u128)?;
     Ok(len as usize)
@@ -47,8 +49,7 @@ impl Stream {
         data: impl Into<DeviceSlice<'d, T>>,
         indices: impl Into<DeviceSlice<'i, I>>,
     ) -> Result<DeviceVec<T>> {
-        let indices = indices.into();
-        self.produce(indices.len(), |output| self.gather_into(data, indices, output))
+        self.gather_rows(data, 1, indices)
     }
 
     /// Sets `output[i]` to `data[indices[i]]`. Waits.
@@ -59,8 +60,8 @@ impl Stream {
         output: impl Into<DeviceSliceMut<'o, T>>,
     ) -> Result<()> {
         let (data, indices) = (data.into(), indices.into());
-        self.check_indices(indices, "indices", data.len())?;
-        // SAFETY: `check_indices` found every index in range, and the indices cannot change while
+        self.index_check(indices, "indices", data.len()).run()?;
+        // SAFETY: the check found every index in range, and the indices cannot change while
         // they are borrowed.
         unsafe { self.gather_into_unchecked(data, indices, output) }
     }
@@ -122,7 +123,16 @@ impl Stream {
     ) -> Result<DeviceVec<T>> {
         let (data, indices) = (data.into(), indices.into());
         let len = gathered_len(data.len(), width, indices.len())?;
-        self.produce(len, |output| self.gather_rows_into(data, width, indices, output))
+        let check = self.index_check(indices, "indices", row_count("data", data.len(), width)?);
+        // An error discards the new buffer, so the gather itself can make the check.
+        self.produce(len, |output| {
+            if size_of::<T>() == 0 {
+                return self.gather_rows_into(data, width, indices, output);
+            }
+            check.run_by(|alarm| {
+                self.move_rows((data, width), indices, T::zeroed(), output.into(), Some(alarm))
+            })
+        })
     }
 
     /// Like [`gather_rows`](Self::gather_rows), but writes to `output`. Waits.
@@ -134,7 +144,7 @@ impl Stream {
         output: impl Into<DeviceSliceMut<'o, T>>,
     ) -> Result<()> {
         let (data, indices) = (data.into(), indices.into());
-        self.check_indices(indices, "indices", row_count(data.len(), width)?)?;
+        self.index_check(indices, "indices", row_count("data", data.len(), width)?).run()?;
         self.gather_rows_or_into(data, width, indices, T::zeroed(), output)
     }
 
@@ -161,7 +171,17 @@ impl Stream {
         default: T,
         output: impl Into<DeviceSliceMut<'o, T>>,
     ) -> Result<()> {
-        let (data, indices, mut output) = (data.into(), indices.into(), output.into());
+        self.move_rows((data.into(), width), indices.into(), default, output.into(), None)
+    }
+
+    fn move_rows<T: Pod, I: Integer>(
+        &self,
+        (data, width): (DeviceSlice<'_, T>, usize),
+        indices: DeviceSlice<'_, I>,
+        default: T,
+        mut output: DeviceSliceMut<'_, T>,
+        alarm: Option<Alarm<'_>>,
+    ) -> Result<()> {
         let len = gathered_len(data.len(), width, indices.len())?;
         Error::check_len(("output", output.len()), ("the result", len))?;
         let elements = data.payload_on(self, &mut output, ["data", "output"])?;
@@ -170,6 +190,6 @@ impl Stream {
             return Ok(());
         }
         let payload = Payload { size: width * elements.size, ..elements };
-        self.run(GatherJob { indices, payload, default: bytes_of(&[default]) })
+        self.run(GatherJob { indices, payload, default: bytes_of(&[default]), alarm })
     }
 }

@@ -5,26 +5,32 @@ use std::ffi::c_void;
 use rocprim_sys as sys;
 
 use super::job::{
-    FirstOutOfRangeJob, GatherJob, InvertJob, Matrices, RepeatJob, ReverseJob, ScatterJob,
+    FirstOutOfRangeJob, GatherJob, InvertJob, Limit, Matrices, RepeatJob, ReverseJob, ScatterJob,
     TransposeJob,
 };
 use crate::Result;
-use crate::runtime::gpu::{GpuStream, NOT_FOUND, found};
+use crate::runtime::gpu::{GpuStream, first_bad, pointer_or_null};
 use crate::runtime::job::GpuJob;
+use crate::runtime::mailbox::Alarm;
 use crate::runtime::memory::{Span, SpanMut};
 
 impl GpuJob<Option<usize>> for FirstOutOfRangeJob<'_> {
     fn run_on_gpu(self, gpu: &GpuStream) -> Result<Option<usize>> {
-        let mut first = NOT_FOUND;
-        let args = sys::rocprim_shim_first_out_of_range_args {
-            indices: self.indices.into(),
-            len: self.len,
-            first: &mut first,
+        let (len, segments) = match self.limit {
+            Limit::Len(len) => (len, None),
+            Limit::Segments(segments) => (0, Some(segments.to_shim())),
         };
-        // SAFETY: the indices belong to this stream. The call waits, so the shim does not write to
-        // `first` after it returns.
-        unsafe { gpu.run_and_wait(sys::rocprim_shim_first_out_of_range, &args) }?;
-        Ok(found(first))
+        first_bad(gpu, self.alarm, |verdict| {
+            let args = sys::rocprim_shim_first_out_of_range_args {
+                indices: self.indices.into(),
+                len,
+                segments: pointer_or_null(&segments),
+                verdict,
+            };
+            // SAFETY: the indices and the segments belong to this stream. The verdict's memory outlives
+            // the shim's writes to it.
+            unsafe { gpu.run(sys::rocprim_shim_first_out_of_range, &args) }
+        })
     }
 }
 
@@ -42,6 +48,7 @@ impl GpuJob for GatherJob<'_> {
             } else {
                 self.default.len()
             },
+            alarm: Alarm::to_shim(self.alarm),
         };
         // SAFETY: every span belongs to this stream, there is an output element for each index, and
         // the shim checks each index. The shim does not read `default` after it returns.
@@ -54,6 +61,7 @@ impl GpuJob for ScatterJob<'_> {
         let args = sys::rocprim_shim_scatter_args {
             indices: self.indices.into(),
             output_len: self.payload.output.bytes() / self.payload.size,
+            alarm: Alarm::to_shim(self.alarm),
             payload: self.payload.into(),
         };
         // SAFETY: every span belongs to this stream, there is an input element for each index, and

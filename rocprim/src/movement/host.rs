@@ -1,13 +1,13 @@
 //! Gathers, scatters and other moves, on the CPU.
 
 use super::job::{
-    FirstOutOfRangeJob, GatherJob, InvertJob, Matrices, RepeatJob, ReverseJob, ScatterJob,
+    FirstOutOfRangeJob, GatherJob, InvertJob, Limit, Matrices, RepeatJob, ReverseJob, ScatterJob,
     TransposeJob,
 };
 use crate::Result;
 use crate::runtime::host::{
-    Elements, GRAIN, LONG_GRAIN, Parts, first_where, for_each_block_of_indices, for_each_index,
-    repeat_bytes, vectorised, with_size, with_word,
+    Elements, GRAIN, LONG_GRAIN, Parts, Split, first_where, for_each_block_of_indices,
+    for_each_block_of_targets, for_each_index, repeat_bytes, vectorised, with_size, with_word,
 };
 use crate::runtime::job::HostJob;
 use crate::segments::host::Ranges;
@@ -21,7 +21,17 @@ fn parts_to_move(len: usize, size: usize) -> Parts {
 
 impl HostJob<Option<usize>> for FirstOutOfRangeJob<'_> {
     fn run_on_host(self) -> Result<Option<usize>> {
-        let Self { indices, len } = self;
+        let Self { indices, limit, .. } = self;
+        let len = match limit {
+            Limit::Len(len) => len,
+            Limit::Segments(segments) => {
+                let (ranges, mut first) = (Ranges::new(segments), None);
+                for_each_index(indices, |segment, index| {
+                    first = first.or((index >= ranges.get(segment).len()).then_some(segment));
+                });
+                return Ok(first);
+            }
+        };
         // Read as unsigned, a negative index is above every index of its type.
         let greatest_index =
             indices.element.mask() >> u32::from(indices.element.kind == Kind::Signed);
@@ -38,7 +48,7 @@ impl HostJob<Option<usize>> for FirstOutOfRangeJob<'_> {
 
 impl HostJob for GatherJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let Self { indices, payload, default } = self;
+        let Self { indices, payload, default, alarm } = self;
         let (size, input) = (payload.size, payload.input.host::<u8>());
         let input_len = input.len() / size;
         parts_to_move(indices.len, size).for_each(Elements::new(payload.output, size), |range, mut part| {
@@ -49,6 +59,7 @@ impl HostJob for GatherJob<'_> {
                         element.copy_from_slice(&input[index * size..][..size]);
                     } else {
                         repeat_bytes(default, element);
+                        alarm.inspect(|alarm| alarm.raise());
                     }
                 });
             });
@@ -57,18 +68,25 @@ impl HostJob for GatherJob<'_> {
     }
 }
 
-/// One thread makes the moves in turn, since the last of repeated indices must win.
+/// One thread makes all the moves to an element in turn, since the last of repeated indices must win.
 impl HostJob for ScatterJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let Self { indices, payload } = self;
-        let (size, input, output) =
-            (payload.size, payload.input.host::<u8>(), payload.output.host::<u8>());
-        let output_len = output.len() / size;
-        for_each_block_of_indices(indices, 0..indices.len, &mut |first, block| {
-            with_size!(size => for (element, &index) in input[first * size..].chunks_exact(size).zip(block) {
-                if index < output_len {
-                    output[index * size..][..size].copy_from_slice(element);
-                }
+        let Self { indices, payload, alarm } = self;
+        let (size, input) = (payload.size, payload.input.host::<u8>());
+        let output_len = payload.output.bytes() / size;
+        let check = FirstOutOfRangeJob { indices, limit: Limit::Len(output_len), alarm: None };
+        if let Some(alarm) = alarm
+            && check.run_on_host()?.is_some()
+        {
+            alarm.raise();
+            return Ok(());
+        }
+        let parts = Parts::of_targets(output_len, size, indices.len);
+        parts.for_each(Elements::new(payload.output, size), |targets, output| {
+            for_each_block_of_targets(indices, 0..indices.len, targets, &mut |moves| {
+                with_size!(size => for &(position, target) in moves {
+                    output.bytes[target * size..][..size].copy_from_slice(&input[position * size..][..size]);
+                });
             });
         });
         Ok(())
@@ -77,15 +95,16 @@ impl HostJob for ScatterJob<'_> {
 
 impl HostJob for InvertJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        with_word!(self.inverse.element.size, W => {
-            let inverse = self.inverse.span.host::<W>();
+        let (permutation, len) = (self.permutation, self.permutation.len);
+        let parts = Parts::of_targets(len, self.inverse.element.size, len);
+        with_word!(self.inverse.element.size, W => parts.for_each(self.inverse.span.host::<W>(), |targets, inverse| {
             inverse.fill(W::MAX);
-            for_each_index(self.permutation, |position, index| {
-                if let Some(first) = inverse.get_mut(index) {
-                    *first = W::from_word(position as u64).min(*first);
+            for_each_block_of_targets(permutation, 0..len, targets, &mut |moves| {
+                for &(position, target) in moves {
+                    inverse[target] = W::from_word(position as u64).min(inverse[target]);
                 }
             });
-        });
+        }));
         Ok(())
     }
 }
@@ -132,6 +151,47 @@ impl HostJob for ReverseJob<'_> {
 /// stay in the cache. A thread takes at least this many output rows too.
 const BAND: usize = 32;
 
+/// The output of a matrix with up to this many columns has too few rows to share among threads.
+const MOST_ROWS_SIDE_BY_SIDE: usize = 512;
+
+/// The rest of each row of an output, whose elements are `step` bytes apart.
+struct OutputRows<'a> {
+    rows: Vec<&'a mut [u8]>,
+    step: usize,
+}
+
+impl Split for OutputRows<'_> {
+    fn split(self, at: usize) -> (Self, Self) {
+        let step = self.step;
+        let halves = self.rows.into_iter().map(|row| row.split_at_mut(row.len().min(at * step)));
+        let (front, back) = halves.unzip();
+        (Self { rows: front, step }, Self { rows: back, step })
+    }
+}
+
+/// Transposes one matrix, of which each thread takes some input rows.
+fn transpose_tall(job: &Layout, from: &[u8], to: &mut [u8]) {
+    let &Layout { rows, columns, size, ref input, ref output, .. } = job;
+    let row_step = if columns == 1 { to.len() } else { output.row_step };
+    let to = OutputRows {
+        rows: to.chunks_mut(row_step).take(columns).collect(),
+        step: output.element_step,
+    };
+    // A band of this many input rows stays in the cache while each of its columns is read.
+    let band_len = (GRAIN / size / columns).max(BAND);
+    Parts::new(rows, (LONG_GRAIN / columns).max(4 * BAND)).for_each(to, |own, mut to| {
+        with_size!(size => for band in (0..own.len()).step_by(band_len) {
+            let source = &from[(own.start + band) * input.row_step..];
+            for (column, target) in to.rows.iter_mut().enumerate() {
+                let (source, target) = (&source[column * input.element_step..], &mut target[band * to.step..]);
+                for row in 0..band_len.min(own.len() - band) {
+                    target[row * to.step..][..size].copy_from_slice(&source[row * input.row_step..][..size]);
+                }
+            }
+        });
+    });
+}
+
 /// Transposes one part of each element, between the planes that hold that part.
 fn transpose_plane(job: &Layout, from: &[u8], to: &mut [u8]) {
     let &Layout { rows, columns, batch, size, ref input, ref output } = job;
@@ -142,6 +202,9 @@ fn transpose_plane(job: &Layout, from: &[u8], to: &mut [u8]) {
     let are_in_order = (columns == 1 || output.row_step >= row_bytes)
         && (batch == 1 || output.matrix_step >= start_of(columns - 1) + row_bytes);
     let (count, end) = (batch * columns, to.len());
+    if batch == 1 && are_in_order && columns <= MOST_ROWS_SIDE_BY_SIDE && rows > columns {
+        return transpose_tall(job, from, to);
+    }
     let grain = if are_in_order { BAND.max(GRAIN / rows) } else { count };
     let offset_of = |part: usize| if part * grain < count { start_of(part * grain) } else { end };
     Parts::new(count, grain).for_each_from(offset_of, to, |numbers, to| {

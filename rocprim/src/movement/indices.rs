@@ -1,25 +1,74 @@
 //! Checking that indices are in range.
 
-use super::job::FirstOutOfRangeJob;
-use crate::{DeviceSlice, Error, Integer, Result, Stream};
+use super::job::{FirstOutOfRangeJob, Limit};
+use crate::runtime::mailbox::Alarm;
+use crate::{DeviceSlice, Error, Integer, Result, Segments, Stream};
+
+/// A check that some indices are below their limit. Each way to run the check waits once.
+#[derive(Clone, Copy)]
+#[must_use]
+pub(crate) struct IndexCheck<'a, I: Integer> {
+    stream: &'a Stream,
+    indices: DeviceSlice<'a, I>,
+    /// The name of the indices, for an error.
+    operand: &'static str,
+    limit: Limit<'a>,
+}
 
 impl Stream {
-    /// Fails with [`Error::BadIndex`] unless every index is within `0..len`. Waits.
-    pub(crate) fn check_indices<I: Integer>(
-        &self,
-        indices: DeviceSlice<'_, I>,
+    pub(crate) fn index_check<'a, I: Integer>(
+        &'a self,
+        indices: DeviceSlice<'a, I>,
         operand: &'static str,
         len: usize,
-    ) -> Result<()> {
-        let job = FirstOutOfRangeJob { indices: indices.numbers_on(self, operand)?, len };
-        match self.waiting(|| self.run(job))? {
-            Some(at) => Err(Error::BadIndex {
-                operand,
-                at,
-                index: I::TYPE.integer(indices.read(at)?.to_word()),
-                len,
-            }),
-            None => Ok(()),
+    ) -> IndexCheck<'a, I> {
+        IndexCheck { stream: self, indices, operand, limit: Limit::Len(len) }
+    }
+
+    /// A check of one index for each segment. The segments must belong to this stream.
+    pub(crate) fn index_check_within<'a, I: Integer>(
+        &'a self,
+        indices: DeviceSlice<'a, I>,
+        operand: &'static str,
+        segments: &'a Segments,
+    ) -> Result<IndexCheck<'a, I>> {
+        Error::check_len((operand, indices.len()), ("the list of segments", segments.len()))?;
+        Ok(IndexCheck { stream: self, indices, operand, limit: Limit::Segments(segments) })
+    }
+}
+
+impl<I: Integer> IndexCheck<'_, I> {
+    fn first_bad(&self, alarm: Option<Alarm<'_>>) -> Result<Option<usize>> {
+        let indices = self.indices.numbers_on(self.stream, self.operand)?;
+        self.stream.run(FirstOutOfRangeJob { indices, limit: self.limit, alarm })
+    }
+
+    pub(crate) fn run(self) -> Result<()> {
+        self.run_around(|| Ok(()))
+    }
+
+    /// Queues the check and then `work`. On a GPU, `work` may run with bad indices, so it must write
+    /// only to a buffer that an error discards.
+    pub(crate) fn run_around(self, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.run_by(|alarm| {
+            if self.first_bad(Some(alarm))?.is_some() {
+                alarm.raise();
+            }
+            if alarm.is_raised() { Ok(()) } else { work() }
+        })
+    }
+
+    /// Leaves the check to `work`, which must raise the alarm if an index is out of range.
+    pub(super) fn run_by(self, work: impl FnOnce(Alarm<'_>) -> Result<()>) -> Result<()> {
+        if !self.stream.is_alarmed_by(work)? {
+            return Ok(());
         }
+        let Some(at) = self.first_bad(None)? else { return Ok(()) };
+        let len = match self.limit {
+            Limit::Len(len) => len,
+            Limit::Segments(segments) => segments.lengths::<u64>(self.stream)?.read(at)? as usize,
+        };
+        let index = I::TYPE.integer(self.indices.read(at)?.to_word());
+        Err(Error::BadIndex { operand: self.operand, at, index, len })
     }
 }

@@ -1,12 +1,23 @@
 //! The checked arguments of gathers, scatters and other moves, with their types erased.
 
 use crate::Segments;
+use crate::runtime::mailbox::Alarm;
 use crate::runtime::memory::{Numbers, Payload, Results, Span, SpanMut};
 
-/// Finds the position of the first index outside `0..len`.
+/// What an index must be below.
+#[derive(Clone, Copy)]
+pub(crate) enum Limit<'a> {
+    Len(usize),
+    /// The length of the index's own segment. There is a segment for each index.
+    Segments(&'a Segments),
+}
+
+/// Finds the position of the first index that is negative, or is not below its limit.
 pub(crate) struct FirstOutOfRangeJob<'a> {
     pub indices: Numbers<'a>,
-    pub len: usize,
+    pub limit: Limit<'a>,
+    /// With an alarm, a GPU does not wait. It raises the alarm in place of returning a position.
+    pub alarm: Option<Alarm<'a>>,
 }
 
 /// Sets `output[i]` to `input[indices[i]]`. The output has an element for each index, and the
@@ -17,6 +28,8 @@ pub(crate) struct GatherJob<'a> {
     /// An index that is out of range gives an element filled with copies of these bytes. The
     /// element size is a multiple of their length.
     pub default: &'a [u8],
+    /// Raised by an index that is out of range.
+    pub alarm: Option<Alarm<'a>>,
 }
 
 /// Sets `output[indices[i]]` to `input[i]`. The input has an element for each index, and the
@@ -26,6 +39,8 @@ pub(crate) struct GatherJob<'a> {
 pub(crate) struct ScatterJob<'a> {
     pub indices: Numbers<'a>,
     pub payload: Payload<'a>,
+    /// With an alarm, an index that is out of range raises the alarm, and nothing is written.
+    pub alarm: Option<Alarm<'a>>,
 }
 
 /// Inverts a permutation. The input has not been checked, so its indices may repeat or be out of

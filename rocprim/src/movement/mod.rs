@@ -20,6 +20,7 @@ mod reverse;
 mod scatter;
 mod transpose;
 
+pub(crate) use gather::row_count;
 pub use transpose::Transpose;
 
 #[cfg(doc)]

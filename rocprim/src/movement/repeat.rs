@@ -27,18 +27,12 @@ impl Stream {
         let (data, counts) = (data.into(), counts.into());
         Error::check_len(("counts", counts.len()), ("data", data.len()))?;
         counts.span_on(self, "counts")?;
-        let with_capacity = |capacity| {
-            let mut segments = Segments::with_capacity(self, counts.len(), capacity)?;
-            segments.set_lengths(counts).map(|()| segments)
-        };
-        let unbounded = with_capacity(Segments::LIMIT)?;
-        if unbounded.overflowed()? {
+        let Some(segments) = Segments::fitting(self, counts)? else {
             let why =
                 format!("a count is negative, or they add up to more than {}", Segments::LIMIT);
             return Err(Error::InvalidArgument(why));
-        }
-        let len = unbounded.read_extent()?;
-        self.produce(len, |output| self.repeat_into(data, &with_capacity(len)?, output))
+        };
+        self.produce(segments.summary.extent, |output| self.repeat_into(data, &segments, output))
     }
 
     /// Fills segment `i` of `output` with `data[i]`. Elements outside the segments are unchanged.

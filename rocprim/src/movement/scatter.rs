@@ -1,6 +1,7 @@
 //! Writing elements by index.
 
 use super::job::{InvertJob, ScatterJob};
+use crate::runtime::mailbox::Alarm;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Error, Integer, Pod, Result, Stream};
 
 /// # Movement: scatter
@@ -30,9 +31,12 @@ impl Stream {
         indices: impl Into<DeviceSlice<'i, I>>,
         output: impl Into<DeviceSliceMut<'o, T>>,
     ) -> Result<()> {
-        let (indices, output) = (indices.into(), output.into());
-        self.check_indices(indices, "indices", output.len())?;
-        self.scatter_distinct(data, indices, output)
+        let (data, indices, output) = (data.into(), indices.into(), output.into());
+        let check = self.index_check(indices, "indices", output.len());
+        if size_of::<T>() == 0 {
+            return check.run_around(|| self.move_to_indices(data, indices, output, None));
+        }
+        check.run_by(|alarm| self.move_to_indices(data, indices, output, Some(alarm)))
     }
 
     /// Like [`scatter`](Self::scatter), but does not check the indices and does not wait.
@@ -70,12 +74,21 @@ impl Stream {
         indices: impl Into<DeviceSlice<'i, I>>,
         output: impl Into<DeviceSliceMut<'o, T>>,
     ) -> Result<()> {
-        let (data, indices, mut output) = (data.into(), indices.into(), output.into());
+        self.move_to_indices(data.into(), indices.into(), output.into(), None)
+    }
+
+    fn move_to_indices<T: Pod, I: Integer>(
+        &self,
+        data: DeviceSlice<'_, T>,
+        indices: DeviceSlice<'_, I>,
+        mut output: DeviceSliceMut<'_, T>,
+        alarm: Option<Alarm<'_>>,
+    ) -> Result<()> {
         Error::check_len(("data", data.len()), ("indices", indices.len()))?;
         Error::check_narrow("the number of indices to scatter", indices.len())?;
         let payload = data.payload_on(self, &mut output, ["data", "output"])?;
         let indices = indices.numbers_on(self, "indices")?;
-        if payload.size == 0 { Ok(()) } else { self.run(ScatterJob { indices, payload }) }
+        if payload.size == 0 { Ok(()) } else { self.run(ScatterJob { indices, payload, alarm }) }
     }
 
     /// Returns the inverse of a permutation: element `i` of the result is the position of `i` in

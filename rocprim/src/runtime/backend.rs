@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::gpu::GpuStream;
-use super::memory::{Block, Span, SpanMut};
+use super::memory::{Block, Destination, Span, SpanMut};
 use super::thresholds::table::Table;
 use crate::types::Type;
 use crate::{Backend, Device, MemoryInfo, Result};
@@ -122,14 +122,14 @@ pub(crate) trait BackendStream: StreamMemory + Send + Sync {
     fn wait_for(&self, event: &dyn BackendEvent) -> Result<()>;
 }
 
-/// A stream's allocation, scratch and copies. The default methods suit a back end with no cache and
-/// no scratch.
+/// A stream's allocation, scratch and copies. The default methods suit a back end with no
+/// scratch.
 pub(crate) trait StreamMemory {
     /// Allocates a block. The layout's size must not be zero.
     fn allocate(&self, layout: Layout) -> Result<Block>;
     /// Takes back a block of this device. The block's last use must have been queued on this
     /// stream, or before an event that this stream waits for.
-    fn release(&self, _block: Block) {}
+    fn release(&self, block: Block);
     fn reserve_scratch(&self, _bytes: usize) -> Result<()> {
         Ok(())
     }
@@ -143,13 +143,9 @@ pub(crate) trait StreamMemory {
     fn scratch_bytes(&self) -> usize {
         0
     }
-    fn cached_bytes(&self) -> usize {
-        0
-    }
-    fn set_cache_limit(&self, _bytes: usize) {}
-    fn trim(&self) -> Result<()> {
-        Ok(())
-    }
+    fn cached_bytes(&self) -> usize;
+    fn set_cache_limit(&self, bytes: usize);
+    fn trim(&self) -> Result<()>;
 
     /// # Safety
     /// `from` and `to` have the same size. `from` stays valid and unchanged until the stream has
@@ -158,7 +154,7 @@ pub(crate) trait StreamMemory {
     /// # Safety
     /// `from` and `to` have the same size. `to` stays valid, and nothing reads or writes it, until
     /// the stream has finished the copy.
-    unsafe fn start_download(&self, from: Span<'_>, to: &mut [u8]) -> Result<()>;
+    unsafe fn start_download(&self, from: Span<'_>, to: Destination<'_>) -> Result<()>;
     fn copy(&self, from: Span<'_>, to: SpanMut<'_>) -> Result<()>;
     /// Sets every element of `to`. `value` is the bytes of one element, and must not be empty.
     fn fill(&self, value: &[u8], to: SpanMut<'_>) -> Result<()>;

@@ -11,6 +11,7 @@ pub(crate) mod gpu;
 pub(crate) mod host;
 pub(crate) mod host_memory;
 pub(crate) mod job;
+pub(crate) mod mailbox;
 pub(crate) mod memory;
 pub(crate) mod settings;
 pub(crate) mod stream;

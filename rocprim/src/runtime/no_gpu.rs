@@ -4,11 +4,18 @@ use std::sync::Arc;
 
 use super::backend::BackendDevice;
 use super::job::GpuJob;
+use super::memory::Span;
 use super::thresholds::table::Threshold;
 use crate::{Backend, BuildInfo, Error, Result};
 
 /// An uninhabited type, since this build has no GPU streams.
 pub(crate) enum GpuStream {}
+
+impl GpuStream {
+    pub(crate) unsafe fn start_short_download(&self, _from: Span<'_>, _to: *mut u8) -> Result<()> {
+        match *self {}
+    }
+}
 
 impl<Job, Output> GpuJob<Output> for Job {
     fn run_on_gpu(self, gpu: &GpuStream) -> Result<Output> {

@@ -56,7 +56,8 @@ use crate::{Device, Result};
 /// exact size, which is freed as soon as the stream is done with it. That mode is slow, but lets a
 /// memory checker see the true bounds and lifetime of every buffer.
 ///
-/// The host has neither cache nor scratch: its calls take working memory from the heap.
+/// A host stream has no scratch: its calls take working memory from the heap. Its cache holds at most
+/// 256 MiB, unless you set another limit.
 #[derive(Clone)]
 pub struct Stream(Arc<Inner>);
 

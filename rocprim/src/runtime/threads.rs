@@ -14,8 +14,8 @@ use crate::Result;
 
 /// One thread copies at about a fifth of the speed of a PCIe 5 link.
 const MOST_COPYING_THREADS: usize = 8;
-/// Copying this many bytes takes about ten times as long as starting a thread.
-const BYTES_FOR_EACH_THREAD: usize = 4 << 20;
+/// Copying this many bytes takes about five times as long as starting a thread.
+const BYTES_FOR_EACH_THREAD: usize = 2 << 20;
 
 pub(crate) fn core_count() -> usize {
     static COUNT: LazyLock<usize> =

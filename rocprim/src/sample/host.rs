@@ -2,16 +2,17 @@
 //! for the GPU, and explains the arithmetic.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use half::{bf16, f16};
-use rayon::prelude::*;
 
-use super::job::{Draws, SampleJob, Setting};
+use super::job::{Distributions, Draws, Outcome, SampleJob, Setting};
+use crate::runtime::host::{Parts, SHORT_GRAIN};
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
 use crate::types::with_type;
-use crate::{Element, Error, Result};
+use crate::{Element, Result};
 
 const NO_TOKEN: u32 = u32::MAX;
 /// A token's *distance* is log2(greatest weight / the token's weight), as a fixed-point number with
@@ -91,6 +92,8 @@ fn weight_at(distance: u32, bits: u32) -> u64 {
 }
 
 /// A token whose weight is not zero.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 struct Token {
     weight: u64,
     logit: f32,
@@ -127,13 +130,17 @@ fn up_to_weight(tokens: &mut [Token], mut target: u64) -> &mut [Token] {
     }
 }
 
-/// Draws the token of one row. `tokens` is working space: it must be empty, and have capacity for
-/// the whole row.
-fn pick<T: Element>(job: &SampleJob<'_>, row: usize, logits: &[T], tokens: &mut Vec<Token>) -> u32 {
+/// Returns the tokens of one row that the filters keep, in no order. `room` must be as long as the row.
+fn kept_tokens<'r, T: Element>(
+    job: &Distributions<'_>,
+    row: usize,
+    logits: &[T],
+    room: &'r mut [Token],
+) -> &'r mut [Token] {
     let logits = logits.iter().map(|logit| logit.to_float() as f32);
     let greatest = logits.clone().filter(|logit| !logit.is_nan()).fold(f32::NEG_INFINITY, f32::max);
     if greatest == f32::NEG_INFINITY {
-        return NO_TOKEN;
+        return &mut [];
     }
     let temperature = job.temperature.of(row);
     let is_greedy = temperature <= 0.0;
@@ -141,13 +148,15 @@ fn pick<T: Element>(job: &SampleJob<'_>, row: usize, logits: &[T], tokens: &mut 
     let units = UNITS_AT_TEMPERATURE_1 / divisor;
     let bits = MOST_WEIGHT_BITS.min(62 - logits.len().ilog2());
 
+    let mut count = 0;
     for (logit, position) in logits.zip(0..) {
         let distance = if logit == greatest { 0.0 } else { (greatest - logit) * units };
         if distance < (bits << DISTANCE_BITS) as f32 {
-            tokens.push(Token { weight: weight_at(distance as u32, bits), logit, position });
+            room[count] = Token { weight: weight_at(distance as u32, bits), logit, position };
+            count += 1;
         }
     }
-    let mut kept = &mut tokens[..];
+    let mut kept = &mut room[..count];
 
     let k = if is_greedy { 1 } else { job.top_k.of(row) as usize };
     if (1..kept.len()).contains(&k) {
@@ -159,30 +168,86 @@ fn pick<T: Element>(job: &SampleJob<'_>, row: usize, logits: &[T], tokens: &mut 
         kept = up_to_weight(kept, needed.saturating_sub(1));
     }
     let least_weight = Share::threshold(job.min_p.of(row), 0).rounded_up(1 << bits);
-    let heavy = kept.iter().map(|token| token.weight).filter(|&weight| weight >= least_weight);
-    let target = job.draws.of(row).rounded_down(heavy.sum());
-    up_to_weight(kept, target).last().map_or(NO_TOKEN, |token| token.position)
+    let mut heavy = 0;
+    for index in 0..kept.len() {
+        kept[heavy] = kept[index];
+        heavy += usize::from(kept[heavy].weight >= least_weight);
+    }
+    &mut kept[..heavy]
 }
 
-fn sample<T: Element>(job: &SampleJob<'_>) -> Result<Vec<u32>> {
+/// Calls `write(row, kept tokens, part)` for each row. `part` is the part of `output` that starts at
+/// `start_of(row)`.
+fn for_each_row<T: Element, U: Send>(
+    job: &Distributions<'_>,
+    (output, start_of): (&mut [U], impl Fn(usize) -> usize + Sync),
+    write: impl Fn(usize, &mut [Token], &mut [U]) + Sync,
+) -> Result<()> {
+    /// Rows differ in length, so each thread gets several groups of rows to balance the load.
+    const GROUPS_FOR_EACH_THREAD: usize = 4;
     let (ranges, logits) = (Ranges::new(&job.rows), job.logits.span.host::<T>());
-    let mut tokens = zeroed_vec(ranges.count())?;
-    tokens.par_iter_mut().enumerate().try_for_each_init(Vec::new, |room, (row, token)| {
-        let logits = &logits[ranges.get(row)];
-        room.clear();
-        let bytes = logits.len() * size_of::<Token>();
-        room.try_reserve_exact(logits.len()).map_err(|_| Error::OutOfMemory { bytes })?;
-        *token = pick(job, row, logits, room);
-        Ok::<(), Error>(())
-    })?;
-    Ok(tokens)
+    let most_groups =
+        (GROUPS_FOR_EACH_THREAD * rayon::current_num_threads()).min(logits.len() / SHORT_GRAIN);
+    let group_len = ranges.count().div_ceil(most_groups.max(1)).max(1);
+    let groups = Parts::new(ranges.count(), group_len);
+    // Allocate first, so that running out of memory leaves the output unchanged.
+    let longest_of = |rows: Range<usize>| rows.map(|row| ranges.get(row).len()).max().unwrap_or(0);
+    let mut rooms =
+        groups.results(&longest_of).map(zeroed_vec::<Token>).collect::<Result<Vec<_>>>()?;
+    let mut rest = output;
+    let mut tasks = Vec::new();
+    for (group, room) in rooms.iter_mut().enumerate().rev() {
+        let own;
+        (rest, own) = rest.split_at_mut(start_of(group * group_len));
+        tasks.push((room, own));
+    }
+    tasks.reverse();
+    groups.for_each_from(
+        |group| group,
+        &mut tasks[..],
+        |rows, task| {
+            let ((room, own), first) = (&mut task[0], start_of(rows.start));
+            for row in rows {
+                write(
+                    row,
+                    kept_tokens(job, row, &logits[ranges.get(row)], room),
+                    &mut own[start_of(row) - first..],
+                );
+            }
+        },
+    );
+    Ok(())
+}
+
+fn sample<T: Element>(SampleJob(job, outcome): SampleJob<'_>) -> Result<()> {
+    match outcome {
+        Outcome::Tokens(draws, tokens) => {
+            for_each_row::<T, u32>(&job, (tokens.host(), |row| row), |row, kept, tokens| {
+                let target = draws.of(row).rounded_down(weight_of(kept));
+                let drawn = if kept.is_empty() { None } else { up_to_weight(kept, target).last() };
+                tokens[0] = drawn.map_or(NO_TOKEN, |token| token.position);
+            })
+        }
+        Outcome::Probabilities(output) => {
+            let (ranges, output) = (Ranges::new(&job.rows), output.host::<f32>());
+            let (len, start_of) = (output.len(), |row| ranges.get(row).start);
+            for_each_row::<T, f32>(&job, (output, start_of), |row, kept, chances| {
+                let end = if row + 1 < ranges.count() { start_of(row + 1) } else { len };
+                chances[..end - start_of(row)].fill(0.0);
+                let total = weight_of(kept) as f32;
+                kept.iter().for_each(|token| {
+                    chances[token.position as usize] = token.weight as f32 / total
+                });
+            })?;
+            output[..if ranges.count() == 0 { len } else { start_of(0) }].fill(0.0);
+            Ok(())
+        }
+    }
 }
 
 impl HostJob for SampleJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        let tokens = with_type!(self.logits.element, T => sample::<T>(&self); f16, bf16, f32)?;
-        self.tokens.host().copy_from_slice(&tokens);
-        Ok(())
+        with_type!(self.0.logits.element, T => sample::<T>(self); f16, bf16, f32)
     }
 }
 

@@ -22,15 +22,22 @@ pub(crate) enum Draws<'a> {
     },
 }
 
-/// Draws a token from each row of logits. No row is longer than `Segments::LIMIT`.
-pub(crate) struct SampleJob<'a> {
+/// What a sampler writes.
+pub(crate) enum Outcome<'a> {
+    /// The token that each row draws, as a `u32`.
+    Tokens(Draws<'a>, SpanMut<'a>),
+    /// The chance of each logit, as an `f32`.
+    Probabilities(SpanMut<'a>),
+}
+
+/// Some rows of logits, and the sampler's options. No row is longer than `Segments::LIMIT`.
+pub(crate) struct Distributions<'a> {
     pub logits: Numbers<'a>,
     pub rows: Segments,
     pub temperature: Setting<'a, f32>,
     pub top_k: Setting<'a, u32>,
     pub top_p: Setting<'a, f32>,
     pub min_p: Setting<'a, f32>,
-    pub draws: Draws<'a>,
-    /// A `u32` for each row.
-    pub tokens: SpanMut<'a>,
 }
+
+pub(crate) struct SampleJob<'a>(pub Distributions<'a>, pub Outcome<'a>);

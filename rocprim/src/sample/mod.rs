@@ -8,7 +8,7 @@ mod job;
 
 use std::ops::RangeInclusive;
 
-use self::job::{Draws, SampleJob, Setting};
+use self::job::{Distributions, Draws, Outcome, SampleJob, Setting};
 use crate::runtime::memory::Held;
 use crate::storage::Storage;
 use crate::{
@@ -72,7 +72,7 @@ impl<'a, T: Element, S: Storage> From<&'a Buffer<T, S>> for PerRow<'a, T> {
 /// Each option is off by default. An option's value in a buffer is clamped to the option's range,
 /// and a NaN in a buffer turns the option off for that row.
 ///
-/// No call waits or sorts. The scratch is an eighth of a byte for each logit, 8 bytes for each row,
+/// No call waits or sorts. The scratch is under a byte for each logit, up to 36 bytes for each row,
 /// and a few MiB.
 ///
 /// ```
@@ -171,6 +171,38 @@ impl<'a> Sample<'a> {
         self.write(logits.into(), Draws::Given(draws.span_on(self.stream, "draws")?), tokens.into())
     }
 
+    /// Returns, for each logit, the chance that [`run`](Self::run) picks its token. A token that a filter
+    /// drops has the chance 0, and so does a logit outside the rows. A row's chances add up to 1, unless no
+    /// token of the row has weight.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let (logits, row) = (stream.upload(&[3.0f32, 1.0, 3.0])?, rocprim::Segments::rows(1, 3)?);
+    /// assert_eq!(stream.sample(&row).top_k(2).probabilities(&logits)?.to_vec()?, [0.5, 0.0, 0.5]);
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    pub fn probabilities<'l, T: Logit>(
+        &self,
+        logits: impl Into<DeviceSlice<'l, T>>,
+    ) -> Result<DeviceVec<f32>> {
+        let logits = logits.into();
+        self.stream
+            .produce(logits.len(), |probabilities| self.probabilities_into(logits, probabilities))
+    }
+
+    /// Like [`probabilities`](Self::probabilities), but writes to a buffer.
+    pub fn probabilities_into<'l, 'p, T: Logit>(
+        &self,
+        logits: impl Into<DeviceSlice<'l, T>>,
+        probabilities: impl Into<DeviceSliceMut<'p, f32>>,
+    ) -> Result<()> {
+        let (logits, mut probabilities) = (logits.into(), probabilities.into());
+        let distributions = self.distributions(&logits)?;
+        let output =
+            probabilities.results_on(self.stream, "probabilities", ("logits", logits.len()))?;
+        self.stream.run(SampleJob(distributions, Outcome::Probabilities(output.span)))
+    }
+
     fn row_count(&self) -> (&'static str, usize) {
         ("the list of rows", self.rows.len())
     }
@@ -210,19 +242,29 @@ impl<'a> Sample<'a> {
         draws: Draws<'_>,
         mut tokens: DeviceSliceMut<'_, u32>,
     ) -> Result<()> {
+        let distributions = self.distributions(&logits)?;
+        let tokens = tokens.results_on(self.stream, "tokens", self.row_count())?.span;
+        self.stream.run(SampleJob(distributions, Outcome::Tokens(draws, tokens)))
+    }
+
+    fn distributions<'l, T: Logit>(
+        &self,
+        logits: &'l DeviceSlice<'_, T>,
+    ) -> Result<Distributions<'l>>
+    where
+        'a: 'l,
+    {
         let stream = self.stream;
         stream.device().check_supports::<T>()?;
         let rows = Segments::of_call(Some(self.rows), stream, logits.len())?;
         Error::check_narrow("the length of a row to sample from", rows.longest())?;
-        stream.run(SampleJob {
+        Ok(Distributions {
             logits: logits.numbers_on(stream, "logits")?,
             rows,
             temperature: self.setting_within("temperature", self.temperature, 0.0..=f32::MAX)?,
             top_k: self.setting("top_k", self.top_k)?,
             top_p: self.setting_within("top_p", self.top_p, 0.0..=1.0)?,
             min_p: self.setting_within("min_p", self.min_p, 0.0..=1.0)?,
-            draws,
-            tokens: tokens.results_on(stream, "tokens", self.row_count())?.span,
         })
     }
 }

@@ -92,7 +92,7 @@ impl<'a> Search<'a> {
         let positions = positions.results_on(stream, "positions", ("needles", needles.len()))?;
         let needles = needles.numbers_on(stream, "needles")?;
         if self.check {
-            self.order.check_sorted(keys, "keys")?;
+            self.order.check_sorted(&[(keys, "keys")])?;
         }
         stream.run(SearchJob {
             options,
@@ -104,6 +104,23 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// An error discards the new buffer, so the search need not wait for the check.
+    fn run_to_new<K: Element>(
+        &self,
+        upper: bool,
+        keys: DeviceSlice<'_, K>,
+        needles: DeviceSlice<'_, K>,
+    ) -> Result<DeviceVec<u32>> {
+        self.order.stream.produce(needles.len(), |positions| {
+            let mut search = || self.assume_sorted().run(upper, keys, needles, positions.into());
+            if self.check {
+                self.order.check_sorted_around(&[(keys, "keys")], search)
+            } else {
+                search()
+            }
+        })
+    }
+
     /// Returns, for each needle, the first position at which inserting it would keep the keys
     /// sorted. Waits, except with [`assume_sorted`](Self::assume_sorted).
     pub fn lower_bound<'k, 'n, K: Element>(
@@ -111,10 +128,7 @@ impl<'a> Search<'a> {
         keys: impl Into<DeviceSlice<'k, K>>,
         needles: impl Into<DeviceSlice<'n, K>>,
     ) -> Result<DeviceVec<u32>> {
-        let needles = needles.into();
-        self.order
-            .stream
-            .produce(needles.len(), |positions| self.lower_bound_into(keys, needles, positions))
+        self.run_to_new(false, keys.into(), needles.into())
     }
 
     /// Like [`lower_bound`](Self::lower_bound), but writes to a buffer of any integer type.
@@ -134,10 +148,7 @@ impl<'a> Search<'a> {
         keys: impl Into<DeviceSlice<'k, K>>,
         needles: impl Into<DeviceSlice<'n, K>>,
     ) -> Result<DeviceVec<u32>> {
-        let needles = needles.into();
-        self.order
-            .stream
-            .produce(needles.len(), |positions| self.upper_bound_into(keys, needles, positions))
+        self.run_to_new(true, keys.into(), needles.into())
     }
 
     /// Like [`upper_bound`](Self::upper_bound), but writes to a buffer of any integer type.

@@ -6,7 +6,7 @@ use super::Bounds;
 use super::job::{
     DescribeSegmentsJob, ImportJob, Imported, PlanSizes, SegmentField, SetLengthsJob, Summary,
 };
-use crate::runtime::host::{Elements, GRAIN, Split, for_each_index};
+use crate::runtime::host::{Elements, GRAIN, Parts, Split, for_each_index};
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::Span;
 use crate::{Result, Segments};
@@ -163,32 +163,29 @@ impl<'a> Ranges<'a> {
     /// Calls `work` with each segment's range and its part of `data`. Empty segments may be
     /// skipped.
     pub(crate) fn for_each<S: Split>(self, data: S, work: impl Fn(Range<usize>, S) + Sync) {
-        self.visit(0..self.count_to_visit(), 0, data, &work);
-    }
-
-    /// Calls `work` for a range of segments, and splits a large range between threads. `data` is
-    /// the part of the whole data that begins at index `start`.
-    fn visit<S: Split>(
-        self,
-        segments: Range<usize>,
-        mut start: usize,
-        mut data: S,
-        work: &(impl Fn(Range<usize>, S) + Sync),
-    ) {
-        if segments.len() > 1 && segments.len() + self.get(segments.end - 1).end - start > GRAIN {
-            let middle = segments.start + segments.len() / 2;
-            let cut = self.get(middle).start;
-            let (left, right) = data.split(cut - start);
-            rayon::join(
-                || self.visit(segments.start..middle, start, left, work),
-                || self.visit(middle..segments.end, cut, right, work),
-            );
-            return;
+        // A group has the segments that end in one stretch of the data, or in the last stretch, all the rest.
+        let (count, extent) = (self.count_to_visit(), self.extent());
+        let groups = Parts::new(extent.max(1), GRAIN);
+        let first_of = |group: usize| match group {
+            0 => 0,
+            _ if group == groups.count() => count,
+            _ => self.count_ending_by(group * GRAIN),
+        };
+        let start_of = |segment: usize| if segment == 0 { 0 } else { self.get(segment - 1).end };
+        let visit = |stretch: Range<usize>, mut data: S| {
+            let group = groups.holding(stretch.start);
+            let mut start = start_of(first_of(group));
+            for range in (first_of(group)..first_of(group + 1)).map(|segment| self.get(segment)) {
+                let (part, rest) = data.split(range.start - start).1.split(range.len());
+                (start, data) = (range.end, rest);
+                work(range, part);
+            }
+        };
+        // A lone segment's work may want the threads for itself.
+        if count == 1 {
+            let range = self.get(0);
+            return work(range.clone(), data.split(range.start).1.split(range.len()).0);
         }
-        for range in segments.map(|segment| self.get(segment)) {
-            let (part, rest) = data.split(range.start - start).1.split(range.len());
-            (start, data) = (range.end, rest);
-            work(range, part);
-        }
+        groups.for_each_from(|group| start_of(first_of(group)), data, visit);
     }
 }

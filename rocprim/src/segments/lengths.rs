@@ -5,7 +5,14 @@ use std::sync::Arc;
 use super::job::{SetLengthsJob, Summary};
 use super::{Layout, Segments, check_count};
 use crate::runtime::memory::Numbers;
-use crate::{DeviceSlice, Error, Offset, Result, Stream};
+use crate::{DeviceSlice, DeviceVec, Error, Offset, Result, Stream};
+
+/// Writes the empty segment that follows the last of `count` segments.
+fn set_sentinel(offsets: &mut DeviceVec<u32>, count: usize, capacity: usize) -> Result<()> {
+    [count, 2 * count + 1]
+        .into_iter()
+        .try_for_each(|after_last| offsets.slice_mut(after_last..=after_last).fill(capacity as u32))
+}
 
 /// Segments whose lengths are set on the device. Setting the lengths does not wait, and works under
 /// graph capture.
@@ -17,9 +24,9 @@ use crate::{DeviceSlice, Error, Offset, Result, Stream};
 ///   search, the data must be exactly as long as the capacity.
 /// - [`Sort::top`](crate::Sort::top) and `nth` pad the results of a short segment, as
 ///   [`top_padded`](crate::Sort::top_padded) does.
-/// - A sort uses [`Method::Distribution`](crate::Method::Distribution), which gives each segment at
-///   least one thread block. Its scratch is about the size of the data at full capacity. A spare
-///   buffer saves that scratch only if keys and values have 4 or 8 bytes.
+/// - A sort mostly uses [`Method::Distribution`](crate::Method::Distribution). Its scratch is about
+///   the size of the data at full capacity. A spare buffer saves that scratch only if keys and values
+///   have 4 or 8 bytes.
 ///
 /// ```
 /// # use rocprim::Segments;
@@ -42,9 +49,7 @@ impl Segments {
         check_count(count)?;
         Error::check_narrow("the capacity of segments", capacity)?;
         let mut offsets = stream.zeros(2 * (count + 1) + 1)?;
-        for after_last in [count, 2 * count + 1] {
-            offsets.slice_mut(after_last..=after_last).fill(capacity as u32)?;
-        }
+        set_sentinel(&mut offsets, count, capacity)?;
         let bound = if count == 0 { 0 } else { capacity };
         let summary = Summary { shortest: 0, longest: bound, covered: bound, extent: bound };
         Ok(Self { count, summary, layout: Layout::Lengths(Arc::new(offsets)) })
@@ -93,18 +98,34 @@ impl Segments {
         Ok(offsets.read(offsets.len() - 1)? != 0)
     }
 
+    /// Makes segments of these lengths, whose capacity is the sum of the lengths. Returns `None` if
+    /// that sum is past [`LIMIT`](Self::LIMIT). Waits.
+    pub(crate) fn fitting<O: Offset>(
+        stream: &Stream,
+        lengths: DeviceSlice<'_, O>,
+    ) -> Result<Option<Self>> {
+        let count = lengths.len();
+        let mut segments = Self::with_capacity(stream, count, Self::LIMIT)?;
+        segments.set_lengths(lengths)?;
+        let Layout::Lengths(offsets) = &mut segments.layout else {
+            unreachable!("they have a capacity")
+        };
+        let offsets = Arc::get_mut(offsets).expect("the segments are new");
+        // The last end, the sentinel's end and the flag are neighbours.
+        let mut tail = [0u32; 3];
+        offsets.slice(2 * count..).copy_to_host(&mut tail)?;
+        let [last_end, _, has_overflowed] = tail;
+        if has_overflowed != 0 {
+            return Ok(None);
+        }
+        let total = if count == 0 { 0 } else { last_end as usize };
+        set_sentinel(offsets, count, total)?;
+        segments.summary = Summary { shortest: 0, longest: total, covered: total, extent: total };
+        Ok(Some(segments))
+    }
+
     /// Whether only the device knows the lengths. The summary then holds only bounds.
     pub(crate) fn has_unknown_lengths(&self) -> bool {
         matches!(self.layout, Layout::Lengths(_)) && self.count != 0
-    }
-
-    /// Returns where the last segment ends. Waits if only the device knows the lengths.
-    pub(crate) fn read_extent(&self) -> Result<usize> {
-        match &self.layout {
-            Layout::Lengths(offsets) if self.count != 0 => {
-                Ok(offsets.read(2 * self.count)? as usize)
-            }
-            _ => Ok(self.summary.extent),
-        }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::runtime::host::{GRAIN, Parts, Split, WORD_BITS, packed, set_bits};
+use crate::runtime::host::{GRAIN, Parts, Split, WORD_BITS, packed, set_bits, vectorised};
 use crate::runtime::memory::zeroed_vec;
 
 /// A bit for each position.
@@ -37,7 +37,7 @@ impl Marks {
     fn of_words(len: usize, words: Vec<u64>) -> Self {
         let mut offsets = vec![0];
         for part in words.chunks(GRAIN / WORD_BITS) {
-            let count: u32 = part.iter().map(|word| word.count_ones()).sum();
+            let count: u32 = vectorised!(part.iter().map(|word| word.count_ones()).sum());
             offsets.push(offsets[offsets.len() - 1] + count as usize);
         }
         Self { len, words, offsets }
@@ -99,9 +99,14 @@ impl Marks {
     fn positions_in_part(&self, range: Range<usize>) -> Vec<usize> {
         let part = range.start / GRAIN;
         let mut positions = Vec::with_capacity(self.offsets[part + 1] - self.offsets[part]);
-        for (first, word) in self.words_of(range) {
-            positions.extend(set_bits(word).map(|bit| first + bit));
-        }
-        positions
+        vectorised!({
+            for (first, word) in self.words_of(range) {
+                match word {
+                    u64::MAX => positions.extend(first..first + WORD_BITS),
+                    _ => positions.extend(set_bits(word).map(|bit| first + bit)),
+                }
+            }
+            positions
+        })
     }
 }

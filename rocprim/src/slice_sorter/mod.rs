@@ -14,6 +14,7 @@
 //! Each pass reads the slice and writes the copy, or the reverse. A pass never changes the array
 //! that it reads, so a failure loses no element.
 
+mod direct;
 mod plan;
 mod splitters;
 mod worker;
@@ -33,12 +34,19 @@ use crate::runtime::threads::{both, copy_in_parallel, share_tasks};
 use crate::types::Order;
 use crate::{Device, Element, Error, Pod, Result, Sort, Stream};
 
+/// `std` sorts this many elements in about the time that a GPU takes to upload, sort and download them.
+const LEAST_LEN_FOR_DEVICE: usize = 1 << 10;
+
 /// A stable sort of a slice in host memory, on one or more devices. The slice may be larger than
 /// the devices' memory.
 ///
 /// The order is the same as for [`Sort`]. A call blocks until the slice is sorted, and needs host
-/// memory for one more copy of the slice. A slice shorter than [`SHORT`](Self::SHORT) is sorted by
-/// `std`, on the calling thread. The sorter holds no memory between calls.
+/// memory for one more copy of the slice. A slice shorter than 1024 elements is sorted by
+/// `std`, on the calling thread.
+///
+/// With no [memory limit](Self::memory_limit), a device keeps the memory in which it has sorted
+/// slices of up to 32 MiB, which is about 128 MiB at most. The sorter holds no other memory between
+/// calls.
 ///
 /// ```
 /// use rocprim::{Device, SliceSorter};
@@ -71,8 +79,7 @@ pub struct SliceSorter<'a> {
 }
 
 impl<'a> SliceSorter<'a> {
-    /// A slice shorter than this is sorted by `std`, which takes about as long as a GPU needs to
-    /// get ready.
+    /// A slice shorter than this is never cut into chunks. With a memory limit, it is sorted by `std`.
     pub const SHORT: usize = 1 << 17;
 
     /// The most chunks that a slice is cut into. A chunk takes about a fifth of a device's memory.
@@ -170,10 +177,19 @@ impl<'a> SliceSorter<'a> {
         }
         self.devices.iter().try_for_each(Device::check_supports::<K>)?;
         layout_of::<T>(data.len())?;
-        if data.len() >= Self::SHORT && size_of::<T>() != 0 {
+        let key_bytes =
+            if keyed.is_own_key { 0 } else { data.len().saturating_mul(size_of::<K>()) };
+        let is_tiny = data.len() < LEAST_LEN_FOR_DEVICE || size_of::<T>() == 0;
+        let is_direct = self.memory_limit.is_none()
+            && size_of_val(data).saturating_add(key_bytes) <= direct::MOST_BYTES
+            && (self.devices.len() == 1 || data.len() < Self::SHORT);
+        if is_direct && !is_tiny {
+            direct::sort(&self.devices[0], keyed, data)?;
+        } else if is_tiny || data.len() < Self::SHORT {
+            data.sort_by(|a, b| keyed.compare(a, b));
+        } else {
             return self.sort_in_chunks(data, keyed);
         }
-        data.sort_by(|a, b| keyed.compare(a, b));
         self.report(1.0);
         Ok(())
     }

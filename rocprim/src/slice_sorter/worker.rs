@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::SliceSorter;
-use crate::runtime::memory::{bytes_of, bytes_of_mut, staging};
+use crate::runtime::memory::{Destination, bytes_of, bytes_of_mut, staging};
 use crate::{DeviceSliceMut, DeviceVec, Element, Error, Pod, Result, Stream};
 
 /// A host worker's scratch is the chunk's length divided by this number. The host's sort works with
@@ -126,7 +126,7 @@ impl<T: Pod + Sync, K: Element> GpuWorker<T, K> {
             Some(records) => records.view_as::<u8>()?,
             None => self.keys.view_as()?,
         };
-        staging::download(bytes.slice(..size_of_val(output)), bytes_of_mut(output))
+        staging::download(bytes.slice(..size_of_val(output)), Destination::of(output))
     }
 }
 

@@ -8,7 +8,7 @@ use super::job::{
     ArgsortJob, Column, DryRun, FirstUnsortedJob, MergeJob, SortForm, SortJob, SortOptions,
     SortQuery,
 };
-use crate::runtime::gpu::{GpuStream, NOT_FOUND, found, placeholder, pointer_or_null};
+use crate::runtime::gpu::{GpuStream, first_bad, placeholder, pointer_or_null};
 use crate::runtime::job::GpuJob;
 use crate::runtime::memory::{Span, SpanMut};
 use crate::{Method, Result};
@@ -163,18 +163,18 @@ impl GpuJob<DryRun> for SortQuery<'_> {
 
 impl GpuJob<Option<usize>> for FirstUnsortedJob<'_> {
     fn run_on_gpu(self, gpu: &GpuStream) -> Result<Option<usize>> {
-        let mut first = NOT_FOUND;
-        self.options.with_shim(|order| {
-            let args = sys::rocprim_shim_first_unsorted_args {
-                order,
-                keys: self.keys.address(),
-                first: &mut first,
-            };
-            // SAFETY: the keys belong to this stream, and the segments fit them. The call waits, so
-            // the shim does not write to `first` after it returns.
-            unsafe { gpu.run_and_wait(sys::rocprim_shim_first_unsorted, &args) }
-        })?;
-        Ok(found(first))
+        first_bad(gpu, self.alarm, |verdict| {
+            self.options.with_shim(|order| {
+                let args = sys::rocprim_shim_first_unsorted_args {
+                    order,
+                    keys: self.keys.address(),
+                    verdict,
+                };
+                // SAFETY: the keys belong to this stream, and the segments fit them. The verdict's memory
+                // outlives the shim's writes to it.
+                unsafe { gpu.run(sys::rocprim_shim_first_unsorted, &args) }
+            })
+        })
     }
 }
 

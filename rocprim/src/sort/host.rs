@@ -184,7 +184,7 @@ pub(crate) fn write_indices(
     });
 }
 
-/// Merges into the positions `range` of the result. Sets `sides` to whether each key came from the second
+/// Merges into the positions `range` of the result. Sets `sides`, which must start false, to whether each key came from the second
 /// input, and returns the first position that was read in each input.
 fn merge_part<W: Word>(
     [first, second]: [&[W]; 2],
@@ -192,6 +192,7 @@ fn merge_part<W: Word>(
     (range, merged): (Range<usize>, &mut [W]),
     sides: &mut [bool],
 ) -> [usize; 2] {
+    const MERGED_AT_ONCE: usize = 16;
     let takes_second = |a: usize, b: usize| order.rank(second[b]) < order.rank(first[a]);
     // Merge path: how many of the keys before this part come from the first input.
     let (mut low, mut high) =
@@ -205,15 +206,28 @@ fn merge_part<W: Word>(
         };
     }
     let (mut a, mut b) = (low, range.start - low);
-    for (key, side) in merged.iter_mut().zip(sides) {
-        if a < first.len() && b < second.len() {
-            *side = takes_second(a, b);
-            *key = std::hint::select_unpredictable(*side, second[b], first[a]);
+    for (keys, sides) in merged.chunks_mut(MERGED_AT_ONCE).zip(sides.chunks_mut(MERGED_AT_ONCE)) {
+        // Where one input is much denser than the other, most blocks come from that input alone.
+        let len = keys.len();
+        if a + len <= first.len() && (b == second.len() || !takes_second(a + len - 1, b)) {
+            keys.copy_from_slice(&first[a..a + len]);
+            a += len;
+        } else if b + len <= second.len() && (a == first.len() || takes_second(a, b + len - 1)) {
+            keys.copy_from_slice(&second[b..b + len]);
+            sides.fill(true);
+            b += len;
         } else {
-            *side = a == first.len();
-            *key = if *side { second[b] } else { first[a] };
+            for (key, side) in keys.iter_mut().zip(sides) {
+                if a < first.len() && b < second.len() {
+                    *side = takes_second(a, b);
+                    *key = std::hint::select_unpredictable(*side, second[b], first[a]);
+                } else {
+                    *side = a == first.len();
+                    *key = if *side { second[b] } else { first[a] };
+                }
+                (a, b) = (a + usize::from(!*side), b + usize::from(*side));
+            }
         }
-        (a, b) = (a + usize::from(!*side), b + usize::from(*side));
     }
     [low, range.start - low]
 }
@@ -246,7 +260,7 @@ impl HostJob for MergeJob<'_> {
 
 impl HostJob<Option<usize>> for FirstUnsortedJob<'_> {
     fn run_on_host(self) -> Result<Option<usize>> {
-        let Self { ref options, keys } = self;
+        let Self { ref options, keys, .. } = self;
         let ranges = Ranges::new(&options.segments);
         Ok(Parts::new(ranges.extent(), LONG_GRAIN).find_first(&|part| {
             with_word!(options.key.size, W => {

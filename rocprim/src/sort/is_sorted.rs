@@ -1,28 +1,60 @@
 //! Checking the order of keys.
 
 use super::job::FirstUnsortedJob;
+use crate::runtime::mailbox::Alarm;
 use crate::{DeviceSlice, Element, Error, Result, Sort};
+
+/// Some keys, and their name for an error.
+type Operand<'a, K> = (DeviceSlice<'a, K>, &'static str);
 
 impl Sort<'_> {
     fn first_unsorted<K: Element>(
         &self,
-        keys: DeviceSlice<'_, K>,
-        operand: &'static str,
+        (keys, operand): Operand<'_, K>,
+        alarm: Option<Alarm<'_>>,
     ) -> Result<Option<usize>> {
-        let job = FirstUnsortedJob {
-            options: self.options::<K>(keys.len())?,
+        let options = self.options::<K>(keys.len())?;
+        self.stream.run(FirstUnsortedJob {
+            options,
             keys: keys.span_on(self.stream, operand)?,
-        };
-        self.stream.waiting(|| self.stream.run(job))
+            alarm,
+        })
     }
 
-    pub(crate) fn check_sorted<K: Element>(
+    /// Queues the checks and then `work`, and waits once. If a check fails, `work` may not run.
+    fn has_unsorted<K: Element>(
         &self,
-        keys: DeviceSlice<'_, K>,
-        operand: &'static str,
+        operands: &[Operand<'_, K>],
+        work: impl FnOnce() -> Result<()>,
+    ) -> Result<bool> {
+        self.stream.is_alarmed_by(|alarm| {
+            for &operand in operands {
+                if self.first_unsorted(operand, Some(alarm))?.is_some() {
+                    alarm.raise();
+                }
+            }
+            if alarm.is_raised() { Ok(()) } else { work() }
+        })
+    }
+
+    /// Fails unless every operand is sorted. `work` may run on unsorted keys, so it must write only to
+    /// a buffer that an error discards. Waits.
+    pub(crate) fn check_sorted_around<K: Element>(
+        &self,
+        operands: &[Operand<'_, K>],
+        work: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
-        self.first_unsorted(keys, operand)?
-            .map_or(Ok(()), |at| Err(Error::NotSorted { operand, at }))
+        if !self.has_unsorted(operands, work)? {
+            return Ok(());
+        }
+        operands.iter().try_for_each(|&(keys, operand)| {
+            let first = self.first_unsorted((keys, operand), None)?;
+            first.map_or(Ok(()), |at| Err(Error::NotSorted { operand, at }))
+        })
+    }
+
+    pub(crate) fn check_sorted<K: Element>(&self, operands: &[Operand<'_, K>]) -> Result<()> {
+        self.check_sorted_around(operands, || Ok(()))
     }
 
     /// Whether the keys are already in this sort's order. Waits.
@@ -37,6 +69,6 @@ impl Sort<'_> {
     /// # Errors
     /// The errors listed on [`Sort`].
     pub fn is_sorted<'k, K: Element>(&self, keys: impl Into<DeviceSlice<'k, K>>) -> Result<bool> {
-        Ok(self.first_unsorted(keys.into(), "keys")?.is_none())
+        Ok(!self.has_unsorted(&[(keys.into(), "keys")], || Ok(()))?)
     }
 }

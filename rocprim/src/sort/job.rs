@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::runtime::mailbox::Alarm;
 use crate::runtime::memory::{Numbers, Results, Span, SpanMut};
 use crate::types::Type;
 use crate::{Method, Segments};
@@ -72,6 +73,8 @@ pub(crate) struct DryRun {
 pub(crate) struct FirstUnsortedJob<'a> {
     pub options: SortOptions,
     pub keys: Span<'a>,
+    /// With an alarm, a GPU does not wait. It raises the alarm in place of returning a position.
+    pub alarm: Option<Alarm<'a>>,
 }
 
 /// Merges two sorted inputs, each a pair of keys and values. `value_size` may be 0.

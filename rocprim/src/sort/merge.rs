@@ -51,15 +51,6 @@ impl Merge<'_> {
         Self { order: self.order.nans_last() }
     }
 
-    fn check_sorted<K: Element>(
-        &self,
-        first: DeviceSlice<'_, K>,
-        second: DeviceSlice<'_, K>,
-    ) -> Result<()> {
-        self.order.check_sorted(first, "first")?;
-        self.order.check_sorted(second, "second")
-    }
-
     /// Returns the merged keys in a new buffer. Waits.
     pub fn keys<'a, 'b, K: Element>(
         &self,
@@ -67,9 +58,10 @@ impl Merge<'_> {
         second: impl Into<DeviceSlice<'b, K>>,
     ) -> Result<DeviceVec<K>> {
         let (first, second) = (first.into(), second.into());
-        self.order
-            .stream
-            .produce(first.len() + second.len(), |keys| self.keys_into(first, second, keys))
+        self.order.stream.produce(first.len() + second.len(), |keys| {
+            let merge = || self.keys_into_unchecked(first, second, keys);
+            self.order.check_sorted_around(&[(first, "first"), (second, "second")], merge)
+        })
     }
 
     /// Writes the merged keys to a buffer. Waits.
@@ -80,7 +72,7 @@ impl Merge<'_> {
         merged: impl Into<DeviceSliceMut<'o, K>>,
     ) -> Result<()> {
         let (first, second) = (first.into(), second.into());
-        self.check_sorted(first, second)?;
+        self.order.check_sorted(&[(first, "first"), (second, "second")])?;
         self.keys_into_unchecked(first, second, merged)
     }
 
@@ -110,9 +102,11 @@ impl Merge<'_> {
     ) -> Result<(DeviceVec<K>, DeviceVec<V>)> {
         let (first, second) = ((first.0.into(), first.1), (second.0.into(), second.1));
         let len = first.0.len() + second.0.len();
-        self.order
-            .stream
-            .produce_two(len, |keys, values| self.pairs_into(first, second, (keys, values)))
+        let operands = [(first.0, "first"), (second.0, "second")];
+        self.order.stream.produce_two(len, |keys, values| {
+            let merge = || self.pairs_into_unchecked(first, second, (keys, values));
+            self.order.check_sorted_around(&operands, merge)
+        })
     }
 
     /// Writes the merged keys and their values to buffers. Waits.
@@ -123,7 +117,7 @@ impl Merge<'_> {
         merged: (impl Into<DeviceSliceMut<'e, K>>, impl Into<DeviceSliceMut<'f, V>>),
     ) -> Result<()> {
         let (first, second) = ((first.0.into(), first.1), (second.0.into(), second.1));
-        self.check_sorted(first.0, second.0)?;
+        self.order.check_sorted(&[(first.0, "first"), (second.0, "second")])?;
         self.pairs_into_unchecked(first, second, merged)
     }
 

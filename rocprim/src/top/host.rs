@@ -13,7 +13,7 @@ use crate::runtime::job::HostJob;
 use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
 use crate::sort::host::ranking;
-use crate::types::Word;
+use crate::types::{Number, Word};
 
 /// A key's rank and its index in its segment.
 type Candidate = [u64; 2];
@@ -184,7 +184,7 @@ fn nth<W: Word>(
 }
 
 fn top<W: Word>(job: TopJob<'_>) -> Result<()> {
-    let TopJob { ref options, kept, keys, indices, .. } = job;
+    let TopJob { ref options, kept, own_positions, keys, indices, .. } = job;
     let (ranges, rank) = (Ranges::new(&options.segments), ranking::<W>(options));
     let most_groups = GROUPS_FOR_EACH_THREAD * rayon::current_num_threads();
     let group_len =
@@ -211,6 +211,9 @@ fn top<W: Word>(job: TopJob<'_>) -> Result<()> {
                 let found = kept.start..kept.end.min(keys.len());
                 let winners = if found.is_empty() {
                     &[][..]
+                } else if let Some(positions) = own_positions {
+                    let position = with_word!(positions.element.size, P => positions.span.host::<P>()[segment].to_word());
+                    &[[0, nth(keys, rank, position as usize) as u64]]
                 } else if is_one_far_key {
                     &[[0, nth(keys, rank, kept.start) as u64]]
                 } else {

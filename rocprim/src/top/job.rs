@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::runtime::memory::{Payload, Results};
+use crate::runtime::memory::{Numbers, Payload, Results};
 use crate::sort::job::SortOptions;
 
 /// Writes the keys at a range of positions of each sorted segment, and their original indices.
@@ -10,6 +10,9 @@ pub(crate) struct TopJob<'a> {
     pub options: SortOptions,
     /// The positions to keep of each sorted segment.
     pub kept: Range<usize>,
+    /// A position for each segment, if each segment keeps a different one. `kept` is then `0..1`. On a GPU
+    /// a position may be outside its segment, and then gives no result.
+    pub own_positions: Option<Numbers<'a>>,
     /// Whether a segment may be shorter than `kept.end`. Its missing results are then padded.
     pub is_padded: bool,
     pub keys: Payload<'a>,

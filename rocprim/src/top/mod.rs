@@ -1,7 +1,7 @@
 //! Finding the first k keys of the sorted order, or the k-th key, without a full sort.
 //!
 //! Set the order and the segments on a [`Sort`]. Then call [`top`](Sort::top),
-//! [`top_padded`](Sort::top_padded) or [`nth`](Sort::nth).
+//! [`top_padded`](Sort::top_padded), [`nth`](Sort::nth) or [`nth_each`](Sort::nth_each).
 
 #[cfg(gpu)]
 mod gpu;
@@ -11,32 +11,34 @@ mod job;
 use std::ops::Range;
 
 use self::job::{TopJob, TopQuery};
-use crate::runtime::memory::layout_of;
+use crate::runtime::memory::{Numbers, layout_of};
 use crate::sort::job::{DryRun, SortOptions};
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Method, Result, Sort,
 };
 
 /// The positions to keep of each sorted segment.
-struct Kept {
+struct Kept<'a> {
     positions: Range<usize>,
+    /// A position for each segment, if each segment keeps a different one. `positions` is then `0..1`.
+    own_positions: Option<Numbers<'a>>,
     /// Whether the caller accepts padding for a segment that is too short to have all the
     /// positions.
     may_pad: bool,
 }
 
-impl Kept {
+impl Kept<'_> {
     fn first(k: usize) -> Self {
-        Self { positions: 0..k, may_pad: false }
+        Self { positions: 0..k, own_positions: None, may_pad: false }
     }
 
     fn padded(k: usize) -> Self {
-        Self { positions: 0..k, may_pad: true }
+        Self { may_pad: true, ..Self::first(k) }
     }
 
     fn nth(n: usize) -> Self {
         let n = n.min(usize::MAX - 1);
-        Self { positions: n..n + 1, may_pad: false }
+        Self { positions: n..n + 1, ..Self::first(0) }
     }
 }
 
@@ -46,13 +48,17 @@ struct CheckedTop {
     result_count: usize,
 }
 
-/// Top-k and the k-th key. These calls wait only in the cases where a sort waits.
+/// Top-k and the k-th key. Apart from [`nth_each`](Self::nth_each), these calls wait only in the cases where a sort waits.
 ///
 /// Besides the errors listed on [`Sort`], a call gives [`Error::InvalidArgument`] if a segment is
 /// too short, and [`Error::TooLarge`] if an index would not fit. If only the device knows the
 /// segments' lengths, a short segment is always [padded](Self::top_padded).
 impl Sort<'_> {
-    fn top_options<K: Element, I: Integer>(&self, len: usize, kept: &Kept) -> Result<CheckedTop> {
+    fn top_options<K: Element, I: Integer>(
+        &self,
+        len: usize,
+        kept: &Kept<'_>,
+    ) -> Result<CheckedTop> {
         let sort = self.options::<K>(len)?;
         let (segments, end) = (&sort.segments, kept.positions.end);
         let is_padded = !segments.is_empty() && segments.shortest() < end;
@@ -62,7 +68,8 @@ impl Sort<'_> {
                 segments.shortest()
             )));
         }
-        I::TYPE.check_holds_indices(segments.longest(), is_padded)?;
+        I::TYPE
+            .check_holds_indices(segments.longest(), is_padded && kept.own_positions.is_none())?;
         let result_count = segments.len() as u128 * kept.positions.len() as u128;
         Error::check_limit("the number of results", result_count, isize::MAX as u128)?;
         Ok(CheckedTop { sort, is_padded, result_count: result_count as usize })
@@ -70,7 +77,7 @@ impl Sort<'_> {
 
     fn keep<K: Element>(
         &self,
-        kept: Kept,
+        kept: Kept<'_>,
         keys: DeviceSlice<'_, K>,
     ) -> Result<(DeviceVec<K>, DeviceVec<u32>)> {
         let count = self.top_options::<K, u32>(keys.len(), &kept)?.result_count;
@@ -81,7 +88,7 @@ impl Sort<'_> {
 
     fn keep_into<K: Element, I: Integer>(
         &self,
-        kept: Kept,
+        kept: Kept<'_>,
         keys: DeviceSlice<'_, K>,
         mut best: DeviceSliceMut<'_, K>,
         mut indices: DeviceSliceMut<'_, I>,
@@ -93,6 +100,7 @@ impl Sort<'_> {
         stream.run(TopJob {
             options: options.sort,
             kept: kept.positions,
+            own_positions: kept.own_positions,
             is_padded: options.is_padded,
             keys: keys.payload_on(stream, &mut best, ["keys", "best"])?,
             indices,
@@ -190,6 +198,56 @@ impl Sort<'_> {
         indices: impl Into<DeviceSliceMut<'i, I>>,
     ) -> Result<()> {
         self.keep_into(Kept::nth(n), keys.into(), best.into(), indices.into())
+    }
+
+    /// Like [`nth`](Self::nth), with a position for each segment. That gives the medians or the quantiles
+    /// of groups of different lengths. The call checks the positions, and waits for that check. A GPU sorts
+    /// the segments, and needs the scratch for that sort.
+    ///
+    /// ```
+    /// # let stream = rocprim::Device::best()?.stream()?;
+    /// let keys = stream.upload(&[9u32, 1, 5, 40, 10, 50, 30, 20])?;
+    /// let groups = rocprim::Segments::from_offsets(&stream, &[0u32, 3, 8])?;
+    /// let (medians, at) = stream.sort().within(&groups).nth_each(&stream.upload(&[1u32, 2])?, &keys)?;
+    /// assert_eq!((medians.to_vec()?, at.to_vec()?), (vec![5, 30], vec![2, 3]));
+    /// # Ok::<(), rocprim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Also [`Error::BadIndex`] for a position outside its segment. An empty segment has no position.
+    pub fn nth_each<'p, 'k, P: Integer, K: Element>(
+        &self,
+        positions: impl Into<DeviceSlice<'p, P>>,
+        keys: impl Into<DeviceSlice<'k, K>>,
+    ) -> Result<(DeviceVec<K>, DeviceVec<u32>)> {
+        let (positions, keys) = (positions.into(), keys.into());
+        let (segments, kept) = (self.options::<K>(keys.len())?.segments, self.kept_at(&positions)?);
+        let check = self.stream.index_check_within(positions, "positions", &segments)?;
+        self.stream.produce_two(segments.len(), |best, indices| {
+            check.run_around(|| self.keep_into(kept, keys, best.into(), indices.into()))
+        })
+    }
+
+    /// Like [`nth_each`](Self::nth_each), but writes to the caller's buffers. The indices may have any
+    /// integer type.
+    pub fn nth_each_into<'p, 'k, 'b, 'i, P: Integer, K: Element, I: Integer>(
+        &self,
+        positions: impl Into<DeviceSlice<'p, P>>,
+        keys: impl Into<DeviceSlice<'k, K>>,
+        best: impl Into<DeviceSliceMut<'b, K>>,
+        indices: impl Into<DeviceSliceMut<'i, I>>,
+    ) -> Result<()> {
+        let (positions, keys) = (positions.into(), keys.into());
+        let segments = self.options::<K>(keys.len())?.segments;
+        self.stream.index_check_within(positions, "positions", &segments)?.run()?;
+        self.keep_into(self.kept_at(&positions)?, keys, best.into(), indices.into())
+    }
+
+    fn kept_at<'p, P: Integer>(&self, positions: &'p DeviceSlice<'_, P>) -> Result<Kept<'p>> {
+        Ok(Kept {
+            own_positions: Some(positions.numbers_on(self.stream, "positions")?),
+            ..Kept::padded(1)
+        })
     }
 
     fn dry_run_top<K: Element>(&self, kept: Range<usize>, len: usize) -> Result<DryRun> {

@@ -22,12 +22,36 @@ struct SelectionOutputs {
     uint32_t* offsets;
     uint64_t* count;
 
-    __device__ void write(uint32_t to, uint32_t from, size_t part) const {
-        payload.copy_part(to, from, part);
-        if (part != 0) return;
-        if (keys.store.data) keys.store(to, keys.load(from));
-        if (indices.data) indices(to, from);
-        if (offsets) offsets[to] = from;
+    // Writes the outputs other than the payload, from position `to` on. The chosen elements are at
+    // `tile_begin + chosen[i]`, for each i below `chosen_count`.
+    __device__ void describe(uint32_t to, uint32_t tile_begin, const uint16_t* chosen,
+                             uint32_t chosen_count) const {
+        constexpr unsigned loads = tuning::compact_key_loads;
+#pragma unroll 1
+        for (uint32_t first = threadIdx.x; first < chosen_count; first += loads * block_threads) {
+            uint32_t sources[loads];
+#pragma unroll
+            for (unsigned k = 0; k < loads; ++k)
+                sources[k] = tile_begin + chosen[lesser(first + k * block_threads, chosen_count - 1)];
+            // Writes `value_of(k)` for each item that exists.
+            const auto write = [&](StoreWord output, auto value_of) {
+                with_word(output.size, [&](auto word) {
+                    using W = decltype(word);
+#pragma unroll
+                    for (unsigned k = 0; k < loads; ++k)
+                        if (first + k * block_threads < chosen_count)
+                            static_cast<W*>(output.data)[to + first + k * block_threads] = W(value_of(k));
+                });
+            };
+            const auto source_of = [&](unsigned k) { return sources[k]; };
+            if (keys.store.data) {
+                uint64_t loaded[loads];
+                keys.input.load_items(source_of, loaded);
+                write(keys.store, [&](unsigned k) { return keys.of_head(loaded[k]); });
+            }
+            if (indices.data) write(indices, source_of);
+            if (offsets) write({offsets, sizeof *offsets}, source_of);
+        }
     }
 
     __device__ void finish(uint32_t chosen_count, uint32_t input_len) const {
@@ -67,11 +91,13 @@ struct Compact {
 
         const CopyElement& payload = outputs.payload;
         const uint32_t first_part = (blockIdx.x % blocks_per_tile) * block_threads + threadIdx.x;
-        for (size_t i = first_part; i < payload.parts_in(chosen_count);
-             i += blocks_per_tile * block_threads) {
+        const size_t parts = payload.size == 0 ? 0 : payload.parts_in(chosen_count);
+        for (size_t i = first_part; i < parts; i += blocks_per_tile * block_threads) {
             const auto listed = uint32_t(payload.element_of(i));
-            outputs.write(output_begin + listed, tile_begin + chosen[listed], payload.part_of(i));
+            payload.copy_part(output_begin + listed, tile_begin + chosen[listed], payload.part_of(i));
         }
+        if (blockIdx.x % blocks_per_tile == 0)
+            outputs.describe(output_begin, tile_begin, chosen, chosen_count);
         const bool is_last_block = blockIdx.x + 1 == gridDim.x;
         if (!takes_rejected && is_last_block && threadIdx.x == 0)
             outputs.finish(output_begin + chosen_count, bitmap.len);

@@ -1,9 +1,10 @@
-// Computes: copies of a value from the host.
+// Computes: copies of a value from the host, and the copy of an array.
 // Method: the value travels in the kernel's arguments, so the host need not wait, and the fill can be
 //   captured into a graph.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/block/tuning.hpp"
+#include "device/core/access.hpp"
 #include "device/core/kernel.hpp"
 
 namespace rocprim_shim {
@@ -28,6 +29,14 @@ struct WriteBytes {
         for (unsigned i = 0; i < capacity; ++i)
             if (threadIdx.x == 0 && i < len) to[i] = bytes[i];
     }
+};
+
+// A `ForEach` body that copies word i.
+struct CopyWord {
+    LoadWord input;
+    StoreWord output;
+
+    __device__ void operator()(size_t i) const { output(i, input(i)); }
 };
 
 }  // namespace rocprim_shim

@@ -1,8 +1,9 @@
-// Computes: the index of the first element that fails a check. The host waits for the result.
+// Computes: the index of the first element that fails a check, or only whether any element does.
 // Method: a grid-stride loop, which a thread leaves after the tile in which it finds a fault. The block then
-//   takes the least index that its threads found, and makes one `atomicMin`.
+//   takes the least index that its threads found, and makes one `atomicMin` or raises the alarm.
 // Shared memory and barriers: those of one `block_reduce`.
 #pragma once
+#include "device/block/alarm.hpp"
 #include "device/block/collectives.hpp"
 #include "device/core/map.hpp"
 #include "device/core/tuning.hpp"
@@ -15,8 +16,9 @@ struct FindFirst {
     static constexpr LaunchShape shape = {};
     size_t len;
     Test is_faulty;
-    // Must be all ones before the launch.
+    // Null, or a word that is all ones before the launch.
     AtomicU64* result;
+    Alarm alarm;
 
     static constexpr size_t none = all_ones<size_t>;
 
@@ -32,7 +34,9 @@ struct FindFirst {
             }
         }
         const size_t block_first = block_reduce(found, Least{});
-        if (threadIdx.x == 0 && block_first != none) atomicMin(result, AtomicU64(block_first));
+        if (threadIdx.x != 0 || block_first == none) return;
+        alarm.raise();
+        if (result) atomicMin(result, AtomicU64(block_first));
     }
 };
 

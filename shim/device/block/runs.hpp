@@ -71,10 +71,8 @@ struct RunKeys {
         return {{keys, format.size}, {unique_keys, format.size}, minus_zero};
     }
 
-    __device__ uint64_t load(uint32_t head) const {
-        const uint64_t key = input(head);
-        return key == minus_zero ? 0 : key;
-    }
+    __device__ uint64_t of_head(uint64_t key) const { return key == minus_zero ? 0 : key; }
+    __device__ uint64_t load(uint32_t head) const { return of_head(input(head)); }
 };
 
 }  // namespace rocprim_shim

@@ -55,6 +55,8 @@ constexpr unsigned look_back_prefetch_groups = 64;
 // When there are few tiles of wide elements, `Compact` gives each tile several blocks, until there are about
 // this many blocks per unit. This many fill a GPU.
 constexpr size_t compact_blocks_per_unit = 16;
+// The keys of runs that a thread of `Compact` loads at once.
+constexpr unsigned compact_key_loads = 8;
 // The unroll factor of `FillBitmap` in its first and last tiles, which have longer code for each item.
 constexpr unsigned bitmap_edge_loads = 4;
 

@@ -12,6 +12,6 @@ struct PassItem {
     __device__ void operator()(size_t i) const { closure.pass(i); }
 };
 
-SHIM_CLOSURE_KERNEL(pass_through, size_t len, ForEach<PassItem<Closure>>, {len, {closure}})
+SHIM_CLOSURE_KERNEL(pass_through, size_t len, ForEach<PassItem<Closure>>, {len, map_tile, {closure}})
 
 }  // namespace rocprim_shim

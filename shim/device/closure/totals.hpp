@@ -1,7 +1,6 @@
-// Computes: a chain with totals, for segments that have no gaps. At each stage of the chain, a segment's
-// items
-//   are folded, and the total then turns each item into an item of the next stage. The last items are stored,
-//   or for a reduction, the last total is.
+// Computes: a chain with totals, for segments that have no gaps. At each stage of the chain, the items of a
+//   segment are folded, and the total then turns each item into an item of the next stage. The last items are
+//   stored, or for a reduction, the last total is.
 // Method: a group of threads takes a segment. In `HeldTotals` the items stay in registers, so the input is
 //   read once. `StreamedTotals` gives a longer segment a whole block: each stage computes its items again
 //   from the input, which the cache may still hold. Threads take striped items if every operator commutes,

@@ -1,61 +1,132 @@
 // Computes: arithmetic on each element, with a right operand for each element or for each segment.
-// Method: a `ForEach`, with the type and the function as run-time data. Integers are computed in 64 bits, and
-//   16-bit floats as `float`.
+// Method: a `ForEach` over the 16-byte vectors of the output. The operation is run-time data. 16-bit floats
+// are
+//   computed as `float`.
 // Shared memory and barriers: none.
 #pragma once
-#include "device/block/floats.hpp"
-#include "device/core/access.hpp"
+#include "device/block/cast.hpp"
 #include "device/core/segments.hpp"
+#include "device/core/vectors.hpp"
 
 namespace rocprim_shim {
 
 // Mirrors the C ABI's rocprim_shim_functions. `Divide` and `Exp` are for floats only.
 enum class Operation : uint32_t { Add, Subtract, Multiply, Divide, Exp };
 
+// `T` is a float type, or the unsigned word of an integer type.
+template <class T>
 struct Apply {
+    using W = Word<sizeof(T)>;
+    static constexpr unsigned width = Vector<W>::width;
     Operation operation;
-    bool is_float;
-    FloatType floats;
-    LoadWord left;
-    LoadWord right;
-    StoreWord output;
+    const W* left;
+    const W* right;
+    W* output;
+    size_t len;
     // Whether `right` has an element for each segment. Elements outside the segments are copied.
     bool is_by_segment;
     Segments segments;
     // The last segment that this thread saw. The next search starts there.
     size_t segment = 0;
 
-    __device__ void operator()(size_t i) { output(i, result_at(i)); }
+    __device__ void operator()(size_t vector) {
+        const size_t first = vector * width;
+        const auto count = unsigned(lesser<size_t>(len - first, width));
+        const Vector<W> a = load(left + first, count);
+        Vector<W> b = {};
+        // Bit j is set if element j of the vector is computed, and clear if it is copied.
+        uint32_t computed = all_ones<uint32_t>;
+        if (is_by_segment)
+            computed = load_by_segment(first, count, b);
+        else if (operation != Operation::Exp)
+            b = load(right + first, count);
 
-    __device__ uint64_t result_at(size_t i) {
-        const uint64_t a = left(i);
-        if (is_by_segment) {
-            segment = segments.first_ending_after(i, segment);
-            if (segment == segments.count || i < segments.begin(segment)) return a;
+        Vector<W> results = {};
+        with_operation([&](auto function) {
+#pragma unroll
+            for (unsigned j = 0; j < width; ++j) {
+                const W result = bits_of(function(value_of(a[j]), value_of(b[j])));
+                results.invert(j, has_bit(computed, j) ? result : a[j]);
+            }
+        });
+        store(output + first, count, results);
+    }
+
+    template <class Function>
+    __device__ void with_operation(Function function) const {
+        if (operation == Operation::Add) function([](auto a, auto b) { return a + b; });
+        if (operation == Operation::Subtract) function([](auto a, auto b) { return a - b; });
+        if (operation == Operation::Multiply) function([](auto a, auto b) { return a * b; });
+        if constexpr (!is_integer<T>) {
+            if (operation == Operation::Divide) function([](auto a, auto b) { return a / b; });
+            if (operation == Operation::Exp) function([](auto a, auto) { return exponential(a); });
         }
-        const uint64_t b = operation == Operation::Exp ? 0 : right(is_by_segment ? segment : i);
-        if (!is_float) return on_numbers(a, b);
-        const double x = floats.value_of(a);
-        const double y = floats.value_of(b);
-        return floats.nearest(floats.is<double>() ? on_floats(x, y) : on_floats(float(x), float(y)));
-    }
-
-    template <class T>
-    __device__ T on_numbers(T a, T b) const {
-        if (operation == Operation::Add) return a + b;
-        if (operation == Operation::Subtract) return a - b;
-        return a * b;
-    }
-
-    template <class T>
-    __device__ T on_floats(T a, T b) const {
-        if (operation == Operation::Exp) return exponential(a);
-        if (operation == Operation::Divide) return a / b;
-        return on_numbers(a, b);
     }
 
     __device__ static float exponential(float x) { return expf(x); }
     __device__ static double exponential(double x) { return exp(x); }
+
+    __device__ static auto value_of(W bits) { return op::widen(op::from_bits<T>(bits)); }
+
+    template <class Wide>
+    __device__ static W bits_of(Wide value) {
+        if constexpr (is_integer<T>)
+            return op::narrow<T>(value);
+        else
+            return bit_cast<W>(with_canonical_nan(op::narrow<T>(value), value != value));
+    }
+
+    __device__ static bool is_whole_vector(const W* elements, unsigned count) {
+        return count == width && reinterpret_cast<uintptr_t>(elements) % vector_bytes == 0;
+    }
+
+    __device__ static Vector<W> load(const W* elements, unsigned count) {
+        Vector<W> loaded = {};
+        if (is_whole_vector(elements, count)) {
+            const Vector<W> whole = *reinterpret_cast<const Vector<W>*>(elements);
+            loaded = {whole.low, whole.high};
+        } else {
+#pragma unroll
+            for (unsigned j = 0; j < width; ++j) loaded.invert(j, elements[lesser(j, count - 1)]);
+        }
+        return loaded;
+    }
+
+    __device__ static void store(W* elements, unsigned count, const Vector<W>& results) {
+        if (is_whole_vector(elements, count)) {
+            *reinterpret_cast<Vector<W>*>(elements) = {results.low, results.high};
+        } else {
+#pragma unroll
+            for (unsigned j = 0; j < width; ++j)
+                if (j < count) elements[j] = results[j];
+        }
+    }
+
+    // Fills `operands`, which must be zeros, for the elements `first..first + count`. Returns a mask of the
+    // elements that are in a segment.
+    __device__ uint32_t load_by_segment(size_t first, unsigned count, Vector<W>& operands) {
+        uint32_t inside = 0;
+#pragma unroll 1
+        for (unsigned j = 0; j < count;) {
+            // The next element's segment is near, so only the first search needs a division.
+            segment =
+                j == 0 ? segments.seek(first, segment) : segments.first_ending_after(first + j, segment + 1);
+            if (segment == segments.count) break;
+            const auto begin =
+                unsigned(lesser<size_t>(greater(segments.begin(segment), first) - first, count));
+            const auto end = unsigned(lesser<size_t>(segments.end(segment) - first, count));
+            const W operand = right[segment];
+            if (end - begin == width) {
+                operands = Vector<W>::filled(operand);
+            } else {
+#pragma unroll 1
+                for (unsigned k = begin; k < end; ++k) operands.invert(k, operand);
+            }
+            inside |= (1u << end) - (1u << begin);
+            j = end;
+        }
+        return inside;
+    }
 };
 
 }  // namespace rocprim_shim

@@ -57,14 +57,16 @@ template <class Body>
 struct ForEach {
     static constexpr LaunchShape shape = {};
     size_t len;
+    // A multiple of `block_threads`.
+    unsigned tile_len;
     Body body;
 
     __device__ void operator()() const {
-        for (size_t tile = blockIdx.x; tile * map_tile < len; tile += gridDim.x) {
-            const size_t end = lesser((tile + 1) * map_tile, len);
+        for (size_t tile = blockIdx.x; tile * tile_len < len; tile += gridDim.x) {
+            const size_t end = lesser((tile + 1) * tile_len, len);
             Body thread_body = body;
 #pragma unroll 1
-            for (size_t i = tile * map_tile + threadIdx.x; i < end; i += block_threads) thread_body(i);
+            for (size_t i = tile * tile_len + threadIdx.x; i < end; i += block_threads) thread_body(i);
         }
     }
 };

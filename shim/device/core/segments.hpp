@@ -63,6 +63,14 @@ struct Segments {
     __device__ size_t first_ending_after(size_t element, size_t from) const {
         return gallop(from, true_count(), [&](size_t segment) { return end(segment) <= element; });
     }
+
+    // Like `first_ending_after`, but finds a row by a division. That is quicker where a thread's elements are
+    // many rows apart, and takes more code.
+    __device__ size_t seek(size_t element, size_t from) const {
+        if (!are_rows()) return first_ending_after(element, from);
+        if (element < end(from)) return from;
+        return element >= extent || stride == 0 ? count : (element - longest) / stride + 1;
+    }
 };
 
 }  // namespace rocprim_shim

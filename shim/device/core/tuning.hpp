@@ -24,6 +24,9 @@ namespace rocprim_shim::tuning {
 
 // The items that each thread of `Map` takes from a tile, which is how many loads the thread has in flight.
 constexpr unsigned map_items = 8;
+// A thread of `ForEach` takes its items one after another. So a thread gets a second item only once each unit
+// has this many blocks, which fill the unit.
+constexpr size_t for_each_blocks_per_unit = 8;
 // In `CopyElement`, one thread copies an element of up to `copy_bytes_for_one_thread`. Several threads share
 // a wider element, and each copies about `copy_words_per_part` words.
 constexpr size_t copy_bytes_for_one_thread = 16;

@@ -1,8 +1,7 @@
 // Computes: a reduction or a scan of each column of some row-major matrices. That is a fold along an axis
-// other
-//   than the last.
-// Method: a thread takes one part of one column, and neighbouring threads take neighbouring columns. A column
-//   has several parts only if the columns are too few to fill the GPU.
+//   that is not the last.
+// Method: a `ForEach` over the parts of the columns, in which neighbouring threads take neighbouring columns.
+//   A column has several parts only if the columns are too few to fill the GPU.
 //
 //   In a reduction, part p has the rows p, p + parts, and so on, so even narrow matrices are read in order.
 //   The parts' totals form shorter matrices, which the same kernel reduces next.
@@ -26,14 +25,6 @@ struct Axis {
     SHIM_FN size_t columns() const { return outer * inner; }
 };
 
-// Calls `body(i)` for each i below `count`, with a thread for each.
-template <class Body>
-__device__ void for_each_thread(size_t count, Body body) {
-    const size_t threads = size_t(gridDim.x) * block_threads;
-#pragma unroll 1
-    for (size_t i = size_t(blockIdx.x) * block_threads + threadIdx.x; i < count; i += threads) body(i);
-}
-
 // A fold that loads the totals of an earlier launch.
 template <class Fold>
 struct FoldOfTotals : Fold {
@@ -48,7 +39,6 @@ struct FoldOfTotals : Fold {
 template <class Fold>
 struct ReduceAlong {
     using Accumulator = typename Fold::Accumulator;
-    static constexpr LaunchShape shape = {};
     Fold fold;
     // The matrices that this launch reads, and the rows of the call's input.
     Axis axis;
@@ -59,21 +49,19 @@ struct ReduceAlong {
     // Null in the last launch, which has one part and writes the results.
     Accumulator* totals;
 
-    __device__ void operator()() const {
+    __device__ void operator()(size_t i) const {
         const size_t width = parts * axis.inner;
         const size_t matrix_len = axis.len * axis.inner;
-        for_each_thread(axis.outer * width, [&](size_t i) {
-            const size_t begin = i / width * matrix_len;
-            const size_t first = begin + i % width;
-            const size_t end = begin + matrix_len;
-            const Accumulator total =
-                earlier_totals ? fold_strided(FoldOfTotals<Fold>{fold, earlier_totals}, first, end, width)
-                               : fold_strided(fold, first, end, width);
-            if (totals)
-                totals[i] = total;
-            else
-                fold.write_result(i, origin_of(fold, total), total);
-        });
+        const size_t begin = i / width * matrix_len;
+        const size_t first = begin + i % width;
+        const size_t end = begin + matrix_len;
+        const Accumulator total =
+            earlier_totals ? fold_strided(FoldOfTotals<Fold>{fold, earlier_totals}, first, end, width)
+                           : fold_strided(fold, first, end, width);
+        if (totals)
+            totals[i] = total;
+        else
+            fold.write_result(i, origin_of(fold, total), total);
     }
 
     template <class Other>
@@ -93,7 +81,6 @@ struct ScanAlong {
     using Accumulator = typename Fold::Accumulator;
     using Carry = typename Carries<Fold>::Carry;
     enum class Pass { Totals, Carries, Results };
-    static constexpr LaunchShape shape = {};
     static constexpr unsigned loads = Fold::loads;
     Fold fold;
     Axis axis;
@@ -106,9 +93,12 @@ struct ScanAlong {
     Carry* carries;
     Pass pass;
 
-    __device__ void operator()() const {
-        if (pass == Pass::Carries) return for_each_thread(axis.columns(), [&](size_t i) { scan_totals(i); });
-        for_each_thread(axis.columns() * parts, [&](size_t i) { scan_part(i); });
+    // `i` is a column in the pass of the carries, and a part of a column in the other passes.
+    __device__ void operator()(size_t i) const {
+        if (pass == Pass::Carries)
+            scan_totals(i);
+        else
+            scan_part(i);
     }
 
     __device__ void scan_totals(size_t column) const {

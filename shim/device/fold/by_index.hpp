@@ -3,7 +3,7 @@
 // Method: with few bins, each warp has a total for each bin in shared memory. A warp takes 32 elements at
 //   once. The elements among them that share a bin are first combined by pointer jumping (Wyllie, 1979), so
 //   no atomic is needed. A second kernel folds the blocks' totals. With many bins, the elements are sorted by
-//   bin, and each run of equal bins is reduced.
+//   bin, and each run of equal bins is reduced, unless by_atomics.hpp can take the job.
 // Shared memory: the warps' totals.
 // Barriers: a warp barrier after each update of a warp's totals. A block barrier before the block reads all
 //   the warps' totals, and another afterwards.
@@ -28,6 +28,24 @@ struct LoadBin {
     __device__ uint32_t of(uint64_t index) const { return index < limit ? uint32_t(index) : count; }
     __device__ uint32_t operator()(size_t i) const { return of(indices(i)); }
 };
+
+// Loads the bins and the values of this thread's striped items, in the tile that starts at `begin`. An item
+// at or past `len` gets the bin `bins.count`.
+template <class Fold, unsigned Items>
+__device__ void load_binned_tile(const Fold& fold, const LoadBin& bins, size_t begin, size_t len,
+                                 uint32_t (&item_bins)[Items], typename Fold::Accumulator (&values)[Items]) {
+    const auto tile_len = unsigned(lesser<size_t>(len - begin, Items * block_threads));
+    const auto position_of = [&](unsigned k) { return begin + lesser(striped(k), tile_len - 1); };
+    uint64_t indices[Items];
+    bins.indices.load_items(position_of, indices);
+    fold.with_load([&](auto load) {
+#pragma unroll
+        for (unsigned k = 0; k < Items; ++k) values[k] = load(position_of(k));
+    });
+#pragma unroll
+    for (unsigned k = 0; k < Items; ++k)
+        item_bins[k] = striped(k) < tile_len ? bins.of(indices[k]) : bins.count;
+}
 
 // Writes a bin's total to the output. Unless `overwrites` is set, the total is first combined with the bin's
 // old value.
@@ -99,18 +117,11 @@ struct FoldIntoBins {
         for (unsigned bin = lane(); bin < bins.count; bin += warp_lanes) totals[bin] = fold.identity();
         vendor::sync_warp();
         for (size_t begin = first; begin < end; begin += step) {
-            const auto tile_len = unsigned(lesser<size_t>(len - begin, map_tile));
-            const auto position_of = [&](unsigned k) { return begin + lesser(striped(k), tile_len - 1); };
-            uint64_t indices[items];
-            bins.indices.load_items(position_of, indices);
+            uint32_t item_bins[items];
             Accumulator values[items];
-            fold.with_load([&](auto load) {
+            load_binned_tile(fold, bins, begin, len, item_bins, values);
 #pragma unroll
-                for (unsigned k = 0; k < items; ++k) values[k] = load(position_of(k));
-            });
-#pragma unroll
-            for (unsigned k = 0; k < items; ++k)
-                add(striped(k) < tile_len ? bins.of(indices[k]) : bins.count, values[k], totals);
+            for (unsigned k = 0; k < items; ++k) add(item_bins[k], values[k], totals);
         }
     }
 

@@ -15,6 +15,19 @@ constexpr size_t reduce_items_per_lane = 8;
 // A segment with more than this many elements for each lane would hold up the other segments. The whole block
 // reduces it instead.
 constexpr size_t reduce_max_items_per_lane = 128;
+// This many blocks of a segmented reduction fill a unit.
+constexpr size_t reduce_blocks_per_unit = 6;
+// Segments are even enough to need no chunks if the longest is at most this many times the mean length.
+constexpr size_t reduce_whole_imbalance = 4;
+// One block reduces this many elements in about the time of a second launch.
+constexpr size_t reduce_one_block_len = 1 << 14;
+// A warp reduces this many elements in two rounds of loads. A longer segment gets a block to itself if a warp
+// for each segment would fill less than one part in `reduce_idle_below` of the GPU.
+constexpr size_t reduce_warp_len = 512;
+constexpr size_t reduce_idle_below = 4;
+// Where short segments are very many, a group of lanes takes up to this many of them in turn. The time to
+// start a block then counts for less.
+constexpr size_t reduce_whole_rounds = 8;
 // The occupancy of the segmented reduction with a 32-bit accumulator. By default, nvcc fits 8 blocks by
 // keeping fewer loads in flight, which costs 5%.
 constexpr unsigned reduce_resident_blocks_32 = 6;
@@ -50,5 +63,16 @@ constexpr unsigned warp_bins_bytes = 4096;
 // The most blocks for each unit in the grid of that reduction. This many fit an NVIDIA multiprocessor, given
 // the shared memory for their bins.
 constexpr size_t warp_bins_blocks_per_unit = 6;
+// A reduction by atomics gives a block's shared memory a slot for this many bins, and has at most this many
+// blocks for each unit. It keeps a total for each bin, so it takes at most `atomic_bins_per_index` bins for
+// each index, or up to `atomic_bins_at_least` bins.
+constexpr unsigned atomic_slots = 2048;
+constexpr size_t atomic_blocks_per_unit = 4;
+constexpr size_t atomic_bins_per_index = 4;
+constexpr size_t atomic_bins_at_least = 1 << 16;
+// A reduction of rows by index cuts the sorted rows into chunks of this many. A thread has this many loads in
+// flight.
+constexpr unsigned sorted_rows_chunk = 32;
+constexpr unsigned sorted_rows_loads = 4;
 
 }  // namespace rocprim_shim::tuning

@@ -3,8 +3,10 @@
 //   the words of a wide element go to neighbouring threads, whose access coalesces.
 // Shared memory and barriers: none.
 #pragma once
+#include "device/block/alarm.hpp"
 #include "device/core/access.hpp"
 #include "device/core/map.hpp"
+#include "device/core/segments.hpp"
 #include "device/core/tuning.hpp"
 #include "device/core/vectors.hpp"
 #include "device/movement/tuning.hpp"
@@ -32,6 +34,8 @@ struct IndexedWords {
     size_t element_words;
     // The number of words in the output.
     size_t word_count;
+    // Raised by an index outside the buffer.
+    Alarm alarm;
 
     static constexpr unsigned items = tuning::map_items;
 
@@ -46,12 +50,14 @@ struct IndexedWords {
         size_t word = first % element_words;
         const size_t element_step = block_threads / element_words;
         const size_t word_step = block_threads % element_words;
+        bool has_fault = false;
         with_word(indices.size, [&](auto index_word) {
             const auto* typed_indices = static_cast<const decltype(index_word)*>(indices.data);
 #pragma unroll
             for (unsigned k = 0; k < items; ++k) {
                 const bool exists = first + k * block_threads < word_count;
                 const size_t index = exists ? typed_indices[element] : 0;
+                has_fault |= exists & (index >= limit);
                 W* const start = index < limit ? buffer + index * element_words : outside;
                 found[k] = exists && start ? start + word : nullptr;
                 element += element_step;
@@ -62,6 +68,7 @@ struct IndexedWords {
                 }
             }
         });
+        if (has_fault) alarm.raise();
     }
 };
 
@@ -121,9 +128,11 @@ struct GatherSlabs {
             const auto element_of = [&](unsigned k) { return lesser(first + k * round_len, len - 1); };
             gather.words.indices.load_items(element_of, indices);
             W loaded[items] = {};
+            bool has_fault = false;
 #pragma unroll
             for (unsigned k = 0; k < items; ++k) {
                 const bool is_inside = indices[k] < gather.words.limit;
+                has_fault |= !is_inside;
                 const W* const source =
                     is_inside ? gather.input + indices[k] * element_words : gather.fallback;
                 if (source) copy_word(loaded[k], source[word]);
@@ -133,6 +142,7 @@ struct GatherSlabs {
                 const size_t element = first + k * round_len;
                 if (element < len) copy_word(gather.output[element * element_words + word], loaded[k]);
             }
+            if (has_fault) gather.words.alarm.raise();
         }
     }
 };
@@ -140,9 +150,10 @@ struct GatherSlabs {
 // A test for `FindFirst`.
 struct IsOutOfRange {
     LoadInteger indices;
-    size_t len;
+    // Index i must be below the length of segment i.
+    Segments limits;
 
-    __device__ bool operator()(size_t i) const { return indices(i) >= len; }
+    __device__ bool operator()(size_t i) const { return indices(i) >= limits.length(i); }
 };
 
 }  // namespace rocprim_shim

@@ -1,6 +1,6 @@
 // Computes: element s of the input, at each position of segment s of the output.
-// Method: a `ForEach` over the parts (see `CopyElement`) of the output's elements, with a galloping search of
-//   the segments.
+// Method: a `ForEach` over the parts (see `CopyElement`) of the output's elements, with a search of the
+//   segments.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/core/access.hpp"
@@ -16,7 +16,7 @@ struct Repeat {
 
     __device__ void operator()(size_t i) {
         const size_t position = copy.element_of(i);
-        segment = segments.first_ending_after(position, segment);
+        segment = segments.seek(position, segment);
         const bool is_inside = segment < segments.count && segments.begin(segment) <= position;
         if (is_inside) copy.copy_part(position, segment, copy.part_of(i));
     }

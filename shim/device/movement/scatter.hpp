@@ -8,6 +8,7 @@
 // Shared memory: in `ClaimSlots`, the block's hash table, and the tile's indices.
 // Barriers: one after the table is cleared and the indices are written, and one after the table is filled.
 #pragma once
+#include "device/block/alarm.hpp"
 #include "device/block/collectives.hpp"
 #include "device/core/access.hpp"
 #include "device/core/hash.hpp"
@@ -23,6 +24,7 @@ struct ScatterTable {
     // An index at or above this limit is outside the output, and its element is skipped. A negative index,
     // read as an unsigned word, is never below the limit.
     uint64_t limit;
+    // There is one more word after the slots, which is not 0 if the scatter is refused.
     uint32_t* holders;
     size_t slots;
     // Where the output is not much longer than the input, slot i is for index i, and nothing is hashed.
@@ -51,6 +53,8 @@ struct ClaimSlots {
     static constexpr LaunchShape shape = {};
     ScatterTable table;
     size_t len;
+    // With an alarm, an index outside the output refuses the whole scatter.
+    Alarm alarm;
 
     static constexpr unsigned items = tuning::map_items;
 
@@ -80,7 +84,13 @@ struct ClaimSlots {
             const uint64_t index = tile_indices[i];
             const uint32_t last = last_with_hash[hash_below(index, map_tile)];
             const bool is_overwritten = last != i && tile_indices[last] == index;
-            if (!is_overwritten && index < table.limit) table.claim_slot(tile_begin + i, index);
+            if (is_overwritten) continue;
+            if (index < table.limit) {
+                table.claim_slot(tile_begin + i, index);
+            } else if (alarm.word) {
+                atomicMax(&table.holders[table.slots], 1u);
+                alarm.raise();
+            }
         }
     }
 };
@@ -89,9 +99,14 @@ struct ClaimSlots {
 // for each part of an element (see `CopyElement`).
 struct LoadSlotHolder {
     const uint32_t* holders;
+    size_t slots;
     unsigned part_bits;
 
-    __device__ uint32_t operator()(size_t i) const { return holders[i >> part_bits]; }
+    __device__ uint32_t operator()(size_t i) const {
+        const uint32_t holder = holders[i >> part_bits];
+        const bool is_refused = holders[slots] != 0;
+        return is_refused ? 0 : holder;
+    }
 };
 
 struct MoveSlotHolder {

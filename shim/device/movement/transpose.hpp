@@ -146,23 +146,38 @@ struct TransposeDenseTiles {
     }
 };
 
-// A `ForEach` body over the elements of the batch, which copies each element directly, with no tile.
+// A `ForEach` body over the lines of the batch, which copies each line directly, with no tile. A line is a
+// row or a column, whichever is shorter.
 template <class W>
-struct TransposeElement {
+struct TransposeLine {
     Transposition job;
 
+    static constexpr unsigned loads = tuning::transpose_line_loads;
+
     __device__ void operator()(size_t i) const {
-        // The short side varies fastest, so that neighbouring threads stay close in both matrices.
-        const bool is_wide = job.rows < job.columns;
-        const size_t short_side = is_wide ? job.rows : job.columns;
-        const size_t long_side = is_wide ? job.columns : job.rows;
-        const size_t along_short = i % short_side;
-        const size_t along_long = (i / short_side) % long_side;
-        const size_t matrix = (i / short_side) / long_side;
-        const size_t row = is_wide ? along_short : along_long;
-        const size_t column = is_wide ? along_long : along_short;
-        job.for_each_word<W>(matrix, [&](char* from, char* to) {
-            job.output.word<W>(to, column, row) = job.input.word<W>(from, row, column);
+        const bool are_columns = job.rows < job.columns;
+        const size_t line_len = lesser(job.rows, job.columns);
+        const size_t lines = greater(job.rows, job.columns);
+        const size_t matrix = i < lines ? 0 : i / lines;
+        const size_t row = are_columns ? 0 : i - matrix * lines;
+        const size_t column = are_columns ? i - matrix * lines : 0;
+        const size_t input_step = are_columns ? job.input.row_step : job.input.element_step;
+        const size_t output_step = are_columns ? job.output.element_step : job.output.row_step;
+        job.for_each_word<W>(matrix, [&](char* input, char* output) {
+            const char* const from = &job.input.word<char>(input, row, column);
+            char* const to = &job.output.word<char>(output, column, row);
+#pragma unroll 1
+            for (size_t first = 0; first < line_len; first += loads) {
+                W loaded[loads];
+#pragma unroll
+                for (unsigned k = 0; k < loads; ++k)
+                    loaded[k] =
+                        *reinterpret_cast<const W*>(from + lesser(first + k, line_len - 1) * input_step);
+#pragma unroll
+                for (unsigned k = 0; k < loads; ++k)
+                    if (first + k < line_len)
+                        *reinterpret_cast<W*>(to + (first + k) * output_step) = loaded[k];
+            }
         });
     }
 };

@@ -28,9 +28,11 @@ constexpr unsigned transpose_dense_rows = 8;
 // The occupancy that the dense kernel is compiled for, in threads for each unit.
 constexpr unsigned transpose_resident_threads = 1536;
 // A matrix with a shorter side or fewer elements than these would leave three quarters of a tile empty. It is
-// copied element by element instead.
+// copied line by line instead.
 constexpr size_t transpose_tiled_min_side = transpose_side / 4;
 constexpr size_t transpose_tiled_min_elements = transpose_side * transpose_side / 4;
+// The loads that a thread has in flight as it copies a line.
+constexpr unsigned transpose_line_loads = 4;
 
 // ---- Sizes that differ by architecture: RDNA, CDNA, CDNA 4 and NVIDIA.
 

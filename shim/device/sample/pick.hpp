@@ -19,7 +19,11 @@ struct PickTokens {
 
     __device__ void operator()() const {
         __shared__ Shared shared;
-        const size_t number = first_row + blockIdx.x / blocks_per_row(job);
+        size_t number = first_row + blockIdx.x / blocks_per_row(job);
+        if (job.long_rows.entries) {
+            if (!job.long_rows.is_used(number)) return;
+            number = job.long_rows.segment(number);
+        }
         const uint32_t slice = blockIdx.x % blocks_per_row(job);
         const Row<T> row = job.row(number);
         const bool is_surveyed = job.slices > 1;
@@ -61,8 +65,8 @@ struct PickTokens {
             through = found.before.weight + found.count.weight;
             return found.index;
         };
-        const uint32_t token = rules.pick(all, heavy_weight, find);
-        if (threadIdx.x == 0) job.tokens[number] = token;
+        const Picked picked = rules.pick(all, heavy_weight, find);
+        if (threadIdx.x == 0) job.write(number, rules.scale, picked);
     }
 
     __device__ Shortlist shortlist_of(size_t number) const {

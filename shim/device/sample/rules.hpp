@@ -68,9 +68,12 @@ struct Options {
     const float* draws;
     PerRow<uint64_t> seed;
     PerRow<uint64_t> counter;
+    // Whether each row picks the last token that its filters keep, with no random number.
+    bool picks_last;
 
-    // The row's random number, in [0, 1).
+    // The row's random number, in [0, 1). The last token has the number 1.
     __device__ Share draw(size_t row) const {
+        if (picks_last) return {Share::whole};
         if (draws) return {lesser(Share::of(draws[row], 0).units, Share::whole - 1)};
         // Rows that share a seed are told apart by their row numbers.
         const uint64_t number = seed.values ? 0 : row;
@@ -174,6 +177,12 @@ struct Scale {
     }
 };
 
+struct Picked {
+    uint32_t position;
+    // The cumulative weight up to and including the token.
+    uint64_t through;
+};
+
 // One row's options.
 struct Rules {
     Scale scale;
@@ -191,12 +200,12 @@ struct Rules {
                 least_weight, options.draw(row)};
     }
 
-    // Returns the position of the token that is drawn. `all` is the tally of the tokens that have weight.
+    // Returns the token that is drawn. `all` is the tally of the tokens that have weight.
     // `heavy` is the total weight of the tokens that min-p keeps. Both may leave out tokens past the k-th.
     // `find(target, through)` returns the position of the token at a target, and sets `through` to the
     // cumulative weight up to and including that token.
     template <class Find>
-    __device__ uint32_t pick(Tally all, uint64_t heavy, Find find) const {
+    __device__ Picked pick(Tally all, uint64_t heavy, Find find) const {
         enum Step { top_k_step, top_p_step, draw_step };
         uint64_t kept = all.weight;
         uint32_t token = no_token;
@@ -209,10 +218,13 @@ struct Rules {
                 if (needed == kept) continue;
                 target = {false, greater<uint64_t>(needed, 1) - 1};
             }
-            if (step == draw_step) target = {false, draw.rounded_down(lesser(kept, heavy))};
+            if (step == draw_step) {
+                const uint64_t total = lesser(kept, heavy);
+                target = {false, lesser(draw.rounded_down(total), total - 1)};
+            }
             token = find(target, kept);
         }
-        return token;
+        return {token, kept};
     }
 };
 

@@ -1,4 +1,4 @@
-// Computes: the token that each row's draw picks, where the rows are short. A warp takes one row.
+// Computes: the token that each row's draw picks, for the rows that are short. A warp takes one row.
 // Method: each token tallies the tokens that come before it, as in a rank sort. Each lane then tests its own
 //   tokens against a target, which falls in exactly one token.
 // Shared memory: each warp's keys and weights.
@@ -23,6 +23,7 @@ struct PickInShortRows {
         if (number >= job.rows.count) return;
         const T* const row = job.logits + job.rows.begin(number);
         const auto len = uint32_t(job.rows.length(number));
+        if (len > tuning::sample_short_row) return;
 
         float logits[items];
         float greatest = minus_infinity();
@@ -41,15 +42,15 @@ struct PickInShortRows {
             tokens[position_of(k)] = {Token{position_of(k), logits[k]}.key(), weight};
         }
         vendor::sync_warp();
-        const uint32_t token = pick(rules, tokens, len);
-        if (lane() == 0) job.tokens[number] = token;
+        const Picked picked = pick(rules, tokens, len);
+        if (lane() == 0) job.write(number, rules.scale, picked);
     }
 
     __device__ static uint32_t position_of(unsigned item) { return item * warp_lanes + lane(); }
 
     __device__ static Tally tally_of(Finalist token) { return {token.weight != 0, token.weight}; }
 
-    __device__ static uint32_t pick(const Rules& rules, const Finalist* tokens, uint32_t len) {
+    __device__ static Picked pick(const Rules& rules, const Finalist* tokens, uint32_t len) {
         Finalist own[items];
 #pragma unroll
         for (unsigned k = 0; k < items; ++k) own[k] = tokens[position_of(k)];
@@ -64,7 +65,7 @@ struct PickInShortRows {
             for (unsigned k = 0; k < items; ++k)
                 if (other.key < own[k].key) before[k] = before[k] + tally_of(other);
         }
-        if (all.tokens == 0) return no_token;
+        if (all.tokens == 0) return {no_token, 0};
 
         return rules.pick(all, heavy_weight, [&](Target target, uint64_t& through) {
             uint32_t position = no_token;

@@ -7,6 +7,7 @@
 // Barriers: one after the histogram is cleared, and one after it is filled.
 #pragma once
 #include "device/block/collectives.hpp"
+#include "device/block/long_segments.hpp"
 #include "device/core/kernel.hpp"
 #include "device/core/segments.hpp"
 #include "device/core/vectors.hpp"
@@ -164,6 +165,12 @@ struct Row {
     }
 };
 
+// What probabilities.hpp needs to know of a row, besides the last token that the row keeps.
+struct KeptTokens {
+    Scale scale;
+    uint64_t weight;
+};
+
 template <class T>
 struct Job {
     const T* logits;
@@ -171,14 +178,23 @@ struct Job {
     Segments rows;
     Options options;
     uint32_t* tokens;
+    // Null, or an entry for each row, if the options pick the last token.
+    KeptTokens* kept;
     // Has room for `maxima_before(rows.count, rows.extent)` floats.
-    float* chunk_maxima;
+    float* chunk_maxima = nullptr;
     // The number of slices in each row. If it is more than one, `surveys` has an entry for each row.
-    uint32_t slices;
-    RowSurvey* surveys;
+    uint32_t slices = 1;
+    RowSurvey* surveys = nullptr;
     // Null, or room for the shortlists of shortlist.hpp: an entry for each `sample_logits_per_shortlisted`
     // logits.
-    AtomicU64* shortlists;
+    AtomicU64* shortlists = nullptr;
+    // If there are entries, blocks take only these rows, and warps take the others.
+    LongSegments long_rows = {};
+
+    __device__ void write(size_t number, const Scale& scale, Picked picked) const {
+        tokens[number] = picked.position;
+        if (kept) kept[number] = {scale, picked.through};
+    }
 
     // Where the maxima of a row start in `chunk_maxima`, given the row's number and offset. Each row gets two
     // extra entries, since it may have a partial chunk at each end.

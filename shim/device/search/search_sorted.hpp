@@ -20,7 +20,7 @@ struct SearchSorted {
     size_t segment = 0;
 
     __device__ void operator()(size_t needle) {
-        segment = needle_segments.first_ending_after(needle, segment);
+        segment = needle_segments.seek(needle, segment);
         if (segment == needle_segments.count) return positions(needle, 0);
         const size_t begin = key_segments.begin(segment);
         const size_t len = key_segments.end(segment) - begin;

@@ -15,6 +15,11 @@ namespace rocprim_shim {
 static_assert(tuning::highest_joined_bin <= sort_tile_bits,
               "a short segment must stay in a bin of short ones");
 
+__device__ inline const BinSizes& sizes_in(const BinSizes& sizes) { return sizes; }
+__device__ inline const BinSizes& sizes_in(const BinSizes* sizes) { return *sizes; }
+
+// `Sizes` is `BinSizes`, or a pointer to them in device memory.
+template <class Sizes>
 struct BinSegments {
     static constexpr LaunchShape shape = {};
     const uint32_t* begins;
@@ -24,7 +29,7 @@ struct BinSegments {
     BinSizes* totals;
     // In the second launch, these are the first launch's totals and the list to write. In the first launch
     // they are zeros and null.
-    BinSizes sizes;
+    Sizes sizes;
     PlanEntry* entries;
 
     static constexpr unsigned items = tuning::bin_items;
@@ -55,7 +60,7 @@ struct BinSegments {
         const unsigned bin = threadIdx.x;
         if (bin < bin_count && block_bins[bin] != 0) {
             const uint32_t index_in_bin = atomicAdd(&totals->entries[bin], block_bins[bin]);
-            block_bins[bin] = sizes.entries_above(bin) + index_in_bin;
+            block_bins[bin] = sizes_in(sizes).entries_above(bin) + index_in_bin;
         }
         if (!entries) return;
         __syncthreads();
@@ -73,7 +78,8 @@ struct BinSegments {
     __device__ unsigned lowest_bin_in_use() const {
         unsigned lowest = 0;
 #pragma unroll
-        for (int bin = bin_count - 1; bin >= 0; --bin) lowest = sizes.entries[bin] != 0 ? bin : lowest;
+        for (int bin = bin_count - 1; bin >= 0; --bin)
+            lowest = sizes_in(sizes).entries[bin] != 0 ? bin : lowest;
         return lowest;
     }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "device/core/access.hpp"
-#include "device/core/kernel.hpp"
+#include "device/core/map.hpp"
 #include "device/core/segments.hpp"
 
 namespace rocprim_shim {
@@ -21,9 +21,22 @@ struct WriteRunLengths {
     __device__ void operator()() const {
         const size_t count = runs.true_count();
         size_t segment = 0;
-        for (size_t i = blockIdx.x * block_threads + threadIdx.x; i < count; i += gridDim.x * block_threads) {
-            segment = segments.first_ending_after(runs.begin(i), segment);
-            lengths(i, lesser(runs.end(i), segments.end(segment)) - runs.begin(i));
+        for (size_t first = blockIdx.x * map_tile + threadIdx.x; first < count;
+             first += gridDim.x * map_tile) {
+            uint32_t begins[tuning::map_items];
+            uint32_t ends[tuning::map_items];
+#pragma unroll
+            for (unsigned k = 0; k < tuning::map_items; ++k) {
+                begins[k] = runs.begins[lesser(first + k * block_threads, count - 1)];
+                ends[k] = runs.ends[lesser(first + k * block_threads, count - 1)];
+            }
+#pragma unroll
+            for (unsigned k = 0; k < tuning::map_items; ++k) {
+                if (first + k * block_threads >= count) continue;
+                if (segments.count > 1) segment = segments.first_ending_after(begins[k], segment);
+                lengths(first + k * block_threads,
+                        lesser<size_t>(ends[k], segments.end(segment)) - begins[k]);
+            }
         }
     }
 };

@@ -104,6 +104,14 @@ private:
     }
 };
 
+struct BlockInClass {
+    unsigned class_index;
+    // The block's index among the blocks of its class.
+    uint32_t index;
+    uint32_t class_first_entry;
+    uint32_t class_end_entry;
+};
+
 // Shares the segment plan's entries out among the blocks of one launch. A class is a bin of the plan, except
 // that all the bins of long segments form one class. As in the plan, higher classes come first.
 struct TileSchedule {
@@ -116,9 +124,14 @@ struct TileSchedule {
     SegmentPlan plan;
     // The size of each class. A bin of short segments is its own index, and `long_class` is the last index.
     ClassSize classes[long_class + 1];
+    // If only the device knows the classes' sizes, `PlaceBlock` has written each block's class here.
+    const BlockInClass* places = nullptr;
+
+    __device__ bool is_block_idle() const { return places && places[blockIdx.x].class_end_entry == 0; }
 
     __device__ TileContents tile_of_this_block() const {
-        const BlockInClass block = find_class();
+        BlockInClass block = find_class();
+        if (places) block = places[blockIdx.x];
         if (block.class_index == long_class) {
             const LongSegmentTile tile = plan.long_tile(block.index);
             const uint32_t len = lesser(tile.segment_len - tile.offset, uint32_t(sort_tile));
@@ -142,14 +155,6 @@ struct TileSchedule {
         return {bin, count, entries, first.begin, 0, 1u << bin, 0};
     }
 
-    struct BlockInClass {
-        unsigned class_index;
-        // The block's index among the blocks of its class.
-        uint32_t index;
-        uint32_t class_first_entry;
-        uint32_t class_end_entry;
-    };
-
     // Finds this block's class. With branches, the search would be:
     //
     //     for (c = long_class; index >= classes[c].blocks; --c) index -= classes[c].blocks;
@@ -169,6 +174,30 @@ struct TileSchedule {
             block.class_index += past_class_mask;
         }
         return block;
+    }
+};
+
+// A `ForEach` body over the blocks of a launch that sorts only the short segments of a plan. A block that is
+// not needed gets a class with no entries.
+struct PlaceBlock {
+    const BinSizes* sizes;
+    BlockInClass* places;
+
+    __device__ void operator()(size_t block) const {
+        auto index = uint32_t(block);
+        uint32_t first_entry = sizes->entries_above(sort_tile_bits);
+#pragma unroll 1
+        for (int bin = sort_tile_bits; bin >= 0; --bin) {
+            const uint32_t entries = sizes->entries[bin];
+            const uint32_t blocks = (entries + (sort_tile >> bin) - 1) >> (sort_tile_bits - bin);
+            if (index < blocks) {
+                places[block] = {unsigned(bin), index, first_entry, first_entry + entries};
+                return;
+            }
+            index -= blocks;
+            first_entry += entries;
+        }
+        places[block] = {};
     }
 };
 

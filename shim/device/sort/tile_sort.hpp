@@ -58,6 +58,7 @@ struct TileSort {
     __device__ void operator()() const {
         __shared__ SlotBuffer first;
         __shared__ SlotBuffer second;
+        if (schedule.is_block_idle()) return;
         const TileContents tile = schedule.tile_of_this_block();
         const StripedSlots slots(tile);
 

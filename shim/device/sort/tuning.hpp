@@ -83,6 +83,16 @@ constexpr unsigned counting_linear_steps = 4;
 constexpr unsigned byte_pass_sum_items = 4;
 constexpr unsigned byte_pass_resident_blocks = 2;
 
+// ---- Lengths that only the device knows.
+
+// Up to this capacity, one segment is padded and sorted as a whole array. The launches that the sample sort
+// saves then outweigh the two passes that add and remove the padding.
+constexpr size_t padded_sort_up_to = 1 << 22;
+// The network sorts the short segments if they are at least this many for each unit, and have at most this
+// mean capacity. Otherwise a block for each segment is as quick as the launches that make a plan.
+constexpr size_t short_segments_per_unit = 32;
+constexpr size_t short_segments_mean_up_to = 1024;
+
 // ---- Sizes that differ by architecture: RDNA, CDNA, CDNA 4 and NVIDIA.
 
 // With 512 threads, a digit's keys in a tile mostly fill whole sectors of the output.

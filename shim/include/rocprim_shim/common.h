@@ -123,5 +123,17 @@ typedef struct rocprim_shim_payload {
     size_t size;
 } rocprim_shim_payload;
 
+/** Null, or a word from `rocprim_shim_malloc_pinned`, which a kernel sets to 1 if it meets a bad input. Read
+ * the word once the stream has finished the call. */
+typedef uint64_t* rocprim_shim_alarm;
+
+/** How a check of the data answers. */
+typedef struct rocprim_shim_verdict {
+    rocprim_shim_alarm alarm;
+    /** Optional, on the host: receives the position of the first bad element, or `SIZE_MAX` if there is none.
+     * If this is not null, the call waits for the device. */
+    size_t* first;
+} rocprim_shim_verdict;
+
 ROCPRIM_SHIM_END_C
 #endif

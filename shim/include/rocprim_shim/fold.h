@@ -85,18 +85,20 @@ rocprim_shim_status rocprim_shim_reduce_by_key(rocprim_shim_queue queue, rocprim
                                                const rocprim_shim_reduce_by_key_args* args);
 
 typedef struct rocprim_shim_reduce_by_index_args {
-    /** `fold.output` holds `bin_count` elements. */
+    /** `fold.output` holds `bin_count` rows. */
     rocprim_shim_fold fold;
-    /** The bin of each input element. There may be at most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices. */
+    /** The number of elements in a row of the input or of the output. It is 1 for plain elements. */
+    size_t width;
+    /** The bin of each input row. There may be at most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices. */
     rocprim_shim_numbers indices;
     /** At most `ROCPRIM_SHIM_SEGMENT_LIMIT`. */
     size_t bin_count;
-    /** Whether the output's old values are left out of the reduction. */
+    /** Whether the output's old values are left out of the reduction. Only for a `width` of 1. */
     bool overwrites;
 } rocprim_shim_reduce_by_index_args;
 
-/** Reduces each element into the bin that its index names. An element whose index is outside `0..bin_count`
- * is ignored. */
+/** Reduces each row into the bin that its index names, column by column. A row whose index is outside
+ * `0..bin_count` is ignored. */
 rocprim_shim_status rocprim_shim_reduce_by_index(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                                  const rocprim_shim_reduce_by_index_args* args);
 

@@ -18,6 +18,24 @@ typedef struct rocprim_shim_bins {
     size_t count;
 } rocprim_shim_bins;
 
+typedef struct rocprim_shim_even_bins_args {
+    /** The samples' type. */
+    rocprim_shim_type type;
+    /** The ranks of the range's two ends. Both ends are finite, and `low` is at most `high`. */
+    uint64_t low;
+    uint64_t high;
+    /** Whether the range includes its upper end. */
+    bool is_closed;
+    /** From 1 to 2^28. */
+    size_t count;
+    /** Receives the lowest rank in each bin. A bin at the end that can hold no value gets `high`. */
+    uint64_t* starts;
+} rocprim_shim_even_bins_args;
+
+/** Finds the exact edges of `count` bins of equal width. */
+rocprim_shim_status rocprim_shim_even_bins(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
+                                           const rocprim_shim_even_bins_args* args);
+
 typedef struct rocprim_shim_histogram_args {
     rocprim_shim_numbers samples;
     rocprim_shim_bins bins;

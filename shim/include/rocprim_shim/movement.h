@@ -9,12 +9,12 @@ ROCPRIM_SHIM_BEGIN_C
 typedef struct rocprim_shim_first_out_of_range_args {
     rocprim_shim_numbers indices;
     size_t len;
-    /** On the host: receives the position of the first index outside `0..len`, or `SIZE_MAX` if
-     * there is none. */
-    size_t* first;
+    /** Optional: a segment for each index. The segment's length then takes the place of `len`. */
+    const rocprim_shim_segments* segments;
+    rocprim_shim_verdict verdict;
 } rocprim_shim_first_out_of_range_args;
 
-/** Finds the first index that is out of range. Waits for the device. */
+/** Looks for an index outside `0..len`. */
 rocprim_shim_status rocprim_shim_first_out_of_range(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                                     const rocprim_shim_first_out_of_range_args* args);
 
@@ -26,6 +26,8 @@ typedef struct rocprim_shim_gather_args {
      * `fallback_size` is 0, such an index gives zeros. */
     const void* fallback;
     size_t fallback_size;
+    /** Raised by an index outside `0..input_len`. */
+    rocprim_shim_alarm alarm;
 } rocprim_shim_gather_args;
 
 /** `output[i] = input[indices[i]]`. */
@@ -33,10 +35,13 @@ rocprim_shim_status rocprim_shim_gather(rocprim_shim_queue queue, rocprim_shim_s
                                         const rocprim_shim_gather_args* args);
 
 typedef struct rocprim_shim_scatter_args {
-    /** At most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices. An index outside `0..output_len` is ignored. */
+    /** At most `ROCPRIM_SHIM_SEGMENT_LIMIT` indices. */
     rocprim_shim_numbers indices;
     rocprim_shim_payload payload;
     size_t output_len;
+    /** An index outside `0..output_len` raises the alarm, and the output is then left unchanged. With no
+     * alarm, only that index is ignored. */
+    rocprim_shim_alarm alarm;
 } rocprim_shim_scatter_args;
 
 /** `output[indices[i]] = input[i]`, where the last of repeated indices wins. */

@@ -100,7 +100,10 @@ typedef uint32_t rocprim_shim_direction;
 enum rocprim_shim_directions {
     ROCPRIM_SHIM_HOST_TO_DEVICE = 0,
     ROCPRIM_SHIM_DEVICE_TO_HOST = 1,
-    ROCPRIM_SHIM_DEVICE_TO_DEVICE = 2
+    ROCPRIM_SHIM_DEVICE_TO_DEVICE = 2,
+    /** To memory from `rocprim_shim_malloc_pinned`. A kernel makes this copy, which suits a few KiB: a kernel
+     * follows the stream's earlier kernels sooner than a copy engine does. */
+    ROCPRIM_SHIM_DEVICE_TO_PINNED = 3
 };
 
 /** `bytes` must not be 0. The memory is aligned to 256 bytes. */

@@ -34,6 +34,9 @@ typedef struct rocprim_shim_sample_args {
     rocprim_shim_setting counter;
     /** For each row, the position of its token; or `UINT32_MAX` if no token has any weight. */
     uint32_t* tokens;
+    /** If this is not null, no token is drawn. It receives each logit's chance of being drawn, which is 0
+     * outside the rows. */
+    float* probabilities;
 } rocprim_shim_sample_args;
 
 rocprim_shim_status rocprim_shim_sample(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,

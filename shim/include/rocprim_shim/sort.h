@@ -82,12 +82,10 @@ rocprim_shim_status rocprim_shim_argsort(rocprim_shim_queue queue, rocprim_shim_
 typedef struct rocprim_shim_first_unsorted_args {
     rocprim_shim_sort_options order;
     const void* keys;
-    /** On the host: receives the first index whose key sorts before its predecessor in its segment, or
-     * `SIZE_MAX` if there is none. */
-    size_t* first;
+    rocprim_shim_verdict verdict;
 } rocprim_shim_first_unsorted_args;
 
-/** Finds the first key that is out of order. Waits for the device. */
+/** Looks for a key that sorts before its predecessor in its segment. */
 rocprim_shim_status rocprim_shim_first_unsorted(rocprim_shim_queue queue, rocprim_shim_scratch* scratch,
                                                 const rocprim_shim_first_unsorted_args* args);
 

@@ -14,6 +14,9 @@ typedef struct rocprim_shim_top_args {
     /** The results of a segment are the `count` keys from position `first` of its stable sort. */
     size_t first;
     size_t count;
+    /** Optional: a position for each segment, which takes the place of `first`. `first` must then be 0, and
+     * `count` must be 1. A position outside its segment gives no result. */
+    rocprim_shim_numbers positions;
     /** Whether a segment may be shorter than `first + count`. Segments with unknown lengths always may. Each
      * result past the end of a segment has a zero key, and an index with every bit set. */
     bool is_padded;

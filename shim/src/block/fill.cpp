@@ -1,4 +1,4 @@
-// Filling device memory with copies of a value.
+// Filling device memory with copies of a value, and short copies.
 #include "src/block/fill.hpp"
 
 #include <algorithm>
@@ -42,6 +42,11 @@ void fill(Call& call, char* to, size_t len, const char* value, size_t size) {
         fill_with_word(call, to, len, value, size);
     else
         fill_by_doubling(call, to, len, value, size);
+}
+
+void copy_by_kernel(Call& call, void* to, const void* from, size_t bytes) {
+    const size_t word_size = widest_word(bytes, to, from);
+    for_each(call, bytes / word_size, CopyWord{{from, word_size}, {to, word_size}});
 }
 
 }  // namespace rocprim_shim

@@ -30,22 +30,20 @@ void cast(Call& call, const rocprim_shim_cast_args& args) {
 
 void apply(Call& call, const rocprim_shim_apply_args& args) {
     const Numbers left = Numbers::checked(args.left);
-    const size_t size = left.format.size;
-    Apply kernel = {};
-    kernel.operation = Operation(args.function);
-    kernel.is_float = left.format.kind == Kind::Float;
-    const Operation last_of_type = kernel.is_float ? Operation::Exp : Operation::Multiply;
-    require(kernel.operation <= last_of_type, "no such function of this type");
-
-    kernel.floats = FloatType::of(left.format);
-    kernel.left = {left.data, size};
+    const auto operation = Operation(args.function);
+    const Operation last_of_type = left.format.kind == Kind::Float ? Operation::Exp : Operation::Multiply;
+    require(operation <= last_of_type, "no such function of this type");
     const bool may_be_shifted = !args.segments && args.right != args.output;
-    kernel.right = {may_be_shifted ? call.apart_from(args.right, args.output, left.len * size) : args.right,
-                    size};
-    kernel.output = {args.output, size};
-    kernel.is_by_segment = args.segments != nullptr;
-    kernel.segments = checked_segments(args.segments, left.len);
-    for_each(call, left.len, kernel);
+    const void* const right =
+        may_be_shifted ? call.apart_from(args.right, args.output, left.len * left.format.size) : args.right;
+    with_type(args.left.type, [&](auto element) {
+        using W = Word<sizeof element>;
+        using Kernel = Apply<Conditional<is_integer<decltype(element)>, W, decltype(element)>>;
+        for_each(call, divide_up(left.len, Kernel::width),
+                 Kernel{operation, static_cast<const W*>(left.data), static_cast<const W*>(right),
+                        static_cast<W*>(args.output), left.len, args.segments != nullptr,
+                        checked_segments(args.segments, left.len)});
+    });
 }
 
 }  // namespace

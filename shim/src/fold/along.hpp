@@ -28,7 +28,7 @@ void reduce_along(Call& call, const Fold& fold, const Axis& axis) {
         kernel.parts = parts_of(kernel.axis);
         const size_t threads = axis.columns() * kernel.parts;
         kernel.totals = kernel.parts == 1 ? nullptr : call.take<typename Fold::Accumulator>(threads);
-        launch(call, blocks_for(threads, block_threads), kernel);
+        for_each(call, threads, kernel);
         kernel.earlier_totals = kernel.totals;
         kernel.axis.len = kernel.parts;
     } while (kernel.parts > 1);
@@ -44,8 +44,8 @@ void scan_along(Call& call, const Fold& fold, const Axis& axis, typename Fold::A
     const size_t threads = axis.columns() * parts;
     auto* const carries = parts == 1 ? nullptr : call.take<typename Kernel::Carry>(threads);
     const auto run_pass = [&](typename Kernel::Pass pass, size_t count) {
-        launch(call, blocks_for(count, block_threads),
-               Kernel{fold, axis, parts, part_len, is_exclusive, is_reversed, start, carries, pass});
+        for_each(call, count,
+                 Kernel{fold, axis, parts, part_len, is_exclusive, is_reversed, start, carries, pass});
     };
     if (carries) {
         run_pass(Kernel::Pass::Totals, threads);

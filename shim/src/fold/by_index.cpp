@@ -1,6 +1,8 @@
 // Reduction by index: each element is folded into the bin that its index names.
 #include "device/fold/by_index.hpp"
 
+#include "device/fold/by_atomics.hpp"
+#include "device/fold/sorted_rows.hpp"
 #include "device/fold/tuning.hpp"
 #include "src/block/bitmap.hpp"
 #include "src/fold/fold.hpp"
@@ -31,20 +33,67 @@ void fold_in_shared_memory(Call& call, const Fold& fold, size_t len, LoadBin bin
     launch(call, bins.count, FoldBlockTotals<Fold>{output, block_totals, uint32_t(blocks)});
 }
 
+// Returns false, with nothing queued, if the fold has no atomic or the bins are too many for the input.
+template <class Fold>
+bool fold_by_atomics(Call& call, const Fold& fold, size_t len, LoadBin bins, BinOutput<Fold> output) {
+    if constexpr (has_atomic<Fold>) {
+        if (bins.count > greater(len * tuning::atomic_bins_per_index, tuning::atomic_bins_at_least))
+            return false;
+        auto* const totals = call.take<typename FoldByAtomics<Fold>::Total>(bins.count);
+        call.set(totals, 0, bins.count * sizeof *totals);
+        const size_t blocks = blocks_to_fill(len, map_tile, tuning::atomic_blocks_per_unit);
+        launch(call, blocks, FoldByAtomics<Fold>{fold, bins, len, totals});
+        for_each(call, bins.count, WriteAtomicTotal<Fold>{output, totals});
+    }
+    return has_atomic<Fold>;
+}
+
+// Returns a sort of the bins of `len` indices, which has no values yet. The sorted bins stay in the scratch.
+SortJob sort_of_bins(Call& call, size_t len, LoadBin bins) {
+    uint32_t* const unsorted = call.take<uint32_t>(len);
+    map(call, len, bins, StoreTo<uint32_t>{unsorted});
+    SortJob by_bin = SortJob::of_words(sizeof(uint32_t), bit_length(bins.count), Segments::whole(len));
+    by_bin.keys = Column::of(unsorted, call.take<uint32_t>(len), nullptr, sizeof(uint32_t));
+    return by_bin;
+}
+
 // Sorts the input by bin. Returns the sorted bins, and points the job's input at the sorted copy.
 const uint32_t* sort_by_bin(Call& call, FoldJob& job, LoadBin bins) {
     const size_t size = format_of(job.input_type).size;
-    uint32_t* const sorted_bins = call.take<uint32_t>(job.len);
-    void* const sorted_input = call.take(job.len, size);
-    const Call::Scope scope(call);
-    uint32_t* const unsorted_bins = call.take<uint32_t>(job.len);
-    map(call, job.len, bins, StoreTo<uint32_t>{unsorted_bins});
-    SortJob by_bin = SortJob::of_words(sizeof(uint32_t), bit_length(bins.count), Segments::whole(job.len));
-    by_bin.keys = Column::of(unsorted_bins, sorted_bins, nullptr, sizeof(uint32_t));
-    by_bin.values = Column::of(job.input, sorted_input, nullptr, size);
+    SortJob by_bin = sort_of_bins(call, job.len, bins);
+    by_bin.values = Column::of(job.input, call.take(job.len, size), nullptr, size);
     sort(call, by_bin);
-    job.input = sorted_input;
-    return sorted_bins;
+    job.input = by_bin.values.output;
+    return reinterpret_cast<const uint32_t*>(by_bin.keys.output);
+}
+
+template <class Fold>
+void fold_rows(Call& call, const Fold& fold, size_t row_count, size_t width, LoadBin bins,
+               BinOutput<Fold> output) {
+    if (row_count == 0 || bins.count == 0) return;
+    const SortJob by_bin = sort_of_bins(call, row_count, bins);
+    uint32_t* const row_numbers = call.take<uint32_t>(row_count);
+    sort_with_indices(call, by_bin, by_bin.segments, {row_numbers, sizeof *row_numbers});
+
+    FoldSortedRows<Fold> level = {{fold, row_numbers, nullptr, width},
+                                  uint32_t(row_count),
+                                  reinterpret_cast<const uint32_t*>(by_bin.keys.output),
+                                  bins.count,
+                                  output,
+                                  nullptr,
+                                  nullptr};
+    while (level.row_count > level.chunk_rows) {
+        const size_t next_count = 2 * divide_up(level.row_count, level.chunk_rows);
+        level.next_bins = call.take<uint32_t>(next_count);
+        level.next_totals = call.take<typename Fold::Accumulator>(next_count * width);
+        for_each(call, level.row_count * width, level);
+        level.row_count = uint32_t(next_count);
+        level.bins = level.next_bins;
+        level.rows.earlier_totals = level.next_totals;
+    }
+    level.next_bins = nullptr;
+    level.next_totals = nullptr;
+    for_each(call, level.row_count * width, level);
 }
 
 // The type in which the runs' totals are stored. A sum of 16-bit floats is kept as a `float`, so that it is
@@ -80,17 +129,23 @@ void fold_by_sorting(Call& call, FoldJob job, LoadBin bins, BinOutput<Fold> outp
 void reduce_by_index(Call& call, const rocprim_shim_reduce_by_index_args& args) {
     const FoldJob& job = args.fold;
     check_types(job);
-    require_one_for_each_input(args.indices, job);
-    require(job.len <= segment_limit && args.bin_count <= segment_limit,
+    const size_t row_count = args.indices.len;
+    require(
+        args.width != 0 && job.len % args.width == 0 && job.len / args.width == row_count && !job.segments,
+        "there must be an index for each row of the input, and no segments");
+    require(args.width == 1 || !args.overwrites, "rows are always combined with the output");
+    require(row_count <= segment_limit && args.bin_count <= segment_limit,
             "there are too many indices or bins");
     const LoadBin bins = {load_integers(args.indices).words, index_limit(args.indices.type, args.bin_count),
                           uint32_t(args.bin_count)};
     with_fold(job, [&](auto fold) {
         using Fold = decltype(fold);
         const BinOutput<Fold> output = {reading(fold, job.output, job.output_type), args.overwrites};
-        if (bins.count <= FoldIntoBins<Fold>::max_bins)
+        if (args.width != 1)
+            fold_rows(call, fold, row_count, args.width, bins, output);
+        else if (bins.count <= FoldIntoBins<Fold>::max_bins)
             fold_in_shared_memory(call, fold, job.len, bins, output);
-        else
+        else if (!fold_by_atomics(call, fold, job.len, bins, output))
             fold_by_sorting(call, job, bins, output);
     });
 }

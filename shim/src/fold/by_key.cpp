@@ -21,7 +21,7 @@ void reduce_runs(Call& call, const Fold& fold, const Bitmap& heads, const RunKey
 
 void reduce_by_key(Call& call, const rocprim_shim_reduce_by_key_args& args) {
     check_types(args.fold);
-    require_one_for_each_input(args.keys, args.fold);
+    require_key_for_each_input(args.keys, args.fold);
     const Numbers keys = Numbers::checked(args.keys);
     if (keys.len == 0) return call.set(args.count, 0, sizeof *args.count);
 

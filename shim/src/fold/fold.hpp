@@ -17,11 +17,8 @@ using FoldJob = rocprim_shim_fold;
 // Defined in reduce.cpp. Reduces each of `segments`, and ignores the job's own segments.
 void reduce(Call& call, const FoldJob& job, const Segments& segments);
 
-// Checks that there is one of `numbers` for each input element. They are the keys of a fold by key, or the
-// indices of a fold by index.
-inline void require_one_for_each_input(rocprim_shim_numbers numbers, const FoldJob& job) {
-    require(!job.segments && job.len == numbers.len,
-            "the keys or indices must match the input, with no segments");
+inline void require_key_for_each_input(rocprim_shim_numbers keys, const FoldJob& job) {
+    require(!job.segments && job.len == keys.len, "the keys must match the input, with no segments");
 }
 
 inline bool is_extremum(const FoldJob& job) {
@@ -82,9 +79,19 @@ void with_fold(const FoldJob& job, Function function) {
     });
 }
 
+// Defined in reduce.cpp. Gives a `per_block` of 0 if the segments must be cut into chunks to share the work
+// evenly. There must be a segment.
+WholeSegments share_whole_segments(const Segments& segments);
+
 template <class Fold>
 void chunked_reduce(Call& call, const Fold& fold, const Segments& segments) {
     if (segments.count == 0) return;
+    const WholeSegments whole = share_whole_segments(segments);
+    if (whole.per_block != 0 && segments.count / whole.per_block < max_blocks) {
+        const Chunks<Fold> no_chunks = {fold, segments, 0, 0, nullptr};
+        return launch(call, divide_up(segments.count, whole.per_block),
+                      ChunkedReduce<Fold>{no_chunks, whole});
+    }
     const Chunks<Fold> chunks = reduce_tails(call, fold, segments);
     launch(call, chunks.count + 1, ChunkedReduce<Fold>{chunks});
 }

@@ -76,6 +76,30 @@ void reduce_segments(Call& call, const rocprim_shim_reduce_args& args) {
 
 }  // namespace
 
+WholeSegments share_whole_segments(const Segments& segments) {
+    const size_t mean_len = segments.mean_len();
+    const size_t blocks_to_fill = tuning::reduce_blocks_per_unit * compute_units();
+    const bool are_even = segments.longest / tuning::reduce_whole_imbalance <= mean_len;
+    const bool are_short = segments.longest <= tuning::reduce_one_block_len;
+    const bool suits = are_even ? are_short || segments.count >= blocks_to_fill
+                                : are_short && segments.count <= blocks_to_fill;
+    if (!suits || segments.device_count) return {};
+
+    unsigned lanes = 1;
+    while (lanes < warp_lanes && lanes * tuning::reduce_items_per_lane < mean_len) lanes *= 2;
+    const size_t longest_short = lanes * tuning::reduce_max_items_per_lane;
+    const unsigned groups = block_threads / lanes;
+    const size_t blocks = divide_up(segments.count, groups);
+    const bool has_idle_threads =
+        mean_len > tuning::reduce_warp_len && blocks < blocks_to_fill / tuning::reduce_idle_below;
+    if (mean_len > longest_short || has_idle_threads) return {1, lanes, 0};
+    const bool has_long_segments = segments.longest > longest_short;
+    const size_t most_rounds = has_long_segments ? 1 : tuning::reduce_whole_rounds;
+    const size_t rounds =
+        lesser(greater<size_t>(blocks / blocks_to_fill / tuning::reduce_whole_rounds, 1), most_rounds);
+    return {unsigned(groups * rounds), lanes, longest_short};
+}
+
 void reduce(Call& call, const FoldJob& job, const Segments& segments) {
     check_types(job);
     if (is_plain(job, segments)) return reduce_plainly(call, job);

@@ -162,7 +162,7 @@ bool vendor_may_scan(const FoldJob& job, bool is_exclusive) {
 
 Segments segments_to_scan(Call& call, const rocprim_shim_scan_args& args) {
     if (!args.keys.data) return checked_segments(args.fold.segments, args.fold.len);
-    require_one_for_each_input(args.keys, args.fold);
+    require_key_for_each_input(args.keys, args.fold);
     return find_runs(call, Numbers::checked(args.keys), args.nans_are_equal);
 }
 

@@ -14,9 +14,9 @@ namespace {
 
 template <class W>
 void gather_words(Call& call, const CopyElement& elements, LoadWord indices, uint64_t limit, size_t len,
-                  const void* fallback) {
+                  const void* fallback, Alarm alarm) {
     const size_t element_words = elements.size / sizeof(W);
-    const IndexedWords words = {indices, limit, element_words, len * element_words};
+    const IndexedWords words = {indices, limit, element_words, len * element_words, alarm};
     const Gather<W> kernel = {static_cast<const W*>(elements.input), static_cast<W*>(elements.output), words,
                               static_cast<const W*>(fallback)};
     if constexpr (is_same<W, GatherSlabs::W>) {
@@ -31,13 +31,13 @@ void gather_words(Call& call, const CopyElement& elements, LoadWord indices, uin
 
 // Gathers in the widest word or vector in which the elements can be moved.
 void gather_or(Call& call, const CopyElement& elements, LoadWord indices, uint64_t limit, size_t len,
-               const void* fallback) {
+               const void* fallback, Alarm alarm) {
     const auto addresses =
         reinterpret_cast<uintptr_t>(elements.input) | reinterpret_cast<uintptr_t>(elements.output);
     if ((addresses | elements.size) % vector_bytes == 0)
-        return gather_words<Vector<uint32_t>>(call, elements, indices, limit, len, fallback);
+        return gather_words<Vector<uint32_t>>(call, elements, indices, limit, len, fallback, alarm);
     with_word(elements.word_size, [&](auto word) {
-        gather_words<decltype(word)>(call, elements, indices, limit, len, fallback);
+        gather_words<decltype(word)>(call, elements, indices, limit, len, fallback, alarm);
     });
 }
 
@@ -56,19 +56,22 @@ void gather_by_any_indices(Call& call, const rocprim_shim_gather_args& args) {
         call, args.payload.size, static_cast<const char*>(args.fallback), args.fallback_size);
     const uint64_t limit = index_limit(args.indices.type, args.input_len);
     gather_or(call, copy_element(args.payload), load_integers(args.indices).words, limit, args.indices.len,
-              fallback);
+              fallback, Alarm::at(args.alarm));
 }
 
 void find_first_out_of_range(Call& call, const rocprim_shim_first_out_of_range_args& args) {
     // A negative index reads as more than this bound, whatever the length.
     const size_t bound = lesser<size_t>(args.len, PTRDIFF_MAX);
-    find_first(call, args.indices.len, IsOutOfRange{load_integers(args.indices), bound}, args.first);
+    const Segments limits = args.segments ? checked_segments(args.segments, PTRDIFF_MAX)
+                                          : Segments::rows(args.indices.len, bound, /*stride=*/0);
+    require(limits.count == args.indices.len, "there must be a segment for each index");
+    find_first(call, args.indices.len, IsOutOfRange{load_integers(args.indices), limits}, args.verdict);
 }
 
 }  // namespace
 
 void gather(Call& call, const CopyElement& elements, LoadWord indices, size_t len) {
-    gather_or(call, elements, indices, all_ones<uint64_t>, len, nullptr);
+    gather_or(call, elements, indices, all_ones<uint64_t>, len, nullptr, {});
 }
 
 SHIM_ENTRY_POINT(rocprim_shim_gather, gather_by_any_indices)

@@ -14,12 +14,12 @@ void scatter(Call& call, const rocprim_shim_scatter_args& args) {
     require(len <= segment_limit, "there are too many indices to scatter");
     const size_t slots = lesser(args.output_len, tuning::scatter_slots_per_index * len);
     const ScatterTable table = {load_integers(args.indices).words,
-                                index_limit(args.indices.type, args.output_len), call.take<uint32_t>(slots),
-                                slots, slots == args.output_len};
+                                index_limit(args.indices.type, args.output_len),
+                                call.take<uint32_t>(slots + 1), slots, slots == args.output_len};
     const CopyElement copy = copy_element(args.payload);
-    call.set(table.holders, 0, slots * sizeof(uint32_t));
-    launch(call, divide_up(len, map_tile), ClaimSlots{table, len});
-    map(call, copy.parts_in(slots), LoadSlotHolder{table.holders, copy.part_bits},
+    call.set(table.holders, 0, (slots + 1) * sizeof(uint32_t));
+    launch(call, divide_up(len, map_tile), ClaimSlots{table, len, Alarm::at(args.alarm)});
+    map(call, copy.parts_in(slots), LoadSlotHolder{table.holders, slots, copy.part_bits},
         MoveSlotHolder{table, copy});
 }
 

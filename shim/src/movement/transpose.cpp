@@ -51,7 +51,9 @@ void transpose_words(Call& call, const Transposition& job) {
     const size_t elements = job.rows * job.columns;
     const bool fills_tiles = lesser(job.rows, job.columns) >= tuning::transpose_tiled_min_side &&
                              elements >= tuning::transpose_tiled_min_elements;
-    if (!fills_tiles) return for_each(call, elements * job.batch, TransposeElement<W>{job});
+    if (elements == 0) return;
+    if (!fills_tiles)
+        return for_each(call, greater(job.rows, job.columns) * job.batch, TransposeLine<W>{job});
     if (transpose_dense<W>(call, job)) return;
     const size_t across = divide_up(job.columns, tuning::transpose_side);
     const size_t down = divide_up(job.rows, tuning::transpose_side);

@@ -34,6 +34,10 @@ rocprim_shim_status rocprim_shim_free_pinned(int32_t device, void* pointer) {
 rocprim_shim_status rocprim_shim_copy(rocprim_shim_queue queue, void* to, const void* from, size_t bytes,
                                       rocprim_shim_direction direction) {
     return on_device(queue.device, [&] {
+        if (direction == ROCPRIM_SHIM_DEVICE_TO_PINNED) {
+            Call call = Call::without_scratch(queue);
+            return copy_by_kernel(call, to, from, bytes);
+        }
         const GPU(MemcpyKind)
             kinds[] = {GPU(MemcpyHostToDevice), GPU(MemcpyDeviceToHost), GPU(MemcpyDeviceToDevice)};
         require(direction <= ROCPRIM_SHIM_DEVICE_TO_DEVICE, "unknown direction");

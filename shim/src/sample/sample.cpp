@@ -2,11 +2,13 @@
 #include "rocprim_shim/sample.h"
 
 #include "device/sample/pick.hpp"
+#include "device/sample/probabilities.hpp"
 #include "device/sample/short_rows.hpp"
 #include "device/sample/tuning.hpp"
 #include "host/arguments.hpp"
 #include "host/built_types.hpp"
 #include "host/launch.hpp"
+#include "src/block/long_segments.hpp"
 
 namespace rocprim_shim::sampling {
 namespace {
@@ -24,7 +26,8 @@ PerRow<T> per_row(rocprim_shim_setting setting) {
             per_row<float>(args.min_p),
             args.draws,
             per_row<uint64_t>(args.seed),
-            per_row<uint64_t>(args.counter)};
+            per_row<uint64_t>(args.counter),
+            args.probabilities != nullptr};
 }
 
 // The number of slices to cut each row into. It is more than one only where the rows are too few to keep the
@@ -45,10 +48,11 @@ PerRow<T> per_row(rocprim_shim_setting setting) {
 
 // Launches the kernel as often as it takes to cover the rows, which may be more than one grid holds.
 template <class Kernel, class T>
-void launch_for_rows(Call& call, const Job<T>& job, size_t rows_per_block, size_t blocks_per_row = 1) {
+void launch_for_rows(Call& call, const Job<T>& job, size_t count, size_t rows_per_block,
+                     size_t blocks_per_row = 1) {
     const size_t most_rows = max_grid_threads / Kernel::shape.threads / blocks_per_row * rows_per_block;
-    for (size_t first = 0; first < job.rows.count; first += most_rows)
-        launch(call, divide_up(lesser(job.rows.count - first, most_rows), rows_per_block) * blocks_per_row,
+    for (size_t first = 0; first < count; first += most_rows)
+        launch(call, divide_up(lesser(count - first, most_rows), rows_per_block) * blocks_per_row,
                Kernel{job, first});
 }
 
@@ -56,7 +60,7 @@ template <class T>
 void sample_rows(Call& call, Job<T> job) {
     const size_t count = job.rows.count;
     if (count == 0 || job.rows.longest <= tuning::sample_short_row)
-        return launch_for_rows<PickInShortRows<T>>(call, job, block_warps);
+        return launch_for_rows<PickInShortRows<T>>(call, job, count, block_warps);
     job.chunk_maxima = call.take<float>(job.maxima_before(count, job.rows.extent));
     job.slices = slices_for(job.rows);
     if (job.rows.longest >= tuning::sample_shortlist_from && !every_row_keeps_few(job.options))
@@ -66,7 +70,20 @@ void sample_rows(Call& call, Job<T> job) {
         launch(call, count * job.slices, FindMaxima<T>{job});
         if (!every_row_keeps_few(job.options)) launch(call, count * job.slices, TallySlices<T>{job});
     }
-    launch_for_rows<PickTokens<T>>(call, job, 1, PickTokens<T>::blocks_per_row(job));
+    if (job.slices == 1 && job.rows.mean_len() <= tuning::sample_short_row) {
+        launch_for_rows<PickInShortRows<T>>(call, job, count, block_warps);
+        job.long_rows = list_long_segments(call, job.rows, tuning::sample_short_row);
+    }
+    const size_t long_count = job.long_rows.entries ? job.long_rows.room : count;
+    launch_for_rows<PickTokens<T>>(call, job, long_count, 1, PickTokens<T>::blocks_per_row(job));
+}
+
+template <class T>
+void find_probabilities(Call& call, Job<T> job, size_t len, float* probabilities) {
+    job.tokens = call.take<uint32_t>(job.rows.count);
+    job.kept = call.take<KeptTokens>(job.rows.count);
+    sample_rows(call, job);
+    for_each(call, len, WriteProbability<T>{job.logits, job.rows, job.tokens, job.kept, probabilities});
 }
 
 void sample(Call& call, const rocprim_shim_sample_args& args) {
@@ -79,8 +96,11 @@ void sample(Call& call, const rocprim_shim_sample_args& args) {
         using T = decltype(logit);
         if constexpr (!is_integer<T> && sizeof(T) <= 4 && is_built<T>()) {
             const auto* logits = static_cast<const T*>(args.logits.data);
-            sample_rows(call,
-                        Job<T>{logits, rows, options_of(args), args.tokens, nullptr, 1, nullptr, nullptr});
+            const Job<T> job = {logits, rows, options_of(args), args.tokens, nullptr};
+            if (args.probabilities)
+                find_probabilities(call, job, args.logits.len, args.probabilities);
+            else if (args.tokens)
+                sample_rows(call, job);
         }
     });
 }

@@ -34,8 +34,8 @@ void join_lowest_bins(rocprim_shim_import_summary& summary, size_t count) {
 // Counts the entries of each bin, into device memory.
 void count_bins(Call& call, const uint32_t* begins, const uint32_t* ends, size_t count, BinSizes* sizes) {
     call.set(sizes, 0, sizeof *sizes);
-    launch(call, divide_up(count, BinSegments::tile),
-           BinSegments{begins, ends, uint32_t(count), sizes, {}, nullptr});
+    launch(call, divide_up(count, BinSegments<BinSizes>::tile),
+           BinSegments<BinSizes>{begins, ends, uint32_t(count), sizes, {}, nullptr});
 }
 
 void import_segments(Call& call, const rocprim_shim_segments_import_args& args) {
@@ -55,16 +55,20 @@ void import_segments(Call& call, const rocprim_shim_segments_import_args& args) 
     if (!call.is_dry_run()) join_lowest_bins(*args.summary, args.count);
 }
 
+template <class Sizes>
+void write_plan(Call& call, const Segments& segments, Sizes sizes, PlanEntry* entries) {
+    BinSizes* filled = call.take<BinSizes>(1);
+    call.set(filled, 0, sizeof *filled);
+    const BinSegments<Sizes> kernel = {segments.begins, segments.ends, uint32_t(segments.count),
+                                       filled,          sizes,         entries};
+    launch(call, divide_up(segments.count, kernel.tile), kernel);
+}
+
 // Writes the entries of a segment plan. The plan's bin sizes must already be set, from the import's summary.
 void fill_plan(Call& call, const rocprim_shim_segments_plan_args& args) {
     const Segments segments = checked_segments(args.segments, segment_limit);
     require(!segments.are_rows() && !segments.has_unknown_lengths, "only imported segments have a plan");
-    BinSizes* filled = call.take<BinSizes>(1);
-    call.set(filled, 0, sizeof *filled);
-    const BinSegments kernel = {segments.begins,          segments.ends,
-                                uint32_t(segments.count), filled,
-                                bins_of(args.plan),       static_cast<PlanEntry*>(args.plan.entries)};
-    launch(call, divide_up(segments.count, BinSegments::tile), kernel);
+    write_plan(call, segments, bins_of(args.plan), static_cast<PlanEntry*>(args.plan.entries));
 }
 
 void set_lengths(Call& call, const rocprim_shim_segments_set_lengths_args& args) {
@@ -85,6 +89,14 @@ void describe(Call& call, const rocprim_shim_segments_describe_args& args) {
 }
 
 }  // namespace
+
+DevicePlan plan_on_device(Call& call, const Segments& segments) {
+    BinSizes* const sizes = call.take<BinSizes>(1);
+    PlanEntry* const entries = call.take<PlanEntry>(segments.count + segments.covered / sort_tile);
+    count_bins(call, segments.begins, segments.ends, segments.count, sizes);
+    write_plan<const BinSizes*>(call, segments, sizes, entries);
+    return {sizes, entries};
+}
 
 SHIM_ENTRY_POINT(rocprim_shim_segments_import, import_segments)
 SHIM_ENTRY_POINT(rocprim_shim_segments_plan, fill_plan)

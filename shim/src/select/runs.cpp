@@ -34,7 +34,7 @@ void write_runs(Call& call, rocprim_shim_runs_args args) {
     compact(call, heads, outputs);
 
     if (args.lengths.data) {
-        const size_t blocks = blocks_to_fill(keys.len, block_threads, tuning::run_lengths_blocks_per_unit);
+        const size_t blocks = blocks_to_fill(keys.len, map_tile, tuning::run_lengths_blocks_per_unit);
         launch(call, blocks,
                WriteRunLengths{runs_in(outputs, keys.len), segments, store_integers(args.lengths)});
     }

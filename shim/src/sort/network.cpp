@@ -69,6 +69,21 @@ void rank_sort_rows(Call& call, const SortJob& job) {
 
 }  // namespace
 
+void sort_short_segments(Call& call, const SortJob& job) {
+    const Segments& segments = job.segments;
+    const DevicePlan plan = plan_on_device(call, segments);
+    // A segment fills more than half of its slots, and each bin may have one tile that is not full.
+    const size_t blocks = lesser(segments.count, 2 * segments.covered / sort_tile + sort_tile_bits + 1);
+    BlockInClass* const places = call.take<BlockInClass>(blocks);
+    for_each(call, blocks, PlaceBlock{plan.sizes, places});
+    const TileSchedule schedule = {{segments, plan.entries}, {}, places};
+    with_key_code(job.key.size, [&](auto code) {
+        using Code = decltype(code);
+        launch(call, blocks,
+               TileSort<Code, WordValues>{schedule, job.order<Code>(), job.bits, job.keys, job.values, {}});
+    });
+}
+
 bool sort_by_network(Call& call, SortJob job) {
     const bool are_rows = job.segments.are_rows();
     if (job.len > segment_limit || (!are_rows && !job.plan)) return false;

@@ -48,6 +48,10 @@ rocprim_shim_method sort_with_nans_last(Call& call, SortJob job);
 // In unknown_lengths.cpp.
 rocprim_shim_method sort_with_unknown_lengths(Call& call, const SortJob& job);
 
+// In network.cpp. Sorts the segments that fit a tile, with a plan that is made on the device. The values must
+// be absent, or be words of 4 or 8 bytes.
+void sort_short_segments(Call& call, const SortJob& job);
+
 // In distribution.cpp: whether the current device has enough shared memory for the distribution sort, and
 // whether that sort would take the job and split its keys.
 bool distribution_fits_gpu();

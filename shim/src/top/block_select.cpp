@@ -4,6 +4,7 @@
 #include "device/top/tuning.hpp"
 #include "devices.hpp"
 #include "host/launch.hpp"
+#include "src/block/long_segments.hpp"
 #include "src/segments/segments.hpp"
 #include "src/top/job.hpp"
 
@@ -58,6 +59,10 @@ bool top_by_block_select(Call& call, const TopJob& job) {
 }
 
 bool top_of_long_segments(Call& call, const TopJob& job) {
+    if (job.sort.segments.has_unknown_lengths) {
+        const LongSegments list = list_long_segments(call, job.sort.segments, sort_tile);
+        return launch_blocks(call, job, list.room, list.entries);
+    }
     const rocprim_shim_plan* plan = job.sort.plan;
     if (!plan) return false;
     const size_t long_entries = bins_of(*plan).entries_above(sort_tile_bits);

@@ -16,6 +16,9 @@ struct TopJob {
     TopOutput output;
     // Whether a segment may be shorter than k.
     bool is_padded = false;
+    // Unless its data is null, the sorted position of each segment's one result. Only a sort takes such a
+    // job.
+    LoadInteger positions = {};
 
     size_t key_size() const { return sort.key.size; }
     // The size in bytes of an index within a segment.
@@ -49,19 +52,23 @@ rocprim_shim_method top(Call& call, const TopJob& job);
 
 // Defined in top.cpp. Copies the results out of a sort that has been queued. `indices` are the indices that
 // the sort moved with its keys.
-void take_sorted(Call& call, const SortJob& sorted, StoreWord indices, const TopOutput& output);
+void take_sorted(Call& call, const SortJob& sorted, StoreWord indices, const TopJob& job);
 
-// The paths, each in its own file of this folder. A path returns false, with nothing queued, for a job that
-// it cannot take.
+// Defined in top.cpp. Tries the paths for segments that all have k keys. The segments may overlap.
+bool top_of_full_segments(Call& call, const TopJob& job);
+
+// The paths, each in its own file of this folder. A path returns false, with no result written, for a job
+// that it cannot take.
 bool top_by_insertion(Call& call, const TopJob& job);
 bool top_by_block_select(Call& call, const TopJob& job);
 bool top_by_radix_select(Call& call, const TopJob& job);
+bool top_around_short_segments(Call& call, const TopJob& job);
 // The next two paths take only segments that suit a tree of minima, as `suits_tree` in top.cpp decides.
 bool top_by_descent(Call& call, const TopJob& job);
 bool top_by_narrowing(Call& call, const TopJob& job);
 
 // Defined in block_select.cpp. Like `top_by_block_select`, but takes only the segments that are longer than a
-// tile of their segment plan.
+// tile of a segment plan.
 bool top_of_long_segments(Call& call, const TopJob& job);
 
 // Defined in radix_select.cpp. Writes the top k keys of each segment, in the order of the input. If

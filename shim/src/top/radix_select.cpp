@@ -73,7 +73,7 @@ bool top_by_radix_select(Call& call, const TopJob& job) {
     of_kept.keys = Column::in_place(kept_keys.data, kept_keys.size);
     of_kept.values = Column::in_place(kept_indices.data, kept_indices.size);
     sort(call, of_kept);
-    take_sorted(call, of_kept, kept_indices, job.output);
+    take_sorted(call, of_kept, kept_indices, job);
     return true;
 }
 

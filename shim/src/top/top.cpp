@@ -34,32 +34,26 @@ bool prefers_block_select(const Call& call, const TopJob& job) {
 // Whether one block for each segment would keep the GPU busy, or would finish no later than a path of
 // several launches.
 bool suits_block_select(const Segments& segments) {
+    // Many unknown lengths are taken to be even. The other paths would size every segment by the capacity.
+    if (segments.has_unknown_lengths && segments.count > tuning::tree_max_imbalance) return true;
     const size_t fair_share = segments.covered / block_selects_that_fill();
     return segments.longest <= greater(tuning::block_select_up_to, fair_share);
 }
 
-// Returns false, with nothing queued, if the job is left to a sort. The paths are tried in turn, each for the
-// jobs on which it is the quickest of the paths that remain.
+// Returns false, with no result written, if the job is left to a sort. The paths are tried in turn, each for
+// the jobs on which it is the quickest of the paths that remain.
 bool top_by_selection(Call& call, const TopJob& job) {
     const Segments& segments = job.sort.segments;
     const bool is_forced = job.sort.method == ROCPRIM_SHIM_METHOD_SELECT;
     if (!is_forced && job.sort.method != ROCPRIM_SHIM_METHOD_AUTO) return false;
-    if (is_barred(call, ROCPRIM_SHIM_METHOD_SELECT)) return false;
+    if (is_barred(call, ROCPRIM_SHIM_METHOD_SELECT) || job.positions.words.data) return false;
     const size_t mean_len = segments.mean_len();
     if (is_chosen(call, Threshold::TopByInsertion, mean_len) && top_by_insertion(call, job)) return true;
     if (!is_forced && !is_chosen(call, Threshold::TopBySelection, mean_len)) return false;
 
-    if (job.is_padded) return suits_block_select(segments) && top_by_block_select(call, job);
-    if (prefers_block_select(call, job) && top_by_block_select(call, job)) return true;
-    if (suits_tree(segments)) {
-        if (top_by_descent(call, job)) return true;
-        const bool may_narrow = is_forced || is_chosen(call, Threshold::TopByNarrowing, segments.covered);
-        if (may_narrow && top_by_narrowing(call, job)) return true;
-    }
-    if (suits_block_select(segments) && top_by_block_select(call, job)) return true;
-    const bool is_worth_launches = is_forced || job.output.per_segment() == 1 ||
-                                   is_chosen(call, Threshold::TopByRadixSelect, segments.covered);
-    return is_worth_launches && top_by_radix_select(call, job);
+    if (!job.is_padded) return top_of_full_segments(call, job);
+    return (suits_block_select(segments) && top_by_block_select(call, job)) ||
+           top_around_short_segments(call, job);
 }
 
 rocprim_shim_method top_by_sorting(Call& call, const TopJob& job) {
@@ -67,7 +61,7 @@ rocprim_shim_method top_by_sorting(Call& call, const TopJob& job) {
     of_all.keys = copy_to_scratch(call, job.keys, of_all.len, job.key_size());
     const StoreWord indices = {call.take(of_all.len, job.index_size()), job.index_size()};
     const rocprim_shim_method method = sort_with_indices(call, of_all, of_all.segments, indices);
-    take_sorted(call, of_all, indices, job.output);
+    take_sorted(call, of_all, indices, job);
     return method;
 }
 
@@ -84,19 +78,44 @@ rocprim_shim_method top_with_nans_last(Call& call, TopJob job) {
 }
 
 void top_of_arguments(Call& call, const rocprim_shim_top_args& args) {
-    const SortJob sort = SortJob::checked(args.order);
+    SortJob sort = SortJob::checked(args.order);
+    // The keys after the last segment must cost neither time nor scratch.
+    sort.len = sort.segments.extent;
     const TopOutput output = {
         args.first, args.first + args.count, {args.top_keys, sort.key.size}, store_integers(args.indices)};
-    const bool is_padded = args.is_padded || sort.segments.has_unknown_lengths;
-    report_method(args.order, top(call, {sort, args.keys, output, is_padded}));
+    TopJob job = {sort, args.keys, output, args.is_padded || sort.segments.has_unknown_lengths};
+    if (args.positions.data) {
+        require(args.positions.len == sort.segments.count && args.first == 0 && args.count == 1,
+                "there must be a position and one result for each segment");
+        job.positions = load_integers(args.positions);
+    }
+    report_method(args.order, top(call, job));
 }
 
 }  // namespace
 
-void take_sorted(Call& call, const SortJob& sorted, StoreWord indices, const TopOutput& output) {
-    const TakeSorted take = {
-        sorted.segments, {sorted.keys.output, sorted.key.size}, {indices.data, indices.size}, output};
-    for_each(call, sorted.segments.count * output.per_segment(), take);
+bool top_of_full_segments(Call& call, const TopJob& job) {
+    const Segments& segments = job.sort.segments;
+    const bool is_forced = job.sort.method == ROCPRIM_SHIM_METHOD_SELECT;
+    if (prefers_block_select(call, job) && top_by_block_select(call, job)) return true;
+    if (suits_tree(segments)) {
+        if (top_by_descent(call, job)) return true;
+        const bool may_narrow = is_forced || is_chosen(call, Threshold::TopByNarrowing, segments.covered);
+        if (may_narrow && top_by_narrowing(call, job)) return true;
+    }
+    if (suits_block_select(segments) && top_by_block_select(call, job)) return true;
+    const bool is_worth_launches = is_forced || job.output.per_segment() == 1 ||
+                                   is_chosen(call, Threshold::TopByRadixSelect, segments.covered);
+    return is_worth_launches && top_by_radix_select(call, job);
+}
+
+void take_sorted(Call& call, const SortJob& sorted, StoreWord indices, const TopJob& job) {
+    const TakeSorted take = {sorted.segments,
+                             {sorted.keys.output, sorted.key.size},
+                             {indices.data, indices.size},
+                             job.positions,
+                             job.output};
+    for_each(call, sorted.segments.count * job.output.per_segment(), take);
 }
 
 rocprim_shim_method top(Call& call, const TopJob& job) {

@@ -25,7 +25,12 @@ fn arithmetic_wraps_or_rounds_once<T: Sample>(t: &mut Test) -> Result<()> {
     ];
     let (left, mut right) = (awkward::<T>(&mut t.rng), awkward::<T>(&mut t.rng));
     t.rng.shuffle(&mut right);
-    let layout = Layout::with_gaps(t, &[500, 0, 1, 2100], 9)?;
+    let layouts = [
+        Layout::with_gaps(t, &[500, 0, 1, 2100], 9)?,
+        Layout::rows(800, 3)?,
+        Layout::strided(60, 1, 37)?,
+        Layout::strided(9, 0, 2)?,
+    ];
     for (op, (int, float)) in operations.into_iter().take(3 + usize::from(T::FLOAT)) {
         let exact = |a: T, b: T| {
             canonical(if T::FLOAT {
@@ -54,13 +59,16 @@ fn arithmetic_wraps_or_rounds_once<T: Sample>(t: &mut Test) -> Result<()> {
             }
         }
         expected.clone_from(&left);
-        for (range, &b) in layout.ranges.iter().zip(&right) {
-            expected[range.clone()].iter_mut().for_each(|a| *a = exact(*a, b));
+        for layout in &layouts {
+            for (range, &b) in layout.ranges.iter().zip(&right) {
+                expected[range.clone()].iter_mut().for_each(|a| *a = exact(*a, b));
+            }
+            let within = apply.within(layout.segments.as_ref().expect("segments"));
+            let operands = b.view();
+            let operands = operands.slice(..layout.ranges.len());
+            within.run_in_place(a.view_mut().slice_mut(..layout.len), operands)?;
+            assert_same(&a.read()?, &expected, (op, layout));
         }
-        apply
-            .within(layout.segments.as_ref().expect("it has gaps"))
-            .run_in_place(a.view_mut(), b.view().slice(..4))?;
-        assert_same(&a.read()?, &expected, (op, &layout));
     }
     Ok(())
 }

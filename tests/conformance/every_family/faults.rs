@@ -103,6 +103,16 @@ const CALLS: &[(&str, Call)] = &[
     ("scatter that adds", |s, data| {
         s.reduce(Sum).scatter(&s.iota::<u32>(50)?, &s.iota::<u32>(50)?, data)
     }),
+    ("scatter of rows", |s, data| {
+        s.reduce(Sum).scatter_rows(&s.iota::<u32>(100)?, 2, &s.iota::<u32>(50)?, data)
+    }),
+    ("nth of each", |s, data| {
+        s.sort()
+            .bits(..8)
+            .within(&Segments::rows(2, 50)?)
+            .nth_each(&s.iota::<u32>(2)?, &*data)
+            .map(|(_, at)| *data = at)
+    }),
     ("unsorted unique", |s, data| {
         s.sort().unique(data.slice(..300)).map(|found| *data = found.inverse)
     }),
@@ -128,6 +138,11 @@ const CALLS_ON_F16: &[(&str, Call)] = &[
     }),
     ("nans last", |s, data| {
         s.sort().nans_last().sorted_keys(&data.cast::<f16>()?)?.cast().map(|result| *data = result)
+    }),
+    ("probabilities", |s, data| {
+        let chances =
+            s.sample(&Segments::rows(1, 300)?).probabilities(&data.slice(..300).cast::<f16>()?)?;
+        chances.view_as()?.to_device_vec().map(|bits| *data = bits)
     }),
     ("sample", |s, data| {
         let tokens =

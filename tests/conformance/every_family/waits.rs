@@ -21,6 +21,7 @@ pub fn register(suite: &mut Suite) {
     );
     suite.add_apart(a_full_device_waits_for_a_free_under_way, &[("ROCPRIM_MEMORY_CACHE", "on")], 1);
     suite.add(a_copy_is_over_even_if_its_wait_fails);
+    suite.add_for::<u32, _>(a_checked_call_waits_once);
 }
 
 fn other_streams_work_during_a_capture() -> Result<()> {
@@ -43,18 +44,44 @@ fn other_streams_work_during_a_capture() -> Result<()> {
 
 fn a_copy_is_over_even_if_its_wait_fails(t: &mut Test) -> Result<()> {
     needs(t.is_emulator(), "the emulator")?;
-    let (mut buffer, mut host) = (t.stream.upload(&[1u8; 4])?, [0u8; 4]);
+    // A short download goes through pinned memory.
+    for len in [4, 40_000] {
+        let (mut buffer, mut host) = (t.stream.filled(len, 1u8)?, vec![0u8; len]);
 
-    Operation::Wait.fail(0, 1);
-    assert_refused!(buffer.copy_to_host(&mut host), Runtime);
-    host.fill(2);
-    t.stream.synchronize()?;
-    assert_eq!(std::hint::black_box(&mut host), &[2; 4], "the copy wrote after its borrow");
+        Operation::Wait.fail(0, 1);
+        assert_refused!(buffer.copy_to_host(&mut host), Runtime);
+        host.fill(2);
+        t.stream.synchronize()?;
+        assert!(
+            std::hint::black_box(&mut host) == &vec![2; len],
+            "the copy wrote after its borrow"
+        );
 
-    Operation::Wait.fail(0, 1);
-    assert_refused!(buffer.copy_from_host(&host), Runtime);
-    std::hint::black_box(&mut host).fill(3);
-    assert_ne!(buffer.to_vec()?, *std::hint::black_box(&host), "the copy read after its borrow");
+        Operation::Wait.fail(0, 1);
+        assert_refused!(buffer.copy_from_host(&host), Runtime);
+        std::hint::black_box(&mut host).fill(3);
+        assert!(buffer.to_vec()? != *std::hint::black_box(&host), "the copy read after its borrow");
+    }
+    Ok(())
+}
+
+fn a_checked_call_waits_once(t: &mut Test) -> Result<()> {
+    needs(t.is_emulator(), "the emulator").and(t.needs_cache())?;
+    let (stream, keys) = (&t.stream, t.stream.iota::<u32>(300)?);
+    let calls: [&dyn Fn() -> rocprim::Result<()>; 5] = [
+        &|| stream.gather(&keys, &keys).map(drop),
+        &|| stream.scatter(&keys, &keys, &mut stream.zeros(300)?),
+        &|| stream.search().lower_bound(&keys, &keys).map(drop),
+        &|| stream.merge().keys(&keys, &keys).map(drop),
+        &|| stream.bincount(&keys, 300).map(drop),
+    ];
+    for (number, call) in calls.into_iter().enumerate() {
+        // The first call may wait for its memory.
+        call()?;
+        let before = Operation::Wait.count();
+        call()?;
+        assert_eq!(Operation::Wait.count() - before, 1, "call {number}");
+    }
     Ok(())
 }
 

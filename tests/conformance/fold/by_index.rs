@@ -9,7 +9,12 @@ use rocprim_tests::sample::{Pattern, Sample, assert_same};
 use rocprim_tests::{assert_refused, for_types};
 
 pub fn register(suite: &mut Suite) {
-    for_types!(suite, [i8, bf16, u32, f32, i64, f64], [each_bin_gets_its_elements]);
+    for_types!(
+        suite,
+        [i8, bf16, u32, f32, i64, f64],
+        [each_bin_gets_its_elements, each_bin_gets_its_rows]
+    );
+    for_types!(suite, [u32, i64], [atomics_take_runs_and_colliding_bins]);
     suite.add_for::<f32, _>(float_sums_repeat);
     suite.add_for::<u32, _>(bad_calls_are_refused);
     suite.add_for::<u32, _>(sums_widen);
@@ -21,32 +26,51 @@ fn check<T: Sample>(
     len: usize,
     bin_count: usize,
 ) -> Result<()> {
-    // Half go to one bin, and some to none.
+    let indices = skewed_indices(t, len, bin_count);
+    check_rows(t, (operator, op), &indices, (bin_count, 1))
+}
+
+/// Half go to one bin, and some to none.
+fn skewed_indices(t: &mut Test, len: usize, bin_count: usize) -> Vec<i32> {
     let busy = t.rng.i32(0..=bin_count as i32);
-    let indices: Vec<i32> = (0..len)
+    (0..len)
         .map(|_| if t.rng.bool() { busy } else { t.rng.i32(-2..bin_count as i32 + 2) })
-        .collect();
+        .collect()
+}
+
+fn check_rows<T: Sample>(
+    t: &mut Test,
+    (operator, op): (impl Operator<T, Output = T>, Op),
+    indices: &[i32],
+    (bin_count, width): (usize, usize),
+) -> Result<()> {
     let mut numbers = |len: usize| match op {
         // These are exact in every type.
         Op::Sum => (0..len).map(|_| T::of_int((t.rng.usize(..len) < 100).into())).collect(),
         Op::Product => (0..len).map(|_| T::of_int(t.rng.i128(0..2) * 2 - 1)).collect(),
         Op::Min | Op::Max => Pattern::Random.make::<T>(&mut t.rng, len),
     };
-    let (data, old): (Vec<T>, Vec<T>) = (numbers(len), numbers(bin_count));
-    let mut bins = vec![Vec::new(); bin_count];
-    for (&index, &element) in indices.iter().zip(&data) {
-        bins.get_mut(index as usize).into_iter().for_each(|bin| bin.push(element));
+    let (data, old): (Vec<T>, Vec<T>) =
+        (numbers(indices.len() * width), numbers(bin_count * width));
+    let mut bins = vec![Vec::new(); old.len()];
+    for (&index, row) in indices.iter().zip(data.chunks(width)) {
+        let columns = bins.chunks_mut(width).nth(index as usize).into_iter().flatten();
+        columns.zip(row).for_each(|(column, &element)| column.push(element));
     }
     let totals: Vec<T> = bins.iter().map(|bin| op.reduce(bin)).collect();
     let join = |(&old, &total): (&T, &T)| {
         if total == op.identity() { old } else { op.reduce(&[old, total]) }
     };
 
-    let (reduce, case) = (t.stream.reduce(operator), (op, len, bin_count));
+    let (reduce, case) = (t.stream.reduce(operator), (op, indices.len(), bin_count, width));
     let (indices, data, mut output) =
-        (t.stream.upload(&indices)?, t.stream.upload(&data)?, t.stream.upload(&old)?);
-    assert_same(&reduce.run_by_index(&indices, &data, bin_count)?.to_vec()?, &totals, case);
-    reduce.scatter(&data, &indices, &mut output)?;
+        (t.stream.upload(indices)?, t.stream.upload(&data)?, t.stream.upload(&old)?);
+    if width == 1 {
+        assert_same(&reduce.run_by_index(&indices, &data, bin_count)?.to_vec()?, &totals, case);
+        reduce.scatter(&data, &indices, &mut output)?;
+    } else {
+        reduce.scatter_rows(&data, width, &indices, &mut output)?;
+    }
     assert_same(&output.to_vec()?, &old.iter().zip(&totals).map(join).collect::<Vec<_>>(), case);
     Ok(())
 }
@@ -65,6 +89,7 @@ fn each_bin_gets_its_elements<T: Sample>(t: &mut Test) -> Result<()> {
         (3000, 1024),
         (long, 1025),
         (70, 9000),
+        (70, 70_000),
     ] {
         check::<T>(t, (Sum, Op::Sum), len, bins)?;
     }
@@ -74,6 +99,37 @@ fn each_bin_gets_its_elements<T: Sample>(t: &mut Test) -> Result<()> {
         check::<T>(t, (Max, Op::Max), 2100, bins)?;
     }
     Ok(())
+}
+
+fn each_bin_gets_its_rows<T: Sample>(t: &mut Test) -> Result<()> {
+    let long = t.scaled(1100, 20_000, 600_000);
+    for (len, shape) in [
+        (0, (3, 2)),
+        (5, (0, 2)),
+        (1, (1, 7)),
+        (32, (4, 3)),
+        (33, (90, 2)),
+        (long, (50, 3)),
+        (40, (9, 300)),
+    ] {
+        let indices = skewed_indices(t, len, shape.0);
+        check_rows::<T>(t, (Sum, Op::Sum), &indices, shape)?;
+    }
+    let indices = skewed_indices(t, 200, 30);
+    check_rows::<T>(t, (Product, Op::Product), &indices, (30, 5))?;
+    check_rows::<T>(t, (Min, Op::Min), &indices, (30, 5))?;
+    check_rows::<T>(t, (Max, Op::Max), &indices, (30, 5))
+}
+
+/// Bins that are 2048 apart want one slot of a block's cache.
+fn atomics_take_runs_and_colliding_bins<T: Sample>(t: &mut Test) -> Result<()> {
+    let (len, mut indices) = (t.scaled(5000, 50_000, 3_000_000), Vec::new());
+    while indices.len() < len {
+        let run_len = [1, 1, 2, 7, 40, 100][t.rng.usize(..6)];
+        indices.extend(std::iter::repeat_n(t.rng.i32(0..5) * 2048 + t.rng.i32(-1..3), run_len));
+    }
+    check_rows::<T>(t, (Sum, Op::Sum), &indices, (8000, 1))?;
+    check_rows::<T>(t, (Min, Op::Min), &indices, (8000, 1))
 }
 
 fn float_sums_repeat(t: &mut Test) -> Result<()> {
@@ -103,6 +159,23 @@ fn bad_calls_are_refused(t: &mut Test) -> Result<()> {
     let mut expected = vec![0; 300];
     expected[1] = u32::MAX - 1;
     assert_eq!(sum.run_by_index(&indices, &data, 300)?.to_vec()?, expected, "-1 is not 255");
+    let mut output = stream.filled(5, 7)?;
+    assert_refused!(
+        sum.scatter_rows(&data, 0, &indices, &mut output),
+        InvalidArgument,
+        "rows of 0"
+    );
+    assert_refused!(
+        sum.scatter_rows(&data, 3, indices.slice(..1), &mut output),
+        InvalidArgument,
+        "output has 5"
+    );
+    assert_refused!(
+        sum.scatter_rows(&data, 3, &indices, output.slice_mut(..3)),
+        LengthMismatch,
+        "rows has 1"
+    );
+    assert_eq!(output.to_vec()?, [7; 5]);
     assert_refused!(sum.run_by_index(indices.slice(1..), &data, 2), LengthMismatch);
     assert_refused!(sum.run_by_index(&indices, &data, Segments::LIMIT + 1), TooLarge, "bins");
     assert_refused!(

@@ -124,6 +124,10 @@ fn rows_are_checked(t: &mut Test) -> Result<()> {
     );
     let indices = stream.upload(&[0u32, 2])?;
     assert_refused!(stream.gather_rows(&data, 3, &indices), BadIndex, "indices[1] is 2");
+    assert_refused!(stream.gather(&stream.zeros::<()>(2)?, &indices), BadIndex, "indices[1] is 2");
+    // Wide rows that repeat are gathered in slabs.
+    let (wide, repeated) = (stream.zeros::<u32>(1024)?, stream.upload(&[0u32, 1, 1, 2, 0])?);
+    assert_refused!(stream.gather_rows(&wide, 512, &repeated), BadIndex, "indices[3] is 2");
     assert_refused!(stream.gather_rows(&data, 4, &indices), InvalidArgument, "rows of 4");
     assert_refused!(stream.gather_rows_or(&data, 0, &indices, 0), InvalidArgument, "rows of 0");
     assert_refused!(stream.gather_rows_or(data.slice(..0), usize::MAX, &indices, 0), TooLarge);

@@ -11,6 +11,7 @@ const CACHE: &str = "ROCPRIM_MEMORY_CACHE";
 
 pub fn register(suite: &mut Suite) {
     suite.add_apart(dropped_memory_is_reused_until_trimmed, &[(CACHE, " On ")], 1);
+    suite.add_apart(the_host_keeps_its_latest_blocks_within_the_limit, &[(CACHE, "on")], 1);
     suite.add_apart(a_miss_shrinks_the_cache_to_its_limit, &[(CACHE, "")], 1);
     suite.add_apart(with_the_cache_off_nothing_is_kept, &[(CACHE, " OFF")], 1);
     suite.add_apart(a_mistyped_setting_is_named, &[(CACHE, "of")], 1);
@@ -37,6 +38,20 @@ fn dropped_memory_is_reused_until_trimmed() -> Result<()> {
     Ok(())
 }
 
+fn the_host_keeps_its_latest_blocks_within_the_limit() -> Result<()> {
+    let stream = rocprim::Device::host().stream()?;
+    let address = stream.filled(1_000_000, 7u8)?.as_ptr();
+    let again = stream.zeros::<u16>(499_000)?;
+    assert_eq!((again.as_ptr().cast(), stream.cached_bytes()), (address, 0));
+    assert_eq!(stream.max(&again)?, Some(0));
+    stream.set_cache_limit(5 << 20);
+    drop([1 << 20, 2 << 20, 3 << 20, 6 << 20].map(|len| stream.zeros::<u8>(len)));
+    assert_eq!(stream.cached_bytes(), 5 << 20);
+    stream.trim()?;
+    assert_eq!(stream.cached_bytes(), 0);
+    Ok(())
+}
+
 fn a_miss_shrinks_the_cache_to_its_limit() -> Result<()> {
     let stream = gpu_stream()?;
     stream.set_cache_limit(3 << 20);
@@ -57,7 +72,8 @@ fn a_miss_shrinks_the_cache_to_its_limit() -> Result<()> {
 
 fn with_the_cache_off_nothing_is_kept() -> Result<()> {
     let t = harness::test()?;
-    t.needs_gpu().and(t.needs::<u32>())?;
+    t.needs::<u32>()?;
+    t.stream.zeros::<u8>(100_000)?;
     let sorted = t.stream.sort().sorted_keys(&t.stream.upload(&[2u32, 1])?)?;
     assert_eq!((t.stream.cached_bytes(), t.stream.scratch_bytes()), (0, 0));
     assert_eq!(sorted.to_vec()?, [1, 2]);
@@ -65,7 +81,6 @@ fn with_the_cache_off_nothing_is_kept() -> Result<()> {
 }
 
 fn a_mistyped_setting_is_named() -> Result<()> {
-    needs(rocprim::BuildInfo::get().is_some(), "a GPU back end")?;
     assert_refused!(harness::device()?.stream(), InvalidArgument, CACHE, "\"of\"", "on or off");
     Ok(())
 }

@@ -1,18 +1,17 @@
 //! Calls of the sampler, with its options in buffers or as host values.
 
 use anyhow::Result;
-use rocprim::{Logit, Segments, Stream};
+use rocprim::{Logit, Sample, Segments, Stream};
 
 use super::reference::Options;
 
-/// Every option is a buffer.
-pub fn tokens<T: Logit>(
+/// Calls `call` with a sampler of which every option is a buffer.
+pub fn with_sampler<R>(
     stream: &Stream,
     rows: &Segments,
-    logits: &[T],
     options: &[Options],
-    draws: &[f32],
-) -> Result<Vec<u32>> {
+    call: impl FnOnce(Sample<'_>) -> rocprim::Result<R>,
+) -> Result<R> {
     let column =
         |field: fn(&Options) -> f32| stream.upload(&options.iter().map(field).collect::<Vec<_>>());
     let (temperature, top_p, min_p) =
@@ -20,7 +19,19 @@ pub fn tokens<T: Logit>(
     let top_k = stream.upload(&options.iter().map(|o| o.top_k).collect::<Vec<_>>())?;
     let sampler =
         stream.sample(rows).temperature(&temperature).top_k(&top_k).top_p(&top_p).min_p(&min_p);
-    Ok(sampler.run(&stream.upload(logits)?, &stream.upload(draws)?)?.to_vec()?)
+    Ok(call(sampler)?)
+}
+
+pub fn tokens<T: Logit>(
+    stream: &Stream,
+    rows: &Segments,
+    logits: &[T],
+    options: &[Options],
+    draws: &[f32],
+) -> Result<Vec<u32>> {
+    with_sampler(stream, rows, options, |sampler| {
+        sampler.run(&stream.upload(logits)?, &stream.upload(draws)?)?.to_vec()
+    })
 }
 
 /// Every option is a host value.

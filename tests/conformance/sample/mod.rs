@@ -3,6 +3,7 @@
 mod calls;
 mod draws;
 mod parameters;
+mod probabilities;
 mod reference;
 
 use rocprim_tests::harness::Suite;
@@ -10,4 +11,5 @@ use rocprim_tests::harness::Suite;
 pub fn register(suite: &mut Suite) {
     draws::register(suite);
     parameters::register(suite);
+    probabilities::register(suite);
 }

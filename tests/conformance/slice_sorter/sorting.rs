@@ -29,9 +29,13 @@ fn numbers_sort_whole_and_in_chunks<K: Sample>(t: &mut Test) -> Result<()> {
     for &pattern in patterns {
         let data: Vec<K> = pattern.make(&mut t.rng, len);
         let (mut got, mut expected) = (data.clone(), data.clone());
-        SliceSorter::new(&devices).sort(&mut got)?;
         expected.sort_by(K::order);
-        assert_same(&got, &expected, (pattern, "whole"));
+        for sorter in [SliceSorter::new(&devices), SliceSorter::new(&devices).memory_limit(1 << 30)]
+        {
+            got.copy_from_slice(&data);
+            sorter.sort(&mut got)?;
+            assert_same(&got, &expected, (pattern, sorter));
+        }
 
         got.copy_from_slice(&data);
         SliceSorter::new(&devices).memory_limit(8 * len).descending().sort(&mut got)?;
@@ -61,7 +65,11 @@ fn records_keep_their_order_within_a_key(t: &mut Test) -> Result<()> {
     let data = records(t, |t| t.rng.u32(..1000).wrapping_mul(0x9E37_79B9));
     let (devices, expected) = ([t.device().clone()], sorted_by_key(&data));
     let with_the_host = [t.device().clone(), Device::host()];
-    for sorter in [SliceSorter::new(&devices), in_chunks(&with_the_host, &data)] {
+    for sorter in [
+        SliceSorter::new(&devices),
+        SliceSorter::new(&devices).memory_limit(1 << 30),
+        in_chunks(&with_the_host, &data),
+    ] {
         let mut got = data.clone();
         sorter.sort_by_key(&mut got, |record| record[0])?;
         assert_same(&got, &expected, sorter);
@@ -120,7 +128,13 @@ fn thousands_of_chunks_merge_in_two_passes(t: &mut Test) -> Result<()> {
 fn a_short_slice_stays_on_the_calling_thread(t: &mut Test) -> Result<()> {
     let (caller, sorter) = (thread::current().id(), SliceSorter::new(&[t.device().clone()]));
     let data = records(t, |t| t.rng.u32(..100));
-    for len in [0, 1, SliceSorter::SHORT - 1] {
+    for (len, sorter) in [
+        (0, &sorter),
+        (1, &sorter),
+        (1023, &sorter),
+        (1024, &sorter),
+        (SliceSorter::SHORT - 1, &sorter.clone().memory_limit(0)),
+    ] {
         let mut got = data[..len].to_vec();
         sorter.sort_by_key(&mut got, |record| {
             assert_eq!(thread::current().id(), caller);

@@ -4,6 +4,7 @@ use anyhow::Result;
 use rocprim::{Method, bf16};
 use rocprim_tests::for_types;
 use rocprim_tests::harness::{Suite, Test};
+use rocprim_tests::layouts::Layout;
 use rocprim_tests::oracle::{argsort_of, gather, sort_order};
 use rocprim_tests::sample::{Pattern, Sample, assert_same, noise};
 
@@ -11,10 +12,32 @@ use crate::segments::device_lengths::{layouts, segments_of};
 
 pub fn register(suite: &mut Suite) {
     for_types!(suite, [u8, u32, i64, bf16, f32], [sorts_leave_the_rest]);
+    for_types!(suite, [u32, i64, bf16], [very_many_short_segments_are_sorted_beside_long_ones]);
 }
 
 fn sorts_leave_the_rest<K: Sample>(t: &mut Test) -> Result<()> {
-    for (number, layout) in layouts(t)?.iter().enumerate() {
+    let layouts = layouts(t)?;
+    check_layouts::<K>(t, &layouts)
+}
+
+/// The largest GPUs take the network from about 10,000 segments.
+fn very_many_short_segments_are_sorted_beside_long_ones<K: Sample>(t: &mut Test) -> Result<()> {
+    let end = t.scaled(3, 40, 40);
+    let mut lengths: Vec<usize> = (0..10_000).map(|_| t.rng.usize(..end)).collect();
+    let capacity = lengths.iter().sum::<usize>() + 5;
+    let short = Layout::on_device(t, &lengths, capacity, capacity)?;
+    for (segment, len) in
+        [(0, 4096), (9, 70), (10, 600), (5000, 4097), (9999, t.scaled(6000, 6000, 900_000))]
+    {
+        lengths[segment] = len;
+    }
+    let total = lengths.iter().sum();
+    let mixed = Layout::on_device(t, &lengths, total, total)?;
+    check_layouts::<K>(t, &[mixed, short])
+}
+
+fn check_layouts<K: Sample>(t: &mut Test, layouts: &[Layout]) -> Result<()> {
+    for (number, layout) in layouts.iter().enumerate() {
         let (stream, descending) = (&t.stream, number % 2 == 1);
         let data = [Pattern::Random, Pattern::Special, Pattern::Ties][number % 3]
             .make::<K>(&mut t.rng, layout.len);
@@ -23,7 +46,7 @@ fn sorts_leave_the_rest<K: Sample>(t: &mut Test) -> Result<()> {
         let sort = stream
             .sort()
             .within(segments_of(layout))
-            .method([Method::Auto, Method::Radix][number / 4]);
+            .method([Method::Auto, Method::Radix][number / 5]);
         let sort = if descending { sort.descending() } else { sort };
         let mut keys = stream.upload(&data)?;
         assert!(sort.is_sorted(&keys)? == order.iter().copied().eq(0..layout.len), "{layout:?}");

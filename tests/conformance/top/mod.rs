@@ -1,5 +1,6 @@
 //! Top-k and `nth`.
 
+mod each;
 mod padded;
 mod paths;
 mod results;
@@ -7,6 +8,7 @@ mod results;
 use rocprim_tests::harness::Suite;
 
 pub fn register(suite: &mut Suite) {
+    each::register(suite);
     padded::register(suite);
     paths::register(suite);
     results::register(suite);

@@ -10,6 +10,7 @@ use rocprim_tests::{assert_refused, for_types, within};
 
 pub fn register(suite: &mut Suite) {
     for_types!(suite, [u8, bf16, u32, f64], [short_segments_are_padded]);
+    for_types!(suite, [bf16, u32], [lengths_on_the_device_need_no_sort]);
     suite.add_for::<u32, _>(rows_shorter_than_k_are_padded);
 }
 
@@ -50,6 +51,41 @@ fn short_segments_are_padded<K: Sample>(t: &mut Test) -> Result<()> {
         t.stream.sort().within(&Segments::rows(2, 128)?).top_padded(usize::MAX, &keys),
         TooLarge
     );
+    Ok(())
+}
+
+/// A capacity past 2^18 is too long for one block. The keys past the capacity must cost no scratch.
+fn lengths_on_the_device_need_no_sort<K: Sample>(t: &mut Test) -> Result<()> {
+    let (capacity, long) = t.scaled((270_000, 9000), (270_000, 250_000), (3_000_000, 2_900_000));
+    let mut many: Vec<usize> = (0..300).map(|_| t.rng.usize(..20)).collect();
+    (many[7], many[299]) = (long / 2, 4097);
+    let cases: [(&[usize], &[usize]); 4] = [
+        (&[long], &[1, 50]),
+        (&[3], &[50]),
+        (&[0, 49, long, 50], &[1, 50, 3000]),
+        (&many, &[1, 9]),
+    ];
+    for (lengths, ks) in cases {
+        let layout = Layout::on_device(t, lengths, capacity, capacity + 9)?;
+        let data = Pattern::Special.make::<K>(&mut t.rng, layout.len);
+        let (keys, order) = (t.stream.upload(&data)?, sort_order(&data, &layout, false, None));
+        let sort = within!(t.stream.sort().method(Method::Select), &layout);
+        for &k in ks {
+            let (expected, (best, at)) =
+                (padded_top(k, &data, &layout, &order), sort.top(k, &keys)?);
+            assert_same(&at.to_vec()?, &expected.1, (&layout, k));
+            assert_same(&best.to_vec()?, &expected.0, (&layout, k));
+            let last_of_each: Vec<u32> =
+                expected.1.chunks(k).map(|indices| indices[k - 1]).collect();
+            assert_same(&sort.nth(k - 1, &keys)?.1.to_vec()?, &last_of_each, (&layout, k));
+            if k <= 50 {
+                let method = sort.method_for_top::<K>(k, layout.len)?;
+                assert_eq!(method, t.is_gpu().then_some(Method::Select), "{layout:?}, {k}");
+            }
+        }
+        let scratch_for = |len| sort.method(Method::Radix).scratch_for_top::<K>(9, len);
+        assert_eq!(scratch_for(100 * capacity)?, scratch_for(capacity)?);
+    }
     Ok(())
 }
 

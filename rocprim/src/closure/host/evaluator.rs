@@ -115,6 +115,14 @@ pub(super) struct Block<'a> {
     pub segment_begins: &'a [u64],
 }
 
+impl<'a> Block<'a> {
+    /// The block of an operator, with the items of its left and its right operand.
+    pub(super) fn of_pairs(len: usize, operands: [&'a [u8]; 2], stride: usize) -> Self {
+        let [left, right] = operands.map(|bytes| Strided { bytes, stride });
+        Self { len, left, right, ..Self::default() }
+    }
+}
+
 pub(super) struct Evaluator<'a> {
     values: &'a Values<'a>,
     function: &'a Function,

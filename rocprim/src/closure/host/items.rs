@@ -141,8 +141,7 @@ impl<'a> Functions<'a> {
         for block in positions.chunks(LANES) {
             gathered.clear();
             block.iter().for_each(|&position| gathered.extend(&items[position * size..][..size]));
-            let [left, right] = [&starts, &gathered].map(|bytes| Strided { bytes, stride: size });
-            self.combine.run(Block { len: block.len(), left, right, ..Block::default() });
+            self.combine.run(Block::of_pairs(block.len(), [&starts, &gathered], size));
             self.combine.write(0, &mut gathered, size);
             for (&position, item) in block.iter().zip(gathered.chunks(size)) {
                 items[position * size..][..size].copy_from_slice(item);

@@ -6,6 +6,7 @@ mod float_sums;
 mod items;
 mod lanes;
 mod operations;
+mod plain;
 mod ranges;
 mod reduce;
 mod scan;
@@ -15,15 +16,13 @@ mod totals;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use self::evaluator::{Arguments, Block, Evaluator, LANES, Strided, Values};
+use self::evaluator::{Arguments, Block, Evaluator, LANES, Values};
 use self::items::{Functions, Outputs};
 use super::job::{ClosureJob, Work};
 use super::program::{Closure, Function};
 use crate::Result;
 use crate::histogram::host::{BinFinder, count_in_parts};
-use crate::runtime::host::GRAIN;
+use crate::runtime::host::{GRAIN, map_with_state};
 use crate::runtime::job::HostJob;
 use crate::types::{Type, with_type};
 
@@ -44,16 +43,13 @@ fn collect(arguments: &Arguments<'_>, outputs: Outputs<'_>) {
     let task_range = |task: usize| task * task_len..len.min((task + 1) * task_len);
     let lens = (0..len.div_ceil(task_len)).map(|task| task_range(task).len());
     let start = || (Functions::new(arguments), Vec::new());
-    outputs.split(lens).into_par_iter().enumerate().for_each_init(
-        start,
-        |(functions, items), (task, mut outputs)| {
-            for block in blocks(task_range(task)) {
-                items.resize(block.len() * arguments.item_bytes(), 0);
-                functions.load_block(block.clone(), outputs.replaced(), items);
-                functions.store(block.start, items, &[], &mut outputs);
-            }
-        },
-    );
+    map_with_state(outputs.split(lens), start, |(functions, items), task, mut outputs| {
+        for block in blocks(task_range(task)) {
+            items.resize(block.len() * arguments.item_bytes(), 0);
+            functions.load_block(block.clone(), outputs.replaced(), items);
+            functions.store(block.start, items, &[], &mut outputs);
+        }
+    });
 }
 
 /// Stores the kept items, and returns their number. The first pass counts the items that each chunk
@@ -61,15 +57,14 @@ fn collect(arguments: &Arguments<'_>, outputs: Outputs<'_>) {
 fn select(arguments: &Arguments<'_>, outputs: Outputs<'_>) -> usize {
     let len = arguments.len;
     let start = || Functions::new(arguments);
-    let count_kept = |functions: &mut Functions<'_>, chunk| {
+    let count_kept = |functions: &mut Functions<'_>, chunk, _| {
         blocks(chunk_range(chunk, len))
             .map(|block| functions.kept_items(block).len() / arguments.item_bytes())
             .sum()
     };
-    let counts: Vec<usize> =
-        (0..len.div_ceil(GRAIN)).into_par_iter().map_init(start, count_kept).collect();
+    let counts: Vec<usize> = map_with_state(0..len.div_ceil(GRAIN), start, count_kept);
     let parts = outputs.split(counts.iter().copied());
-    parts.into_par_iter().enumerate().for_each_init(start, |functions, (chunk, mut outputs)| {
+    map_with_state(parts, start, |functions, chunk, mut outputs| {
         for block in blocks(chunk_range(chunk, len)) {
             let kept = functions.kept_items(block);
             // A selection's `store` does not read its index.
@@ -108,10 +103,8 @@ pub(crate) fn combine_numbers(
 ) -> Vec<u64> {
     let (len, stride) = (left.len(), size_of::<u64>());
     let values = Values { host_values, inputs: Vec::new(), lanes: len, fault_flags: None };
-    let [left, right] =
-        [left, right].map(|words| Strided { bytes: bytemuck::cast_slice(words), stride });
     let mut evaluator = Evaluator::new(&values, function);
-    evaluator.run(Block { len, left, right, ..Block::default() });
+    evaluator.run(Block::of_pairs(len, [left, right].map(bytemuck::cast_slice), stride));
     let mut results = vec![0; len];
     evaluator.write(0, bytemuck::cast_slice_mut(&mut results), stride);
     results

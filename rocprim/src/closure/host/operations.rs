@@ -355,7 +355,8 @@ fn float_binary<T: Widening>(op: Binary, a: &Column, b: &Column, result: Target<
 
 /// The lesser of two floats, with -0 below +0. Rust's `min` may return either zero. This function
 /// has no branch, so the compiler can vectorise it.
-fn minimum<F: num_traits::Float>(a: F, b: F) -> F {
+#[inline]
+pub(super) fn minimum<F: num_traits::Float>(a: F, b: F) -> F {
     let is_lesser_zero = (a == b) & a.is_sign_negative();
     if (a < b) | b.is_nan() | is_lesser_zero { a } else { b }
 }

@@ -2,13 +2,14 @@
 //!
 //! Each round combines the neighbouring pairs of every range in one run of the operator, so short
 //! ranges share the cost of the interpreter. The fields that are sums of floats are added apart, in
-//! `f64`.
+//! `f64`. If all the other fields are plain, `plain.rs` folds them, and the operator is never run.
 
 use std::mem;
 use std::ops::Range;
 
-use super::evaluator::{Block, Evaluator, LANES, Strided, Values};
+use super::evaluator::{Block, Evaluator, LANES, Values};
 use super::float_sums;
+use super::plain::PlainField;
 use crate::closure::program::{FloatSum, Function, OperatorFacts};
 
 /// An accumulator for each of some ranges.
@@ -19,11 +20,17 @@ pub(super) struct Totals {
     float_sums: Vec<f64>,
 }
 
+/// One field's sums, where each accumulator has `count` float sums.
+fn every_nth(sums: &mut [f64], field: usize, count: usize) -> impl Iterator<Item = &mut f64> {
+    sums.iter_mut().skip(field).step_by(count)
+}
+
 /// One thread's evaluator of an operator, with the operator's constants.
 pub(super) struct Folder<'a> {
     size: usize,
     float_sums: &'a [FloatSum],
-    has_only_float_sums: bool,
+    /// The other fields, if they are all plain.
+    plain_fields: Option<Vec<PlainField>>,
     start: Vec<u8>,
     identity: Vec<u8>,
     combine: Evaluator<'a>,
@@ -37,10 +44,12 @@ impl<'a> Folder<'a> {
         [start, identity, combine]: [&'a Function; 3],
     ) -> Self {
         let constant = |function| Evaluator::new(values, function).constant(size);
+        let is_float_sum = |offset| operator.float_sums.iter().any(|sum| sum.offset == offset);
+        let others = combine.writes.iter().filter(|write| !is_float_sum(write.offset as usize));
         Self {
             size,
             float_sums: &operator.float_sums,
-            has_only_float_sums: operator.float_sums.len() == combine.writes.len(),
+            plain_fields: others.map(|write| PlainField::of(combine, write)).collect(),
             start: constant(start),
             identity: constant(identity),
             combine: Evaluator::new(values, combine),
@@ -52,12 +61,15 @@ impl<'a> Folder<'a> {
         let size = self.size;
         let mut totals =
             Totals { bytes: self.identity.repeat(ranges.len()), float_sums: Vec::new() };
-        if !self.has_only_float_sums {
-            self.fold_by_pairs(accumulators, ranges, &mut totals.bytes);
+        match &self.plain_fields {
+            Some(fields) => fields
+                .iter()
+                .for_each(|field| field.fold_into((accumulators, size), ranges, &mut totals.bytes)),
+            None => self.fold_by_pairs(accumulators, ranges, &mut totals.bytes),
         }
         totals.float_sums = vec![0.0; ranges.len() * self.float_sums.len()];
         for (number, &field) in self.float_sums.iter().enumerate() {
-            let sums = totals.float_sums.iter_mut().skip(number).step_by(self.float_sums.len());
+            let sums = every_nth(&mut totals.float_sums, number, self.float_sums.len());
             float_sums::sum_each(field, (accumulators, size), sums.zip(ranges));
         }
         self.round_float_sums(&mut totals);
@@ -80,27 +92,16 @@ impl<'a> Folder<'a> {
     /// Replaces each total by `combine(start, total)`.
     pub(super) fn combine_start_into(&mut self, totals: &mut Totals) {
         let size = self.size;
-        if !self.has_only_float_sums {
+        if !self.plain_fields.as_ref().is_some_and(Vec::is_empty) {
             let starts = self.start.repeat(LANES.min(totals.bytes.len() / size));
             for block in totals.bytes.chunks_mut(LANES * size) {
-                let [left, right] =
-                    [&starts[..], block].map(|bytes| Strided { bytes, stride: size });
-                self.combine.run(Block {
-                    len: block.len() / size,
-                    left,
-                    right,
-                    ..Block::default()
-                });
+                self.combine.run(Block::of_pairs(block.len() / size, [&starts, block], size));
                 self.combine.write(0, block, size);
             }
         }
         for (number, &field) in self.float_sums.iter().enumerate() {
             let start = float_sums::sum(field, &self.start, size);
-            totals
-                .float_sums
-                .iter_mut()
-                .skip(number)
-                .step_by(self.float_sums.len())
+            every_nth(&mut totals.float_sums, number, self.float_sums.len())
                 .for_each(|sum| *sum += start);
         }
         self.round_float_sums(totals);
@@ -108,8 +109,8 @@ impl<'a> Folder<'a> {
 
     fn round_float_sums(&self, totals: &mut Totals) {
         for (number, &field) in self.float_sums.iter().enumerate() {
-            let sums = totals.float_sums.iter().skip(number).step_by(self.float_sums.len());
-            for (total, &sum) in totals.bytes.chunks_exact_mut(self.size).zip(sums) {
+            let sums = every_nth(&mut totals.float_sums, number, self.float_sums.len());
+            for (total, &mut sum) in totals.bytes.chunks_exact_mut(self.size).zip(sums) {
                 float_sums::write(field, total, sum);
             }
         }
@@ -143,14 +144,11 @@ impl<'a> Folder<'a> {
             for (pairs, results) in
                 pairs.chunks(2 * LANES * size).zip(next.chunks_mut(LANES * size))
             {
-                let [left, right] =
-                    [pairs, &pairs[size..]].map(|bytes| Strided { bytes, stride: 2 * size });
-                self.combine.run(Block {
-                    len: results.len() / size,
-                    left,
-                    right,
-                    ..Block::default()
-                });
+                self.combine.run(Block::of_pairs(
+                    results.len() / size,
+                    [pairs, &pairs[size..]],
+                    2 * size,
+                ));
                 self.combine.write(0, results, size);
             }
             combined = Some(next);

@@ -3,14 +3,12 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::blocks;
 use super::evaluator::{Arguments, LANES};
 use super::items::{Functions, Outputs};
 use super::ranges::{Folder, Totals};
 use crate::closure::program::Program;
-use crate::runtime::host::GRAIN;
+use crate::runtime::host::{GRAIN, map_with_state};
 use crate::segments::host::Ranges;
 
 /// The segments of a call, divided among the chunks.
@@ -81,16 +79,15 @@ impl<'a> Reducer<'a> {
 pub(super) fn reduce(arguments: &Arguments<'_>, outputs: Outputs<'_>) {
     let chunked = ChunkedSegments::of(arguments);
     let ranges = chunked.ranges;
-    let tail_of = |reducer: &mut Reducer<'_>, chunk: usize| {
+    let tail_of = |reducer: &mut Reducer<'_>, chunk: usize, _| {
         let (next, end) = (chunked.ending_in(chunk).end, (chunk + 1) * GRAIN);
         let begin = if next < ranges.count() { ranges.get(next).start } else { end };
         let tail = begin.clamp(chunk * GRAIN, end)..end;
         reducer.fold(vec![tail])
     };
-    let earlier_chunks = (0..chunked.chunk_count - 1).into_par_iter();
-    let tails: Vec<Totals> = earlier_chunks.map_init(|| Reducer::new(arguments), tail_of).collect();
+    let tails = map_with_state(0..chunked.chunk_count - 1, || Reducer::new(arguments), tail_of);
 
-    let finish = |reducer: &mut Reducer<'_>, (chunk, mut outputs): (usize, Outputs<'_>)| {
+    let finish = |reducer: &mut Reducer<'_>, _, (chunk, mut outputs): (usize, Outputs<'_>)| {
         let (segments, chunk_begin) = (chunked.ending_in(chunk), chunk * GRAIN);
         let part_in_chunk = |range: Range<usize>| range.start.max(chunk_begin)..range.end;
         let parts = segments.clone().map(|segment| part_in_chunk(ranges.get(segment)));
@@ -102,8 +99,9 @@ pub(super) fn reduce(arguments: &Arguments<'_>, outputs: Outputs<'_>) {
         reducer.folder.combine_start_into(&mut totals);
         store_results(&mut reducer.functions, (ranges, segments), &totals.bytes, &mut outputs);
     };
-    let counts = (0..chunked.chunk_count).map(|chunk| chunked.ending_in(chunk).len());
-    let parts = outputs.split(counts).into_par_iter().enumerate();
-    let with_results = parts.filter(|&(chunk, _)| !chunked.ending_in(chunk).is_empty());
-    with_results.for_each_init(|| Reducer::new(arguments), finish);
+    let with_results =
+        (0..chunked.chunk_count).filter(|&chunk| !chunked.ending_in(chunk).is_empty());
+    let chunks: Vec<usize> = with_results.collect();
+    let parts = outputs.split(chunks.iter().map(|&chunk| chunked.ending_in(chunk).len()));
+    map_with_state(chunks.into_iter().zip(parts), || Reducer::new(arguments), finish);
 }

@@ -4,16 +4,14 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use super::evaluator::{Arguments, Block, LANES, Strided};
+use super::evaluator::{Arguments, Block, LANES};
 use super::float_sums::{self, Tail};
 use super::items::{Functions, Outputs};
 use super::{blocks, chunk_range};
 use crate::Result;
 use crate::closure::job::ScanForm;
 use crate::closure::program::FloatSum;
-use crate::runtime::host::GRAIN;
+use crate::runtime::host::{GRAIN, map_with_state};
 use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
 
@@ -39,9 +37,8 @@ impl Items {
         let stride = step * self.size;
         for start in (first..len).step_by(step * LANES) {
             let lanes = (len - start).div_ceil(step).min(LANES);
-            let [left, right] = [start - distance, start]
-                .map(|i| Strided { bytes: &self.bytes[i * self.size..], stride });
-            functions.combine.run(Block { len: lanes, left, right, ..Block::default() });
+            let operands = [start - distance, start].map(|i| &self.bytes[i * self.size..]);
+            functions.combine.run(Block::of_pairs(lanes, operands, stride));
             let is_written = |lane: usize| !self.is_complete[start + lane * step];
             functions.combine.write_where(
                 0,
@@ -163,10 +160,10 @@ impl<'a> Chunks<'a> {
             size,
             is_complete: vec![true; self.count()],
         };
-        let later =
-            items.bytes.par_chunks_mut(size).zip(&mut items.is_complete).enumerate().skip(1);
+        let later = items.bytes.chunks_mut(size).zip(&mut items.is_complete).enumerate().skip(1);
         let fold_chunk_before =
             |functions: &mut Functions<'_>,
+             _,
              (chunk, (carry, is_complete)): (usize, (&mut [u8], &mut bool))| {
                 let start = chunk * GRAIN;
                 if self.segments_in(start..start).next().is_none() {
@@ -183,10 +180,8 @@ impl<'a> Chunks<'a> {
                 }
                 tails
             };
-        let tails: Vec<Tail> = later
-            .map_init(|| Functions::new(self.arguments), fold_chunk_before)
-            .flatten_iter()
-            .collect();
+        let tails =
+            map_with_state(later, || Functions::new(self.arguments), fold_chunk_before).concat();
         items.scan(&mut Functions::new(self.arguments));
 
         let mut float_sums = vec![-0.0; self.float_sums().len()];
@@ -235,9 +230,10 @@ impl<'a> Chunks<'a> {
         self.mirror_items(&mut counts, 1);
         let mut parts = outputs.split(counts.into_iter());
         self.mirror_items(&mut parts, 1);
-        parts.into_par_iter().enumerate().for_each_init(
+        map_with_state(
+            parts,
             || Functions::new(self.arguments),
-            |functions, (chunk, outputs)| {
+            |functions, chunk, outputs| {
                 let items = self.scanned(functions, chunk, &carries);
                 work(functions, chunk, items, outputs);
             },

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::evaluator::{Arguments, Block, Strided};
 use super::items::Functions;
 use crate::closure::job::Sorted;
-use crate::runtime::host::GRAIN;
+use crate::runtime::host::{GRAIN, map_with_state};
 use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
 use crate::sort::host::write_indices;
@@ -28,9 +28,13 @@ const MERGES_AT_ONCE: usize = 1 << 16;
 fn load_all<W: Pod>(arguments: &Arguments<'_>, len: usize) -> Result<Vec<W>> {
     let size = arguments.item_bytes();
     let mut words = zeroed_vec(len * size / size_of::<W>())?;
-    cast_slice_mut::<W, u8>(&mut words).par_chunks_mut(GRAIN * size).enumerate().for_each_init(
+    let chunks = cast_slice_mut::<W, u8>(&mut words).chunks_mut(GRAIN * size);
+    map_with_state(
+        chunks,
         || Functions::new(arguments),
-        |functions, (chunk, items)| functions.load(super::chunk_range(chunk, len), items),
+        |functions, chunk, items| {
+            functions.load(super::chunk_range(chunk, len), items);
+        },
     );
     Ok(words)
 }

@@ -3,15 +3,13 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::blocks;
 use super::evaluator::{Arguments, Block, Evaluator, LANES, Strided};
 use super::items::{Functions, Outputs};
 use super::ranges::Folder;
 use super::reduce::{ChunkedSegments, store_results};
 use crate::closure::program::Stage;
-use crate::runtime::host::with_word;
+use crate::runtime::host::{map_with_state, with_word};
 
 /// One thread's evaluators for a stage.
 struct StageRunner<'a> {
@@ -108,8 +106,8 @@ pub(super) fn run(arguments: &Arguments<'_>, is_reduction: bool, outputs: Output
     let output_count = |segments: &Range<usize>| {
         if is_reduction { segments.len() } else { indices_of(segments.clone()).len() }
     };
-    let parts = outputs.split(tasks.iter().map(output_count)).into_par_iter().zip(tasks);
-    parts.for_each_init(start, |(functions, stages, items), (mut outputs, segments)| {
+    let parts = outputs.split(tasks.iter().map(output_count)).into_iter().zip(tasks);
+    map_with_state(parts, start, |(functions, stages, items), _, (mut outputs, segments)| {
         let indices = indices_of(segments.clone());
         let first = indices.start;
         let within_items = |segment| indices_of(segment..segment + 1);

@@ -81,13 +81,7 @@ impl<'a> Chain<'a> {
         let layout = ItemLayout::of_nodes(&self.graph, &self.item);
         if let Some(functions) = self.fuse_totals(&passes, None)? {
             let store = outputs.writes(&self.graph.read(Place::Left, &layout.fields));
-            let work = Work::Totals { is_reduction: false };
-            return self.run(
-                Functions { store, ..functions },
-                outputs.buffers,
-                self.segments,
-                work,
-            );
+            return self.run_totals(Functions { store, ..functions }, outputs, false);
         }
         let last_scan =
             passes.pop_if(|&mut last| matches!(self.passes[last].kind, PassKind::Scan(_)));
@@ -153,16 +147,19 @@ impl<'a> Chain<'a> {
         self.checked_segments()?;
         let (passes, store) = (self.passes_needed_by(&fold.load), outputs.writes(&self.item));
         if let Some(functions) = self.fuse_totals(&passes, Some(fold))? {
-            let work = Work::Totals { is_reduction: true };
-            return self.run(
-                Functions { store, ..functions },
-                outputs.buffers,
-                self.segments,
-                work,
-            );
+            return self.run_totals(Functions { store, ..functions }, outputs, true);
         }
         let _results = self.run_passes(&passes, &fold.load)?;
         self.run(fold.functions(store, Vec::new()), outputs.buffers, self.segments, Work::Reduce)
+    }
+
+    fn run_totals(
+        &self,
+        functions: Functions,
+        outputs: Outputs<'_>,
+        is_reduction: bool,
+    ) -> Result<()> {
+        self.run(functions, outputs.buffers, self.segments, Work::Totals { is_reduction })
     }
 
     /// The functions that load the chain's item in this layout, and then make the writes `store`.

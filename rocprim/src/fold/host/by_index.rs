@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
+use rayon::slice::ParallelSliceMut;
+
 use super::operators::{Fold, with_fold};
 use crate::fold::job::ReduceByIndexJob;
-use crate::runtime::host::{Elements, GRAIN, Parts, for_each_block_of_indices, for_each_index};
+use crate::runtime::host::{
+    Elements, GRAIN, Parts, for_each_block_of_targets, for_each_index, update_from,
+};
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::{Numbers, Span, zeroed_vec};
 use crate::types::{Type, with_type};
@@ -17,43 +21,17 @@ const LEAST_ELEMENTS_PER_BIN: usize = 8;
 /// Past this many bins for each index, a scatter visits only the bins that an index names.
 const SPARSE_BINS_PER_INDEX: usize = 8;
 
-/// The bins below `bin_count` that some index names, in ascending order.
-fn named_bins(indices: Numbers<'_>, bin_count: usize) -> Result<Vec<u32>> {
-    let (mut bins, mut count) = (zeroed_vec(indices.len)?, 0);
-    for_each_index(indices, |_, bin| {
-        if bin < bin_count {
-            bins[count] = bin as u32;
-            count += 1;
-        }
-    });
-    bins.truncate(count);
-    bins.sort_unstable();
-    bins.dedup();
-    Ok(bins)
-}
-
-/// Folds the elements at `positions` into their totals. `slot_of` gives the number of a bin's total. An
-/// element is ignored if that number is past the last total.
+/// Folds the elements at `positions` into the totals of `bins`. The elements of other bins are ignored.
 fn fold_into<F: Fold>(
     (fold, ty): (F, Type),
     (indices, input): (Numbers<'_>, Span<'_>),
-    positions: Range<usize>,
-    slot_of: impl Fn(usize) -> usize,
+    (positions, bins): (Range<usize>, Range<usize>),
     totals: &mut [F::Total],
 ) {
-    let mut wanted = Vec::new();
-    for_each_block_of_indices(indices, positions, &mut |first, bins| {
-        // The elements that have a total are listed first, with no branch for the CPU to mispredict.
-        wanted.resize(bins.len(), (0, 0));
-        let mut count = 0;
-        for (&bin, position) in bins.iter().zip(first..) {
-            let slot = slot_of(bin);
-            wanted[count] = (slot, position);
-            count += usize::from(slot < totals.len());
-        }
+    for_each_block_of_targets(indices, positions, bins, &mut |moves| {
         with_type!(ty, T => {
             let input = input.host::<T>();
-            for &(slot, position) in &wanted[..count] {
+            for &(position, slot) in moves {
                 totals[slot] = fold.join(totals[slot], fold.load(input[position]));
             }
         });
@@ -73,19 +51,11 @@ fn totals_of_all_bins<F: Fold>(
         len.div_ceil(MOST_PARTS).max(GRAIN).max(LEAST_ELEMENTS_PER_BIN * bin_count),
     );
     if !parts.is_shared() {
-        let threads = if len < 4 * GRAIN { 1 } else { rayon::current_num_threads() };
-        let shares = Parts::new(bin_count, bin_count.div_ceil(threads));
-        let shares = if shares.is_shared() { shares } else { Parts::new(bin_count, bin_count) };
         let mut totals = zeroed_vec(bin_count)?;
+        let shares = Parts::of_targets(bin_count, size_of::<F::Total>(), len);
         shares.for_each(&mut totals[..], |bins, totals| {
             totals.fill(fold.empty());
-            fold_into(
-                (fold, ty),
-                (indices, input),
-                0..len,
-                |bin| bin.wrapping_sub(bins.start),
-                totals,
-            );
+            fold_into((fold, ty), (indices, input), (0..len, bins), totals);
         });
         return Ok(totals);
     }
@@ -97,7 +67,7 @@ fn totals_of_all_bins<F: Fold>(
         &mut sets[..],
         |positions, totals| {
             totals.fill(fold.empty());
-            fold_into((fold, ty), (indices, input), positions, |bin| bin, &mut totals[..bin_count]);
+            fold_into((fold, ty), (indices, input), (positions, 0..bin_count), totals);
         },
     );
     let mut totals = zeroed_vec(bin_count)?;
@@ -123,28 +93,59 @@ fn store<F: Fold, W: Element>(fold: F, overwrites: bool, total: F::Total, result
     }
 }
 
-fn reduce<F: Fold>(job: ReduceByIndexJob<'_>, fold: F) -> Result<()> {
-    let ReduceByIndexJob { options, indices, input, output, overwrites } = job;
-    let bin_count = output.bytes() / options.output.size;
-    if overwrites || bin_count <= SPARSE_BINS_PER_INDEX * indices.len {
-        let totals = totals_of_all_bins((fold, options.input), (indices, input), bin_count)?;
-        Parts::new(bin_count, GRAIN).for_each(Elements::new(output, options.output.size), |bins, results| {
-            with_type!(options.output, W => for (result, &total) in results.typed::<W>().iter_mut().zip(&totals[bins]) {
-                store(fold, overwrites, total, result);
-            });
-        });
-        return Ok(());
+/// Sorts the rows' numbers by bin, and visits only the bins that an index names.
+fn reduce_sorted_rows<F: Fold>(job: ReduceByIndexJob<'_>, fold: F) -> Result<()> {
+    /// A thread folds this many columns of a bin at a time.
+    const COLUMNS: usize = 256;
+    let ReduceByIndexJob { options, indices, input, output, width, .. } = job;
+    let bin_count = output.bytes() / options.output.size / width;
+    // Each entry has a bin in its high half, and a row in its low half.
+    let mut entries = zeroed_vec::<u64>(indices.len)?;
+    for_each_index(indices, |row, bin| {
+        entries[row] = (bin.min(bin_count) as u64) << 32 | row as u64
+    });
+    if entries.len() < GRAIN {
+        entries.sort_unstable();
+    } else {
+        entries.par_sort_unstable();
     }
-    // Only the bins that an index names get a total.
-    let bins = named_bins(indices, bin_count)?;
-    let slot_of =
-        |bin: usize| bins.binary_search_by_key(&bin, |&named| named as usize).unwrap_or(usize::MAX);
-    let mut totals = zeroed_vec(bins.len())?;
-    totals.fill(fold.empty());
-    fold_into((fold, options.input), (indices, input), 0..indices.len, slot_of, &mut totals);
-    with_type!(options.output, W => {
-        let output = output.host::<W>();
-        bins.iter().zip(totals).for_each(|(&bin, total)| store(fold, overwrites, total, &mut output[bin as usize]));
+    let first_entry_of = |bin: usize| entries.partition_point(|entry| entry >> 32 < bin as u64);
+    let grain = bin_count.div_ceil(options.len.div_ceil(GRAIN).max(1));
+    let output = Elements::new(output, options.output.size * width);
+    Parts::new(bin_count, grain).for_each(output, |bins, output| {
+        let mut totals = [fold.empty(); COLUMNS];
+        let own = &entries[first_entry_of(bins.start)..first_entry_of(bins.end)];
+        for rows in own.chunk_by(|a, b| a >> 32 == b >> 32) {
+            let bin_start = ((rows[0] >> 32) as usize - bins.start) * width;
+            for column in (0..width).step_by(COLUMNS) {
+                let totals = &mut totals[..COLUMNS.min(width - column)];
+                totals.fill(fold.empty());
+                with_type!(options.input, T => for &entry in rows {
+                    let row = &input.host::<T>()[entry as u32 as usize * width + column..];
+                    update_from(totals, row, |total, element| fold.join(total, fold.load(element)));
+                });
+                with_type!(options.output, W => {
+                    let results = &mut bytemuck::cast_slice_mut::<u8, W>(output.bytes)[bin_start + column..];
+                    results.iter_mut().zip(&*totals).for_each(|(result, &total)| store(fold, false, total, result));
+                });
+            }
+        }
+    });
+    Ok(())
+}
+
+fn reduce<F: Fold>(job: ReduceByIndexJob<'_>, fold: F) -> Result<()> {
+    let bin_count = job.output.bytes() / job.options.output.size;
+    let is_sparse = !job.overwrites && bin_count > SPARSE_BINS_PER_INDEX * job.indices.len;
+    if job.width != 1 || is_sparse {
+        return reduce_sorted_rows(job, fold);
+    }
+    let ReduceByIndexJob { options, indices, input, output, overwrites, .. } = job;
+    let totals = totals_of_all_bins((fold, options.input), (indices, input), bin_count)?;
+    Parts::new(bin_count, GRAIN).for_each(Elements::new(output, options.output.size), |bins, results| {
+        with_type!(options.output, W => for (result, &total) in results.typed::<W>().iter_mut().zip(&totals[bins]) {
+            store(fold, overwrites, total, result);
+        });
     });
     Ok(())
 }

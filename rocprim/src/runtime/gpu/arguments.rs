@@ -5,6 +5,10 @@ use std::ptr;
 
 use rocprim_sys as sys;
 
+use super::GpuStream;
+use crate::Result;
+use crate::runtime::backend::BackendStream;
+use crate::runtime::mailbox::Alarm;
 use crate::runtime::memory::{Numbers, Payload, Results};
 
 impl From<Numbers<'_>> for sys::rocprim_shim_numbers {
@@ -40,10 +44,22 @@ pub(crate) fn placeholder(n: usize, align: usize) -> *mut c_void {
     ptr::without_provenance_mut((n + 1) * 4096 + align)
 }
 
-/// The result of a shim function that searches for a first position and finds none. A dry run does
-/// not write the result, so initialise the result to this value.
-pub(crate) const NOT_FOUND: usize = usize::MAX;
-
-pub(crate) fn found(first: usize) -> Option<usize> {
-    (first != NOT_FOUND).then_some(first)
+/// Runs a check of the data, by calling `check` with the way in which the shim is to answer. With an
+/// alarm, the check only raises the alarm, and this function returns `None`. Otherwise the check waits,
+/// and this function returns the position of the first bad element.
+pub(crate) fn first_bad(
+    gpu: &GpuStream,
+    alarm: Option<Alarm<'_>>,
+    check: impl FnOnce(sys::rocprim_shim_verdict) -> Result<()>,
+) -> Result<Option<usize>> {
+    // A dry run does not write the position.
+    let mut position = usize::MAX;
+    let mut verdict =
+        sys::rocprim_shim_verdict { alarm: Alarm::to_shim(alarm), first: ptr::null_mut() };
+    if alarm.is_none() {
+        gpu.check_not_capturing()?;
+        verdict.first = &mut position;
+    }
+    check(verdict)?;
+    Ok(Some(position).filter(|&position| position != usize::MAX))
 }

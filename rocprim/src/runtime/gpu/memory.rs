@@ -9,8 +9,23 @@ use super::GpuStream;
 use super::status::check;
 use crate::runtime::allocator::Fit;
 use crate::runtime::backend::StreamMemory;
-use crate::runtime::memory::{Block, Span, SpanMut};
+use crate::runtime::memory::{Block, Destination, Span, SpanMut};
 use crate::{Error, Result};
+
+impl GpuStream {
+    /// Queues a copy by a kernel, which is quicker than a copy engine for a few KiB.
+    ///
+    /// # Safety
+    /// `from` belongs to this stream, which is not under capture. `to` is pinned memory with room for
+    /// `from`. Nothing reads or writes that memory until the stream has finished the copy.
+    pub(crate) unsafe fn start_short_download(&self, from: Span<'_>, to: *mut u8) -> Result<()> {
+        let (queue, direction) = (self.raw().queue, sys::ROCPRIM_SHIM_DEVICE_TO_PINNED);
+        // SAFETY: the shim has the same contract as this function.
+        check(unsafe {
+            sys::rocprim_shim_copy(queue, to.cast(), from.address(), from.bytes(), direction)
+        })
+    }
+}
 
 impl StreamMemory for GpuStream {
     fn allocate(&self, layout: Layout) -> Result<Block> {
@@ -69,18 +84,12 @@ impl StreamMemory for GpuStream {
         })
     }
 
-    unsafe fn start_download(&self, from: Span<'_>, to: &mut [u8]) -> Result<()> {
+    unsafe fn start_download(&self, from: Span<'_>, to: Destination<'_>) -> Result<()> {
         let (queue, direction) = (self.raw().outside_capture()?, sys::ROCPRIM_SHIM_DEVICE_TO_HOST);
         // SAFETY: the caller guarantees that the sizes are equal and that `to` outlives the copy.
         // `from` belongs to this stream.
         check(unsafe {
-            sys::rocprim_shim_copy(
-                queue,
-                to.as_mut_ptr().cast(),
-                from.address(),
-                to.len(),
-                direction,
-            )
+            sys::rocprim_shim_copy(queue, to.address(), from.address(), from.bytes(), direction)
         })
     }
 

@@ -12,7 +12,7 @@ mod status;
 mod stream;
 mod thresholds;
 
-pub(crate) use arguments::{NOT_FOUND, found, placeholder, pointer_or_null};
+pub(crate) use arguments::{first_bad, placeholder, pointer_or_null};
 pub(crate) use build::{Build, builds};
 pub(crate) use device::{best_index, count, describe, index_of, open};
 pub(crate) use status::check;

@@ -4,8 +4,11 @@
 use std::ops::Range;
 
 use super::parts::{LONG_GRAIN, Parts, Split};
-use crate::runtime::memory::{Numbers, Results, SpanMut};
+use crate::runtime::memory::{Destination, Numbers, Results, SpanMut};
 use crate::types::{Number, with_type};
+
+/// The indices that are widened at a time.
+const BLOCK_LEN: usize = 256;
 
 /// Evaluates `$body` with `$W` naming the unsigned type of `$size` bytes.
 macro_rules! with_word {
@@ -97,8 +100,12 @@ impl<'a> Elements<'a> {
 
 /// `copy_from_slice`, on several threads if the slices are long.
 pub(crate) fn copy_bytes(from: &[u8], to: &mut [u8]) {
-    Parts::new(from.len(), 4 * LONG_GRAIN)
-        .for_each(to, |range, to| to.copy_from_slice(&from[range]));
+    copy_to_destination(from, Destination::of(to));
+}
+
+pub(super) fn copy_to_destination(from: &[u8], to: Destination<'_>) {
+    assert_eq!(from.len(), to.len());
+    Parts::new(from.len(), 4 * LONG_GRAIN).for_each(to, |range, to| to.write(&from[range]));
 }
 
 /// Fills `to` with copies of `value`, which must not be empty.
@@ -122,7 +129,6 @@ pub(crate) fn for_each_block_of_indices(
     positions: Range<usize>,
     visit: &mut dyn FnMut(usize, &[usize]),
 ) {
-    const BLOCK_LEN: usize = 256;
     let mut block = [0; BLOCK_LEN];
     for first in positions.clone().step_by(BLOCK_LEN) {
         let block = &mut block[..BLOCK_LEN.min(positions.end - first)];
@@ -137,5 +143,26 @@ pub(crate) fn for_each_block_of_indices(
 pub(crate) fn for_each_index(indices: Numbers<'_>, mut visit: impl FnMut(usize, usize)) {
     for_each_block_of_indices(indices, 0..indices.len, &mut |first, block| {
         block.iter().zip(first..).for_each(|(&index, position)| visit(position, index));
+    });
+}
+
+/// Calls `visit` for consecutive blocks of the indices at `positions`, with only the indices that are within
+/// `targets`. Each of those is given as its position, and its distance from the first target.
+pub(crate) fn for_each_block_of_targets(
+    indices: Numbers<'_>,
+    positions: Range<usize>,
+    targets: Range<usize>,
+    visit: &mut dyn FnMut(&[(usize, usize)]),
+) {
+    let mut moves = [(0, 0); BLOCK_LEN];
+    for_each_block_of_indices(indices, positions, &mut |first, block| {
+        // There is no branch for the CPU to mispredict.
+        let mut count = 0;
+        for (&index, position) in block.iter().zip(first..) {
+            let target = index.wrapping_sub(targets.start);
+            moves[count % BLOCK_LEN] = (position, target);
+            count += usize::from(target < targets.len());
+        }
+        visit(&moves[..count]);
     });
 }

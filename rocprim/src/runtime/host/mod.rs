@@ -1,7 +1,9 @@
-//! The host back end. Each call finishes its work before it returns. The back end holds no lock, so
-//! it can be called from inside rayon.
+//! The host back end. Each call finishes its work before it returns. The back end never waits for
+//! a lock that is held across other work, so it can be called from inside rayon.
 
 mod bits;
+mod cache;
+mod crew;
 mod elements;
 mod parts;
 mod vectors;
@@ -12,24 +14,40 @@ use std::ffi::c_void;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+
+use self::cache::Cache;
+use self::elements::copy_to_destination;
 use super::backend::{
     BackendDevice, BackendEvent, BackendStream, Description, ForeignStream, StreamMemory,
 };
-use super::memory::{Block, Span, SpanMut};
+use super::memory::{Block, Destination, Span, SpanMut};
+use super::settings::read_switch;
 use crate::{Backend, Device, Error, Result};
 
 pub(crate) use bits::{WORD_BITS, packed, set_bits};
 pub(crate) use elements::{
-    Elements, copy_bytes, for_each_block_of_indices, for_each_index, repeat_bytes, with_size,
-    with_word,
+    Elements, copy_bytes, for_each_block_of_indices, for_each_block_of_targets, for_each_index,
+    repeat_bytes, with_size, with_word,
 };
-pub(crate) use parts::{GRAIN, LONG_GRAIN, Parts, SHORT_GRAIN, Split};
+pub(crate) use parts::{GRAIN, LONG_GRAIN, Parts, SHORT_GRAIN, Split, map_with_state};
 pub(crate) use vectors::{
     first_pair_where, first_where, fold_in_lanes, update_from, vectorised, with_best_instructions,
 };
 
-/// The host device. The type has no state, so it also serves as each of the host's streams.
+/// The host device.
 pub(crate) struct Host;
+
+struct HostStream {
+    /// `None` if the user has turned caches off.
+    cache: Option<Mutex<Cache>>,
+}
+
+impl HostStream {
+    fn with_cache<R>(&self, action: impl FnOnce(&mut Cache) -> R) -> Option<R> {
+        self.cache.as_ref().map(|cache| action(&mut cache.lock()))
+    }
+}
 
 impl BackendDevice for Host {
     fn description(&self) -> &Description {
@@ -51,12 +69,15 @@ impl BackendDevice for Host {
     ) -> Result<Box<dyn BackendStream>> {
         match foreign {
             Some(_) => Err(Error::InvalidArgument("a raw stream needs a GPU, not the host".into())),
-            None => Ok(Box::new(Self)),
+            None => {
+                let has_cache = read_switch("ROCPRIM_MEMORY_CACHE", true)?;
+                Ok(Box::new(HostStream { cache: has_cache.then(|| Cache::new().into()) }))
+            }
         }
     }
 
     fn allocate_pinned(&self, layout: Layout) -> Result<Block> {
-        self.allocate(layout)
+        Block::zeroed_on_heap(layout)
     }
 }
 
@@ -75,7 +96,7 @@ impl BackendEvent for Instant {
     }
 }
 
-impl BackendStream for Host {
+impl BackendStream for HostStream {
     fn as_raw(&self) -> *mut c_void {
         std::ptr::null_mut()
     }
@@ -93,9 +114,36 @@ impl BackendStream for Host {
     }
 }
 
-impl StreamMemory for Host {
+impl StreamMemory for HostStream {
     fn allocate(&self, layout: Layout) -> Result<Block> {
-        Block::zeroed_on_heap(layout)
+        if Cache::takes(layout.size())
+            && let Some(Some(block)) = self.with_cache(|cache| cache.take(layout))
+        {
+            return Ok(block);
+        }
+        Block::zeroed_on_heap(layout).or_else(|_| {
+            self.trim()?;
+            Block::zeroed_on_heap(layout)
+        })
+    }
+
+    fn release(&self, block: Block) {
+        if Cache::takes(block.bytes) {
+            self.with_cache(|cache| cache.put(block));
+        }
+    }
+
+    fn cached_bytes(&self) -> usize {
+        self.with_cache(|cache| cache.bytes()).unwrap_or(0)
+    }
+
+    fn set_cache_limit(&self, bytes: usize) {
+        self.with_cache(|cache| cache.set_limit(bytes));
+    }
+
+    fn trim(&self) -> Result<()> {
+        self.with_cache(|cache| cache.shrink_to(0));
+        Ok(())
     }
 
     unsafe fn start_upload(&self, from: &[u8], to: SpanMut<'_>) -> Result<()> {
@@ -103,8 +151,8 @@ impl StreamMemory for Host {
         Ok(())
     }
 
-    unsafe fn start_download(&self, from: Span<'_>, to: &mut [u8]) -> Result<()> {
-        copy_bytes(from.host(), to);
+    unsafe fn start_download(&self, from: Span<'_>, to: Destination<'_>) -> Result<()> {
+        copy_to_destination(from.host(), to);
         Ok(())
     }
 

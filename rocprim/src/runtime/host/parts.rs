@@ -1,16 +1,34 @@
-//! Sharing the host's work among rayon's threads.
+//! Sharing the host's work among threads.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use parking_lot::Mutex;
+
+use super::crew::Crew;
 
 /// The elements in a part, for work that takes about a nanosecond for each element.
-pub(crate) const GRAIN: usize = 1 << 14;
+pub(crate) const GRAIN: usize = 1 << 13;
 /// The same, for work that runs at the speed of a copy.
-pub(crate) const LONG_GRAIN: usize = 1 << 16;
+pub(crate) const LONG_GRAIN: usize = 1 << 15;
 /// The same, for work that takes tens of nanoseconds for each element.
 pub(crate) const SHORT_GRAIN: usize = 1 << 10;
-/// Waking the pool takes about as long as two parts do. So fewer parts than this stay on the calling thread.
-const LEAST_SHARED_PARTS: usize = 4;
+/// Where parts are many, each thread of the crew starts with this many tasks. A thread that finishes early can
+/// then take over some of another thread's work.
+const TASKS_PER_THREAD: usize = 8;
+const LEAST_PARTS_PER_TASK: usize = 4;
+/// The tasks of [`map_with_state`] over which the cost of a state is spread, if there are enough tasks.
+const TASKS_PER_STATE: usize = 16;
+/// Random writes to this many bytes stay in one core's cache.
+const CACHED_BYTES: usize = 1 << 20;
+
+/// Some consecutive parts, and their data until a thread takes it. Each task has its own cache lines.
+#[repr(align(128))]
+struct Task<S> {
+    parts: Range<usize>,
+    is_taken: AtomicBool,
+    data: Mutex<Option<S>>,
+}
 
 /// Mutable data that can be split in two at an element's index.
 pub(crate) trait Split: Send + Sized {
@@ -55,12 +73,20 @@ impl Parts {
         Self::new(len, grain / (1 + elements / len.max(1)))
     }
 
+    /// Parts of `len` targets of `size` bytes, to which `moves` elements go at random. Each part must read all
+    /// the indices to find its own moves. So there are several parts only where the writes would miss the cache.
+    pub(crate) fn of_targets(len: usize, size: usize, moves: usize) -> Self {
+        let most = if moves < LONG_GRAIN { 1 } else { rayon::current_num_threads() };
+        let to_fit_cache = (len * size).div_ceil(CACHED_BYTES);
+        Self::new(len, len.div_ceil(to_fit_cache.clamp(1, most)))
+    }
+
     pub(crate) fn count(self) -> usize {
         self.len.div_ceil(self.grain)
     }
 
     pub(crate) fn is_shared(self) -> bool {
-        self.count() >= LEAST_SHARED_PARTS
+        self.count() > 1
     }
 
     /// The number of the part that holds `index`.
@@ -87,11 +113,63 @@ impl Parts {
     ) {
         if self.len != 0 {
             let data = data.split(offset_of(self.count())).0;
-            self.visit(0..self.count(), &offset_of, data, &work);
+            match self.is_shared().then(Crew::hire).flatten() {
+                Some(crew) => self.share_in_crew(crew, &offset_of, data, &work),
+                None => self.share_in_rayon(0..self.count(), &offset_of, data, &work),
+            }
         }
     }
 
-    fn visit<S: Split>(
+    fn indices_of(self, part: usize) -> Range<usize> {
+        self.start_of(part)..self.start_of(part + 1)
+    }
+
+    fn share_in_crew<S: Split>(
+        self,
+        crew: Crew,
+        offset_of: &(dyn Fn(usize) -> usize + Sync),
+        data: S,
+        work: &(dyn Fn(Range<usize>, S) + Sync),
+    ) {
+        let take_front = |data: &mut Option<S>, parts: &Range<usize>| {
+            let front;
+            (front, *data) = data.take().split(offset_of(parts.end) - offset_of(parts.start));
+            front
+        };
+        let (count, threads) = (self.count(), crew.size().min(self.count()));
+        let per_thread = (count / threads / LEAST_PARTS_PER_TASK).clamp(1, TASKS_PER_THREAD);
+        let (task_count, mut rest) = (threads * per_thread, Some(data));
+        let task_of = |number: usize| {
+            let parts = number * count / task_count..(number + 1) * count / task_count;
+            Task { data: take_front(&mut rest, &parts).into(), parts, is_taken: false.into() }
+        };
+        let tasks: Vec<Task<S>> = (0..task_count).map(task_of).collect();
+        let untaken = AtomicUsize::new(task_count);
+        crew.run(threads, &|seat| {
+            let (before, from_own) = tasks.split_at(seat * per_thread);
+            let (own, after) = from_own.split_at(per_thread);
+            // Other threads' tasks are taken from the end, which those threads reach last.
+            let others = before.iter().rev().chain(after.iter().rev());
+            for task in
+                own.iter().chain(others).take_while(|_| untaken.load(Ordering::Relaxed) != 0)
+            {
+                if task.is_taken.load(Ordering::Relaxed)
+                    || task.is_taken.swap(true, Ordering::Relaxed)
+                {
+                    continue;
+                }
+                untaken.fetch_sub(1, Ordering::Relaxed);
+                let mut data = task.data.lock().take();
+                for part in task.parts.clone() {
+                    let own =
+                        take_front(&mut data, &(part..part + 1)).expect("a task has its data");
+                    work(self.indices_of(part), own);
+                }
+            }
+        });
+    }
+
+    fn share_in_rayon<S: Split>(
         self,
         parts: Range<usize>,
         offset_of: &(dyn Fn(usize) -> usize + Sync),
@@ -99,18 +177,14 @@ impl Parts {
         work: &(dyn Fn(Range<usize>, S) + Sync),
     ) {
         if parts.len() == 1 {
-            return work(self.start_of(parts.start)..self.start_of(parts.end), data);
+            return work(self.indices_of(parts.start), data);
         }
         let middle = parts.start + parts.len() / 2;
         let (left, right) = data.split(offset_of(middle) - offset_of(parts.start));
-        let first = || self.visit(parts.start..middle, offset_of, left, work);
-        let second = || self.visit(middle..parts.end, offset_of, right, work);
-        if self.is_shared() {
-            rayon::join(first, second);
-        } else {
-            first();
-            second();
-        }
+        rayon::join(
+            || self.share_in_rayon(parts.start..middle, offset_of, left, work),
+            || self.share_in_rayon(middle..parts.end, offset_of, right, work),
+        );
     }
 
     /// The result of `work` for each part's indices, in order.
@@ -141,4 +215,26 @@ impl Parts {
         });
         Some(first.into_inner()).filter(|&first| first != usize::MAX)
     }
+}
+
+/// Calls `work` with each task's number and the task. A thread makes one state by `start` for a group of
+/// consecutive tasks. Returns the results in order.
+pub(crate) fn map_with_state<T: Send, State, R: Send>(
+    tasks: impl IntoIterator<Item = T>,
+    start: impl Fn() -> State + Sync,
+    work: impl Fn(&mut State, usize, T) -> R + Sync,
+) -> Vec<R> {
+    let mut slots: Vec<(Option<T>, Option<R>)> =
+        tasks.into_iter().map(|task| (Some(task), None)).collect();
+    let threads = rayon::current_num_threads();
+    let groups_per_thread =
+        (slots.len() / threads / TASKS_PER_STATE).clamp(1, TASKS_PER_THREAD * LEAST_PARTS_PER_TASK);
+    let groups = Parts::new(slots.len(), slots.len().div_ceil(threads * groups_per_thread));
+    groups.for_each(&mut slots[..], |numbers, slots| {
+        let mut state = start();
+        for (number, (task, result)) in numbers.zip(slots) {
+            *result = task.take().map(|task| work(&mut state, number, task));
+        }
+    });
+    slots.into_iter().filter_map(|(_, result)| result).collect()
 }

@@ -25,7 +25,26 @@ pub(crate) fn layout_of<T>(len: usize) -> Result<Layout> {
 /// Like `vec![0; len]`, but running out of memory is an error.
 pub(crate) fn zeroed_vec<T: Pod>(len: usize) -> Result<Vec<T>> {
     let bytes = len.saturating_mul(size_of::<T>());
-    bytemuck::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory { bytes })
+    let mut zeros =
+        bytemuck::try_zeroed_vec::<T>(len).map_err(|()| Error::OutOfMemory { bytes })?;
+    prefer_huge_pages(zeros.as_mut_ptr().cast(), bytes);
+    Ok(zeros)
+}
+
+/// Asks Linux for huge pages within a long allocation. The first writes to new memory then take far
+/// fewer page faults, which otherwise cost more than the writes do.
+pub(super) fn prefer_huge_pages(address: *mut u8, bytes: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = address.align_offset(HUGE_PAGE);
+    let whole_pages = bytes.saturating_sub(skipped) / HUGE_PAGE;
+    if whole_pages >= 2 {
+        #[cfg(target_os = "linux")]
+        // SAFETY: this advice changes no memory's contents, and no mapping's validity.
+        let _ = unsafe {
+            let first = address.wrapping_add(skipped).cast();
+            rustix::mm::madvise(first, whole_pages * HUGE_PAGE, rustix::mm::Advice::LinuxHugepage)
+        };
+    }
 }
 
 /// The exclusive right to use an allocation. Dropping a block of host memory frees the memory. A
@@ -59,6 +78,7 @@ impl Block {
         let layout = layout.map_err(|_| failed())?;
         // SAFETY: the size is not zero.
         let address = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or_else(failed)?;
+        prefer_huge_pages(address.as_ptr(), layout.size());
         // SAFETY: the block's drop passes `address`, which was allocated with this layout.
         let free = move |address| unsafe { alloc::dealloc(address, layout) };
         Ok(Self::new(address, layout.size(), Some(Box::new(free))))

@@ -2,8 +2,10 @@
 
 use bytemuck::Pod;
 
+use super::block::prefer_huge_pages;
 use super::storage::{Storage, StorageMut};
-use super::{Buffer, DeviceSlice, DeviceVec, staging, zeroed_vec};
+use super::{Buffer, Destination, DeviceSlice, DeviceVec, staging};
+use crate::runtime::mailbox::MAILBOX_BYTES;
 use crate::{Error, Result};
 
 /// The bytes of a slice. Unlike `bytemuck::cast_slice`, this accepts zero-sized elements.
@@ -21,8 +23,12 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
     /// # Errors
     /// [`Error::OutOfMemory`], or [`Error::Runtime`] if queued work failed.
     pub fn to_vec(&self) -> Result<Vec<T>> {
-        let mut host = zeroed_vec(self.len())?;
-        self.copy_to_host(&mut host)?;
+        let (mut host, len, bytes) = (Vec::<T>::new(), self.len(), self.span().bytes());
+        host.try_reserve_exact(len).map_err(|_| Error::OutOfMemory { bytes })?;
+        prefer_huge_pages(host.as_mut_ptr().cast(), bytes);
+        self.download(Destination::of_uninitialised(&mut host.spare_capacity_mut()[..len]))?;
+        // SAFETY: a download that succeeds has written every byte, and any bytes are a valid `T`.
+        unsafe { host.set_len(len) };
         Ok(host)
     }
 
@@ -42,19 +48,27 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
     /// [`Error::LengthMismatch`], or [`Error::Runtime`] if queued work failed.
     pub fn copy_to_host(&self, host: &mut [T]) -> Result<()> {
         Error::check_len(("the host slice", host.len()), ("the buffer", self.len()))?;
-        if staging::suits(self.stream(), size_of_val(host)) {
-            return staging::download(self.view_as()?, bytes_of_mut(host));
-        }
-        self.copy_to_host_unstaged(host)
+        self.download(Destination::of(host))
     }
 
-    pub(super) fn copy_to_host_unstaged(&self, host: &mut [T]) -> Result<()> {
-        assert_eq!(host.len(), self.len());
-        let backend = self.stream().backend();
+    /// Writes every byte of `host`, which must have this buffer's size.
+    fn download(&self, host: Destination<'_>) -> Result<()> {
+        if staging::suits(self.stream(), host.len()) {
+            return staging::download(self.view_as()?, host);
+        }
+        self.download_unstaged(host)
+    }
+
+    pub(super) fn download_unstaged(&self, host: Destination<'_>) -> Result<()> {
+        let (stream, from) = (self.stream(), self.span());
+        assert_eq!(host.len(), from.bytes());
+        let backend = stream.backend();
+        if backend.as_gpu().is_some() && (1..=MAILBOX_BYTES).contains(&host.len()) {
+            return stream.download_through_mailbox(from, host);
+        }
         // SAFETY: the assertion shows that the sizes are equal. `host` stays borrowed until the
         // wait below, which runs even if queuing the copy fails.
-        let queued = unsafe { backend.start_download(self.span(), bytes_of_mut(host)) };
-        let stream = self.stream();
+        let queued = unsafe { backend.start_download(from, host) };
         stream.waiting(|| queued.and(backend.synchronize()))
     }
 

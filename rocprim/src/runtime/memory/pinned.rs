@@ -7,9 +7,9 @@ use std::{fmt, mem, slice};
 
 use bytemuck::Pod;
 
-use super::copy::{bytes_of, bytes_of_mut};
+use super::copy::bytes_of;
 use super::storage::{Storage, StorageMut};
-use super::{Block, Buffer, layout_of};
+use super::{Block, Buffer, Destination, layout_of};
 use crate::{Device, Error, Event, Refused, Result, Stream};
 
 /// Pinned (page-locked) host memory, which a GPU can copy at full speed while the host does other
@@ -222,7 +222,7 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
         Transfer::start(self.stream(), (start, self.len()), host, |host| {
             // SAFETY: `Transfer::start` cuts `host` to this buffer's length, and the transfer holds
             // the pinned memory until the copy is done.
-            unsafe { self.stream().backend().start_download(self.span(), bytes_of_mut(host)) }
+            unsafe { self.stream().backend().start_download(self.span(), Destination::of(host)) }
         })
     }
 }

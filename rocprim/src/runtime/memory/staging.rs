@@ -10,14 +10,13 @@ use std::mem;
 
 use parking_lot::{Mutex, MutexGuard};
 
-use super::{DeviceSlice, DeviceSliceMut, PinnedVec, Transfer, zeroed_vec};
+use super::{Destination, DeviceSlice, DeviceSliceMut, PinnedVec, Transfer, zeroed_vec};
 use crate::runtime::backend::PER_THREAD_HANDLE;
 use crate::runtime::threads::{share_tasks, threads_to_copy};
 use crate::{Backend, Device, Result, Stream};
 
-/// The shortest copy that is staged. On an H200, staging does not speed up a copy of half this
-/// size.
-const LEAST_BYTES: usize = 32 << 20;
+/// The shortest copy that is staged. It has a chunk for each of four threads.
+const LEAST_BYTES: usize = 8 << 20;
 const CHUNK_BYTES: usize = 2 << 20;
 /// The most double buffers for each GPU. They are enough for one copy in each direction, and take
 /// 64 MiB in all.
@@ -96,7 +95,7 @@ impl DoubleBuffer {
 
     fn download<'a>(
         &mut self,
-        chunks: impl Iterator<Item = (DeviceSlice<'a, u8>, &'a mut [u8])>,
+        chunks: impl Iterator<Item = (DeviceSlice<'a, u8>, Destination<'a>)>,
     ) -> Result<()> {
         let mut running = None;
         for (chunk, to) in chunks {
@@ -107,10 +106,11 @@ impl DoubleBuffer {
         self.finish_download(running)
     }
 
-    fn finish_download(&mut self, download: Option<(Transfer<u8>, &mut [u8])>) -> Result<()> {
+    fn finish_download(&mut self, download: Option<(Transfer<u8>, Destination<'_>)>) -> Result<()> {
         let Some((transfer, to)) = download else { return Ok(()) };
         let buffer = transfer.wait()?;
-        to.copy_from_slice(&buffer[..to.len()]);
+        let len = to.len();
+        to.write(&buffer[..len]);
         self.idle.push(buffer);
         Ok(())
     }
@@ -146,16 +146,17 @@ pub(crate) fn upload(to: DeviceSliceMut<'_, u8>, fill: &Fill<'_>) -> Result<()> 
     Ok(())
 }
 
-/// Downloads `from` into `to`, which must have the same length, and waits for the copy.
-pub(crate) fn download(from: DeviceSlice<'_, u8>, to: &mut [u8]) -> Result<()> {
+/// Downloads `from` into `to`, which must have the same length, and waits for the copy. On success,
+/// every byte has been written.
+pub(crate) fn download(from: DeviceSlice<'_, u8>, to: Destination<'_>) -> Result<()> {
     let stream = from.stream();
     stream.synchronize()?;
-    let mut chunks = to.chunks_mut(CHUNK_BYTES).enumerate().map(|(number, to)| {
+    let mut chunks = to.chunks(CHUNK_BYTES).enumerate().map(|(number, to)| {
         let start = number * CHUNK_BYTES;
         (from.slice(start..start + to.len()), to)
     });
     share_tasks(0..threads_to_copy(from.len()), &mut chunks, |_, chunks| {
         DoubleBuffer::take(stream.device()).map_or(Ok(()), |mut pair| pair.download(chunks))
     })?;
-    chunks.try_for_each(|(chunk, to)| chunk.copy_to_host_unstaged(to))
+    chunks.try_for_each(|(chunk, to)| chunk.download_unstaged(to))
 }

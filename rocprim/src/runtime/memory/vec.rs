@@ -5,7 +5,7 @@ use std::ptr::NonNull;
 use bytemuck::Pod;
 
 use super::storage::Owned;
-use super::{DeviceVec, layout_of, staging};
+use super::{Destination, DeviceVec, layout_of, staging};
 use crate::{Error, Refused, Result, Stream};
 
 /// A result that fills less than one part in this many of its block is moved to a smaller block.
@@ -16,7 +16,7 @@ const SMALLEST_BLOCK: usize = 512;
 
 impl Stream {
     /// Allocates a buffer, and calls `write` to fill it. If `write` succeeds, it must have written
-    /// every element, because a GPU block may hold another buffer's old contents.
+    /// every element, because a cached block may hold another buffer's old contents.
     pub(crate) fn produce<T: Pod>(
         &self,
         len: usize,
@@ -137,7 +137,7 @@ impl<T: Pod> DeviceVec<T> {
         let from = self.view_as::<u8>()?;
         stream.produce(self.len(), |copy| {
             staging::upload(copy.view_as_mut()?, &|offset, chunk| {
-                from.slice(offset..offset + chunk.len()).copy_to_host_unstaged(chunk)
+                from.slice(offset..offset + chunk.len()).download_unstaged(Destination::of(chunk))
             })
         })
     }
