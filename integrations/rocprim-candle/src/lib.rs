@@ -1,4 +1,4 @@
-//! Sort, top-k, cumsum and token sampling along the last dimension of a candle tensor. The calls
+//! Sort, top-k and token sampling along the last dimension of a candle tensor, and cumsum along any. The calls
 //! run on the CPU, or on a GPU with the feature `cuda`. Rows may have any length, and the tensor
 //! may have any layout.
 //!
@@ -34,6 +34,6 @@ mod sort;
 
 #[cfg(feature = "cuda")]
 pub use cuda::trim;
-pub use cumsum::cumsum_last_dim;
+pub use cumsum::{cumsum, cumsum_last_dim};
 pub use sample::Sampler;
 pub use sort::{arg_sort_last_dim, sort_last_dim, top_k};

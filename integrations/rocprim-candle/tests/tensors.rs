@@ -1,7 +1,7 @@
 //! Each operation beside candle's own, on the CPU, or with the feature `cuda` on both kinds of CUDA device.
 
 use candle_core::{D, DType, Device, IndexOp, Result, Tensor, Var};
-use rocprim_candle::{Sampler, arg_sort_last_dim, cumsum_last_dim, sort_last_dim, top_k};
+use rocprim_candle::{Sampler, arg_sort_last_dim, cumsum, cumsum_last_dim, sort_last_dim, top_k};
 
 const VOCABULARY: usize = 128_256;
 
@@ -88,6 +88,10 @@ fn any_layout_is_taken() -> Result<()> {
             check_sorts(&tensor, &reference)?;
             let packed = reference.force_contiguous()?;
             assert_same(&cumsum_last_dim(&tensor)?, &packed.cumsum(D::Minus1)?)?;
+            for dim in 0..packed.rank() {
+                assert_same(&cumsum(&tensor, dim)?, &packed.cumsum(dim)?)?;
+            }
+            assert!(cumsum(&tensor, packed.rank()).is_err());
             let sample = |logits| Sampler::new(1).temperature(20.0).sample(logits);
             assert_same(&sample(&tensor)?, &sample(&packed)?)?;
         }
@@ -105,10 +109,12 @@ fn gradients_match() -> Result<()> {
     };
     let of_sort = gradient(&input, input.sort_last_dim(true)?.0)?;
     let of_cumsum = gradient(&input, input.cumsum(1)?)?;
+    let of_columns = gradient(&input, input.cumsum(0)?)?;
     for device in devices()? {
         let input = Var::from_tensor(&input.detach().to_device(&device)?)?;
         assert_same(&gradient(&input, sort_last_dim(&input, true)?.0)?, &of_sort)?;
         assert_same(&gradient(&input, cumsum_last_dim(&input)?)?, &of_cumsum)?;
+        assert_same(&gradient(&input, cumsum(&input, 0)?)?, &of_columns)?;
     }
     Ok(())
 }
