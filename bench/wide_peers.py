@@ -57,6 +57,11 @@ def torch_calls(torch: Any, case: Case, host: Any, x: Any, y: Any, indices: Any)
         logits, tokens = torch.topk(rows, k, sorted=False)
         return tokens.gather(-1, torch.multinomial(logits.float().softmax(-1), 1))
 
+    def probabilities() -> Any:
+        logits, tokens = torch.sort(rows, stable=True, descending=True)
+        chances = logits[..., :k].float().softmax(-1)
+        return torch.zeros_like(rows, dtype=torch.float32).scatter_(-1, tokens[..., :k], chances)
+
     def positions() -> Any:
         return torch.arange(case["row_len"], device=x.device)
 
@@ -69,6 +74,7 @@ def torch_calls(torch: Any, case: Case, host: Any, x: Any, y: Any, indices: Any)
         "IsSorted": lambda: (x[:-1] <= x[1:]).all().cpu(),
         "Top": lambda: torch.topk(rows, k, largest=descending)[0],
         "Nth": lambda: torch.kthvalue(rows, k)[0],
+        "NthEach": lambda: sort(rows)[0].gather(-1, indices[:, None]),
         "Sum": lambda: rows.sum(-1, dtype=x.dtype),
         "Max": lambda: rows.amax(-1),
         "Argmax": lambda: rows.argmax(-1),
@@ -78,6 +84,10 @@ def torch_calls(torch: Any, case: Case, host: Any, x: Any, y: Any, indices: Any)
         "SumByKey": sum_by_key,
         "SumByIndex": lambda: x.new_zeros(k).index_add_(0, indices, x),
         "MaxByIndex": lambda: x.new_zeros(k).scatter_reduce_(0, indices, x, "amax"),
+        "SumRowsByIndex": lambda: x.new_zeros(k, case["row_len"]).index_add_(0, indices, rows),
+        "SumColumns": lambda: rows.sum(0, dtype=x.dtype),
+        "ArgmaxColumns": lambda: rows.argmax(0),
+        "RunningSumColumns": lambda: rows.cumsum(0, dtype=x.dtype),
         "Select": lambda: x[x > zero],
         "SelectIndices": lambda: (x > zero).nonzero(),
         "Partition": partition,
@@ -88,6 +98,7 @@ def torch_calls(torch: Any, case: Case, host: Any, x: Any, y: Any, indices: Any)
         "Histogram": lambda: torch.histc(x, k, -4, 4),
         "Bincount": lambda: torch.bincount(indices, minlength=k),
         "Sample": sample,
+        "Probabilities": probabilities,
         "Gather": lambda: x.index_select(0, indices),
         "GatherRows": lambda: rows.index_select(0, indices),
         "Scatter": lambda: torch.zeros_like(x).scatter_(0, indices, x),
@@ -122,8 +133,8 @@ def array_calls(xp: Any, case: Case, host: Any, x: Any, y: Any, indices: Any) ->
     def heads(keys: Any) -> Any:
         return xp.concatenate([xp.ones(1, bool), keys[1:] != keys[:-1]])
 
-    def into_zeros(length: int, write: Callable[[Any], Any]) -> Any:
-        output = xp.zeros(length, x.dtype)
+    def into_zeros(shape: int | tuple[int, int], write: Callable[[Any], Any]) -> Any:
+        output = xp.zeros(shape, x.dtype)
         write(output)
         return output
 
@@ -155,6 +166,7 @@ def array_calls(xp: Any, case: Case, host: Any, x: Any, y: Any, indices: Any) ->
         "IsSorted": lambda: to_host((x[:-1] <= x[1:]).all()),
         "Top": top,
         "Nth": lambda: xp.partition(rows, k - 1)[..., k - 1],
+        "NthEach": lambda: xp.take_along_axis(xp.sort(rows), indices[:, None], -1),
         "Sum": lambda: rows.sum(-1, dtype=x.dtype),
         "Max": lambda: rows.max(-1),
         "Argmax": lambda: rows.argmax(-1),
@@ -164,6 +176,12 @@ def array_calls(xp: Any, case: Case, host: Any, x: Any, y: Any, indices: Any) ->
         "SumByKey": lambda: xp.add.reduceat(x, xp.flatnonzero(heads(indices)), dtype=x.dtype),
         "SumByIndex": lambda: into_zeros(k, lambda output: xp.add.at(output, indices, x)),
         "MaxByIndex": lambda: into_zeros(k, lambda output: xp.maximum.at(output, indices, x)),
+        "SumRowsByIndex": lambda: into_zeros(
+            (k, case["row_len"]), lambda output: xp.add.at(output, indices, rows)
+        ),
+        "SumColumns": lambda: rows.sum(0, dtype=x.dtype),
+        "ArgmaxColumns": lambda: rows.argmax(0),
+        "RunningSumColumns": lambda: rows.cumsum(0, dtype=x.dtype),
         "Select": lambda: x[x > zero],
         "SelectIndices": lambda: xp.flatnonzero(x > zero),
         "Partition": partition,

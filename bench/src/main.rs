@@ -37,11 +37,14 @@ struct Arguments {
     /// On the model of an AMD GPU, count instructions, LDS operations, bytes and launches. Time nothing.
     #[arg(long, conflicts_with_all = ["smoke", "shrink"])]
     work: bool,
-    /// Run only the groups `wide` and `wide-host`, with this many random cases in each.
+    /// Run only the group `wide`, on a GPU, with this many random cases.
     #[arg(long, value_name = "CASES", conflicts_with_all = ["smoke", "work", "method"])]
     wide: Option<usize>,
-    /// The seed from which `--wide` draws its cases.
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "wide")]
+    /// The same for the group `wide-host`, on the CPU.
+    #[arg(long, value_name = "CASES", conflicts_with_all = ["smoke", "work", "method"])]
+    wide_host: Option<usize>,
+    /// The seed from which `--wide` and `--wide-host` draw their cases.
+    #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 }
 
@@ -120,8 +123,9 @@ fn main() -> Result<()> {
         return count_work(&filters, arguments.method, json);
     }
     let mut report = report::Report::new(filters, json);
-    if let Some(count) = arguments.wide {
-        wide::run(&mut report, count, arguments.seed, arguments.shrink)?;
+    if arguments.wide.or(arguments.wide_host).is_some() {
+        let counts = [arguments.wide, arguments.wide_host].map(Option::unwrap_or_default);
+        wide::run(&mut report, counts, arguments.seed, arguments.shrink)?;
         return report.finish();
     }
     #[cfg(gpu)]

@@ -5,6 +5,7 @@ mod blas;
 mod cliffs;
 mod closures;
 mod data;
+mod device_lengths;
 mod fold;
 mod jobs;
 mod programs;
@@ -82,6 +83,7 @@ pub fn run(report: &mut Report, shrink: u32, method: Method) -> Result<()> {
     top::run(&mut bench, &mut torch)?;
     transpose::run(&mut bench, &mut torch)?;
     cliffs::run(&mut bench, &mut torch)?;
+    device_lengths::run(&mut bench)?;
     closures::run(&mut bench)?;
     programs::run(&mut bench, &mut torch)?;
     sample::run(&mut bench)?;

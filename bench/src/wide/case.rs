@@ -15,6 +15,7 @@ pub enum Call {
     IsSorted,
     Top,
     Nth,
+    NthEach,
     Sum,
     Max,
     Argmax,
@@ -24,6 +25,10 @@ pub enum Call {
     SumByKey,
     SumByIndex,
     MaxByIndex,
+    SumRowsByIndex,
+    SumColumns,
+    ArgmaxColumns,
+    RunningSumColumns,
     Select,
     SelectIndices,
     Partition,
@@ -34,6 +39,7 @@ pub enum Call {
     Histogram,
     Bincount,
     Sample,
+    Probabilities,
     Gather,
     GatherRows,
     Scatter,
@@ -85,11 +91,12 @@ const FAMILIES: &[(&str, &[Choice])] = {
             (Sort, ALL, Maybe), (SortPairs, ALL, Maybe), (Argsort, ALL, Maybe), (SortByColumns, ALL, Never),
             (Merge, ALL, Never), (IsSorted, ALL, Never),
         ]),
-        ("top", &[(Top, ALL, Maybe), (Nth, ALL, Maybe)]),
+        ("top", &[(Top, ALL, Maybe), (Nth, ALL, Maybe), (NthEach, ALL, Always)]),
         ("fold", &[
             (Sum, SUMMED, Maybe), (Max, ALL, Maybe), (Argmax, ALL, Maybe), (RaggedSum, SUMMED, Never),
             (RunningSum, SUMMED, Maybe), (RunningMax, ALL, Maybe), (SumByKey, SUMMED, Never),
-            (SumByIndex, SUMMED, Never), (MaxByIndex, ALL, Never),
+            (SumByIndex, SUMMED, Never), (MaxByIndex, ALL, Never), (SumRowsByIndex, SUMMED, Always),
+            (SumColumns, SUMMED, Always), (ArgmaxColumns, ALL, Always), (RunningSumColumns, SUMMED, Always),
         ]),
         ("select", &[
             (Select, ALL, Never), (SelectIndices, ALL, Never), (Partition, ALL, Never), (RunKeys, ALL, Never),
@@ -97,7 +104,7 @@ const FAMILIES: &[(&str, &[Choice])] = {
         ]),
         ("search", &[(Search, ALL, Never)]),
         ("histogram", &[(Histogram, &["f32", "f64"], Never), (Bincount, INDICES, Never)]),
-        ("sample", &[(Sample, LOGITS, Always)]),
+        ("sample", &[(Sample, LOGITS, Always), (Probabilities, LOGITS, Always)]),
         ("movement", &[
             (Gather, ALL, Never), (GatherRows, ALL, Always), (Scatter, ALL, Never), (Invert, INDICES, Never),
             (Repeat, ALL, Never), (Reverse, ALL, Never), (Transpose, ALL, Always),
@@ -157,8 +164,9 @@ impl Case {
         let has_rows = rows == Rows::Always || rows == Rows::Maybe && rng.bool();
         let row_len = if has_rows { spread(rng, 2, (len / 2).min(1 << 18)) } else { len };
         let most = match call {
-            Call::Top | Call::Sample => row_len.min(2048),
+            Call::Top | Call::Sample | Call::Probabilities => row_len.min(2048),
             Call::Nth => row_len,
+            Call::SumRowsByIndex => len / row_len,
             Call::Histogram => len.min(100_000),
             _ => len,
         };

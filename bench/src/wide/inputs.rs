@@ -101,6 +101,8 @@ impl<T: Number> Inputs<T> {
             SumByKey => indices_below(Kind::Rising, len, count),
             Gather => indices_below(kind, len, len),
             GatherRows => indices_below(kind, case.rows, case.rows),
+            SumRowsByIndex => indices_below(kind, case.rows, count),
+            NthEach => indices_below(Kind::Uniform, case.rows, case.row_len),
             Scatter | Invert => permutation(len, seed),
             // The offsets of `count` segments of random lengths, none of them empty.
             RaggedSum | Repeat => {

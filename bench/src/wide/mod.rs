@@ -42,15 +42,27 @@ fn agrees(case: &Case, ours: &[f64], theirs: &[f64]) -> bool {
         | Call::RunningSum
         | Call::SumByKey
         | Call::SumByIndex
+        | Call::SumRowsByIndex
+        | Call::SumColumns
+        | Call::RunningSumColumns
         | Call::Dot => 10.0 * precision * largest.max((case.len() as f64).sqrt()),
         Call::Exp | Call::Softmax | Call::Map => precision * expected.abs(),
+        Call::Probabilities => 1e-4 * expected,
         // A peer rounds the samples that are near an edge, and so may count them in the next bin.
         Call::Histogram => 4.0 + 0.02 * expected,
-        // The peers draw other random numbers, so a token is only checked to be in its row.
+        // The peers draw other random numbers, so `are_among_top_k` checks the tokens.
         Call::Sample => case.row_len as f64,
         _ => 0.0,
     };
     ours.iter().zip(theirs).all(|(&got, &expected)| (got - expected).abs() <= tolerance(expected))
+}
+
+/// Whether each of the tokens, which are those of every `step`-th row, is among the greatest k of its row.
+fn are_among_top_k<T: Number>(case: &Case, logits: &[T], tokens: &[f64], step: usize) -> bool {
+    logits.chunks(case.row_len).step_by(step).zip(tokens).all(|(row, &token)| {
+        let greater_than = |drawn: &T| row.iter().filter(|&logit| logit > drawn).count();
+        row.get(token as usize).is_some_and(|drawn| greater_than(drawn) < case.count)
+    })
 }
 
 fn measure<T: Number>(stream: &Stream, case: &Case, peers: &mut Script) -> Result<Option<Timing>> {
@@ -60,6 +72,10 @@ fn measure<T: Number>(stream: &Stream, case: &Case, peers: &mut Script) -> Resul
     let (len, step) = (first.len(), first.len().div_ceil(MOST_COMPARED).max(1));
     let numbers = first.numbers(stream, step)?;
     drop(first);
+    ensure!(
+        case.call != Call::Sample || are_among_top_k(case, &inputs.x, &numbers, step),
+        "a token is past the top k"
+    );
     let mut samples = Vec::new();
     while samples.len() < MOST_ROUNDS && samples.iter().sum::<f64>() < BUDGET_MS {
         let start = Instant::now();
@@ -134,11 +150,19 @@ fn run_group(report: &mut Report, device: &Device, cases: &[Case]) -> Result<()>
     Ok(())
 }
 
-pub fn run(report: &mut Report, count: usize, seed: u64, shrink: u32) -> Result<()> {
+/// Runs `count` cases on the first GPU, and `host_count` cases on the host.
+pub fn run(
+    report: &mut Report,
+    [count, host_count]: [usize; 2],
+    seed: u64,
+    shrink: u32,
+) -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(seed);
-    let cases: Vec<Case> =
-        (0..count).map(|number| Case::draw(&mut rng, number, LONGEST >> shrink)).collect();
-    #[cfg(gpu)]
-    run_group(report, &Device::gpu(0)?, &cases)?;
-    run_group(report, &Device::host(), &cases)
+    let cases: Vec<Case> = (0..count.max(host_count))
+        .map(|number| Case::draw(&mut rng, number, LONGEST >> shrink))
+        .collect();
+    if count != 0 {
+        run_group(report, &Device::gpu(0)?, &cases[..count])?;
+    }
+    run_group(report, &Device::host(), &cases[..host_count])
 }

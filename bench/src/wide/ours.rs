@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use rocprim::op::{Max, Sum};
-use rocprim::{Arithmetic, Bins, Compare, DeviceVec, Element, Segments, SliceSorter, Stream, expr};
+use rocprim::{
+    Arithmetic, Bins, Compare, DeviceVec, Element, Logit, Segments, SliceSorter, Stream, expr,
+};
 
 use super::case::{Call, Case};
 use super::inputs::{Inputs, Number};
@@ -72,7 +74,7 @@ impl<'a, T: Number> Ours<'a, T> {
 
     pub fn run(&self) -> Result<Box<dyn Outcome>> {
         let Self { case, host, x, y, indices, segments, lengths } = self;
-        let (stream, count) = (x.stream(), case.count);
+        let (stream, count, shape) = (x.stream(), case.count, [case.rows, case.row_len]);
         let sort = if case.is_descending { stream.sort().descending() } else { stream.sort() };
         let sort = if case.rows == 1 { sort } else { sort.within(segments) };
         let positive = stream.select_where(x, Compare::Greater, T::of_share(0.0));
@@ -87,6 +89,7 @@ impl<'a, T: Number> Ours<'a, T> {
             Call::IsSorted => boxed(vec![u8::from(sort.is_sorted(x)?)]),
             Call::Top => boxed(sort.top(count, x)?.0),
             Call::Nth => boxed(sort.nth(count - 1, x)?.0),
+            Call::NthEach => boxed(sort.nth_each(indices, x)?.0),
             Call::Sum | Call::RaggedSum => boxed(stream.reduce(Sum).within(segments).run(x)?),
             Call::Max => boxed(stream.reduce(Max).within(segments).run(x)?),
             Call::Argmax => boxed(stream.reduce(Max).within(segments).arg(x)?.0),
@@ -99,6 +102,14 @@ impl<'a, T: Number> Ours<'a, T> {
                 stream.reduce(Max).scatter(x, indices, &mut peaks)?;
                 boxed(peaks)
             }
+            Call::SumRowsByIndex => {
+                let mut sums = stream.zeros::<T>(count * case.row_len)?;
+                stream.reduce(Sum).scatter_rows(x, case.row_len, indices, &mut sums)?;
+                boxed(sums)
+            }
+            Call::SumColumns => boxed(stream.reduce(Sum).along(&shape, 0).run(x)?),
+            Call::ArgmaxColumns => boxed(stream.reduce(Max).along(&shape, 0).arg(x)?.0),
+            Call::RunningSumColumns => boxed(stream.scan(Sum).along(&shape, 0).inclusive(x)?),
             Call::Select => boxed(positive.run(x)?),
             Call::SelectIndices => boxed(positive.indices()?),
             Call::Partition => boxed(positive.partition(x)?.0),
@@ -137,23 +148,23 @@ impl<'a, T: Number> Ours<'a, T> {
                 SliceSorter::new(std::slice::from_ref(stream.device())).sort(&mut keys)?;
                 boxed(keys)
             }
-            Call::Exp | Call::Sample => self.run_on_floats()?,
+            Call::Exp if case.ty == "f64" => boxed(stream.exp(x.view_as::<f64>()?)?),
+            Call::Exp | Call::Sample | Call::Probabilities => match case.ty {
+                "f16" => self.run_on_logits::<rocprim::f16>()?,
+                "bf16" => self.run_on_logits::<rocprim::bf16>()?,
+                _ => self.run_on_logits::<f32>()?,
+            },
             Call::Map | Call::Dot | Call::FilterCount | Call::Softmax => self.run_closure()?,
         })
     }
 
-    fn run_on_floats(&self) -> Result<Box<dyn Outcome>> {
-        use rocprim::{bf16, f16};
-        let (stream, x) = (self.x.stream(), &self.x);
-        let sampler = stream.sample(&self.segments).top_k(self.case.count as u32).seed(1);
-        Ok(match (self.case.call, self.case.ty) {
-            (Call::Sample, "f16") => boxed(sampler.run(x.view_as::<f16>()?)?),
-            (Call::Sample, "bf16") => boxed(sampler.run(x.view_as::<bf16>()?)?),
-            (Call::Sample, _) => boxed(sampler.run(x.view_as::<f32>()?)?),
-            (_, "f16") => boxed(stream.exp(x.view_as::<f16>()?)?),
-            (_, "bf16") => boxed(stream.exp(x.view_as::<bf16>()?)?),
-            (_, "f32") => boxed(stream.exp(x.view_as::<f32>()?)?),
-            _ => boxed(stream.exp(x.view_as::<f64>()?)?),
+    fn run_on_logits<L: Logit>(&self) -> Result<Box<dyn Outcome>> {
+        let (stream, x) = (self.x.stream(), self.x.view_as::<L>()?);
+        let sampler = stream.sample(&self.segments).top_k(self.case.count as u32);
+        Ok(match self.case.call {
+            Call::Sample => boxed(sampler.seed(1).run(x)?),
+            Call::Probabilities => boxed(sampler.probabilities(x)?),
+            _ => boxed(stream.exp(x)?),
         })
     }
 
