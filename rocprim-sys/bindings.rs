@@ -852,6 +852,8 @@ pub struct rocprim_shim_search_args {
     #[doc = " Whether the keys that tie with a needle are counted too."]
     pub finds_upper: bool,
     pub positions: rocprim_shim_results,
+    #[doc = " Raised by a key that sorts before its predecessor in its segment. The positions are written even so."]
+    pub alarm: rocprim_shim_alarm,
 }
 pub const ROCPRIM_SHIM_LESS: rocprim_shim_outcomes = 1;
 pub const ROCPRIM_SHIM_EQUAL: rocprim_shim_outcomes = 2;
@@ -966,7 +968,7 @@ pub struct rocprim_shim_top_args {
     #[doc = " The results of a segment are the `count` keys from position `first` of its stable sort."]
     pub first: usize,
     pub count: usize,
-    #[doc = " Optional: a position for each segment, which takes the place of `first`. `first` must then be 0, and\n `count` must be 1. A position outside its segment gives no result."]
+    #[doc = " Optional: a position for each segment, which takes the place of `first`. `first` must then be 0, and\n `count` must be 1. A position outside its segment gives padding."]
     pub positions: rocprim_shim_numbers,
     #[doc = " Whether a segment may be shorter than `first + count`. Segments with unknown lengths always may. Each\n result past the end of a segment has a zero key, and an index with every bit set."]
     pub is_padded: bool,

@@ -1,7 +1,11 @@
 """Gives PyTorch's tensors to the library built from with_pytorch.rs, whose path is the argument."""
 
 import ctypes
+import statistics
 import sys
+import time
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
@@ -28,6 +32,17 @@ def top_k(library: ctypes.CDLL, logits: Any, k: int) -> tuple[Any, Any]:
     return best, tokens
 
 
+def microseconds(call: Callable[[], object]) -> float:
+    """The median time of a call and a wait for its result."""
+    times = []
+    for _ in range(200):
+        start = time.perf_counter()
+        call()
+        torch.cuda.synchronize()
+        times.append(time.perf_counter() - start)
+    return 1e6 * statistics.median(times)
+
+
 def main() -> None:
     library = ctypes.CDLL(sys.argv[1])
     logits = torch.randn(8, 5, 128_256, device="cuda")
@@ -37,6 +52,11 @@ def main() -> None:
         assert torch.equal(best, values[..., :50])
         assert torch.equal(tokens, indices[..., :50])
         print(f"the top 50 match PyTorch's, for shape {tuple(view.shape)} and strides {view.stride()}")
+    for shape in (1, 1000), (8192, 64), (1024, 4096), (1, 128_256), (64, 128_256):
+        logits = torch.randn(shape, device="cuda")
+        ours = microseconds(partial(top_k, library, logits, 50))
+        theirs = microseconds(partial(torch.topk, logits, 50))
+        print(f"the top 50 of {shape} take {ours:.0f} µs, and {theirs:.0f} µs in PyTorch")
 
 
 if __name__ == "__main__":

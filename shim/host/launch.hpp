@@ -39,12 +39,17 @@ void map(Call& call, size_t len, Load load, Store store) {
     launch(call, blocks_for(len, map_tile), Map<Load, Store>{len, load, store});
 }
 
-// Queues `body(i)` for each i below `len`.
-template <class Body>
-void for_each(Call& call, size_t len, Body body) {
+// The tile of a `ForEach` whose body has work for this many indices.
+inline unsigned for_each_tile_len(size_t tasks) {
     const size_t threads_to_fill = tuning::for_each_blocks_per_unit * compute_units() * block_threads;
-    const size_t items = lesser<size_t>(greater<size_t>(len / threads_to_fill, 1), tuning::map_items);
-    const auto tile_len = unsigned(items * block_threads);
+    const size_t items = lesser<size_t>(greater<size_t>(tasks / threads_to_fill, 1), tuning::map_items);
+    return unsigned(items * block_threads);
+}
+
+// Queues `body(i)` for each i below `len`. The body may have work for only one in `indices_per_task`.
+template <class Body>
+void for_each(Call& call, size_t len, Body body, size_t indices_per_task = 1) {
+    const unsigned tile_len = for_each_tile_len(len / indices_per_task);
     launch(call, blocks_for(len, tile_len), ForEach<Body>{len, tile_len, body});
 }
 

@@ -7,6 +7,7 @@ namespace rocprim_shim {
 
 KERNEL(ImportOffsets);
 KERNEL(FindFirst<IsOutOfOrder>);
+KERNEL(CopyFromIndex);
 KERNEL(FindFirst<IsOutOfRange>);
 
 KERNEL(ChunkedScan<CountsFold>);
@@ -88,6 +89,7 @@ KERNEL(BinSegments<const BinSizes*>);
 KERNEL(ForEach<PlaceBlock>);
 KERNEL(ForEach<WriteLongOffsets>);
 KERNEL(Map<LoadPrefix, StoreWord>);
+KERNEL(ForEach<WriteSegmentAndRank>);
 KERNEL(TileSort<uint32_t, WordValues>);
 KERNEL(TileSort<uint64_t, OpaqueValues>);
 KERNEL(PartitionMerges<uint64_t>);
@@ -122,7 +124,7 @@ KERNEL(Map<LoadOrderInSegment, StoreWord>);
 KERNEL(Map<LoadWithNansLast, StoreWord>);
 KERNEL(MoveNans);
 KERNEL(ForEach<RestoreTopNan>);
-KERNEL(ForEach<SearchSorted>);
+KERNEL(CheckedSearch);
 KERNEL(SplitArrays<uint32_t>);
 KERNEL(MergeArrays<uint32_t>);
 KERNEL(MergeArrays<uint64_t>);
@@ -135,7 +137,7 @@ KERNEL(Descend<uint64_t, tuning::large_block_threads>);
 KERNEL(Map<LoadShortRow<uint32_t>, StoreWord>);
 KERNEL(Map<LoadIndexInInput<uint32_t>, StoreWord>);
 KERNEL(ForEach<TakeSorted>);
-KERNEL(ForEach<ReplaceShortSegment>);
+KERNEL(ForEach<ReplaceOddSegment>);
 KERNEL(ForEach<CopyShortSegment>);
 KERNEL(ForEach<WriteShortResult>);
 KERNEL(InsertionTop<uint32_t, 8>);

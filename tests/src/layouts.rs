@@ -120,6 +120,7 @@ pub fn assorted(t: &mut Test, longest: usize) -> Result<Vec<Layout>> {
         Layout::rows(1, 300)?,
         Layout::rows(7, 33)?,
         Layout::strided(1, 10, 13)?,
+        Layout::strided(3, 0, longest)?,
         Layout::strided(5, 130, 141)?,
         Layout::of_lengths(t, &[])?,
         Layout::of_lengths(t, &[0, 0])?,

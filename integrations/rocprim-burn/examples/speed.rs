@@ -25,7 +25,7 @@ fn time(mut call: impl FnMut() -> Result<Tensor<2>>) -> Result<f64> {
 fn main() -> Result<()> {
     let device = Device::default();
     println!("| On {device:?} | Ours, µs | burn, µs |\n|---|---|---|");
-    for [count, len] in [[8192, 64], [1024, 4096], [1, 128_256], [64, 128_256]] {
+    for [count, len] in [[1, 1000], [8192, 64], [1024, 4096], [1, 128_256], [64, 128_256]] {
         let tensor = Tensor::<2>::random([count, len], Distribution::Normal(0.0, 2.0), &device);
         let ours = time(|| rocprim_burn::sort(tensor.clone(), 1, Order::Ascending))?;
         let theirs = time(|| Ok(tensor.clone().sort(1)))?;

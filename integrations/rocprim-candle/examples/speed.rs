@@ -22,7 +22,7 @@ fn time(device: &Device, mut call: impl FnMut() -> Result<Tensor>) -> String {
 fn main() -> Result<()> {
     let device = Device::cuda_if_available(0)?;
     println!("| On {:?} | Ours, µs | candle, µs |\n|---|---|---|", device.location());
-    for (count, len) in [(8192, 64), (1024, 4096), (1, 128_256), (64, 128_256)] {
+    for (count, len) in [(1, 1000), (8192, 64), (1024, 4096), (1, 128_256), (64, 128_256)] {
         let tensor = Tensor::randn(0.0f32, 2.0, (count, len), &device)?;
         let report = |name: &str, ours: String, theirs: String| {
             println!("| {name}, {count} × {len} | {ours} | {theirs} |");

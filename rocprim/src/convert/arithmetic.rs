@@ -47,10 +47,7 @@ impl<'a> Apply<'a> {
         mut output: DeviceSliceMut<'_, T>,
     ) -> Result<()> {
         if self.op == Arithmetic::Divide && !T::TYPE.is_float() {
-            return Err(Error::InvalidArgument(format!(
-                "division needs floats, not {}",
-                T::TYPE.name
-            )));
+            return Err(Error::InvalidArgument(format!("division needs floats, not {}", T::NAME)));
         }
         let (stream, len) = (self.stream, left.map_or(output.len(), |left| left.len()));
         let segments = Segments::of_call(self.segments, stream, len)?;

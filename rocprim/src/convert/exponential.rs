@@ -45,10 +45,15 @@ pub(crate) fn exponential<F: Element + Float>(x: F) -> F {
 
     let n = round(x * constant(LOG2_E));
     let r = (x - n * constant(LN_2_HIGH)) - n * constant(LN_2_LOW);
-    let mut series = constant(TAYLOR_COEFFICIENTS[degree]);
-    for &coefficient in TAYLOR_COEFFICIENTS[..degree].iter().rev() {
-        series = series * r + constant(coefficient);
+    // The series is 1 + r + r^2 higher. `higher` is summed in pairs of terms, which halves the chain of
+    // operations that wait for one another.
+    let pair_at =
+        |k: usize| constant(TAYLOR_COEFFICIENTS[k]) + constant(TAYLOR_COEFFICIENTS[k + 1]) * r;
+    let mut higher = pair_at(degree - 1);
+    for pair in (1..degree / 2).rev() {
+        higher = higher * (r * r) + pair_at(2 * pair);
     }
+    let series = F::one() + (r + higher * (r * r));
     // 2^n may not be a normal float, but each of its two factors is.
     let half = round(n * constant(0.5));
     series * power_of_two(half) * power_of_two(n - half)

@@ -8,7 +8,7 @@ use half::{bf16, f16};
 use super::exponential::exponential;
 use super::job::{ApplyJob, CastJob, Function};
 use crate::runtime::host::{
-    Elements, GRAIN, LONG_GRAIN, Parts, update_from, vectorised, with_word,
+    Elements, GRAIN, LONG_GRAIN, Parts, combine_into, update_from, vectorised, with_word,
 };
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::Numbers;
@@ -59,13 +59,22 @@ pub(crate) fn widened<'a, T: Element>(
     room: &'a mut [f32; BLOCK_LEN],
 ) -> &'a mut [f32] {
     let wide = &mut room[..numbers.len()];
-    with_type!(T::TYPE, H => bytemuck::cast_slice::<T, H>(numbers).convert_to_f32_slice(wide); f16, bf16);
+    // Of `half`'s conversions of slices, only those of `f16` use wide vectors.
+    if T::TYPE == f16::TYPE {
+        bytemuck::cast_slice::<T, f16>(numbers).convert_to_f32_slice(wide);
+    } else {
+        update_from(wide, bytemuck::cast_slice(numbers), |_, x| bf16::to_f32(x));
+    }
     wide
 }
 
 /// Rounds `f32`s to as many 16-bit floats.
 pub(crate) fn narrow<T: Element>(wide: &[f32], output: &mut [T]) {
-    with_type!(T::TYPE, H => bytemuck::cast_slice_mut::<T, H>(output).convert_from_f32_slice(wide); f16, bf16);
+    if T::TYPE == f16::TYPE {
+        bytemuck::cast_slice_mut::<T, f16>(output).convert_from_f32_slice(wide);
+    } else {
+        update_from(bytemuck::cast_slice_mut(output), wide, |_, x| bf16::from_f32(x));
+    }
 }
 
 fn convert_each<T: Element, U: Element>(input: &[T], output: &mut [U]) {
@@ -104,50 +113,70 @@ pub(crate) fn cast(input: Numbers<'_>, to: Type, output: &mut [u8]) {
     });
 }
 
-/// Combines `data` with `right`, or takes its exponential if there is no operation.
+/// The left operands, unless the output holds them, and the right operands.
+type Operands<'a, T> = (Option<&'a [T]>, &'a [T]);
+
+/// Combines the operands, or takes the exponential of the left operands if there is no operation.
 fn compute_floats<F: Element + num_traits::Float>(
     op: Option<Arithmetic>,
-    data: &mut [F],
-    right: &[F],
+    output: &mut [F],
+    operands: Operands<'_, F>,
 ) {
     let canonical = |result: F| rounded(result.to_float());
     match op {
-        Some(Arithmetic::Add) => update_from(data, right, |a, b| canonical(a + b)),
-        Some(Arithmetic::Subtract) => update_from(data, right, |a, b| canonical(a - b)),
-        Some(Arithmetic::Multiply) => update_from(data, right, |a, b| canonical(a * b)),
-        Some(Arithmetic::Divide) => update_from(data, right, |a, b| canonical(a / b)),
-        None => vectorised!(for x in data {
-            *x = canonical(exponential(*x));
-        }),
+        Some(Arithmetic::Add) => combine_into(output, operands, |a, b| canonical(a + b)),
+        Some(Arithmetic::Subtract) => combine_into(output, operands, |a, b| canonical(a - b)),
+        Some(Arithmetic::Multiply) => combine_into(output, operands, |a, b| canonical(a * b)),
+        Some(Arithmetic::Divide) => combine_into(output, operands, |a, b| canonical(a / b)),
+        None => {
+            operands.0.inspect(|left| output.copy_from_slice(left));
+            vectorised!(for x in output {
+                *x = canonical(exponential(*x));
+            });
+        }
     }
 }
 
 /// An `f32` has more than twice the precision of a 16-bit float. So rounding first to `f32` and then to 16
 /// bits gives the same result as rounding once.
-fn compute_short_floats<T: Element>(op: Option<Arithmetic>, data: &mut [T], right: &[T]) {
+fn compute_short_floats<T: Element>(
+    op: Option<Arithmetic>,
+    output: &mut [T],
+    (left, right): Operands<'_, T>,
+) {
     let (mut room, mut right_room) = ([0.0; BLOCK_LEN], [0.0; BLOCK_LEN]);
-    let mut right = right.chunks(BLOCK_LEN);
-    for data in data.chunks_mut(BLOCK_LEN) {
-        let results = widened(data, &mut room);
-        compute_floats(op, results, widened(right.next().unwrap_or_default(), &mut right_room));
-        narrow(results, data);
+    let (mut left, mut right) =
+        (left.unwrap_or_default().chunks(BLOCK_LEN), right.chunks(BLOCK_LEN));
+    for output in output.chunks_mut(BLOCK_LEN) {
+        let results = widened(left.next().unwrap_or(output), &mut room);
+        let right = widened(right.next().unwrap_or_default(), &mut right_room);
+        compute_floats(op, results, (None, right));
+        narrow(results, output);
     }
 }
 
-fn compute_integers<W: Element>(op: Option<Arithmetic>, data: &mut [W], right: &[W]) {
-    fn on_words<W: Element>(data: &mut [W], right: &[W], f: impl Fn(u64, u64) -> u64) {
-        update_from(data, right, |a, b| W::from_word(f(a.to_word(), b.to_word())));
+fn compute_integers<W: Element>(
+    op: Option<Arithmetic>,
+    output: &mut [W],
+    operands: Operands<'_, W>,
+) {
+    fn on_words<W: Element>(
+        output: &mut [W],
+        operands: Operands<'_, W>,
+        f: impl Fn(u64, u64) -> u64,
+    ) {
+        combine_into(output, operands, |a, b| W::from_word(f(a.to_word(), b.to_word())));
     }
     match op {
-        Some(Arithmetic::Add) => on_words(data, right, u64::wrapping_add),
-        Some(Arithmetic::Subtract) => on_words(data, right, u64::wrapping_sub),
-        Some(Arithmetic::Multiply) => on_words(data, right, u64::wrapping_mul),
+        Some(Arithmetic::Add) => on_words(output, operands, u64::wrapping_add),
+        Some(Arithmetic::Subtract) => on_words(output, operands, u64::wrapping_sub),
+        Some(Arithmetic::Multiply) => on_words(output, operands, u64::wrapping_mul),
         _ => unreachable!("{op:?} is of floats"),
     }
 }
 
 /// The form of the three functions above.
-type Compute<T> = fn(Option<Arithmetic>, &mut [T], &[T]);
+type Compute<T> = fn(Option<Arithmetic>, &mut [T], Operands<'_, T>);
 
 /// Combines a part of the data with the right operand of each element's segment.
 fn compute_by_segment<T: Element>(
@@ -175,14 +204,15 @@ fn apply<T: Element>(ApplyJob { function, left, output }: ApplyJob<'_>, compute:
     let is_plain = matches!(function, Function::Arithmetic(_, _, None)) && !is_short_float(T::TYPE);
     let parts = Parts::new(data.len(), if is_plain { LONG_GRAIN } else { GRAIN });
     parts.for_each(data, |range, data| {
-        if let Some(left) = left {
-            data.copy_from_slice(&left.host()[range.clone()]);
-        }
+        let left = left.map(|left| &left.host()[range.clone()]);
         match function {
-            Function::Exp => compute(None, data, &[]),
-            Function::Arithmetic(op, right, None) => compute(Some(op), data, &right.host()[range]),
+            Function::Exp => compute(None, data, (left, &[])),
+            Function::Arithmetic(op, right, None) => {
+                compute(Some(op), data, (left, &right.host()[range]));
+            }
             Function::Arithmetic(op, right, Some(segments)) => {
-                let compute = |data: &mut [T], right: &[T]| compute(Some(op), data, right);
+                left.inspect(|left| data.copy_from_slice(left));
+                let compute = |data: &mut [T], right: &[T]| compute(Some(op), data, (None, right));
                 compute_by_segment(
                     compute,
                     data,
@@ -203,10 +233,10 @@ impl HostJob for CastJob<'_> {
         }
         let parts = Parts::new(output.len() / to.size, LONG_GRAIN);
         parts.for_each(Elements { bytes: output, size: to.size }, |range, part| {
-            with_type!(to, U => for (element, index) in part.typed::<U>().iter_mut().zip(range) {
+            with_type!(to, U => vectorised!(for (element, index) in part.typed::<U>().iter_mut().zip(range) {
                 // Every index is a value of the type.
-                *element = if to.is_float() { U::from_float(index as i64 as f64) } else { U::from_word(index as u64) };
-            });
+                *element = if U::TYPE.is_float() { U::from_float(index as i64 as f64) } else { U::from_word(index as u64) };
+            }));
         });
         Ok(())
     }

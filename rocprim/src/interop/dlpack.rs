@@ -124,7 +124,7 @@ fn check<T: Element>(
         return Err(Error::InvalidArgument(format!(
             "the tensor holds {}, not {}",
             type_name(dtype),
-            T::TYPE.name
+            T::NAME
         )));
     }
     if device != place(stream.device()) {

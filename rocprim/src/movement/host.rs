@@ -6,7 +6,7 @@ use super::job::{
 };
 use crate::Result;
 use crate::runtime::host::{
-    Elements, GRAIN, LONG_GRAIN, Parts, Split, first_where, for_each_block_of_indices,
+    Elements, GRAIN, LONG_GRAIN, Parts, Rows, first_where, for_each_block_of_indices,
     for_each_block_of_targets, for_each_index, repeat_bytes, vectorised, with_size, with_word,
 };
 use crate::runtime::job::HostJob;
@@ -53,7 +53,8 @@ impl HostJob for GatherJob<'_> {
         let input_len = input.len() / size;
         parts_to_move(indices.len, size).for_each(Elements::new(payload.output, size), |range, mut part| {
             for_each_block_of_indices(indices, range, &mut |_, block| {
-                let output = part.take_front(block.len()).bytes;
+                // Local copies stay in registers, whatever the loop writes.
+                let (output, input, input_len) = (part.take_front(block.len()).bytes, input, input_len);
                 with_size!(size => for (element, &index) in output.chunks_exact_mut(size).zip(block) {
                     if index < input_len {
                         element.copy_from_slice(&input[index * size..][..size]);
@@ -84,8 +85,9 @@ impl HostJob for ScatterJob<'_> {
         let parts = Parts::of_targets(output_len, size, indices.len);
         parts.for_each(Elements::new(payload.output, size), |targets, output| {
             for_each_block_of_targets(indices, 0..indices.len, targets, &mut |moves| {
+                let (input, output) = (input, &mut *output.bytes);
                 with_size!(size => for &(position, target) in moves {
-                    output.bytes[target * size..][..size].copy_from_slice(&input[position * size..][..size]);
+                    output[target * size..][..size].copy_from_slice(&input[position * size..][..size]);
                 });
             });
         });
@@ -154,18 +156,23 @@ const BAND: usize = 32;
 /// The output of a matrix with up to this many columns has too few rows to share among threads.
 const MOST_ROWS_SIDE_BY_SIDE: usize = 512;
 
-/// The rest of each row of an output, whose elements are `step` bytes apart.
-struct OutputRows<'a> {
-    rows: Vec<&'a mut [u8]>,
-    step: usize,
-}
-
-impl Split for OutputRows<'_> {
-    fn split(self, at: usize) -> (Self, Self) {
-        let step = self.step;
-        let halves = self.rows.into_iter().map(|row| row.split_at_mut(row.len().min(at * step)));
-        let (front, back) = halves.unzip();
-        (Self { rows: front, step }, Self { rows: back, step })
+/// Copies `count` elements of `size` bytes. In each array, the elements are that array's step apart.
+#[inline(always)]
+fn copy_strided(
+    (from, from_step): (&[u8], usize),
+    (to, to_step): (&mut [u8], usize),
+    count: usize,
+    size: usize,
+) {
+    // Only the last element may have less than a whole step after its start.
+    let (from, last_from) = from.split_at((count - 1) * from_step);
+    let (to, last_to) = to.split_at_mut((count - 1) * to_step);
+    last_to[..size].copy_from_slice(&last_from[..size]);
+    if count > 1 {
+        assert!(size <= from_step && size <= to_step);
+        for (to, from) in to.chunks_exact_mut(to_step).zip(from.chunks_exact(from_step)) {
+            to[..size].copy_from_slice(&from[..size]);
+        }
     }
 }
 
@@ -173,10 +180,8 @@ impl Split for OutputRows<'_> {
 fn transpose_tall(job: &Layout, from: &[u8], to: &mut [u8]) {
     let &Layout { rows, columns, size, ref input, ref output, .. } = job;
     let row_step = if columns == 1 { to.len() } else { output.row_step };
-    let to = OutputRows {
-        rows: to.chunks_mut(row_step).take(columns).collect(),
-        step: output.element_step,
-    };
+    let to =
+        Rows { rows: to.chunks_mut(row_step).take(columns).collect(), step: output.element_step };
     // A band of this many input rows stays in the cache while each of its columns is read.
     let band_len = (GRAIN / size / columns).max(BAND);
     Parts::new(rows, (LONG_GRAIN / columns).max(4 * BAND)).for_each(to, |own, mut to| {
@@ -184,9 +189,7 @@ fn transpose_tall(job: &Layout, from: &[u8], to: &mut [u8]) {
             let source = &from[(own.start + band) * input.row_step..];
             for (column, target) in to.rows.iter_mut().enumerate() {
                 let (source, target) = (&source[column * input.element_step..], &mut target[band * to.step..]);
-                for row in 0..band_len.min(own.len() - band) {
-                    target[row * to.step..][..size].copy_from_slice(&source[row * input.row_step..][..size]);
-                }
+                copy_strided((source, input.row_step), (target, to.step), band_len.min(own.len() - band), size);
             }
         });
     });
@@ -216,10 +219,9 @@ fn transpose_plane(job: &Layout, from: &[u8], to: &mut [u8]) {
                 for column in own.clone() {
                     let source = matrix * input.matrix_step + column * input.element_step;
                     let target = matrix * output.matrix_step + column * output.row_step - first;
-                    for row in band..rows.min(band + BAND) {
-                        to[target + row * output.element_step..][..size]
-                            .copy_from_slice(&from[source + row * input.row_step..][..size]);
-                    }
+                    let source = (&from[source + band * input.row_step..], input.row_step);
+                    let target = (&mut to[target + band * output.element_step..], output.element_step);
+                    copy_strided(source, target, BAND.min(rows - band), size);
                 }
             });
         }

@@ -219,7 +219,7 @@ impl Device {
         if self.0.supports(element) {
             Ok(())
         } else {
-            Err(Error::TypeNotBuilt { name: element.name })
+            Err(Error::TypeNotBuilt { name: element.name() })
         }
     }
 

@@ -7,11 +7,12 @@ use std::ops::Range;
 use half::{bf16, f16};
 
 use super::job::{Distributions, Draws, Outcome, SampleJob, Setting};
+use crate::convert::host::{BLOCK_LEN, widened};
 use crate::runtime::host::{Parts, SHORT_GRAIN};
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
-use crate::types::with_type;
+use crate::types::{Number, with_type};
 use crate::{Element, Result};
 
 const NO_TOKEN: u32 = u32::MAX;
@@ -91,7 +92,6 @@ fn weight_at(distance: u32, bits: u32) -> u64 {
     (((1 << 31) - loss) << 32) >> (63 - bits + (distance >> DISTANCE_BITS))
 }
 
-/// A token whose weight is not zero.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Token {
@@ -130,50 +130,90 @@ fn up_to_weight(tokens: &mut [Token], mut target: u64) -> &mut [Token] {
     }
 }
 
-/// Returns the tokens of one row that the filters keep, in no order. `room` must be as long as the row.
+/// One thread's memory.
+struct Room {
+    /// As many tokens as the thread's longest row has logits.
+    tokens: Vec<Token>,
+    wide: [f32; BLOCK_LEN],
+}
+
+/// Returns the first `k` tokens of a row in no order, and with no weights yet. A NaN or minus infinity is not a
+/// token.
+fn first_tokens<'r, T: Element>(
+    logits: &[T],
+    k: usize,
+    Room { tokens: room, wide }: &'r mut Room,
+) -> &'r mut [Token] {
+    /// A block of logits is skipped if they are all too low.
+    const SKIPPED_AT_ONCE: usize = 32;
+    let (mut count, mut floor) = (0, f32::NEG_INFINITY);
+    for (first, block) in (0..).step_by(BLOCK_LEN).zip(logits.chunks(BLOCK_LEN)) {
+        let block: &[f32] =
+            if T::TYPE == f32::TYPE { bytemuck::cast_slice(block) } else { widened(block, wide) };
+        for (first, logits) in (first..).step_by(SKIPPED_AT_ONCE).zip(block.chunks(SKIPPED_AT_ONCE))
+        {
+            if !logits.iter().fold(false, |has_any, &logit| has_any | (logit > floor)) {
+                continue;
+            }
+            for (position, &logit) in (first..).zip(logits) {
+                room[count] = Token { weight: 0, logit, position };
+                count += usize::from(logit > floor);
+            }
+            if count / 2 > k {
+                // A later logit that ties with the k-th comes after the k-th.
+                floor = room[..count].select_nth_unstable_by(k - 1, Token::order).1.logit;
+                count = k;
+            }
+        }
+    }
+    let tokens = &mut room[..count];
+    if k < count { tokens.select_nth_unstable_by(k, Token::order).0 } else { tokens }
+}
+
+/// Moves the tokens that pass a test to the front, and returns them.
+fn retain(tokens: &mut [Token], test: impl Fn(&mut Token) -> bool) -> &mut [Token] {
+    let mut count = 0;
+    for index in 0..tokens.len() {
+        tokens[count] = tokens[index];
+        count += usize::from(test(&mut tokens[count]));
+    }
+    &mut tokens[..count]
+}
+
+/// Returns the tokens of one row that the filters keep, in no order.
 fn kept_tokens<'r, T: Element>(
     job: &Distributions<'_>,
     row: usize,
     logits: &[T],
-    room: &'r mut [Token],
+    room: &'r mut Room,
 ) -> &'r mut [Token] {
-    let logits = logits.iter().map(|logit| logit.to_float() as f32);
-    let greatest = logits.clone().filter(|logit| !logit.is_nan()).fold(f32::NEG_INFINITY, f32::max);
-    if greatest == f32::NEG_INFINITY {
-        return &mut [];
-    }
     let temperature = job.temperature.of(row);
-    let is_greedy = temperature <= 0.0;
+    let k = match job.top_k.of(row) {
+        _ if temperature <= 0.0 => 1,
+        0 => usize::MAX,
+        k => k as usize,
+    };
+    let tokens = first_tokens(logits, k, room);
+    let Some(greatest) = tokens.iter().map(|token| token.logit).reduce(f32::max) else {
+        return tokens;
+    };
     let divisor = if temperature.is_nan() { 1.0 } else { temperature.max(0.0).abs() };
     let units = UNITS_AT_TEMPERATURE_1 / divisor;
     let bits = MOST_WEIGHT_BITS.min(62 - logits.len().ilog2());
+    let mut kept = retain(tokens, |token| {
+        let distance = if token.logit == greatest { 0.0 } else { (greatest - token.logit) * units };
+        let has_weight = distance < (bits << DISTANCE_BITS) as f32;
+        token.weight = if has_weight { weight_at(distance as u32, bits) } else { 0 };
+        has_weight
+    });
 
-    let mut count = 0;
-    for (logit, position) in logits.zip(0..) {
-        let distance = if logit == greatest { 0.0 } else { (greatest - logit) * units };
-        if distance < (bits << DISTANCE_BITS) as f32 {
-            room[count] = Token { weight: weight_at(distance as u32, bits), logit, position };
-            count += 1;
-        }
-    }
-    let mut kept = &mut room[..count];
-
-    let k = if is_greedy { 1 } else { job.top_k.of(row) as usize };
-    if (1..kept.len()).contains(&k) {
-        kept = kept.select_nth_unstable_by(k, Token::order).0;
-    }
     let total = weight_of(kept);
     let needed = Share::threshold(job.top_p.of(row), Share::WHOLE).rounded_up(total);
     if needed < total {
         kept = up_to_weight(kept, needed.saturating_sub(1));
     }
     let least_weight = Share::threshold(job.min_p.of(row), 0).rounded_up(1 << bits);
-    let mut heavy = 0;
-    for index in 0..kept.len() {
-        kept[heavy] = kept[index];
-        heavy += usize::from(kept[heavy].weight >= least_weight);
-    }
-    &mut kept[..heavy]
+    retain(kept, |token| token.weight >= least_weight)
 }
 
 /// Calls `write(row, kept tokens, part)` for each row. `part` is the part of `output` that starts at
@@ -192,8 +232,8 @@ fn for_each_row<T: Element, U: Send>(
     let groups = Parts::new(ranges.count(), group_len);
     // Allocate first, so that running out of memory leaves the output unchanged.
     let longest_of = |rows: Range<usize>| rows.map(|row| ranges.get(row).len()).max().unwrap_or(0);
-    let mut rooms =
-        groups.results(&longest_of).map(zeroed_vec::<Token>).collect::<Result<Vec<_>>>()?;
+    let room_for = |len| Ok(Room { tokens: zeroed_vec(len)?, wide: [0.0; BLOCK_LEN] });
+    let mut rooms = groups.results(&longest_of).map(room_for).collect::<Result<Vec<_>>>()?;
     let mut rest = output;
     let mut tasks = Vec::new();
     for (group, room) in rooms.iter_mut().enumerate().rev() {

@@ -6,6 +6,7 @@ use super::job::SearchJob;
 use crate::Result;
 use crate::runtime::gpu::GpuStream;
 use crate::runtime::job::GpuJob;
+use crate::runtime::mailbox::Alarm;
 
 impl GpuJob for SearchJob<'_> {
     fn run_on_gpu(self, gpu: &GpuStream) -> Result<()> {
@@ -17,6 +18,7 @@ impl GpuJob for SearchJob<'_> {
                 needle_segments: &self.needle_segments.to_shim(),
                 finds_upper: self.upper,
                 positions: self.positions.into(),
+                alarm: Alarm::to_shim(self.alarm),
             };
             // SAFETY: every span belongs to this stream, and there is a position for each needle.
             // The two lists of segments are equally long, and fit the keys and the needles. The

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::runtime::host::{Elements, Parts, SHORT_GRAIN, with_word};
 use crate::runtime::job::HostJob;
 use crate::segments::host::Ranges;
-use crate::sort::host::ranking;
+use crate::sort::host::{first_unsorted, ranking};
 use crate::types::Word;
 
 /// The searches that take their steps together, so that their reads of memory overlap.
@@ -33,7 +33,7 @@ fn search_group<W: Word>(
 }
 
 fn search<W: Word>(job: SearchJob<'_>) {
-    let SearchJob { ref options, keys, needles, ref needle_segments, upper, positions } = job;
+    let SearchJob { ref options, keys, needles, ref needle_segments, upper, positions, .. } = job;
     let (of_keys, of_needles) = (Ranges::new(&options.segments), Ranges::new(needle_segments));
     let (rank, keys, needles) = (ranking::<W>(options), keys.host::<W>(), needles.span.host::<W>());
     Parts::new(needles.len(), SHORT_GRAIN).for_each(
@@ -63,7 +63,10 @@ fn search<W: Word>(job: SearchJob<'_>) {
 
 impl HostJob for SearchJob<'_> {
     fn run_on_host(self) -> Result<()> {
-        with_word!(self.options.key.size, W => search::<W>(self));
+        match self.alarm {
+            Some(alarm) if first_unsorted(&self.options, self.keys).is_some() => alarm.raise(),
+            _ => with_word!(self.options.key.size, W => search::<W>(self)),
+        }
         Ok(())
     }
 }

@@ -1,11 +1,11 @@
 //! The checked arguments of a binary search, with their types erased.
 
 use crate::Segments;
+use crate::runtime::mailbox::Alarm;
 use crate::runtime::memory::{Numbers, Results, Span};
 use crate::sort::job::SortOptions;
 
-/// Finds where each needle would be inserted into its segment of the keys. The keys' order may not
-/// have been checked.
+/// Finds where each needle would be inserted into its segment of the keys.
 pub(crate) struct SearchJob<'a> {
     pub options: SortOptions,
     pub keys: Span<'a>,
@@ -15,4 +15,6 @@ pub(crate) struct SearchJob<'a> {
     /// Whether to find the upper bound instead of the lower bound.
     pub upper: bool,
     pub positions: Results<'a>,
+    /// If there is an alarm, unsorted keys raise it. The positions are then unspecified.
+    pub alarm: Option<Alarm<'a>>,
 }

@@ -6,6 +6,7 @@ mod host;
 mod job;
 
 use self::job::SearchJob;
+use crate::runtime::mailbox::Alarm;
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Segments, Sort, Stream,
 };
@@ -76,6 +77,7 @@ impl<'a> Search<'a> {
         keys: DeviceSlice<'_, K>,
         needles: DeviceSlice<'_, K>,
         mut positions: DeviceSliceMut<'_, I>,
+        alarm: Option<Alarm<'_>>,
     ) -> Result<()> {
         let (stream, options) = (self.order.stream, self.order.options::<K>(keys.len())?);
         let segments = Segments::of_call(self.needle_segments, stream, needles.len())?;
@@ -91,7 +93,7 @@ impl<'a> Search<'a> {
         I::TYPE.check_holds(options.segments.longest())?;
         let positions = positions.results_on(stream, "positions", ("needles", needles.len()))?;
         let needles = needles.numbers_on(stream, "needles")?;
-        if self.check {
+        if self.check && alarm.is_none() {
             self.order.check_sorted(&[(keys, "keys")])?;
         }
         stream.run(SearchJob {
@@ -101,10 +103,11 @@ impl<'a> Search<'a> {
             needle_segments: segments,
             upper,
             positions,
+            alarm,
         })
     }
 
-    /// An error discards the new buffer, so the search need not wait for the check.
+    /// An error discards the new buffer, so the search itself can make the check.
     fn run_to_new<K: Element>(
         &self,
         upper: bool,
@@ -112,11 +115,12 @@ impl<'a> Search<'a> {
         needles: DeviceSlice<'_, K>,
     ) -> Result<DeviceVec<u32>> {
         self.order.stream.produce(needles.len(), |positions| {
-            let mut search = || self.assume_sorted().run(upper, keys, needles, positions.into());
+            let mut search =
+                |alarm: Option<Alarm<'_>>| self.run(upper, keys, needles, positions.into(), alarm);
             if self.check {
-                self.order.check_sorted_around(&[(keys, "keys")], search)
+                self.order.check_sorted_by(&[(keys, "keys")], |alarm| search(Some(alarm)))
             } else {
-                search()
+                search(None)
             }
         })
     }
@@ -138,7 +142,7 @@ impl<'a> Search<'a> {
         needles: impl Into<DeviceSlice<'n, K>>,
         positions: impl Into<DeviceSliceMut<'p, I>>,
     ) -> Result<()> {
-        self.run(false, keys.into(), needles.into(), positions.into())
+        self.run(false, keys.into(), needles.into(), positions.into(), None)
     }
 
     /// Returns, for each needle, the last position at which inserting it would keep the keys
@@ -158,6 +162,6 @@ impl<'a> Search<'a> {
         needles: impl Into<DeviceSlice<'n, K>>,
         positions: impl Into<DeviceSliceMut<'p, I>>,
     ) -> Result<()> {
-        self.run(true, keys.into(), needles.into(), positions.into())
+        self.run(true, keys.into(), needles.into(), positions.into(), None)
     }
 }

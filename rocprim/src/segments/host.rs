@@ -181,11 +181,14 @@ impl<'a> Ranges<'a> {
                 work(range, part);
             }
         };
-        // A lone segment's work may want the threads for itself.
-        if count == 1 {
-            let range = self.get(0);
-            return work(range.clone(), data.split(range.start).1.split(range.len()).0);
+        match count {
+            0 => {}
+            // A lone segment's work may want the threads for itself.
+            1 => {
+                let range = self.get(0);
+                work(range.clone(), data.split(range.start).1.split(range.len()).0);
+            }
+            _ => groups.for_each_from(|group| start_of(first_of(group)), data, visit),
         }
-        groups.for_each_from(|group| start_of(first_of(group)), data, visit);
     }
 }

@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 use super::job::{RunsJob, SelectJob, UniqueJob};
 use super::marks::Marks;
-use crate::runtime::host::{Elements, GRAIN, Parts, Split, update_from, vectorised, with_word};
+use crate::runtime::host::{
+    Elements, GRAIN, Parts, Split, update_from, vectorised_by_kind, with_word,
+};
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::{Numbers, Payload, SpanMut, zeroed_vec};
 use crate::segments::host::Ranges;
@@ -20,7 +22,7 @@ fn run_heads(keys: Numbers<'_>, nans_are_equal: bool, ranges: Ranges<'_>) -> Res
             let (order, keys) = (order.in_words::<W>(), keys.span.host::<W>());
             let start = range.start.max(1);
             let flags = &mut flags[start - range.start..];
-            vectorised!(for (flag, (&before, &key)) in flags.iter_mut().zip(keys[start - 1..].iter().zip(&keys[start..])) {
+            vectorised_by_kind!(order => for (flag, (&before, &key)) in flags.iter_mut().zip(keys[start - 1..].iter().zip(&keys[start..])) {
                 *flag = u8::from(order.rank(before) != order.rank(key));
             });
         });

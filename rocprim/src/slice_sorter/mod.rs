@@ -41,12 +41,12 @@ const LEAST_LEN_FOR_DEVICE: usize = 1 << 10;
 /// the devices' memory.
 ///
 /// The order is the same as for [`Sort`]. A call blocks until the slice is sorted, and needs host
-/// memory for one more copy of the slice. A slice shorter than 1024 elements is sorted by
+/// memory for one more copy of the slice. A [short](Self::SHORT) slice may be sorted by
 /// `std`, on the calling thread.
 ///
-/// With no [memory limit](Self::memory_limit), a device keeps the memory in which it has sorted
-/// slices of up to 32 MiB, which is about 128 MiB at most. The sorter holds no other memory between
-/// calls.
+/// With no [memory limit](Self::memory_limit), the process keeps the memory in which a GPU has sorted
+/// slices of up to 32 MiB. That is about 128 MiB on the GPU at most, and 32 MiB on the host. The
+/// sorter holds no other memory between calls.
 ///
 /// ```
 /// use rocprim::{Device, SliceSorter};
@@ -79,7 +79,8 @@ pub struct SliceSorter<'a> {
 }
 
 impl<'a> SliceSorter<'a> {
-    /// A slice shorter than this is never cut into chunks. With a memory limit, it is sorted by `std`.
+    /// A slice shorter than this is never cut into chunks. It is sorted by `std` if there is a memory
+    /// limit, if the first device is the host, or if it has fewer than 1024 elements.
     pub const SHORT: usize = 1 << 17;
 
     /// The most chunks that a slice is cut into. A chunk takes about a fifth of a device's memory.
@@ -180,7 +181,9 @@ impl<'a> SliceSorter<'a> {
         let key_bytes =
             if keyed.is_own_key { 0 } else { data.len().saturating_mul(size_of::<K>()) };
         let is_tiny = data.len() < LEAST_LEN_FOR_DEVICE || size_of::<T>() == 0;
+        // The host back end's sort would wait in rayon, which a sorter must not do: see `runtime::threads`.
         let is_direct = self.memory_limit.is_none()
+            && self.devices[0].index().is_some()
             && size_of_val(data).saturating_add(key_bytes) <= direct::MOST_BYTES
             && (self.devices.len() == 1 || data.len() < Self::SHORT);
         if is_direct && !is_tiny {

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use super::job::{ArgsortJob, Column, FirstUnsortedJob, MergeJob, SortJob, SortOptions};
 use crate::runtime::host::{
-    Elements, GRAIN, LONG_GRAIN, Parts, copy_bytes, first_pair_where, vectorised, with_size,
-    with_word,
+    Elements, GRAIN, LONG_GRAIN, Parts, copy_bytes, first_pair_where, vectorised_by_kind,
+    with_size, with_word,
 };
 use crate::runtime::job::HostJob;
-use crate::runtime::memory::{Results, SpanMut, zeroed_vec};
+use crate::runtime::memory::{Results, Span, SpanMut, zeroed_vec};
 use crate::segments::host::Ranges;
 use crate::types::{Number, Order, Word};
 use crate::{Result, Segments};
@@ -25,16 +25,19 @@ fn output_and_spare(column: Option<Column<'_>>) -> (Elements<'_>, Elements<'_>) 
     (Elements { bytes, size }, Elements { bytes: spare.map_or(&mut [], SpanMut::host), size })
 }
 
+/// The order of the keys, and a mask of the bits of a rank that the sort compares.
+fn order_and_mask<W: Word>(options: &SortOptions) -> (Order<W>, W) {
+    let order = Order::new(options.key, options.descending).with_nans_last(options.nans_last);
+    let Range { start, end } = options.bits;
+    let below = |bit: u32| u64::MAX.checked_shr(64 - bit).unwrap_or(0);
+    (order.in_words(), W::from_word(below(end) & !below(start)))
+}
+
 /// Returns a function from a key to its rank, which is the unsigned integer that the sort compares.
 pub(crate) fn ranking<W: Word>(
     options: &SortOptions,
 ) -> impl Fn(W) -> W + Copy + Send + Sync + use<W> {
-    let order = Order::new(options.key, options.descending)
-        .with_nans_last(options.nans_last)
-        .in_words::<W>();
-    let Range { start, end } = options.bits;
-    let below = |bit: u32| u64::MAX.checked_shr(64 - bit).unwrap_or(0);
-    let mask = W::from_word(below(end) & !below(start));
+    let (order, mask) = order_and_mask::<W>(options);
     move |key| order.rank(key) & mask
 }
 
@@ -258,24 +261,28 @@ impl HostJob for MergeJob<'_> {
     }
 }
 
+/// The index of the first key that sorts before the previous key of its segment.
+pub(crate) fn first_unsorted(options: &SortOptions, keys: Span<'_>) -> Option<usize> {
+    let ranges = Ranges::new(&options.segments);
+    Parts::new(ranges.extent(), LONG_GRAIN).find_first(&|part| {
+        with_word!(options.key.size, W => {
+            let ((order, mask), keys) = (order_and_mask::<W>(options), keys.host::<W>());
+            vectorised_by_kind!(order => {
+                let is_out_of_order = move |a, b| order.rank(a) & mask > order.rank(b) & mask;
+                for (_, segment) in ranges.overlapping(part.clone()) {
+                    let (start, end) = (part.start.max(segment.start + 1), part.end.min(segment.end));
+                    if let Some(at) = first_pair_where(&keys[start - 1..], &keys[start..end], is_out_of_order) {
+                        return Some(start + at);
+                    }
+                }
+                None
+            })
+        })
+    })
+}
+
 impl HostJob<Option<usize>> for FirstUnsortedJob<'_> {
     fn run_on_host(self) -> Result<Option<usize>> {
-        let Self { ref options, keys, .. } = self;
-        let ranges = Ranges::new(&options.segments);
-        Ok(Parts::new(ranges.extent(), LONG_GRAIN).find_first(&|part| {
-            with_word!(options.key.size, W => {
-                let (rank, keys) = (ranking::<W>(options), keys.host::<W>());
-                vectorised!({
-                    for (_, segment) in ranges.overlapping(part.clone()) {
-                        let (start, end) = (part.start.max(segment.start + 1), part.end.min(segment.end));
-                        let found = first_pair_where(&keys[start - 1..], &keys[start..end], |a, b| rank(a) > rank(b));
-                        if let Some(at) = found {
-                            return Some(start + at);
-                        }
-                    }
-                    None
-                })
-            })
-        }))
+        Ok(first_unsorted(&self.options, self.keys))
     }
 }

@@ -21,19 +21,33 @@ impl Sort<'_> {
         })
     }
 
-    /// Queues the checks and then `work`, and waits once. If a check fails, `work` may not run.
-    fn has_unsorted<K: Element>(
+    /// Queues the checks and then `work`. If a check fails, `work` may not run.
+    fn queue_checks<K: Element>(
         &self,
         operands: &[Operand<'_, K>],
+        alarm: Alarm<'_>,
         work: impl FnOnce() -> Result<()>,
-    ) -> Result<bool> {
-        self.stream.is_alarmed_by(|alarm| {
-            for &operand in operands {
-                if self.first_unsorted(operand, Some(alarm))?.is_some() {
-                    alarm.raise();
-                }
+    ) -> Result<()> {
+        for &operand in operands {
+            if self.first_unsorted(operand, Some(alarm))?.is_some() {
+                alarm.raise();
             }
-            if alarm.is_raised() { Ok(()) } else { work() }
+        }
+        if alarm.is_raised() { Ok(()) } else { work() }
+    }
+
+    /// Fails unless every operand is sorted. `work` must raise the alarm if an operand is not. Waits.
+    pub(crate) fn check_sorted_by<K: Element>(
+        &self,
+        operands: &[Operand<'_, K>],
+        work: impl FnOnce(Alarm<'_>) -> Result<()>,
+    ) -> Result<()> {
+        if !self.stream.is_alarmed_by(work)? {
+            return Ok(());
+        }
+        operands.iter().try_for_each(|&(keys, operand)| {
+            let first = self.first_unsorted((keys, operand), None)?;
+            first.map_or(Ok(()), |at| Err(Error::NotSorted { operand, at }))
         })
     }
 
@@ -44,13 +58,7 @@ impl Sort<'_> {
         operands: &[Operand<'_, K>],
         work: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
-        if !self.has_unsorted(operands, work)? {
-            return Ok(());
-        }
-        operands.iter().try_for_each(|&(keys, operand)| {
-            let first = self.first_unsorted((keys, operand), None)?;
-            first.map_or(Ok(()), |at| Err(Error::NotSorted { operand, at }))
-        })
+        self.check_sorted_by(operands, |alarm| self.queue_checks(operands, alarm, work))
     }
 
     pub(crate) fn check_sorted<K: Element>(&self, operands: &[Operand<'_, K>]) -> Result<()> {
@@ -69,6 +77,8 @@ impl Sort<'_> {
     /// # Errors
     /// The errors listed on [`Sort`].
     pub fn is_sorted<'k, K: Element>(&self, keys: impl Into<DeviceSlice<'k, K>>) -> Result<bool> {
-        Ok(!self.has_unsorted(&[(keys.into(), "keys")], || Ok(()))?)
+        let check =
+            |alarm: Alarm<'_>| self.queue_checks(&[(keys.into(), "keys")], alarm, || Ok(()));
+        Ok(!self.stream.is_alarmed_by(check)?)
     }
 }

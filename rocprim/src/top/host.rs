@@ -25,6 +25,8 @@ const LEAST_ROOM: usize = 32;
 const KEYS_PER_WANTED_TO_SHARE: usize = 64;
 /// Past this position, one key is found by `nth`, which needs no buffer of that length.
 const FAR_POSITION: usize = 64;
+/// Up to this many keys, a quickselect beats the passes of `nth`.
+const KEYS_FOR_QUICKSELECT: usize = 512;
 /// Segments differ in length, so each thread gets several groups of segments to balance the load.
 const GROUPS_FOR_EACH_THREAD: usize = 4;
 /// A pass of `nth` counts keys by this many bits. The passes end once `FEW_KEYS` are left.
@@ -96,12 +98,12 @@ fn first_sorted<'a, W: Word>(
     room: &'a mut [Candidate],
 ) -> &'a [Candidate] {
     let count = kept.end;
-    let fair_share = keys.len().div_ceil(GROUPS_FOR_EACH_THREAD * rayon::current_num_threads());
-    let parts =
-        Parts::new(keys.len(), fair_share.max(LONG_GRAIN).max(KEYS_PER_WANTED_TO_SHARE * count));
-    if !parts.is_shared() {
+    let least_share = LONG_GRAIN.max(KEYS_PER_WANTED_TO_SHARE * count);
+    if keys.len() <= least_share {
         select(keys, rank, (0..keys.len(), count), room);
     } else {
+        let fair_share = keys.len().div_ceil(GROUPS_FOR_EACH_THREAD * rayon::current_num_threads());
+        let parts = Parts::new(keys.len(), fair_share.max(least_share));
         let best_of = |range: Range<usize>| {
             let (mut best, count) =
                 (vec![[0; 2]; (2 * count).max(LEAST_ROOM)], count.min(range.len()));
@@ -122,12 +124,17 @@ fn first_sorted<'a, W: Word>(
 }
 
 /// Returns the index of the key at `position` in the stable sort of `keys`. This is a radix select: each pass
-/// narrows a range of ranks that holds the key.
+/// narrows a range of ranks that holds the key. Keys that fit `room` take a quickselect instead.
 fn nth<W: Word>(
     keys: &[W],
     rank: impl Fn(W) -> W + Copy + Send + Sync,
     mut position: usize,
+    room: &mut [Candidate],
 ) -> usize {
+    if keys.len() <= room.len() {
+        select(keys, rank, (0..keys.len(), position + 1), room);
+        return room[position][1] as usize;
+    }
     let grain =
         keys.len().div_ceil(GROUPS_FOR_EACH_THREAD * rayon::current_num_threads()).max(GRAIN);
     let parts = Parts::new(keys.len(), grain);
@@ -191,7 +198,8 @@ fn top<W: Word>(job: TopJob<'_>) -> Result<()> {
         ranges.count().div_ceil(most_groups.min(options.len.div_ceil(GRAIN / 2).max(1)));
     let groups = Parts::new(ranges.count(), group_len);
     let is_one_far_key = kept.len() == 1 && kept.end > FAR_POSITION;
-    let room_len = if is_one_far_key { 1 } else { (2 * kept.end).max(LEAST_ROOM) };
+    let takes_nth = is_one_far_key || own_positions.is_some();
+    let room_len = if takes_nth { KEYS_FOR_QUICKSELECT } else { (2 * kept.end).max(LEAST_ROOM) };
     let room_len = room_len.min(options.segments.longest().max(1));
     // Allocate first, so that running out of memory leaves the outputs unchanged.
     let mut rooms = zeroed_vec::<Candidate>(groups.count() * room_len)?;
@@ -213,9 +221,9 @@ fn top<W: Word>(job: TopJob<'_>) -> Result<()> {
                     &[][..]
                 } else if let Some(positions) = own_positions {
                     let position = with_word!(positions.element.size, P => positions.span.host::<P>()[segment].to_word());
-                    &[[0, nth(keys, rank, position as usize) as u64]]
+                    &[[0, nth(keys, rank, position as usize, room) as u64]]
                 } else if is_one_far_key {
-                    &[[0, nth(keys, rank, kept.start) as u64]]
+                    &[[0, nth(keys, rank, kept.start, room) as u64]]
                 } else {
                     first_sorted(keys, rank, found, room)
                 };

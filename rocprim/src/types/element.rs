@@ -38,12 +38,18 @@ pub(crate) mod sealed {
     }
 
     /// An element type as a run-time value. The back ends receive types in this form.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Eq)]
     pub struct Type {
         pub(crate) tag: rocprim_sys::rocprim_shim_type,
-        pub(crate) name: &'static str,
         pub(crate) size: usize,
         pub(crate) kind: Kind,
+    }
+
+    impl PartialEq for Type {
+        #[inline]
+        fn eq(&self, other: &Self) -> bool {
+            self.tag == other.tag
+        }
     }
 
     impl std::hash::Hash for Type {
@@ -55,6 +61,7 @@ pub(crate) mod sealed {
     #[doc(hidden)]
     pub trait Number: Sized {
         const TYPE: Type;
+        const NAME: &'static str;
         /// The number's *word*: its bits in a `u64`, sign-extended for a signed integer.
         fn to_word(self) -> u64;
         /// The number whose bits are the low bits of `word`.
@@ -70,6 +77,10 @@ pub(crate) mod sealed {
 }
 
 impl Type {
+    pub(crate) fn name(self) -> &'static str {
+        with_type!(self, T => <T as sealed::Number>::NAME)
+    }
+
     pub(crate) fn is_float(self) -> bool {
         matches!(self.kind, Kind::Float(_))
     }
@@ -128,7 +139,7 @@ impl Type {
             _ => self.mask() >> u32::from(self.kind == Kind::Signed),
         };
         Error::check_limit(
-            format_args!("the largest index needed of the type {}", self.name),
+            format_args!("the largest index needed of the type {}", self.name()),
             index as u128,
             max.into(),
         )
@@ -147,12 +158,8 @@ macro_rules! element {
     ($t:ident, $tag:ident, $kind:expr, $to_word:expr, $from_word:expr, $to_float:expr, $from_float:expr) => {
         impl Element for $t {}
         impl sealed::Number for $t {
-            const TYPE: Type = Type {
-                tag: rocprim_sys::$tag,
-                name: stringify!($t),
-                size: size_of::<$t>(),
-                kind: $kind,
-            };
+            const TYPE: Type = Type { tag: rocprim_sys::$tag, size: size_of::<$t>(), kind: $kind };
+            const NAME: &'static str = stringify!($t);
             #[inline]
             fn to_word(self) -> u64 {
                 $to_word(self)
@@ -213,7 +220,7 @@ macro_rules! with_type {
                 type $T = $t;
                 $body
             })*
-            _ => unreachable!("{} is not among the types listed", $ty.name),
+            _ => unreachable!("{:?} is not among the types listed", $ty),
         }
     };
 }

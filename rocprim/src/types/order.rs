@@ -48,6 +48,18 @@ impl<W: Word> Order<W> {
         Self { nans_last, ..self }
     }
 
+    /// This order, which must be of integers. The compiler can then see that no step for floats is needed.
+    #[inline(always)]
+    pub(crate) fn of_integers(self) -> Self {
+        debug_assert!(!self.is_of_floats());
+        Self { sign: W::zero(), magnitude: W::zero(), infinity: W::zero(), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn is_of_floats(self) -> bool {
+        self.sign != W::zero()
+    }
+
     #[inline]
     fn reflect(self, bits: W) -> W {
         bits ^ if bits & self.sign == W::zero() { W::zero() } else { self.magnitude }
@@ -74,7 +86,7 @@ impl<W: Word> Order<W> {
 
     #[inline]
     pub(crate) fn is_float_zero(self, bits: W) -> bool {
-        self.sign != W::zero() && bits & self.magnitude == W::zero()
+        self.is_of_floats() && bits & self.magnitude == W::zero()
     }
 
     #[inline]

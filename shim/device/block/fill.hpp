@@ -6,6 +6,7 @@
 #include "device/block/tuning.hpp"
 #include "device/core/access.hpp"
 #include "device/core/kernel.hpp"
+#include "device/core/map.hpp"
 
 namespace rocprim_shim {
 
@@ -37,6 +38,27 @@ struct CopyWord {
     StoreWord output;
 
     __device__ void operator()(size_t i) const { output(i, input(i)); }
+};
+
+// Copies the words from the index `*first` up to the index `len`, in a grid-stride loop.
+struct CopyFromIndex {
+    static constexpr LaunchShape shape = {};
+    const uint32_t* first;
+    size_t len;
+    LoadWord from;
+    StoreWord to;
+
+    __device__ void operator()() const {
+        constexpr unsigned items = tuning::map_items;
+        for (size_t begin = *first + blockIdx.x * map_tile; begin < len; begin += gridDim.x * map_tile) {
+            const auto index_of = [&](unsigned k) { return begin + k * block_threads + threadIdx.x; };
+            uint64_t words[items];
+            from.load_items([&](unsigned k) { return lesser(index_of(k), len - 1); }, words);
+#pragma unroll
+            for (unsigned k = 0; k < items; ++k)
+                if (index_of(k) < len) to(index_of(k), words[k]);
+        }
+    }
 };
 
 }  // namespace rocprim_shim

@@ -1,6 +1,5 @@
 // Computes: a list of the segments that are longer than a limit, for a host that does not know which they
-// are.
-//   The order of the list is not deterministic.
+//   are. The order of the list is not deterministic.
 // Method: a `ForEach` over the segments, with an atomic counter.
 // Shared memory and barriers: none.
 #pragma once

@@ -13,7 +13,7 @@ constexpr unsigned waves_reduced_in_turn = 10;
 
 // ---- Checks and fills.
 
-// The most blocks per unit in the grid of `FindFirst`, which has a grid-stride loop. This many fill a GPU.
+// The most blocks per unit in the grid-stride loops of `FindFirst` and `CopyFromIndex`. This many fill a GPU.
 constexpr size_t find_blocks_per_unit = 32;
 // How many bytes of a fill's value one launch of `WriteBytes` writes. The kernel's loop is unrolled, so a
 // small number keeps its code short.

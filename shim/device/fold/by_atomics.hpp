@@ -1,6 +1,5 @@
-// Computes: for each bin, the fold of the elements whose index names that bin. The fold is a sum of integers,
-// a
-//   minimum or a maximum, whose result does not depend on the order of operations.
+// Computes: for each bin, the fold of the elements whose index names that bin. The fold is a sum of
+//   integers, a minimum or a maximum, whose result does not depend on the order of operations.
 // Method: atomics on a total for each bin. Atomics on one address are serialised, so two steps come first.
 //   Neighbouring lanes that share a bin are combined by a segmented scan. A block also has a cache in shared
 //   memory, where the first bin to reach a slot keeps that slot. A busy bin is likely to be first.

@@ -1,16 +1,15 @@
 // Computes: for each bin, the fold of the rows whose index names that bin, column by column. The order of
 //   operations depends on the indices alone, so float results are repeatable.
 // Method: the rows' numbers are sorted by bin, and cut into chunks. A piece is the rows of one bin in one
-// chunk.
-//   A `ForEach` has a thread for each element, and the threads of a piece's first row fold the piece.
+//   chunk. A `ForEach` has a thread for each element, and the threads of a piece's first row fold the piece.
 //
 //   The first and the last piece of a chunk may go on in another chunk. Their totals become the two rows that
-//   the chunk leaves to the next launch, which are again sorted by bin. The last launch has one chunk. With
-//   chunks of 4:
+//   the chunk leaves to the next launch, which are again sorted by bin. A chunk of one piece leaves its total
+//   and an identity. The last launch has one chunk. With chunks of 4:
 //
 //     launch 1   bins  0 1 2 2 | 2 2 2 2 | 2 3      bin 1 is finished
-//     launch 2   bins  0 2 2 2 | 2 3                the second chunk of launch 1 left its total and an
-//     identity launch 3   bins  0 2 2 3
+//     launch 2   bins  0 2 2 2 | 2 3
+//     launch 3   bins  0 2 2 3
 // Shared memory and barriers: none.
 #pragma once
 #include "device/block/chunks.hpp"

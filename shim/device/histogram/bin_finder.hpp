@@ -78,14 +78,14 @@ struct BinFinder {
 
     // The bin of a sample, found from the edges. Returns `bins` for a sample that is in no bin. The samples
     // of bin b have estimates from `b - error` to `b + 1 + error`.
-    __device__ uint32_t bin_between_edges(const Scale& scale, int64_t error, uint64_t rank) const {
+    __device__ uint32_t bin_between_edges(const Scale& scale, uint32_t error, uint64_t rank) const {
         if (rank < scale.first_rank || rank > last_rank) return bins;
-        const int64_t estimated = estimate(scale, rank);
-        const int64_t last_bin = bins - 1;
-        const int64_t lowest =
-            lesser(greater<int64_t>(estimated - error - 1, 0) >> scale.fraction_bits, last_bin);
-        const int64_t highest = lesser((estimated + error) >> scale.fraction_bits, last_bin);
-        const auto next_edge_is_reached = [&](int64_t bin) { return first_ranks[bin + 1] <= rank; };
+        // An estimate and its error are each below 2^30.
+        const auto estimated = uint32_t(estimate(scale, rank));
+        const uint32_t least_estimate = greater(estimated, error + 1) - (error + 1);
+        const uint32_t lowest = lesser(least_estimate >> scale.fraction_bits, bins - 1);
+        const uint32_t highest = lesser((estimated + error) >> scale.fraction_bits, bins - 1);
+        const auto next_edge_is_reached = [&](uint32_t bin) { return first_ranks[bin + 1] <= rank; };
         return uint32_t(partition_point(lowest, highest, next_edge_is_reached));
     }
 };

@@ -1,9 +1,8 @@
 // Computes: the rank at which each of some bins of equal width starts. rocprim/src/histogram/even.rs has the
-// same
-//   rule for the CPU.
+//   same rule for the CPU.
 // Method: a `ForEach` over the bins. Bin j of n starts at the least x for which n x >= (n - j) low + j high.
-// For
-//   floats, a galloping search from an estimate finds that x, and tests the inequality in exact arithmetic.
+//   For floats, a galloping search from an estimate finds that x, and tests the inequality in exact
+//   arithmetic.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/block/floats.hpp"

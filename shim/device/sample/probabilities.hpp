@@ -1,7 +1,6 @@
 // Computes: each token's chance of being drawn.
 // Method: the filters keep a prefix of a row's sorted order. The sampler's kernels have found the last token
-// of
-//   that prefix, and the prefix's weight. A `ForEach` over the logits compares each token with that last
+//   of that prefix, and the prefix's weight. A `ForEach` over the logits compares each token with that last
 //   token.
 // Shared memory and barriers: none.
 #pragma once

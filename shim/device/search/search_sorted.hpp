@@ -1,7 +1,9 @@
 // Computes: the lower or the upper bound of each needle, in the matching segment of sorted keys.
 // Method: a binary search for each needle, run by `ForEach`.
-// Shared memory and barriers: none.
+// Shared memory and barriers: `CheckedSearch` has those of `FindFirst`.
 #pragma once
+#include "device/block/find_first.hpp"
+#include "device/block/out_of_order.hpp"
 #include "device/core/access.hpp"
 #include "device/core/segments.hpp"
 
@@ -27,6 +29,19 @@ struct SearchSorted {
         const auto ranks = [&](size_t i) { return keys(begin + i); };
         const uint64_t rank = needles(needle);
         positions(needle, finds_upper ? upper_bound(ranks, len, rank) : lower_bound(ranks, len, rank));
+    }
+};
+
+// A search and a check of the keys' order. A search of a few needles waits for one load after another, and
+// the other blocks make the check meanwhile.
+struct CheckedSearch {
+    static constexpr LaunchShape shape = {};
+    ForEach<SearchSorted> search;
+    FindFirst<IsOutOfOrder> check;
+
+    __device__ void operator()() const {
+        search();
+        if (check.len != 0) check();
     }
 };
 

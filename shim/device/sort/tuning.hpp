@@ -88,6 +88,8 @@ constexpr unsigned byte_pass_resident_blocks = 2;
 // Up to this capacity, one segment is padded and sorted as a whole array. The launches that the sample sort
 // saves then outweigh the two passes that add and remove the padding.
 constexpr size_t padded_sort_up_to = 1 << 22;
+// Up to this capacity, several segments are sorted as a whole array, by keys that include the segment.
+constexpr size_t joined_sort_up_to = 1 << 20;
 // The network sorts the short segments if they are at least this many for each unit, and have at most this
 // mean capacity. Otherwise a block for each segment is as quick as the launches that make a plan.
 constexpr size_t short_segments_per_unit = 32;

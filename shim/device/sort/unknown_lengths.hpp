@@ -19,6 +19,20 @@ struct LoadPrefix {
     }
 };
 
+// A `ForEach` body over the keys, whose ranks have up to 32 bits. It writes a key's segment above the key's
+// rank. The keys after the last segment tie, so a stable sort leaves them where they are.
+struct WriteSegmentAndRank {
+    Segments segments;
+    LoadRank ranks;
+    StoreWord words;
+
+    __device__ void operator()(size_t i) const {
+        const uint64_t segment =
+            partition_point(size_t(0), segments.count, [&](size_t own) { return segments.ends[own] <= i; });
+        words(i, segment << 32 | (segment < segments.count ? ranks(i) : 0));
+    }
+};
+
 // A `ForEach` body over the entries of a list of long segments, which writes their offsets. An unused entry
 // gives an empty segment at the end of the last real segment.
 struct WriteLongOffsets {

@@ -143,19 +143,24 @@ struct MinTree {
     }
 };
 
-// Writes the level above `level`, for every segment. A warp takes one span.
+// Writes the level above `level`, for every segment. A segment's warps take its spans in turn.
 template <class Code, class W>
 struct ReduceLevel {
     static constexpr LaunchShape shape = {};
     MinTree<Code> tree;
     unsigned level;
-    uint32_t spans_per_segment;
+    uint32_t warps_per_segment;
 
     __device__ void operator()() const {
-        const uint32_t span = blockIdx.x * block_warps + warp();
-        const uint32_t segment = span / spans_per_segment;
-        const bool is_idle = segment >= tree.segments.count;
-        tree.template reduce_span<W>(is_idle ? 0 : segment, level, span % spans_per_segment, is_idle);
+        constexpr size_t span_nodes = MinTree<Code>::span_vectors * Vector<W>::width;
+        const uint32_t warp_in_grid = blockIdx.x * block_warps + warp();
+        const bool is_idle = warp_in_grid / warps_per_segment >= tree.segments.count;
+        const uint32_t segment = is_idle ? 0 : warp_in_grid / warps_per_segment;
+        const uint32_t end = is_idle ? 0 : tree.level_of(segment, level).end;
+        uint32_t span = warp_in_grid % warps_per_segment;
+#pragma unroll 1
+        for (; vendor::any_in_wave(span * span_nodes < end); span += warps_per_segment)
+            tree.template reduce_span<W>(segment, level, span, is_idle);
     }
 };
 

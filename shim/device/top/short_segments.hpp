@@ -1,24 +1,26 @@
 // Computes: the steps around a selection from long segments, of which some may be shorter than k.
-// Method: for the selection, a short segment is replaced by the first k keys of the array. Each short segment
-// is
-//   then copied to a row of k keys, which ends in padding. The sorted rows overwrite the wrong results.
+// Method: for the selection, a short segment is replaced by the first k keys of the array. Each short
+//   segment is then copied to a row of k keys, which ends in padding. The sorted rows overwrite the wrong
+//   results.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/top/results.hpp"
 
 namespace rocprim_shim {
 
-// A `ForEach` body over the segments, which writes offsets with at least k keys between them.
-struct ReplaceShortSegment {
+// A `ForEach` body over the segments, which writes offsets with from k to `longest` keys between them.
+struct ReplaceOddSegment {
     Segments segments;
     size_t k;
+    size_t longest;
     uint32_t* begins;
     uint32_t* ends;
 
     __device__ void operator()(size_t segment) const {
-        const bool is_short = segments.length(segment) < k;
-        begins[segment] = uint32_t(is_short ? 0 : segments.begin(segment));
-        ends[segment] = uint32_t(is_short ? k : segments.end(segment));
+        const size_t len = segments.length(segment);
+        const bool is_replaced = len < k || len > longest;
+        begins[segment] = uint32_t(is_replaced ? 0 : segments.begin(segment));
+        ends[segment] = uint32_t(is_replaced ? k : segments.end(segment));
     }
 };
 

@@ -34,6 +34,11 @@ constexpr size_t tree_short_level = 256;
 // The tree gives every segment as many blocks and as much scratch as the longest segment needs. That is too
 // wasteful if the longest is more than this many times the mean length.
 constexpr size_t tree_max_imbalance = 64;
+// Among many segments of unknown lengths, the tree takes those of up to this many times the mean capacity.
+constexpr size_t tree_unknown_imbalance = 4;
+// Uneven segments get the warps that a segment of the mean length needs, but at least this many for each unit
+// in all. With this many, a few dozen segments have enough warps even if one segment holds most of the keys.
+constexpr size_t tree_least_warps_per_unit = 512;
 // The descent's bucket sort has 2^this buckets. The block's 48 KiB of shared memory have no room for more.
 constexpr unsigned descend_bucket_bits = 10;
 // The descent's bucket sort holds the list in registers, with at most this many candidates for each thread.

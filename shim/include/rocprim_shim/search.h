@@ -16,6 +16,9 @@ typedef struct rocprim_shim_search_args {
     /** Whether the keys that tie with a needle are counted too. */
     bool finds_upper;
     rocprim_shim_results positions;
+    /** Raised by a key that sorts before its predecessor in its segment. The positions are written even so.
+     */
+    rocprim_shim_alarm alarm;
 } rocprim_shim_search_args;
 
 /** Counts, for each needle, the keys that sort before it. Unsorted keys give meaningless counts, but

@@ -15,7 +15,7 @@ typedef struct rocprim_shim_top_args {
     size_t first;
     size_t count;
     /** Optional: a position for each segment, which takes the place of `first`. `first` must then be 0, and
-     * `count` must be 1. A position outside its segment gives no result. */
+     * `count` must be 1. A position outside its segment gives padding. */
     rocprim_shim_numbers positions;
     /** Whether a segment may be shorter than `first + count`. Segments with unknown lengths always may. Each
      * result past the end of a segment has a zero key, and an index with every bit set. */

@@ -44,6 +44,11 @@ void fill(Call& call, char* to, size_t len, const char* value, size_t size) {
         fill_by_doubling(call, to, len, value, size);
 }
 
+void copy_from_index(Call& call, void* to, const void* from, size_t len, size_t size, const uint32_t* first) {
+    launch(call, blocks_to_fill(len, map_tile, tuning::find_blocks_per_unit),
+           CopyFromIndex{first, len, {from, size}, {to, size}});
+}
+
 void copy_by_kernel(Call& call, void* to, const void* from, size_t bytes) {
     const size_t word_size = widest_word(bytes, to, from);
     for_each(call, bytes / word_size, CopyWord{{from, word_size}, {to, word_size}});

@@ -86,14 +86,14 @@ void fold_rows(Call& call, const Fold& fold, size_t row_count, size_t width, Loa
         const size_t next_count = 2 * divide_up(level.row_count, level.chunk_rows);
         level.next_bins = call.take<uint32_t>(next_count);
         level.next_totals = call.take<typename Fold::Accumulator>(next_count * width);
-        for_each(call, level.row_count * width, level);
+        for_each(call, level.row_count * width, level, level.chunk_rows);
         level.row_count = uint32_t(next_count);
         level.bins = level.next_bins;
         level.rows.earlier_totals = level.next_totals;
     }
     level.next_bins = nullptr;
     level.next_totals = nullptr;
-    for_each(call, level.row_count * width, level);
+    for_each(call, level.row_count * width, level, level.chunk_rows);
 }
 
 // The type in which the runs' totals are stored. A sum of 16-bit floats is kept as a `float`, so that it is

@@ -10,6 +10,7 @@
 #include "host/thresholds.hpp"
 #include "limits.hpp"
 #include "src/block/bitmap.hpp"
+#include "src/block/fill.hpp"
 #include "src/fold/along.hpp"
 #include "src/fold/fold.hpp"
 #include "vendor/iterators.hpp"
@@ -79,11 +80,14 @@ void scan_segments(Call& call, const Fold& fold, const Segments& given, const vo
 // Copies the input to the output, for the sake of the elements outside the segments, which the scan does
 // not write.
 template <class Fold>
-void copy_through(Call& call, const FoldJob& job, const Fold& fold) {
-    if (job.input_type == job.output_type)
-        call.copy(job.output, job.input, job.len * format_of(job.input_type).size);
-    else
+void copy_through(Call& call, const FoldJob& job, const Fold& fold, const Segments& segments) {
+    const size_t size = format_of(job.input_type).size;
+    if (job.input_type != job.output_type)
         map(call, job.len, LoadFoldInput<Fold>{fold}, StoreFoldOutput<Fold>{fold});
+    else if (segments.has_unknown_lengths && segments.count != 0 && job.input != job.output)
+        copy_from_index(call, job.output, job.input, job.len, size, segments.ends + segments.count - 1);
+    else
+        call.copy(job.output, job.input, job.len * size);
 }
 
 template <class T>
@@ -185,7 +189,7 @@ void scan(Call& call, const rocprim_shim_scan_args& args) {
         !is_reversed && is_plain(job, segments) && vendor_may_scan(job, initial != nullptr);
     if (suits_vendor && vendor_scan(call, job, initial)) return;
     with_fold(job, [&](auto fold) {
-        if (segments.has_gaps(job.len)) copy_through(call, job, fold);
+        if (segments.has_gaps(job.len)) copy_through(call, job, fold, segments);
         scan_segments(call, fold, segments, initial, is_reversed);
     });
 }

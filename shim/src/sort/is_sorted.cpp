@@ -1,5 +1,5 @@
 // Checking the order of keys.
-#include "device/sort/out_of_order.hpp"
+#include "device/block/out_of_order.hpp"
 #include "host/arguments.hpp"
 #include "host/built_types.hpp"
 #include "src/block/find_first.hpp"

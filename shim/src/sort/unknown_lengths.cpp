@@ -1,7 +1,7 @@
 // Sorts within segments whose lengths only the device knows. Such segments have no segment plan, and one
 // segment may hold most of the data. The distribution sort suits them: it needs no segment plan, and shares a
 // long segment among many blocks. But it gives even the shortest segment a block, and it takes many launches.
-// So many short segments take the network's tiles, and one segment may be padded to a whole array.
+// So many short segments take the network's tiles, and a small capacity is sorted as a whole array.
 #include "device/sort/unknown_lengths.hpp"
 
 #include "host/launch.hpp"
@@ -54,27 +54,50 @@ void distribute_long_segments(Call& call, SortJob job) {
     sort_by_distribution(call, job);
 }
 
-// Handles keys that are too narrow for the distribution sort, or values that it cannot move. It sorts the
-// keys' ranks with an index, and then gathers the keys and the values by that index.
-void distribute_by_index(Call& call, const SortJob& job) {
+// Sorts words that `write_words` makes from the keys, each with an index. The keys and the values are then
+// gathered by that index.
+template <class WriteWords>
+void sort_by_index(Call& call, const SortJob& job, SortJob of_words, WriteWords write_words) {
     uint32_t* const order = call.take<uint32_t>(job.len);
     {
         const Call::Scope scope(call);
-        const size_t rank_size = greater(job.key.size, sizeof(uint32_t));
-        const StoreWord ranks = {call.take(job.len, rank_size), rank_size};
-        map(call, job.len, LoadRank{{job.keys.input, job.key.size}, job.order<uint64_t>()}, ranks);
-        SortJob of_ranks = SortJob::of_words(rank_size, unsigned(8 * rank_size), job.segments);
-        of_ranks.keys = Column::in_place(ranks.data, ranks.size);
-        sort_with_indices(call, of_ranks, Segments::whole(job.len), {order, sizeof *order});
+        const StoreWord words = {call.take(job.len, of_words.key.size), of_words.key.size};
+        write_words(LoadRank{{job.keys.input, job.key.size}, job.order<uint64_t>()}, words);
+        of_words.keys = Column::in_place(words.data, words.size);
+        sort_with_indices(call, of_words, Segments::whole(job.len), {order, sizeof *order});
     }
     gather_column(call, job.keys, order, job.len);
     gather_column(call, job.values, order, job.len);
+}
+
+// Handles keys that are too narrow for the distribution sort, or values that it cannot move.
+void distribute_by_index(Call& call, const SortJob& job) {
+    const size_t rank_size = greater(job.key.size, sizeof(uint32_t));
+    sort_by_index(call, job, SortJob::of_words(rank_size, unsigned(8 * rank_size), job.segments),
+                  [&](LoadRank ranks, StoreWord words) { map(call, job.len, ranks, words); });
+}
+
+bool suits_joining(const Call& call, const SortJob& job) {
+    return job.key.size <= 4 && any_built(8) && is_automatic(job) && !job.keys.spare &&
+           job.len <= tuning::joined_sort_up_to && !is_barred(call, ROCPRIM_SHIM_METHOD_SAMPLE_SORT);
+}
+
+// Sorts the whole array, by each key's segment and then by its rank.
+void sort_joined(Call& call, const SortJob& job) {
+    sort_by_index(call, job, SortJob::of_words(sizeof(uint64_t), 64, Segments::whole(job.len)),
+                  [&](LoadRank ranks, StoreWord words) {
+                      for_each(call, job.len, WriteSegmentAndRank{job.segments, ranks, words});
+                  });
 }
 
 }  // namespace
 
 rocprim_shim_method sort_with_unknown_lengths(Call& call, const SortJob& job) {
     if (suits_padding(job)) return sort_padded(call, job);
+    if (suits_joining(call, job)) {
+        sort_joined(call, job);
+        return ROCPRIM_SHIM_METHOD_SAMPLE_SORT;
+    }
     const bool has_kernels = job.key.size < 8 || any_built(8);
     if (!has_kernels || is_barred(call, ROCPRIM_SHIM_METHOD_DISTRIBUTION) || !distribution_fits_gpu())
         return own_radix_sort(call, job);

@@ -24,15 +24,19 @@ uint32_t slices_for(const TopJob& job) {
 }
 
 template <class Code>
+bool can_launch(const TopJob& job, size_t blocks) {
+    using Select = BlockSelect<Code>;
+    if (Select::kernel_shape.large_shared_bytes >= vendor::max_shared_bytes()) return false;
+    if (job.output.k > SegmentLister<Code>::max_k && job.output.per_segment() > 1) return false;
+    return job.sort.segments.longest <= segment_limit && blocks <= max_grid_threads / Select::threads;
+}
+
+template <class Code>
 bool launch_blocks(Call& call, const TopJob& job, size_t blocks, const PlanEntry* long_entries) {
     using Select = BlockSelect<Code>;
     static_assert(tuning::block_select_max_slices <= Select::threads / warp_lanes);
-    if (Select::kernel_shape.large_shared_bytes >= vendor::max_shared_bytes()) return false;
+    if (!can_launch<Code>(job, blocks)) return false;
     const bool is_sampled = job.output.k <= SegmentLister<Code>::max_k;
-    if (!is_sampled && job.output.per_segment() > 1) return false;
-    if (job.sort.segments.longest > segment_limit || blocks > max_grid_threads / Select::threads)
-        return false;
-
     const Select select = {job.input<Code>(), job.output};
     const uint32_t count = is_sampled && !long_entries ? slices_for(job) : 1;
     if (count == 1) {
@@ -54,13 +58,18 @@ bool launch_blocks(Call& call, const TopJob& job, size_t blocks, const PlanEntry
 
 }  // namespace
 
+bool can_block_select(const TopJob& job) {
+    return with_key_code(job.key_size(),
+                         [&](auto code) { return can_launch<decltype(code)>(job, job.sort.segments.count); });
+}
+
 bool top_by_block_select(Call& call, const TopJob& job) {
     return launch_blocks(call, job, job.sort.segments.count, nullptr);
 }
 
-bool top_of_long_segments(Call& call, const TopJob& job) {
+bool top_of_long_segments(Call& call, const TopJob& job, size_t longest_short) {
     if (job.sort.segments.has_unknown_lengths) {
-        const LongSegments list = list_long_segments(call, job.sort.segments, sort_tile);
+        const LongSegments list = list_long_segments(call, job.sort.segments, longest_short);
         return launch_blocks(call, job, list.room, list.entries);
     }
     const rocprim_shim_plan* plan = job.sort.plan;

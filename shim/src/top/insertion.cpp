@@ -30,7 +30,7 @@ bool top_by_insertion(Call& call, const TopJob& job) {
     const size_t k = job.output.k;
     const bool has_long_segments = job.sort.segments.longest > insertion_longest_segment;
     if (k > long_list || job.sort.segments.count > max_blocks * block_warps) return false;
-    if (has_long_segments && !top_of_long_segments(call, job)) return false;
+    if (has_long_segments && !top_of_long_segments(call, job, sort_tile)) return false;
     with_key_code(job.key_size(), [&](auto code) {
         using Code = decltype(code);
         if (k <= short_list)

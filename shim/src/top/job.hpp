@@ -36,6 +36,11 @@ struct TopJob {
         return sort.segments.count <= tuning::descend_few_segments_per_unit * compute_units();
     }
 
+    // Whether a large block for each segment would be mostly idle.
+    bool has_many_short_segments() const {
+        return !has_few_segments() && sort.segments.mean_len() < tuning::block_select_many_from;
+    }
+
     // Whether this much scratch is no more than the keys and 32-bit indices that a sort would need.
     bool is_lighter_than_sort(size_t scratch_bytes) const {
         return scratch_bytes <= sort.len * (key_size() + sizeof(uint32_t));
@@ -67,9 +72,11 @@ bool top_around_short_segments(Call& call, const TopJob& job);
 bool top_by_descent(Call& call, const TopJob& job);
 bool top_by_narrowing(Call& call, const TopJob& job);
 
-// Defined in block_select.cpp. Like `top_by_block_select`, but takes only the segments that are longer than a
-// tile of a segment plan.
-bool top_of_long_segments(Call& call, const TopJob& job);
+// Defined in block_select.cpp. Whether `top_by_block_select` would take the job.
+bool can_block_select(const TopJob& job);
+// Like `top_by_block_select`, but takes only the segments that are longer than `longest_short`. If the host
+// knows the lengths, that limit must be a tile of a segment plan.
+bool top_of_long_segments(Call& call, const TopJob& job, size_t longest_short);
 
 // Defined in radix_select.cpp. Writes the top k keys of each segment, in the order of the input. If
 // `output.first` is not 0, it writes only the k-th key.

@@ -10,20 +10,28 @@ bool top_around_short_segments(Call& call, const TopJob& job) {
     const size_t k = job.output.k;
     const size_t row_keys = job.output.per_segment() == 1 ? 0 : segments.count * k;
     const bool is_worth_rows = row_keys <= segments.covered / tuning::radix_select_keys_per_result;
-    if (segments.are_rows() || k > segments.longest || !is_worth_rows) return false;
+    // The tree of minima sizes every segment by the longest. So among many unknown lengths, the few segments
+    // that are far above the mean are left to the block select.
+    const bool leaves_long_segments =
+        segments.has_unknown_lengths && job.has_many_short_segments() && can_block_select(job);
+    const size_t longest =
+        leaves_long_segments ? tuning::tree_unknown_imbalance * segments.mean_len() : segments.longest;
+    if (segments.are_rows() || k > lesser(longest, segments.longest) || !is_worth_rows) return false;
 
     uint32_t* const begins = call.take<uint32_t>(segments.count);
     uint32_t* const ends = call.take<uint32_t>(segments.count);
-    for_each(call, segments.count, ReplaceShortSegment{segments, k, begins, ends});
-    TopJob of_long = job;
-    of_long.is_padded = false;
-    of_long.sort.plan = nullptr;
-    of_long.sort.segments.begins = begins;
-    of_long.sort.segments.ends = ends;
-    of_long.sort.segments.has_unknown_lengths = false;
+    for_each(call, segments.count, ReplaceOddSegment{segments, k, longest, begins, ends});
+    TopJob of_full = job;
+    of_full.is_padded = false;
+    of_full.sort.plan = nullptr;
+    of_full.sort.segments.begins = begins;
+    of_full.sort.segments.ends = ends;
+    of_full.sort.segments.longest = lesser(longest, segments.longest);
+    of_full.sort.segments.has_unknown_lengths = false;
     {
         const Call::Scope scope(call);
-        if (!top_of_full_segments(call, of_long)) return false;
+        if (!top_of_full_segments(call, of_full)) return false;
+        if (leaves_long_segments) top_of_long_segments(call, job, longest);
     }
 
     const StoreWord rows = {call.take(row_keys, job.key_size()), job.key_size()};

@@ -23,7 +23,7 @@ bool suits_tree(const Segments& segments) {
 // refuse the job.
 bool prefers_block_select(const Call& call, const TopJob& job) {
     const Segments& segments = job.sort.segments;
-    if (!job.has_few_segments() && segments.mean_len() < tuning::block_select_many_from) return false;
+    if (job.has_many_short_segments()) return false;
     const bool has_slices =
         segments.count <= block_selects_that_fill() && segments.longest >= tuning::block_select_slices_from;
     const size_t measure = job.output.k * (has_slices ? tuning::block_select_slices_advantage : 1);
@@ -52,8 +52,9 @@ bool top_by_selection(Call& call, const TopJob& job) {
     if (!is_forced && !is_chosen(call, Threshold::TopBySelection, mean_len)) return false;
 
     if (!job.is_padded) return top_of_full_segments(call, job);
-    return (suits_block_select(segments) && top_by_block_select(call, job)) ||
-           top_around_short_segments(call, job);
+    if (job.has_many_short_segments() && top_around_short_segments(call, job)) return true;
+    if (suits_block_select(segments) && top_by_block_select(call, job)) return true;
+    return !job.has_many_short_segments() && top_around_short_segments(call, job);
 }
 
 rocprim_shim_method top_by_sorting(Call& call, const TopJob& job) {
@@ -88,6 +89,7 @@ void top_of_arguments(Call& call, const rocprim_shim_top_args& args) {
         require(args.positions.len == sort.segments.count && args.first == 0 && args.count == 1,
                 "there must be a position and one result for each segment");
         job.positions = load_integers(args.positions);
+        job.is_padded = true;
     }
     report_method(args.order, top(call, job));
 }

@@ -27,11 +27,15 @@ void add_level(MinTree<Code>& tree, unsigned chunk_bits) {
 // Fills the levels from 1 to `last_level`, with a launch for each.
 template <class Code>
 void build_levels(Call& call, const MinTree<Code>& tree, unsigned last_level) {
+    const Segments& segments = tree.segments;
+    const size_t least_warps = divide_up(tuning::tree_least_warps_per_unit * compute_units(), segments.count);
     for (unsigned level = 0; level < last_level; ++level) {
         const size_t spans = tree.spans_in(level);
-        const size_t blocks = divide_up(tree.segments.count * spans, block_warps);
+        const size_t mean_spans = divide_up(spans * segments.mean_len(), segments.longest);
+        const size_t warps = lesser(spans, greater(mean_spans, least_warps));
+        const size_t blocks = divide_up(segments.count * warps, block_warps);
         with_key_word<Code>(tree.node_size(level), [&](auto word) {
-            launch(call, blocks, ReduceLevel<Code, decltype(word)>{tree, level, uint32_t(spans)});
+            launch(call, blocks, ReduceLevel<Code, decltype(word)>{tree, level, uint32_t(warps)});
         });
     }
 }

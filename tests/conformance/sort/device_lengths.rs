@@ -37,16 +37,20 @@ fn very_many_short_segments_are_sorted_beside_long_ones<K: Sample>(t: &mut Test)
 }
 
 fn check_layouts<K: Sample>(t: &mut Test, layouts: &[Layout]) -> Result<()> {
-    for (number, layout) in layouts.iter().enumerate() {
+    // `Auto` sorts a small capacity as a whole array.
+    let of_method = |method| layouts.iter().map(move |layout| (method, layout));
+    let cases = of_method(Method::Auto).chain(of_method(Method::Distribution));
+    for (number, (method, layout)) in cases.enumerate() {
         let (stream, descending) = (&t.stream, number % 2 == 1);
         let data = [Pattern::Random, Pattern::Special, Pattern::Ties][number % 3]
             .make::<K>(&mut t.rng, layout.len);
         let (wide, order) =
             (noise::<[u8; 3]>(&mut t.rng, layout.len), sort_order(&data, layout, descending, None));
-        let sort = stream
-            .sort()
-            .within(segments_of(layout))
-            .method([Method::Auto, Method::Radix][number / 5]);
+        let sort = stream.sort().within(segments_of(layout)).method(if number % 7 == 5 {
+            Method::Radix
+        } else {
+            method
+        });
         let sort = if descending { sort.descending() } else { sort };
         let mut keys = stream.upload(&data)?;
         assert!(sort.is_sorted(&keys)? == order.iter().copied().eq(0..layout.len), "{layout:?}");

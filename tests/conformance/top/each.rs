@@ -10,6 +10,7 @@ use rocprim_tests::{assert_refused, for_types, within};
 
 pub fn register(suite: &mut Suite) {
     for_types!(suite, [u8, bf16, u32, f64], [each_segment_gives_the_key_at_its_own_position]);
+    suite.add_for::<f32, _>(a_refused_position_reads_no_stale_result);
     suite.add_for::<u32, _>(a_position_outside_its_segment_is_refused);
 }
 
@@ -78,5 +79,17 @@ fn a_position_outside_its_segment_is_refused(t: &mut Test) -> Result<()> {
         BadIndex,
         "positions[1]"
     );
+    Ok(())
+}
+
+/// The results reuse blocks that hold NaNs and huge indices. The long fill keeps the check's verdict away
+/// until the selection has been queued.
+fn a_refused_position_reads_no_stale_result(t: &mut Test) -> Result<()> {
+    let (stream, keys) = (&t.stream, t.stream.upload(&[1.0f32, 2.0, 3.0])?);
+    let positions = stream.upload(&[99u32])?;
+    drop([stream.filled(1, u32::MAX)?, stream.filled(1, u32::MAX)?]);
+    let _busy = stream.filled(t.scaled(1000, 1 << 20, 1 << 28), 1u32)?;
+    assert_refused!(stream.sort().nans_last().nth_each(&positions, &keys), BadIndex, "is 99");
+    assert_eq!(keys.to_vec()?, [1.0, 2.0, 3.0]);
     Ok(())
 }

@@ -59,11 +59,15 @@ fn lengths_on_the_device_need_no_sort<K: Sample>(t: &mut Test) -> Result<()> {
     let (capacity, long) = t.scaled((270_000, 9000), (270_000, 250_000), (3_000_000, 2_900_000));
     let mut many: Vec<usize> = (0..300).map(|_| t.rng.usize(..20)).collect();
     (many[7], many[299]) = (long / 2, 4097);
-    let cases: [(&[usize], &[usize]); 4] = [
+    let mut more: Vec<usize> = (0..1300).map(|_| t.rng.usize(..40)).collect();
+    let mean = capacity / more.len();
+    (more[0], more[5], more[6], more[1299]) = (long / 2, 4 * mean, 4 * mean + 1, 3 * mean);
+    let cases: [(&[usize], &[usize]); 5] = [
         (&[long], &[1, 50]),
         (&[3], &[50]),
         (&[0, 49, long, 50], &[1, 50, 3000]),
         (&many, &[1, 9]),
+        (&more, &[17]),
     ];
     for (lengths, ks) in cases {
         let layout = Layout::on_device(t, lengths, capacity, capacity + 9)?;

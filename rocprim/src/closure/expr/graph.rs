@@ -1,8 +1,9 @@
 //! The graph of operations that a chain's closures have recorded.
 
-use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::plumbing::Field;
 use super::{MAX_BUFFERS, MAX_STEPS};
@@ -10,6 +11,9 @@ use crate::closure::program::{Id, Node, Op, Place};
 use crate::runtime::memory::{Loan, Span};
 use crate::types::{Number, Type};
 use crate::{Error, Result};
+
+/// Most chains have fewer nodes than this.
+const USUAL_NODES: usize = 64;
 
 /// A buffer that the graph's nodes read.
 #[derive(Clone)]
@@ -63,13 +67,16 @@ impl Graph {
     pub(crate) fn push(&mut self, op: Op, ty: Type) -> Id {
         let id = self.nodes.len();
         self.uncounted += usize::from(self.is_adding_uncounted);
-        self.unless_failed(Error::check_limit(
-            "the number of steps in a chain's closures",
-            (id + 1).saturating_sub(self.uncounted) as u128,
-            MAX_STEPS as u128,
-        ));
+        let steps = (id + 1).saturating_sub(self.uncounted);
+        if steps > MAX_STEPS {
+            let what = "the number of steps in a chain's closures";
+            self.unless_failed(Error::check_limit(what, steps as u128, MAX_STEPS as u128));
+        }
         if self.has_failed() {
             return 0;
+        }
+        if id == 0 {
+            self.nodes.reserve(USUAL_NODES);
         }
         self.nodes.push(Node { op, ty });
         id as Id
@@ -156,7 +163,11 @@ impl Graph {
     ///
     /// Every node between the two is copied, even if its operands stay the same, so that a region is
     /// copied whole.
-    pub(crate) fn substitute(&mut self, results: &[Id], replacements: &HashMap<Id, Id>) -> Vec<Id> {
+    pub(crate) fn substitute(
+        &mut self,
+        results: &[Id],
+        replacements: &FxHashMap<Id, Id>,
+    ) -> Vec<Id> {
         let is_needed =
             self.needed_down_to(results.iter().copied(), |id| replacements.contains_key(&id));
         let mut new_ids: Vec<Id> = (0..self.nodes.len() as Id).collect();
@@ -174,11 +185,12 @@ impl Graph {
 
     /// Whether any of `results` needs an effect.
     pub(crate) fn has_effects(&self, results: &[Id]) -> bool {
+        let is_effect = |node: &Node| node.op.effect().is_some();
+        if !self.nodes.iter().any(is_effect) {
+            return false;
+        }
         let is_needed = self.needed_by(results.iter().copied());
-        self.nodes
-            .iter()
-            .zip(is_needed)
-            .any(|(node, is_needed)| is_needed && node.op.effect().is_some())
+        self.nodes.iter().zip(is_needed).any(|(node, is_needed)| is_needed && is_effect(node))
     }
 
     pub(crate) fn is_read_by(&self, place: Place, results: &[Id]) -> bool {

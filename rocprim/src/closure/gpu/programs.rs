@@ -1,13 +1,14 @@
 //! The programs that are loaded on each device. A program is loaded once, and kept for the life of
 //! the process.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::panic::resume_unwind;
 use std::sync::{Arc, OnceLock};
 use std::{ptr, thread};
 
 use parking_lot::Mutex;
 use rocprim_sys as sys;
+use rustc_hash::FxHashMap;
 
 use super::compiler::Compilation;
 use crate::closure::cache::{ClosureCache, Folder};
@@ -43,11 +44,11 @@ struct Entry {
 }
 
 /// The programs of each device. The lock is held only to look up an entry, never during a compile.
-static PROGRAMS: Mutex<BTreeMap<i32, HashMap<Program, Arc<Entry>>>> = Mutex::new(BTreeMap::new());
+static PROGRAMS: Mutex<BTreeMap<i32, FxHashMap<Program, Arc<Entry>>>> = Mutex::new(BTreeMap::new());
 
 pub(crate) fn count_compiled(device: i32) -> usize {
     let programs = PROGRAMS.lock();
-    let entries = programs.get(&device).into_iter().flat_map(HashMap::values);
+    let entries = programs.get(&device).into_iter().flat_map(FxHashMap::values);
     entries.filter(|entry| entry.loaded.get().is_some_and(|loaded| loaded.was_compiled)).count()
 }
 

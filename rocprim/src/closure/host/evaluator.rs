@@ -8,7 +8,7 @@ use std::mem;
 use bytemuck::{Pod, pod_read_unaligned};
 
 use super::lanes::{ActiveLanes, Lanes};
-use super::operations::{self, Column, Target};
+use super::operations::{self, Column, Source, Target};
 use super::schedule::{Schedule, Step, Task};
 use crate::Segments;
 use crate::closure::program::{Effect, Function, Id, Node, Op, Place, Program, Slot};
@@ -128,8 +128,11 @@ pub(super) struct Evaluator<'a> {
     function: &'a Function,
     steps: Vec<Step>,
     columns: Vec<Column>,
-    /// `None` if the function has no effects, so that every lane is always active.
-    active: Option<ActiveLanes>,
+    /// For each column, the elements of an input that stand in for the column, which spares a copy.
+    stand_ins: Vec<Option<&'a [u8]>>,
+    /// Whether the function has no effects, so that every lane is always active.
+    is_pure: bool,
+    active: ActiveLanes,
     /// The number of lanes in the last block that was run.
     len: usize,
     /// Whether a lane of that block raised a fault. The results of the whole block are then zeros.
@@ -138,38 +141,54 @@ pub(super) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn new(values: &'a Values<'a>, function: &'a Function) -> Self {
+        Self::with_lanes(values, function, values.lanes)
+    }
+
+    fn with_lanes(values: &'a Values<'a>, function: &'a Function, lanes: usize) -> Self {
         let Schedule { steps, column_count } = Schedule::of(function);
-        let columns = (0..column_count).map(|_| Column::new(values.lanes)).collect();
-        let active = function.has_effects().then(ActiveLanes::default);
-        let mut evaluator =
-            Self { values, function, steps, columns, active, len: 0, has_failed: false };
+        let mut evaluator = Self {
+            values,
+            function,
+            steps,
+            columns: (0..column_count).map(|_| Column::new(lanes)).collect(),
+            stand_ins: vec![None; column_count],
+            is_pure: !function.has_effects(),
+            active: ActiveLanes::default(),
+            len: 0,
+            has_failed: false,
+        };
         for id in 0..function.nodes.len() {
             let Step { task, column, .. } = evaluator.steps[id];
             if task == Task::Uniform {
-                evaluator.compute(id, Block::default(), Lanes::Range(0..values.lanes));
+                evaluator.compute(id, Block::default(), Lanes::Range(0..lanes));
                 evaluator.columns[column].is_uniform = true;
             }
         }
         evaluator
     }
 
-    fn column(&self, id: Id) -> &Column {
-        &self.columns[self.steps[id as usize].column]
+    /// The item of `size` bytes that a function of no operands gives.
+    pub(super) fn constant(values: &'a Values<'a>, function: &'a Function, size: usize) -> Vec<u8> {
+        let (mut evaluator, mut item) = (Self::with_lanes(values, function, 1), vec![0; size]);
+        evaluator.run(Block { len: 1, ..Block::default() });
+        evaluator.write(0, &mut item, size);
+        item
     }
 
-    /// The item that a function of no operands gives.
-    pub(super) fn constant(&mut self, size: usize) -> Vec<u8> {
-        let mut item = vec![0; size];
-        self.run(Block { len: 1, ..Block::default() });
-        self.write(0, &mut item, size);
-        item
+    fn column(&self, id: Id) -> Source<'_> {
+        let number = self.steps[id as usize].column;
+        match self.stand_ins[number] {
+            Some(bytes) => Source { bytes, is_uniform: false },
+            None => self.columns[number].as_source(),
+        }
     }
 
     pub(super) fn run(&mut self, block: Block<'_>) {
         (self.len, self.has_failed) = (block.len, false);
-        if let Some(mut active) = self.active.take() {
+        if !self.is_pure {
+            let mut active = mem::take(&mut self.active);
             self.run_with_effects(block, &mut active);
-            self.active = Some(active);
+            self.active = active;
             return;
         }
         for id in 0..self.steps.len() {
@@ -272,9 +291,25 @@ impl<'a> Evaluator<'a> {
 
     fn compute(&mut self, id: usize, block: Block<'_>, lanes: Lanes<'_>) {
         let number = self.steps[id].column;
+        self.stand_ins[number] = self.stand_in_for(id, block.first);
+        if self.stand_ins[number].is_some() {
+            return;
+        }
         let mut column = mem::take(&mut self.columns[number]);
         self.apply(self.function.nodes[id], block, Target { column: &mut column, lanes });
         self.columns[number] = column;
+    }
+
+    /// A column's worth of the input that a node reads, if the input is an aligned array of such numbers. A
+    /// store to a variable reads the columns themselves, so a function with effects has no stand-ins.
+    fn stand_in_for(&self, id: usize, first: usize) -> Option<&'a [u8]> {
+        let Node { op: Op::Field(Place::Input(input), _), ty } = self.function.nodes[id] else {
+            return None;
+        };
+        let (bytes, size) = self.values.inputs[input as usize];
+        let is_plain = size == ty.size && bytes.as_ptr().addr() & (size - 1) == 0;
+        let len = self.columns[self.steps[id].column].len();
+        bytes.get(first * size..(first + len) * size).filter(|_| is_plain && self.is_pure)
     }
 
     fn apply(&self, Node { op, ty }: Node, block: Block<'_>, result: Target<'_>) {
@@ -299,7 +334,7 @@ impl<'a> Evaluator<'a> {
             Op::Load { slot, .. } => {
                 let columns = &self.columns[self.first_column_of(slot)..];
                 let Some(index) = slot.index else {
-                    return operations::copy(ty, &columns[0], result);
+                    return operations::copy(ty, columns[0].as_source(), result);
                 };
                 let positions = self.column(index).lanes::<u32>();
                 with_word!(ty.size, W => result.set(|lane| columns[positions[lane] as usize].lanes::<W>()[lane]));
@@ -388,7 +423,7 @@ impl<'a> Evaluator<'a> {
 /// elements, and the size of one.
 fn read_table<W: Pod, I: Pod + Into<u64>>(
     (bytes, size): (&[u8], usize),
-    indices: &Column,
+    indices: Source<'_>,
     offset: usize,
     result: Target<'_>,
 ) {

@@ -32,6 +32,13 @@ impl<'a> Outputs<'a> {
         self.0.first().map(|(bytes, size)| Strided { bytes, stride: *size }).unwrap_or_default()
     }
 
+    /// Writes the `len` results of an evaluator's last block, and advances the outputs past them.
+    pub(super) fn write_front(&mut self, evaluator: &Evaluator<'_>, len: usize) {
+        for (number, (rest, size)) in self.0.iter_mut().enumerate() {
+            evaluator.write(number, take_front(rest, len * *size), *size);
+        }
+    }
+
     fn reborrow(&mut self) -> Outputs<'_> {
         Outputs(self.0.iter_mut().map(|(bytes, size)| (&mut **bytes, *size)).collect())
     }
@@ -43,34 +50,29 @@ fn take_front<'a>(bytes: &mut &'a mut [u8], len: usize) -> &'a mut [u8] {
 
 /// One thread's evaluators, one for each function of the program that the host runs.
 pub(super) struct Functions<'a> {
+    arguments: &'a Arguments<'a>,
     pub item_bytes: usize,
     load: Evaluator<'a>,
     store: Evaluator<'a>,
     pass: Evaluator<'a>,
-    start: Evaluator<'a>,
     pub combine: Evaluator<'a>,
     pub test: Evaluator<'a>,
 }
 
 impl<'a> Functions<'a> {
     pub(super) fn new(arguments: &'a Arguments<'a>) -> Self {
-        let Program { load, store, pass, start, combine, test, .. } = arguments.program;
-        let [load, store, pass, start, combine, test] = [load, store, pass, start, combine, test]
+        let Program { load, store, pass, combine, test, .. } = arguments.program;
+        let [load, store, pass, combine, test] = [load, store, pass, combine, test]
             .map(|function| Evaluator::new(&arguments.values, function));
-        Self { item_bytes: arguments.item_bytes(), load, store, pass, start, combine, test }
+        Self { arguments, item_bytes: arguments.item_bytes(), load, store, pass, combine, test }
     }
 
     /// Loads the items of a range of indices. The range may be longer than a block.
     pub(super) fn load(&mut self, indices: Range<usize>, items: &mut [u8]) {
         for (block, items) in blocks(indices).zip(items.chunks_mut(LANES * self.item_bytes)) {
-            self.load_block(block, Strided::default(), items);
+            self.load.run(Block { len: block.len(), first: block.start, ..Block::default() });
+            self.load.write(0, items, self.item_bytes);
         }
-    }
-
-    /// Loads the items of one block. In an in-place update, `load` reads the `replaced` elements.
-    pub(super) fn load_block(&mut self, block: Range<usize>, replaced: Strided, items: &mut [u8]) {
-        self.load.run(Block { len: block.len(), first: block.start, replaced, ..Block::default() });
-        self.load.write(0, items, self.item_bytes);
     }
 
     /// Loads the items of one block, and returns the items that pass the test.
@@ -104,9 +106,7 @@ impl<'a> Functions<'a> {
         let len = items.len() / self.item_bytes;
         let left = Strided { bytes: items, stride: self.item_bytes };
         self.store.run(Block { len, first, left, segment_begins, ..Block::default() });
-        for (number, (rest, size)) in outputs.0.iter_mut().enumerate() {
-            self.store.write(number, take_front(rest, len * *size), *size);
-        }
+        outputs.write_front(&self.store, len);
     }
 
     /// Like [`store`](Self::store), for a scan. `is_inside` says whether each index is in a
@@ -129,8 +129,8 @@ impl<'a> Functions<'a> {
         }
     }
 
-    pub(super) fn start(&mut self) -> Vec<u8> {
-        self.start.constant(self.item_bytes)
+    pub(super) fn start(&self) -> Vec<u8> {
+        Evaluator::constant(&self.arguments.values, &self.arguments.program.start, self.item_bytes)
     }
 
     /// Replaces the item at each of these positions with `combine(start, item)`.

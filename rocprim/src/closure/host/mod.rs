@@ -19,7 +19,7 @@ use std::ops::Range;
 use self::evaluator::{Arguments, Block, Evaluator, LANES, Values};
 use self::items::{Functions, Outputs};
 use super::job::{ClosureJob, Work};
-use super::program::{Closure, Function};
+use super::program::{Closure, Function, Op, Place, Program, Write};
 use crate::Result;
 use crate::histogram::host::{BinFinder, count_in_parts};
 use crate::runtime::host::{GRAIN, map_with_state};
@@ -36,18 +36,28 @@ fn blocks(range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     range.clone().step_by(LANES).map(move |start| start..(start + LANES).min(range.end))
 }
 
+/// A collection's `store` only copies the item's fields to the outputs. So `load` can write the outputs itself.
+fn load_to_outputs(Program { load, store, .. }: &Program) -> Function {
+    let source_of = |write: &Write| {
+        let stored = store.nodes[write.node as usize].op;
+        let loaded = load.writes.iter().find(|own| stored == Op::Field(Place::Left, own.offset));
+        Write { node: loaded.expect("each output is a field of the item").node, ..*write }
+    };
+    Function { nodes: load.nodes.clone(), writes: store.writes.iter().map(source_of).collect() }
+}
+
 fn collect(arguments: &Arguments<'_>, outputs: Outputs<'_>) {
-    let len = arguments.len;
+    let (len, function) = (arguments.len, load_to_outputs(arguments.program));
     // With a loop, even one block is worth handing to another thread.
     let task_len = if arguments.program.load.has_loop() { LANES } else { GRAIN };
     let task_range = |task: usize| task * task_len..len.min((task + 1) * task_len);
     let lens = (0..len.div_ceil(task_len)).map(|task| task_range(task).len());
-    let start = || (Functions::new(arguments), Vec::new());
-    map_with_state(outputs.split(lens), start, |(functions, items), task, mut outputs| {
+    let start = || Evaluator::new(&arguments.values, &function);
+    map_with_state(outputs.split(lens), start, |evaluator, task, mut outputs| {
         for block in blocks(task_range(task)) {
-            items.resize(block.len() * arguments.item_bytes(), 0);
-            functions.load_block(block.clone(), outputs.replaced(), items);
-            functions.store(block.start, items, &[], &mut outputs);
+            let (len, first) = (block.len(), block.start);
+            evaluator.run(Block { len, first, replaced: outputs.replaced(), ..Block::default() });
+            outputs.write_front(evaluator, len);
         }
     });
 }

@@ -1,7 +1,7 @@
 //! The operations of a closure, on columns of numbers. `shim/device/closure/operations.hpp`
 //! implements the same operations for a GPU.
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 use half::{bf16, f16};
 use num_traits::{
     CheckedRem, PrimInt, WrappingAdd, WrappingMul, WrappingNeg, WrappingShl, WrappingShr,
@@ -17,26 +17,54 @@ use crate::runtime::host::{WORD_BITS, vectorised, with_word};
 use crate::types::{Number, Order, Type, with_type};
 use crate::{Element, Integer};
 
-/// One number for each lane. The column does not record the numbers' type.
+/// A cache line, so that no vector of a column straddles two.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Line([u64; 8]);
+
+/// Room for one number in each lane. The column does not record the numbers' type.
 #[derive(Default)]
 pub(super) struct Column {
-    words: Vec<u64>,
+    lines: Vec<Line>,
     pub is_uniform: bool,
 }
 
 impl Column {
     /// The column has a whole number of the words of a mask.
     pub(super) fn new(len: usize) -> Self {
-        Self { words: vec![0; len.next_multiple_of(WORD_BITS)], is_uniform: false }
+        let bytes = len.next_multiple_of(WORD_BITS) * size_of::<u64>();
+        Self { lines: vec![Line::zeroed(); bytes / size_of::<Line>()], is_uniform: false }
+    }
+
+    /// The number of lanes.
+    pub(super) fn len(&self) -> usize {
+        self.lanes::<u64>().len()
     }
 
     /// The column's lanes. The slice may go on past the lanes that were filled.
     pub(super) fn lanes<T: Pod>(&self) -> &[T] {
-        bytemuck::cast_slice(&self.words)
+        bytemuck::cast_slice(&self.lines)
     }
 
     pub(super) fn lanes_mut<T: Pod>(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.words)
+        bytemuck::cast_slice_mut(&mut self.lines)
+    }
+
+    pub(super) fn as_source(&self) -> Source<'_> {
+        Source { bytes: self.lanes(), is_uniform: self.is_uniform }
+    }
+}
+
+/// The numbers that an operation reads: a column, or as many aligned elements of an input.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub bytes: &'a [u8],
+    pub is_uniform: bool,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn lanes<T: Pod>(self) -> &'a [T] {
+        bytemuck::cast_slice(self.bytes)
     }
 }
 
@@ -68,7 +96,7 @@ impl Target<'_> {
     #[inline]
     fn zip_three<A: Pod, B: Pod, C: Pod, U: Pod>(
         self,
-        [a, b, c]: [&Column; 3],
+        [a, b, c]: [Source<'_>; 3],
         f: impl Fn(A, B, C) -> U,
     ) {
         let (a, b, c) = (a.lanes(), b.lanes(), c.lanes());
@@ -76,7 +104,7 @@ impl Target<'_> {
             Lanes::Range(range) => range,
             Lanes::Listed(lanes) => {
                 // With slices of one length, a lane needs only one check of its bounds.
-                let len = self.column.words.len();
+                let len = self.column.len();
                 let (a, b, c, results) =
                     (&a[..len], &b[..len], &c[..len], &mut self.column.lanes_mut()[..len]);
                 for lane in lanes.iter().map(|&lane| usize::from(lane)) {
@@ -95,7 +123,7 @@ impl Target<'_> {
         }
     }
 
-    pub(super) fn map<T: Pod, U: Pod>(self, a: &Column, f: impl Fn(T) -> U) {
+    pub(super) fn map<T: Pod, U: Pod>(self, a: Source<'_>, f: impl Fn(T) -> U) {
         self.zip_three(
             [a; 3],
             #[inline(always)]
@@ -103,7 +131,7 @@ impl Target<'_> {
         );
     }
 
-    fn zip<T: Pod, U: Pod>(self, a: &Column, b: &Column, f: impl Fn(T, T) -> U) {
+    fn zip<T: Pod, U: Pod>(self, a: Source<'_>, b: Source<'_>, f: impl Fn(T, T) -> U) {
         self.zip_three(
             [a, b, b],
             #[inline(always)]
@@ -113,7 +141,7 @@ impl Target<'_> {
 
     /// Shifts or rotates each lane. A uniform amount has a loop of its own, since a CPU may have no
     /// vector instruction that shifts each lane by a different amount.
-    fn shift<T: Integer>(self, a: &Column, amounts: &Column, f: impl Fn(T, u32) -> T) {
+    fn shift<T: Integer>(self, a: Source<'_>, amounts: Source<'_>, f: impl Fn(T, u32) -> T) {
         if amounts.is_uniform {
             let amount = amounts.lanes::<T>()[0].to_word() as u32;
             self.map(a, move |a: T| f(a, amount));
@@ -164,7 +192,7 @@ widening! {
     f64: f64, f64::from;
 }
 
-pub(super) fn unary(op: Unary, ty: Type, a: &Column, result: Target<'_>) {
+pub(super) fn unary(op: Unary, ty: Type, a: Source<'_>, result: Target<'_>) {
     if ty.is_float() {
         with_type!(ty, T => float_unary::<T>(op, a, result); f16, bf16, f32, f64);
     } else {
@@ -173,7 +201,7 @@ pub(super) fn unary(op: Unary, ty: Type, a: &Column, result: Target<'_>) {
 }
 
 /// `ty` is the type of the operands.
-pub(super) fn binary(op: Binary, ty: Type, a: &Column, b: &Column, result: Target<'_>) {
+pub(super) fn binary(op: Binary, ty: Type, a: Source<'_>, b: Source<'_>, result: Target<'_>) {
     if matches!(op, Binary::Less | Binary::LessOrEqual | Binary::Equal) {
         with_type!(ty, T => compare::<T>(op, a, b, result));
     } else if matches!(op, Binary::Divide | Binary::Remainder)
@@ -190,7 +218,7 @@ pub(super) fn binary(op: Binary, ty: Type, a: &Column, b: &Column, result: Targe
 }
 
 /// Divides by multiplying with a reciprocal, which is exact for 32 bits (Lemire, Kaser and Kurz, 2019).
-fn divide_by_uniform(op: Binary, a: &Column, divisor: u32, result: Target<'_>) {
+fn divide_by_uniform(op: Binary, a: Source<'_>, divisor: u32, result: Target<'_>) {
     let reciprocal = u64::MAX / u64::from(divisor) + 1;
     let (low, high) = (reciprocal as u32, (reciprocal >> 32) as u32);
     let times = |a: u32, b: u32| u64::from(a) * u64::from(b);
@@ -201,17 +229,17 @@ fn divide_by_uniform(op: Binary, a: &Column, divisor: u32, result: Target<'_>) {
     }
 }
 
-pub(super) fn multiply_add(ty: Type, operands: [&Column; 3], result: Target<'_>) {
+pub(super) fn multiply_add(ty: Type, operands: [Source<'_>; 3], result: Target<'_>) {
     with_type!(ty, T => {
         result.zip_three(operands, |a: T, b: T, c: T| T::narrow(a.widen().mul_add(b.widen(), c.widen())));
     }; f16, bf16, f32, f64);
 }
 
-pub(super) fn select(ty: Type, operands: [&Column; 3], result: Target<'_>) {
+pub(super) fn select(ty: Type, operands: [Source<'_>; 3], result: Target<'_>) {
     with_word!(ty.size, W => result.zip_three(operands, |condition: u8, a: W, b: W| if condition != 0 { a } else { b }));
 }
 
-pub(super) fn cast(from: Type, to: Type, a: &Column, result: Target<'_>) {
+pub(super) fn cast(from: Type, to: Type, a: Source<'_>, result: Target<'_>) {
     if from == to {
         return copy(to, a, result);
     }
@@ -225,15 +253,15 @@ pub(super) fn fill(ty: Type, word: u64, result: Target<'_>) {
     });
 }
 
-pub(super) fn sort_rank(order: Order, ty: Type, bits: &Column, result: Target<'_>) {
+pub(super) fn sort_rank(order: Order, ty: Type, bits: Source<'_>, result: Target<'_>) {
     with_word!(ty.size, W => result.map(bits, |bits: W| W::from_word(order.rank(bits.to_word()))));
 }
 
-pub(super) fn copy(ty: Type, a: &Column, result: Target<'_>) {
+pub(super) fn copy(ty: Type, a: Source<'_>, result: Target<'_>) {
     with_word!(ty.size, W => result.map(a, |word: W| word));
 }
 
-fn compare<T: Element>(op: Binary, a: &Column, b: &Column, result: Target<'_>) {
+fn compare<T: Element>(op: Binary, a: Source<'_>, b: Source<'_>, result: Target<'_>) {
     match op {
         Binary::Less => result.zip(a, b, |a: T, b| u8::from(a < b)),
         Binary::LessOrEqual => result.zip(a, b, |a: T, b| u8::from(a <= b)),
@@ -241,7 +269,7 @@ fn compare<T: Element>(op: Binary, a: &Column, b: &Column, result: Target<'_>) {
     }
 }
 
-fn integer_unary<T: Integer + PrimInt + WrappingNeg>(op: Unary, a: &Column, result: Target<'_>) {
+fn integer_unary<T: Integer + PrimInt + WrappingNeg>(op: Unary, a: Source<'_>, result: Target<'_>) {
     let count = |count: u32| T::from_word(count.into());
     match op {
         Unary::Negate => result.map(a, |a: T| a.wrapping_neg()),
@@ -254,7 +282,7 @@ fn integer_unary<T: Integer + PrimInt + WrappingNeg>(op: Unary, a: &Column, resu
     }
 }
 
-fn integer_binary<T>(op: Binary, a: &Column, b: &Column, result: Target<'_>)
+fn integer_binary<T>(op: Binary, a: Source<'_>, b: Source<'_>, result: Target<'_>)
 where
     T: Integer + PrimInt + CheckedRem,
     T: WrappingAdd + WrappingSub + WrappingMul + WrappingShl + WrappingShr,
@@ -286,7 +314,7 @@ where
     }
 }
 
-fn float_unary<T: Widening>(op: Unary, a: &Column, result: Target<'_>) {
+fn float_unary<T: Widening>(op: Unary, a: Source<'_>, result: Target<'_>) {
     use num_traits::Float;
     fn widened<T: Widening>(f: impl Fn(T::Wide) -> T::Wide) -> impl Fn(T) -> T {
         move |a| T::narrow(f(a.widen()))
@@ -328,7 +356,7 @@ fn float_unary<T: Widening>(op: Unary, a: &Column, result: Target<'_>) {
     }
 }
 
-fn float_binary<T: Widening>(op: Binary, a: &Column, b: &Column, result: Target<'_>) {
+fn float_binary<T: Widening>(op: Binary, a: Source<'_>, b: Source<'_>, result: Target<'_>) {
     fn widened<T: Widening>(f: impl Fn(T::Wide, T::Wide) -> T::Wide) -> impl Fn(T, T) -> T {
         move |a, b| T::narrow(f(a.widen(), b.widen()))
     }

@@ -43,7 +43,7 @@ impl<'a> Folder<'a> {
         operator: &'a OperatorFacts,
         [start, identity, combine]: [&'a Function; 3],
     ) -> Self {
-        let constant = |function| Evaluator::new(values, function).constant(size);
+        let constant = |function| Evaluator::constant(values, function, size);
         let is_float_sum = |offset| operator.float_sums.iter().any(|sum| sum.offset == offset);
         let others = combine.writes.iter().filter(|write| !is_float_sum(write.offset as usize));
         Self {

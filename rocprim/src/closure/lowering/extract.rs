@@ -1,7 +1,7 @@
 //! Extracts functions from a graph. Each function keeps only the nodes that it needs, and the
 //! program keeps only the arguments that those nodes use.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::closure::expr::graph::Graph;
 use crate::closure::program::{Function, Node, Op, Write};
@@ -20,7 +20,7 @@ pub(crate) struct Arguments {
     positions: Vec<Option<u32>>,
     /// The position of each distinct value. It is `Some` only if equal host values are to share a
     /// position.
-    positions_of_values: Option<HashMap<(u64, Type), u32>>,
+    positions_of_values: Option<FxHashMap<(u64, Type), u32>>,
 }
 
 /// Returns the position of `number` in the list, after appending it if it is new.
@@ -34,7 +34,7 @@ fn position_in(list: &mut Vec<u32>, number: u32) -> u32 {
 
 impl Arguments {
     pub(crate) fn sharing_equal_values() -> Self {
-        Self { positions_of_values: Some(HashMap::new()), ..Self::default() }
+        Self { positions_of_values: Some(FxHashMap::default()), ..Self::default() }
     }
 
     pub(crate) fn host_bytes(&self) -> usize {
@@ -48,7 +48,8 @@ impl Arguments {
         }
         let is_needed = graph.needed_by(writes.iter().map(|write| write.node));
         let mut new_ids = vec![0; graph.nodes.len()];
-        let mut nodes = Vec::new();
+        let mut nodes =
+            Vec::with_capacity(is_needed.iter().filter(|&&is_needed| is_needed).count());
         for (id, &Node { op, ty }) in
             graph.nodes.iter().enumerate().filter(|&(id, _)| is_needed[id])
         {

@@ -8,7 +8,7 @@
 //! the accumulator gets a flag that says whether it holds a value. An operator with effects always
 //! gets that flag, and runs only on two values, since it might fail or loop for ever on padding.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::associativity;
 use super::call::{Functions, suits_look_back};
@@ -127,6 +127,15 @@ impl TracedOperator {
         }
     }
 
+    fn commutes(&self, graph: &Graph) -> bool {
+        let is_symmetric = || {
+            let writes = ItemLayout::of_nodes(graph, &self.item).writes(&self.combined);
+            Arguments::default().extract(graph, &writes).is_symmetric()
+        };
+        let is_plain = |field| self.plain_operation(graph, field).is_some();
+        (0..self.item.len()).all(is_plain) || is_symmetric()
+    }
+
     fn fields(&self, graph: &Graph, dependencies: &[Vec<usize>]) -> Vec<Field> {
         let describe = |field: usize| {
             let ty = graph.type_of(self.item[field]);
@@ -236,8 +245,7 @@ impl Fold {
             associativity::check(graph, traced, &dependencies)?;
         }
         let fields = traced.fields(graph, &dependencies);
-        let layout = ItemLayout::of_nodes(graph, &traced.item);
-        let operator = Arguments::default().extract(graph, &layout.writes(&traced.combined));
+        let commutes = purpose == Purpose::OwnReduction || traced.commutes(graph);
 
         let mut fold = graph.without_counting(|graph| {
             let unflagged = Self::build(graph, traced, &fields, purpose, false);
@@ -253,7 +261,7 @@ impl Fold {
             fold.pass_over_filtered_items(graph, traced.is_kept);
             fold
         });
-        fold.facts.commutes = purpose == Purpose::OwnReduction || operator.is_symmetric();
+        fold.facts.commutes = commutes;
         Ok(fold)
     }
 
@@ -352,7 +360,7 @@ impl Fold {
 
     /// Adds the nodes of the fold's result, computed from the nodes of an accumulator.
     pub(crate) fn result_from(&self, graph: &mut Graph, accumulator: &[Id]) -> Vec<Id> {
-        let operands: HashMap<Id, Id> =
+        let operands: FxHashMap<Id, Id> =
             self.result_operands.iter().copied().zip(accumulator.iter().copied()).collect();
         graph.substitute(&self.result, &operands)
     }

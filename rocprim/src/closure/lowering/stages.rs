@@ -1,7 +1,7 @@
 //! Lowers a chain with totals to one kernel, which keeps a segment's items at hand from one total to
 //! the next.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::call::Functions;
 use super::fold::Fold;
@@ -75,7 +75,7 @@ pub(crate) fn lower(
     for (number, stage) in traced.iter().enumerate() {
         let layout = ItemLayout::of_nodes(graph, stage.carried);
         let item = graph.read(Place::Left, &layout.fields);
-        let mut replacements: HashMap<Id, Id> = stage.carried.iter().copied().zip(item).collect();
+        let mut replacements: FxHashMap<Id, Id> = stage.carried.iter().copied().zip(item).collect();
         let value = graph.substitute(&stage.fold.load, &replacements);
 
         let accumulator = graph.read(Place::Right, &stage.fold.accumulator.fields);

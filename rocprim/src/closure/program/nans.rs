@@ -6,7 +6,7 @@
 //! bits can be observed: where it is written, reinterpreted, selected or stored. A value that
 //! is not yet canonical is *raw*.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::{Effect, Function, Id, Node, Op, Place, Program, Unary, Write};
 
@@ -16,18 +16,18 @@ impl Program {
         // canonicalises the field once.
         let raw = self.combine.computed_writes();
         for function in [&mut self.load, &mut self.start, &mut self.identity, &mut self.combine] {
-            *function = function.with_canonical_nans([&raw, &raw], &raw);
+            function.make_nans_canonical([&raw, &raw], &raw);
         }
         for function in [&mut self.store, &mut self.pass, &mut self.test] {
-            *function = function.with_canonical_nans([&raw, &raw], &[]);
+            function.make_nans_canonical([&raw, &raw], &[]);
         }
         for stage in &mut self.stages {
             let raw = stage.combine.computed_writes();
             for function in [&mut stage.start, &mut stage.identity, &mut stage.combine] {
-                *function = function.with_canonical_nans([&raw, &raw], &raw);
+                function.make_nans_canonical([&raw, &raw], &raw);
             }
-            stage.value = stage.value.with_canonical_nans([&[], &[]], &raw);
-            stage.step = stage.step.with_canonical_nans([&[], &raw], &[]);
+            stage.value.make_nans_canonical([&[], &[]], &raw);
+            stage.step.make_nans_canonical([&[], &raw], &[]);
         }
     }
 }
@@ -55,8 +55,8 @@ impl Function {
 
     /// The variables that may hold raw values, which spares a loop the canonicalising of each store.
     /// Either such a variable never holds a NaN that was only moved, or its bits are never observed.
-    fn raw_variables(&self) -> HashSet<Id> {
-        let (mut observed, mut with_moved_nans) = (HashSet::new(), HashSet::new());
+    fn raw_variables(&self) -> FxHashSet<Id> {
+        let (mut observed, mut with_moved_nans) = (FxHashSet::default(), FxHashSet::default());
         let mut observe = |id: Id| {
             if let Op::Load { slot, .. } = self.nodes[id as usize].op {
                 observed.insert(slot.variable);
@@ -66,7 +66,7 @@ impl Function {
         for node in self.nodes.iter().filter(|node| shows_bits(node.op)) {
             node.op.for_each_operand(&mut observe);
         }
-        let mut with_raw_values = HashSet::new();
+        let mut with_raw_values = FxHashSet::default();
         for effect in self.effects() {
             let Effect::Store { slot, value } = effect else { continue };
             match self.nodes[value as usize] {
@@ -78,12 +78,22 @@ impl Function {
         &with_raw_values - &(&observed & &with_moved_nans)
     }
 
-    /// Returns this function with `CanonicalNan` nodes inserted. `raw_left` and `raw_right` are the
+    /// Inserts `CanonicalNan` nodes. `raw_left` and `raw_right` are the
     /// offsets at which the operand items may be raw. `raw_writes` are the offsets at which the
     /// function may write raw values.
-    fn with_canonical_nans(&self, [raw_left, raw_right]: [&[u32]; 2], raw_writes: &[u32]) -> Self {
+    fn make_nans_canonical(&mut self, [raw_left, raw_right]: [&[u32]; 2], raw_writes: &[u32]) {
+        let is_raw_source = |node: Node| match node.op {
+            Op::Field(Place::Left, offset) => raw_left.contains(&offset),
+            Op::Field(Place::Right, offset) => raw_right.contains(&offset),
+            _ => self.may_make_nan(node),
+        };
+        if !self.nodes.iter().copied().any(is_raw_source) {
+            return;
+        }
         let raw_variables = self.raw_variables();
         let mut rewriter = Rewriter::default();
+        rewriter.function.nodes.reserve(self.nodes.len() + self.writes.len());
+        rewriter.values.reserve(self.nodes.len());
         for &node in &self.nodes {
             let shows_bits = match node.op.effect() {
                 Some(Effect::Store { slot, .. }) => !raw_variables.contains(&slot.variable),
@@ -95,10 +105,8 @@ impl Function {
                 rewriter.forget_canonical_forms();
             }
             let is_raw = match node.op {
-                Op::Field(Place::Left, offset) => raw_left.contains(&offset),
-                Op::Field(Place::Right, offset) => raw_right.contains(&offset),
                 Op::Load { slot, .. } => raw_variables.contains(&slot.variable),
-                _ => self.may_make_nan(node),
+                _ => is_raw_source(node),
             };
             rewriter.values.push(Value { raw: id, canonical: (!is_raw).then_some(id) });
         }
@@ -106,7 +114,7 @@ impl Function {
             let node = rewriter.operand(write.node, !raw_writes.contains(&write.offset));
             rewriter.function.writes.push(Write { node, ..*write });
         }
-        rewriter.function
+        *self = rewriter.function;
     }
 }
 

@@ -218,7 +218,7 @@ pub(super) fn type_name(ty: Type) -> String {
         (Kind::Signed, _) => format!("int{}_t", ty.bits()),
         (Kind::Float(_), 4) => "float".into(),
         (Kind::Float(_), 8) => "double".into(),
-        (Kind::Float(_), _) => ty.name.to_uppercase(),
+        (Kind::Float(_), _) => ty.name().to_uppercase(),
     }
 }
 

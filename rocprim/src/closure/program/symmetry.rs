@@ -1,14 +1,14 @@
 //! Detects whether a user's operator commutes. If it does, a reduction may combine its items in any
 //! order.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::{Binary, Function, Id, Node, Op, Place};
 
 /// Value numbering: nodes that compute the same value get the same number. The operand order of a
 /// commutative operation is ignored.
 #[derive(Default)]
-struct Numbering(HashMap<Node, Id>);
+struct Numbering(FxHashMap<Node, Id>);
 
 impl Numbering {
     /// The value numbers of a function's results, with each place that the function reads mapped

@@ -7,7 +7,7 @@ use super::operators::{Fold, Winning};
 use crate::Element;
 use crate::fold::axis::Axis;
 use crate::fold::job::FoldOptions;
-use crate::runtime::host::{Elements, LONG_GRAIN, Parts, Split, vectorised};
+use crate::runtime::host::{Elements, GRAIN, LONG_GRAIN, Parts, Rows, Split, vectorised};
 use crate::runtime::memory::{Span, SpanMut};
 use crate::segments::host::Ranges;
 use crate::types::{Word, with_type};
@@ -99,7 +99,8 @@ pub(super) fn arg_reduce<W: Word>(
     let (order, Axis { len, inner, .. }) = (fold.ranking::<W>(), axis);
     let fold_part = |top, rows, totals: &mut [(W, usize)]| {
         fold_rows((input, inner), (top, rows), totals, move |best, word, row| {
-            best.max((order.rank(word), !row))
+            let rank = order.rank(word);
+            if rank > best.0 { (rank, !row) } else { best }
         });
     };
     let write = |first: usize,
@@ -113,7 +114,27 @@ pub(super) fn arg_reduce<W: Word>(
         }
         indices.write(totals.iter().map(|&(_, complement)| !complement as u64));
     };
-    reduce_columns(axis, ((W::zero(), 0), Ord::max), &fold_part, outputs, write);
+    // The first row wins if no rank is above 0. With no rows, the index has every bit set.
+    let start = (W::zero(), if len == 0 { 0 } else { !0 });
+    reduce_columns(axis, (start, Ord::max), &fold_part, outputs, write);
+}
+
+/// Scans the columns of some rows in place. `start` is `None` for an inclusive
+/// scan.
+fn scan_rows<T: Element, F: Fold>(
+    fold: F,
+    rows: &mut dyn DoubleEndedIterator<Item = &mut [T]>,
+    (start, is_reversed): (Option<F::Total>, bool),
+    totals: &mut [F::Total],
+) {
+    totals.fill(start.unwrap_or(fold.identity()));
+    while let Some(row) = if is_reversed { rows.next_back() } else { rows.next() } {
+        for (element, total) in row.iter_mut().zip(&mut *totals) {
+            let before = *total;
+            *total = fold.join(before, fold.load(*element));
+            *element = fold.store(if start.is_some() { before } else { *total });
+        }
+    }
 }
 
 /// Scans in place. `start` is `None` for an inclusive scan.
@@ -124,27 +145,26 @@ pub(super) fn scan<T: Element, F: Fold>(
     start: Option<F::Total>,
     is_reversed: bool,
 ) {
-    let Axis { outer, len, inner } = axis;
-    let parts = Parts::by_work(outer, data.len(), LONG_GRAIN);
-    parts.for_each(
-        Elements { bytes: bytemuck::cast_slice_mut(data), size: len * inner * size_of::<T>() },
-        |_, matrices| {
-            let mut totals = vec![fold.identity(); inner.min(BLOCK_LEN)];
-            for matrix in matrices.typed::<T>().chunks_mut(len * inner) {
-                for first in (0..inner).step_by(BLOCK_LEN) {
-                    totals.fill(start.unwrap_or(fold.identity()));
-                    for step in 0..len {
-                        let row = &mut matrix
-                            [if is_reversed { len - 1 - step } else { step } * inner..]
-                            [first..inner];
-                        for (element, total) in row.iter_mut().zip(&mut totals) {
-                            let before = *total;
-                            *total = fold.join(before, fold.load(*element));
-                            *element = fold.store(if start.is_some() { before } else { *total });
-                        }
-                    }
-                }
-            }
-        },
-    );
+    /// Threads share the columns of a matrix in stretches of at least this many.
+    const LEAST_COLUMNS: usize = 64;
+    let (Axis { outer, len, inner }, form) = (axis, (start, is_reversed));
+    let columns = Parts::new(inner, (GRAIN / len).max(LEAST_COLUMNS));
+    if columns.count() > outer {
+        for matrix in data.chunks_mut(len * inner) {
+            let rows = Rows { rows: matrix.chunks_mut(inner).collect(), step: 1 };
+            columns.for_each(rows, |own, Rows { rows, .. }| {
+                scan_rows(fold, &mut rows.into_iter(), form, &mut vec![fold.identity(); own.len()]);
+            });
+        }
+        return;
+    }
+    let parts = Parts::by_work(outer, data.len(), GRAIN);
+    let matrices =
+        Elements { bytes: bytemuck::cast_slice_mut(data), size: len * inner * size_of::<T>() };
+    parts.for_each(matrices, |_, matrices| {
+        let mut totals = vec![fold.identity(); inner];
+        for matrix in matrices.typed::<T>().chunks_mut(len * inner) {
+            scan_rows(fold, &mut matrix.chunks_mut(inner), form, &mut totals);
+        }
+    });
 }

@@ -30,7 +30,7 @@ fn fold_into<F: Fold>(
 ) {
     for_each_block_of_targets(indices, positions, bins, &mut |moves| {
         with_type!(ty, T => {
-            let input = input.host::<T>();
+            let (fold, input, totals) = (fold, input.host::<T>(), &mut *totals);
             for &(position, slot) in moves {
                 totals[slot] = fold.join(totals[slot], fold.load(input[position]));
             }
@@ -99,6 +99,9 @@ fn reduce_sorted_rows<F: Fold>(job: ReduceByIndexJob<'_>, fold: F) -> Result<()>
     const COLUMNS: usize = 256;
     let ReduceByIndexJob { options, indices, input, output, width, .. } = job;
     let bin_count = output.bytes() / options.output.size / width;
+    if bin_count == 0 {
+        return Ok(());
+    }
     // Each entry has a bin in its high half, and a row in its low half.
     let mut entries = zeroed_vec::<u64>(indices.len)?;
     for_each_index(indices, |row, bin| {

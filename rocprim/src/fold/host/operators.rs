@@ -1,5 +1,7 @@
 //! The operators of scans and reductions on the CPU, each with its accumulator type.
 
+use std::hint::select_unpredictable;
+
 use super::floats::{CompensatedSum, SplitFloat};
 use crate::convert::host::{BLOCK_LEN, is_short_float, rounded, widened};
 use crate::fold::job::FoldOptions;
@@ -145,9 +147,14 @@ impl Fold for WideFloatSum {
     fn store<T: Element>(self, total: CompensatedSum) -> T {
         rounded(total.value())
     }
+    /// Only the sum of the blocks is compensated. Within a block, the error is that of a GPU's tree.
     #[inline(always)]
     fn total_of<T: Element>(self, elements: &[T]) -> CompensatedSum {
-        let total = self.total_in_lanes(elements);
+        const BLOCK_LEN: usize = LANES * LANES;
+        let mut total = self.identity();
+        for block in elements.chunks(BLOCK_LEN) {
+            total = total.plus(CompensatedSum::of(NarrowFloatSum.total_in_lanes(block)));
+        }
         if total.value().is_finite() {
             return total;
         }
@@ -203,16 +210,34 @@ impl Winning {
         self.0.with_nans_last(true).in_words()
     }
 
-    /// The rank of the winner, and its first position. There must be a word.
+    /// The same order, in which the compiler can see whether `T` is a float.
     #[inline(always)]
-    pub(super) fn first_winner<W: Word>(self, words: &[W]) -> (u64, usize) {
-        let order = self.ranking::<W>();
-        let best = words.iter().fold(W::zero(), |best, &word| best.max(order.rank(word)));
-        (
-            best.to_word(),
-            first_where(words, |word| order.rank(word) == best).expect("a word is the best"),
-        )
+    fn order_of<T: Element>(self) -> Order {
+        if T::TYPE.is_float() { self.0 } else { self.0.of_integers() }
     }
+}
+
+/// The greatest rank among some words, and its first position. There must be a word.
+#[inline(always)]
+pub(super) fn first_winner<W: Word>(order: Order<W>, words: &[W]) -> (W, usize) {
+    const BLOCK_LEN: usize = 512;
+    let (mut best, mut position) = (order.rank(words[0]), 0);
+    if words.len() < LANES {
+        for (index, &word) in words.iter().enumerate() {
+            position = select_unpredictable(order.rank(word) > best, index, position);
+            best = best.max(order.rank(word));
+        }
+        return (best, position);
+    }
+    // Only the first block that holds the best rank is read twice.
+    for (number, block) in words.chunks(BLOCK_LEN).enumerate() {
+        let own_best = block.iter().fold(W::zero(), |best, &word| best.max(order.rank(word)));
+        if own_best > best {
+            (best, position) = (own_best, number * BLOCK_LEN);
+        }
+    }
+    let in_block = first_where(&words[position..], |word| order.rank(word) == best);
+    (best, position + in_block.expect("a word is the best"))
 }
 
 /// The code of an element's bits, for [`Winning`].
@@ -233,15 +258,16 @@ impl Fold for Winning {
     }
     #[inline]
     fn load<T: Element>(self, element: T) -> u64 {
-        winning_code(self.0, element.to_word())
+        winning_code(self.order_of::<T>(), element.to_word())
     }
     #[inline(always)]
     fn total_of<T: Element>(self, elements: &[T]) -> u64 {
         with_word!(T::TYPE.size, W => {
-            let (order, words) = (self.0.in_words::<W>(), bytemuck::cast_slice::<T, W>(elements));
+            let (order, words) = (self.order_of::<T>().in_words::<W>(), bytemuck::cast_slice::<T, W>(elements));
             words.iter().fold(order.lowest_number(), |best, &bits| best.max(winning_code(order, bits))).to_word()
         })
     }
+    /// `T` may be the unsigned type that holds a float's bits.
     #[inline]
     fn store<T: Element>(self, code: u64) -> T {
         let bits = self.0.decode(code);

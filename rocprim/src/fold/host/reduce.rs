@@ -4,14 +4,16 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::along;
-use super::operators::{Fold, Winning, with_fold};
+use super::operators::{Fold, Winning, first_winner, with_fold};
 use crate::fold::job::{FoldOptions, ReduceByKeyJob, ReduceJob};
-use crate::runtime::host::{Elements, LONG_GRAIN, Parts, vectorised, with_word};
+use crate::runtime::host::{
+    Elements, LONG_GRAIN, Parts, vectorised, vectorised_by_kind, with_word,
+};
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::{Results, Span, SpanMut};
 use crate::segments::host::Ranges;
 use crate::select::host::{run_offsets, write_run_keys};
-use crate::types::{Word, with_type};
+use crate::types::{Order, Word, with_type};
 use crate::{Element, Result};
 
 /// Groups of segments, for a thread each. A segment costs about as much as this many more elements would.
@@ -72,10 +74,10 @@ fn reduce<F: Fold>(
 
 /// The position of the first winner among more than a part's worth of words.
 #[inline(never)]
-fn first_winner_in_parts<W: Word>(fold: Winning, words: &[W]) -> usize {
+fn first_winner_in_parts<W: Word>(order: Order<W>, words: &[W]) -> usize {
     let winner_of = |part: Range<usize>| {
         let (first, words) = (part.start, &words[part]);
-        let (rank, at) = vectorised!(fold.first_winner(words));
+        let (rank, at) = vectorised_by_kind!(order => first_winner(order, words));
         (rank, Reverse(first + at))
     };
     Parts::new(words.len(), LONG_GRAIN).results(&winner_of).max().map_or(0, |(_, at)| at.0)
@@ -94,14 +96,15 @@ fn arg_reduce<W: Word>(
     groups_of(ranges).for_each(
         (winners, Elements::from(indices)),
         |segments, (winners, mut indices)| {
-            vectorised!(for (number, (winner, segment)) in
+            let order = fold.ranking::<W>();
+            vectorised_by_kind!(order => for (number, (winner, segment)) in
                 winners.iter_mut().zip(segments).enumerate()
             {
                 let words = &input[ranges.get(segment)];
                 let at = match words.len() {
                     0 => None,
-                    1..=LONG_GRAIN => Some(fold.first_winner(words).1),
-                    _ => Some(first_winner_in_parts(fold, words)),
+                    1..=LONG_GRAIN => Some(first_winner(order, words).1),
+                    _ => Some(first_winner_in_parts(order, words)),
                 };
                 *winner = at.map_or(fold.store(fold.identity()), |at| words[at]);
                 indices.set(number, at.map_or(u64::MAX, |at| at as u64));

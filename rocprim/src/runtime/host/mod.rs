@@ -30,9 +30,10 @@ pub(crate) use elements::{
     Elements, copy_bytes, for_each_block_of_indices, for_each_block_of_targets, for_each_index,
     repeat_bytes, with_size, with_word,
 };
-pub(crate) use parts::{GRAIN, LONG_GRAIN, Parts, SHORT_GRAIN, Split, map_with_state};
+pub(crate) use parts::{GRAIN, LONG_GRAIN, Parts, Rows, SHORT_GRAIN, Split, map_with_state};
 pub(crate) use vectors::{
-    first_pair_where, first_where, fold_in_lanes, update_from, vectorised, with_best_instructions,
+    combine_into, first_pair_where, first_where, fold_in_lanes, update_from, vectorised,
+    vectorised_by_kind, with_best_instructions,
 };
 
 /// The host device.

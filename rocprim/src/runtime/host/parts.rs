@@ -54,6 +54,22 @@ impl<S: Split> Split for Option<S> {
     }
 }
 
+/// The rows of a matrix, which are split between two columns. A row's columns are `step` elements apart, and
+/// a row may end within its last step.
+pub(crate) struct Rows<'a, T> {
+    pub rows: Vec<&'a mut [T]>,
+    pub step: usize,
+}
+
+impl<T: Send> Split for Rows<'_, T> {
+    fn split(self, at: usize) -> (Self, Self) {
+        let step = self.step;
+        let halves = self.rows.into_iter().map(|row| row.split_at_mut(row.len().min(at * step)));
+        let (front, back) = halves.unzip();
+        (Self { rows: front, step }, Self { rows: back, step })
+    }
+}
+
 /// The indices `0..len`, cut into parts of `grain` indices. The last part may be shorter. The parts do not
 /// depend on the number of threads, and so neither does the rounding of a float result.
 #[derive(Clone, Copy)]

@@ -18,6 +18,35 @@ macro_rules! vectorised {
 }
 pub(crate) use vectorised;
 
+/// Evaluates `$body` as [`vectorised`] does, in one copy for integer keys and one for float keys. `$order` is
+/// the variable that holds the keys' order.
+macro_rules! vectorised_by_kind {
+    ($order:ident => $body:expr) => {
+        if $order.is_of_floats() {
+            $crate::runtime::host::vectorised!($body)
+        } else {
+            $crate::runtime::host::vectorised!({
+                let $order = $order.of_integers();
+                $body
+            })
+        }
+    };
+}
+pub(crate) use vectorised_by_kind;
+
+/// Sets each element of `output` from the same element of two inputs. With no `left`, the output is its own
+/// left input.
+pub(crate) fn combine_into<T: Copy>(
+    output: &mut [T],
+    (left, right): (Option<&[T]>, &[T]),
+    f: impl Fn(T, T) -> T,
+) {
+    let Some(left) = left else { return update_from(output, right, f) };
+    vectorised!(for (result, (&a, &b)) in output.iter_mut().zip(left.iter().zip(right)) {
+        *result = f(a, b);
+    });
+}
+
 /// Sets each element of `output` from itself and the same element of `input`.
 pub(crate) fn update_from<T: Copy, U: Copy>(output: &mut [U], input: &[T], f: impl Fn(U, T) -> U) {
     vectorised!(for (result, &operand) in output.iter_mut().zip(input) {
