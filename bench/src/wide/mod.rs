@@ -15,7 +15,7 @@ use serde_json::json;
 
 use self::case::{Call, Case};
 use self::inputs::{Inputs, Number};
-use self::ours::Ours;
+use self::ours::{Ours, Outcome};
 use crate::python::Script;
 use crate::report::{Report, Timing, median};
 
@@ -65,6 +65,16 @@ fn are_among_top_k<T: Number>(case: &Case, logits: &[T], tokens: &[f64], step: u
     })
 }
 
+/// The sums by index in `f64`. The peers add each element to a running total in its own type, which drifts.
+fn sums_by_index<T: Number>(stream: &Stream, case: &Case, inputs: &Inputs<T>) -> Result<Vec<f64>> {
+    let width = inputs.x.len() / inputs.indices.len();
+    let mut sums = vec![0.0; case.count * width];
+    for (row, &index) in inputs.x.numbers(stream, 1)?.chunks(width).zip(&inputs.indices) {
+        sums[index as usize * width..].iter_mut().zip(row).for_each(|(sum, number)| *sum += number);
+    }
+    Ok(sums)
+}
+
 fn measure<T: Number>(stream: &Stream, case: &Case, peers: &mut Script) -> Result<Option<Timing>> {
     let inputs = Inputs::<T>::of(case);
     let ours = Ours::new(stream, case, &inputs)?;
@@ -109,7 +119,13 @@ fn measure<T: Number>(stream: &Stream, case: &Case, peers: &mut Script) -> Resul
             }));
         }
     }
-    ensure!(answers.is_empty(), "no peer has our result");
+    let is_exact = || -> Result<bool> {
+        let exact: Vec<f64> =
+            sums_by_index(stream, case, &inputs)?.into_iter().step_by(step).collect();
+        Ok(agrees(case, &numbers, &exact))
+    };
+    let may_drift = matches!(case.call, Call::SumByIndex | Call::SumRowsByIndex);
+    ensure!(answers.is_empty() || (may_drift && is_exact()?), "no peer has our result");
     Ok(None)
 }
 

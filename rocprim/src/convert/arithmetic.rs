@@ -47,7 +47,10 @@ impl<'a> Apply<'a> {
         mut output: DeviceSliceMut<'_, T>,
     ) -> Result<()> {
         if self.op == Arithmetic::Divide && !T::TYPE.is_float() {
-            return Err(Error::InvalidArgument(format!("division needs floats, not {}", T::NAME)));
+            return Err(Error::InvalidArgument(format!(
+                "division needs floats, not {}",
+                T::TYPE.name()
+            )));
         }
         let (stream, len) = (self.stream, left.map_or(output.len(), |left| left.len()));
         let segments = Segments::of_call(self.segments, stream, len)?;

@@ -124,7 +124,7 @@ fn check<T: Element>(
         return Err(Error::InvalidArgument(format!(
             "the tensor holds {}, not {}",
             type_name(dtype),
-            T::NAME
+            T::TYPE.name()
         )));
     }
     if device != place(stream.device()) {

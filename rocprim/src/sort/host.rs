@@ -71,9 +71,19 @@ fn sort_bare<W: Word>(order: Order<W>, keys: &mut [W]) {
     keys[..zero_count + before_zeros].rotate_left(zero_count);
 }
 
+/// For a counting sort, the place of the first element with each digit.
+fn first_places(digits: impl Iterator<Item = u8>) -> [usize; 256] {
+    let mut places = [0; 256];
+    digits.for_each(|digit| places[usize::from(digit)] += 1);
+    places.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    places
+}
+
 /// Fills `order` with the `[rank, index]` pair of each key, and sorts the pairs within each
 /// segment.
 pub(crate) fn sort_indices<W: Word>(options: &SortOptions, keys: &[W], order: &mut [[u64; 2]]) {
+    /// From this length, a counting sort of one-byte keys beats comparisons.
+    const LEAST_BYTES_TO_COUNT: usize = 32;
     let rank = ranking(options);
     Parts::new(keys.len(), GRAIN).for_each(&mut *order, |range, part| {
         for (item, index) in part.iter_mut().zip(range) {
@@ -81,8 +91,16 @@ pub(crate) fn sort_indices<W: Word>(options: &SortOptions, keys: &[W], order: &m
         }
     });
     let key = |&[rank, index]: &[u64; 2]| u128::from(rank) << 64 | u128::from(index);
-    Ranges::new(&options.segments).for_each(order, |_, part| {
-        if part.len() < GRAIN / 4 {
+    Ranges::new(&options.segments).for_each(order, |range, part| {
+        if size_of::<W>() == 1 && part.len() >= LEAST_BYTES_TO_COUNT {
+            let ranks = || keys[range.clone()].iter().map(|&key| rank(key).to_word());
+            let mut next = first_places(ranks().map(|rank| rank as u8));
+            for (rank, index) in ranks().zip(range.start as u64..) {
+                let place = &mut next[usize::from(rank as u8)];
+                part[*place] = [rank, index];
+                *place += 1;
+            }
+        } else if part.len() < GRAIN / 4 {
             part.sort_unstable_by_key(key)
         } else {
             part.par_sort_unstable_by_key(key)
@@ -107,13 +125,10 @@ fn sort_with_spare<'a, W: Word>(
     let (rank, size) = (ranking::<W>(options), from.1.size);
     // The number of passes is even, so the result ends up in the buffer that held the input.
     for pass in 0..options.bits.len().div_ceil(16) * 2 {
-        let digit =
-            |key: W| usize::from((rank(key).to_word() >> options.bits.start >> (8 * pass)) as u8);
-        let mut next = [0usize; 256];
-        from.0.iter().for_each(|&key| next[digit(key)] += 1);
-        next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let digit = |key: W| (rank(key).to_word() >> options.bits.start >> (8 * pass)) as u8;
+        let mut next = first_places(from.0.iter().map(|&key| digit(key)));
         for (i, &key) in from.0.iter().enumerate() {
-            let place = &mut next[digit(key)];
+            let place = &mut next[usize::from(digit(key))];
             to.0[*place] = key;
             to.1.bytes[*place * size..][..size].copy_from_slice(&from.1.bytes[i * size..][..size]);
             *place += 1;

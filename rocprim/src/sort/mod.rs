@@ -126,7 +126,7 @@ impl<'a> Sort<'a> {
     }
 
     fn bit_range<K: Element>(&self) -> Result<Range<u32>> {
-        let (name, width) = (K::NAME, K::TYPE.bits());
+        let (name, width) = (K::TYPE.name(), K::TYPE.bits());
         let Some((start, end)) = self.bits else { return Ok(0..width) };
         if K::TYPE.is_float() {
             return Err(Error::InvalidArgument(format!(

@@ -61,7 +61,6 @@ pub(crate) mod sealed {
     #[doc(hidden)]
     pub trait Number: Sized {
         const TYPE: Type;
-        const NAME: &'static str;
         /// The number's *word*: its bits in a `u64`, sign-extended for a signed integer.
         fn to_word(self) -> u64;
         /// The number whose bits are the low bits of `word`.
@@ -76,9 +75,14 @@ pub(crate) mod sealed {
     }
 }
 
+/// Users' generic code can see the items of [`sealed::Number`], where this name could clash with their own.
+trait Named {
+    const NAME: &'static str;
+}
+
 impl Type {
     pub(crate) fn name(self) -> &'static str {
-        with_type!(self, T => <T as sealed::Number>::NAME)
+        with_type!(self, T => <T as Named>::NAME)
     }
 
     pub(crate) fn is_float(self) -> bool {
@@ -157,9 +161,11 @@ fn to_odd_f32(x: f64) -> f32 {
 macro_rules! element {
     ($t:ident, $tag:ident, $kind:expr, $to_word:expr, $from_word:expr, $to_float:expr, $from_float:expr) => {
         impl Element for $t {}
+        impl Named for $t {
+            const NAME: &'static str = stringify!($t);
+        }
         impl sealed::Number for $t {
             const TYPE: Type = Type { tag: rocprim_sys::$tag, size: size_of::<$t>(), kind: $kind };
-            const NAME: &'static str = stringify!($t);
             #[inline]
             fn to_word(self) -> u64 {
                 $to_word(self)

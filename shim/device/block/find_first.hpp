@@ -10,7 +10,9 @@
 
 namespace rocprim_shim {
 
-// A thread calls its own copy of the test with rising indices, so the test may keep state.
+// A thread calls its own copy of the test with rising indices, so the test may keep state. The test is called
+// only for its `suspects`, which is a mask of the thread's items that may be faulty. That mask can be
+// computed with all the items' loads in flight.
 template <class Test>
 struct FindFirst {
     static constexpr LaunchShape shape = {};
@@ -27,10 +29,12 @@ struct FindFirst {
         size_t found = none;
         size_t first = size_t(blockIdx.x) * map_tile + threadIdx.x;
         for (; first < len && found == none; first += size_t(gridDim.x) * map_tile) {
-#pragma unroll
-            for (unsigned k = 0; k < tuning::map_items; ++k) {
-                const size_t i = first + k * block_threads;
-                if (i < len && thread_test(i)) found = lesser(found, i);
+            const auto index_of = [&](unsigned k) { return lesser(first + k * block_threads, len - 1); };
+            uint32_t suspects = thread_test.suspects(index_of);
+#pragma unroll 1
+            for (; suspects != 0 && found == none; suspects &= suspects - 1) {
+                const size_t i = index_of(__ffs(suspects) - 1);
+                if (thread_test(i)) found = i;
             }
         }
         const size_t block_first = block_reduce(found, Least{});

@@ -24,7 +24,7 @@ struct FoldByAtomics {
     using Total = Conditional<sizeof(Accumulator) == 8, AtomicU64, uint32_t>;
     static constexpr LaunchShape shape = {};
     Fold fold;
-    LoadBin bins;
+    ElementBins bins;
     size_t len;
     // A total for each bin, which must be 0 at the launch.
     Total* totals;

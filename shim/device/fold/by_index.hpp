@@ -29,22 +29,48 @@ struct LoadBin {
     __device__ uint32_t operator()(size_t i) const { return of(indices(i)); }
 };
 
+// The bins of the elements of some rows, where each column of a bin's row is a bin of its own. The
+// elements and the bins must each be within `segment_limit`.
+struct ElementBins {
+    LoadBin of_rows;
+    uint32_t width;
+    uint32_t count;
+
+    // Sets each `bins[k]` to the bin of the element at `position_of(k)`, or to `count` if it has none.
+    template <class PositionOf, unsigned Items>
+    __device__ void load_items(PositionOf position_of, uint32_t (&bins)[Items]) const {
+        uint32_t rows[Items];
+#pragma unroll
+        for (unsigned k = 0; k < Items; ++k) rows[k] = uint32_t(position_of(k));
+        if (width != 1) {
+#pragma unroll
+            for (uint32_t& row : rows) row /= width;
+        }
+        uint64_t indices[Items];
+        of_rows.indices.load_items([&](unsigned k) { return rows[k]; }, indices);
+#pragma unroll
+        for (unsigned k = 0; k < Items; ++k) {
+            const uint32_t column = uint32_t(position_of(k)) - rows[k] * width;
+            bins[k] = lesser(of_rows.of(indices[k]) * width + column, count);
+        }
+    }
+};
+
 // Loads the bins and the values of this thread's striped items, in the tile that starts at `begin`. An item
 // at or past `len` gets the bin `bins.count`.
 template <class Fold, unsigned Items>
-__device__ void load_binned_tile(const Fold& fold, const LoadBin& bins, size_t begin, size_t len,
+__device__ void load_binned_tile(const Fold& fold, const ElementBins& bins, size_t begin, size_t len,
                                  uint32_t (&item_bins)[Items], typename Fold::Accumulator (&values)[Items]) {
     const auto tile_len = unsigned(lesser<size_t>(len - begin, Items * block_threads));
     const auto position_of = [&](unsigned k) { return begin + lesser(striped(k), tile_len - 1); };
-    uint64_t indices[Items];
-    bins.indices.load_items(position_of, indices);
     fold.with_load([&](auto load) {
 #pragma unroll
         for (unsigned k = 0; k < Items; ++k) values[k] = load(position_of(k));
     });
+    bins.load_items(position_of, item_bins);
 #pragma unroll
     for (unsigned k = 0; k < Items; ++k)
-        item_bins[k] = striped(k) < tile_len ? bins.of(indices[k]) : bins.count;
+        if (striped(k) >= tile_len) item_bins[k] = bins.count;
 }
 
 // Writes a bin's total to the output. Unless `overwrites` is set, the total is first combined with the bin's
@@ -70,7 +96,7 @@ struct FoldIntoBins {
     static constexpr LaunchShape shape = {};
     static constexpr unsigned max_bins = tuning::warp_bins_bytes / sizeof(Accumulator);
     Fold fold;
-    LoadBin bins;
+    ElementBins bins;
     size_t len;
     // Each block's total of each bin, at `bin * gridDim.x + block`.
     Accumulator* block_totals;

@@ -56,8 +56,6 @@ constexpr unsigned by_key_part_loads = 8;
 // at least `along_least_rows` rows.
 constexpr size_t along_threads_per_unit = 2048;
 constexpr size_t along_least_rows = 32;
-// One thread scans the totals of a column's parts, so a scan has at most this many parts.
-constexpr size_t along_most_scanned_parts = 2048;
 // A reduction by index keeps its bins in shared memory if one warp's totals take at most this many bytes.
 constexpr unsigned warp_bins_bytes = 4096;
 // The most blocks for each unit in the grid of that reduction. This many fit an NVIDIA multiprocessor, given
@@ -74,5 +72,9 @@ constexpr size_t atomic_bins_at_least = 1 << 16;
 // flight.
 constexpr unsigned sorted_rows_chunk = 32;
 constexpr unsigned sorted_rows_loads = 4;
+// With rows this wide and this many elements, a sort of the rows' numbers costs less than an atomic for each
+// element.
+constexpr size_t sorted_rows_width_from = 32;
+constexpr size_t sorted_rows_from = 1 << 23;
 
 }  // namespace rocprim_shim::tuning

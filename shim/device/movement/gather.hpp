@@ -153,6 +153,14 @@ struct IsOutOfRange {
     // Index i must be below the length of segment i.
     Segments limits;
 
+    template <class IndexOf>
+    __device__ uint32_t suspects(IndexOf index_of) const {
+        uint32_t faulty = 0;
+#pragma unroll
+        for (unsigned k = 0; k < tuning::map_items; ++k) faulty |= uint32_t((*this)(index_of(k))) << k;
+        return faulty;
+    }
+
     __device__ bool operator()(size_t i) const { return indices(i) >= limits.length(i); }
 };
 

@@ -1,5 +1,7 @@
 // Folds along an axis other than the last.
 #pragma once
+#include <cmath>
+
 #include "device/fold/along.hpp"
 #include "src/fold/fold.hpp"
 
@@ -39,7 +41,10 @@ template <class Fold>
 void scan_along(Call& call, const Fold& fold, const Axis& axis, typename Fold::Accumulator start,
                 bool is_exclusive, bool is_reversed) {
     using Kernel = ScanAlong<Fold>;
-    const size_t part_len = divide_up(axis.len, lesser(parts_of(axis), tuning::along_most_scanned_parts));
+    // A thread reads its part twice, and one thread scans the totals of a column's parts. This many parts
+    // make the sum of those steps least.
+    const auto most_parts = size_t(std::sqrt(2 * double(axis.len)));
+    const size_t part_len = divide_up(axis.len, lesser(parts_of(axis), most_parts));
     const size_t parts = divide_up(axis.len, part_len);
     const size_t threads = axis.columns() * parts;
     auto* const carries = parts == 1 ? nullptr : call.take<typename Kernel::Carry>(threads);

@@ -26,7 +26,8 @@ ExtremumFold<Code> reading(ExtremumFold<Code> fold, const void* input, Type /*ty
 }
 
 template <class Fold>
-void fold_in_shared_memory(Call& call, const Fold& fold, size_t len, LoadBin bins, BinOutput<Fold> output) {
+void fold_in_shared_memory(Call& call, const Fold& fold, size_t len, ElementBins bins,
+                           BinOutput<Fold> output) {
     const size_t blocks = blocks_to_fill(len, map_tile, tuning::warp_bins_blocks_per_unit);
     auto* const block_totals = call.take<typename Fold::Accumulator>(bins.count * blocks);
     launch(call, blocks, FoldIntoBins<Fold>{fold, bins, len, block_totals});
@@ -35,7 +36,7 @@ void fold_in_shared_memory(Call& call, const Fold& fold, size_t len, LoadBin bin
 
 // Returns false, with nothing queued, if the fold has no atomic or the bins are too many for the input.
 template <class Fold>
-bool fold_by_atomics(Call& call, const Fold& fold, size_t len, LoadBin bins, BinOutput<Fold> output) {
+bool fold_by_atomics(Call& call, const Fold& fold, size_t len, ElementBins bins, BinOutput<Fold> output) {
     if constexpr (has_atomic<Fold>) {
         if (bins.count > greater(len * tuning::atomic_bins_per_index, tuning::atomic_bins_at_least))
             return false;
@@ -46,6 +47,20 @@ bool fold_by_atomics(Call& call, const Fold& fold, size_t len, LoadBin bins, Bin
         for_each(call, bins.count, WriteAtomicTotal<Fold>{output, totals});
     }
     return has_atomic<Fold>;
+}
+
+// Returns false, with nothing queued, if the job needs a sort, or if a sort is quicker.
+template <class Fold>
+bool fold_unsorted(Call& call, const Fold& fold, size_t len, size_t width, LoadBin of_rows,
+                   BinOutput<Fold> output) {
+    const bool are_rows_cheap_to_sort =
+        width >= tuning::sorted_rows_width_from && len >= tuning::sorted_rows_from;
+    if (are_rows_cheap_to_sort || len > segment_limit || greater(of_rows.count, 1u) > segment_limit / width)
+        return false;
+    const ElementBins bins = {of_rows, uint32_t(width), uint32_t(of_rows.count * width)};
+    if (bins.count > FoldIntoBins<Fold>::max_bins) return fold_by_atomics(call, fold, len, bins, output);
+    fold_in_shared_memory(call, fold, len, bins, output);
+    return true;
 }
 
 // Returns a sort of the bins of `len` indices, which has no values yet. The sorted bins stay in the scratch.
@@ -141,11 +156,10 @@ void reduce_by_index(Call& call, const rocprim_shim_reduce_by_index_args& args) 
     with_fold(job, [&](auto fold) {
         using Fold = decltype(fold);
         const BinOutput<Fold> output = {reading(fold, job.output, job.output_type), args.overwrites};
+        if (fold_unsorted(call, fold, job.len, args.width, bins, output)) return;
         if (args.width != 1)
             fold_rows(call, fold, row_count, args.width, bins, output);
-        else if (bins.count <= FoldIntoBins<Fold>::max_bins)
-            fold_in_shared_memory(call, fold, job.len, bins, output);
-        else if (!fold_by_atomics(call, fold, job.len, bins, output))
+        else
             fold_by_sorting(call, job, bins, output);
     });
 }

@@ -111,6 +111,11 @@ fn each_bin_gets_its_rows<T: Sample>(t: &mut Test) -> Result<()> {
         (33, (90, 2)),
         (long, (50, 3)),
         (40, (9, 300)),
+        // A sum of floats into this many elements sorts the rows.
+        (32, (600, 3)),
+        (33, (900, 2)),
+        (long, (400, 3)),
+        (t.scaled(1, 1, 270_000), (50, 33)),
     ] {
         let indices = skewed_indices(t, len, shape.0);
         check_rows::<T>(t, (Sum, Op::Sum), &indices, shape)?;

@@ -53,7 +53,7 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
 
     /// Writes every byte of `host`, which must have this buffer's size.
     fn download(&self, host: Destination<'_>) -> Result<()> {
-        if staging::suits(self.stream(), host.len()) {
+        if staging::suits(self.stream(), host.len(), staging::LEAST_DOWNLOAD_BYTES) {
             return staging::download(self.view_as()?, host);
         }
         self.download_unstaged(host)
@@ -90,7 +90,7 @@ impl<T: Pod, S: StorageMut> Buffer<T, S> {
         Error::check_len(("the host slice", host.len()), ("the buffer", self.len()))?;
         let (stream, _) = self.stream_and_span_mut()?;
         let from = bytes_of(host);
-        if !staging::suits(stream, from.len()) {
+        if !staging::suits(stream, from.len(), staging::LEAST_UPLOAD_BYTES) {
             return self.copy_from_host_unstaged(host);
         }
         staging::upload(self.view_as_mut()?, &|offset, chunk| {

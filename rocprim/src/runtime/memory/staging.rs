@@ -15,8 +15,10 @@ use crate::runtime::backend::PER_THREAD_HANDLE;
 use crate::runtime::threads::{share_tasks, threads_to_copy};
 use crate::{Backend, Device, Result, Stream};
 
-/// The shortest copy that is staged. It has a chunk for each of four threads.
-const LEAST_BYTES: usize = 8 << 20;
+/// The shortest upload that is staged. It has a chunk for each of four threads.
+pub(super) const LEAST_UPLOAD_BYTES: usize = 8 << 20;
+/// The runtime downloads faster than it uploads, so the threads pay only for a longer download.
+pub(super) const LEAST_DOWNLOAD_BYTES: usize = 24 << 20;
 const CHUNK_BYTES: usize = 2 << 20;
 /// The most double buffers for each GPU. They are enough for one copy in each direction, and take
 /// 64 MiB in all.
@@ -24,9 +26,9 @@ const MOST_DOUBLE_BUFFERS: usize = 16;
 
 /// Whether to stage a copy. The copy must be long enough for several threads, and the stream must
 /// be a GPU stream that other threads can use.
-pub(super) fn suits(stream: &Stream, bytes: usize) -> bool {
+pub(super) fn suits(stream: &Stream, bytes: usize, least_bytes: usize) -> bool {
     let is_gpu = stream.device().backend() != Backend::Host;
-    let has_threads = bytes >= LEAST_BYTES && threads_to_copy(bytes) > 1;
+    let has_threads = bytes >= least_bytes && threads_to_copy(bytes) > 1;
     is_gpu && has_threads && stream.as_raw().addr() != PER_THREAD_HANDLE
 }
 
