@@ -29,8 +29,10 @@ use parking_lot::Mutex;
 use self::plan::Plan;
 use self::splitters::{merge_widths, take_first};
 use self::worker::{GpuWorker, Keyed, Worker};
+use crate::runtime::host::with_word;
 use crate::runtime::memory::{bytes_of, bytes_of_mut, layout_of};
 use crate::runtime::threads::{both, copy_in_parallel, share_tasks};
+use crate::sort::host::sort_bare;
 use crate::types::Order;
 use crate::{Device, Element, Error, Pod, Result, Sort, Stream};
 
@@ -162,6 +164,19 @@ impl<'a> SliceSorter<'a> {
         Sort { descending: self.descending, nans_last: self.nans_last, ..stream.sort() }
     }
 
+    fn sort_on_this_thread<T: Pod, K: Element>(
+        &self,
+        data: &mut [T],
+        keyed: &Keyed<'_, impl Fn(&T) -> K>,
+    ) {
+        if keyed.is_own_key && !self.nans_last {
+            let (order, bytes) = (Order::new(K::TYPE, self.descending), bytes_of_mut(data));
+            with_word!(K::TYPE.size, W => sort_bare::<W>(order.in_words(), bytemuck::cast_slice_mut(bytes), false));
+        } else {
+            data.sort_by(|a, b| keyed.compare(a, b));
+        }
+    }
+
     fn report(&self, share: f64) {
         if let Some(report) = &self.progress {
             report(share);
@@ -189,7 +204,7 @@ impl<'a> SliceSorter<'a> {
         if is_direct && !is_tiny {
             direct::sort(&self.devices[0], keyed, data)?;
         } else if is_tiny || data.len() < Self::SHORT {
-            data.sort_by(|a, b| keyed.compare(a, b));
+            self.sort_on_this_thread(data, keyed);
         } else {
             return self.sort_in_chunks(data, keyed);
         }

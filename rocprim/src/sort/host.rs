@@ -46,7 +46,9 @@ pub(crate) fn ranking<W: Word>(
 /// Stability then matters only for a float's two zeros, which tie but have different bits. So this
 /// function moves the zeros to the front in their original order, sorts the other keys with an
 /// unstable sort, and rotates the zeros into place.
-fn sort_bare<W: Word>(order: Order<W>, keys: &mut [W]) {
+///
+/// Unless `may_share` is set, only the calling thread works.
+pub(crate) fn sort_bare<W: Word>(order: Order<W>, keys: &mut [W], may_share: bool) {
     let mut zero_count = 0;
     for position in 0..keys.len() {
         if order.is_float_zero(keys[position]) {
@@ -54,19 +56,19 @@ fn sort_bare<W: Word>(order: Order<W>, keys: &mut [W]) {
             zero_count += 1;
         }
     }
-    let (others, parts) = (zero_count..keys.len(), Parts::new(keys.len() - zero_count, LONG_GRAIN));
-    let others = &mut keys[others];
-    parts.for_each(&mut *others, |_, part| {
-        part.iter_mut().for_each(|key| *key = order.encode(*key))
-    });
-    if others.len() < GRAIN {
-        others.sort_unstable()
+    let others = &mut keys[zero_count..];
+    let encode = |keys: &mut [W]| keys.iter_mut().for_each(|key| *key = order.encode(*key));
+    let decode = |codes: &mut [W]| codes.iter_mut().for_each(|code| *code = order.decode(*code));
+    if may_share && others.len() >= GRAIN {
+        let parts = Parts::new(others.len(), LONG_GRAIN);
+        parts.for_each(&mut *others, |_, part| encode(part));
+        others.par_sort_unstable();
+        parts.for_each(&mut *others, |_, part| decode(part));
     } else {
-        others.par_sort_unstable()
+        encode(others);
+        others.sort_unstable();
+        decode(others);
     }
-    parts.for_each(&mut *others, |_, part| {
-        part.iter_mut().for_each(|key| *key = order.decode(*key))
-    });
     let before_zeros = others.partition_point(|&key| order.rank(key) < order.rank(W::zero()));
     keys[..zero_count + before_zeros].rotate_left(zero_count);
 }
@@ -148,7 +150,7 @@ fn sort<W: Word>(job: SortJob<'_>) -> Result<()> {
     } else if values.is_none() && !options.nans_last && options.bits == (0..options.key.bits()) {
         let order = Order::new(options.key, options.descending).in_words();
         ranges.for_each(output_and_spare(Some(keys)).0.typed::<W>(), |_, part| {
-            sort_bare(order, part)
+            sort_bare(order, part, true)
         });
     } else {
         // Allocate first, so that running out of memory leaves the outputs unchanged.

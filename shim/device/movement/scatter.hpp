@@ -5,9 +5,6 @@
 //   Atomics on one address are serialised. So a block first drops most of the elements that a later
 //   element of the same tile overwrites. It finds them with a second hash table in shared memory, which
 //   has no probing.
-//
-//   A table that outgrows the cache makes both steps slow. So for such a table, `ClaimSlots` first only marks
-//   each index in a bitmap. If no index is repeated, its second launch does nothing, and every element moves.
 // Shared memory: in `ClaimSlots`, the block's hash table, and the tile's indices.
 // Barriers: one after the table is cleared and the indices are written, and one after the table is filled.
 #pragma once
@@ -20,12 +17,6 @@
 
 namespace rocprim_shim {
 
-// Each flag starts as 0.
-struct ScatterFlags {
-    uint32_t is_refused;
-    uint32_t has_repeats;
-};
-
 // The hash table in global memory. A slot holds an element's position in the input plus one, or 0 if the slot
 // is empty. The slot's key is not stored: it is that element's entry in `indices`.
 struct ScatterTable {
@@ -33,22 +24,11 @@ struct ScatterTable {
     // An index at or above this limit is outside the output, and its element is skipped. A negative index,
     // read as an unsigned word, is never below the limit.
     uint64_t limit;
+    // There is one more word after the slots, which is not 0 if the scatter is refused.
     uint32_t* holders;
     size_t slots;
     // Where the output is not much longer than the input, slot i is for index i, and nothing is hashed.
     bool is_direct;
-    ScatterFlags* flags;
-    // Null, or a bit for each slot of a direct table.
-    uint32_t* marks;
-
-    // Whether the indices are known to be distinct. The launch that marks them must have finished.
-    __device__ bool are_distinct() const { return marks && flags->has_repeats == 0; }
-
-    // Returns whether the index was marked already.
-    __device__ bool mark(uint64_t index) const {
-        const uint32_t bit = 1u << (index % 32);
-        return (atomicOr(&marks[index / 32], bit) & bit) != 0;
-    }
 
     // Returns the slot for `index`. If the index has no slot yet, it takes an empty slot and stores
     // `claim` there.
@@ -75,7 +55,6 @@ struct ClaimSlots {
     size_t len;
     // With an alarm, an index outside the output refuses the whole scatter.
     Alarm alarm;
-    bool only_marks;
 
     static constexpr unsigned items = tuning::map_items;
 
@@ -83,9 +62,6 @@ struct ClaimSlots {
         __shared__ uint64_t tile_indices[map_tile];
         // For each hash value, the last element of the tile whose index has that hash.
         __shared__ uint32_t last_with_hash[map_tile];
-        __shared__ bool are_repeats_known;
-        if (!only_marks && table.are_distinct()) return;
-        if (threadIdx.x == 0) are_repeats_known = only_marks && atomicMax(&table.flags->has_repeats, 0u) != 0;
         const size_t tile_begin = size_t(blockIdx.x) * map_tile;
         const auto tile_len = unsigned(lesser<size_t>(len - tile_begin, map_tile));
         uint64_t indices[items];
@@ -97,47 +73,39 @@ struct ClaimSlots {
             last_with_hash[striped(k)] = 0;
         }
         __syncthreads();
-        if (are_repeats_known) return;
 #pragma unroll
         for (unsigned k = 0; k < items; ++k)
             if (striped(k) < tile_len)
                 atomicMax(&last_with_hash[hash_below(indices[k], map_tile)], striped(k));
         __syncthreads();
 
-        bool has_repeats = false;
 #pragma unroll 1
         for (unsigned i = threadIdx.x; i < tile_len; i += block_threads) {
             const uint64_t index = tile_indices[i];
             const uint32_t last = last_with_hash[hash_below(index, map_tile)];
             const bool is_overwritten = last != i && tile_indices[last] == index;
-            if (is_overwritten) {
-                has_repeats = true;
-            } else if (index >= table.limit) {
-                if (alarm.word) atomicMax(&table.flags->is_refused, 1u);
-                alarm.raise();
-            } else if (only_marks) {
-                has_repeats |= table.mark(index);
-            } else {
+            if (is_overwritten) continue;
+            if (index < table.limit) {
                 table.claim_slot(tile_begin + i, index);
+            } else if (alarm.word) {
+                atomicMax(&table.holders[table.slots], 1u);
+                alarm.raise();
             }
         }
-        if (only_marks && vendor::ballot(has_repeats) != 0 && lane() == 0)
-            atomicMax(&table.flags->has_repeats, 1u);
     }
 };
 
 // The load and the store of the `Map` that moves the elements. The `Map` runs over the slots, with one item
-// for each part of an element (see `CopyElement`). With distinct indices, slot i stands for element i.
+// for each part of an element (see `CopyElement`).
 struct LoadSlotHolder {
-    ScatterTable table;
-    size_t len;
+    const uint32_t* holders;
+    size_t slots;
     unsigned part_bits;
 
     __device__ uint32_t operator()(size_t i) const {
-        const size_t slot = i >> part_bits;
-        const uint32_t own_element = slot < len ? uint32_t(slot + 1) : 0;
-        const uint32_t holder = table.are_distinct() ? own_element : table.holders[slot];
-        return table.flags->is_refused ? 0 : holder;
+        const uint32_t holder = holders[i >> part_bits];
+        const bool is_refused = holders[slots] != 0;
+        return is_refused ? 0 : holder;
     }
 };
 
@@ -148,9 +116,8 @@ struct MoveSlotHolder {
     __device__ void operator()(size_t i, uint32_t holder) const {
         if (holder == 0) return;
         const uint32_t position = holder - 1;
-        const bool is_slot_index = table.is_direct && !table.are_distinct();
-        const uint64_t index = is_slot_index ? copy.element_of(i) : table.indices(position);
-        if (index < table.limit) copy.copy_part(index, position, copy.part_of(i));
+        const size_t index = table.is_direct ? copy.element_of(i) : table.indices(position);
+        copy.copy_part(index, position, copy.part_of(i));
     }
 };
 

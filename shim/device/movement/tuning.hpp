@@ -14,9 +14,6 @@ constexpr unsigned gather_slab_vectors = 64;
 // The slots of a scatter's hash table for each index. A table that is at most half full has short
 // probe sequences.
 constexpr size_t scatter_slots_per_index = 2;
-// From this many slots, the table competes with the output for the cache. A scatter then first checks whether
-// it needs the table at all.
-constexpr size_t scatter_marks_from = 1 << 21;
 
 // ---- Transposition.
 

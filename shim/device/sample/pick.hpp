@@ -33,6 +33,7 @@ struct PickTokens {
             return;
         }
         const Rules rules = Rules::of(job.options, number, row.len(), greatest);
+        if (threadIdx.x == 0 && slice == 0) job.write(number, rules.scale);
         const bool may_shortlist = job.shortlists && !keeps_few(rules.k);
         if (slice != 0 && !may_shortlist) return;
         shared.shortlist_bins.clear();
@@ -66,7 +67,7 @@ struct PickTokens {
             return found.index;
         };
         const Picked picked = rules.pick(all, heavy_weight, find);
-        if (threadIdx.x == 0) job.write(number, rules.scale, picked);
+        if (threadIdx.x == 0) job.write(number, picked);
     }
 
     __device__ Shortlist shortlist_of(size_t number) const {

@@ -13,27 +13,14 @@ void scatter(Call& call, const rocprim_shim_scatter_args& args) {
     const size_t len = args.indices.len;
     require(len <= segment_limit, "there are too many indices to scatter");
     const size_t slots = lesser(args.output_len, tuning::scatter_slots_per_index * len);
-    const bool is_direct = slots == args.output_len;
-    const bool may_be_distinct = is_direct && len <= slots && slots >= tuning::scatter_marks_from;
-    // The flags, the slots and the marks lie together, and are cleared at once.
-    constexpr size_t flag_words = sizeof(ScatterFlags) / sizeof(uint32_t);
-    const size_t word_count = flag_words + slots + (may_be_distinct ? divide_up(slots, 32) : 0);
-    uint32_t* const words = call.take<uint32_t>(word_count);
-    call.set(words, 0, word_count * sizeof *words);
     const ScatterTable table = {load_integers(args.indices).words,
                                 index_limit(args.indices.type, args.output_len),
-                                words + flag_words,
-                                slots,
-                                is_direct,
-                                reinterpret_cast<ScatterFlags*>(words),
-                                may_be_distinct ? words + flag_words + slots : nullptr};
-
-    const size_t tiles = divide_up(len, map_tile);
-    const Alarm alarm = Alarm::at(args.alarm);
-    if (may_be_distinct) launch(call, tiles, ClaimSlots{table, len, alarm, /*only_marks=*/true});
-    launch(call, tiles, ClaimSlots{table, len, alarm, /*only_marks=*/false});
+                                call.take<uint32_t>(slots + 1), slots, slots == args.output_len};
     const CopyElement copy = copy_element(args.payload);
-    map(call, copy.parts_in(slots), LoadSlotHolder{table, len, copy.part_bits}, MoveSlotHolder{table, copy});
+    call.set(table.holders, 0, (slots + 1) * sizeof(uint32_t));
+    launch(call, divide_up(len, map_tile), ClaimSlots{table, len, Alarm::at(args.alarm)});
+    map(call, copy.parts_in(slots), LoadSlotHolder{table.holders, slots, copy.part_bits},
+        MoveSlotHolder{table, copy});
 }
 
 template <class W>

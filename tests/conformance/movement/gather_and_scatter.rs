@@ -6,7 +6,7 @@ use anyhow::Result;
 use rocprim::{Integer, Pod};
 use rocprim_tests::assert_refused;
 use rocprim_tests::guarded::Guarded;
-use rocprim_tests::harness::{Suite, Test, needs};
+use rocprim_tests::harness::{Suite, Test};
 use rocprim_tests::oracle::gather;
 use rocprim_tests::sample::{Sample, assert_same, noise};
 
@@ -25,7 +25,6 @@ pub fn register(suite: &mut Suite) {
     suite.add(an_index_outside_moves_nothing::<u64>);
     suite.add(an_index_outside_moves_nothing::<[u32; 20]>);
     suite.add(rows_are_checked);
-    suite.add(a_long_scatter_notices_one_repeated_or_bad_index);
 }
 
 fn elements_move_as_in_a_loop<T: Pod + Debug, I: Sample + Integer>(t: &mut Test) -> Result<()> {
@@ -141,43 +140,5 @@ fn rows_are_checked(t: &mut Test) -> Result<()> {
         [9, 7]
     );
     assert_eq!(stream.gather_or(&stream.zeros::<()>(1)?, &indices, ())?.len(), 2);
-    Ok(())
-}
-
-/// With an output of 2^21 elements, a GPU first checks whether the indices are distinct.
-fn a_long_scatter_notices_one_repeated_or_bad_index(t: &mut Test) -> Result<()> {
-    needs(!t.is_emulator(), "a device that is quicker than the emulator")?;
-    let (len, count) = ((1 << 21) + 3, t.scaled((1 << 20) + 9, 1 << 21, (1 << 21) + 3));
-    let mut distinct: Vec<u32> = (0..len as u32).collect();
-    t.rng.shuffle(&mut distinct);
-    distinct.truncate(count);
-    let data = noise::<u16>(&mut t.rng, count);
-    let moved = t.stream.upload(&data)?;
-    // The repeat is in the same tile, and then in another.
-    for (position, index) in
-        [(0, distinct[0]), (7, distinct[9]), (7, distinct[count - 1]), (7, len as u32)]
-    {
-        let mut indices = distinct.clone();
-        indices[position] = index;
-        let mut expected = vec![1; len];
-        for (&index, &element) in
-            indices.iter().zip(&data).filter(|&(&index, _)| index < len as u32)
-        {
-            expected[index as usize] = element;
-        }
-        let (indices, mut output) = (t.stream.upload(&indices)?, t.stream.filled(len, 1u16)?);
-        if index == len as u32 {
-            assert_refused!(
-                t.stream.scatter(&moved, &indices, &mut output),
-                BadIndex,
-                "indices[7]"
-            );
-            assert_same(&output.to_vec()?, &vec![1; len], "a refused scatter");
-            t.stream.scatter_distinct(&moved, &indices, &mut output)?;
-        } else {
-            t.stream.scatter(&moved, &indices, &mut output)?;
-        }
-        assert_same(&output.to_vec()?, &expected, (position, index));
-    }
     Ok(())
 }

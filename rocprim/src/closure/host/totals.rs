@@ -54,10 +54,14 @@ impl<'a> StageRunner<'a> {
     /// Gives each item its range's total.
     fn spread(&mut self, totals: &[u8], ranges: &[Range<usize>]) {
         let size = self.accumulator_bytes;
+        let accumulators = &mut self.accumulators[..];
         for (total, range) in totals.chunks(size).zip(ranges) {
-            let copies = &mut self.accumulators[range.start * size..range.end * size];
+            let copies = &mut accumulators[range.start * size..range.end * size];
             if matches!(size, 4 | 8) {
-                with_word!(size, W => copies.as_chunks_mut::<{ size_of::<W>() }>().0.fill(total.try_into().expect("a word")));
+                with_word!(size, W => {
+                    let word = W::from_ne_bytes(total.try_into().expect("a word"));
+                    copies.as_chunks_mut().0.iter_mut().for_each(|copy| *copy = word.to_ne_bytes());
+                });
             } else {
                 copies.chunks_exact_mut(size).for_each(|copy| copy.copy_from_slice(total));
             }

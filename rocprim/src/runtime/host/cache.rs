@@ -41,7 +41,8 @@ impl Cache {
     pub(super) fn take(&mut self, layout: Layout) -> Option<Block> {
         let sizes = layout.size()..=layout.size() + layout.size() / SPARE_SHARE;
         let fits = |block: &Block| {
-            sizes.contains(&block.bytes) && block.address.addr().get() % layout.align() == 0
+            sizes.contains(&block.bytes)
+                && block.address.addr().get().is_multiple_of(layout.align())
         };
         let block = self.blocks.remove(self.blocks.iter().position(fits)?)?;
         self.bytes -= block.bytes;

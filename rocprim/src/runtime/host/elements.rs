@@ -146,13 +146,16 @@ pub(crate) fn for_each_index(indices: Numbers<'_>, mut visit: impl FnMut(usize, 
     });
 }
 
+/// An index's position, and the index's distance from the first target.
+type Move = (usize, usize);
+
 /// Calls `visit` for consecutive blocks of the indices at `positions`, with only the indices that are within
-/// `targets`. Each of those is given as its position, and its distance from the first target.
+/// `targets`.
 pub(crate) fn for_each_block_of_targets(
     indices: Numbers<'_>,
     positions: Range<usize>,
     targets: Range<usize>,
-    visit: &mut dyn FnMut(&[(usize, usize)]),
+    visit: &mut dyn FnMut(&[Move]),
 ) {
     let mut moves = [(0, 0); BLOCK_LEN];
     for_each_block_of_indices(indices, positions, &mut |first, block| {
