@@ -25,6 +25,12 @@ __device__ T exchange_words(const T& value, Exchange exchange) {
     return bit_cast<T>(words);
 }
 
+// Returns a value that is the same in every lane of the wave. On AMD, the result takes no vector register.
+template <class T>
+__device__ T uniform(const T& value) {
+    return exchange_words(value, [](uint32_t word) { return vendor::uniform(word); });
+}
+
 // The value that lane `from` of the warp holds.
 template <class T>
 __device__ T shuffle(const T& value, unsigned from) {

@@ -32,8 +32,7 @@ struct PickTokens {
             if (threadIdx.x == 0 && slice == 0) job.tokens[number] = no_token;
             return;
         }
-        const Rules rules = Rules::of(job.options, number, row.len(), greatest);
-        if (threadIdx.x == 0 && slice == 0) job.write(number, rules.scale);
+        const Rules rules = uniform(Rules::of(job.options, number, row.len(), greatest));
         const bool may_shortlist = job.shortlists && !keeps_few(rules.k);
         if (slice != 0 && !may_shortlist) return;
         shared.shortlist_bins.clear();
@@ -49,7 +48,7 @@ struct PickTokens {
             rules.least_weight == 0 ? all_ones<uint64_t> : block_reduce<threads>(heavy_share, Add{});
 
         const ScannedBins bins = shared.scan({});
-        const Tally all = shared.total(bins);
+        const Tally all = uniform(shared.total(bins));
         const Shortlist shortlist = shortlist_of(number);
         if (may_shortlist && choose_bins(shared, bins, rules, all, heavy_weight, shortlist.len)) {
             uint32_t* const progress = is_surveyed ? &job.surveys[number].shortlist_progress : nullptr;
@@ -67,7 +66,7 @@ struct PickTokens {
             return found.index;
         };
         const Picked picked = rules.pick(all, heavy_weight, find);
-        if (threadIdx.x == 0) job.write(number, picked);
+        if (threadIdx.x == 0) job.write(number, rules.scale, picked);
     }
 
     __device__ Shortlist shortlist_of(size_t number) const {

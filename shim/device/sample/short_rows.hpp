@@ -43,9 +43,7 @@ struct PickInShortRows {
         }
         vendor::sync_warp();
         const Picked picked = pick(rules, tokens, len);
-        if (lane() != 0) return;
-        job.write(number, rules.scale);
-        job.write(number, picked);
+        if (lane() == 0) job.write(number, rules.scale, picked);
     }
 
     __device__ static uint32_t position_of(unsigned item) { return item * warp_lanes + lane(); }

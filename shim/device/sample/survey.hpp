@@ -191,13 +191,9 @@ struct Job {
     // If there are entries, blocks take only these rows, and warps take the others.
     LongSegments long_rows = {};
 
-    // These are two steps, so that a kernel need not keep the whole scale in registers until its end.
-    __device__ void write(size_t number, const Scale& scale) const {
-        if (kept) kept[number].scale = scale;
-    }
-    __device__ void write(size_t number, Picked picked) const {
+    __device__ void write(size_t number, const Scale& scale, Picked picked) const {
         tokens[number] = picked.position;
-        if (kept) kept[number].weight = picked.through;
+        if (kept) kept[number] = {scale, picked.through};
     }
 
     // Where the maxima of a row start in `chunk_maxima`, given the row's number and offset. Each row gets two
