@@ -12,6 +12,9 @@
 //
 //   A block runs most of this code only a few times, so instruction fetches take much of the time. To keep
 //   the code short, only the batches of loads are unrolled, and a node's size is run-time data.
+//
+//   On gfx950 the sort needs nearly every vector register. So the state that outlives a sort is `uniform`,
+//   and the loops start from an `opaque` thread number.
 // Shared memory: the list; the count of the nodes that passed; the positions of the kept nodes; and the
 //   sort's own memory.
 // Barriers: in each attempt at a level, one after the count is cleared, one after the list is filled, those
@@ -58,12 +61,12 @@ struct Descend {
         if (builds_highest_level())
             tree.template reduce_span<Code>(segment, tree.highest_level - 1, warp(), false);
 
+        const SegmentExtent extent = uniform(tree.extent_of(segment));
         Node bound = Node::last();
         uint32_t kept = 0;
-        TreeLevel<Code> nodes = {};
 #pragma unroll 1
         for (int level = int(tree.highest_level); level >= 0; --level) {
-            nodes = tree.level_of(segment, level);
+            const TreeLevel<Code> nodes = tree.level_of(segment, level, extent);
             const bool is_highest = level == int(tree.highest_level);
             const unsigned chunk_bits = is_highest ? 0 : tree.chunk_bits_in(level);
             const uint32_t last_in_chunk = (1u << chunk_bits) - 1;
@@ -84,18 +87,19 @@ struct Descend {
                 __syncthreads();
                 list_nodes_within(bound, nodes, count, position_of, list, passed_count);
                 __syncthreads();
-                passed = passed_count;
+                passed = uniform(passed_count);
                 must_sort = is_highest || level == 0 || passed > most_kept_unsorted();
                 if (must_sort) sort_list(list, lesser(passed, uint32_t(capacity)));
-                if (must_sort && passed >= k) bound = list[k - 1];
+                if (must_sort && passed >= k) bound = uniform(list[k - 1]);
                 __syncthreads();
             } while (passed > capacity);
 
             kept = must_sort ? lesser(passed, k) : passed;
 #pragma unroll 1
-            for (uint32_t i = threadIdx.x; i < kept; i += Threads) kept_positions[i] = list[i].position;
+            for (uint32_t i = vendor::opaque(threadIdx.x); i < kept; i += Threads)
+                kept_positions[i] = list[i].position;
         }
-        write_results(segment, nodes, list);
+        write_results(segment, tree.level_of(segment, 0, extent), list);
     }
 
     // Every thread of the block must call it. `len` is not 0.
@@ -122,7 +126,8 @@ struct Descend {
         constexpr uint32_t nowhere = all_ones<uint32_t>;
         bool is_full = false;
 #pragma unroll 1
-        for (uint32_t start = threadIdx.x; start < count && !is_full; start += loads * Threads) {
+        for (uint32_t start = vendor::opaque(threadIdx.x); start < count && !is_full;
+             start += loads * Threads) {
             uint32_t positions[loads];
 #pragma unroll
             for (unsigned j = 0; j < loads; ++j) {

@@ -37,6 +37,11 @@ struct TreeLevel {
     __device__ bool holds(uint32_t position) const { return position >= begin && position < end; }
 };
 
+struct SegmentExtent {
+    size_t begin;
+    size_t len;
+};
+
 template <class Code>
 struct MinTree {
     // A chunk has 2^full_chunk_bits nodes, except that the chunks just below the highest level may
@@ -92,12 +97,16 @@ struct MinTree {
         return minima + segment * minima_per_segment() + level_offset(level);
     }
 
-    __device__ TreeLevel<Code> level_of(size_t segment, unsigned level) const {
-        const char* first_key = keys + segments.begin(segment) * key_size;
+    __device__ SegmentExtent extent_of(size_t segment) const {
+        return {segments.begin(segment), segments.length(segment)};
+    }
+
+    __device__ TreeLevel<Code> level_of(size_t segment, unsigned level, SegmentExtent extent) const {
+        const char* first_key = keys + extent.begin * key_size;
         const uint32_t misaligned_bytes = reinterpret_cast<uintptr_t>(first_key) % vector_bytes;
         const unsigned key_size_bits = __ffs(unsigned(key_size)) - 1;
         const uint32_t begin = misaligned_bytes >> key_size_bits;
-        const uint32_t end = begin + uint32_t(segments.length(segment));
+        const uint32_t end = begin + uint32_t(extent.len);
         if (level == 0) return {first_key - misaligned_bytes, key_size, begin, end, order};
         const uint32_t last_node = (end - 1) >> shift(level);
         return {minima_of(segment, level), sizeof(Code), 0, last_node + 1, KeyOrder<Code>::of_codes()};
@@ -110,7 +119,7 @@ struct MinTree {
     __device__ void reduce_span(size_t segment, unsigned level, uint32_t span, bool is_idle) const {
         constexpr unsigned loads = tuning::tree_loads;
         constexpr unsigned width = Vector<W>::width;
-        const TreeLevel<Code> below = level_of(segment, level);
+        const TreeLevel<Code> below = level_of(segment, level, extent_of(segment));
         const unsigned bits = chunk_bits_in(level);
         const unsigned chunk_lanes = (1u << bits) / width;
         const size_t first_vector = size_t(span) * span_vectors + lane();
@@ -156,7 +165,7 @@ struct ReduceLevel {
         const uint32_t warp_in_grid = blockIdx.x * block_warps + warp();
         const bool is_idle = warp_in_grid / warps_per_segment >= tree.segments.count;
         const uint32_t segment = is_idle ? 0 : warp_in_grid / warps_per_segment;
-        const uint32_t end = is_idle ? 0 : tree.level_of(segment, level).end;
+        const uint32_t end = is_idle ? 0 : tree.level_of(segment, level, tree.extent_of(segment)).end;
         uint32_t span = warp_in_grid % warps_per_segment;
 #pragma unroll 1
         for (; vendor::any_in_wave(span * span_nodes < end); span += warps_per_segment)

@@ -30,7 +30,7 @@ struct ShortRows {
     // much more padding.
     __device__ size_t index_in_segment(size_t segment, size_t index_in_row) const {
         const uint32_t* segment_chunks = chunks + segment * k;
-        const size_t first_position = tree.level_of(segment, 0).begin;
+        const size_t first_position = tree.level_of(segment, 0, tree.extent_of(segment)).begin;
         const size_t skipped = segment_chunks[0] == 0 ? first_position : 0;
         const size_t index_in_chunks = index_in_row + skipped;
         const size_t listed = index_in_chunks >> chunk_bits;
