@@ -89,7 +89,7 @@ impl Stream {
         from: Span<'_>,
         to: Destination<'_>,
     ) -> Result<()> {
-        assert!(from.bytes() <= MAILBOX_BYTES);
+        assert!(from.bytes() == to.len() && to.len() <= MAILBOX_BYTES);
         let gpu = self.backend().as_gpu().expect("only a GPU has mailboxes");
         // SAFETY: `through_mailbox` refuses a capture. The mailbox is pinned and has room for the span,
         // and is not read or reused until the stream has been waited for.

@@ -31,6 +31,11 @@ fn stream_of(gpu: &Device) -> Result<Stream> {
     Ok(stream)
 }
 
+/// Frees the memory that a GPU has kept.
+pub(super) fn trim(gpu: &Device) -> Result<()> {
+    stream_of(gpu)?.trim()
+}
+
 /// The slice changes only after the last step that can fail.
 pub(super) fn sort<T: Pod + Sync, K: Element>(
     gpu: &Device,

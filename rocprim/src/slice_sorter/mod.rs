@@ -81,8 +81,8 @@ pub struct SliceSorter<'a> {
 }
 
 impl<'a> SliceSorter<'a> {
-    /// A slice shorter than this is never cut into chunks. It is sorted by `std` if there is a memory
-    /// limit, if the first device is the host, or if it has fewer than 1024 elements.
+    /// A slice shorter than this is never cut into chunks. From 1024 elements, it goes to the first device,
+    /// if that is a discrete GPU with free memory, no memory limit and no sharers. Otherwise `std` sorts it.
     pub const SHORT: usize = 1 << 17;
 
     /// The most chunks that a slice is cut into. A chunk takes about a fifth of a device's memory.
@@ -193,23 +193,38 @@ impl<'a> SliceSorter<'a> {
         }
         self.devices.iter().try_for_each(Device::check_supports::<K>)?;
         layout_of::<T>(data.len())?;
-        let key_bytes =
-            if keyed.is_own_key { 0 } else { data.len().saturating_mul(size_of::<K>()) };
-        let is_tiny = data.len() < LEAST_LEN_FOR_DEVICE || size_of::<T>() == 0;
-        // The host back end's sort would wait in rayon, which a sorter must not do: see `runtime::threads`.
-        let is_direct = self.memory_limit.is_none()
-            && self.devices[0].index().is_some()
-            && size_of_val(data).saturating_add(key_bytes) <= direct::MOST_BYTES
-            && (self.devices.len() == 1 || data.len() < Self::SHORT);
-        if is_direct && !is_tiny {
-            direct::sort(&self.devices[0], keyed, data)?;
-        } else if is_tiny || data.len() < Self::SHORT {
+        if !self.sort_directly(data, keyed)? {
+            if data.len() >= Self::SHORT && size_of::<T>() != 0 {
+                return self.sort_in_chunks(data, keyed);
+            }
             self.sort_on_this_thread(data, keyed);
-        } else {
-            return self.sort_in_chunks(data, keyed);
         }
         self.report(1.0);
         Ok(())
+    }
+
+    /// Returns false, with the slice unchanged, unless the slice suits a direct sort and memory allows one.
+    fn sort_directly<T: Pod + Sync, K: Element>(
+        &self,
+        data: &mut [T],
+        keyed: &Keyed<'_, impl Fn(&T) -> K + Sync>,
+    ) -> Result<bool> {
+        let (device, len) = (&self.devices[0], data.len());
+        let key_size = if keyed.is_own_key { 0 } else { size_of::<K>() };
+        let bytes = len.saturating_mul(size_of::<T>() + key_size);
+        let suits_slice = len >= LEAST_LEN_FOR_DEVICE
+            && size_of::<T>() != 0
+            && bytes <= direct::MOST_BYTES
+            && (self.devices.len() == 1 || len < Self::SHORT);
+        // A direct sort keeps to no budget. On the host it would wait in rayon: see `runtime::threads`.
+        let has_budget = self.memory_limit.is_some() || self.sharers > 1 || device.is_integrated();
+        if !suits_slice || has_budget || device.index().is_none() {
+            return Ok(false);
+        }
+        match direct::sort(device, keyed, data) {
+            Err(Error::OutOfMemory { .. }) => direct::trim(device).map(|()| false),
+            outcome => outcome.map(|()| true),
+        }
     }
 
     /// Sorts a slice that fits one GPU as a single chunk. The slice is copied to `backup` during

@@ -4,6 +4,7 @@ use std::mem::discriminant;
 
 use super::probes::{Shape, Work};
 use crate::fold::op::Sum;
+use crate::runtime::memory::Destination;
 use crate::types::{Type, with_type};
 use crate::{DeviceVec, Element, Pod, Result, Segments, Stream};
 
@@ -42,10 +43,12 @@ struct Buffers<K: Element> {
     output_values: DeviceVec<u32>,
 }
 
-/// Downloads the first `len` elements into `u64` words, which are aligned for any element type.
+/// Downloads the first `len` elements into `u64` words, which are aligned for any element type. The
+/// crate's own kernels are under test, so none of them makes the copy.
 fn download<T: Pod>(buffer: &DeviceVec<T>, len: usize) -> Result<Vec<u64>> {
     let mut words = vec![0; (len * size_of::<T>()).div_ceil(size_of::<u64>())];
-    buffer.slice(..len).copy_to_host(&mut bytemuck::cast_slice_mut(&mut words)[..len])?;
+    let elements: &mut [T] = &mut bytemuck::cast_slice_mut(&mut words)[..len];
+    buffer.slice(..len).download_by_runtime(Destination::of(elements))?;
     Ok(words)
 }
 

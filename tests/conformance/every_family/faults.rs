@@ -109,7 +109,7 @@ const CALLS: &[(&str, Call)] = &[
     ("nth of each", |s, data| {
         s.sort()
             .bits(..8)
-            .within(&Segments::rows(2, 50)?)
+            .within(&Segments::rows(2, LEN / 2)?)
             .nth_each(&s.iota::<u32>(2)?, &*data)
             .map(|(_, at)| *data = at)
     }),

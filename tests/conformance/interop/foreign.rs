@@ -128,9 +128,10 @@ mod gpu {
 
     fn host_memory_passed_as_device_memory_is_an_error(t: &mut Test) -> Result<()> {
         needs(t.is_emulator(), "the emulator")?;
-        let host = [1u8; 8];
+        // A kernel makes a shorter copy, and the runtime cannot check a kernel's pointers.
+        let host = vec![1u8; 1 << 16];
         // SAFETY: the emulator checks a copy's pointers before it uses them.
-        let view = unsafe { DeviceSlice::from_raw(&t.stream, host.as_ptr(), 8) }?;
+        let view = unsafe { DeviceSlice::from_raw(&t.stream, host.as_ptr(), host.len()) }?;
         assert_refused!(view.to_vec(), Runtime, "invalid value");
         Ok(())
     }

@@ -17,6 +17,7 @@ pub fn register(suite: &mut Suite) {
     suite.add(a_closure_that_panics_loses_no_element);
     suite.add(a_key_that_changes_loses_no_element);
     suite.add(a_device_that_fails_loses_no_element);
+    suite.add_for::<u32, _>(a_short_slice_survives_a_failure);
     suite.add(a_sorter_with_no_device_or_memory_is_refused);
 }
 
@@ -69,7 +70,8 @@ fn a_device_that_fails_loses_no_element(t: &mut Test) -> Result<()> {
 
     // These fit the GPU, and come back in three copies, of which the last fails.
     let mut wide: Vec<[Record; 3]> = data.iter().map(|&record| [record; 3]).collect();
-    let whole = SliceSorter::new(&[t.device().clone()]).progress(|_| Operation::Copy.fail(2, 1));
+    let whole = SliceSorter::new(&[t.device().clone()]).memory_limit(usize::MAX);
+    let whole = whole.progress(|_| Operation::Copy.fail(2, 1));
     let result = whole.sort_by_key(&mut wide, |records| records[0][0]);
     Operation::Copy.fail(0, 0);
     assert_refused!(result, Runtime);
@@ -81,6 +83,26 @@ fn a_device_that_fails_loses_no_element(t: &mut Test) -> Result<()> {
     Operation::Allocation.fail(0, 0);
     assert_refused!(result, OutOfMemory);
     assert_same(&got, &data, "with no memory");
+    Ok(())
+}
+
+fn a_short_slice_survives_a_failure(t: &mut Test) -> Result<()> {
+    needs(t.is_emulator(), "the emulator")?;
+    let data: Vec<u32> = Pattern::Random.make(&mut t.rng, 10_000);
+    let (sorter, mut got) = (SliceSorter::new(&[t.device().clone()]), data.clone());
+    Operation::Allocation.fail(0, u64::MAX);
+    let result = sorter.sort(&mut got);
+    Operation::Allocation.fail(0, 0);
+    result?;
+    assert!(got.is_sorted());
+
+    // The upload is the first copy, and the download is the second.
+    got.clone_from(&data);
+    Operation::Copy.fail(1, 1);
+    let result = sorter.sort(&mut got);
+    Operation::Copy.fail(0, 0);
+    assert_refused!(result, Runtime);
+    assert_same(&got, &data, "after a failed download");
     Ok(())
 }
 

@@ -60,12 +60,17 @@ impl<T: Pod, S: Storage> Buffer<T, S> {
     }
 
     pub(super) fn download_unstaged(&self, host: Destination<'_>) -> Result<()> {
+        if self.stream().backend().as_gpu().is_some() && (1..=MAILBOX_BYTES).contains(&host.len()) {
+            return self.stream().download_through_mailbox(self.span(), host);
+        }
+        self.download_by_runtime(host)
+    }
+
+    /// Downloads with the vendor's runtime alone, and no kernel of this crate.
+    pub(crate) fn download_by_runtime(&self, host: Destination<'_>) -> Result<()> {
         let (stream, from) = (self.stream(), self.span());
         assert_eq!(host.len(), from.bytes());
         let backend = stream.backend();
-        if backend.as_gpu().is_some() && (1..=MAILBOX_BYTES).contains(&host.len()) {
-            return stream.download_through_mailbox(from, host);
-        }
         // SAFETY: the assertion shows that the sizes are equal. `host` stays borrowed until the
         // wait below, which runs even if queuing the copy fails.
         let queued = unsafe { backend.start_download(from, host) };
