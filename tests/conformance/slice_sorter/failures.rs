@@ -68,10 +68,10 @@ fn a_device_that_fails_loses_no_element(t: &mut Test) -> Result<()> {
         assert_none_lost(got, &data);
     }
 
-    // These fit the GPU, and come back in three copies, of which the last fails.
-    let mut wide: Vec<[Record; 3]> = data.iter().map(|&record| [record; 3]).collect();
+    // These fit the GPU, and come back on one thread in two copies, of which the second fails.
+    let mut wide: Vec<[Record; 2]> = data.iter().map(|&record| [record; 2]).collect();
     let whole = SliceSorter::new(&[t.device().clone()]).memory_limit(usize::MAX);
-    let whole = whole.progress(|_| Operation::Copy.fail(2, 1));
+    let whole = whole.progress(|_| Operation::Copy.fail(1, 1));
     let result = whole.sort_by_key(&mut wide, |records| records[0][0]);
     Operation::Copy.fail(0, 0);
     assert_refused!(result, Runtime);
