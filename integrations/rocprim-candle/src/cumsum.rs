@@ -65,6 +65,9 @@ impl CustomOp1 for Cumsum {
     }
 
     fn bwd(&self, _input: &Tensor, _sums: &Tensor, gradient: &Tensor) -> Result<Option<Tensor>> {
-        gradient.contiguous()?.apply_op1(Self { from_the_end: !self.from_the_end, ..*self }).map(Some)
+        gradient
+            .contiguous()?
+            .apply_op1(Self { from_the_end: !self.from_the_end, ..*self })
+            .map(Some)
     }
 }
