@@ -15,6 +15,8 @@ constexpr unsigned waves_reduced_in_turn = 10;
 
 // The most blocks per unit in the grid-stride loops of `FindFirst` and `CopyFromIndex`. This many fill a GPU.
 constexpr size_t find_blocks_per_unit = 32;
+// The 16-byte vectors of keys that a thread has in flight in a check of their order.
+constexpr unsigned order_check_vectors = 4;
 // How many bytes of a fill's value one launch of `WriteBytes` writes. The kernel's loop is unrolled, so a
 // small number keeps its code short.
 constexpr size_t fill_bytes_per_launch = 64;

@@ -1,7 +1,6 @@
 // Computes: arithmetic on each element, with a right operand for each element or for each segment.
-// Method: a `ForEach` over the 16-byte vectors of the output. The operation is run-time data. 16-bit floats
-// are
-//   computed as `float`.
+// Method: a `ForEach` over the 16-byte vectors of the output. The operation is run-time data. 16-bit
+//   floats are computed as `float`.
 // Shared memory and barriers: none.
 #pragma once
 #include "device/block/cast.hpp"

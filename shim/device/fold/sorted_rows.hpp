@@ -1,7 +1,7 @@
 // Computes: for each bin, the fold of the rows whose index names that bin, column by column. The order of
 //   operations depends on the indices alone, so float results are repeatable.
 // Method: the rows' numbers are sorted by bin, and cut into chunks. A piece is the rows of one bin in one
-//   chunk. A `ForEach` has a thread for each element, and the threads of a piece's first row fold the piece.
+//   chunk. A `ForEach` has a thread for each column of a few rows, which folds the pieces that start there.
 //
 //   The first and the last piece of a chunk may go on in another chunk. Their totals become the two rows that
 //   the chunk leaves to the next launch, which are again sorted by bin. A chunk of one piece leaves its total
@@ -49,14 +49,23 @@ struct FoldSortedRows {
     // The next launch's bins and rows. Both are null in the last launch.
     uint32_t* next_bins;
     Accumulator* next_totals;
+    // Most rows start no piece. So where threads would be many, a thread looks at a group of this many rows.
+    uint32_t group_rows = 1;
 
-    __device__ void operator()(size_t element) {
-        const auto row = uint32_t(element / rows.width);
-        rows.column = element - row * rows.width;
+    __device__ void operator()(size_t thread) {
+        const auto group = uint32_t(thread / rows.width);
+        rows.column = thread - group * rows.width;
+        const uint32_t group_end = lesser((group + 1) * group_rows, row_count);
+        for (uint32_t row = group * group_rows;; row = fold_piece(row)) {
+            while (row < group_end && row % chunk_rows != 0 && bins[row - 1] == bins[row]) ++row;
+            if (row >= group_end) return;
+        }
+    }
+
+    // Folds the piece that starts at `row`, and returns the row after that piece.
+    __device__ uint32_t fold_piece(uint32_t row) const {
         const uint32_t bin = bins[row];
         const bool starts_chunk = row % chunk_rows == 0;
-        if (!starts_chunk && bins[row - 1] == bin) return;
-
         const uint32_t chunk = row / chunk_rows;
         const uint32_t chunk_end = lesser((chunk + 1) * chunk_rows, row_count);
         const size_t end = gallop(row + 1, chunk_end, [&](size_t later) { return bins[later] == bin; });
@@ -68,6 +77,7 @@ struct FoldSortedRows {
         } else if (bin < bin_count) {
             output(bin * rows.width + rows.column, total);
         }
+        return uint32_t(end);
     }
 
     __device__ void pass_on(uint32_t next_row, uint32_t bin, Accumulator total) const {

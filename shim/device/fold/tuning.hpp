@@ -56,6 +56,9 @@ constexpr unsigned by_key_part_loads = 8;
 // at least `along_least_rows` rows.
 constexpr size_t along_threads_per_unit = 2048;
 constexpr size_t along_least_rows = 32;
+// Up to this many elements, a scan gives a thread to each row of up to `along_least_rows` elements. That is a
+// single launch, in which the threads' accesses do not coalesce.
+constexpr size_t scan_rows_by_thread_up_to = 1 << 16;
 // A reduction by index keeps its bins in shared memory if one warp's totals take at most this many bytes.
 constexpr unsigned warp_bins_bytes = 4096;
 // The most blocks for each unit in the grid of that reduction. This many fit an NVIDIA multiprocessor, given
@@ -72,6 +75,10 @@ constexpr size_t atomic_bins_at_least = 1 << 16;
 // flight.
 constexpr unsigned sorted_rows_chunk = 32;
 constexpr unsigned sorted_rows_loads = 4;
+// The vendor's radix sort makes a pass for each byte of a bin. The sample sort takes no bit range, but on an
+// H100 it beats two such passes for this many indices.
+constexpr size_t whole_bins_from = 1 << 12;
+constexpr size_t whole_bins_up_to = 1 << 20;
 // With rows this wide and this many elements, a sort of the rows' numbers costs less than an atomic for each
 // element.
 constexpr size_t sorted_rows_width_from = 32;

@@ -149,19 +149,24 @@ struct GatherSlabs {
 
 // A test for `FindFirst`.
 struct IsOutOfRange {
+    static constexpr unsigned items = tuning::map_items;
     LoadInteger indices;
     // Index i must be below the length of segment i.
     Segments limits;
+
+    SHIM_FN size_t item_count() const { return limits.count; }
 
     template <class IndexOf>
     __device__ uint32_t suspects(IndexOf index_of) const {
         uint32_t faulty = 0;
 #pragma unroll
-        for (unsigned k = 0; k < tuning::map_items; ++k) faulty |= uint32_t((*this)(index_of(k))) << k;
+        for (unsigned k = 0; k < items; ++k)
+            faulty |= uint32_t(indices(index_of(k)) >= limits.length(index_of(k))) << k;
         return faulty;
     }
 
-    __device__ bool operator()(size_t i) const { return indices(i) >= limits.length(i); }
+    // Every suspect is faulty.
+    __device__ size_t first_fault(size_t i) const { return i; }
 };
 
 }  // namespace rocprim_shim

@@ -127,6 +127,8 @@ struct Token {
 // A token's distance is log2(greatest weight / the token's weight): the number of halvings from the greatest
 // weight down to the token's. A distance is a fixed-point number with this many bits of fraction.
 constexpr unsigned distance_bits = 26;
+// No token weighs more than 2 to this power.
+constexpr unsigned most_weight_bits = 40;
 
 // Turns the logits of one row into distances and weights. The row's greatest logit must be above -infinity.
 struct Scale {
@@ -139,11 +141,10 @@ struct Scale {
     float limit;
 
     __device__ static Scale of(float greatest, float temperature, uint32_t len) {
-        constexpr unsigned most_bits = 40;
         // log2(e), times 2^distance_bits.
         constexpr float units_at_temperature_1 = 96817624.0f;
         const float divisor = temperature != temperature ? 1.0f : temperature > 0 ? temperature : 0.0f;
-        const unsigned bits = lesser(most_bits, 63 - bit_length(len));
+        const unsigned bits = lesser(most_weight_bits, 63 - bit_length(len));
         return {greatest, units_at_temperature_1 / divisor, bits, float(bits << distance_bits)};
     }
 

@@ -188,6 +188,8 @@ struct Job {
     // Null, or room for the shortlists of shortlist.hpp: an entry for each `sample_logits_per_shortlisted`
     // logits.
     AtomicU64* shortlists = nullptr;
+    // A warp takes a row only up to this length.
+    uint32_t longest_for_warp = 0;
     // If there are entries, blocks take only these rows, and warps take the others.
     LongSegments long_rows = {};
 

@@ -5,6 +5,7 @@
 #include "device/block/find_first.hpp"
 #include "device/block/out_of_order.hpp"
 #include "device/core/access.hpp"
+#include "device/core/map.hpp"
 #include "device/core/segments.hpp"
 
 namespace rocprim_shim {
@@ -26,9 +27,29 @@ struct SearchSorted {
         if (segment == needle_segments.count) return positions(needle, 0);
         const size_t begin = key_segments.begin(segment);
         const size_t len = key_segments.end(segment) - begin;
-        const auto ranks = [&](size_t i) { return keys(begin + i); };
         const uint64_t rank = needles(needle);
-        positions(needle, finds_upper ? upper_bound(ranks, len, rank) : lower_bound(ranks, len, rank));
+        size_t position = 0;
+        if (finds_upper || rank != 0) {
+            with_word(keys.keys.size, [&](auto word) {
+                const auto* const first = static_cast<const decltype(word)*>(keys.keys.data) + begin;
+                position = count_up_to(first, len, finds_upper ? rank : rank - 1);
+            });
+        }
+        positions(needle, position);
+    }
+
+    // How many of the keys have a rank of at most `last_rank`. Every lane makes the same number of steps, and
+    // no step branches.
+    template <class W>
+    __device__ size_t count_up_to(const W* first, size_t len, uint64_t last_rank) const {
+        using Code = CodeOf<W>;
+        const W* low = first;
+#pragma unroll 1
+        for (; len != 0; len /= 2) {
+            const bool is_counted = Code(keys.of_key(low[len / 2])) <= Code(last_rank);
+            low += is_counted ? len - len / 2 : 0;
+        }
+        return low - first;
     }
 };
 
@@ -41,7 +62,7 @@ struct CheckedSearch {
 
     __device__ void operator()() const {
         search();
-        if (check.len != 0) check();
+        if (check.alarm.word) check();
     }
 };
 

@@ -63,36 +63,53 @@ bool fold_unsorted(Call& call, const Fold& fold, size_t len, size_t width, LoadB
     return true;
 }
 
-// Returns a sort of the bins of `len` indices, which has no values yet. The sorted bins stay in the scratch.
-SortJob sort_of_bins(Call& call, size_t len, LoadBin bins) {
+unsigned bits_to_sort(size_t len, uint32_t bin_count) {
+    const unsigned bits = bit_length(bin_count);
+    const bool is_middling = len >= tuning::whole_bins_from && len <= tuning::whole_bins_up_to;
+    return is_middling && bits > 8 ? 32 : bits;
+}
+
+// Returns a sort of the bins of `len` indices into `sorted`, which has no values yet.
+SortJob sort_of_bins(Call& call, size_t len, LoadBin bins, uint32_t* sorted) {
     uint32_t* const unsorted = call.take<uint32_t>(len);
     map(call, len, bins, StoreTo<uint32_t>{unsorted});
-    SortJob by_bin = SortJob::of_words(sizeof(uint32_t), bit_length(bins.count), Segments::whole(len));
-    by_bin.keys = Column::of(unsorted, call.take<uint32_t>(len), nullptr, sizeof(uint32_t));
+    SortJob by_bin = SortJob::of_words(sizeof(uint32_t), bits_to_sort(len, bins.count), Segments::whole(len));
+    by_bin.keys = Column::of(unsorted, sorted, nullptr, sizeof(uint32_t));
     return by_bin;
 }
 
 // Sorts the input by bin. Returns the sorted bins, and points the job's input at the sorted copy.
 const uint32_t* sort_by_bin(Call& call, FoldJob& job, LoadBin bins) {
     const size_t size = format_of(job.input_type).size;
-    SortJob by_bin = sort_of_bins(call, job.len, bins);
-    by_bin.values = Column::of(job.input, call.take(job.len, size), nullptr, size);
+    uint32_t* const sorted_bins = call.take<uint32_t>(job.len);
+    char* const sorted_input = call.take(job.len, size);
+    const Call::Scope scope(call);
+    SortJob by_bin = sort_of_bins(call, job.len, bins, sorted_bins);
+    by_bin.values = Column::of(job.input, sorted_input, nullptr, size);
     sort(call, by_bin);
-    job.input = by_bin.values.output;
-    return reinterpret_cast<const uint32_t*>(by_bin.keys.output);
+    job.input = sorted_input;
+    return sorted_bins;
+}
+
+template <class Fold>
+void fold_pieces(Call& call, FoldSortedRows<Fold> level) {
+    const size_t width = level.rows.width;
+    level.group_rows = for_each_tile_len(level.row_count * width) / block_threads;
+    for_each(call, divide_up(level.row_count, level.group_rows) * width, level, level.chunk_rows);
 }
 
 template <class Fold>
 void fold_rows(Call& call, const Fold& fold, size_t row_count, size_t width, LoadBin bins,
                BinOutput<Fold> output) {
     if (row_count == 0 || bins.count == 0) return;
-    const SortJob by_bin = sort_of_bins(call, row_count, bins);
+    uint32_t* const sorted_bins = call.take<uint32_t>(row_count);
+    const SortJob by_bin = sort_of_bins(call, row_count, bins, sorted_bins);
     uint32_t* const row_numbers = call.take<uint32_t>(row_count);
     sort_with_indices(call, by_bin, by_bin.segments, {row_numbers, sizeof *row_numbers});
 
     FoldSortedRows<Fold> level = {{fold, row_numbers, nullptr, width},
                                   uint32_t(row_count),
-                                  reinterpret_cast<const uint32_t*>(by_bin.keys.output),
+                                  sorted_bins,
                                   bins.count,
                                   output,
                                   nullptr,
@@ -101,14 +118,14 @@ void fold_rows(Call& call, const Fold& fold, size_t row_count, size_t width, Loa
         const size_t next_count = 2 * divide_up(level.row_count, level.chunk_rows);
         level.next_bins = call.take<uint32_t>(next_count);
         level.next_totals = call.take<typename Fold::Accumulator>(next_count * width);
-        for_each(call, level.row_count * width, level, level.chunk_rows);
+        fold_pieces(call, level);
         level.row_count = uint32_t(next_count);
         level.bins = level.next_bins;
         level.rows.earlier_totals = level.next_totals;
     }
     level.next_bins = nullptr;
     level.next_totals = nullptr;
-    for_each(call, level.row_count * width, level, level.chunk_rows);
+    fold_pieces(call, level);
 }
 
 // The type in which the runs' totals are stored. A sum of 16-bit floats is kept as a `float`, so that it is

@@ -170,6 +170,12 @@ Segments segments_to_scan(Call& call, const rocprim_shim_scan_args& args) {
     return find_runs(call, Numbers::checked(args.keys), args.nans_are_equal);
 }
 
+bool suits_thread_for_each_row(const Segments& segments, size_t len) {
+    const bool are_short_rows = segments.are_rows() && segments.longest <= tuning::along_least_rows;
+    return are_short_rows && segments.count > 1 && !segments.has_gaps(len) &&
+           len <= tuning::scan_rows_by_thread_up_to;
+}
+
 void scan(Call& call, const rocprim_shim_scan_args& args) {
     const FoldJob& job = args.fold;
     const void* const initial = args.initial;
@@ -177,11 +183,13 @@ void scan(Call& call, const rocprim_shim_scan_args& args) {
     check_types(job);
     const Segments segments = segments_to_scan(call, args);
     if (job.len == 0) return;
-    if (args.axis.inner != 0) {
+    const bool has_axis = args.axis.inner != 0;
+    if (has_axis || suits_thread_for_each_row(segments, job.len)) {
         require(!args.keys.data, "a scan along an axis takes no keys");
+        const Axis axis = has_axis ? checked_axis(args.axis, job) : Axis{segments.count, segments.longest, 1};
         return with_fold(job, [&](auto fold) {
             const auto start = initial ? accumulator_of(fold, initial) : fold.identity();
-            scan_along(call, fold, checked_axis(args.axis, job), start, initial != nullptr, is_reversed);
+            scan_along(call, fold, axis, start, initial != nullptr, is_reversed);
         });
     }
     if (!is_reversed && scan_in_single_pass(call, job, segments, initial)) return;

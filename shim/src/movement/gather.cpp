@@ -65,7 +65,7 @@ void find_first_out_of_range(Call& call, const rocprim_shim_first_out_of_range_a
     const Segments limits = args.segments ? checked_segments(args.segments, PTRDIFF_MAX)
                                           : Segments::rows(args.indices.len, bound, /*stride=*/0);
     require(limits.count == args.indices.len, "there must be a segment for each index");
-    find_first(call, args.indices.len, IsOutOfRange{load_integers(args.indices), limits}, args.verdict);
+    find_first(call, IsOutOfRange{load_integers(args.indices), limits}, args.verdict);
 }
 
 }  // namespace

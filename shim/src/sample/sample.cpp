@@ -59,7 +59,9 @@ void launch_for_rows(Call& call, const Job<T>& job, size_t count, size_t rows_pe
 template <class T>
 void sample_rows(Call& call, Job<T> job) {
     const size_t count = job.rows.count;
-    if (count == 0 || job.rows.longest <= tuning::sample_short_row)
+    const bool are_many = count >= tuning::sample_rows_per_unit_for_warps * compute_units();
+    job.longest_for_warp = are_many ? tuning::sample_longest_for_warp : tuning::sample_all_pairs_row;
+    if (count == 0 || job.rows.longest <= job.longest_for_warp)
         return launch_for_rows<PickInShortRows<T>>(call, job, count, block_warps);
     job.chunk_maxima = call.take<float>(job.maxima_before(count, job.rows.extent));
     job.slices = slices_for(job.rows);
@@ -70,9 +72,9 @@ void sample_rows(Call& call, Job<T> job) {
         launch(call, count * job.slices, FindMaxima<T>{job});
         if (!every_row_keeps_few(job.options)) launch(call, count * job.slices, TallySlices<T>{job});
     }
-    if (job.slices == 1 && job.rows.mean_len() <= tuning::sample_short_row) {
+    if (job.slices == 1 && job.rows.mean_len() <= job.longest_for_warp) {
         launch_for_rows<PickInShortRows<T>>(call, job, count, block_warps);
-        job.long_rows = list_long_segments(call, job.rows, tuning::sample_short_row);
+        job.long_rows = list_long_segments(call, job.rows, job.longest_for_warp);
     }
     const size_t long_count = job.long_rows.entries ? job.long_rows.room : count;
     launch_for_rows<PickTokens<T>>(call, job, long_count, 1, PickTokens<T>::blocks_per_row(job));

@@ -1,10 +1,10 @@
 // Binary search. CUB has none, and rocPRIM has none within segments.
 #include "rocprim_shim/search.h"
 
-#include "device/block/tuning.hpp"
 #include "device/search/search_sorted.hpp"
 #include "host/arguments.hpp"
 #include "host/launch.hpp"
+#include "src/block/find_first.hpp"
 #include "src/sort/sort.hpp"
 
 namespace rocprim_shim {
@@ -24,14 +24,12 @@ void search(Call& call, const rocprim_shim_search_args& args) {
     kernel.positions = store_integers(args.positions);
 
     const size_t needle_count = args.needles.len;
-    const size_t checked_len = args.alarm ? kernel.key_segments.extent : 0;
     const unsigned tile_len = for_each_tile_len(needle_count);
-    const size_t blocks = greater(blocks_for(needle_count, tile_len),
-                                  blocks_to_fill(checked_len, map_tile, tuning::find_blocks_per_unit));
-    const IsOutOfOrder is_out_of_order = {kernel.keys, kernel.key_segments};
+    const auto test = IsOutOfOrder::of(kernel.keys, kernel.key_segments);
+    const size_t blocks =
+        lesser(blocks_for(needle_count, tile_len) + (args.alarm ? blocks_to_find(test) : 0), max_blocks);
     launch(call, blocks,
-           CheckedSearch{{needle_count, tile_len, kernel},
-                         {checked_len, is_out_of_order, nullptr, Alarm::at(args.alarm)}});
+           CheckedSearch{{needle_count, tile_len, kernel}, {test, nullptr, Alarm::at(args.alarm)}});
 }
 
 }  // namespace

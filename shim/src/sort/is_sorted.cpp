@@ -24,7 +24,7 @@ namespace {
 
 void find_first_unsorted(Call& call, const rocprim_shim_first_unsorted_args& args) {
     const Segments segments = checked_segments(args.order.segments, args.order.len);
-    find_first(call, segments.extent, IsOutOfOrder{ranks_of(args.keys, args.order), segments}, args.verdict);
+    find_first(call, IsOutOfOrder::of(ranks_of(args.keys, args.order), segments), args.verdict);
 }
 
 }  // namespace

@@ -55,19 +55,21 @@ void distribute_long_segments(Call& call, SortJob job) {
 }
 
 // Sorts words that `write_words` makes from the keys, each with an index. The keys and the values are then
-// gathered by that index.
+// gathered by that index. Returns the method that sorted the words.
 template <class WriteWords>
-void sort_by_index(Call& call, const SortJob& job, SortJob of_words, WriteWords write_words) {
+rocprim_shim_method sort_by_index(Call& call, const SortJob& job, SortJob of_words, WriteWords write_words) {
     uint32_t* const order = call.take<uint32_t>(job.len);
+    rocprim_shim_method method = {};
     {
         const Call::Scope scope(call);
         const StoreWord words = {call.take(job.len, of_words.key.size), of_words.key.size};
         write_words(LoadRank{{job.keys.input, job.key.size}, job.order<uint64_t>()}, words);
         of_words.keys = Column::in_place(words.data, words.size);
-        sort_with_indices(call, of_words, Segments::whole(job.len), {order, sizeof *order});
+        method = sort_with_indices(call, of_words, Segments::whole(job.len), {order, sizeof *order});
     }
     gather_column(call, job.keys, order, job.len);
     gather_column(call, job.values, order, job.len);
+    return method;
 }
 
 // Handles keys that are too narrow for the distribution sort, or values that it cannot move.
@@ -83,21 +85,18 @@ bool suits_joining(const Call& call, const SortJob& job) {
 }
 
 // Sorts the whole array, by each key's segment and then by its rank.
-void sort_joined(Call& call, const SortJob& job) {
-    sort_by_index(call, job, SortJob::of_words(sizeof(uint64_t), 64, Segments::whole(job.len)),
-                  [&](LoadRank ranks, StoreWord words) {
-                      for_each(call, job.len, WriteSegmentAndRank{job.segments, ranks, words});
-                  });
+rocprim_shim_method sort_joined(Call& call, const SortJob& job) {
+    return sort_by_index(call, job, SortJob::of_words(sizeof(uint64_t), 64, Segments::whole(job.len)),
+                         [&](LoadRank ranks, StoreWord words) {
+                             for_each(call, job.len, WriteSegmentAndRank{job.segments, ranks, words});
+                         });
 }
 
 }  // namespace
 
 rocprim_shim_method sort_with_unknown_lengths(Call& call, const SortJob& job) {
     if (suits_padding(job)) return sort_padded(call, job);
-    if (suits_joining(call, job)) {
-        sort_joined(call, job);
-        return ROCPRIM_SHIM_METHOD_SAMPLE_SORT;
-    }
+    if (suits_joining(call, job)) return sort_joined(call, job);
     const bool has_kernels = job.key.size < 8 || any_built(8);
     if (!has_kernels || is_barred(call, ROCPRIM_SHIM_METHOD_DISTRIBUTION) || !distribution_fits_gpu())
         return own_radix_sort(call, job);

@@ -115,6 +115,8 @@ fn each_bin_gets_its_rows<T: Sample>(t: &mut Test) -> Result<()> {
         (32, (600, 3)),
         (33, (900, 2)),
         (long, (400, 3)),
+        // A thread looks at several rows, which may each be a bin's only row.
+        (t.scaled(4100, 4100, 200_000), (3000, 13)),
         (t.scaled(1, 1, 270_000), (50, 33)),
     ] {
         let indices = skewed_indices(t, len, shape.0);
@@ -180,6 +182,8 @@ fn bad_calls_are_refused(t: &mut Test) -> Result<()> {
         LengthMismatch,
         "rows has 1"
     );
+    // No rows are not an error, even at a width that does not fit 32 bits.
+    sum.scatter_rows(data.slice(..0), 1 << 32, indices.slice(..0), output.slice_mut(..0))?;
     assert_eq!(output.to_vec()?, [7; 5]);
     assert_refused!(sum.run_by_index(indices.slice(1..), &data, 2), LengthMismatch);
     assert_refused!(sum.run_by_index(&indices, &data, Segments::LIMIT + 1), TooLarge, "bins");

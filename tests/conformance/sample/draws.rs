@@ -14,6 +14,7 @@ use super::reference::{KINDS, OFF, Options, logits_of_kind};
 pub fn register(suite: &mut Suite) {
     for_types!(suite, [f32, f16, bf16], [each_draw_picks_the_token_of_the_reference]);
     suite.add_for::<f32, _>(many_rows_and_long_ones_pick_alike);
+    for_types!(suite, [f32, bf16], [a_warp_searches_each_of_many_rows]);
     for_types!(suite, [f32, bf16], [flat_rows_pick_as_the_host_does]);
     suite.add_for::<f32, _>(even_draws_give_each_token_its_share);
     suite.add_for::<f32, _>(seeded_draws_give_each_token_its_share);
@@ -82,6 +83,16 @@ fn many_rows_and_long_ones_pick_alike(t: &mut Test) -> Result<()> {
         &[(10, 1 << 20), (600, 20_000), (1, 9 << 20)],
     );
     shapes.iter().try_for_each(|&(count, len)| check_rows::<f32>(t, &Layout::rows(count, len)?))
+}
+
+/// The rows are several for each of a GPU's compute units. The ragged rows mix every way to search a row.
+fn a_warp_searches_each_of_many_rows<T: Sample + Logit>(t: &mut Test) -> Result<()> {
+    let count = t.scaled(48, 48, 1500);
+    let lens = [129, 1024, 5, 128, 1025, 300, 0, 521, 2000];
+    let ragged: Vec<usize> = lens.into_iter().cycle().take(count).collect();
+    let layouts =
+        [Layout::rows(count, 257)?, Layout::rows(count, 1024)?, Layout::with_gaps(t, &ragged, 9)?];
+    layouts.iter().try_for_each(|layout| check_rows::<T>(t, layout))
 }
 
 /// Top-p keeps too many tokens to list, so the row gets a shortlist. Sorted logits overflow one block's region of
