@@ -1,12 +1,16 @@
-//! The exponential function for the CPU. It has no branch and no table, so a loop of calls can be vectorised,
+//! The exponential function for the CPU. Its series has no branch, so a loop of calls can be vectorised,
 //! which a loop of the C library's `exp` cannot.
 
 use std::f64::consts::LOG2_E;
+use std::sync::LazyLock;
 
+use half::{bf16, f16};
 use num_traits::Float;
 
+use super::host::rounded;
 use crate::Element;
-use crate::types::Kind;
+use crate::runtime::host::vectorised;
+use crate::types::{Kind, Number};
 
 /// ln 2 is the sum of these. The first has 9 significant bits, so its product with an exponent is exact.
 const LN_2_HIGH: f64 = 355.0 / 512.0;
@@ -26,7 +30,7 @@ const TAYLOR_COEFFICIENTS: [f64; 14] = {
 /// e to the power of an `f32` or an `f64`, within 2 units in the last place.
 ///
 /// With x = n ln 2 + r, the result is 2^n e^r. The magnitude of r is at most ln 2 / 2, so a short Taylor
-/// series gives e^r.
+/// series gives e^r. Fused multiply-adds are slow on a CPU that lacks them, but give it the same bits.
 #[inline(always)]
 pub(crate) fn exponential<F: Element + Float>(x: F) -> F {
     let Kind::Float(fraction_bits) = F::TYPE.kind else { unreachable!("the type is a float") };
@@ -44,19 +48,41 @@ pub(crate) fn exponential<F: Element + Float>(x: F) -> F {
         |n: F| F::from_word((n + rounder).to_word().wrapping_add(exponent_bias) << fraction_bits);
 
     let n = round(x * constant(LOG2_E));
-    let r = (x - n * constant(LN_2_HIGH)) - n * constant(LN_2_LOW);
+    let r = n.mul_add(constant(-LN_2_LOW), n.mul_add(constant(-LN_2_HIGH), x));
     // The series is 1 + r + r^2 higher. `higher` is summed in pairs of terms, which halves the chain of
     // operations that wait for one another.
-    let pair_at =
-        |k: usize| constant(TAYLOR_COEFFICIENTS[k]) + constant(TAYLOR_COEFFICIENTS[k + 1]) * r;
+    let pair_at = |k: usize| {
+        constant(TAYLOR_COEFFICIENTS[k + 1]).mul_add(r, constant(TAYLOR_COEFFICIENTS[k]))
+    };
     let mut higher = pair_at(degree - 1);
     for pair in (1..degree / 2).rev() {
-        higher = higher * (r * r) + pair_at(2 * pair);
+        higher = higher.mul_add(r * r, pair_at(2 * pair));
     }
-    let series = F::one() + (r + higher * (r * r));
+    let series = F::one() + higher.mul_add(r * r, r);
     // 2^n may not be a normal float, but each of its two factors is.
     let half = round(n * constant(0.5));
     series * power_of_two(half) * power_of_two(n - half)
+}
+
+/// The bits of the exponential of each 16-bit float, by that float's bits.
+type Table = [u16; 1 << 16];
+
+fn table_of<T: Element>() -> Box<Table> {
+    let mut table: Box<Table> = bytemuck::zeroed_box();
+    let results = &mut *table;
+    vectorised!(for (result, bits) in results.iter_mut().zip(0..) {
+        let wide = exponential(T::from_word(bits).to_float() as f32);
+        *result = rounded::<T>(wide.into()).to_word() as u16;
+    });
+    table
+}
+
+/// The exponential function of a 16-bit float. A table is several times as quick as the series.
+pub(crate) fn short_exponential<T: Element>() -> impl Fn(T) -> T + Copy {
+    static OF_F16: LazyLock<Box<Table>> = LazyLock::new(table_of::<f16>);
+    static OF_BF16: LazyLock<Box<Table>> = LazyLock::new(table_of::<bf16>);
+    let table: &Table = if T::TYPE == f16::TYPE { &OF_F16 } else { &OF_BF16 };
+    |x| T::from_word(table[usize::from(x.to_word() as u16)].into())
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 
-use super::exponential::exponential;
+use super::exponential::{exponential, short_exponential};
 use super::job::{ApplyJob, CastJob, Function};
 use crate::runtime::host::{
     Elements, GRAIN, LONG_GRAIN, Parts, combine_into, update_from, vectorised, with_word,
@@ -144,12 +144,16 @@ fn compute_short_floats<T: Element>(
     output: &mut [T],
     (left, right): Operands<'_, T>,
 ) {
+    if op.is_none() {
+        left.inspect(|left| output.copy_from_slice(left));
+        let exponential = short_exponential();
+        return output.iter_mut().for_each(|x| *x = exponential(*x));
+    }
     let (mut room, mut right_room) = ([0.0; BLOCK_LEN], [0.0; BLOCK_LEN]);
-    let (mut left, mut right) =
-        (left.unwrap_or_default().chunks(BLOCK_LEN), right.chunks(BLOCK_LEN));
-    for output in output.chunks_mut(BLOCK_LEN) {
+    let mut left = left.unwrap_or_default().chunks(BLOCK_LEN);
+    for (output, right) in output.chunks_mut(BLOCK_LEN).zip(right.chunks(BLOCK_LEN)) {
         let results = widened(left.next().unwrap_or(output), &mut room);
-        let right = widened(right.next().unwrap_or_default(), &mut right_room);
+        let right = widened(right, &mut right_room);
         compute_floats(op, results, (None, right));
         narrow(results, output);
     }

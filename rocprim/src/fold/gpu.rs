@@ -157,7 +157,7 @@ impl GpuJob for ReduceByIndexJob<'_> {
                 fold: sys::rocprim_shim_fold { segments: ptr::null(), ..fold },
                 indices: self.indices.into(),
                 width: self.width,
-                bin_count: self.output.bytes() / self.options.output.size / self.width,
+                bin_count: self.bin_count(),
                 overwrites: self.overwrites,
             };
             // SAFETY: every span belongs to this stream, there is an index for each input row,

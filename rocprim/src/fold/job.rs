@@ -150,5 +150,12 @@ pub(crate) struct ReduceByIndexJob<'a> {
     pub overwrites: bool,
 }
 
+impl ReduceByIndexJob<'_> {
+    /// The rows in the output.
+    pub(crate) fn bin_count(&self) -> usize {
+        self.output.bytes() / self.options.output.size / self.width
+    }
+}
+
 /// Asks how many bytes of scratch are enough for a `ReduceJob`, with or without indices.
 pub(crate) struct ReduceScratchQuery<'a>(pub FoldOptions<'a>);

@@ -15,6 +15,7 @@ use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
 use self::job::{EvenBinsJob, HistogramJob};
+use crate::runtime::check::Check;
 use crate::runtime::memory::{Span, SpanMut, zeroed_vec};
 use crate::types::Order;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Stream};

@@ -1,6 +1,7 @@
 //! Reading elements or rows by index.
 
 use super::job::GatherJob;
+use crate::runtime::check::Check;
 use crate::runtime::mailbox::Alarm;
 use crate::runtime::memory::{Payload, bytes_of};
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Error, Integer, Pod, Result, Stream};

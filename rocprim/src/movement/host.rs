@@ -10,6 +10,8 @@ use crate::runtime::host::{
     for_each_block_of_targets, for_each_index, repeat_bytes, vectorised, with_size, with_word,
 };
 use crate::runtime::job::HostJob;
+use crate::runtime::mailbox::Alarm;
+use crate::runtime::memory::Numbers;
 use crate::segments::host::Ranges;
 use crate::types::{Kind, Number};
 
@@ -19,30 +21,36 @@ fn parts_to_move(len: usize, size: usize) -> Parts {
     Parts::by_work(len, len * (size / BYTES_PER_STEP), GRAIN)
 }
 
+fn first_out_of_range(indices: Numbers<'_>, len: usize) -> Option<usize> {
+    // Read as unsigned, a negative index is above every index of its type.
+    let greatest_index = indices.element.mask() >> u32::from(indices.element.kind == Kind::Signed);
+    let Some(last) = len.checked_sub(1) else { return (indices.len != 0).then_some(0) };
+    Parts::new(indices.len, LONG_GRAIN).find_first(&|range| {
+        let found = with_word!(indices.element.size, W => {
+            let (part, last) = (&indices.span.host::<W>()[range.clone()], W::from_word(greatest_index.min(last as u64)));
+            vectorised!(first_where(part, |index| index > last))
+        });
+        found.map(|at| range.start + at)
+    })
+}
+
+fn first_outside_its_segment(indices: Numbers<'_>, ranges: Ranges<'_>) -> Option<usize> {
+    let mut first = None;
+    for_each_index(indices, |segment, index| {
+        first = first.or((index >= ranges.get(segment).len()).then_some(segment));
+    });
+    first
+}
+
 impl HostJob<Option<usize>> for FirstOutOfRangeJob<'_> {
     fn run_on_host(self) -> Result<Option<usize>> {
-        let Self { indices, limit, .. } = self;
-        let len = match limit {
-            Limit::Len(len) => len,
+        let first = match self.limit {
+            Limit::Len(len) => first_out_of_range(self.indices, len),
             Limit::Segments(segments) => {
-                let (ranges, mut first) = (Ranges::new(segments), None);
-                for_each_index(indices, |segment, index| {
-                    first = first.or((index >= ranges.get(segment).len()).then_some(segment));
-                });
-                return Ok(first);
+                first_outside_its_segment(self.indices, Ranges::new(segments))
             }
         };
-        // Read as unsigned, a negative index is above every index of its type.
-        let greatest_index =
-            indices.element.mask() >> u32::from(indices.element.kind == Kind::Signed);
-        let Some(last) = len.checked_sub(1) else { return Ok((indices.len != 0).then_some(0)) };
-        Ok(Parts::new(indices.len, LONG_GRAIN).find_first(&|range| {
-            let found = with_word!(indices.element.size, W => {
-                let (part, last) = (&indices.span.host::<W>()[range.clone()], W::from_word(greatest_index.min(last as u64)));
-                vectorised!(first_where(part, |index| index > last))
-            });
-            found.map(|at| range.start + at)
-        }))
+        Ok(Alarm::verdict(self.alarm, first))
     }
 }
 
@@ -75,9 +83,8 @@ impl HostJob for ScatterJob<'_> {
         let Self { indices, payload, alarm } = self;
         let (size, input) = (payload.size, payload.input.host::<u8>());
         let output_len = payload.output.bytes() / size;
-        let check = FirstOutOfRangeJob { indices, limit: Limit::Len(output_len), alarm: None };
         if let Some(alarm) = alarm
-            && check.run_on_host()?.is_some()
+            && first_out_of_range(indices, output_len).is_some()
         {
             alarm.raise();
             return Ok(());

@@ -1,11 +1,11 @@
 //! Checking that indices are in range.
 
 use super::job::{FirstOutOfRangeJob, Limit};
+use crate::runtime::check::Check;
 use crate::runtime::mailbox::Alarm;
 use crate::{DeviceSlice, Error, Integer, Result, Segments, Stream};
 
-/// A check that some indices are below their limit. Each way to run the check waits once.
-#[derive(Clone, Copy)]
+/// A check that some indices are below their limit.
 #[must_use]
 pub(crate) struct IndexCheck<'a, I: Integer> {
     stream: &'a Stream,
@@ -42,27 +42,18 @@ impl<I: Integer> IndexCheck<'_, I> {
         let indices = self.indices.numbers_on(self.stream, self.operand)?;
         self.stream.run(FirstOutOfRangeJob { indices, limit: self.limit, alarm })
     }
+}
 
-    pub(crate) fn run(self) -> Result<()> {
-        self.run_around(|| Ok(()))
+impl<I: Integer> Check for IndexCheck<'_, I> {
+    fn stream(&self) -> &Stream {
+        self.stream
     }
 
-    /// Queues the check and then `work`. On a GPU, `work` may run with bad indices, so it must write
-    /// only to a buffer that an error discards.
-    pub(crate) fn run_around(self, work: impl FnOnce() -> Result<()>) -> Result<()> {
-        self.run_by(|alarm| {
-            if self.first_bad(Some(alarm))?.is_some() {
-                alarm.raise();
-            }
-            if alarm.is_raised() { Ok(()) } else { work() }
-        })
+    fn queue(&self, alarm: Alarm<'_>) -> Result<()> {
+        self.first_bad(Some(alarm)).map(drop)
     }
 
-    /// Leaves the check to `work`, which must raise the alarm if an index is out of range.
-    pub(super) fn run_by(self, work: impl FnOnce(Alarm<'_>) -> Result<()>) -> Result<()> {
-        if !self.stream.is_alarmed_by(work)? {
-            return Ok(());
-        }
+    fn find_fault(&self) -> Result<()> {
         let Some(at) = self.first_bad(None)? else { return Ok(()) };
         let len = match self.limit {
             Limit::Len(len) => len,

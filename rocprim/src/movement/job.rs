@@ -16,7 +16,7 @@ pub(crate) enum Limit<'a> {
 pub(crate) struct FirstOutOfRangeJob<'a> {
     pub indices: Numbers<'a>,
     pub limit: Limit<'a>,
-    /// With an alarm, a GPU does not wait. It raises the alarm in place of returning a position.
+    /// With an alarm, the job does not wait. It raises the alarm in place of returning a position.
     pub alarm: Option<Alarm<'a>>,
 }
 

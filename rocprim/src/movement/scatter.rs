@@ -1,6 +1,7 @@
 //! Writing elements by index.
 
 use super::job::{InvertJob, ScatterJob};
+use crate::runtime::check::Check;
 use crate::runtime::mailbox::Alarm;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Error, Integer, Pod, Result, Stream};
 

@@ -32,6 +32,13 @@ impl Alarm<'_> {
         self.0.load(Ordering::Acquire) != 0
     }
 
+    /// How a check on the host answers. With an alarm, it raises the alarm in place of returning a position.
+    pub(crate) fn verdict(alarm: Option<Self>, first_bad: Option<usize>) -> Option<usize> {
+        let Some(alarm) = alarm else { return first_bad };
+        first_bad.inspect(|_| alarm.raise());
+        None
+    }
+
     /// The alarm as the shim takes it.
     #[cfg(gpu)]
     pub(crate) fn to_shim(alarm: Option<Self>) -> *mut u64 {

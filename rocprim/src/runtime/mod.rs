@@ -3,6 +3,7 @@
 
 mod allocator;
 pub(crate) mod backend;
+pub(crate) mod check;
 pub(crate) mod device;
 pub(crate) mod event;
 pub(crate) mod faults;
@@ -15,5 +16,6 @@ pub(crate) mod mailbox;
 pub(crate) mod memory;
 pub(crate) mod settings;
 pub(crate) mod stream;
+pub(crate) mod thread_stack;
 pub(crate) mod threads;
 pub(crate) mod thresholds;

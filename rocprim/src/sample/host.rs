@@ -216,47 +216,48 @@ fn kept_tokens<'r, T: Element>(
     retain(kept, |token| token.weight >= least_weight)
 }
 
-/// Calls `write(row, kept tokens, part)` for each row. `part` is the part of `output` that starts at
-/// `start_of(row)`.
+/// Calls `write(row, kept tokens, part)` for each row. `part` is the part of `output` from `start_of(row)`
+/// to the next row's start. The first row starts at 0.
 fn for_each_row<T: Element, U: Send>(
     job: &Distributions<'_>,
     (output, start_of): (&mut [U], impl Fn(usize) -> usize + Sync),
     write: impl Fn(usize, &mut [Token], &mut [U]) + Sync,
 ) -> Result<()> {
-    /// Rows differ in length, so each thread gets several groups of rows to balance the load.
-    const GROUPS_FOR_EACH_THREAD: usize = 4;
     let (ranges, logits) = (Ranges::new(&job.rows), job.logits.span.host::<T>());
-    let most_groups =
-        (GROUPS_FOR_EACH_THREAD * rayon::current_num_threads()).min(logits.len() / SHORT_GRAIN);
-    let group_len = ranges.count().div_ceil(most_groups.max(1)).max(1);
-    let groups = Parts::new(ranges.count(), group_len);
+    let groups = Parts::of_segments(ranges.count(), logits.len(), SHORT_GRAIN);
     // Allocate first, so that running out of memory leaves the output unchanged.
     let longest_of = |rows: Range<usize>| rows.map(|row| ranges.get(row).len()).max().unwrap_or(0);
     let room_for = |len| Ok(Room { tokens: zeroed_vec(len)?, wide: [0.0; BLOCK_LEN] });
-    let mut rooms = groups.results(&longest_of).map(room_for).collect::<Result<Vec<_>>>()?;
-    let mut rest = output;
-    let mut tasks = Vec::new();
-    for (group, room) in rooms.iter_mut().enumerate().rev() {
-        let own;
-        (rest, own) = rest.split_at_mut(start_of(group * group_len));
-        tasks.push((room, own));
-    }
-    tasks.reverse();
-    groups.for_each_from(
-        |group| group,
-        &mut tasks[..],
-        |rows, task| {
-            let ((room, own), first) = (&mut task[0], start_of(rows.start));
-            for row in rows {
-                write(
-                    row,
-                    kept_tokens(job, row, &logits[ranges.get(row)], room),
-                    &mut own[start_of(row) - first..],
-                );
-            }
-        },
-    );
+    let rooms = groups.results(&longest_of).map(room_for).collect::<Result<Vec<_>>>()?;
+    let output = (|group| start_of(groups.start_of(group)), output);
+    groups.for_each_with_state(rooms, output, |rows, room, mut rest| {
+        for row in rows {
+            let part;
+            (part, rest) = rest.split_at_mut(start_of(row + 1) - start_of(row));
+            write(row, kept_tokens(job, row, &logits[ranges.get(row)], room), part);
+        }
+    });
     Ok(())
+}
+
+fn write_probabilities<T: Element>(job: &Distributions<'_>, output: &mut [f32]) -> Result<()> {
+    let (ranges, len) = (Ranges::new(&job.rows), output.len());
+    if ranges.count() == 0 {
+        output.fill(0.0);
+    }
+    // A row's part has the gap after the row. The first row's part also has the gap before that row.
+    let start_of = |row| match row {
+        0 => 0,
+        _ if row == ranges.count() => len,
+        _ => ranges.get(row).start,
+    };
+    for_each_row::<T, f32>(job, (output, start_of), |row, kept, part| {
+        part.fill(0.0);
+        let (chances, total) =
+            (&mut part[ranges.get(row).start - start_of(row)..], weight_of(kept) as f32);
+        kept.iter()
+            .for_each(|token| chances[token.position as usize] = token.weight as f32 / total);
+    })
 }
 
 fn sample<T: Element>(SampleJob(job, outcome): SampleJob<'_>) -> Result<()> {
@@ -268,20 +269,7 @@ fn sample<T: Element>(SampleJob(job, outcome): SampleJob<'_>) -> Result<()> {
                 tokens[0] = drawn.map_or(NO_TOKEN, |token| token.position);
             })
         }
-        Outcome::Probabilities(output) => {
-            let (ranges, output) = (Ranges::new(&job.rows), output.host::<f32>());
-            let (len, start_of) = (output.len(), |row| ranges.get(row).start);
-            for_each_row::<T, f32>(&job, (output, start_of), |row, kept, chances| {
-                let end = if row + 1 < ranges.count() { start_of(row + 1) } else { len };
-                chances[..end - start_of(row)].fill(0.0);
-                let total = weight_of(kept) as f32;
-                kept.iter().for_each(|token| {
-                    chances[token.position as usize] = token.weight as f32 / total
-                });
-            })?;
-            output[..if ranges.count() == 0 { len } else { start_of(0) }].fill(0.0);
-            Ok(())
-        }
+        Outcome::Probabilities(output) => write_probabilities::<T>(&job, output.host()),
     }
 }
 

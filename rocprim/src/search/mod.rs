@@ -6,6 +6,7 @@ mod host;
 mod job;
 
 use self::job::SearchJob;
+use crate::runtime::check::Check;
 use crate::runtime::mailbox::Alarm;
 use crate::{
     DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Result, Segments, Sort, Stream,
@@ -94,7 +95,7 @@ impl<'a> Search<'a> {
         let positions = positions.results_on(stream, "positions", ("needles", needles.len()))?;
         let needles = needles.numbers_on(stream, "needles")?;
         if self.check && alarm.is_none() {
-            self.order.check_sorted(&[(keys, "keys")])?;
+            self.order.order_check([(keys, "keys")]).run()?;
         }
         stream.run(SearchJob {
             options,
@@ -118,7 +119,7 @@ impl<'a> Search<'a> {
             let mut search =
                 |alarm: Option<Alarm<'_>>| self.run(upper, keys, needles, positions.into(), alarm);
             if self.check {
-                self.order.check_sorted_by(&[(keys, "keys")], |alarm| search(Some(alarm)))
+                self.order.order_check([(keys, "keys")]).run_by(|alarm| search(Some(alarm)))
             } else {
                 search(None)
             }

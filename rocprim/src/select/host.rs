@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use super::job::{RunsJob, SelectJob, UniqueJob};
 use super::marks::Marks;
 use crate::runtime::host::{
-    Elements, GRAIN, Parts, Split, update_from, vectorised_by_kind, with_word,
+    Elements, GRAIN, Parts, Scratch, Split, update_from, vectorised_by_kind, with_word,
 };
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::{Numbers, Payload, SpanMut, zeroed_vec};
 use crate::segments::host::Ranges;
-use crate::sort::host::sort_indices;
+use crate::sort::host::sort_entries;
 use crate::types::{Number, Order, Word, with_type};
 use crate::{Compare, Element, Result};
 
@@ -134,8 +134,9 @@ impl HostJob for RunsJob<'_> {
 
 fn find_unique<W: Word>(job: UniqueJob<'_>) -> Result<()> {
     let (keys, order) = (job.keys.host::<W>(), Order::new(job.options.key, false).in_words());
-    let mut sorted = zeroed_vec(keys.len())?;
-    sort_indices(&job.options, keys, &mut sorted);
+    let mut sorted = Scratch::new(&job.options.stream, keys.len())?;
+    let sorted = sorted.elements()?;
+    sort_entries(&job.options, keys, sorted);
     let unique_keys = job.unique_keys.host::<W>();
     let [mut first_indices, mut inverse, mut counts] =
         [job.first_indices, job.inverse, job.counts].map(Elements::from);

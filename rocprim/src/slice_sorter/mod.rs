@@ -29,10 +29,8 @@ use parking_lot::Mutex;
 use self::plan::Plan;
 use self::splitters::{merge_widths, take_first};
 use self::worker::{GpuWorker, Keyed, Worker};
-use crate::runtime::host::with_word;
 use crate::runtime::memory::{bytes_of, bytes_of_mut, layout_of};
 use crate::runtime::threads::{both, copy_in_parallel, share_tasks};
-use crate::sort::host::sort_bare;
 use crate::types::Order;
 use crate::{Device, Element, Error, Pod, Result, Sort, Stream};
 
@@ -43,12 +41,12 @@ const LEAST_LEN_FOR_DEVICE: usize = 1 << 10;
 /// the devices' memory.
 ///
 /// The order is the same as for [`Sort`]. A call blocks until the slice is sorted, and needs host
-/// memory for one more copy of the slice. A [short](Self::SHORT) slice may be sorted by
-/// `std`, on the calling thread.
+/// memory for one more copy of the slice. A [short](Self::SHORT) slice may be sorted on
+/// the calling thread.
 ///
 /// With no [memory limit](Self::memory_limit), the process keeps the memory in which a GPU has sorted
-/// slices of up to 32 MiB. That is about 128 MiB on the GPU at most, and 32 MiB on the host. The
-/// sorter holds no other memory between calls.
+/// slices of up to 32 MiB. For each GPU, that is at most about 128 MiB there, and 32 MiB of pinned
+/// host memory. The sorter holds no other memory between calls.
 ///
 /// ```
 /// use rocprim::{Device, SliceSorter};
@@ -82,7 +80,8 @@ pub struct SliceSorter<'a> {
 
 impl<'a> SliceSorter<'a> {
     /// A slice shorter than this is never cut into chunks. From 1024 elements, it goes to the first device,
-    /// if that is a discrete GPU with free memory, no memory limit and no sharers. Otherwise `std` sorts it.
+    /// if that is a discrete GPU with free memory, no memory limit and no sharers. Otherwise the calling
+    /// thread sorts it.
     pub const SHORT: usize = 1 << 17;
 
     /// The most chunks that a slice is cut into. A chunk takes about a fifth of a device's memory.
@@ -164,19 +163,6 @@ impl<'a> SliceSorter<'a> {
         Sort { descending: self.descending, nans_last: self.nans_last, ..stream.sort() }
     }
 
-    fn sort_on_this_thread<T: Pod, K: Element>(
-        &self,
-        data: &mut [T],
-        keyed: &Keyed<'_, impl Fn(&T) -> K>,
-    ) {
-        if keyed.is_own_key && !self.nans_last {
-            let (order, bytes) = (Order::new(K::TYPE, self.descending), bytes_of_mut(data));
-            with_word!(K::TYPE.size, W => sort_bare::<W>(order.in_words(), bytemuck::cast_slice_mut(bytes), false));
-        } else {
-            data.sort_by(|a, b| keyed.compare(a, b));
-        }
-    }
-
     fn report(&self, share: f64) {
         if let Some(report) = &self.progress {
             report(share);
@@ -197,7 +183,11 @@ impl<'a> SliceSorter<'a> {
             if data.len() >= Self::SHORT && size_of::<T>() != 0 {
                 return self.sort_in_chunks(data, keyed);
             }
-            self.sort_on_this_thread(data, keyed);
+            if keyed.are_bare() {
+                keyed.sort_bare::<T, K>(data);
+            } else {
+                data.sort_by(|a, b| keyed.compare(a, b));
+            }
         }
         self.report(1.0);
         Ok(())

@@ -4,7 +4,10 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::SliceSorter;
+use crate::runtime::host::with_word;
 use crate::runtime::memory::{Destination, bytes_of, bytes_of_mut, staging};
+use crate::sort::host::{sort_bare, suits_counting};
+use crate::types::Order;
 use crate::{DeviceSliceMut, DeviceVec, Element, Error, Pod, Result, Stream};
 
 /// A host worker's scratch is the chunk's length divided by this number. The host's sort works with
@@ -25,6 +28,17 @@ impl<F> Keyed<'_, F> {
         F: Fn(&T) -> K,
     {
         self.sorter.rank((self.key_of)(element))
+    }
+
+    /// Whether only equal elements tie, apart from a float's zeros.
+    pub(super) fn are_bare(&self) -> bool {
+        self.is_own_key && !self.sorter.nans_last
+    }
+
+    /// Sorts elements that [`are_bare`](Self::are_bare), on this thread.
+    pub(super) fn sort_bare<T: Pod, K: Element>(&self, elements: &mut [T]) {
+        let (order, bytes) = (Order::new(K::TYPE, self.sorter.descending), bytes_of_mut(elements));
+        with_word!(K::TYPE.size, W => sort_bare::<W>(order.in_words(), bytemuck::cast_slice_mut(bytes), false));
     }
 
     pub(super) fn compare<T, K: Element>(&self, a: &T, b: &T) -> Ordering
@@ -66,9 +80,15 @@ impl<T: Pod + Sync, K: Element> Worker<T, K> {
         match self {
             Self::Host(scratch) => {
                 Joined::bytes_of(pieces).copy_to(0, bytes_of_mut(output));
-                glidesort::sort_with_buffer_by(output, scratch.spare_capacity_mut(), |a, b| {
-                    keyed.compare(a, b)
-                });
+                // Several pieces are each sorted already, and only a count is quicker than merging them.
+                if keyed.are_bare()
+                    && (pieces.len() == 1 || suits_counting(size_of::<K>(), output.len()))
+                {
+                    keyed.sort_bare::<T, K>(output);
+                } else {
+                    let scratch = scratch.spare_capacity_mut();
+                    glidesort::sort_with_buffer_by(output, scratch, |a, b| keyed.compare(a, b));
+                }
                 Ok(())
             }
             Self::Gpu(gpu) => {

@@ -5,11 +5,13 @@ use std::ops::Range;
 use crate::runtime::mailbox::Alarm;
 use crate::runtime::memory::{Numbers, Results, Span, SpanMut};
 use crate::types::Type;
-use crate::{Method, Segments};
+use crate::{Method, Segments, Stream};
 
 /// The order of a sort, and the shape of its data. Top-k, searches and `unique` also take these
 /// options.
 pub(crate) struct SortOptions {
+    /// The stream from which the host back end takes its scratch.
+    pub stream: Stream,
     pub key: Type,
     pub method: Method,
     pub descending: bool,
@@ -73,7 +75,7 @@ pub(crate) struct DryRun {
 pub(crate) struct FirstUnsortedJob<'a> {
     pub options: SortOptions,
     pub keys: Span<'a>,
-    /// With an alarm, a GPU does not wait. It raises the alarm in place of returning a position.
+    /// With an alarm, the job does not wait. It raises the alarm in place of returning a position.
     pub alarm: Option<Alarm<'a>>,
 }
 

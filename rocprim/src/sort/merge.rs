@@ -1,6 +1,7 @@
 //! Merging sorted buffers.
 
 use super::job::MergeJob;
+use crate::runtime::check::Check;
 use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Pod, Result, Sort, Stream};
 
 /// A stable merge of two sorted buffers, made by [`Stream::merge`].
@@ -60,7 +61,7 @@ impl Merge<'_> {
         let (first, second) = (first.into(), second.into());
         self.order.stream.produce(first.len() + second.len(), |keys| {
             let merge = || self.keys_into_unchecked(first, second, keys);
-            self.order.check_sorted_around(&[(first, "first"), (second, "second")], merge)
+            self.order.order_check([(first, "first"), (second, "second")]).run_around(merge)
         })
     }
 
@@ -72,7 +73,7 @@ impl Merge<'_> {
         merged: impl Into<DeviceSliceMut<'o, K>>,
     ) -> Result<()> {
         let (first, second) = (first.into(), second.into());
-        self.order.check_sorted(&[(first, "first"), (second, "second")])?;
+        self.order.order_check([(first, "first"), (second, "second")]).run()?;
         self.keys_into_unchecked(first, second, merged)
     }
 
@@ -105,7 +106,7 @@ impl Merge<'_> {
         let operands = [(first.0, "first"), (second.0, "second")];
         self.order.stream.produce_two(len, |keys, values| {
             let merge = || self.pairs_into_unchecked(first, second, (keys, values));
-            self.order.check_sorted_around(&operands, merge)
+            self.order.order_check(operands).run_around(merge)
         })
     }
 
@@ -117,7 +118,7 @@ impl Merge<'_> {
         merged: (impl Into<DeviceSliceMut<'e, K>>, impl Into<DeviceSliceMut<'f, V>>),
     ) -> Result<()> {
         let (first, second) = ((first.0.into(), first.1), (second.0.into(), second.1));
-        self.order.check_sorted(&[(first.0, "first"), (second.0, "second")])?;
+        self.order.order_check([(first.0, "first"), (second.0, "second")]).run()?;
         self.pairs_into_unchecked(first, second, merged)
     }
 

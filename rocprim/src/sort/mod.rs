@@ -158,6 +158,7 @@ impl<'a> Sort<'a> {
             Error::check_narrow("the number of keys whose NaNs go last", len)?;
         }
         Ok(SortOptions {
+            stream: self.stream.clone(),
             nans_last,
             key: K::TYPE,
             method: self.method,

@@ -1,4 +1,4 @@
-//! Top-k on the CPU.
+//! Top-k on the CPU. A candidate is an [`Entry`] whose index counts from the start of its segment.
 
 use std::ops::Range;
 
@@ -12,11 +12,8 @@ use crate::runtime::host::{
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
-use crate::sort::host::ranking;
+use crate::sort::host::{Entry, as_number, ranking};
 use crate::types::{Number, Word};
-
-/// A key's rank and its index in its segment.
-type Candidate = [u64; 2];
 
 /// The least length of the buffer in which `select` collects candidates. With a shorter buffer, a
 /// small k would spend its time starting one quickselect after another.
@@ -27,15 +24,9 @@ const KEYS_PER_WANTED_TO_SHARE: usize = 64;
 const FAR_POSITION: usize = 64;
 /// Up to this many keys, a quickselect beats the passes of `nth`.
 const KEYS_FOR_QUICKSELECT: usize = 512;
-/// Segments differ in length, so each thread gets several groups of segments to balance the load.
-const GROUPS_FOR_EACH_THREAD: usize = 4;
 /// A pass of `nth` counts keys by this many bits. The passes end once `FEW_KEYS` are left.
 const DIGIT_BITS: u32 = 11;
 const FEW_KEYS: usize = 2048;
-
-fn as_number(&[rank, index]: &Candidate) -> u128 {
-    u128::from(rank) << 64 | u128::from(index)
-}
 
 /// Moves the best `count` keys of `range` to the front of `room`, in no order. `range` must have that
 /// many keys.
@@ -46,7 +37,7 @@ fn select<W: Word>(
     keys: &[W],
     rank: impl Fn(W) -> W + Copy,
     (range, count): (Range<usize>, usize),
-    room: &mut [Candidate],
+    room: &mut [Entry],
 ) {
     let candidate = |index: usize| [rank(keys[index]).to_word(), index as u64];
     let mut filled = room.len().min(range.len());
@@ -72,8 +63,8 @@ fn collect_where<W: Word>(
     keys: &[W],
     Range { start: mut next, end }: Range<usize>,
     test: impl Fn(W) -> bool + Copy,
-    room: &mut [Candidate],
-    candidate: impl Fn(usize) -> Candidate,
+    room: &mut [Entry],
+    candidate: impl Fn(usize) -> Entry,
 ) -> (usize, usize) {
     // Where one key passes, its neighbours often do. So they are tested one by one.
     const NEIGHBOURS: usize = 64;
@@ -95,15 +86,14 @@ fn first_sorted<'a, W: Word>(
     keys: &[W],
     rank: impl Fn(W) -> W + Copy + Sync,
     kept: Range<usize>,
-    room: &'a mut [Candidate],
-) -> &'a [Candidate] {
+    room: &'a mut [Entry],
+) -> &'a [Entry] {
     let count = kept.end;
     let least_share = LONG_GRAIN.max(KEYS_PER_WANTED_TO_SHARE * count);
     if keys.len() <= least_share {
         select(keys, rank, (0..keys.len(), count), room);
     } else {
-        let fair_share = keys.len().div_ceil(GROUPS_FOR_EACH_THREAD * rayon::current_num_threads());
-        let parts = Parts::new(keys.len(), fair_share.max(least_share));
+        let parts = Parts::for_threads(keys.len(), least_share);
         let best_of = |range: Range<usize>| {
             let (mut best, count) =
                 (vec![[0; 2]; (2 * count).max(LEAST_ROOM)], count.min(range.len()));
@@ -111,7 +101,7 @@ fn first_sorted<'a, W: Word>(
             best.truncate(count);
             best
         };
-        let mut best: Vec<Candidate> = parts.results(&best_of).flatten().collect();
+        let mut best: Vec<Entry> = parts.results(&best_of).flatten().collect();
         best.select_nth_unstable_by_key(count - 1, as_number);
         room[..count].copy_from_slice(&best[..count]);
     }
@@ -123,21 +113,44 @@ fn first_sorted<'a, W: Word>(
     &room[kept]
 }
 
+/// Counts the keys whose ranks are in `low..=high`, by the digit `(rank - low) >> shift`.
+fn count_digits<W: Word>(
+    keys: &[W],
+    rank: impl Fn(W) -> W,
+    (low, high): (W, W),
+    shift: u32,
+) -> Vec<usize> {
+    const BLOCK_LEN: usize = 64;
+    // The ranks of a block are computed in vectors. After the first pass, most blocks have nothing to count.
+    vectorised!({
+        let (rank, is_counted) = (rank, move |rank: W| (low <= rank) & (rank <= high));
+        let (mut counts, mut ranks) = (vec![0; 1 << DIGIT_BITS], [W::zero(); BLOCK_LEN]);
+        for block in keys.chunks(BLOCK_LEN) {
+            let ranks = &mut ranks[..block.len()];
+            ranks.iter_mut().zip(block).for_each(|(own, &key)| *own = rank(key));
+            if ranks.iter().fold(false, |has_any, &rank| has_any | is_counted(rank)) {
+                for &rank in ranks.iter().filter(|&&rank| is_counted(rank)) {
+                    counts[((rank - low).to_word() >> shift) as usize] += 1;
+                }
+            }
+        }
+        counts
+    })
+}
+
 /// Returns the index of the key at `position` in the stable sort of `keys`. This is a radix select: each pass
 /// narrows a range of ranks that holds the key. Keys that fit `room` take a quickselect instead.
 fn nth<W: Word>(
     keys: &[W],
     rank: impl Fn(W) -> W + Copy + Send + Sync,
     mut position: usize,
-    room: &mut [Candidate],
+    room: &mut [Entry],
 ) -> usize {
     if keys.len() <= room.len() {
         select(keys, rank, (0..keys.len(), position + 1), room);
         return room[position][1] as usize;
     }
-    let grain =
-        keys.len().div_ceil(GROUPS_FOR_EACH_THREAD * rayon::current_num_threads()).max(GRAIN);
-    let parts = Parts::new(keys.len(), grain);
+    let parts = Parts::for_threads(keys.len(), GRAIN);
     let widest =
         |(low, high): (W, W), (least, greatest): (W, W)| (low.min(least), high.max(greatest));
     let nothing = (W::max_value(), W::zero());
@@ -151,16 +164,8 @@ fn nth<W: Word>(
     while keys_left > FEW_KEYS && low < high {
         let (first, width) = (low.to_word(), (high - low).to_word());
         let shift = (width.ilog2() + 1).saturating_sub(DIGIT_BITS);
-        let count_digits = |range: Range<usize>| {
-            let mut counts = vec![0usize; 1 << DIGIT_BITS];
-            for offset in keys[range].iter().map(|&key| rank(key).to_word().wrapping_sub(first)) {
-                if offset <= width {
-                    counts[(offset >> shift) as usize % (1 << DIGIT_BITS)] += 1;
-                }
-            }
-            counts
-        };
-        let sets: Vec<Vec<usize>> = parts.results(&count_digits).collect();
+        let count = |range: Range<usize>| count_digits(&keys[range], rank, (low, high), shift);
+        let sets: Vec<Vec<usize>> = parts.results(&count).collect();
         let mut digit = 0;
         loop {
             keys_left = sets.iter().map(|counts| counts[digit]).sum();
@@ -186,34 +191,27 @@ fn nth<W: Word>(
         found.truncate(count);
         found
     };
-    let mut left: Vec<Candidate> = parts.results(&collect).flatten().collect();
+    let mut left: Vec<Entry> = parts.results(&collect).flatten().collect();
     left.select_nth_unstable_by_key(position, as_number).1[1] as usize
 }
 
 fn top<W: Word>(job: TopJob<'_>) -> Result<()> {
     let TopJob { ref options, kept, own_positions, keys, indices, .. } = job;
     let (ranges, rank) = (Ranges::new(&options.segments), ranking::<W>(options));
-    let most_groups = GROUPS_FOR_EACH_THREAD * rayon::current_num_threads();
-    let group_len =
-        ranges.count().div_ceil(most_groups.min(options.len.div_ceil(GRAIN / 2).max(1)));
-    let groups = Parts::new(ranges.count(), group_len);
+    let groups = Parts::of_segments(ranges.count(), options.len, GRAIN / 2);
     let is_one_far_key = kept.len() == 1 && kept.end > FAR_POSITION;
     let takes_nth = is_one_far_key || own_positions.is_some();
     let room_len = if takes_nth { KEYS_FOR_QUICKSELECT } else { (2 * kept.end).max(LEAST_ROOM) };
     let room_len = room_len.min(options.segments.longest().max(1));
     // Allocate first, so that running out of memory leaves the outputs unchanged.
-    let mut rooms = zeroed_vec::<Candidate>(groups.count() * room_len)?;
+    let mut rooms = zeroed_vec::<Entry>(groups.count() * room_len)?;
 
-    let (input, index_size) = (keys.input.host::<W>(), indices.element.size);
-    let best = keys.output.host::<W>().chunks_mut(group_len * kept.len());
-    let indices = indices.span.host::<u8>().chunks_mut(group_len * kept.len() * index_size);
-    let mut tasks: Vec<_> = best.zip(indices).zip(rooms.chunks_mut(room_len)).collect();
-    groups.for_each_from(
-        |group| group,
-        &mut tasks[..],
-        |segments, task| {
-            let ((best, indices), room) = &mut task[0];
-            let mut indices = Elements { bytes: indices, size: index_size };
+    let (input, best) = (keys.input.host::<W>(), keys.output.host::<W>());
+    let outputs = (|group| groups.start_of(group) * kept.len(), (best, Elements::from(indices)));
+    groups.for_each_with_state(
+        rooms.chunks_mut(room_len),
+        outputs,
+        |segments, room, (best, mut indices)| {
             for (segment, best) in segments.zip(best.chunks_mut(kept.len())) {
                 let keys = &input[ranges.get(segment)];
                 let found = kept.start..kept.end.min(keys.len());

@@ -11,7 +11,7 @@ pub(crate) struct TopJob<'a> {
     /// The positions to keep of each sorted segment.
     pub kept: Range<usize>,
     /// A position for each segment, if each segment keeps a different one. `kept` is then `0..1`. On a GPU
-    /// a position may be outside its segment, and then gives no result.
+    /// a position may be outside its segment, and then its result is padding.
     pub own_positions: Option<Numbers<'a>>,
     /// Whether a segment may be shorter than `kept.end`. Its missing results are then padded.
     pub is_padded: bool,

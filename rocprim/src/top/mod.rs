@@ -11,6 +11,7 @@ mod job;
 use std::ops::Range;
 
 use self::job::{TopJob, TopQuery};
+use crate::runtime::check::Check;
 use crate::runtime::memory::{Numbers, layout_of};
 use crate::sort::job::{DryRun, SortOptions};
 use crate::{

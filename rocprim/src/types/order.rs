@@ -1,5 +1,7 @@
 //! Maps the bits of a key to an unsigned *code*, such that codes compare as their keys do.
 
+use std::hint::select_unpredictable;
+
 use super::{Kind, Type, Word};
 
 /// Keys and codes are held in words of type `W`, which must be at least as wide as the key.
@@ -62,7 +64,7 @@ impl<W: Word> Order<W> {
 
     #[inline]
     fn reflect(self, bits: W) -> W {
-        bits ^ if bits & self.sign == W::zero() { W::zero() } else { self.magnitude }
+        bits ^ select_unpredictable(bits & self.sign == W::zero(), W::zero(), self.magnitude)
     }
 
     /// The code of a key. The mapping is one to one, so -0 comes just before +0. Bits above the

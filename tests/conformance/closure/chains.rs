@@ -1,12 +1,15 @@
 //! The adaptors, the values that they pass on, and the ends that store or count them.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
+use std::sync::mpsc;
+use std::thread;
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
 use rocprim::expr::{Expr, Record};
 use rocprim::iter::Iter;
-use rocprim::{Bins, Complex, f16};
+use rocprim::{Bins, Complex, Device, Stream, f16};
 use rocprim_tests::assert_refused;
 use rocprim_tests::guarded::Guarded;
 use rocprim_tests::harness::{Suite, Test};
@@ -27,6 +30,8 @@ pub fn register(suite: &mut Suite) {
     suite.add(items_may_have_no_size);
     suite.add(a_histogram_counts_what_is_kept);
     suite.add(a_view_takes_another_type);
+    suite.add(a_chain_runs_while_its_thread_exits);
+    suite.add(a_repeated_chain_takes_each_calls_values_and_alignment);
 }
 
 fn a_map_of_two_inputs_fills_its_outputs(t: &mut Test) -> Result<()> {
@@ -226,5 +231,39 @@ fn a_view_takes_another_type(t: &mut Test) -> Result<()> {
     assert_refused!(words.view_as::<[u32; 4]>(), InvalidArgument, "24 bytes", "16");
     assert_refused!(words.view_as::<()>(), InvalidArgument, "size is 0");
     assert_refused!(words.slice(1..3).view_as::<u64>(), InvalidArgument, "multiple of 8");
+    Ok(())
+}
+
+/// A thread remembers the program of a chain. The second pass finds each program that the first pass made.
+fn a_repeated_chain_takes_each_calls_values_and_alignment(t: &mut Test) -> Result<()> {
+    needs_closures(t)?;
+    let data: Vec<u32> = (0..1000).collect();
+    let input = t.stream.upload(&data)?;
+    for (factor, (from, to)) in (2u32..).zip([(0, 0), (1, 0), (0, 1), (4, 4)].repeat(2)) {
+        let mut output = t.stream.zeros::<u32>(1000)?;
+        let part = input.slice(from..from + 900);
+        part.iter().map(move |x| x * factor).collect_into(output.slice_mut(to..to + 900))?;
+        let expected: Vec<u32> = data[from..from + 900].iter().map(|x| x * factor).collect();
+        assert_same(&output.to_vec()?[to..to + 900], &expected, (from, to));
+    }
+    Ok(())
+}
+
+/// A thread destroys its thread-locals in reverse order, so the crate's are gone by then.
+fn a_chain_runs_while_its_thread_exits(_: &mut Test) -> Result<()> {
+    struct LastSum(Stream, mpsc::Sender<rocprim::Result<u64>>);
+    impl Drop for LastSum {
+        fn drop(&mut self) {
+            self.1.send(self.0.indices(4).map(|i| i * 2).sum()).expect("the test is waiting");
+        }
+    }
+    thread_local!(static LAST: Cell<Option<LastSum>> = const { Cell::new(None) });
+
+    let (stream, (sender, sums)) = (Device::host().stream()?, mpsc::channel());
+    let first = thread::spawn(move || {
+        LAST.set(Some(LastSum(stream.clone(), sender)));
+        stream.indices(4).map(|i| i + 1).sum()
+    });
+    assert_eq!((first.join().expect("no panic")?, sums.recv()??), (10, 12));
     Ok(())
 }

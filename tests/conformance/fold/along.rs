@@ -11,6 +11,7 @@ use rocprim_tests::{assert_refused, for_types};
 
 pub fn register(suite: &mut Suite) {
     for_types!(suite, [i8, bf16, u32, f32, u64, f64], [each_column_is_folded]);
+    suite.add_for::<u32, _>(a_tall_and_wide_matrix_is_scanned);
     suite.add_for::<f32, _>(a_running_sum_of_a_column_is_monotone);
     suite.add_for::<u32, _>(a_shape_must_fit_its_buffer);
 }
@@ -65,6 +66,13 @@ fn check<T: Sample>(
     };
     assert_same(&scanned.to_vec()?, &expected, (case, initial, is_reversed));
     Ok(())
+}
+
+/// On the host, threads share the columns of one tile of the matrix after another.
+fn a_tall_and_wide_matrix_is_scanned(t: &mut Test) -> Result<()> {
+    let rows = t.scaled(300, 9000, 9000);
+    check::<u32>(t, (Sum, Op::Sum), [1, 2, 70_000])?;
+    (0..6).try_for_each(|_| check::<u32>(t, (Sum, Op::Sum), [1, rows, 130]))
 }
 
 fn check_arg<T: Sample>(

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use rocprim::{Device, SliceSorter, f16};
 use rocprim_tests::for_types;
 use rocprim_tests::harness::{Suite, Test};
@@ -21,6 +22,7 @@ pub fn register(suite: &mut Suite) {
     suite.add(equal_and_skewed_keys_split_evenly);
     suite.add(thousands_of_chunks_merge_in_two_passes);
     suite.add(a_short_slice_stays_on_the_calling_thread);
+    suite.add(a_sort_under_a_lock_runs_no_other_job_of_its_pool);
 }
 
 fn numbers_sort_whole_and_in_chunks<K: Sample>(t: &mut Test) -> Result<()> {
@@ -144,4 +146,28 @@ fn a_short_slice_stays_on_the_calling_thread(t: &mut Test) -> Result<()> {
     }
     sorter.sort_by_key(&mut [(); 2 * SliceSorter::SHORT], |()| 0u32)?;
     Ok(())
+}
+
+/// A thread that waits in rayon runs other jobs meanwhile. Such a job would wait for the lock for ever.
+fn a_sort_under_a_lock_runs_no_other_job_of_its_pool(t: &mut Test) -> Result<()> {
+    let sorter = SliceSorter::new(&[t.device().clone()]);
+    let len = t.scaled(20_000, 200_000, 4_000_000);
+    let data: Vec<u32> = Pattern::Random.make(&mut t.rng, len);
+    let holder = Mutex::new(());
+    let threads_in_a_sort = Mutex::new(Vec::new());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build()?;
+    pool.install(|| {
+        (1..9).into_par_iter().with_max_len(1).try_for_each(|eighths| {
+            let own = thread::current().id();
+            let is_nested = threads_in_a_sort.lock().expect("no panic").contains(&own);
+            anyhow::ensure!(!is_nested, "a job started within a sort");
+            let _held = holder.lock().expect("no panic");
+            threads_in_a_sort.lock().expect("no panic").push(own);
+            let mut keys = data[..data.len() / 8 * eighths].to_vec();
+            sorter.sort(&mut keys)?;
+            threads_in_a_sort.lock().expect("no panic").clear();
+            assert!(keys.is_sorted());
+            Ok(())
+        })
+    })
 }

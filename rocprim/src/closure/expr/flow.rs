@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::MAX_NESTING;
 use super::trace::Trace;
-use crate::closure::program::{Effect, Id, Op, Slot};
+use crate::closure::program::{Effect, Id, Ids, Op, Slot};
 use crate::types::{Number, Type};
 use crate::{Error, Fault, Result};
 
@@ -179,7 +179,7 @@ impl Guard {
     }
 
     /// Returns the nodes that stand for the closure's `results` outside the guard.
-    pub(super) fn end(self, trace: &mut Trace, results: Vec<Id>) -> Result<Vec<Id>> {
+    pub(super) fn end(self, trace: &mut Trace, results: Ids) -> Result<Ids> {
         if trace.flow.last_effect == self.entry {
             trace.flow.roll_back(self.before);
             return Ok(results);

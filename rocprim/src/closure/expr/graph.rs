@@ -4,16 +4,20 @@ use std::mem;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::plumbing::Field;
 use super::{MAX_BUFFERS, MAX_STEPS};
-use crate::closure::program::{Id, Node, Op, Place};
+use crate::closure::program::{Id, Ids, Node, Op, Place};
 use crate::runtime::memory::{Loan, Span};
 use crate::types::{Number, Type};
 use crate::{Error, Result};
 
 /// Most chains have fewer nodes than this.
-const USUAL_NODES: usize = 64;
+const USUAL_NODES: usize = 128;
+
+/// A list with an entry for each node of a graph.
+type PerNode<T> = SmallVec<[T; USUAL_NODES]>;
 
 /// A buffer that the graph's nodes read.
 #[derive(Clone)]
@@ -36,7 +40,7 @@ pub(crate) struct Graph {
     pub host_values: Vec<u64>,
     pub inputs: Vec<Input>,
     /// Nodes that must run even if no result needs them, because they can raise a fault.
-    pub checks: Vec<Id>,
+    pub checks: Ids,
     /// The number of nodes that the crate has added for its own needs. They do not count towards
     /// [`MAX_STEPS`].
     uncounted: usize,
@@ -163,14 +167,10 @@ impl Graph {
     ///
     /// Every node between the two is copied, even if its operands stay the same, so that a region is
     /// copied whole.
-    pub(crate) fn substitute(
-        &mut self,
-        results: &[Id],
-        replacements: &FxHashMap<Id, Id>,
-    ) -> Vec<Id> {
+    pub(crate) fn substitute(&mut self, results: &[Id], replacements: &FxHashMap<Id, Id>) -> Ids {
         let is_needed =
             self.needed_down_to(results.iter().copied(), |id| replacements.contains_key(&id));
-        let mut new_ids: Vec<Id> = (0..self.nodes.len() as Id).collect();
+        let mut new_ids: PerNode<Id> = (0..self.nodes.len() as Id).collect();
         for id in (0..is_needed.len()).filter(|&id| is_needed[id]) {
             let Node { op, ty } = self.nodes[id];
             if let Some(&replacement) = replacements.get(&(id as Id)) {
@@ -200,7 +200,7 @@ impl Graph {
     }
 
     /// Adds a node that reads each field of an element or an item.
-    pub(crate) fn read(&mut self, place: Place, fields: &[Field]) -> Vec<Id> {
+    pub(crate) fn read(&mut self, place: Place, fields: &[Field]) -> Ids {
         fields
             .iter()
             .map(|field| self.push(Op::Field(place, field.offset as u32), field.ty))
@@ -236,7 +236,7 @@ impl Graph {
     }
 
     /// For each node, whether any of `results` depends on it.
-    pub(crate) fn needed_by(&self, results: impl IntoIterator<Item = Id>) -> Vec<bool> {
+    pub(crate) fn needed_by(&self, results: impl IntoIterator<Item = Id>) -> PerNode<bool> {
         self.needed_down_to(results, |_| false)
     }
 
@@ -245,8 +245,8 @@ impl Graph {
         &self,
         results: impl IntoIterator<Item = Id>,
         is_cut: impl Fn(Id) -> bool,
-    ) -> Vec<bool> {
-        let mut is_needed = vec![false; self.nodes.len()];
+    ) -> PerNode<bool> {
+        let mut is_needed: PerNode<bool> = smallvec![false; self.nodes.len()];
         results.into_iter().for_each(|id| is_needed[id as usize] = true);
         for (id, node) in self.nodes.iter().enumerate().rev() {
             if is_needed[id] && !is_cut(id as Id) {

@@ -5,6 +5,8 @@
 
 use std::collections::VecDeque;
 
+use smallvec::SmallVec;
+
 use super::{MAX_VALUE_BYTES, Operand, Value};
 use crate::closure::program::Id;
 use crate::types::Type;
@@ -26,12 +28,14 @@ impl Field {
     }
 }
 
+pub(crate) type FieldList = SmallVec<[Field; 2]>;
+
 /// The fields of a type, one for each leaf, in order.
 #[derive(Default)]
-pub struct Fields(pub(super) Vec<Field>);
+pub struct Fields(pub(super) FieldList);
 
 /// The fields of a type, checked to lie within the type.
-pub(crate) fn fields_of<T: Value>() -> Result<Vec<Field>> {
+pub(crate) fn fields_of<T: Value>() -> Result<FieldList> {
     Error::check_limit(
         "the size in bytes of a closure's value",
         size_of::<T>() as u128,
@@ -44,13 +48,13 @@ pub(crate) fn fields_of<T: Value>() -> Result<Vec<Field>> {
 }
 
 /// The type of each leaf of a type.
-pub(super) fn types_of<T: Value>() -> Result<Vec<Type>> {
+pub(super) fn types_of<T: Value>() -> Result<SmallVec<[Type; 4]>> {
     Ok(fields_of::<T>()?.iter().map(|field| field.ty).collect())
 }
 
 /// Like [`fields_of`], for a type that is to be written to a buffer. It also checks that the fields
 /// cover every byte, so that no byte is left uninitialised.
-pub(crate) fn fields_filling<T: Value>() -> Result<Vec<Field>> {
+pub(crate) fn fields_filling<T: Value>() -> Result<FieldList> {
     let fields = fields_of::<T>()?;
     let mut is_written = vec![false; size_of::<T>()];
     for field in &fields {

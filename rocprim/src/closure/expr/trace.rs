@@ -1,7 +1,6 @@
 //! Tracing: running a closure so that its [`Expr`](super::Expr)s record their operations in a
 //! graph.
 
-use std::cell::RefCell;
 use std::mem;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -10,8 +9,9 @@ use super::flow::{Flow, Guard, out_of_order};
 use super::graph::Graph;
 use super::plumbing::{Leaf, Leaves, Origin, misdescribed, types_of};
 use super::{Operand, Value};
-use crate::closure::program::{Id, Op};
+use crate::closure::program::{Id, Ids, Op};
 use crate::runtime::memory::Loan;
+use crate::runtime::thread_stack::ThreadStack;
 use crate::storage::Import;
 use crate::types::Type;
 use crate::{Error, Result, Stream};
@@ -45,7 +45,7 @@ pub(super) struct Trace {
 thread_local! {
     /// The stack of this thread's traces. The last trace belongs to the closure that is running.
     /// The stack has several traces if a closure runs a chain of its own.
-    static TRACES: RefCell<Vec<Trace>> = const { RefCell::new(Vec::new()) };
+    static TRACES: ThreadStack<Trace> = const { ThreadStack::new() };
 }
 
 impl Trace {
@@ -122,11 +122,12 @@ impl<Nodes> Owned<Nodes> {
 /// Calls `add` with the trace of the closure that is running. Returns `None` if no closure is
 /// running, or if the trace has failed.
 pub(super) fn with_trace<R>(add: impl FnOnce(&mut Trace) -> Result<R>) -> Option<R> {
-    TRACES.with_borrow_mut(|traces| {
+    let add_to_last = |traces: &mut [Trace]| {
         let trace = traces.last_mut().filter(|trace| !trace.graph.has_failed())?;
         let result = add(trace).map_err(|error| trace.graph.fail(error));
         result.ok().filter(|_| !trace.graph.has_failed())
-    })
+    };
+    TRACES.with(|traces| traces.with_entries(add_to_last))
 }
 
 /// Records one operation in the current trace.
@@ -168,13 +169,13 @@ impl<'g> Running<'g> {
             copies: Vec::new(),
         };
         let leaves = trace.leaves_of(arguments);
-        TRACES.with_borrow_mut(|traces| traces.push(trace));
+        TRACES.with(|traces| traces.push(trace));
         (Self(graph), leaves)
     }
 
     /// Ends the trace, and returns the nodes of the closure's result. The trace fails unless the
     /// result's leaves have these types.
-    fn finish(self, mut result: Leaves, types: &[Type], guard: Option<Guard>) -> Vec<Id> {
+    fn finish(self, mut result: Leaves, types: &[Type], guard: Option<Guard>) -> Ids {
         let nodes = with_trace(|trace| {
             if !result.0.iter().map(|leaf| &leaf.ty).eq(types) {
                 return Err(misdescribed());
@@ -196,7 +197,7 @@ impl<'g> Running<'g> {
 
 impl Drop for Running<'_> {
     fn drop(&mut self) {
-        if let Some(trace) = TRACES.with_borrow_mut(Vec::pop) {
+        if let Some(trace) = TRACES.with(ThreadStack::pop) {
             *self.0 = trace.graph;
         }
     }
@@ -212,10 +213,10 @@ pub(crate) fn trace<A: Value, T: Value, R: Operand<T>>(
     arguments: &[Id],
     only_if: Option<Id>,
     closure: impl FnOnce(A::Traced) -> R,
-) -> Vec<Id> {
+) -> Ids {
     let types = graph.unless_failed(types_of::<T>());
     if graph.has_failed() {
-        return Vec::new();
+        return Ids::new();
     }
     let (running, mut leaves) = Running::start(graph, stream, arguments);
     let guard =
@@ -229,6 +230,6 @@ pub(crate) fn trace_value<T: Value>(
     graph: &mut Graph,
     stream: &Stream,
     value: impl Operand<T>,
-) -> Vec<Id> {
+) -> Ids {
     trace::<[u8; 0], T, _>(graph, stream, &[], None, |[]| value)
 }

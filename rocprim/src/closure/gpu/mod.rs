@@ -57,7 +57,7 @@ impl GpuJob for ClosureJob<'_> {
 
 impl ClosureJob<'_> {
     fn queue_on(&self, gpu: &GpuStream) -> Result<()> {
-        let program = &self.closure.program;
+        let program = self.closure.program;
         let members = members(&self.closure);
         let (segments, plan) = (self.segments.to_shim(), self.segments.plan_to_shim());
         let closure = sys::rocprim_shim_closure {

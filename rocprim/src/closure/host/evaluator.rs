@@ -150,7 +150,7 @@ impl<'a> Evaluator<'a> {
             values,
             function,
             steps,
-            columns: (0..column_count).map(|_| Column::new(lanes)).collect(),
+            columns: (0..column_count).map(|_| Column::new()).collect(),
             stand_ins: vec![None; column_count],
             is_pure: !function.has_effects(),
             active: ActiveLanes::default(),
@@ -308,8 +308,7 @@ impl<'a> Evaluator<'a> {
         };
         let (bytes, size) = self.values.inputs[input as usize];
         let is_plain = size == ty.size && bytes.as_ptr().addr() & (size - 1) == 0;
-        let len = self.columns[self.steps[id].column].len();
-        bytes.get(first * size..(first + len) * size).filter(|_| is_plain && self.is_pure)
+        bytes.get(first * size..(first + LANES) * size).filter(|_| is_plain && self.is_pure)
     }
 
     fn apply(&self, Node { op, ty }: Node, block: Block<'_>, result: Target<'_>) {

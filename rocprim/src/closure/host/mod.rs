@@ -123,7 +123,7 @@ pub(crate) fn combine_numbers(
 impl HostJob for ClosureJob<'_> {
     fn run_on_host(self) -> Result<()> {
         let Self { closure, len, ref segments, work } = self;
-        let Closure { ref program, ref host_values, inputs, outputs, fault_flags } = closure;
+        let Closure { program, ref host_values, inputs, outputs, fault_flags } = closure;
         program.dump_if_asked()?;
         let outputs = Outputs::new(program, outputs);
         let sizes = program.inputs.iter().map(|layout| layout.size as usize);

@@ -1,6 +1,9 @@
 //! The operations of a closure, on columns of numbers. `shim/device/closure/operations.hpp`
 //! implements the same operations for a GPU.
 
+use std::cell::RefCell;
+use std::mem;
+
 use bytemuck::{Pod, Zeroable};
 use half::{bf16, f16};
 use num_traits::{
@@ -8,12 +11,13 @@ use num_traits::{
     WrappingSub,
 };
 
+use super::evaluator::LANES;
 use super::lanes::Lanes;
 use crate::closure::program::{Binary, Unary};
-use crate::convert::exponential::exponential;
+use crate::convert::exponential::{exponential, short_exponential};
 use crate::convert::host as convert;
 use crate::fold::host::floats::SplitFloat;
-use crate::runtime::host::{WORD_BITS, vectorised, with_word};
+use crate::runtime::host::{vectorised, with_word};
 use crate::types::{Number, Order, Type, with_type};
 use crate::{Element, Integer};
 
@@ -22,6 +26,13 @@ use crate::{Element, Integer};
 #[repr(C, align(64))]
 struct Line([u64; 8]);
 
+/// A thread keeps this many columns for its later calls, which spares each call their allocation.
+const MOST_IDLE_COLUMNS: usize = 64;
+
+thread_local! {
+    static IDLE_COLUMNS: RefCell<Vec<Vec<Line>>> = const { RefCell::new(Vec::new()) };
+}
+
 /// Room for one number in each lane. The column does not record the numbers' type.
 #[derive(Default)]
 pub(super) struct Column {
@@ -29,16 +40,28 @@ pub(super) struct Column {
     pub is_uniform: bool,
 }
 
-impl Column {
-    /// The column has a whole number of the words of a mask.
-    pub(super) fn new(len: usize) -> Self {
-        let bytes = len.next_multiple_of(WORD_BITS) * size_of::<u64>();
-        Self { lines: vec![Line::zeroed(); bytes / size_of::<Line>()], is_uniform: false }
+impl Drop for Column {
+    #[inline]
+    fn drop(&mut self) {
+        if self.lines.is_empty() {
+            return;
+        }
+        _ = IDLE_COLUMNS.try_with(|idle| {
+            let mut idle = idle.borrow_mut();
+            if idle.len() < MOST_IDLE_COLUMNS {
+                idle.push(mem::take(&mut self.lines));
+            }
+        });
     }
+}
 
-    /// The number of lanes.
-    pub(super) fn len(&self) -> usize {
-        self.lanes::<u64>().len()
+impl Column {
+    /// A column of [`LANES`] lanes, whose contents are unspecified.
+    pub(super) fn new() -> Self {
+        let allocate = || vec![Line::zeroed(); LANES * size_of::<u64>() / size_of::<Line>()];
+        let idle = IDLE_COLUMNS.try_with(|idle| idle.borrow_mut().pop());
+        let lines = idle.ok().flatten().unwrap_or_else(allocate);
+        Self { lines, is_uniform: false }
     }
 
     /// The column's lanes. The slice may go on past the lanes that were filled.
@@ -104,9 +127,8 @@ impl Target<'_> {
             Lanes::Range(range) => range,
             Lanes::Listed(lanes) => {
                 // With slices of one length, a lane needs only one check of its bounds.
-                let len = self.column.len();
                 let (a, b, c, results) =
-                    (&a[..len], &b[..len], &c[..len], &mut self.column.lanes_mut()[..len]);
+                    (&a[..LANES], &b[..LANES], &c[..LANES], &mut self.column.lanes_mut()[..LANES]);
                 for lane in lanes.iter().map(|&lane| usize::from(lane)) {
                     results[lane] = f(a[lane], b[lane], c[lane]);
                 }
@@ -343,6 +365,9 @@ fn float_unary<T: Widening>(op: Unary, a: Source<'_>, result: Target<'_>) {
         Unary::ArcTangent => result.map(a, widened::<T>(Float::atan)),
         Unary::HyperbolicSine => result.map(a, widened::<T>(Float::sinh)),
         Unary::HyperbolicCosine => result.map(a, widened::<T>(Float::cosh)),
+        Unary::Exponential if const { size_of::<T>() == 2 } => {
+            result.map(a, short_exponential::<T>())
+        }
         Unary::Exponential => result.map(a, widened::<T>(exponential)),
         Unary::Logarithm => result.map(a, widened::<T>(Float::ln)),
         Unary::HyperbolicTangent => result.map(a, widened::<T>(Float::tanh)),

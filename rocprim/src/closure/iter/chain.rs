@@ -1,5 +1,7 @@
 //! A chain with its types erased, and the calls that run it.
 
+use smallvec::smallvec;
+
 use super::MAX_LEN;
 use super::columns::Outputs;
 use super::passes::{Pass, PassKind};
@@ -8,7 +10,7 @@ use crate::closure::job::Work;
 use crate::closure::lowering::call::{Call, Functions, Output};
 use crate::closure::lowering::fold::Fold;
 use crate::closure::lowering::item::ItemLayout;
-use crate::closure::program::{Id, Op, Place, Write};
+use crate::closure::program::{Id, Ids, Op, Place, Write, Writes};
 use crate::runtime::memory::SpanMut;
 use crate::types::Number;
 use crate::{Error, Result, Segments, Stream};
@@ -20,7 +22,7 @@ pub(super) struct Chain<'a> {
     /// [`Place::Input`] has `len` elements.
     pub graph: Graph,
     pub len: usize,
-    pub item: Vec<Id>,
+    pub item: Ids,
     /// The node that says whether an item has passed every filter. It is `None` if there is no
     /// filter.
     pub is_kept: Option<Id>,
@@ -42,7 +44,7 @@ impl<'a> Chain<'a> {
             stream,
             graph,
             len,
-            item: Vec::new(),
+            item: Ids::new(),
             is_kept: None,
             segments: None,
             passes: Vec::new(),
@@ -125,7 +127,7 @@ impl<'a> Chain<'a> {
     pub(super) fn run_tested(
         mut self,
         mut layout: ItemLayout,
-        store: Vec<Write>,
+        store: Writes,
         outputs: Vec<Output<'_>>,
         work: Work<'_>,
     ) -> Result<()> {
@@ -136,7 +138,7 @@ impl<'a> Chain<'a> {
         let tested = self.graph.read(Place::Left, &[flag]);
         self.graph.check()?;
         let _results = self.run_passes(&self.passes_needed_by(&self.item), &self.item.clone())?;
-        let test = vec![Write::truth(tested[0])];
+        let test = smallvec![Write::truth(tested[0])];
         let functions = Functions { test, ..self.load_and_store(&layout, store) };
         self.run(functions, outputs, None, work)
     }
@@ -150,7 +152,7 @@ impl<'a> Chain<'a> {
             return self.run_totals(Functions { store, ..functions }, outputs, true);
         }
         let _results = self.run_passes(&passes, &fold.load)?;
-        self.run(fold.functions(store, Vec::new()), outputs.buffers, self.segments, Work::Reduce)
+        self.run(fold.functions(store, Writes::new()), outputs.buffers, self.segments, Work::Reduce)
     }
 
     fn run_totals(
@@ -163,7 +165,7 @@ impl<'a> Chain<'a> {
     }
 
     /// The functions that load the chain's item in this layout, and then make the writes `store`.
-    fn load_and_store(&self, layout: &ItemLayout, store: Vec<Write>) -> Functions {
+    fn load_and_store(&self, layout: &ItemLayout, store: Writes) -> Functions {
         let load = layout.writes(&self.item);
         Functions { item_bytes: layout.bytes, load, store, ..Functions::default() }
     }

@@ -4,7 +4,7 @@ use crate::closure::expr::plumbing::{Field, fields_filling};
 use crate::closure::expr::{Record, Value, for_tuples};
 use crate::closure::lowering::call::Output;
 use crate::closure::lowering::item::ItemLayout;
-use crate::closure::program::{Id, Write};
+use crate::closure::program::{Id, Write, Writes};
 use crate::storage::StorageMut;
 use crate::{Buffer, DeviceVec, Error, Result, Stream};
 
@@ -99,7 +99,7 @@ impl<'o> Outputs<'o> {
     }
 
     /// The writes that store each node to the corresponding field.
-    pub(super) fn writes(&self, nodes: &[Id]) -> Vec<Write> {
+    pub(super) fn writes(&self, nodes: &[Id]) -> Writes {
         let write = |(&node, &(output, field)): (&Id, &(u32, Field))| Write {
             node,
             output,

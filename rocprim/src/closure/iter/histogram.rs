@@ -3,6 +3,7 @@
 use super::{Iter, Whole};
 use crate::closure::job::Work;
 use crate::closure::lowering::item::ItemLayout;
+use crate::closure::program::Writes;
 use crate::{Bins, DeviceSliceMut, DeviceVec, Element, Result};
 
 /// Histograms. Neither call waits. The errors are listed on [`Iter`].
@@ -22,7 +23,7 @@ impl<T: Element, P> Iter<'_, T, P, Whole> {
         let layout = ItemLayout { bytes: size_of::<u64>(), ..ItemLayout::packed([T::TYPE]) };
         bins.fill(self.chain.stream, counts.into(), |bins, counts| {
             let work = Work::Histogram { sample: T::TYPE, bins, counts };
-            self.chain.run_tested(layout, Vec::new(), Vec::new(), work)
+            self.chain.run_tested(layout, Writes::new(), Vec::new(), work)
         })
     }
 }

@@ -7,7 +7,7 @@ use crate::closure::lowering::call::{Functions, Output};
 use crate::closure::lowering::fold::Fold;
 use crate::closure::lowering::item::ItemLayout;
 use crate::closure::lowering::stages::{self, Ending, TracedStage};
-use crate::closure::program::{Id, Place};
+use crate::closure::program::{Id, Ids, Place};
 use crate::{DeviceVec, Result, Segments};
 
 /// A pass that has been traced but not yet run.
@@ -17,7 +17,7 @@ pub(super) struct Pass<'a> {
     /// The layout of the pass's result.
     pub layout: ItemLayout,
     /// The nodes that read the result, from a [`Place::Pass`].
-    pub result: Vec<Id>,
+    pub result: Ids,
     pub segments: Option<&'a Segments>,
     pub kind: PassKind,
 }
@@ -30,7 +30,7 @@ pub(super) enum PassKind {
         /// The node that gives the number of an item's segment.
         segment: Id,
         /// See [`TracedStage::carried`].
-        carried: Vec<Id>,
+        carried: Ids,
     },
 }
 
@@ -56,12 +56,12 @@ impl Chain<'_> {
     /// The numbers of the passes that these nodes depend on, in order. The graph must not have
     /// failed.
     pub(super) fn passes_needed_by(&self, nodes: &[Id]) -> Vec<usize> {
-        let mut roots = nodes.to_vec();
+        let mut roots = Ids::from_slice(nodes);
         let mut needed = Vec::new();
         for (number, pass) in self.passes.iter().enumerate().rev() {
             if self.graph.is_read_by(Place::Pass(number as u32), &roots) {
                 needed.push(number);
-                roots.extend(&pass.fold.load);
+                roots.extend_from_slice(&pass.fold.load);
             }
         }
         needed.reverse();
@@ -100,7 +100,7 @@ impl Chain<'_> {
 
             let later_passes =
                 self.passes_needed_by(roots).into_iter().map(|later| &self.passes[later]);
-            let pending: Vec<Id> =
+            let pending: Ids =
                 later_passes.flat_map(|pass| &pass.fold.load).chain(roots).copied().collect();
             results.buffers.retain(|&(place, _)| self.graph.is_read_by(place, &pending));
         }
@@ -130,7 +130,7 @@ impl Chain<'_> {
         if traced.is_empty() {
             return Ok(None);
         }
-        let reduced: Vec<Id> =
+        let reduced: Ids =
             reduction.iter().flat_map(|fold| &fold.item).chain(&*is_kept).copied().collect();
         traced.extend(reduction.map(|fold| TracedStage { fold, carried: &reduced, total: &[] }));
         if !stages::suit_one_kernel(&traced, &segments, self.len) {

@@ -70,7 +70,7 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
         chain.item = trace::<T, U, V>(&mut chain.graph, chain.stream, &item, chain.is_kept, value);
         let fold = chain.trace_fold(start, operator, Purpose::Reduction);
         chain.push_pass(fold, PassKind::Total { segment, carried });
-        chain.graph.checks.extend(item.first().filter(|_| has_checks));
+        chain.graph.checks.extend(item.first().copied().filter(|_| has_checks));
         if chain.segments.is_some_and(|segments| !segments.cover(chain.len)) {
             let arguments = [&[segment], &chain.item[..]].concat();
             let or_start =
@@ -78,7 +78,7 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
             chain.item =
                 trace::<(u64, U), U, _>(&mut chain.graph, chain.stream, &arguments, None, or_start);
         }
-        chain.item.splice(..0, item);
+        chain.item.insert_from_slice(0, &item);
         Iter::new(chain)
     }
 }

@@ -45,7 +45,7 @@ impl Chain<'_> {
     pub(super) fn push_pass(&mut self, fold: Fold, kind: PassKind) {
         let layout = ItemLayout::of_nodes(&self.graph, &self.item);
         self.item = self.graph.read(Place::Pass(self.passes.len() as u32), &layout.fields);
-        self.graph.checks.extend(self.item.first().filter(|_| fold.can_fail));
+        self.graph.checks.extend(self.item.first().copied().filter(|_| fold.can_fail));
         let result = self.item.clone();
         self.passes.push(Pass { fold, layout, result, segments: self.segments, kind });
     }

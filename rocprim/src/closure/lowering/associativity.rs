@@ -46,9 +46,9 @@ fn check_field(graph: &Graph, operator: &TracedOperator, field: usize) -> Result
             *offset = 0;
         }
     }
-    let combine = |left: &[u64], right: &[u64]| {
-        combine_numbers(&function, &arguments.host_values, left, right)
-    };
+    let host_values = arguments.host_values_in(graph);
+    let combine =
+        |left: &[u64], right: &[u64]| combine_numbers(&function, &host_values, left, right);
 
     // A `u8` may be a `bool`.
     let numbers: &[f64] = if ty == u8::TYPE { &[0.0, 1.0] } else { &[1.0, 2.0, 3.0] };

@@ -1,12 +1,13 @@
 //! Turns a graph into a job, and runs the job.
 
 use super::extract::Arguments;
+use super::recipe::{Lowered, Recipe};
 use crate::closure::expr::MAX_HOST_BYTES;
 use crate::closure::expr::graph::{Graph, Input, check_buffer_count};
 use crate::closure::expr::plumbing::misdescribed;
 use crate::closure::job::{ClosureJob, Work};
 use crate::closure::program::{
-    Algorithm, Closure, ElementLayout, Function, OperatorFacts, Program, Stage, Write,
+    Algorithm, Closure, Function, OperatorFacts, Placement, Stage, Write, Writes,
 };
 use crate::runtime::memory::SpanMut;
 use crate::{Error, Result, Segments, Stream};
@@ -21,22 +22,22 @@ pub(crate) fn suits_look_back(item_bytes: usize, combine: &Function) -> bool {
     item_bytes <= MOST_BYTES && combine.cost() <= MOST_COST && !combine.has_effects()
 }
 
-/// The results of each of a [`Program`]'s functions, as nodes of a graph.
-#[derive(Default)]
+/// The results of each of a [`Program`](crate::closure::program::Program)'s functions, as nodes of a graph.
+#[derive(Default, PartialEq)]
 pub(crate) struct Functions {
     /// The size of the items that the functions work on.
     pub item_bytes: usize,
-    pub load: Vec<Write>,
-    pub store: Vec<Write>,
-    pub pass: Vec<Write>,
-    pub start: Vec<Write>,
+    pub load: Writes,
+    pub store: Writes,
+    pub pass: Writes,
+    pub start: Writes,
     /// A scan leaves this empty if no identity is known, and its operator [`suits_look_back`] or
     /// holds a float sum.
-    pub identity: Vec<Write>,
-    pub combine: Vec<Write>,
-    pub test: Vec<Write>,
+    pub identity: Writes,
+    pub combine: Writes,
+    pub test: Writes,
     pub operator: OperatorFacts,
-    pub stages: Vec<Stage<Vec<Write>>>,
+    pub stages: Vec<Stage<Writes>>,
 }
 
 pub(crate) struct Output<'a> {
@@ -59,62 +60,32 @@ impl Call<'_> {
     pub(crate) fn run(self, stream: &Stream, graph: &Graph) -> Result<()> {
         graph.check()?;
         self.check_writes(graph)?;
-        let mut used = Arguments::default();
-        let mut program = self.program(graph, &mut used);
-        if used.host_bytes() > MAX_HOST_BYTES {
-            // Let equal host values share one argument. This is a last resort, because the program
-            // then depends on which values are equal, and other values may need another compile.
-            used = Arguments::sharing_equal_values();
-            program = self.program(graph, &mut used);
-        }
+        let algorithm = self.algorithm(graph);
+        let Self { functions, outputs, len, segments, work } = self;
+        let of_input = |input: &Input| Placement::at(input.span.start(), input.size);
+        let of_output = |output: &Output| Placement::at(output.span.start(), output.size);
+        let recipe = Recipe {
+            algorithm,
+            is_reversed: work.is_reversed(),
+            inputs: graph.inputs.iter().map(of_input).collect(),
+            outputs: outputs.iter().map(of_output).collect(),
+            functions,
+        };
+        let Lowered { program, arguments } = &*recipe.lowered(graph);
 
-        check_buffer_count(used.inputs.len() + self.outputs.len())?;
+        check_buffer_count(arguments.inputs.len() + outputs.len())?;
         let what =
             "the size in bytes of a chain's distinct host values, which a buffer could hold,";
-        Error::check_limit(what, used.host_bytes() as u128, MAX_HOST_BYTES as u128)?;
+        Error::check_limit(what, arguments.host_bytes() as u128, MAX_HOST_BYTES as u128)?;
 
-        program.make_nans_canonical();
-        let mut closure = Closure {
+        let closure = Closure {
             fault_flags: program.can_fail().then(|| stream.fault_flags()).transpose()?,
             program,
-            host_values: used.host_values,
-            inputs: used.inputs.iter().map(|&n| graph.inputs[n as usize].span).collect(),
-            outputs: self.outputs.into_iter().map(|output| output.span).collect(),
+            host_values: arguments.host_values_in(graph),
+            inputs: arguments.inputs.iter().map(|&n| graph.inputs[n as usize].span).collect(),
+            outputs: outputs.into_iter().map(|output| output.span).collect(),
         };
-        closure.program.vector_len = closure.longest_vector();
-        stream.run(ClosureJob { closure, len: self.len, segments: self.segments, work: self.work })
-    }
-
-    /// Extracts the program from the graph, and records the program's arguments in `used`. The
-    /// order of extraction numbers those arguments.
-    fn program(&self, graph: &Graph, used: &mut Arguments) -> Program {
-        let algorithm = self.algorithm(graph);
-        let Functions { load, store, pass, start, identity, combine, test, .. } = &self.functions;
-        let input_layout = |input: &Input| ElementLayout::at(input.span.start(), input.size);
-        let output_layout = |output: &Output| ElementLayout::at(output.span.start(), output.size);
-        Program {
-            load: used.extract(graph, load),
-            store: used.extract(graph, store),
-            pass: used.extract(graph, if algorithm.passes_gaps() { pass } else { &[] }),
-            start: used.extract(graph, start),
-            identity: used.extract(graph, if algorithm.takes_identity() { identity } else { &[] }),
-            combine: used.extract(graph, combine),
-            test: used.extract(graph, test),
-            stages: self
-                .functions
-                .stages
-                .iter()
-                .map(|stage| stage.map(|writes| used.extract(graph, writes)))
-                .collect(),
-            inputs: used.inputs.iter().map(|&n| input_layout(&graph.inputs[n as usize])).collect(),
-            outputs: self.outputs.iter().map(output_layout).collect(),
-            host_types: used.host_types.clone(),
-            algorithm,
-            item_bytes: self.functions.item_bytes as u32,
-            vector_len: 1,
-            operator: self.functions.operator.clone(),
-            is_reversed: self.work.is_reversed(),
-        }
+        stream.run(ClosureJob { closure, len, segments, work })
     }
 
     /// Checks that every write lies within its item or its output element. A user can implement

@@ -12,8 +12,8 @@ use crate::types::Type;
 pub(crate) struct Arguments {
     /// The number that each of the program's inputs has in the graph.
     pub inputs: Vec<u32>,
-    /// The bits of each host value, in a `u64`.
-    pub host_values: Vec<u64>,
+    /// The number that each of the program's host values has in the graph.
+    host_values: Vec<usize>,
     pub host_types: Vec<Type>,
     /// For each host value of the graph, its position in `host_values` and `host_types`, or `None`
     /// if it has not been used.
@@ -39,6 +39,11 @@ impl Arguments {
 
     pub(crate) fn host_bytes(&self) -> usize {
         self.host_types.iter().map(|ty| ty.size).sum()
+    }
+
+    /// The bits of each of the program's host values, in a `u64`.
+    pub(crate) fn host_values_in(&self, graph: &Graph) -> Vec<u64> {
+        self.host_values.iter().map(|&number| graph.host_values[number]).collect()
     }
 
     /// Extracts the function that computes `writes`, and records the arguments that it uses.
@@ -78,7 +83,7 @@ impl Arguments {
             None => *self.positions[number].get_or_insert(unused),
         };
         if position == unused {
-            self.host_values.push(word);
+            self.host_values.push(number);
             self.host_types.push(ty);
         }
         position

@@ -8,7 +8,10 @@
 //! the accumulator gets a flag that says whether it holds a value. An operator with effects always
 //! gets that flag, and runs only on two values, since it might fail or loop for ever on padding.
 
+use std::iter;
+
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::associativity;
 use super::call::{Functions, suits_look_back};
@@ -17,21 +20,21 @@ use super::item::ItemLayout;
 use crate::Result;
 use crate::closure::expr::graph::Graph;
 use crate::closure::program::{
-    Binary, FloatSum, Id, Op, OperatorFacts, Place, Stage, Unary, Write,
+    Binary, FloatSum, Id, Ids, Op, OperatorFacts, Place, Stage, Unary, Writes,
 };
 use crate::types::{Number, Order, Type};
 
 /// An operator as the user's closure traced it. Each list has one node for each field of an item.
 pub(crate) struct TracedOperator {
-    pub item: Vec<Id>,
+    pub item: Ids,
     /// The node that says whether an item has passed every filter. It is `None` if there is no
     /// filter.
     pub is_kept: Option<Id>,
-    pub start: Vec<Id>,
-    pub left: Vec<Id>,
-    pub right: Vec<Id>,
+    pub start: Ids,
+    pub left: Ids,
+    pub right: Ids,
     pub flags: OperandFlags,
-    pub combined: Vec<Id>,
+    pub combined: Ids,
 }
 
 /// The nodes that say whether an operator's operands hold values. They are constants until the fold gets
@@ -64,17 +67,17 @@ pub(crate) struct Fold {
     pub accumulator: ItemLayout,
     /// `load`, `start`, `identity` and `combine` each have one node for each field of the
     /// accumulator. `identity` is empty if the fold has no identity.
-    pub load: Vec<Id>,
-    start: Vec<Id>,
-    identity: Vec<Id>,
-    combine: Vec<Id>,
+    pub load: Ids,
+    start: Ids,
+    identity: Ids,
+    combine: Ids,
     facts: OperatorFacts,
     /// The user's item, as it is before the fold.
-    pub item: Vec<Id>,
+    pub item: Ids,
     /// The fold's result as a user's item, computed from an accumulator at [`Place::Left`].
-    pub result: Vec<Id>,
+    pub result: Ids,
     /// The nodes that read that accumulator.
-    result_operands: Vec<Id>,
+    result_operands: Ids,
     /// Whether the fold's items or its operator can raise a fault.
     pub can_fail: bool,
 }
@@ -184,21 +187,21 @@ fn split(graph: &mut Graph, value: Id) -> [Id; 2] {
 
 impl Field {
     /// The types of the accumulator's fields that represent this field.
-    fn types(self) -> Vec<Type> {
+    fn types(self) -> SmallVec<[Type; 2]> {
         match self.accumulation {
-            Accumulation::AsTraced => vec![self.ty],
-            Accumulation::FloatSum(wide) => vec![wide],
-            Accumulation::FloatProduct => vec![f64::TYPE; 2],
+            Accumulation::AsTraced => smallvec![self.ty],
+            Accumulation::FloatSum(wide) => smallvec![wide],
+            Accumulation::FloatProduct => smallvec![f64::TYPE; 2],
         }
     }
 
-    fn accumulator_of(self, graph: &mut Graph, value: Id) -> Vec<Id> {
+    fn accumulator_of(self, graph: &mut Graph, value: Id) -> Ids {
         match self.accumulation {
-            Accumulation::AsTraced => vec![value],
-            Accumulation::FloatSum(wide) => vec![cast(graph, value, wide)],
+            Accumulation::AsTraced => smallvec![value],
+            Accumulation::FloatSum(wide) => smallvec![cast(graph, value, wide)],
             Accumulation::FloatProduct => {
                 let wide = cast(graph, value, f64::TYPE);
-                split(graph, wide).into()
+                Ids::from_slice(&split(graph, wide))
             }
         }
     }
@@ -215,24 +218,24 @@ impl Field {
 
     /// Adds the nodes that combine this field of two accumulators. `traced` is the result that the
     /// user's closure traced for this field.
-    fn combine(self, graph: &mut Graph, left: &[Id], right: &[Id], traced: Id) -> Vec<Id> {
+    fn combine(self, graph: &mut Graph, left: &[Id], right: &[Id], traced: Id) -> Ids {
         let apply =
             |graph: &mut Graph, op, a, b| graph.push(Op::Binary(op, a, b), graph.type_of(a));
         match self.accumulation {
-            Accumulation::AsTraced => vec![traced],
-            Accumulation::FloatSum(_) => vec![apply(graph, Binary::Add, left[0], right[0])],
+            Accumulation::AsTraced => smallvec![traced],
+            Accumulation::FloatSum(_) => smallvec![apply(graph, Binary::Add, left[0], right[0])],
             Accumulation::FloatProduct => {
                 let product = apply(graph, Binary::Multiply, left[0], right[0]);
                 let [significand, shift] = split(graph, product);
                 let exponents = apply(graph, Binary::Add, left[1], right[1]);
-                vec![significand, apply(graph, Binary::Add, exponents, shift)]
+                smallvec![significand, apply(graph, Binary::Add, exponents, shift)]
             }
         }
     }
 }
 
 /// Converts the nodes of a user's item to the nodes of an accumulator.
-fn accumulator_of(graph: &mut Graph, fields: &[Field], item: &[Id]) -> Vec<Id> {
+fn accumulator_of(graph: &mut Graph, fields: &[Field], item: &[Id]) -> Ids {
     fields.iter().zip(item).flat_map(|(field, &value)| field.accumulator_of(graph, value)).collect()
 }
 
@@ -307,7 +310,7 @@ impl Fold {
         if has_flag || fields.iter().all(|field| field.identity.is_some()) {
             let constant =
                 |field: &Field| graph.push(Op::Constant(field.identity.unwrap_or(0)), field.ty);
-            let identity: Vec<Id> = fields.iter().map(constant).collect();
+            let identity: Ids = fields.iter().map(constant).collect();
             fold.identity = accumulator_of(graph, fields, &identity);
         } else if purpose == Purpose::OwnReduction {
             fold.identity = fold.start.clone();
@@ -326,7 +329,8 @@ impl Fold {
     fn add_flag(&mut self, graph: &mut Graph, fields: &[Field], left: &[Id], right: &[Id]) {
         let flag = self.combine.len();
         let (has_left, has_right) = (left[flag], right[flag]);
-        let field_of_each_part = fields.iter().flat_map(|field| vec![field; field.types().len()]);
+        let field_of_each_part =
+            fields.iter().flat_map(|field| iter::repeat_n(field, field.types().len()));
         for (part, field) in field_of_each_part.enumerate() {
             if field.identity.is_none() {
                 let if_left = Op::Select(has_right, self.combine[part], left[part]);
@@ -359,21 +363,21 @@ impl Fold {
     }
 
     /// Adds the nodes of the fold's result, computed from the nodes of an accumulator.
-    pub(crate) fn result_from(&self, graph: &mut Graph, accumulator: &[Id]) -> Vec<Id> {
+    pub(crate) fn result_from(&self, graph: &mut Graph, accumulator: &[Id]) -> Ids {
         let operands: FxHashMap<Id, Id> =
             self.result_operands.iter().copied().zip(accumulator.iter().copied()).collect();
         graph.substitute(&self.result, &operands)
     }
 
     /// The fold as a stage, in which the nodes `value` replace `load`.
-    pub(crate) fn stage(&self, value: &[Id], step: Vec<Write>) -> Stage<Vec<Write>> {
+    pub(crate) fn stage(&self, value: &[Id], step: Writes) -> Stage<Writes> {
         let [value, start, identity, combine] = [value, &self.start, &self.identity, &self.combine]
             .map(|nodes| self.accumulator.writes(nodes));
         let (accumulator_bytes, operator) = (self.accumulator.bytes as u32, self.facts.clone());
         Stage { accumulator_bytes, operator, value, start, identity, combine, step }
     }
 
-    pub(crate) fn functions(&self, store: Vec<Write>, pass: Vec<Write>) -> Functions {
+    pub(crate) fn functions(&self, store: Writes, pass: Writes) -> Functions {
         let [load, start, identity, combine] =
             [&self.load, &self.start, &self.identity, &self.combine]
                 .map(|nodes| self.accumulator.writes(nodes));

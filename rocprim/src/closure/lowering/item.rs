@@ -2,14 +2,16 @@
 
 use std::cmp::Reverse;
 
+use smallvec::SmallVec;
+
 use crate::closure::expr::graph::Graph;
-use crate::closure::expr::plumbing::Field;
-use crate::closure::program::{Id, Write};
+use crate::closure::expr::plumbing::{Field, FieldList};
+use crate::closure::program::{Id, Write, Writes};
 use crate::types::Type;
 
 #[derive(Clone, Default)]
 pub(crate) struct ItemLayout {
-    pub fields: Vec<Field>,
+    pub fields: FieldList,
     /// The size of an item. It is a nonzero multiple of 4.
     pub bytes: usize,
 }
@@ -18,8 +20,8 @@ impl ItemLayout {
     /// Packs fields of these types with no padding between them. The widest fields get the lowest
     /// offsets, and fields of equal size keep their order.
     pub(crate) fn packed(types: impl IntoIterator<Item = Type>) -> Self {
-        let mut fields: Vec<Field> = types.into_iter().map(|ty| Field::new(ty, 0)).collect();
-        let mut widest_first: Vec<&mut Field> = fields.iter_mut().collect();
+        let mut fields: FieldList = types.into_iter().map(|ty| Field::new(ty, 0)).collect();
+        let mut widest_first: SmallVec<[&mut Field; 4]> = fields.iter_mut().collect();
         widest_first.sort_by_key(|field| Reverse(field.ty.size));
         let mut end = 0;
         for field in widest_first {
@@ -42,7 +44,7 @@ impl ItemLayout {
     }
 
     /// The writes that store each node to the corresponding field.
-    pub(crate) fn writes(&self, nodes: &[Id]) -> Vec<Write> {
+    pub(crate) fn writes(&self, nodes: &[Id]) -> Writes {
         let write =
             |(&node, field): (&Id, &Field)| Write { node, output: 0, offset: field.offset as u32 };
         nodes.iter().zip(&self.fields).map(write).collect()

@@ -6,4 +6,5 @@ mod extract;
 pub(super) mod fold;
 pub(super) mod item;
 pub(super) mod ordering;
+mod recipe;
 pub(super) mod stages;

@@ -1,5 +1,7 @@
 //! Builds the program for a sort by a user's key or comparison.
 
+use smallvec::smallvec;
+
 use super::call::{Call, Functions};
 use super::item::ItemLayout;
 use crate::closure::expr::graph::Graph;
@@ -7,7 +9,7 @@ use crate::closure::expr::plumbing::{Field, fields_of};
 use crate::closure::expr::trace::trace;
 use crate::closure::expr::{MAX_KEY_BYTES, Operand, Record, Value};
 use crate::closure::job::{Sorted, Work};
-use crate::closure::program::{Id, Op, Place, Write};
+use crate::closure::program::{Id, Ids, Op, Place, Write, Writes};
 use crate::types::{Number, Type};
 use crate::{Error, Method, Result, Segments, Sort, Stream};
 
@@ -48,7 +50,7 @@ impl Ordering {
         let element = graph.read(Place::Input(0), &fields_of::<T>()?);
         let mut parts = trace::<T, K, R>(&mut graph, sort.stream, &element, None, key);
         graph.keep_checks(&mut parts);
-        let mut load = Vec::new();
+        let mut load = Writes::new();
         let mut key_bytes = 0;
         for (&part, field) in parts.iter().zip(fields_of::<K>()?).rev() {
             let node =
@@ -104,12 +106,12 @@ impl Ordering {
 
         let index = graph.push(Op::Index, u64::TYPE);
         let mut load =
-            vec![Write { node: graph.push(Op::Cast(index), u32::TYPE), output: 0, offset: 0 }];
+            smallvec![Write { node: graph.push(Op::Cast(index), u32::TYPE), output: 0, offset: 0 }];
         let item_bytes = carry_compared_fields(&mut graph, &fields, &operands, test[0], &mut load);
         let functions = Functions {
             item_bytes,
             load,
-            test: vec![Write::truth(test[0])],
+            test: smallvec![Write::truth(test[0])],
             ..Functions::default()
         };
         Ok(Self { graph, functions, key_bytes: 0, method: Method::Auto })
@@ -122,9 +124,9 @@ impl Ordering {
 fn carry_compared_fields(
     graph: &mut Graph,
     fields: &[Field],
-    operands: &[Vec<Id>; 2],
+    operands: &[Ids; 2],
     test: Id,
-    load: &mut Vec<Write>,
+    load: &mut Writes,
 ) -> usize {
     const INDEX_BYTES: usize = size_of::<u32>();
     let is_needed = graph.needed_by([test]);

@@ -16,9 +16,16 @@ mod traced;
 pub(crate) use cost::is_cheap_and_pure;
 pub(crate) use node::{Binary, Effect, Id, Node, Op, Place, Slot, Unary};
 
+use smallvec::SmallVec;
+
 use crate::runtime::faults::Flags;
 use crate::runtime::memory::{Span, SpanMut};
 use crate::types::Type;
+
+/// Lists that have an entry for each number of an item. Most items have few numbers, and a chain makes
+/// dozens of such lists in each call.
+pub(crate) type Ids = SmallVec<[Id; 4]>;
+pub(crate) type Writes = SmallVec<[Write; 2]>;
 
 /// The most bytes that a GPU thread can load in one instruction.
 const WIDEST_ACCESS: usize = 16;
@@ -45,7 +52,7 @@ pub(crate) enum Algorithm {
 }
 
 impl Algorithm {
-    fn takes_vectors(self) -> bool {
+    pub(crate) fn takes_vectors(self) -> bool {
         matches!(self, Self::Collect | Self::SinglePassScan)
     }
 
@@ -92,10 +99,27 @@ pub(crate) struct ElementLayout {
     pub align: u32,
 }
 
-impl ElementLayout {
+/// The size of a buffer's elements, and the buffer's offset from the last aligned address.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Placement {
+    size: usize,
+    offset: usize,
+}
+
+impl Placement {
     pub(crate) fn at(address: usize, size: usize) -> Self {
-        let align = 1 << (address | size | WIDEST_ACCESS).trailing_zeros();
-        Self { size: size as u32, align }
+        Self { size, offset: address % WIDEST_ACCESS }
+    }
+
+    pub(crate) fn layout(self) -> ElementLayout {
+        let align = 1 << (self.offset | self.size | WIDEST_ACCESS).trailing_zeros();
+        ElementLayout { size: self.size as u32, align }
+    }
+
+    /// The greatest [`Program::vector_len`] that suits the buffer.
+    pub(crate) fn longest_vector(self) -> u32 {
+        let fitting = (WIDEST_ACCESS / self.size).max(1);
+        if self.offset == 0 { 1 << fitting.ilog2() } else { 1 }
     }
 }
 
@@ -244,30 +268,11 @@ impl Function {
 /// Each streamed input has an element for every index. The outputs have room for everything that
 /// the algorithm stores. Every field lies within its element.
 pub(crate) struct Closure<'a> {
-    pub program: Program,
+    pub program: &'a Program,
     /// The bits of each host value, in a `u64`.
     pub host_values: Vec<u64>,
     pub inputs: Vec<Span<'a>>,
     pub outputs: Vec<SpanMut<'a>>,
     /// The stream's flags, if the program [can fail](Program::can_fail).
     pub fault_flags: Option<&'a Flags>,
-}
-
-impl Closure<'_> {
-    /// The greatest [`Program::vector_len`] that suits these buffers, or 1 if the algorithm makes
-    /// no vector accesses.
-    pub(crate) fn longest_vector(&self) -> u32 {
-        let Self { program, inputs, outputs, .. } = self;
-        if !program.algorithm.takes_vectors() {
-            return 1;
-        }
-        let read = program.streamed_inputs().map(|n| (inputs[n].start(), program.inputs[n]));
-        let addresses = outputs.iter().map(SpanMut::start);
-        let written = addresses.zip(program.outputs.iter().copied());
-        let vector_of = |(address, layout): (usize, ElementLayout)| {
-            let fitting = (WIDEST_ACCESS as u32 / layout.size).max(1);
-            if address % WIDEST_ACCESS == 0 { 1 << fitting.ilog2() } else { 1 }
-        };
-        read.chain(written).map(vector_of).min().unwrap_or(1)
-    }
 }

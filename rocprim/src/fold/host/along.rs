@@ -119,20 +119,47 @@ pub(super) fn arg_reduce<W: Word>(
     reduce_columns(axis, (start, Ord::max), &fold_part, outputs, write);
 }
 
-/// Scans the columns of some rows in place. `start` is `None` for an inclusive
-/// scan.
+/// Scans the columns of some rows in place, from these totals.
 fn scan_rows<T: Element, F: Fold>(
     fold: F,
     rows: &mut dyn DoubleEndedIterator<Item = &mut [T]>,
-    (start, is_reversed): (Option<F::Total>, bool),
+    (is_exclusive, is_reversed): (bool, bool),
     totals: &mut [F::Total],
 ) {
-    totals.fill(start.unwrap_or(fold.identity()));
     while let Some(row) = if is_reversed { rows.next_back() } else { rows.next() } {
         for (element, total) in row.iter_mut().zip(&mut *totals) {
             let before = *total;
             *total = fold.join(before, fold.load(*element));
-            *element = fold.store(if start.is_some() { before } else { *total });
+            *element = fold.store(if is_exclusive { before } else { *total });
+        }
+    }
+}
+
+/// The columns that a thread takes from a matrix of `len` rows.
+fn columns_per_part(len: usize) -> usize {
+    const LEAST_COLUMNS: usize = 64;
+    (GRAIN / len).max(LEAST_COLUMNS)
+}
+
+/// Threads share the columns of one matrix. That takes a list of the rows and a total for each column, so
+/// the matrix goes through in tiles, which keep both short.
+fn scan_shared_matrix<T: Element, F: Fold>(
+    (fold, start): (F, F::Total),
+    (matrix, inner): (&mut [T], usize),
+    form @ (_, is_reversed): (bool, bool),
+) {
+    const TILE_ROWS: usize = 1 << 12;
+    const TILE_COLUMNS: usize = 1 << 16;
+    let grain = columns_per_part(matrix.len() / inner);
+    for first in (0..inner).step_by(TILE_COLUMNS) {
+        let columns = first..inner.min(first + TILE_COLUMNS);
+        let (parts, mut totals) = (Parts::new(columns.len(), grain), vec![start; columns.len()]);
+        let mut bands = matrix.chunks_mut(TILE_ROWS * inner);
+        while let Some(band) = if is_reversed { bands.next_back() } else { bands.next() } {
+            let rows = band.chunks_mut(inner).map(|row| &mut row[columns.clone()]).collect();
+            parts.for_each((Rows { rows, step: 1 }, &mut totals[..]), |_, (own, totals)| {
+                scan_rows(fold, &mut own.rows.into_iter(), form, totals);
+            });
         }
     }
 }
@@ -145,16 +172,11 @@ pub(super) fn scan<T: Element, F: Fold>(
     start: Option<F::Total>,
     is_reversed: bool,
 ) {
-    /// Threads share the columns of a matrix in stretches of at least this many.
-    const LEAST_COLUMNS: usize = 64;
-    let (Axis { outer, len, inner }, form) = (axis, (start, is_reversed));
-    let columns = Parts::new(inner, (GRAIN / len).max(LEAST_COLUMNS));
-    if columns.count() > outer {
+    let (Axis { outer, len, inner }, form) = (axis, (start.is_some(), is_reversed));
+    let start = start.unwrap_or(fold.identity());
+    if inner.div_ceil(columns_per_part(len)) > outer {
         for matrix in data.chunks_mut(len * inner) {
-            let rows = Rows { rows: matrix.chunks_mut(inner).collect(), step: 1 };
-            columns.for_each(rows, |own, Rows { rows, .. }| {
-                scan_rows(fold, &mut rows.into_iter(), form, &mut vec![fold.identity(); own.len()]);
-            });
+            scan_shared_matrix((fold, start), (matrix, inner), form);
         }
         return;
     }
@@ -162,8 +184,9 @@ pub(super) fn scan<T: Element, F: Fold>(
     let matrices =
         Elements { bytes: bytemuck::cast_slice_mut(data), size: len * inner * size_of::<T>() };
     parts.for_each(matrices, |_, matrices| {
-        let mut totals = vec![fold.identity(); inner];
+        let mut totals = vec![start; inner];
         for matrix in matrices.typed::<T>().chunks_mut(len * inner) {
+            totals.fill(start);
             scan_rows(fold, &mut matrix.chunks_mut(inner), form, &mut totals);
         }
     });

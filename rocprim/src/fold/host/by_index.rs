@@ -97,8 +97,8 @@ fn store<F: Fold, W: Element>(fold: F, overwrites: bool, total: F::Total, result
 fn reduce_sorted_rows<F: Fold>(job: ReduceByIndexJob<'_>, fold: F) -> Result<()> {
     /// A thread folds this many columns of a bin at a time.
     const COLUMNS: usize = 256;
+    let bin_count = job.bin_count();
     let ReduceByIndexJob { options, indices, input, output, width, .. } = job;
-    let bin_count = output.bytes() / options.output.size / width;
     if bin_count == 0 {
         return Ok(());
     }
@@ -138,7 +138,7 @@ fn reduce_sorted_rows<F: Fold>(job: ReduceByIndexJob<'_>, fold: F) -> Result<()>
 }
 
 fn reduce<F: Fold>(job: ReduceByIndexJob<'_>, fold: F) -> Result<()> {
-    let bin_count = job.output.bytes() / job.options.output.size;
+    let bin_count = job.bin_count();
     let is_sparse = !job.overwrites && bin_count > SPARSE_BINS_PER_INDEX * job.indices.len;
     if job.width != 1 || is_sparse {
         return reduce_sorted_rows(job, fold);

@@ -120,7 +120,8 @@ impl Fold for NarrowFloatSum {
     }
 }
 
-/// Sums of `f64`. There is no wider type to accumulate in, so the sum is compensated.
+/// Sums of `f64`. There is no wider type to accumulate in, so a running sum is compensated, and so is a
+/// sum of blocks.
 #[derive(Clone, Copy)]
 pub(super) struct WideFloatSum;
 

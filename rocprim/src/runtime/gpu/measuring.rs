@@ -1,11 +1,11 @@
 //! The state behind `Stream::scratch_for`. While a thread measures a stream, that thread's calls on
 //! the stream are dry runs, and their largest scratch size is recorded.
 
-use std::cell::RefCell;
 use std::ptr;
 
 use super::GpuStream;
 use crate::Result;
+use crate::runtime::thread_stack::ThreadStack;
 
 struct Measurement {
     stream: *const GpuStream,
@@ -14,7 +14,11 @@ struct Measurement {
 
 thread_local! {
     /// This thread's measurements in progress, innermost last. Measurements can nest.
-    static MEASUREMENTS: RefCell<Vec<Measurement>> = const { RefCell::new(Vec::new()) };
+    static MEASUREMENTS: ThreadStack<Measurement> = const { ThreadStack::new() };
+}
+
+fn with_measurements<R>(visit: impl FnOnce(&mut [Measurement]) -> R) -> R {
+    MEASUREMENTS.with(|all| all.with_entries(visit))
 }
 
 /// A guard that ends the innermost measurement, even after a panic.
@@ -22,29 +26,26 @@ struct Ending;
 
 impl Drop for Ending {
     fn drop(&mut self) {
-        MEASUREMENTS.with_borrow_mut(Vec::pop);
+        MEASUREMENTS.with(ThreadStack::pop);
     }
 }
 
 impl GpuStream {
     /// Runs `calls`, and returns the most scratch that any of its calls on this stream needs.
     pub(super) fn measure(&self, calls: impl FnOnce() -> Result<()>) -> Result<usize> {
-        MEASUREMENTS.with_borrow_mut(|all| all.push(Measurement { stream: self, most_bytes: 0 }));
+        MEASUREMENTS.with(|all| all.push(Measurement { stream: self, most_bytes: 0 }));
         let _ending = Ending;
         calls()?;
-        Ok(MEASUREMENTS.with_borrow(|all| all.last().map_or(0, |one| one.most_bytes)))
+        Ok(with_measurements(|all| all.last().map_or(0, |one| one.most_bytes)))
     }
 
     /// Whether this thread's calls on this stream are dry runs at present.
     pub(super) fn is_measuring(&self) -> bool {
-        // The destructor of another thread-local may make a call after `MEASUREMENTS` is destroyed.
-        MEASUREMENTS
-            .try_with(|all| all.borrow().iter().any(|one| ptr::eq(one.stream, self)))
-            .unwrap_or(false)
+        with_measurements(|all| all.iter().any(|one| ptr::eq(one.stream, self)))
     }
 
     pub(super) fn add_measurement(&self, bytes: usize) {
-        MEASUREMENTS.with_borrow_mut(|all| {
+        with_measurements(|all| {
             for one in all.iter_mut().filter(|one| ptr::eq(one.stream, self)) {
                 one.most_bytes = one.most_bytes.max(bytes);
             }

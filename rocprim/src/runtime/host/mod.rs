@@ -6,6 +6,7 @@ mod cache;
 mod crew;
 mod elements;
 mod parts;
+mod scratch;
 mod vectors;
 
 use std::alloc::Layout;
@@ -31,6 +32,7 @@ pub(crate) use elements::{
     repeat_bytes, with_size, with_word,
 };
 pub(crate) use parts::{GRAIN, LONG_GRAIN, Parts, Rows, SHORT_GRAIN, Split, map_with_state};
+pub(crate) use scratch::Scratch;
 pub(crate) use vectors::{
     combine_into, first_pair_where, first_where, fold_in_lanes, update_from, vectorised,
     vectorised_by_kind, with_best_instructions,

@@ -17,6 +17,8 @@ pub(crate) const SHORT_GRAIN: usize = 1 << 10;
 /// then take over some of another thread's work.
 const TASKS_PER_THREAD: usize = 8;
 const LEAST_PARTS_PER_TASK: usize = 4;
+/// Where each part has a cost of its own, this many parts for each thread still balance the load.
+const PARTS_PER_THREAD: usize = 4;
 /// The tasks of [`map_with_state`] over which the cost of a state is spread, if there are enough tasks.
 const TASKS_PER_STATE: usize = 16;
 /// Random writes to this many bytes stay in one core's cache.
@@ -97,6 +99,21 @@ impl Parts {
         Self::new(len, len.div_ceil(to_fit_cache.clamp(1, most)))
     }
 
+    /// At most a few parts for each thread, each of at least `least_grain` indices. These parts depend on the
+    /// number of threads, so they suit only work whose result is exact.
+    pub(crate) fn for_threads(len: usize, least_grain: usize) -> Self {
+        Self::new(
+            len,
+            len.div_ceil(PARTS_PER_THREAD * rayon::current_num_threads()).max(least_grain),
+        )
+    }
+
+    /// Like `for_threads`, for `len` segments that have `elements` elements in all. A part has at least about
+    /// `least_grain` of those elements.
+    pub(crate) fn of_segments(len: usize, elements: usize, least_grain: usize) -> Self {
+        Self::for_threads(len, len.div_ceil((elements / least_grain).max(1)))
+    }
+
     pub(crate) fn count(self) -> usize {
         self.len.div_ceil(self.grain)
     }
@@ -110,7 +127,7 @@ impl Parts {
         index / self.grain
     }
 
-    fn start_of(self, part: usize) -> usize {
+    pub(crate) fn start_of(self, part: usize) -> usize {
         self.len.min(part.saturating_mul(self.grain))
     }
 
@@ -134,6 +151,20 @@ impl Parts {
                 None => self.share_in_rayon(0..self.count(), &offset_of, data, &work),
             }
         }
+    }
+
+    /// Like `for_each_from`, but each part also gets its own one of `states`.
+    pub(crate) fn for_each_with_state<State: Send, S: Split>(
+        self,
+        states: impl IntoIterator<Item = State>,
+        (offset_of, data): (impl Fn(usize) -> usize + Sync, S),
+        work: impl Fn(Range<usize>, &mut State, S) + Sync,
+    ) {
+        let states: Vec<Mutex<State>> = states.into_iter().map(Mutex::new).collect();
+        self.for_each_from(offset_of, data, |indices, data| {
+            let mut state = states[self.holding(indices.start)].lock();
+            work(indices, &mut state, data);
+        });
     }
 
     fn indices_of(self, part: usize) -> Range<usize> {

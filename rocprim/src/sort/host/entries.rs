@@ -1,0 +1,140 @@
+//! Sorts the rank of each key with the key's index, which is how a stable sort finds its order.
+//!
+//! A long segment takes a sample sort: threads distribute its entries to buckets, and then sort a bucket each.
+//! No two entries are equal, so equal keys cannot crowd one bucket.
+
+use std::ops::Range;
+
+use super::ranking;
+use crate::runtime::host::{GRAIN, Parts};
+use crate::segments::host::Ranges;
+use crate::sort::job::SortOptions;
+use crate::types::Word;
+
+/// A key's rank and its index.
+pub(crate) type Entry = [u64; 2];
+
+const MOST_BUCKETS: usize = 256;
+const SAMPLES_PER_BUCKET: usize = 16;
+/// Each thread distributes at least this many entries.
+const LEAST_PART_LEN: usize = GRAIN / 4;
+
+/// A number that compares as the entry does, with no branch.
+pub(crate) fn as_number(&[rank, index]: &Entry) -> u128 {
+    u128::from(rank) << 64 | u128::from(index)
+}
+
+/// With `fit_halves`, each rank and index fits 32 bits. The entries are then sorted as single words.
+fn sort_on_this_thread(entries: &mut [Entry], fit_halves: bool) {
+    if !fit_halves {
+        return entries.sort_unstable_by_key(as_number);
+    }
+    let (len, words) = (entries.len(), entries.as_flattened_mut());
+    for number in 0..len {
+        words[number] = words[2 * number] << 32 | words[2 * number + 1];
+    }
+    words[..len].sort_unstable();
+    for number in (0..len).rev() {
+        let word = words[number];
+        (words[2 * number], words[2 * number + 1]) = (word >> 32, word & u64::from(u32::MAX));
+    }
+}
+
+/// The last bucket whose splitter is at most `number`, or else the first bucket. The splitters are a power of
+/// two. `partition_point` would compile to branches, half of which the CPU would mispredict.
+#[inline]
+fn bucket_between(splitters: &[u128], number: u128) -> usize {
+    (0..splitters.len().ilog2())
+        .rev()
+        .fold(0, |bucket, bit| bucket | usize::from(splitters[bucket | 1 << bit] <= number) << bit)
+}
+
+/// The entries of one segment, before they are written.
+struct Unsorted<F> {
+    range: Range<usize>,
+    entry_at: F,
+}
+
+impl<F: Fn(usize) -> Entry + Sync> Unsorted<F> {
+    fn parts(&self) -> Parts {
+        Parts::for_threads(self.range.len(), LEAST_PART_LEN)
+    }
+
+    fn of_part(&self, part: Range<usize>) -> impl Iterator<Item = Entry> {
+        part.map(|position| (self.entry_at)(self.range.start + position))
+    }
+
+    /// Writes the entries bucket by bucket, each bucket in the order of its indices. Returns where each
+    /// bucket starts, and where the last bucket ends.
+    fn distribute(
+        &self,
+        bucket_count: usize,
+        bucket_of: impl Fn(&Entry) -> usize + Sync,
+        mut output: &mut [Entry],
+    ) -> Vec<usize> {
+        let count = |part| {
+            let mut counts = vec![0; bucket_count];
+            self.of_part(part).for_each(|entry| counts[bucket_of(&entry)] += 1);
+            counts
+        };
+        let counts_of_parts: Vec<Vec<usize>> = self.parts().results(&count).collect();
+
+        let mut places_of_parts: Vec<_> =
+            counts_of_parts.iter().map(|_| Vec::with_capacity(bucket_count)).collect();
+        let mut starts = vec![0];
+        for bucket in 0..bucket_count {
+            for (places, counts) in places_of_parts.iter_mut().zip(&counts_of_parts) {
+                let own;
+                (own, output) = output.split_at_mut(counts[bucket]);
+                places.push(own.iter_mut());
+            }
+            starts.push(self.range.len() - output.len());
+        }
+        let no_data = (|_| 0, None::<&mut [()]>);
+        self.parts().for_each_with_state(places_of_parts, no_data, |part, places, _| {
+            for entry in self.of_part(part) {
+                *places[bucket_of(&entry)].next().expect("the entry was counted") = entry;
+            }
+        });
+        starts
+    }
+
+    fn sort_by_sample(&self, output: &mut [Entry], fit_halves: bool) {
+        let bucket_count = self.parts().count().next_power_of_two().min(MOST_BUCKETS);
+        let mut rng = fastrand::Rng::with_seed(0);
+        let draw = |_| as_number(&(self.entry_at)(rng.usize(self.range.clone())));
+        let mut sample: Vec<u128> = (0..bucket_count * SAMPLES_PER_BUCKET).map(draw).collect();
+        sample.sort_unstable();
+        let splitters: Vec<u128> = sample.into_iter().step_by(SAMPLES_PER_BUCKET).collect();
+
+        let bucket_of = |entry: &Entry| bucket_between(&splitters, as_number(entry));
+        let starts = self.distribute(bucket_count, bucket_of, output);
+        let sort = |_, bucket: &mut [Entry]| sort_on_this_thread(bucket, fit_halves);
+        Parts::new(bucket_count, 1).for_each_from(|bucket| starts[bucket], output, sort);
+    }
+}
+
+/// Writes an entry for each key, sorted within each segment. In a gap, an entry stays at its own index.
+pub(crate) fn sort_entries<W: Word>(options: &SortOptions, keys: &[W], entries: &mut [Entry]) {
+    let (rank, ranges) = (ranking(options), Ranges::new(&options.segments));
+    let entry_at = move |index: usize| [rank(keys[index]).to_word(), index as u64];
+    let fill = |range: Range<usize>, part: &mut [Entry]| {
+        part.iter_mut().zip(range).for_each(|(entry, index)| *entry = entry_at(index));
+    };
+    if !options.segments.cover(keys.len()) {
+        Parts::new(keys.len(), GRAIN).for_each(&mut *entries, fill);
+    }
+    let fit_halves = size_of::<W>() <= 4 && u32::try_from(keys.len()).is_ok();
+    let fair_share = keys.len() / rayon::current_num_threads();
+    ranges.for_each(entries, |range, part| {
+        if size_of::<W>() == 1 && part.len() >= MOST_BUCKETS {
+            let bucket_of = |&[rank, _]: &Entry| rank as usize;
+            Unsorted { range, entry_at }.distribute(MOST_BUCKETS, bucket_of, part);
+        } else if part.len() > fair_share.max(GRAIN) {
+            Unsorted { range, entry_at }.sort_by_sample(part, fit_halves);
+        } else {
+            fill(range, part);
+            sort_on_this_thread(part, fit_halves);
+        }
+    });
+}
