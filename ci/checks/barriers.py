@@ -85,6 +85,7 @@ TESTS = {
     "block/single_pass_compact.hpp": ["closure::chains::a_filter_keeps_the_order"],
     "closure/merge_sort.hpp": COMPARISONS,
     "closure/tile_merger.hpp": COMPARISONS,
+    "closure/totals.hpp": ["closure::totals::each_item_gets_its_segments_total"],
     "fold/by_atomics.hpp": ["fold::by_index::"],
     "fold/by_index.hpp": ["fold::by_index::float_sums_repeat", "fold::floats::long_sums_of_one_number"],
     "fold/chunked_reduce.hpp": FOLDS,

@@ -45,7 +45,7 @@ pub fn register(suite: &mut Suite) {
         1,
     );
     suite.add_apart(an_override_is_suggested_only_where_it_helps, &[("SIMT_GPU", "gfx1032")], 1);
-    suite.add(a_stream_does_not_need_the_query_of_free_memory);
+    suite.add_apart(a_stream_does_not_need_the_query_of_free_memory, &[], 1);
 }
 
 /// Skips the test off the emulator. Gives the one target that is built in.
@@ -159,10 +159,11 @@ fn an_override_is_suggested_only_where_it_helps() -> Result<()> {
     Ok(())
 }
 
-fn a_stream_does_not_need_the_query_of_free_memory(t: &mut Test) -> Result<()> {
-    needs(t.is_emulator(), "the emulator")?;
+fn a_stream_does_not_need_the_query_of_free_memory() -> Result<()> {
+    needs(emulator::is_present(), "the emulator")?;
     emulator::Operation::MemoryQuery.fail(0, u64::MAX);
-    assert_refused!(t.device().memory(), Runtime);
-    assert_eq!(t.device().stream()?.upload(&[1u32, 2])?.to_vec()?, [1, 2]);
+    let device = Device::gpu(0)?;
+    assert_refused!(device.memory(), Runtime);
+    assert_eq!(device.stream()?.upload(&[1u32, 2])?.to_vec()?, [1, 2]);
     Ok(())
 }
