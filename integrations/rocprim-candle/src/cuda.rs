@@ -1,7 +1,7 @@
 //! Running an operation on a CUDA tensor's memory.
 
 use std::cell::RefCell;
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use candle_core::cuda_backend::WrapErr;
@@ -18,13 +18,14 @@ struct StreamKey {
 }
 
 thread_local! {
-    /// This thread's rocprim streams. They are cached so that later calls reuse their scratch.
+    /// This thread's rocprim streams. They are cached so that later calls reuse their scratch. A call
+    /// from the destructor of another thread-local may find the cache gone, and then keeps no stream.
     static STREAMS: RefCell<HashMap<StreamKey, Stream>> = RefCell::default();
 }
 
 /// Frees the scratch that this thread's calls have kept on any GPU, after waiting for those calls.
 pub fn trim() {
-    STREAMS.take();
+    _ = STREAMS.try_with(RefCell::take);
 }
 
 /// The rocprim stream to use with one of candle's streams. Candle's default device uses the
@@ -34,20 +35,18 @@ fn stream_for(theirs: &CudaStream) -> rocprim::Result<Stream> {
     let context = theirs.context();
     let is_per_thread = theirs.cu_stream() == context.per_thread_stream().cu_stream();
     let key = StreamKey { gpu: context.ordinal(), is_per_thread };
-    STREAMS.with_borrow_mut(|streams| match streams.entry(key) {
-        Entry::Occupied(known) => Ok(known.get().clone()),
-        Entry::Vacant(new) => {
-            let device = Device::gpu_of(rocprim::Backend::Cuda, key.gpu)?;
-            let stream = match is_per_thread {
-                // SAFETY: the stream is kept in a thread-local, so it never leaves this thread.
-                // Only this crate's operations see the stream, and they neither keep it nor capture
-                // a graph on it.
-                true => unsafe { Stream::per_thread(&device) }?,
-                false => device.stream()?,
-            };
-            Ok(new.insert(stream).clone())
-        }
-    })
+    if let Ok(Some(known)) = STREAMS.try_with(|streams| streams.borrow().get(&key).cloned()) {
+        return Ok(known);
+    }
+    let device = Device::gpu_of(rocprim::Backend::Cuda, key.gpu)?;
+    let stream = match is_per_thread {
+        // SAFETY: the stream is kept only in a thread-local, so it never leaves this thread. Only
+        // this crate's operations see the stream, and they neither keep it nor capture a graph on it.
+        true => unsafe { Stream::per_thread(&device) }?,
+        false => device.stream()?,
+    };
+    _ = STREAMS.try_with(|streams| streams.borrow_mut().insert(key, stream.clone()));
+    Ok(stream)
 }
 
 fn allocate<T: Number>(theirs: &Arc<CudaStream>, len: usize) -> Result<CudaSlice<T>> {

@@ -1,5 +1,8 @@
 //! Each operation beside candle's own, on the CPU, or with the feature `cuda` on both kinds of CUDA device.
 
+use std::cell::Cell;
+use std::sync::mpsc::{Sender, channel};
+
 use candle_core::{D, DType, Device, IndexOp, Result, Tensor, Var};
 use rocprim_candle::{Sampler, arg_sort_last_dim, cumsum, cumsum_last_dim, sort_last_dim, top_k};
 
@@ -177,6 +180,33 @@ fn threads_share_a_device() -> Result<()> {
             let threads = [(); 4].map(|()| scope.spawn(work));
             threads.into_iter().try_for_each(|thread| thread.join().expect("no panic"))
         })?;
+    }
+    Ok(())
+}
+
+/// The thread's first call comes after `LAST` is set, so the crate's thread-locals are destroyed first.
+#[test]
+fn a_thread_may_sort_as_it_exits() -> Result<()> {
+    struct SortOnDrop(Tensor, Sender<Result<Vec<u32>>>);
+    impl Drop for SortOnDrop {
+        fn drop(&mut self) {
+            let order = arg_sort_last_dim(&self.0, true).and_then(|order| order.to_vec1());
+            #[cfg(feature = "cuda")]
+            rocprim_candle::trim();
+            self.1.send(order).expect("the test is waiting");
+        }
+    }
+    thread_local!(static LAST: Cell<Option<SortOnDrop>> = const { Cell::new(None) });
+
+    for device in devices()? {
+        let (sender, receiver) = channel();
+        let thread = std::thread::spawn(move || {
+            let row = Tensor::new(&[3.0f32, 1.0, 2.0], &device)?;
+            LAST.set(Some(SortOnDrop(row.clone(), sender)));
+            arg_sort_last_dim(&row, true).map(drop)
+        });
+        thread.join().expect("no panic")?;
+        assert_eq!(receiver.recv().expect("the destructor ran")?, [1, 2, 0]);
     }
     Ok(())
 }
