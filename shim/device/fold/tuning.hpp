@@ -56,6 +56,11 @@ constexpr unsigned by_key_part_loads = 8;
 // at least `along_least_rows` rows.
 constexpr size_t along_threads_per_unit = 2048;
 constexpr size_t along_least_rows = 32;
+// A scan along an axis has about the square root of the axis's length in parts. From this length, a scan
+// whose parts would fill under one in `along_transposed_below` of those threads scans the rows of the
+// transpose.
+constexpr size_t along_transposed_from = 1 << 12;
+constexpr size_t along_transposed_below = 8;
 // Up to this many elements, a scan gives a thread to each row of up to `along_least_rows` elements. That is a
 // single launch, in which the threads' accesses do not coalesce.
 constexpr size_t scan_rows_by_thread_up_to = 1 << 16;
@@ -64,13 +69,17 @@ constexpr unsigned warp_bins_bytes = 4096;
 // The most blocks for each unit in the grid of that reduction. This many fit an NVIDIA multiprocessor, given
 // the shared memory for their bins.
 constexpr size_t warp_bins_blocks_per_unit = 6;
-// A reduction by atomics gives a block's shared memory a slot for this many bins, and has at most this many
-// blocks for each unit. It keeps a total for each bin, so it takes at most `atomic_bins_per_index` bins for
-// each index, or up to `atomic_bins_at_least` bins.
+// A reduction by atomics gives a block's shared memory a slot for this many cells, and has at most this many
+// blocks for each unit. It clears and reads every cell, so it takes at most `atomic_cells_per_index` cells
+// for each index, or up to `atomic_cells_at_least` cells.
 constexpr unsigned atomic_slots = 2048;
 constexpr size_t atomic_blocks_per_unit = 4;
-constexpr size_t atomic_bins_per_index = 4;
-constexpr size_t atomic_bins_at_least = 1 << 16;
+constexpr size_t atomic_cells_per_index = 4;
+constexpr size_t atomic_cells_at_least = 1 << 16;
+// An exact sum of floats has 17 or 33 cells for each bin, so its least bound is higher. Past its greatest
+// bound, even the cells of the usual exponents outgrow the 50 MB cache of an H100.
+constexpr size_t exact_sum_cells_at_least = 1 << 20;
+constexpr size_t exact_sum_most_cells = 1 << 25;
 // A reduction of rows by index cuts the sorted rows into chunks of this many. A thread has this many loads in
 // flight.
 constexpr unsigned sorted_rows_chunk = 32;

@@ -36,15 +36,23 @@ void reduce_along(Call& call, const Fold& fold, const Axis& axis) {
     } while (kernel.parts > 1);
 }
 
+// In a scan, a thread reads its part twice, and one thread scans the totals of a column's parts. This many
+// parts make the sum of those steps least.
+inline size_t most_parts_to_scan(const Axis& axis) { return size_t(std::sqrt(2 * double(axis.len))); }
+
+// Whether the columns are so few and so long that `scan_along` would leave most of the GPU idle.
+inline bool is_too_narrow_to_scan(const Axis& axis) {
+    return axis.len >= tuning::along_transposed_from &&
+           axis.columns() * most_parts_to_scan(axis) * tuning::along_transposed_below <
+               tuning::along_threads_per_unit * compute_units();
+}
+
 // The array must not be empty.
 template <class Fold>
 void scan_along(Call& call, const Fold& fold, const Axis& axis, typename Fold::Accumulator start,
                 bool is_exclusive, bool is_reversed) {
     using Kernel = ScanAlong<Fold>;
-    // A thread reads its part twice, and one thread scans the totals of a column's parts. This many parts
-    // make the sum of those steps least.
-    const auto most_parts = size_t(std::sqrt(2 * double(axis.len)));
-    const size_t part_len = divide_up(axis.len, lesser(parts_of(axis), most_parts));
+    const size_t part_len = divide_up(axis.len, lesser(parts_of(axis), most_parts_to_scan(axis)));
     const size_t parts = divide_up(axis.len, part_len);
     const size_t threads = axis.columns() * parts;
     auto* const carries = parts == 1 ? nullptr : call.take<typename Kernel::Carry>(threads);

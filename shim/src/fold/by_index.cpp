@@ -1,7 +1,10 @@
 // Reduction by index: each element is folded into the bin that its index names.
 #include "device/fold/by_index.hpp"
 
+#include <algorithm>
+
 #include "device/fold/by_atomics.hpp"
+#include "device/fold/exact_sum.hpp"
 #include "device/fold/sorted_rows.hpp"
 #include "device/fold/tuning.hpp"
 #include "src/block/bitmap.hpp"
@@ -34,19 +37,29 @@ void fold_in_shared_memory(Call& call, const Fold& fold, size_t len, ElementBins
     launch(call, bins.count, FoldBlockTotals<Fold>{output, block_totals, uint32_t(blocks)});
 }
 
-// Returns false, with nothing queued, if the fold has no atomic or the bins are too many for the input.
+// Returns false, with nothing queued, if the fold has no atomic or the cells are too many for the input.
 template <class Fold>
 bool fold_by_atomics(Call& call, const Fold& fold, size_t len, ElementBins bins, BinOutput<Fold> output) {
-    if constexpr (has_atomic<Fold>) {
-        if (bins.count > greater(len * tuning::atomic_bins_per_index, tuning::atomic_bins_at_least))
-            return false;
-        auto* const totals = call.take<typename FoldByAtomics<Fold>::Total>(bins.count);
-        call.set(totals, 0, bins.count * sizeof *totals);
+    const auto fold_into = [&](auto cells, size_t most_cells) {
+        using Cells = decltype(cells);
+        if (cells.count() > most_cells) return false;
+        auto* const totals = call.take<typename Cells::Total>(cells.count());
+        call.set(totals, 0, cells.count() * sizeof *totals);
         const size_t blocks = blocks_to_fill(len, map_tile, tuning::atomic_blocks_per_unit);
-        launch(call, blocks, FoldByAtomics<Fold>{fold, bins, len, totals});
-        for_each(call, bins.count, WriteAtomicTotal<Fold>{output, totals});
+        launch(call, blocks, FoldByAtomics<Fold, Cells>{fold, bins, cells, len, totals});
+        for_each(call, bins.count, WriteAtomicTotal<Fold, Cells>{output, cells, totals});
+        return true;
+    };
+    const size_t for_len = len * tuning::atomic_cells_per_index;
+    if constexpr (has_atomic<Fold>) {
+        return fold_into(CellOfEachBin<typename Fold::Accumulator>{bins.count},
+                         greater(for_len, tuning::atomic_cells_at_least));
+    } else if constexpr (is_same<Fold, ArithmeticFold<float, false>>) {
+        return fold_into(CellsOfBands::of(bins.count, uint32_t(len)),
+                         std::clamp(for_len, tuning::exact_sum_cells_at_least, tuning::exact_sum_most_cells));
+    } else {
+        return false;
     }
-    return has_atomic<Fold>;
 }
 
 // Returns false, with nothing queued, if the job needs a sort, or if a sort is quicker.

@@ -13,6 +13,7 @@
 #include "src/block/fill.hpp"
 #include "src/fold/along.hpp"
 #include "src/fold/fold.hpp"
+#include "src/movement/movement.hpp"
 #include "vendor/iterators.hpp"
 
 namespace rocprim_shim {
@@ -176,6 +177,22 @@ bool suits_thread_for_each_row(const Segments& segments, size_t len) {
            len <= tuning::scan_rows_by_thread_up_to;
 }
 
+// Scans each column as a row of the transposed matrices.
+void scan_transposed(Call& call, const FoldJob& job, const Axis& axis, const void* initial,
+                     bool is_reversed) {
+    const size_t input_size = format_of(job.input_type).size;
+    const size_t output_size = format_of(job.output_type).size;
+    char* const rows = call.take(job.len, input_size);
+    FoldJob of_rows = job;
+    of_rows.input = rows;
+    of_rows.output = output_size == input_size ? rows : call.take(job.len, output_size);
+    transpose(call, {job.input, rows, input_size}, axis.outer, axis.len, axis.inner);
+    with_fold(of_rows, [&](auto fold) {
+        scan_segments(call, fold, Segments::rows(axis.columns(), axis.len, axis.len), initial, is_reversed);
+    });
+    transpose(call, {of_rows.output, job.output, output_size}, axis.outer, axis.inner, axis.len);
+}
+
 void scan(Call& call, const rocprim_shim_scan_args& args) {
     const FoldJob& job = args.fold;
     const void* const initial = args.initial;
@@ -187,6 +204,7 @@ void scan(Call& call, const rocprim_shim_scan_args& args) {
     if (has_axis || suits_thread_for_each_row(segments, job.len)) {
         require(!args.keys.data, "a scan along an axis takes no keys");
         const Axis axis = has_axis ? checked_axis(args.axis, job) : Axis{segments.count, segments.longest, 1};
+        if (is_too_narrow_to_scan(axis)) return scan_transposed(call, job, axis, initial, is_reversed);
         return with_fold(job, [&](auto fold) {
             const auto start = initial ? accumulator_of(fold, initial) : fold.identity();
             scan_along(call, fold, axis, start, initial != nullptr, is_reversed);

@@ -10,4 +10,7 @@ namespace rocprim_shim {
 // checked, and must be in range.
 void gather(Call& call, const CopyElement& elements, LoadWord indices, size_t len);
 
+// Transposes `batch` row-major matrices with no gaps, each of `rows` by `columns` elements in the input.
+void transpose(Call& call, rocprim_shim_payload elements, size_t batch, size_t rows, size_t columns);
+
 }  // namespace rocprim_shim

@@ -5,6 +5,7 @@
 #include "device/movement/transpose.hpp"
 #include "device/movement/tuning.hpp"
 #include "host/launch.hpp"
+#include "src/movement/movement.hpp"
 
 namespace rocprim_shim {
 namespace {
@@ -60,21 +61,29 @@ void transpose_words(Call& call, const Transposition& job) {
     launch(call, lesser(across * down * job.batch, max_blocks), TransposeTiles<W>{job, across, down});
 }
 
-void transpose(Call& call, const rocprim_shim_transpose_args& args) {
-    const Transposition job = {args.rows,
-                               args.columns,
-                               args.batch,
-                               args.part_size,
-                               args.parts,
-                               matrices_of(args.input),
-                               matrices_of(args.output)};
+void transpose_by_layout(Call& call, const Transposition& job) {
     const size_t word_size =
         widest_word(job.part_size | alignment_bits(job.input) | alignment_bits(job.output));
     with_word(word_size, [&](auto word) { transpose_words<decltype(word)>(call, job); });
 }
 
+void transpose_matrices(Call& call, const rocprim_shim_transpose_args& args) {
+    transpose_by_layout(call, {args.rows, args.columns, args.batch, args.part_size, args.parts,
+                               matrices_of(args.input), matrices_of(args.output)});
+}
+
 }  // namespace
 
-SHIM_ENTRY_POINT(rocprim_shim_transpose, transpose)
+void transpose(Call& call, rocprim_shim_payload elements, size_t batch, size_t rows, size_t columns) {
+    const size_t size = elements.size;
+    const auto dense = [&](const void* data, size_t row_len) {
+        return Matrices{static_cast<char*>(const_cast<void*>(data)), 0, size, row_len * size,
+                        rows * columns * size};
+    };
+    transpose_by_layout(
+        call, {rows, columns, batch, size, 1, dense(elements.input, columns), dense(elements.output, rows)});
+}
+
+SHIM_ENTRY_POINT(rocprim_shim_transpose, transpose_matrices)
 
 }  // namespace rocprim_shim

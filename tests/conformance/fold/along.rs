@@ -13,6 +13,7 @@ pub fn register(suite: &mut Suite) {
     for_types!(suite, [i8, bf16, u32, f32, u64, f64], [each_column_is_folded]);
     suite.add_for::<u32, _>(a_tall_and_wide_matrix_is_scanned);
     suite.add_for::<f32, _>(a_running_sum_of_a_column_is_monotone);
+    suite.add_for::<u32, _>(a_running_sum_of_a_column_widens);
     suite.add_for::<u32, _>(a_shape_must_fit_its_buffer);
 }
 
@@ -94,9 +95,12 @@ fn check_arg<T: Sample>(
 }
 
 fn each_column_is_folded<T: Sample>(t: &mut Test) -> Result<()> {
-    let (tall, wide) = (t.scaled(2100, 100_003, 1_000_003), t.scaled(300, 2500, 300_001));
+    let (tall, wide) = (t.scaled(4500, 100_003, 1_000_003), t.scaled(300, 2500, 300_001));
     for shape in [
         [1, tall, 3],
+        // A GPU scans such long columns as the rows of the transpose.
+        [2, 4100, 3],
+        [1, 3000, 5],
         [2, 9, wide],
         [5, 70, 7],
         [4, 33, 1],
@@ -114,13 +118,25 @@ fn each_column_is_folded<T: Sample>(t: &mut Test) -> Result<()> {
 }
 
 fn a_running_sum_of_a_column_is_monotone(t: &mut Test) -> Result<()> {
-    let rows = t.scaled(3000, 100_000, 3_000_000);
-    let data: Vec<f32> = (0..2 * rows).map(|_| t.rng.f32().powi(20)).collect();
-    let sums =
-        t.stream.scan(Sum).along(&[rows, 2], 0).inclusive(&t.stream.upload(&data)?)?.to_vec()?;
-    assert!(sums.iter().zip(&sums[2..]).all(|(earlier, later)| earlier <= later));
-    let exact: f64 = data.iter().step_by(2).map(|&x| f64::from(x)).sum();
-    assert!((f64::from(sums[2 * rows - 2]) / exact - 1.0).abs() < 1e-6);
+    for rows in [3000, t.scaled(9000, 100_000, 3_000_000)] {
+        let data: Vec<f32> = (0..2 * rows).map(|_| t.rng.f32().powi(20)).collect();
+        let sums = t.stream.scan(Sum).along(&[rows, 2], 0).inclusive(&t.stream.upload(&data)?)?;
+        let sums = sums.to_vec()?;
+        assert!(sums.iter().zip(&sums[2..]).all(|(earlier, later)| earlier <= later));
+        let exact: f64 = data.iter().step_by(2).map(|&x| f64::from(x)).sum();
+        assert!((f64::from(sums[2 * rows - 2]) / exact - 1.0).abs() < 1e-6);
+    }
+    Ok(())
+}
+
+fn a_running_sum_of_a_column_widens(t: &mut Test) -> Result<()> {
+    t.needs::<u64>()?;
+    for rows in [100, 5000] {
+        let data = t.stream.filled(3 * rows, u32::MAX)?;
+        let sums = t.stream.scan(Sum.widen::<u64>()).along(&[rows, 3], 0).inclusive(&data)?;
+        let expected = (0..3 * rows as u64).map(|i| (i / 3 + 1) * u64::from(u32::MAX));
+        assert_same(&sums.to_vec()?, &expected.collect::<Vec<_>>(), rows);
+    }
     Ok(())
 }
 

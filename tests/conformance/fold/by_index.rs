@@ -16,6 +16,8 @@ pub fn register(suite: &mut Suite) {
     );
     for_types!(suite, [u32, i64], [atomics_take_runs_and_colliding_bins]);
     suite.add_for::<f32, _>(float_sums_repeat);
+    suite.add_for::<f32, _>(float_sums_take_every_exponent);
+    suite.add_for::<f32, _>(a_busy_bin_of_floats_does_not_overflow);
     suite.add_for::<u32, _>(bad_calls_are_refused);
     suite.add_for::<u32, _>(sums_widen);
 }
@@ -90,6 +92,7 @@ fn each_bin_gets_its_elements<T: Sample>(t: &mut Test) -> Result<()> {
         (long, 1025),
         (70, 9000),
         (70, 70_000),
+        (3000, 70_000),
     ] {
         check::<T>(t, (Sum, Op::Sum), len, bins)?;
     }
@@ -111,10 +114,12 @@ fn each_bin_gets_its_rows<T: Sample>(t: &mut Test) -> Result<()> {
         (33, (90, 2)),
         (long, (50, 3)),
         (40, (9, 300)),
-        // A sum of floats into this many elements sorts the rows.
+        // A sum of `f64` into this many elements sorts the rows.
         (32, (600, 3)),
         (33, (900, 2)),
         (long, (400, 3)),
+        // So does a sum of any floats into this many.
+        (200, (32_000, 2)),
         // A thread looks at several rows, which may each be a bin's only row.
         (t.scaled(4100, 4100, 200_000), (3000, 13)),
         (t.scaled(1, 1, 270_000), (50, 33)),
@@ -141,7 +146,7 @@ fn atomics_take_runs_and_colliding_bins<T: Sample>(t: &mut Test) -> Result<()> {
 
 fn float_sums_repeat(t: &mut Test) -> Result<()> {
     let len = t.scaled(9000, 100_000, 10_000_000);
-    for bins in [100, 3000] {
+    for bins in [100, 3000, 65_000] {
         let (indices, data): (Vec<u16>, Vec<f32>) =
             (0..len).map(|_| (t.rng.u16(..bins), t.rng.f32())).unzip();
         let mut exact = vec![0.0; bins.into()];
@@ -156,6 +161,44 @@ fn float_sums_repeat(t: &mut Test) -> Result<()> {
                 .all(|(&sum, exact)| (f64::from(sum) - exact).abs() <= 1e-5 * exact)
         );
         assert_same(&sums()?, &first, bins);
+    }
+    Ok(())
+}
+
+/// Each bin gets a few numbers whose sum is exact in any order.
+fn float_sums_take_every_exponent(t: &mut Test) -> Result<()> {
+    let (inf, nan) = (f32::INFINITY, f32::NAN);
+    let mut bins =
+        vec![vec![inf, 1.0, inf], vec![-inf, f32::MAX], vec![inf, -inf], vec![-nan, 2.0]];
+    bins.extend([vec![f32::MAX; 2], vec![f32::MIN; 2], vec![-0.0], vec![-3.0, 3.0]]);
+    for exponent in 0..254 {
+        for _ in 0..5 {
+            let mut number = |exponent: u32| {
+                f32::from_bits(t.rng.u32(..2) << 31 | exponent << 23 | t.rng.u32(..1 << 19) << 4)
+            };
+            bins.push(vec![number(exponent), number(exponent + 1), number(exponent)]);
+        }
+    }
+    let sum_of = |bin: &Vec<f32>| bin.iter().fold(0.0, |sum, &x| sum + f64::from(x)) as f32;
+    let expected: Vec<f32> =
+        bins.iter().map(sum_of).map(|sum| if sum.is_nan() { nan } else { sum }).collect();
+    let mut elements: Vec<(u32, f32)> =
+        (0..).zip(&bins).flat_map(|(index, bin)| bin.iter().map(move |&x| (index, x))).collect();
+    t.rng.shuffle(&mut elements);
+    let (indices, data): (Vec<u32>, Vec<f32>) = elements.into_iter().unzip();
+    let (indices, data) = (t.stream.upload(&indices)?, t.stream.upload(&data)?);
+    let sums = t.stream.reduce(Sum).run_by_index(&indices, &data, bins.len())?;
+    assert_same(&sums.to_vec()?, &expected, ());
+    Ok(())
+}
+
+/// A GPU adds these numbers as the greatest integers that it ever adds. From 2²⁴ numbers, it makes them smaller.
+fn a_busy_bin_of_floats_does_not_overflow(t: &mut Test) -> Result<()> {
+    let number = 4f32.next_down();
+    for len in [t.scaled(5000, 5000, (1 << 24) - 1), t.scaled(9000, 9000, 1 << 28)] {
+        let (indices, data) = (t.stream.filled(len, 7u32)?, t.stream.filled(len, -number)?);
+        let sum = t.stream.reduce(Sum).run_by_index(&indices, &data, 2000)?.read(7)?;
+        assert_eq!(sum, (f64::from(-number) * len as f64) as f32);
     }
     Ok(())
 }
