@@ -8,9 +8,8 @@ use half::{bf16, f16};
 
 use super::job::{Distributions, Draws, Outcome, SampleJob, Setting};
 use crate::convert::host::{BLOCK_LEN, widened};
-use crate::runtime::host::{Parts, SHORT_GRAIN};
+use crate::runtime::host::{Parts, SHORT_GRAIN, Scratch};
 use crate::runtime::job::HostJob;
-use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
 use crate::types::{Number, with_type};
 use crate::{Element, Result};
@@ -130,11 +129,19 @@ fn up_to_weight(tokens: &mut [Token], mut target: u64) -> &mut [Token] {
     }
 }
 
+/// A block of this many logits is skipped if they are all too low.
+const SKIPPED_AT_ONCE: usize = 32;
+
 /// One thread's memory.
-struct Room {
-    /// As many tokens as the thread's longest row has logits.
-    tokens: Vec<Token>,
+struct Room<'a> {
+    /// Enough tokens for each of the thread's rows.
+    tokens: &'a mut [Token],
     wide: [f32; BLOCK_LEN],
+}
+
+/// The most tokens that `first_tokens` holds at once.
+fn room_needed(row_len: usize, k: usize) -> usize {
+    row_len.min(k.saturating_mul(2).saturating_add(1 + SKIPPED_AT_ONCE))
 }
 
 /// Returns the first `k` tokens of a row in no order, and with no weights yet. A NaN or minus infinity is not a
@@ -142,10 +149,8 @@ struct Room {
 fn first_tokens<'r, T: Element>(
     logits: &[T],
     k: usize,
-    Room { tokens: room, wide }: &'r mut Room,
+    Room { tokens: room, wide }: &'r mut Room<'_>,
 ) -> &'r mut [Token] {
-    /// A block of logits is skipped if they are all too low.
-    const SKIPPED_AT_ONCE: usize = 32;
     let (mut count, mut floor) = (0, f32::NEG_INFINITY);
     for (first, block) in (0..).step_by(BLOCK_LEN).zip(logits.chunks(BLOCK_LEN)) {
         let block: &[f32] =
@@ -180,20 +185,24 @@ fn retain(tokens: &mut [Token], test: impl Fn(&mut Token) -> bool) -> &mut [Toke
     &mut tokens[..count]
 }
 
+/// The most tokens that a row may keep.
+fn top_k_of(job: &Distributions<'_>, row: usize) -> usize {
+    match job.top_k.of(row) {
+        _ if job.temperature.of(row) <= 0.0 => 1,
+        0 => usize::MAX,
+        k => k as usize,
+    }
+}
+
 /// Returns the tokens of one row that the filters keep, in no order.
 fn kept_tokens<'r, T: Element>(
     job: &Distributions<'_>,
     row: usize,
     logits: &[T],
-    room: &'r mut Room,
+    room: &'r mut Room<'_>,
 ) -> &'r mut [Token] {
     let temperature = job.temperature.of(row);
-    let k = match job.top_k.of(row) {
-        _ if temperature <= 0.0 => 1,
-        0 => usize::MAX,
-        k => k as usize,
-    };
-    let tokens = first_tokens(logits, k, room);
+    let tokens = first_tokens(logits, top_k_of(job, row), room);
     let Some(greatest) = tokens.iter().map(|token| token.logit).reduce(f32::max) else {
         return tokens;
     };
@@ -226,9 +235,15 @@ fn for_each_row<T: Element, U: Send>(
     let (ranges, logits) = (Ranges::new(&job.rows), job.logits.span.host::<T>());
     let groups = Parts::of_segments(ranges.count(), logits.len(), SHORT_GRAIN);
     // Allocate first, so that running out of memory leaves the output unchanged.
-    let longest_of = |rows: Range<usize>| rows.map(|row| ranges.get(row).len()).max().unwrap_or(0);
-    let room_for = |len| Ok(Room { tokens: zeroed_vec(len)?, wide: [0.0; BLOCK_LEN] });
-    let rooms = groups.results(&longest_of).map(room_for).collect::<Result<Vec<_>>>()?;
+    let room_of = |row| room_needed(ranges.get(row).len(), top_k_of(job, row));
+    let room_of_group = |rows: Range<usize>| rows.map(room_of).max().unwrap_or(0);
+    let room_lens: Vec<usize> = groups.results(&room_of_group).collect();
+    let mut scratch = Scratch::new(&job.stream, room_lens.iter().sum())?;
+    let mut unused = scratch.elements()?;
+    let rooms = room_lens.iter().map(|&len| Room {
+        tokens: unused.split_off_mut(..len).expect("the scratch holds every room"),
+        wide: [0.0; BLOCK_LEN],
+    });
     let output = (|group| start_of(groups.start_of(group)), output);
     groups.for_each_with_state(rooms, output, |rows, room, mut rest| {
         for row in rows {

@@ -1,7 +1,7 @@
 //! The checked arguments of sampling, with their types erased.
 
-use crate::Segments;
 use crate::runtime::memory::{Numbers, Span, SpanMut};
+use crate::{Segments, Stream};
 
 /// A sampling option: one value for all rows, or a buffer with a value for each row. The values in
 /// a buffer have not been checked.
@@ -32,6 +32,8 @@ pub(crate) enum Outcome<'a> {
 
 /// Some rows of logits, and the sampler's options. No row is longer than `Segments::LIMIT`.
 pub(crate) struct Distributions<'a> {
+    /// The stream from which the host back end takes its scratch.
+    pub stream: Stream,
     pub logits: Numbers<'a>,
     pub rows: Segments,
     pub temperature: Setting<'a, f32>,

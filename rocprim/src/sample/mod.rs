@@ -259,6 +259,7 @@ impl<'a> Sample<'a> {
         let rows = Segments::of_call(Some(self.rows), stream, logits.len())?;
         Error::check_narrow("the length of a row to sample from", rows.longest())?;
         Ok(Distributions {
+            stream: stream.clone(),
             logits: logits.numbers_on(stream, "logits")?,
             rows,
             temperature: self.setting_within("temperature", self.temperature, 0.0..=f32::MAX)?,

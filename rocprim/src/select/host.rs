@@ -8,9 +8,9 @@ use crate::runtime::host::{
     Elements, GRAIN, Parts, Scratch, Split, update_from, vectorised_by_kind, with_word,
 };
 use crate::runtime::job::HostJob;
-use crate::runtime::memory::{Numbers, Payload, SpanMut, zeroed_vec};
+use crate::runtime::memory::{Numbers, Payload, Results, SpanMut, zeroed_vec};
 use crate::segments::host::Ranges;
-use crate::sort::host::sort_entries;
+use crate::sort::host::{Entry, sort_entries};
 use crate::types::{Number, Order, Word, with_type};
 use crate::{Compare, Element, Result};
 
@@ -132,24 +132,42 @@ impl HostJob for RunsJob<'_> {
     }
 }
 
+/// Writes the number of each sorted entry's run, at the entry's index.
+fn write_inverse(sorted: &[Entry], inverse: Results<'_>) {
+    let parts = Parts::of_targets(sorted.len(), inverse.element.size, sorted.len());
+    with_word!(inverse.element.size, I => parts.for_each(inverse.span.host::<I>(), |targets, inverse| {
+        let (mut run, mut run_rank) = (0, sorted.first().map_or(0, |&[rank, _]| rank));
+        for &[rank, index] in sorted {
+            run += u64::from(rank != run_rank);
+            run_rank = rank;
+            let own = inverse.get_mut((index as usize).wrapping_sub(targets.start));
+            *own.unwrap_or(&mut 0) = I::from_word(run);
+        }
+    }));
+}
+
 fn find_unique<W: Word>(job: UniqueJob<'_>) -> Result<()> {
     let (keys, order) = (job.keys.host::<W>(), Order::new(job.options.key, false).in_words());
     let mut sorted = Scratch::new(&job.options.stream, keys.len())?;
     let sorted = sorted.elements()?;
     sort_entries(&job.options, keys, sorted);
-    let unique_keys = job.unique_keys.host::<W>();
-    let [mut first_indices, mut inverse, mut counts] =
-        [job.first_indices, job.inverse, job.counts].map(Elements::from);
-    let mut count = 0;
-    for run in sorted.chunk_by(|[rank, _], [other, _]| rank == other) {
-        let [_, first] = run[0];
-        unique_keys[count] = key_of_run(keys[first as usize], order);
-        first_indices.set(count, first);
-        counts.set(count, run.len() as u64);
-        run.iter().for_each(|&[_, index]| inverse.set(index as usize, count as u64));
-        count += 1;
-    }
-    job.count.host()[0] = count as u64;
+    let heads = Marks::new(keys.len(), &|range, flags| {
+        for (flag, position) in flags.iter_mut().zip(range) {
+            *flag = u8::from(position == 0 || sorted[position - 1][0] != sorted[position][0]);
+        }
+    })?;
+    let numbers = (Elements::from(job.first_indices), Elements::from(job.counts));
+    let outputs = (job.unique_keys.host::<W>(), numbers);
+    heads.for_each_group(outputs, |starts, (unique_keys, (first_indices, counts))| {
+        let firsts = starts.iter().map(|&start| sorted[start][1]);
+        for (key, first) in unique_keys.iter_mut().zip(firsts.clone()) {
+            *key = key_of_run(keys[first as usize], order);
+        }
+        first_indices.write(firsts);
+        counts.write(run_lengths(&heads, Ranges::whole(keys.len()), starts));
+    });
+    write_inverse(sorted, job.inverse);
+    job.count.host()[0] = heads.count() as u64;
     Ok(())
 }
 

@@ -103,6 +103,8 @@ pub(crate) fn fold_in_lanes<const LANES: usize, T: Copy, A: Copy>(
                 totals[lane] = join(totals[lane], load(group[lane]));
             }
         }
+        // If LLVM sees the tree below, it gives the loop above vectors of only two totals.
+        let mut totals = std::hint::black_box(totals);
         let mut width = LANES / 2;
         while width > 0 {
             for lane in 0..width {
