@@ -13,8 +13,10 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Integer, Red
 ///
 /// A GPU reduces up to 512 bins in one pass, without sorting. The limit is 1024 bins if a result
 /// has at most 4 bytes, and 256 bins for a product of floats. With more bins, a minimum, a maximum
-/// or a sum of integers keeps a total for each bin in the scratch. Any other call first sorts the
-/// elements by index, and needs the scratch for that sort.
+/// or a sum of integers keeps a total for each bin in the scratch. So does a sum of floats of up
+/// to 4 bytes, if its totals fit 8 MiB, or 32 bytes for each index up to 256 MiB. Such a total takes
+/// 136 bytes, or 264 bytes from 2²⁴ elements. Any other call first sorts the elements by index, and
+/// needs the scratch for that sort.
 ///
 /// ```
 /// # use rocprim::op::{Max, Sum};

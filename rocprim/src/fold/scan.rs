@@ -14,7 +14,7 @@ use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, Element, Error, Result, Segm
 /// Output `i` of an inclusive scan is the total of the elements up to and including `i`. Output `i`
 /// of an exclusive scan is the total of an initial value and the elements before `i`.
 ///
-/// The scratch is under 1% of the data, plus 64 KiB. No call waits.
+/// The scratch is under 1% of the data, plus 64 KiB, except [along an axis](Self::along). No call waits.
 ///
 /// ```
 /// # use rocprim::op::{Max, Sum};
@@ -62,8 +62,9 @@ impl<'a, O> Scan<'a, O> {
         Self { extent: Extent { segments: Some(segments), ..self.extent }, ..self }
     }
 
-    /// Scans along one axis of a row-major array. The errors and the scratch are those of
-    /// [`Reduce::along`](crate::Reduce::along).
+    /// Scans along one axis of a row-major array. The errors are those of
+    /// [`Reduce::along`](crate::Reduce::along), and so is the usual scratch. For a few long columns, a
+    /// GPU's scratch also holds a copy of the input, and of the output if that is wider.
     ///
     /// ```
     /// # let stream = rocprim::Device::best()?.stream()?;

@@ -56,9 +56,9 @@ constexpr unsigned by_key_part_loads = 8;
 // at least `along_least_rows` rows.
 constexpr size_t along_threads_per_unit = 2048;
 constexpr size_t along_least_rows = 32;
-// A scan along an axis has about the square root of the axis's length in parts. From this length, a scan
-// whose parts would fill under one in `along_transposed_below` of those threads scans the rows of the
-// transpose.
+// A scan cuts a column into about the square root of its length in parts. The scan transposes its matrices
+// instead, if the axis has at least `along_transposed_from` elements, and the parts would use less than
+// 1 / `along_transposed_below` of those threads.
 constexpr size_t along_transposed_from = 1 << 12;
 constexpr size_t along_transposed_below = 8;
 // Up to this many elements, a scan gives a thread to each row of up to `along_least_rows` elements. That is a
@@ -76,8 +76,8 @@ constexpr unsigned atomic_slots = 2048;
 constexpr size_t atomic_blocks_per_unit = 4;
 constexpr size_t atomic_cells_per_index = 4;
 constexpr size_t atomic_cells_at_least = 1 << 16;
-// An exact sum of floats has 17 or 33 cells for each bin, so its least bound is higher. Past its greatest
-// bound, even the cells of the usual exponents outgrow the 50 MB cache of an H100.
+// An exact sum of floats has 17 or 33 cells for each bin, so any input may take `exact_sum_cells_at_least`.
+// Past `exact_sum_most_cells`, even the cells of the usual exponents outgrow the 50 MB cache of an H100.
 constexpr size_t exact_sum_cells_at_least = 1 << 20;
 constexpr size_t exact_sum_most_cells = 1 << 25;
 // A reduction of rows by index cuts the sorted rows into chunks of this many. A thread has this many loads in

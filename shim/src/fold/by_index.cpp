@@ -50,13 +50,15 @@ bool fold_by_atomics(Call& call, const Fold& fold, size_t len, ElementBins bins,
         for_each(call, bins.count, WriteAtomicTotal<Fold, Cells>{output, cells, totals});
         return true;
     };
-    const size_t for_len = len * tuning::atomic_cells_per_index;
     if constexpr (has_atomic<Fold>) {
         return fold_into(CellOfEachBin<typename Fold::Accumulator>{bins.count},
-                         greater(for_len, tuning::atomic_cells_at_least));
+                         greater(len * tuning::atomic_cells_per_index, tuning::atomic_cells_at_least));
     } else if constexpr (is_same<Fold, ArithmeticFold<float, false>>) {
-        return fold_into(CellsOfBands::of(bins.count, uint32_t(len)),
-                         std::clamp(for_len, tuning::exact_sum_cells_at_least, tuning::exact_sum_most_cells));
+        // The other method sorts one index for each row, however wide the rows are.
+        const size_t for_rows = len / bins.width * tuning::atomic_cells_per_index;
+        return fold_into(
+            CellsOfBands::of(bins.count, uint32_t(len)),
+            std::clamp(for_rows, tuning::exact_sum_cells_at_least, tuning::exact_sum_most_cells));
     } else {
         return false;
     }

@@ -192,7 +192,8 @@ fn float_sums_take_every_exponent(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-/// A GPU adds these numbers as the greatest integers that it ever adds. From 2²⁴ numbers, it makes them smaller.
+/// A GPU sums each band of exponents as integers. This number has the greatest significand, and the top
+/// exponent of its band. The bands are narrower from 2²⁴ elements.
 fn a_busy_bin_of_floats_does_not_overflow(t: &mut Test) -> Result<()> {
     let number = 4f32.next_down();
     for len in [t.scaled(5000, 5000, (1 << 24) - 1), t.scaled(9000, 9000, 1 << 28)] {
