@@ -182,31 +182,43 @@ fn compute_integers<W: Element>(
 /// The form of the three functions above.
 type Compute<T> = fn(Option<Arithmetic>, &mut [T], Operands<'_, T>);
 
-/// Combines a part of the data with the right operand of each element's segment.
+/// Combines a part of the data with the right operand of each element's segment. Elements in no segment are
+/// left as they are.
+#[inline(always)]
 fn compute_by_segment<T: Element>(
-    compute: impl Fn(&mut [T], &[T]),
-    data: &mut [T],
+    compute: impl Fn(&mut [T], Operands<'_, T>),
+    (data, left): (&mut [T], Option<&[T]>),
     segments: impl Iterator<Item = (usize, Range<usize>)>,
     right: &[T],
 ) {
-    let mut operands = vec![T::default(); data.len()];
+    const OPERANDS_LEN: usize = 1024;
+    let mut operands = [T::default(); OPERANDS_LEN];
+    let mut flush = |range: Range<usize>, operands: &[T]| {
+        let left = left.map(|left| &left[range.clone()]);
+        compute(&mut data[range.clone()], (left, &operands[..range.len()]));
+    };
     // Neighbouring segments are computed together, so that short segments fill the vectors too.
     let mut pending = 0..0;
-    for (segment, range) in segments {
-        if range.start != pending.end {
-            compute(&mut data[pending.clone()], &operands[pending.clone()]);
-            pending.start = range.start;
+    for (segment, mut range) in segments {
+        while !range.is_empty() {
+            if range.start != pending.end || pending.len() == OPERANDS_LEN {
+                flush(pending, &operands);
+                pending = range.start..range.start;
+            }
+            let count = range.len().min(OPERANDS_LEN - pending.len());
+            operands[pending.len()..][..count].fill(right[segment]);
+            range.start += count;
+            pending.end += count;
         }
-        pending.end = range.end;
-        operands[range].fill(right[segment]);
     }
-    compute(&mut data[pending.clone()], &operands[pending]);
+    flush(pending, &operands);
 }
 
 fn apply<T: Element>(ApplyJob { function, left, output }: ApplyJob<'_>, compute: Compute<T>) {
     let data = output.span.host::<T>();
-    let is_plain = matches!(function, Function::Arithmetic(_, _, None)) && !is_short_float(T::TYPE);
-    let parts = Parts::new(data.len(), if is_plain { LONG_GRAIN } else { GRAIN });
+    let is_plain = matches!(function, Function::Arithmetic(..)) && !is_short_float(T::TYPE);
+    let len = data.len();
+    let parts = Parts::new(len, if is_plain { LONG_GRAIN } else { GRAIN });
     parts.for_each(data, |range, data| {
         let left = left.map(|left| &left.host()[range.clone()]);
         match function {
@@ -215,14 +227,13 @@ fn apply<T: Element>(ApplyJob { function, left, output }: ApplyJob<'_>, compute:
                 compute(Some(op), data, (left, &right.host()[range]));
             }
             Function::Arithmetic(op, right, Some(segments)) => {
-                left.inspect(|left| data.copy_from_slice(left));
-                let compute = |data: &mut [T], right: &[T]| compute(Some(op), data, (None, right));
-                compute_by_segment(
-                    compute,
-                    data,
-                    Ranges::new(segments).within(range),
-                    right.host(),
-                );
+                if let Some(left) = left.filter(|_| !segments.cover(len)) {
+                    data.copy_from_slice(left);
+                }
+                let compute =
+                    |data: &mut [T], operands: Operands<'_, T>| compute(Some(op), data, operands);
+                let segments = Ranges::new(segments).within(range);
+                vectorised!(compute_by_segment(compute, (data, left), segments, right.host()));
             }
         }
     });

@@ -93,9 +93,9 @@ impl HostJob for ScatterJob<'_> {
         parts.for_each(Elements::new(payload.output, size), |targets, output| {
             for_each_block_of_targets(indices, 0..indices.len, targets, &mut |moves| {
                 let (input, output) = (input, &mut *output.bytes);
-                with_size!(size => for &(position, target) in moves {
+                with_size!(size => moves.for_each(move |position, target| {
                     output[target * size..][..size].copy_from_slice(&input[position * size..][..size]);
-                });
+                }));
             });
         });
         Ok(())
@@ -109,9 +109,10 @@ impl HostJob for InvertJob<'_> {
         with_word!(self.inverse.element.size, W => parts.for_each(self.inverse.span.host::<W>(), |targets, inverse| {
             inverse.fill(W::MAX);
             for_each_block_of_targets(permutation, 0..len, targets, &mut |moves| {
-                for &(position, target) in moves {
+                let inverse = &mut *inverse;
+                moves.for_each(move |position, target| {
                     inverse[target] = W::from_word(position as u64).min(inverse[target]);
-                }
+                });
             });
         }));
         Ok(())

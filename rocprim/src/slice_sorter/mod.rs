@@ -184,7 +184,7 @@ impl<'a> SliceSorter<'a> {
                 return self.sort_in_chunks(data, keyed);
             }
             if keyed.are_bare() {
-                keyed.sort_bare::<T, K>(data);
+                keyed.sort_bare::<T, K>(data, None);
             } else {
                 data.sort_by(|a, b| keyed.compare(a, b));
             }

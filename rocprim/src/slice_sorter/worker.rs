@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::SliceSorter;
 use crate::runtime::host::with_word;
 use crate::runtime::memory::{Destination, bytes_of, bytes_of_mut, staging};
-use crate::sort::host::{sort_bare, suits_counting};
+use crate::sort::host::{Resources, sort_bare, suits_counting};
 use crate::types::Order;
 use crate::{DeviceSliceMut, DeviceVec, Element, Error, Pod, Result, Stream};
 
@@ -35,10 +35,18 @@ impl<F> Keyed<'_, F> {
         self.is_own_key && !self.sorter.nans_last
     }
 
-    /// Sorts elements that [`are_bare`](Self::are_bare), on this thread.
-    pub(super) fn sort_bare<T: Pod, K: Element>(&self, elements: &mut [T]) {
-        let (order, bytes) = (Order::new(K::TYPE, self.sorter.descending), bytes_of_mut(elements));
-        with_word!(K::TYPE.size, W => sort_bare::<W>(order.in_words(), bytemuck::cast_slice_mut(bytes), false));
+    /// Sorts elements that [`are_bare`](Self::are_bare), on this thread. With `scratch`, the sort allocates no
+    /// double buffer.
+    pub(super) fn sort_bare<T: Pod, K: Element>(
+        &self,
+        elements: &mut [T],
+        scratch: Option<&mut [T]>,
+    ) {
+        let order = Order::new(K::TYPE, self.sorter.descending);
+        with_word!(K::TYPE.size, W => {
+            let buffer = scratch.map(|scratch| Resources::Buffer(bytemuck::cast_slice_mut(scratch)));
+            sort_bare::<W>(order.in_words(), bytemuck::cast_slice_mut(elements), buffer.unwrap_or(Resources::ThisThread));
+        });
     }
 
     pub(super) fn compare<T, K: Element>(&self, a: &T, b: &T) -> Ordering
@@ -84,7 +92,9 @@ impl<T: Pod + Sync, K: Element> Worker<T, K> {
                 if keyed.are_bare()
                     && (pieces.len() == 1 || suits_counting(size_of::<K>(), output.len()))
                 {
-                    keyed.sort_bare::<T, K>(output);
+                    scratch.resize(scratch.capacity(), T::zeroed());
+                    keyed.sort_bare::<T, K>(output, Some(scratch));
+                    scratch.clear();
                 } else {
                     let scratch = scratch.spare_capacity_mut();
                     glidesort::sort_with_buffer_by(output, scratch, |a, b| keyed.compare(a, b));

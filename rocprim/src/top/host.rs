@@ -7,12 +7,13 @@ use rayon::prelude::*;
 use super::job::TopJob;
 use crate::Result;
 use crate::runtime::host::{
-    Elements, GRAIN, LONG_GRAIN, Parts, first_where, vectorised, with_word,
+    Elements, GRAIN, LONG_GRAIN, Parts, WORD_BITS, bits_where, set_bits, update_from, vectorised,
+    with_word,
 };
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
-use crate::sort::host::{Entry, as_number, ranking};
+use crate::sort::host::{Entry, as_number, ranking, sort_on_this_thread};
 use crate::types::{Number, Word};
 
 /// The least length of the buffer in which `select` collects candidates. With a shorter buffer, a
@@ -23,7 +24,7 @@ const KEYS_PER_WANTED_TO_SHARE: usize = 64;
 /// Past this position, one key is found by `nth`, which needs no buffer of that length.
 const FAR_POSITION: usize = 64;
 /// Up to this many keys, a quickselect beats the passes of `nth`.
-const KEYS_FOR_QUICKSELECT: usize = 512;
+const KEYS_FOR_QUICKSELECT: usize = 4096;
 /// A pass of `nth` counts keys by this many bits. The passes end once `FEW_KEYS` are left.
 const DIGIT_BITS: u32 = 11;
 const FEW_KEYS: usize = 2048;
@@ -43,12 +44,21 @@ fn select<W: Word>(
     let mut filled = room.len().min(range.len());
     room.iter_mut().zip(range.clone()).for_each(|(place, index)| *place = candidate(index));
     let mut next = range.start + filled;
+    // No winner is worse than each of the last `count` keys. Where the keys keep improving, this bound
+    // rules out the keys that would otherwise each replace an earlier candidate.
+    let last_keys = &keys[range.end - count..range.end];
+    let past_last = || {
+        let worst =
+            vectorised!(last_keys.iter().fold(W::zero(), |worst, &key| worst.max(rank(key))));
+        worst.saturating_add(W::one())
+    };
+    let bound = if next == range.end { W::max_value() } else { past_last() };
     loop {
         let &mut [worst, _] = room[..filled].select_nth_unstable_by_key(count - 1, as_number).1;
         if next == range.end {
             return;
         }
-        let (worst, rest, end) = (W::from_word(worst), &mut room[count..], range.end);
+        let (worst, rest, end) = (bound.min(W::from_word(worst)), &mut room[count..], range.end);
         let added;
         (next, added) =
             vectorised!(collect_where(keys, next..end, |key| rank(key) < worst, rest, candidate));
@@ -61,18 +71,17 @@ fn select<W: Word>(
 #[inline(always)]
 fn collect_where<W: Word>(
     keys: &[W],
-    Range { start: mut next, end }: Range<usize>,
+    range: Range<usize>,
     test: impl Fn(W) -> bool + Copy,
     room: &mut [Entry],
     candidate: impl Fn(usize) -> Entry,
 ) -> (usize, usize) {
-    // Where one key passes, its neighbours often do. So they are tested one by one.
-    const NEIGHBOURS: usize = 64;
-    let mut filled = 0;
-    while let Some(skipped) = first_where(&keys[next..end], test) {
-        let near = next + skipped..end.min(next + skipped + NEIGHBOURS);
-        next = near.end;
-        for index in near.filter(|&index| test(keys[index])) {
+    let (mut filled, end) = (0, range.end);
+    for (block, first) in keys[range.clone()].chunks(WORD_BITS).zip(range.step_by(WORD_BITS)) {
+        if !block.iter().fold(false, |has_any, &key| has_any | test(key)) {
+            continue;
+        }
+        for index in set_bits(bits_where(block, test)).map(|bit| first + bit) {
             let Some(place) = room.get_mut(filled) else { return (index, filled) };
             *place = candidate(index);
             filled += 1;
@@ -107,7 +116,10 @@ fn first_sorted<'a, W: Word>(
     }
     match kept.len() {
         1 => {}
-        2..GRAIN => room[..count].sort_unstable_by_key(as_number),
+        2..LONG_GRAIN => {
+            let fit_halves = size_of::<W>() <= 4 && u32::try_from(keys.len()).is_ok();
+            sort_on_this_thread(&mut room[..count], fit_halves);
+        }
         _ => room[..count].par_sort_unstable_by_key(as_number),
     }
     &room[kept]
@@ -120,22 +132,50 @@ fn count_digits<W: Word>(
     (low, high): (W, W),
     shift: u32,
 ) -> Vec<usize> {
-    const BLOCK_LEN: usize = 64;
     // The ranks of a block are computed in vectors. After the first pass, most blocks have nothing to count.
     vectorised!({
         let (rank, is_counted) = (rank, move |rank: W| (low <= rank) & (rank <= high));
-        let (mut counts, mut ranks) = (vec![0; 1 << DIGIT_BITS], [W::zero(); BLOCK_LEN]);
-        for block in keys.chunks(BLOCK_LEN) {
+        let (mut counts, mut ranks) = (vec![0; 1 << DIGIT_BITS], [W::zero(); WORD_BITS]);
+        for block in keys.chunks(WORD_BITS) {
             let ranks = &mut ranks[..block.len()];
             ranks.iter_mut().zip(block).for_each(|(own, &key)| *own = rank(key));
-            if ranks.iter().fold(false, |has_any, &rank| has_any | is_counted(rank)) {
-                for &rank in ranks.iter().filter(|&&rank| is_counted(rank)) {
-                    counts[((rank - low).to_word() >> shift) as usize] += 1;
-                }
+            let mut count = |rank: W| counts[((rank - low).to_word() >> shift) as usize] += 1;
+            match bits_where(ranks, is_counted) {
+                u64::MAX => ranks.iter().copied().for_each(count),
+                bits => set_bits(bits).for_each(|index| count(ranks[index])),
             }
         }
         counts
     })
+}
+
+/// The index of the key that passes a test after `earlier` other keys have. There must be such a key.
+fn nth_where<W: Word>(keys: &[W], test: impl Fn(W) -> bool + Copy, mut earlier: usize) -> usize {
+    const BLOCK_LEN: usize = 64;
+    vectorised!({
+        for (block, first) in keys.chunks(BLOCK_LEN).zip((0..).step_by(BLOCK_LEN)) {
+            let count: u8 = block.iter().map(|&key| u8::from(test(key))).sum();
+            let Some(still_earlier) = earlier.checked_sub(count.into()) else {
+                let mut passing = (0..block.len()).filter(|&index| test(block[index]));
+                return first + passing.nth(earlier).expect("the block was counted");
+            };
+            earlier = still_earlier;
+        }
+        unreachable!("enough keys pass the test")
+    })
+}
+
+/// Like [`nth`], by a quickselect of a copy of the ranks. `room` has the keys' length.
+fn nth_by_quickselect<W: Word>(
+    keys: &[W],
+    rank: impl Fn(W) -> W + Copy,
+    position: usize,
+    room: &mut [W],
+) -> usize {
+    update_from(room, keys, |_, key| rank(key));
+    let (earlier, &mut found, _) = room.select_nth_unstable(position);
+    let earlier_ties = vectorised!(earlier.iter().filter(|&&rank| rank == found).count());
+    nth_where(keys, move |key| rank(key) == found, earlier_ties)
 }
 
 /// Returns the index of the key at `position` in the stable sort of `keys`. This is a radix select: each pass
@@ -144,11 +184,10 @@ fn nth<W: Word>(
     keys: &[W],
     rank: impl Fn(W) -> W + Copy + Send + Sync,
     mut position: usize,
-    room: &mut [Entry],
+    room: &mut [W],
 ) -> usize {
-    if keys.len() <= room.len() {
-        select(keys, rank, (0..keys.len(), position + 1), room);
-        return room[position][1] as usize;
+    if let Some(room) = room.get_mut(..keys.len()) {
+        return nth_by_quickselect(keys, rank, position, room);
     }
     let parts = Parts::for_threads(keys.len(), GRAIN);
     let widest =
@@ -180,8 +219,7 @@ fn nth<W: Word>(
     }
     let is_left = move |key: W| (low <= rank(key)) & (rank(key) <= high);
     if keys_left > FEW_KEYS {
-        let mut ties = (0..keys.len()).filter(|&index| is_left(keys[index]));
-        return ties.nth(position).expect("the ties were counted");
+        return nth_where(keys, is_left, position);
     }
     let collect = |range: Range<usize>| {
         let mut found = vec![[0; 2]; keys_left];
@@ -201,8 +239,12 @@ fn top<W: Word>(job: TopJob<'_>) -> Result<()> {
     let groups = Parts::of_segments(ranges.count(), options.len, GRAIN / 2);
     let is_one_far_key = kept.len() == 1 && kept.end > FAR_POSITION;
     let takes_nth = is_one_far_key || own_positions.is_some();
-    let room_len = if takes_nth { KEYS_FOR_QUICKSELECT } else { (2 * kept.end).max(LEAST_ROOM) };
-    let room_len = room_len.min(options.segments.longest().max(1));
+    let longest = options.segments.longest().max(1);
+    let room_len = if takes_nth {
+        (KEYS_FOR_QUICKSELECT.min(longest) * size_of::<W>()).div_ceil(size_of::<Entry>())
+    } else {
+        (2 * kept.end).max(LEAST_ROOM).min(longest)
+    };
     // Allocate first, so that running out of memory leaves the outputs unchanged.
     let mut rooms = zeroed_vec::<Entry>(groups.count() * room_len)?;
 
@@ -219,9 +261,9 @@ fn top<W: Word>(job: TopJob<'_>) -> Result<()> {
                     &[][..]
                 } else if let Some(positions) = own_positions {
                     let position = with_word!(positions.element.size, P => positions.span.host::<P>()[segment].to_word());
-                    &[[0, nth(keys, rank, position as usize, room) as u64]]
+                    &[[0, nth(keys, rank, position as usize, bytemuck::cast_slice_mut(room)) as u64]]
                 } else if is_one_far_key {
-                    &[[0, nth(keys, rank, kept.start, room) as u64]]
+                    &[[0, nth(keys, rank, kept.start, bytemuck::cast_slice_mut(room)) as u64]]
                 } else {
                     first_sorted(keys, rank, found, room)
                 };

@@ -66,6 +66,8 @@ fn arithmetic_wraps_or_rounds_once<T: Sample>(t: &mut Test) -> Result<()> {
             let within = apply.within(layout.segments.as_ref().expect("segments"));
             let operands = b.view();
             let operands = operands.slice(..layout.ranges.len());
+            let results = within.run(a.view().slice(..layout.len), operands)?;
+            assert_same(&results.to_vec()?, &expected[..layout.len], (op, layout));
             within.run_in_place(a.view_mut().slice_mut(..layout.len), operands)?;
             assert_same(&a.read()?, &expected, (op, layout));
         }

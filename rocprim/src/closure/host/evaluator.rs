@@ -17,7 +17,7 @@ use crate::runtime::host::with_word;
 use crate::types::{Number, Order, Type};
 
 /// The most lanes in a block. Eight columns of `f32` then fill half of a 32 KiB cache.
-pub(super) const LANES: usize = 512;
+pub(super) const LANES: usize = 1024;
 
 /// A program with the arguments that its functions read, and the indices that it runs on.
 pub(super) struct Arguments<'a> {
@@ -69,7 +69,13 @@ pub(super) struct Strided<'a> {
     pub stride: usize,
 }
 
-impl Strided<'_> {
+impl<'a> Strided<'a> {
+    /// The first `len` elements, if they are an aligned array of numbers of `size` bytes.
+    fn as_numbers(self, size: usize, len: usize) -> Option<&'a [u8]> {
+        let is_plain = self.stride == size && self.bytes.as_ptr().addr() & (size - 1) == 0;
+        self.bytes.get(..len * size).filter(|_| is_plain)
+    }
+
     fn gather<W: Pod>(self, offset: usize, column: &mut [W]) {
         let size = size_of::<W>();
         if self.stride == size {
@@ -123,13 +129,22 @@ impl<'a> Block<'a> {
     }
 }
 
+/// Where the numbers of a column are. Reading an array of numbers in place spares a copy.
+#[derive(Clone, Copy)]
+enum Home<'a> {
+    Column,
+    Input(&'a [u8]),
+    /// The block's operands, which are gone once the block has run
+    Left,
+    Right,
+}
+
 pub(super) struct Evaluator<'a> {
     values: &'a Values<'a>,
     function: &'a Function,
     steps: Vec<Step>,
     columns: Vec<Column>,
-    /// For each column, the elements of an input that stand in for the column, which spares a copy.
-    stand_ins: Vec<Option<&'a [u8]>>,
+    homes: Vec<Home<'a>>,
     /// Whether the function has no effects, so that every lane is always active.
     is_pure: bool,
     active: ActiveLanes,
@@ -151,7 +166,7 @@ impl<'a> Evaluator<'a> {
             function,
             steps,
             columns: (0..column_count).map(|_| Column::new()).collect(),
-            stand_ins: vec![None; column_count],
+            homes: vec![Home::Column; column_count],
             is_pure: !function.has_effects(),
             active: ActiveLanes::default(),
             len: 0,
@@ -160,7 +175,7 @@ impl<'a> Evaluator<'a> {
         for id in 0..function.nodes.len() {
             let Step { task, column, .. } = evaluator.steps[id];
             if task == Task::Uniform {
-                evaluator.compute(id, Block::default(), Lanes::Range(0..lanes));
+                evaluator.compute(id, &Block::default(), Lanes::Range(0..lanes));
                 evaluator.columns[column].is_uniform = true;
             }
         }
@@ -175,30 +190,62 @@ impl<'a> Evaluator<'a> {
         item
     }
 
-    fn column(&self, id: Id) -> Source<'_> {
+    /// A node's numbers, while `block` runs.
+    #[inline]
+    fn operand<'b>(&'b self, id: Id, block: &Block<'b>) -> Source<'b> {
         let number = self.steps[id as usize].column;
-        match self.stand_ins[number] {
-            Some(bytes) => Source { bytes, is_uniform: false },
-            None => self.columns[number].as_source(),
-        }
+        let (size, len) = (self.function.nodes[id as usize].ty.size, block.len);
+        let bytes = match self.homes[number] {
+            Home::Column => return self.columns[number].as_source(),
+            Home::Input(bytes) => bytes,
+            Home::Left => &block.left.bytes[..len * size],
+            Home::Right => &block.right.bytes[..len * size],
+        };
+        Source { bytes, is_uniform: false }
+    }
+
+    /// The numbers of a result, or of any node of a function with effects.
+    fn column(&self, id: Id) -> Source<'_> {
+        self.operand(id, &Block::default())
     }
 
     pub(super) fn run(&mut self, block: Block<'_>) {
         (self.len, self.has_failed) = (block.len, false);
-        if !self.is_pure {
-            let mut active = mem::take(&mut self.active);
-            self.run_with_effects(block, &mut active);
-            self.active = active;
-            return;
+        if self.is_pure {
+            return self.run_pure(&block, self.steps.len());
         }
-        for id in 0..self.steps.len() {
+        let mut active = mem::take(&mut self.active);
+        self.run_with_effects(&block, &mut active);
+        self.active = active;
+    }
+
+    /// Runs the nodes before `end`.
+    fn run_pure(&mut self, block: &Block<'_>, end: usize) {
+        for id in 0..end {
             if matches!(self.steps[id].task, Task::Light | Task::Heavy) {
                 self.compute(id, block, Lanes::Range(0..block.len));
             }
         }
     }
 
-    fn run_with_effects(&mut self, block: Block<'_>, active: &mut ActiveLanes) {
+    /// Runs a function of one output, and [writes](Self::write) that output. Where the output is an array of
+    /// numbers, the last operation writes there itself.
+    pub(super) fn run_into(&mut self, block: Block<'_>, to: &mut [u8], stride: usize) {
+        if let [only] = self.function.writes[..]
+            && let (id, node) = (only.node as usize, self.function.nodes[only.node as usize])
+            && self.is_pure
+            && matches!(self.steps[id].task, Task::Light | Task::Heavy)
+            && (Strided { bytes: to, stride }).as_numbers(node.ty.size, block.len).is_some()
+        {
+            self.run_pure(&block, id);
+            let bytes = &mut to[..block.len * stride];
+            return self.apply(node, &block, Target { bytes, lanes: Lanes::Range(0..block.len) });
+        }
+        self.run(block);
+        self.write(0, to, stride);
+    }
+
+    fn run_with_effects(&mut self, block: &Block<'_>, active: &mut ActiveLanes) {
         active.reset(block.len);
         let mut id = 0;
         while id < self.steps.len() && block.len != 0 && !self.has_failed {
@@ -223,7 +270,11 @@ impl<'a> Evaluator<'a> {
         match op.effect().expect("the node is an effect") {
             Effect::Declare { len } => {
                 for column in &mut self.columns[column..][..len as usize] {
-                    operations::fill(ty, 0, Target { column, lanes: active.at_least() });
+                    operations::fill(
+                        ty,
+                        0,
+                        Target { bytes: column.lanes_mut(), lanes: active.at_least() },
+                    );
                 }
             }
             Effect::Store { slot, value } => self.store(slot, value, active),
@@ -289,30 +340,39 @@ impl<'a> Evaluator<'a> {
         }));
     }
 
-    fn compute(&mut self, id: usize, block: Block<'_>, lanes: Lanes<'_>) {
+    fn compute(&mut self, id: usize, block: &Block<'_>, lanes: Lanes<'_>) {
         let number = self.steps[id].column;
-        self.stand_ins[number] = self.stand_in_for(id, block.first);
-        if self.stand_ins[number].is_some() {
+        if let Some(home) = self.home_in_place(id, block) {
+            self.homes[number] = home;
             return;
         }
+        self.homes[number] = Home::Column;
         let mut column = mem::take(&mut self.columns[number]);
-        self.apply(self.function.nodes[id], block, Target { column: &mut column, lanes });
+        self.apply(self.function.nodes[id], block, Target { bytes: column.lanes_mut(), lanes });
         self.columns[number] = column;
     }
 
-    /// A column's worth of the input that a node reads, if the input is an aligned array of such numbers. A
-    /// store to a variable reads the columns themselves, so a function with effects has no stand-ins.
-    fn stand_in_for(&self, id: usize, first: usize) -> Option<&'a [u8]> {
-        let Node { op: Op::Field(Place::Input(input), _), ty } = self.function.nodes[id] else {
-            return None;
-        };
-        let (bytes, size) = self.values.inputs[input as usize];
-        let is_plain = size == ty.size && bytes.as_ptr().addr() & (size - 1) == 0;
-        bytes.get(first * size..(first + LANES) * size).filter(|_| is_plain && self.is_pure)
+    /// Where a node that reads an array of numbers can leave them. A store to a variable reads the columns
+    /// themselves, so a function with effects leaves nothing in place.
+    #[inline]
+    fn home_in_place(&self, id: usize, block: &Block<'_>) -> Option<Home<'a>> {
+        let Node { op: Op::Field(place, _), ty } = self.function.nodes[id] else { return None };
+        let (size, len) = (ty.size, block.len);
+        match place {
+            _ if !self.is_pure => None,
+            Place::Input(input) => {
+                self.input_at(input, block.first).as_numbers(size, len).map(Home::Input)
+            }
+            _ if self.steps[id].is_result => None,
+            Place::Left => block.left.as_numbers(size, len).map(|_| Home::Left),
+            Place::Right => block.right.as_numbers(size, len).map(|_| Home::Right),
+            _ => None,
+        }
     }
 
-    fn apply(&self, Node { op, ty }: Node, block: Block<'_>, result: Target<'_>) {
+    fn apply(&self, Node { op, ty }: Node, block: &Block<'_>, result: Target<'_>) {
         let type_of = |id: Id| self.function.nodes[id as usize].ty;
+        let operand = |id: Id| self.operand(id, block);
         match op {
             Op::Constant(_) | Op::Host(_) | Op::Length(_) => {
                 operations::fill(ty, self.values.word_of(op), result)
@@ -322,36 +382,34 @@ impl<'a> Evaluator<'a> {
             Op::Field(Place::Table(input, indices), offset) => {
                 let table = self.values.input(input);
                 with_word!(ty.size, W => match type_of(indices).size {
-                    4 => read_table::<W, u32>(table, self.column(indices), offset as usize, result),
-                    _ => read_table::<W, u64>(table, self.column(indices), offset as usize, result),
+                    4 => read_table::<W, u32>(table, operand(indices), offset as usize, result),
+                    _ => read_table::<W, u64>(table, operand(indices), offset as usize, result),
                 });
             }
             Op::Field(place, offset) => {
                 let elements = self.elements_at(place, block);
-                with_word!(ty.size, W => elements.gather::<W>(offset as usize, &mut result.column.lanes_mut()[..block.len]));
+                with_word!(ty.size, W => elements.gather::<W>(offset as usize, &mut bytemuck::cast_slice_mut(result.bytes)[..block.len]));
             }
             Op::Load { slot, .. } => {
                 let columns = &self.columns[self.first_column_of(slot)..];
                 let Some(index) = slot.index else {
                     return operations::copy(ty, columns[0].as_source(), result);
                 };
-                let positions = self.column(index).lanes::<u32>();
+                let positions = operand(index).lanes::<u32>();
                 with_word!(ty.size, W => result.set(|lane| columns[positions[lane] as usize].lanes::<W>()[lane]));
             }
-            Op::Unary(op, a) => operations::unary(op, ty, self.column(a), result),
+            Op::Unary(op, a) => operations::unary(op, ty, operand(a), result),
             Op::Binary(op, a, b) => {
-                operations::binary(op, type_of(a), self.column(a), self.column(b), result)
+                operations::binary(op, type_of(a), operand(a), operand(b), result)
             }
             Op::MultiplyAdd(a, b, c) => {
-                operations::multiply_add(ty, [a, b, c].map(|id| self.column(id)), result)
+                operations::multiply_add(ty, [a, b, c].map(operand), result)
             }
-            Op::Select(a, b, c) => {
-                operations::select(ty, [a, b, c].map(|id| self.column(id)), result)
-            }
-            Op::Cast(a) => operations::cast(type_of(a), ty, self.column(a), result),
+            Op::Select(a, b, c) => operations::select(ty, [a, b, c].map(operand), result),
+            Op::Cast(a) => operations::cast(type_of(a), ty, operand(a), result),
             Op::SortRank { bits, key, is_descending, nans_last } => {
                 let order = Order::new(Type::of_tag(key), is_descending).with_nans_last(nans_last);
-                operations::sort_rank(order, ty, self.column(bits), result);
+                operations::sort_rank(order, ty, operand(bits), result);
             }
             Op::Reinterpret(_) | Op::Keep { .. } | Op::Effect { .. } => {
                 unreachable!("{op:?} has no column of its own")
@@ -359,12 +417,14 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn elements_at<'b>(&'b self, place: Place, block: Block<'b>) -> Strided<'b> {
+    fn input_at(&self, number: u32, first: usize) -> Strided<'a> {
+        let (bytes, size) = self.values.inputs[number as usize];
+        Strided { bytes: &bytes[first * size..], stride: size }
+    }
+
+    fn elements_at<'b>(&'b self, place: Place, block: &Block<'b>) -> Strided<'b> {
         match place {
-            Place::Input(number) => {
-                let (bytes, size) = self.values.input(number);
-                Strided { bytes: &bytes[block.first * size..], stride: size }
-            }
+            Place::Input(number) => self.input_at(number, block.first),
             Place::Replaced => block.replaced,
             Place::Left => block.left,
             Place::Right => block.right,

@@ -32,6 +32,15 @@ impl<'a> Outputs<'a> {
         self.0.first().map(|(bytes, size)| Strided { bytes, stride: *size }).unwrap_or_default()
     }
 
+    /// Runs a block that reads no replaced element, writes its results, and advances the outputs past them.
+    pub(super) fn run_to_front(&mut self, evaluator: &mut Evaluator<'_>, block: Block<'_>) {
+        if let [(rest, size)] = &mut self.0[..] {
+            return evaluator.run_into(block, take_front(rest, block.len * *size), *size);
+        }
+        evaluator.run(block);
+        self.write_front(evaluator, block.len);
+    }
+
     /// Writes the `len` results of an evaluator's last block, and advances the outputs past them.
     pub(super) fn write_front(&mut self, evaluator: &Evaluator<'_>, len: usize) {
         for (number, (rest, size)) in self.0.iter_mut().enumerate() {
@@ -70,8 +79,8 @@ impl<'a> Functions<'a> {
     /// Loads the items of a range of indices. The range may be longer than a block.
     pub(super) fn load(&mut self, indices: Range<usize>, items: &mut [u8]) {
         for (block, items) in blocks(indices).zip(items.chunks_mut(LANES * self.item_bytes)) {
-            self.load.run(Block { len: block.len(), first: block.start, ..Block::default() });
-            self.load.write(0, items, self.item_bytes);
+            let block = Block { len: block.len(), first: block.start, ..Block::default() };
+            self.load.run_into(block, items, self.item_bytes);
         }
     }
 
@@ -105,8 +114,8 @@ impl<'a> Functions<'a> {
     ) {
         let len = items.len() / self.item_bytes;
         let left = Strided { bytes: items, stride: self.item_bytes };
-        self.store.run(Block { len, first, left, segment_begins, ..Block::default() });
-        outputs.write_front(&self.store, len);
+        let block = Block { len, first, left, segment_begins, ..Block::default() };
+        outputs.run_to_front(&mut self.store, block);
     }
 
     /// Like [`store`](Self::store), for a scan. `is_inside` says whether each index is in a

@@ -52,12 +52,18 @@ fn collect(arguments: &Arguments<'_>, outputs: Outputs<'_>) {
     let task_len = if arguments.program.load.has_loop() { LANES } else { GRAIN };
     let task_range = |task: usize| task * task_len..len.min((task + 1) * task_len);
     let lens = (0..len.div_ceil(task_len)).map(|task| task_range(task).len());
+    let is_in_place = function.reads(Place::Replaced);
     let start = || Evaluator::new(&arguments.values, &function);
     map_with_state(outputs.split(lens), start, |evaluator, task, mut outputs| {
         for block in blocks(task_range(task)) {
             let (len, first) = (block.len(), block.start);
-            evaluator.run(Block { len, first, replaced: outputs.replaced(), ..Block::default() });
-            outputs.write_front(evaluator, len);
+            let block = Block { len, first, ..Block::default() };
+            if is_in_place {
+                evaluator.run(Block { replaced: outputs.replaced(), ..block });
+                outputs.write_front(evaluator, len);
+            } else {
+                outputs.run_to_front(evaluator, block);
+            }
         }
     });
 }

@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::mem;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use half::{bf16, f16};
 use num_traits::{
     CheckedRem, PrimInt, WrappingAdd, WrappingMul, WrappingNeg, WrappingShl, WrappingShr,
@@ -70,7 +70,7 @@ impl Column {
     }
 
     pub(super) fn lanes_mut<T: Pod>(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.lines)
+        cast_slice_mut(&mut self.lines)
     }
 
     pub(super) fn as_source(&self) -> Source<'_> {
@@ -91,16 +91,16 @@ impl<'a> Source<'a> {
     }
 }
 
-/// The lanes of a column that an operation fills.
+/// The lanes that an operation fills, of a column or of aligned elements of an output.
 pub(super) struct Target<'a> {
-    pub column: &'a mut Column,
+    pub bytes: &'a mut [u8],
     pub lanes: Lanes<'a>,
 }
 
 impl Target<'_> {
     /// Sets each lane from the lane's number.
     pub(super) fn set<U: Pod>(self, f: impl Fn(usize) -> U) {
-        let results = self.column.lanes_mut();
+        let results = cast_slice_mut(self.bytes);
         match self.lanes {
             Lanes::Range(range) => {
                 results[range.clone()]
@@ -127,8 +127,12 @@ impl Target<'_> {
             Lanes::Range(range) => range,
             Lanes::Listed(lanes) => {
                 // With slices of one length, a lane needs only one check of its bounds.
-                let (a, b, c, results) =
-                    (&a[..LANES], &b[..LANES], &c[..LANES], &mut self.column.lanes_mut()[..LANES]);
+                let (a, b, c, results) = (
+                    &a[..LANES],
+                    &b[..LANES],
+                    &c[..LANES],
+                    &mut cast_slice_mut(self.bytes)[..LANES],
+                );
                 for lane in lanes.iter().map(|&lane| usize::from(lane)) {
                     results[lane] = f(a[lane], b[lane], c[lane]);
                 }
@@ -136,7 +140,7 @@ impl Target<'_> {
             }
         };
         let (a, b, c) = (&a[range.clone()], &b[range.clone()], &c[range.clone()]);
-        let results = &mut self.column.lanes_mut()[range];
+        let results = &mut cast_slice_mut(self.bytes)[range];
         // The narrow types are rare, and a second copy of their loops would lengthen the build.
         if const { size_of::<B>() >= 4 } {
             vectorised!(set_each(results, (a, b, c), f));
@@ -270,7 +274,7 @@ pub(super) fn cast(from: Type, to: Type, a: Source<'_>, result: Target<'_>) {
 
 pub(super) fn fill(ty: Type, word: u64, result: Target<'_>) {
     with_word!(ty.size, W => match result.lanes {
-        Lanes::Range(range) => result.column.lanes_mut()[range].fill(W::from_word(word)),
+        Lanes::Range(range) => cast_slice_mut(result.bytes)[range].fill(W::from_word(word)),
         Lanes::Listed(_) => result.set(|_| W::from_word(word)),
     });
 }
@@ -409,7 +413,7 @@ fn float_binary<T: Widening>(op: Binary, a: Source<'_>, b: Source<'_>, result: T
 /// The lesser of two floats, with -0 below +0. Rust's `min` may return either zero. This function
 /// has no branch, so the compiler can vectorise it.
 #[inline]
-pub(super) fn minimum<F: num_traits::Float>(a: F, b: F) -> F {
+fn minimum<F: num_traits::Float>(a: F, b: F) -> F {
     let is_lesser_zero = (a == b) & a.is_sign_negative();
     if (a < b) | b.is_nan() | is_lesser_zero { a } else { b }
 }

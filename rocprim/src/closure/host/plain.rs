@@ -6,11 +6,10 @@ use std::ops::Range;
 use bytemuck::{bytes_of, pod_read_unaligned};
 use num_traits::{PrimInt, WrappingAdd};
 
-use super::operations::minimum;
 use crate::Element;
 use crate::closure::program::{Binary, Function, Node, Op, Place, Write};
-use crate::runtime::host::{fold_in_lanes, vectorised};
-use crate::types::{Type, with_type};
+use crate::runtime::host::{vectorised, with_word};
+use crate::types::{Order, Type, Word, with_type};
 
 /// A field that the operator computes from the same field of its operands, by an operation whose result does
 /// not depend on the order of a fold.
@@ -56,26 +55,47 @@ impl PlainField {
     ) {
         let folds = Folds { accumulators, size, ranges, totals };
         if self.ty.is_float() {
-            with_type!(self.ty, T => match self.operation {
-                Binary::Minimum => self.fold_each::<T>(folds, minimum),
-                _ => self.fold_each::<T>(folds, |a, b| -minimum(-a, -b)),
-            }; f32, f64);
+            with_word!(self.ty.size, W => self.fold_floats::<W>(folds));
         } else {
             with_type!(self.ty, T => self.fold_integers::<T>(folds); u8, i8, u16, i16, u32, i32, u64, i64);
         }
     }
 
+    /// A minimum or a maximum skips NaNs, and puts -0 below +0. So the result is the float with the least code.
+    fn fold_floats<W: Word>(self, folds: Folds<'_>) {
+        let order = Order::new(self.ty, self.operation == Binary::Maximum).in_words::<W>();
+        let code_of =
+            move |bits: W| if order.is_nan(bits) { order.all } else { order.encode(bits) };
+        self.fold_each(
+            folds,
+            #[inline(always)]
+            move |total: W, numbers| {
+                let least = numbers.iter().fold(order.all, |least, &bits| least.min(code_of(bits)));
+                if least < code_of(total) { order.decode(least) } else { total }
+            },
+        );
+    }
+
     fn fold_integers<T: Element + PrimInt + WrappingAdd>(self, folds: Folds<'_>) {
         match self.operation {
-            Binary::Add => self.fold_each(folds, |a: T, b| a.wrapping_add(&b)),
-            Binary::Minimum => self.fold_each(folds, T::min),
-            Binary::Maximum => self.fold_each(folds, T::max),
-            Binary::BitAnd => self.fold_each(folds, |a: T, b| a & b),
-            _ => self.fold_each(folds, |a: T, b| a | b),
+            Binary::Add => self.fold_by(folds, |a: T, b| a.wrapping_add(&b)),
+            Binary::Minimum => self.fold_by(folds, T::min),
+            Binary::Maximum => self.fold_by(folds, T::max),
+            Binary::BitAnd => self.fold_by(folds, |a: T, b| a & b),
+            _ => self.fold_by(folds, |a: T, b| a | b),
         }
     }
 
-    fn fold_each<T: Element>(self, folds: Folds<'_>, join: impl Fn(T, T) -> T + Copy) {
+    fn fold_by<T: Element>(self, folds: Folds<'_>, join: impl Fn(T, T) -> T + Copy) {
+        self.fold_each(
+            folds,
+            #[inline(always)]
+            move |total: T, numbers| numbers.iter().copied().fold(total, join),
+        );
+    }
+
+    /// Replaces each total by `fold(total, numbers)`, with this field's numbers in the total's range.
+    fn fold_each<T: Element>(self, folds: Folds<'_>, fold: impl Fn(T, &[T]) -> T) {
         let Folds { accumulators, size, ranges, totals } = folds;
         let field = self.offset..self.offset + size_of::<T>();
         let gathered: Vec<T>;
@@ -89,12 +109,7 @@ impl PlainField {
         };
         vectorised!(for (total, range) in totals.chunks_exact_mut(size).zip(ranges) {
             let total = &mut total[field.clone()];
-            let folded = fold_in_lanes::<16, T, T>(
-                &numbers[range.clone()],
-                pod_read_unaligned(total),
-                |x| x,
-                join,
-            );
+            let folded = fold(pod_read_unaligned(total), &numbers[range.clone()]);
             total.copy_from_slice(bytes_of(&folded));
         });
     }

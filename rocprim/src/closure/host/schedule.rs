@@ -28,6 +28,8 @@ pub(super) struct Step {
     pub region: (usize, usize),
     /// The number of regions around that region.
     pub depth: usize,
+    /// Whether the node's column is read after the function has run.
+    pub is_result: bool,
 }
 
 pub(super) struct Schedule {
@@ -37,7 +39,8 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub(super) fn of(function: &Function) -> Self {
-        let blank = Step { task: Task::Effect, column: 0, region: (0, 0), depth: 0 };
+        let blank =
+            Step { task: Task::Effect, column: 0, region: (0, 0), depth: 0, is_result: false };
         let mut schedule = Self { steps: vec![blank; function.nodes.len()], column_count: 0 };
         schedule.find_regions(function);
         schedule.assign_columns(function, &schedule.last_uses(function));
@@ -134,6 +137,7 @@ impl Schedule {
                 }
             };
             (self.steps[id].task, self.steps[id].column) = (task, column);
+            self.steps[id].is_result = last_uses[id] == usize::MAX;
         }
     }
 

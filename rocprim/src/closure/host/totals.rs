@@ -1,6 +1,7 @@
 //! A chain with totals. A task takes the whole segments that end in one chunk, and passes their items
 //! through every stage while they are in the cache.
 
+use std::mem;
 use std::ops::Range;
 
 use super::blocks;
@@ -20,6 +21,8 @@ struct StageRunner<'a> {
     folder: Folder<'a>,
     /// An accumulator for each item: first the item's own, and then the total of its segment.
     accumulators: Vec<u8>,
+    /// The room for the next stage's items
+    next_items: Vec<u8>,
 }
 
 impl<'a> StageRunner<'a> {
@@ -33,6 +36,7 @@ impl<'a> StageRunner<'a> {
             step: Evaluator::new(values, &stage.step),
             folder: Folder::new(values, accumulator_bytes, &stage.operator, functions),
             accumulators: Vec::new(),
+            next_items: Vec::new(),
         }
     }
 
@@ -43,8 +47,8 @@ impl<'a> StageRunner<'a> {
         let parts = items.chunks(LANES * stride).zip(self.accumulators.chunks_mut(LANES * size));
         for (first, (bytes, accumulators)) in (first..).step_by(LANES).zip(parts) {
             let left = Strided { bytes, stride };
-            self.value.run(Block { len: bytes.len() / stride, first, left, ..Block::default() });
-            self.value.write(0, accumulators, size);
+            let block = Block { len: bytes.len() / stride, first, left, ..Block::default() };
+            self.value.run_into(block, accumulators, size);
         }
         let mut totals = self.folder.fold(&self.accumulators, ranges);
         self.folder.combine_start_into(&mut totals);
@@ -69,21 +73,18 @@ impl<'a> StageRunner<'a> {
     }
 
     /// Replaces each item by the next stage's item, with `accumulators` as the totals.
-    fn step(&mut self, first: usize, items: &mut [u8]) {
+    fn step(&mut self, first: usize, items: &mut Vec<u8>) {
         let (stride, size) = (self.item_bytes, self.accumulator_bytes);
-        let parts = items.chunks_mut(LANES * stride).zip(self.accumulators.chunks(LANES * size));
-        for (first, (items, totals)) in (first..).step_by(LANES).zip(parts) {
+        self.next_items.resize(items.len(), 0);
+        let operands = items.chunks(LANES * stride).zip(self.accumulators.chunks(LANES * size));
+        let parts = operands.zip(self.next_items.chunks_mut(LANES * stride));
+        for (first, ((items, totals), next_items)) in (first..).step_by(LANES).zip(parts) {
             let (left, right) =
                 (Strided { bytes: items, stride }, Strided { bytes: totals, stride: size });
-            self.step.run(Block {
-                len: items.len() / stride,
-                first,
-                left,
-                right,
-                ..Block::default()
-            });
-            self.step.write(0, items, stride);
+            let block = Block { len: items.len() / stride, first, left, right, ..Block::default() };
+            self.step.run_into(block, next_items, stride);
         }
+        mem::swap(items, &mut self.next_items);
     }
 }
 

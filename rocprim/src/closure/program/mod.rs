@@ -251,7 +251,7 @@ impl Function {
         self.effects().any(|effect| effect == Effect::Begin { repeats: true })
     }
 
-    fn reads(&self, place: Place) -> bool {
+    pub(crate) fn reads(&self, place: Place) -> bool {
         self.nodes.iter().any(|node| matches!(node.op, Op::Field(at, _) if at == place))
     }
 

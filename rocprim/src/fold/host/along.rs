@@ -1,32 +1,51 @@
 //! Folds along an axis other than the last, on the CPU. A thread reads a block of columns row by row,
 //! and keeps a total for each column.
 
+use std::hint::select_unpredictable;
+use std::mem;
 use std::ops::Range;
 
 use super::operators::{Fold, Winning};
 use crate::Element;
 use crate::fold::axis::Axis;
 use crate::fold::job::FoldOptions;
-use crate::runtime::host::{Elements, GRAIN, LONG_GRAIN, Parts, Rows, Split, vectorised};
+use crate::runtime::host::{
+    Elements, GRAIN, LONG_GRAIN, Parts, Rows, Split, update_from, vectorised, vectorised_by_kind,
+};
 use crate::runtime::memory::{Span, SpanMut};
 use crate::segments::host::Ranges;
-use crate::types::{Word, with_type};
+use crate::types::{Order, Word, with_type};
 
 /// The columns in a block. Their totals stay in the first level of cache.
 const BLOCK_LEN: usize = 1024;
 
-/// Updates the totals of some columns by `step(total, element, row)`. The columns begin at the element `top`.
-fn fold_rows<T: Copy, A: Copy>(
+/// Folds some columns, which begin at the element `top`, into totals that start empty. A total is read and written
+/// once for four rows.
+fn fold_rows<T: Element, F: Fold>(
+    fold: F,
     (input, inner): (&[T], usize),
     (top, rows): (usize, Range<usize>),
-    totals: &mut [A],
-    step: impl Fn(A, T, usize) -> A,
+    totals: &mut [F::Total],
 ) {
-    vectorised!(for row in rows {
-        for (total, &element) in totals.iter_mut().zip(&input[top + row * inner..]) {
-            *total = step(*total, element, row);
+    let (width, mut rest) = (totals.len(), rows.end - rows.len() % 4..rows.end);
+    let (firsts, grouped) = ((rows.start..rest.start).step_by(4), &mut *totals);
+    vectorised!(for first in firsts {
+        let row = |number: usize| &input[top + (first + number) * inner..][..width];
+        let (a, b, c, d) = (row(0), row(1), row(2), row(3));
+        for (column, total) in grouped[..width].iter_mut().enumerate() {
+            *total =
+                fold.join(*total, fold.total_of_few([a[column], b[column], c[column], d[column]]));
         }
     });
+    if totals.iter().any(|&total| fold.may_have_overflowed(total)) {
+        totals.fill(fold.empty());
+        rest = rows;
+    }
+    for row in rest {
+        update_from(totals, &input[top + row * inner..], |total, element| {
+            fold.join(total, fold.load(element))
+        });
+    }
 }
 
 /// Updates the totals of the columns that begin at an element, by a range of their rows.
@@ -75,10 +94,7 @@ pub(super) fn reduce<F: Fold>(
     output: SpanMut<'_>,
 ) {
     let fold_part = |top, rows, totals: &mut [F::Total]| {
-        with_type!(options.input, T => {
-            let step = move |total, element: T, _| fold.join(total, fold.load(element));
-            fold_rows((input.host(), axis.inner), (top, rows), totals, step);
-        });
+        with_type!(options.input, T => fold_rows::<T, F>(fold, (input.host(), axis.inner), (top, rows), totals));
     };
     let write = |_, totals: &[F::Total], output: Elements<'_>| {
         with_type!(options.output, W => for (result, &total) in output.typed::<W>().iter_mut().zip(totals) {
@@ -89,22 +105,64 @@ pub(super) fn reduce<F: Fold>(
     reduce_columns(axis, (fold.empty(), |a, b| fold.join(a, b)), &fold_part, output, write);
 }
 
+/// A column's best rank, and the complement of the row that has it. The greatest of these is the first winner.
+type Winner<W> = (W, usize);
+
+/// Updates the winners of some columns, which begin at the element `top`.
+///
+/// Within a tile of rows, the number of a row fits a `W`. So ranks and rows have the same lanes of a vector.
+fn find_winners<W: Word>(
+    order: Order<W>,
+    (input, inner): (&[W], usize),
+    (top, rows): (usize, Range<usize>),
+    winners: &mut [Winner<W>],
+) {
+    const TILE_STEPS: usize = u8::MAX as usize;
+    const LEAST_LANES: usize = 256;
+    // Short rows that follow one another are read several to a step.
+    let width = winners.len();
+    let rows_per_step =
+        if width == inner { (LEAST_LANES / width).clamp(1, rows.len().isqrt().max(1)) } else { 1 };
+    let (mut ranks, mut steps) =
+        (vec![W::zero(); rows_per_step * width], vec![W::zero(); rows_per_step * width]);
+    for first in rows.clone().step_by(TILE_STEPS * rows_per_step) {
+        let end = rows.end.min(first + TILE_STEPS * rows_per_step);
+        let tile = &input[top + first * inner..top + (end - 1) * inner + width];
+        let (ranks, steps) = (&mut ranks[..], &mut steps[..]);
+        let lanes = (&mut *ranks, &mut *steps);
+        vectorised_by_kind!(order => for (number, words) in tile.chunks(rows_per_step * inner).enumerate() {
+            for ((best, step), &word) in lanes.0.iter_mut().zip(&mut *lanes.1).zip(words) {
+                let rank = order.rank(word);
+                *step = select_unpredictable(rank > *best, W::from_word(number as u64), *step);
+                *best = rank.max(*best);
+            }
+        });
+        for (row_in_step, (ranks, steps)) in
+            ranks.chunks_mut(width).zip(steps.chunks(width)).enumerate()
+        {
+            for ((winner, rank), step) in winners.iter_mut().zip(ranks).zip(steps) {
+                let (rank, row) = (
+                    mem::take(rank),
+                    first + step.to_word() as usize * rows_per_step + row_in_step,
+                );
+                *winner = select_unpredictable((rank, !row) > *winner, (rank, !row), *winner);
+            }
+        }
+    }
+}
+
 pub(super) fn arg_reduce<W: Word>(
     axis: Axis,
     fold: Winning,
     input: &[W],
     outputs: (&mut [W], Elements<'_>),
 ) {
-    // A total is a rank and the complement of a row, so the greatest total is the first winner.
     let (order, Axis { len, inner, .. }) = (fold.ranking::<W>(), axis);
-    let fold_part = |top, rows, totals: &mut [(W, usize)]| {
-        fold_rows((input, inner), (top, rows), totals, move |best, word, row| {
-            let rank = order.rank(word);
-            if rank > best.0 { (rank, !row) } else { best }
-        });
+    let fold_part = |top, rows, winners: &mut [Winner<W>]| {
+        find_winners(order, (input, inner), (top, rows), winners);
     };
     let write = |first: usize,
-                 totals: &[(W, usize)],
+                 totals: &[Winner<W>],
                  (winners, indices): (&mut [W], Elements<'_>)| {
         for ((winner, &(_, complement)), column) in winners.iter_mut().zip(totals).zip(first..) {
             *winner = match len {
@@ -190,4 +248,18 @@ pub(super) fn scan<T: Element, F: Fold>(
             scan_rows(fold, &mut matrix.chunks_mut(inner), form, &mut totals);
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fold::host::operators::WideFloatSum;
+
+    #[test]
+    fn a_column_overflows_only_if_its_running_sum_does() {
+        let column = [-f64::MAX, 0.0, 0.0, 0.0, f64::MAX, f64::MAX, 0.0, 0.0, -f64::MAX];
+        let mut totals = [WideFloatSum.empty()];
+        fold_rows(WideFloatSum, (&column, 1), (0, 0..column.len()), &mut totals);
+        assert_eq!(totals[0].value(), 0.0);
+    }
 }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use rayon::slice::ParallelSliceMut;
-
 use super::operators::{Fold, with_fold};
 use crate::fold::job::ReduceByIndexJob;
 use crate::runtime::host::{
@@ -11,6 +9,7 @@ use crate::runtime::host::{
 };
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::{Numbers, Span, zeroed_vec};
+use crate::sort::host::{Resources, sort_words};
 use crate::types::{Type, with_type};
 use crate::{Element, Result};
 
@@ -31,9 +30,9 @@ fn fold_into<F: Fold>(
     for_each_block_of_targets(indices, positions, bins, &mut |moves| {
         with_type!(ty, T => {
             let (fold, input, totals) = (fold, input.host::<T>(), &mut *totals);
-            for &(position, slot) in moves {
+            moves.for_each(move |position, slot| {
                 totals[slot] = fold.join(totals[slot], fold.load(input[position]));
-            }
+            });
         });
     });
 }
@@ -107,11 +106,7 @@ fn reduce_sorted_rows<F: Fold>(job: ReduceByIndexJob<'_>, fold: F) -> Result<()>
     for_each_index(indices, |row, bin| {
         entries[row] = (bin.min(bin_count) as u64) << 32 | row as u64
     });
-    if entries.len() < GRAIN {
-        entries.sort_unstable();
-    } else {
-        entries.par_sort_unstable();
-    }
+    sort_words(&mut entries, Resources::AllThreads);
     let first_entry_of = |bin: usize| entries.partition_point(|entry| entry >> 32 < bin as u64);
     let grain = bin_count.div_ceil(options.len.div_ceil(GRAIN).max(1));
     let output = Elements::new(output, options.output.size * width);

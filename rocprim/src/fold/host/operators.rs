@@ -28,6 +28,18 @@ pub(super) trait Fold: Copy + Send + Sync {
     /// running total.
     const SCANS_IN_PARTS: bool = true;
 
+    /// The total of a few elements of a column. A sum of them may overflow where a running sum would not.
+    #[inline(always)]
+    fn total_of_few<T: Element>(self, [a, b, c, d]: [T; 4]) -> Self::Total {
+        let pair = |a, b| self.join(self.load::<T>(a), self.load::<T>(b));
+        self.join(pair(a, b), pair(c, d))
+    }
+
+    /// Whether a total may have overflowed only because its elements were grouped.
+    fn may_have_overflowed(self, _total: Self::Total) -> bool {
+        false
+    }
+
     /// The total of a slice, by a loop that can be vectorised.
     #[inline(always)]
     fn total_of<T: Element>(self, elements: &[T]) -> Self::Total {
@@ -148,6 +160,13 @@ impl Fold for WideFloatSum {
     fn store<T: Element>(self, total: CompensatedSum) -> T {
         rounded(total.value())
     }
+    #[inline(always)]
+    fn total_of_few<T: Element>(self, elements: [T; 4]) -> CompensatedSum {
+        CompensatedSum::of(NarrowFloatSum.total_of_few(elements))
+    }
+    fn may_have_overflowed(self, total: CompensatedSum) -> bool {
+        !total.value().is_finite()
+    }
     /// Only the sum of the blocks is compensated. Within a block, the error is that of a GPU's tree.
     #[inline(always)]
     fn total_of<T: Element>(self, elements: &[T]) -> CompensatedSum {
@@ -156,7 +175,7 @@ impl Fold for WideFloatSum {
         for block in elements.chunks(BLOCK_LEN) {
             total = total.plus(CompensatedSum::of(NarrowFloatSum.total_in_lanes(block)));
         }
-        if total.value().is_finite() {
+        if !self.may_have_overflowed(total) {
             return total;
         }
         // A lane can overflow where the sum in order does not, as with huge numbers of alternating signs.

@@ -15,6 +15,14 @@ pub(crate) fn packed(flags: &[u8; WORD_BITS]) -> u64 {
     word
 }
 
+/// A bit for each of up to 64 elements, which is set if the element passes a test.
+#[inline(always)]
+pub(crate) fn bits_where<T: Copy>(elements: &[T], test: impl Fn(T) -> bool) -> u64 {
+    let mut flags = [0; WORD_BITS];
+    flags.iter_mut().zip(elements).for_each(|(flag, &element)| *flag = test(element).into());
+    packed(&flags)
+}
+
 /// The positions of a word's set bits, in rising order.
 #[inline]
 pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {

@@ -12,6 +12,7 @@
 //! One caller has the crew at a time. Any other caller uses rayon.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{LazyLock, OnceLock};
@@ -25,6 +26,10 @@ use parking_lot::{Mutex, MutexGuard, RwLock};
 const SPIN_TIME: Duration = Duration::from_micros(200);
 /// A spinning thread offers its core to other threads after each round of this many checks.
 const SPINS_PER_YIELD: usize = 64;
+
+thread_local! {
+    static IS_IN_A_JOB: Cell<bool> = const { Cell::new(false) };
+}
 
 /// What each thread runs, given its seat.
 type Job<'a> = dyn Fn(usize) + Sync + 'a;
@@ -113,6 +118,7 @@ impl Shared {
     fn help(&'static self, seat: usize) -> ! {
         let is_asleep = &self.helpers[seat - 1].is_asleep;
         let mut seen = Posting(0);
+        IS_IN_A_JOB.set(true);
         loop {
             let newer = || {
                 let latest = Posting(self.latest.load(Ordering::SeqCst));
@@ -155,6 +161,11 @@ impl Crew {
         SHARED.hired.try_lock().map(|hired| Self { _hired: hired })
     }
 
+    /// Whether this thread is running a job of the crew.
+    pub(super) fn has_this_thread() -> bool {
+        IS_IN_A_JOB.get()
+    }
+
     /// The number of seats.
     pub(super) fn size(&self) -> usize {
         SHARED.helpers.len() + 1
@@ -170,10 +181,12 @@ impl Crew {
         let posting = Posting(shared.latest.load(Ordering::Relaxed)).next(seats);
         *shared.job.write() = Some((posting, lent));
         shared.latest.store(posting.0, Ordering::SeqCst);
+        IS_IN_A_JOB.set(true);
         let own = catch_unwind(AssertUnwindSafe(|| {
             shared.wake_under(0, posting);
             job(0);
         }));
+        IS_IN_A_JOB.set(false);
         *spin_for(|| shared.job.try_write()).unwrap_or_else(|| shared.job.write()) = None;
         let of_helper = shared.panic.lock().take();
         if let Some(panic) = own.err().or(of_helper) {

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::parts::{LONG_GRAIN, Parts, Split};
+use super::vectors::vectorised;
 use crate::runtime::memory::{Destination, Numbers, Results, SpanMut};
 use crate::types::{Number, with_type};
 
@@ -129,6 +130,13 @@ pub(crate) fn for_each_block_of_indices(
     positions: Range<usize>,
     visit: &mut dyn FnMut(usize, &[usize]),
 ) {
+    if indices.element.size == size_of::<usize>() {
+        let blocks = indices.span.host::<usize>()[positions.clone()].chunks(BLOCK_LEN);
+        return positions
+            .step_by(BLOCK_LEN)
+            .zip(blocks)
+            .for_each(|(first, block)| visit(first, block));
+    }
     let mut block = [0; BLOCK_LEN];
     for first in positions.clone().step_by(BLOCK_LEN) {
         let block = &mut block[..BLOCK_LEN.min(positions.end - first)];
@@ -146,8 +154,31 @@ pub(crate) fn for_each_index(indices: Numbers<'_>, mut visit: impl FnMut(usize, 
     });
 }
 
-/// An index's position, and the index's distance from the first target.
-type Move = (usize, usize);
+/// The indices of one block that are within some targets.
+#[derive(Clone, Copy)]
+pub(crate) enum Moves<'a> {
+    /// Every index of the block
+    All { first_position: usize, indices: &'a [usize], first_target: usize },
+    /// The position of each such index, and the index's distance from the first target
+    Listed(&'a [(usize, usize)]),
+}
+
+impl Moves<'_> {
+    /// Calls `visit` with each index's position, and the index's distance from the first target.
+    #[inline(always)]
+    pub(crate) fn for_each(self, mut visit: impl FnMut(usize, usize)) {
+        match self {
+            Self::All { first_position, indices, first_target } => {
+                for (&index, position) in indices.iter().zip(first_position..) {
+                    visit(position, index - first_target);
+                }
+            }
+            Self::Listed(moves) => {
+                moves.iter().for_each(|&(position, target)| visit(position, target))
+            }
+        }
+    }
+}
 
 /// Calls `visit` for consecutive blocks of the indices at `positions`, with only the indices that are within
 /// `targets`.
@@ -155,17 +186,25 @@ pub(crate) fn for_each_block_of_targets(
     indices: Numbers<'_>,
     positions: Range<usize>,
     targets: Range<usize>,
-    visit: &mut dyn FnMut(&[Move]),
+    visit: &mut dyn FnMut(Moves<'_>),
 ) {
     let mut moves = [(0, 0); BLOCK_LEN];
     for_each_block_of_indices(indices, positions, &mut |first, block| {
+        let (first_target, target_count) = (targets.start, targets.len());
+        let is_within = move |index: usize| index.wrapping_sub(first_target) < target_count;
+        match vectorised!(block.iter().filter(|&&index| is_within(index)).count()) {
+            0 => return,
+            count if count == block.len() => {
+                return visit(Moves::All { first_position: first, indices: block, first_target });
+            }
+            _ => {}
+        }
         // There is no branch for the CPU to mispredict.
         let mut count = 0;
         for (&index, position) in block.iter().zip(first..) {
-            let target = index.wrapping_sub(targets.start);
-            moves[count % BLOCK_LEN] = (position, target);
-            count += usize::from(target < targets.len());
+            moves[count % BLOCK_LEN] = (position, index.wrapping_sub(first_target));
+            count += usize::from(is_within(index));
         }
-        visit(&moves[..count]);
+        visit(Moves::Listed(&moves[..count]));
     });
 }

@@ -26,7 +26,7 @@ use super::memory::{Block, Destination, Span, SpanMut};
 use super::settings::read_switch;
 use crate::{Backend, Device, Error, Result};
 
-pub(crate) use bits::{WORD_BITS, packed, set_bits};
+pub(crate) use bits::{WORD_BITS, bits_where, packed, set_bits};
 pub(crate) use elements::{
     Elements, copy_bytes, for_each_block_of_indices, for_each_block_of_targets, for_each_index,
     repeat_bytes, with_size, with_word,

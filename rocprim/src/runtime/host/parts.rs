@@ -21,6 +21,9 @@ const LEAST_PARTS_PER_TASK: usize = 4;
 const PARTS_PER_THREAD: usize = 4;
 /// The tasks of [`map_with_state`] over which the cost of a state is spread, if there are enough tasks.
 const TASKS_PER_STATE: usize = 16;
+/// A thread of the crew can share work only through rayon, and sleeps meanwhile. This many parts of `LONG_GRAIN`
+/// take less time than that.
+const MOST_UNSHARED_PARTS: usize = 16;
 /// Random writes to this many bytes stay in one core's cache.
 const CACHED_BYTES: usize = 1 << 20;
 
@@ -148,6 +151,9 @@ impl Parts {
             let data = data.split(offset_of(self.count())).0;
             match self.is_shared().then(Crew::hire).flatten() {
                 Some(crew) => self.share_in_crew(crew, &offset_of, data, &work),
+                None if self.is_short() && Crew::has_this_thread() => {
+                    self.run_in_turn(0..self.count(), &offset_of, data, &work);
+                }
                 None => self.share_in_rayon(0..self.count(), &offset_of, data, &work),
             }
         }
@@ -169,6 +175,24 @@ impl Parts {
 
     fn indices_of(self, part: usize) -> Range<usize> {
         self.start_of(part)..self.start_of(part + 1)
+    }
+
+    fn is_short(self) -> bool {
+        self.count() <= MOST_UNSHARED_PARTS && self.len <= MOST_UNSHARED_PARTS * LONG_GRAIN
+    }
+
+    fn run_in_turn<S: Split>(
+        self,
+        parts: Range<usize>,
+        offset_of: &(dyn Fn(usize) -> usize + Sync),
+        mut data: S,
+        work: &(dyn Fn(Range<usize>, S) + Sync),
+    ) {
+        for part in parts {
+            let own;
+            (own, data) = data.split(offset_of(part + 1) - offset_of(part));
+            work(self.indices_of(part), own);
+        }
     }
 
     fn share_in_crew<S: Split>(
@@ -206,12 +230,8 @@ impl Parts {
                     continue;
                 }
                 untaken.fetch_sub(1, Ordering::Relaxed);
-                let mut data = task.data.lock().take();
-                for part in task.parts.clone() {
-                    let own =
-                        take_front(&mut data, &(part..part + 1)).expect("a task has its data");
-                    work(self.indices_of(part), own);
-                }
+                let data = task.data.lock().take().expect("a task has its data");
+                self.run_in_turn(task.parts.clone(), offset_of, data, work);
             }
         });
     }
@@ -284,4 +304,25 @@ pub(crate) fn map_with_state<T: Send, State, R: Send>(
         }
     });
     slots.into_iter().filter_map(|(_, result)| result).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use super::*;
+
+    #[test]
+    fn short_work_within_a_part_stays_on_its_thread() {
+        let are_on_one_thread = |_| {
+            let (is_in_crew, own) = (Crew::has_this_thread(), thread::current().id());
+            let mut threads =
+                Parts::new(3 * LONG_GRAIN, LONG_GRAIN).results(&|_| thread::current().id());
+            is_in_crew.then(|| threads.all(|thread| thread == own))
+        };
+        // Another test may have the crew.
+        let attempts = std::iter::repeat_with(|| Parts::new(4, 1).results(&are_on_one_thread));
+        assert!(attempts.flatten().flatten().take(8).all(|is_on_one_thread| is_on_one_thread));
+        assert!(!Crew::has_this_thread());
+    }
 }

@@ -1,8 +1,20 @@
 //! Loops that use the widest vector instructions that the CPU has.
 
-/// Runs `work`, in a copy that is compiled for AVX2 if the CPU has that. Only the code that is inlined into
-/// `work` gains. No result depends on the copy, since Rust never fuses or reorders float operations.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+fma+lzcnt+popcnt"))]
+/// Runs `work`, in a copy that is compiled for AVX-512 or AVX2 if the CPU has that. Only the code that is inlined
+/// into `work` gains. No result depends on the copy, since Rust never fuses or reorders float operations.
+///
+/// Asking for VBMI2 leaves out the first CPUs with AVX-512, which lower their clocks to run it.
+#[rustversion::attr(
+    since(1.89),
+    multiversion::multiversion(targets(
+        "x86_64+avx512f+avx512bw+avx512cd+avx512dq+avx512vl+avx512vbmi2+bmi1+bmi2+lzcnt+popcnt",
+        "x86_64+avx2+bmi1+bmi2+fma+lzcnt+popcnt",
+    ))
+)]
+#[rustversion::attr(
+    before(1.89),
+    multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+fma+lzcnt+popcnt"))
+)]
 pub(crate) fn with_best_instructions<R, F: FnOnce() -> R>(work: F) -> R {
     work()
 }

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
+use super::words::{Resources, sort_words};
 use crate::Result;
 use crate::histogram::host::count_in_parts;
-use crate::runtime::host::{GRAIN, LONG_GRAIN, Parts};
+use crate::runtime::host::{LONG_GRAIN, Parts, vectorised};
 use crate::runtime::memory::zeroed_vec;
 use crate::types::{Order, Word};
 
@@ -36,27 +35,22 @@ fn sort_by_counting<W: Word>(order: Order<W>, keys: &mut [W], may_share: bool) -
     Ok(())
 }
 
-fn sort_by_comparing<W: Word>(order: Order<W>, keys: &mut [W], may_share: bool) {
-    let encode = |keys: &mut [W]| keys.iter_mut().for_each(|key| *key = order.encode(*key));
-    let decode = |codes: &mut [W]| codes.iter_mut().for_each(|code| *code = order.decode(*code));
-    if may_share && keys.len() >= GRAIN {
-        let parts = Parts::new(keys.len(), LONG_GRAIN);
-        parts.for_each(&mut *keys, |_, part| encode(part));
-        keys.par_sort_unstable();
-        parts.for_each(keys, |_, part| decode(part));
-    } else {
-        encode(keys);
-        keys.sort_unstable();
-        decode(keys);
-    }
+fn sort_codes<W: Word>(order: Order<W>, keys: &mut [W], resources: Resources<'_, W>) {
+    let grain = if resources.may_share() { LONG_GRAIN } else { keys.len() };
+    let parts = Parts::new(keys.len(), grain);
+    parts.for_each(&mut *keys, |_, part| {
+        vectorised!(part.iter_mut().for_each(|key| *key = order.encode(*key)));
+    });
+    sort_words(keys, resources);
+    parts.for_each(keys, |_, part| {
+        vectorised!(part.iter_mut().for_each(|code| *code = order.decode(*code)));
+    });
 }
 
 /// Stability matters only for a float's two zeros, which tie but have different bits. So this
 /// function moves the zeros to the front in their original order, sorts the other keys with an
 /// unstable sort, and rotates the zeros into place.
-///
-/// Unless `may_share` is set, only the calling thread works.
-pub(crate) fn sort_bare<W: Word>(order: Order<W>, keys: &mut [W], may_share: bool) {
+pub(crate) fn sort_bare<W: Word>(order: Order<W>, keys: &mut [W], resources: Resources<'_, W>) {
     let mut zero_count = 0;
     for position in 0..keys.len() {
         if order.is_float_zero(keys[position]) {
@@ -66,10 +60,12 @@ pub(crate) fn sort_bare<W: Word>(order: Order<W>, keys: &mut [W], may_share: boo
     }
     let others = &mut keys[zero_count..];
     if !suits_counting(size_of::<W>(), others.len())
-        || sort_by_counting(order, others, may_share).is_err()
+        || sort_by_counting(order, others, resources.may_share()).is_err()
     {
-        sort_by_comparing(order, others, may_share);
+        sort_codes(order, others, resources);
     }
-    let before_zeros = others.partition_point(|&key| order.rank(key) < order.rank(W::zero()));
-    keys[..zero_count + before_zeros].rotate_left(zero_count);
+    if zero_count != 0 {
+        let before_zeros = others.partition_point(|&key| order.rank(key) < order.rank(W::zero()));
+        keys[..zero_count + before_zeros].rotate_left(zero_count);
+    }
 }

@@ -5,8 +5,11 @@
 
 use std::ops::Range;
 
+use super::radix::{MOST_ITEMS, Ordering, buffer_len_for, sort_by_comparing, sort_by_digits};
 use super::ranking;
+use super::words::{Resources, sort_words};
 use crate::runtime::host::{GRAIN, Parts};
+use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
 use crate::sort::job::SortOptions;
 use crate::types::Word;
@@ -25,15 +28,30 @@ pub(crate) fn as_number(&[rank, index]: &Entry) -> u128 {
 }
 
 /// With `fit_halves`, each rank and index fits 32 bits. The entries are then sorted as single words.
-fn sort_on_this_thread(entries: &mut [Entry], fit_halves: bool) {
+pub(crate) fn sort_on_this_thread(entries: &mut [Entry], fit_halves: bool) {
+    let len = entries.len();
     if !fit_halves {
-        return entries.sort_unstable_by_key(as_number);
+        // With no memory for a buffer, the entries are compared instead.
+        let buffer_len = if len <= MOST_ITEMS { buffer_len_for(len) } else { 0 };
+        let mut buffer = zeroed_vec(buffer_len).unwrap_or_default();
+        let ordering = Ordering {
+            key_of: |&[rank, _]: &Entry| rank,
+            is_key_whole: false,
+            sort_by_comparing: |entries: &mut [Entry]| entries.sort_unstable_by_key(as_number),
+        };
+        return sort_by_digits(entries, &mut buffer, ordering);
     }
-    let (len, words) = (entries.len(), entries.as_flattened_mut());
+    let words = entries.as_flattened_mut();
     for number in 0..len {
         words[number] = words[2 * number] << 32 | words[2 * number + 1];
     }
-    words[..len].sort_unstable();
+    let (packed, buffer) = words.split_at_mut(len);
+    if len <= MOST_ITEMS {
+        let key_of = |word: &u64| word >> 32;
+        sort_by_digits(packed, buffer, Ordering { key_of, is_key_whole: false, sort_by_comparing });
+    } else {
+        sort_words(packed, Resources::Buffer(buffer));
+    }
     for number in (0..len).rev() {
         let word = words[number];
         (words[2 * number], words[2 * number + 1]) = (word >> 32, word & u64::from(u32::MAX));
@@ -100,7 +118,9 @@ impl<F: Fn(usize) -> Entry + Sync> Unsorted<F> {
     }
 
     fn sort_by_sample(&self, output: &mut [Entry], fit_halves: bool) {
-        let bucket_count = self.parts().count().next_power_of_two().min(MOST_BUCKETS);
+        let to_fit_radix_sort = if fit_halves { 0 } else { 2 * self.range.len() / MOST_ITEMS };
+        let bucket_count = self.parts().count().max(to_fit_radix_sort);
+        let bucket_count = bucket_count.next_power_of_two().min(MOST_BUCKETS);
         let mut rng = fastrand::Rng::with_seed(0);
         let draw = |_| as_number(&(self.entry_at)(rng.usize(self.range.clone())));
         let mut sample: Vec<u128> = (0..bucket_count * SAMPLES_PER_BUCKET).map(draw).collect();
@@ -127,7 +147,10 @@ pub(crate) fn sort_entries<W: Word>(options: &SortOptions, keys: &[W], entries: 
     let fit_halves = size_of::<W>() <= 4 && u32::try_from(keys.len()).is_ok();
     let fair_share = keys.len() / rayon::current_num_threads();
     ranges.for_each(entries, |range, part| {
-        if size_of::<W>() == 1 && part.len() >= MOST_BUCKETS {
+        if keys[range.clone()].is_sorted_by_key(|&key| rank(key)) {
+            let shifted = |own: Range<usize>| range.start + own.start..range.start + own.end;
+            Parts::new(part.len(), GRAIN).for_each(part, |own, part| fill(shifted(own), part));
+        } else if size_of::<W>() == 1 && part.len() >= MOST_BUCKETS {
             let bucket_of = |&[rank, _]: &Entry| rank as usize;
             Unsorted { range, entry_at }.distribute(MOST_BUCKETS, bucket_of, part);
         } else if part.len() > fair_share.max(GRAIN) {
@@ -137,4 +160,25 @@ pub(crate) fn sort_entries<W: Word>(options: &SortOptions, keys: &[W], entries: 
             sort_on_this_thread(part, fit_halves);
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sort::host::words::tests::{LENS, kinds_of_words};
+
+    #[test]
+    fn entries_in_any_order_are_sorted_by_rank_and_then_by_index() {
+        for ranks in LENS.into_iter().flat_map(kinds_of_words) {
+            for (mask, fit_halves) in [(u64::MAX, false), (u32::MAX.into(), true)] {
+                let indices = (0..ranks.len() as u64).rev();
+                let mut entries: Vec<Entry> =
+                    ranks.iter().zip(indices).map(|(rank, index)| [rank & mask, index]).collect();
+                let mut expected = entries.clone();
+                expected.sort();
+                sort_on_this_thread(&mut entries, fit_halves);
+                assert!(entries == expected, "{} entries, with a mask of {mask:x}", ranks.len());
+            }
+        }
+    }
 }

@@ -4,6 +4,8 @@ mod bare;
 mod entries;
 mod is_sorted;
 mod merge;
+mod radix;
+mod words;
 
 use std::ops::Range;
 
@@ -16,8 +18,9 @@ use crate::types::{Number, Order, Word};
 use crate::{Result, Segments};
 
 pub(crate) use bare::{sort_bare, suits_counting};
-pub(crate) use entries::{Entry, as_number, sort_entries};
+pub(crate) use entries::{Entry, as_number, sort_entries, sort_on_this_thread};
 pub(crate) use is_sorted::first_unsorted;
+pub(crate) use words::{Resources, sort_words};
 
 /// Copies a column's input, if it has one, to its output. Returns the output and the spare buffer.
 fn output_and_spare(column: Option<Column<'_>>) -> (Elements<'_>, Elements<'_>) {
@@ -93,7 +96,7 @@ fn sort<W: Word>(job: SortJob<'_>) -> Result<()> {
     } else if values.is_none() && !options.nans_last && options.bits == (0..options.key.bits()) {
         let order = Order::new(options.key, options.descending).in_words();
         ranges.for_each(output_and_spare(Some(keys)).0.typed::<W>(), |_, part| {
-            sort_bare(order, part, true)
+            sort_bare(order, part, Resources::AllThreads)
         });
     } else {
         // Allocate first, so that running out of memory leaves the outputs unchanged.
