@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::SliceSorter;
 use crate::runtime::host::with_word;
 use crate::runtime::memory::{Destination, bytes_of, bytes_of_mut, staging};
-use crate::sort::host::{Resources, sort_bare, suits_counting};
+use crate::sort::host::{Resources, buffer_len_for, sort_bare, suits_counting};
 use crate::types::Order;
 use crate::{DeviceSliceMut, DeviceVec, Element, Error, Pod, Result, Stream};
 
@@ -92,7 +92,7 @@ impl<T: Pod + Sync, K: Element> Worker<T, K> {
                 if keyed.are_bare()
                     && (pieces.len() == 1 || suits_counting(size_of::<K>(), output.len()))
                 {
-                    scratch.resize(scratch.capacity(), T::zeroed());
+                    scratch.resize(buffer_len_for(scratch.capacity()), T::zeroed());
                     keyed.sort_bare::<T, K>(output, Some(scratch));
                     scratch.clear();
                 } else {

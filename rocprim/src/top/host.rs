@@ -44,7 +44,7 @@ fn select<W: Word>(
     let mut filled = room.len().min(range.len());
     room.iter_mut().zip(range.clone()).for_each(|(place, index)| *place = candidate(index));
     let mut next = range.start + filled;
-    // No winner is worse than each of the last `count` keys. Where the keys keep improving, this bound
+    // No winner is worse than the worst of the last `count` keys. Where the keys keep improving, this bound
     // rules out the keys that would otherwise each replace an earlier candidate.
     let last_keys = &keys[range.end - count..range.end];
     let past_last = || {

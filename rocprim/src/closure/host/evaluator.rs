@@ -16,7 +16,8 @@ use crate::runtime::faults::Flags;
 use crate::runtime::host::with_word;
 use crate::types::{Number, Order, Type};
 
-/// The most lanes in a block. Eight columns of `f32` then fill half of a 32 KiB cache.
+/// The most lanes in a block. Eight columns of `f32` then fit a 32 KiB cache. With half as many lanes, dispatch makes
+/// a short map a third slower.
 pub(super) const LANES: usize = 1024;
 
 /// A program with the arguments that its functions read, and the indices that it runs on.

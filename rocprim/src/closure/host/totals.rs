@@ -21,8 +21,6 @@ struct StageRunner<'a> {
     folder: Folder<'a>,
     /// An accumulator for each item: first the item's own, and then the total of its segment.
     accumulators: Vec<u8>,
-    /// The room for the next stage's items
-    next_items: Vec<u8>,
 }
 
 impl<'a> StageRunner<'a> {
@@ -36,7 +34,6 @@ impl<'a> StageRunner<'a> {
             step: Evaluator::new(values, &stage.step),
             folder: Folder::new(values, accumulator_bytes, &stage.operator, functions),
             accumulators: Vec::new(),
-            next_items: Vec::new(),
         }
     }
 
@@ -72,19 +69,20 @@ impl<'a> StageRunner<'a> {
         }
     }
 
-    /// Replaces each item by the next stage's item, with `accumulators` as the totals.
-    fn step(&mut self, first: usize, items: &mut Vec<u8>) {
+    /// Replaces each item by the next stage's item, with `accumulators` as the totals. `items` and `next_items`
+    /// are a double buffer.
+    fn step(&mut self, first: usize, items: &mut Vec<u8>, next_items: &mut Vec<u8>) {
         let (stride, size) = (self.item_bytes, self.accumulator_bytes);
-        self.next_items.resize(items.len(), 0);
+        next_items.resize(items.len(), 0);
         let operands = items.chunks(LANES * stride).zip(self.accumulators.chunks(LANES * size));
-        let parts = operands.zip(self.next_items.chunks_mut(LANES * stride));
+        let parts = operands.zip(next_items.chunks_mut(LANES * stride));
         for (first, ((items, totals), next_items)) in (first..).step_by(LANES).zip(parts) {
             let (left, right) =
                 (Strided { bytes: items, stride }, Strided { bytes: totals, stride: size });
             let block = Block { len: items.len() / stride, first, left, right, ..Block::default() };
             self.step.run_into(block, next_items, stride);
         }
-        mem::swap(items, &mut self.next_items);
+        mem::swap(items, next_items);
     }
 }
 
@@ -102,7 +100,7 @@ pub(super) fn run(arguments: &Arguments<'_>, is_reduction: bool, outputs: Output
     let start = || {
         let stages =
             arguments.program.stages.iter().map(|stage| StageRunner::new(arguments, stage));
-        (Functions::new(arguments), stages.collect::<Vec<_>>(), Vec::new())
+        (Functions::new(arguments), stages.collect::<Vec<_>>(), [Vec::new(), Vec::new()])
     };
     let tasks: Vec<Range<usize>> = (0..chunked.chunk_count)
         .map(|chunk| chunked.ending_in(chunk))
@@ -112,32 +110,36 @@ pub(super) fn run(arguments: &Arguments<'_>, is_reduction: bool, outputs: Output
         if is_reduction { segments.len() } else { indices_of(segments.clone()).len() }
     };
     let parts = outputs.split(tasks.iter().map(output_count)).into_iter().zip(tasks);
-    map_with_state(parts, start, |(functions, stages, items), _, (mut outputs, segments)| {
-        let indices = indices_of(segments.clone());
-        let first = indices.start;
-        let within_items = |segment| indices_of(segment..segment + 1);
-        let ranges: Vec<Range<usize>> = segments
-            .clone()
-            .map(within_items)
-            .map(|range| range.start - first..range.end - first)
-            .collect();
-        items.resize(indices.len() * size, 0);
-        functions.load(indices.clone(), items);
+    map_with_state(
+        parts,
+        start,
+        |(functions, stages, [items, next_items]), _, (mut outputs, segments)| {
+            let indices = indices_of(segments.clone());
+            let first = indices.start;
+            let within_items = |segment| indices_of(segment..segment + 1);
+            let ranges: Vec<Range<usize>> = segments
+                .clone()
+                .map(within_items)
+                .map(|range| range.start - first..range.end - first)
+                .collect();
+            items.resize(indices.len() * size, 0);
+            functions.load(indices.clone(), items);
 
-        let (last, earlier) = stages.split_last_mut().expect("there is a stage");
-        for stage in earlier.iter_mut().chain((!is_reduction).then_some(&mut *last)) {
-            let totals = stage.totals(first, items, &ranges);
-            stage.spread(&totals, &ranges);
-            stage.step(first, items);
-        }
-        if is_reduction {
-            last.accumulators = last.totals(first, items, &ranges);
-            items.resize(segments.len() * size, 0);
-            last.step(0, items);
-            return store_results(functions, (chunked.ranges, segments), items, &mut outputs);
-        }
-        for (block, items) in blocks(indices).zip(items.chunks(LANES * size)) {
-            functions.store(block.start, items, &[], &mut outputs);
-        }
-    });
+            let (last, earlier) = stages.split_last_mut().expect("there is a stage");
+            for stage in earlier.iter_mut().chain((!is_reduction).then_some(&mut *last)) {
+                let totals = stage.totals(first, items, &ranges);
+                stage.spread(&totals, &ranges);
+                stage.step(first, items, next_items);
+            }
+            if is_reduction {
+                last.accumulators = last.totals(first, items, &ranges);
+                items.resize(segments.len() * size, 0);
+                last.step(0, items, next_items);
+                return store_results(functions, (chunked.ranges, segments), items, &mut outputs);
+            }
+            for (block, items) in blocks(indices).zip(items.chunks(LANES * size)) {
+                functions.store(block.start, items, &[], &mut outputs);
+            }
+        },
+    );
 }

@@ -27,7 +27,7 @@ fn fold_rows<T: Element, F: Fold>(
     (top, rows): (usize, Range<usize>),
     totals: &mut [F::Total],
 ) {
-    let (width, mut rest) = (totals.len(), rows.end - rows.len() % 4..rows.end);
+    let (width, rest) = (totals.len(), rows.end - rows.len() % 4..rows.end);
     let (firsts, grouped) = ((rows.start..rest.start).step_by(4), &mut *totals);
     vectorised!(for first in firsts {
         let row = |number: usize| &input[top + (first + number) * inner..][..width];
@@ -37,14 +37,12 @@ fn fold_rows<T: Element, F: Fold>(
                 fold.join(*total, fold.total_of_few([a[column], b[column], c[column], d[column]]));
         }
     });
-    if totals.iter().any(|&total| fold.may_have_overflowed(total)) {
-        totals.fill(fold.empty());
-        rest = rows;
-    }
-    for row in rest {
-        update_from(totals, &input[top + row * inner..], |total, element| {
-            fold.join(total, fold.load(element))
-        });
+    let step = move |total, element: T| fold.join(total, fold.load(element));
+    rest.for_each(|row| update_from(totals, &input[top + row * inner..], step));
+    for (total, column) in totals.iter_mut().zip(top..) {
+        if fold.may_have_overflowed(*total) {
+            *total = rows.clone().map(|row| input[column + row * inner]).fold(fold.empty(), step);
+        }
     }
 }
 
@@ -108,9 +106,15 @@ pub(super) fn reduce<F: Fold>(
 /// A column's best rank, and the complement of the row that has it. The greatest of these is the first winner.
 type Winner<W> = (W, usize);
 
+#[inline(always)]
+fn better<W: Word>(a: Winner<W>, b: Winner<W>) -> Winner<W> {
+    select_unpredictable(b > a, b, a)
+}
+
 /// Updates the winners of some columns, which begin at the element `top`.
 ///
-/// Within a tile of rows, the number of a row fits a `W`. So ranks and rows have the same lanes of a vector.
+/// A *step* reads one row, or several short rows. Within a tile of rows, the number of a step fits a `W`. So ranks
+/// and steps have the same lanes of a vector.
 fn find_winners<W: Word>(
     order: Order<W>,
     (input, inner): (&[W], usize),
@@ -119,8 +123,15 @@ fn find_winners<W: Word>(
 ) {
     const TILE_STEPS: usize = u8::MAX as usize;
     const LEAST_LANES: usize = 256;
-    // Short rows that follow one another are read several to a step.
     let width = winners.len();
+    if rows.len() * width < LEAST_LANES {
+        for row in rows {
+            for (winner, &word) in winners.iter_mut().zip(&input[top + row * inner..]) {
+                *winner = better(*winner, (order.rank(word), !row));
+            }
+        }
+        return;
+    }
     let rows_per_step =
         if width == inner { (LEAST_LANES / width).clamp(1, rows.len().isqrt().max(1)) } else { 1 };
     let (mut ranks, mut steps) =
@@ -145,7 +156,8 @@ fn find_winners<W: Word>(
                     mem::take(rank),
                     first + step.to_word() as usize * rows_per_step + row_in_step,
                 );
-                *winner = select_unpredictable((rank, !row) > *winner, (rank, !row), *winner);
+                // A lane that the tile did not set has the rank 0, and so loses to the first row.
+                *winner = better(*winner, (rank, !row));
             }
         }
     }
@@ -174,7 +186,7 @@ pub(super) fn arg_reduce<W: Word>(
     };
     // The first row wins if no rank is above 0. With no rows, the index has every bit set.
     let start = (W::zero(), if len == 0 { 0 } else { !0 });
-    reduce_columns(axis, (start, Ord::max), &fold_part, outputs, write);
+    reduce_columns(axis, (start, better), &fold_part, outputs, write);
 }
 
 /// Scans the columns of some rows in place, from these totals.
@@ -261,5 +273,16 @@ mod tests {
         let mut totals = [WideFloatSum.empty()];
         fold_rows(WideFloatSum, (&column, 1), (0, 0..column.len()), &mut totals);
         assert_eq!(totals[0].value(), 0.0);
+    }
+
+    #[test]
+    fn a_columns_sum_does_not_depend_on_its_neighbour() {
+        let sum_beside = |neighbour: f64| {
+            let matrix = [1e16, 1.0, -1e16, 1.0].map(|own| [own, neighbour]);
+            let mut totals = [WideFloatSum.empty(); 2];
+            fold_rows(WideFloatSum, (matrix.as_flattened(), 2), (0, 0..4), &mut totals);
+            totals[0].value()
+        };
+        assert_eq!(sum_beside(0.0), sum_beside(f64::NAN));
     }
 }

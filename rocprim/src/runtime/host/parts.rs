@@ -148,10 +148,11 @@ impl Parts {
         work: impl Fn(Range<usize>, S) + Sync,
     ) {
         if self.len != 0 {
-            let data = data.split(offset_of(self.count())).0;
+            let data_len = offset_of(self.count());
+            let data = data.split(data_len).0;
             match self.is_shared().then(Crew::hire).flatten() {
                 Some(crew) => self.share_in_crew(crew, &offset_of, data, &work),
-                None if self.is_short() && Crew::has_this_thread() => {
+                None if self.is_short(data_len) && Crew::has_this_thread() => {
                     self.run_in_turn(0..self.count(), &offset_of, data, &work);
                 }
                 None => self.share_in_rayon(0..self.count(), &offset_of, data, &work),
@@ -177,8 +178,9 @@ impl Parts {
         self.start_of(part)..self.start_of(part + 1)
     }
 
-    fn is_short(self) -> bool {
-        self.count() <= MOST_UNSHARED_PARTS && self.len <= MOST_UNSHARED_PARTS * LONG_GRAIN
+    fn is_short(self, data_len: usize) -> bool {
+        self.count() <= MOST_UNSHARED_PARTS
+            && self.len.max(data_len) <= MOST_UNSHARED_PARTS * LONG_GRAIN
     }
 
     fn run_in_turn<S: Split>(

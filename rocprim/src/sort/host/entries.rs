@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use super::radix::{MOST_ITEMS, Ordering, buffer_len_for, sort_by_comparing, sort_by_digits};
+use super::radix::{
+    ItemOrder, MOST_ITEMS, buffer_len_for, sort_by_digits, sort_words_by_comparing,
+};
 use super::ranking;
 use super::words::{Resources, sort_words};
 use crate::runtime::host::{GRAIN, Parts};
@@ -34,12 +36,12 @@ pub(crate) fn sort_on_this_thread(entries: &mut [Entry], fit_halves: bool) {
         // With no memory for a buffer, the entries are compared instead.
         let buffer_len = if len <= MOST_ITEMS { buffer_len_for(len) } else { 0 };
         let mut buffer = zeroed_vec(buffer_len).unwrap_or_default();
-        let ordering = Ordering {
+        let order = ItemOrder {
             key_of: |&[rank, _]: &Entry| rank,
             is_key_whole: false,
             sort_by_comparing: |entries: &mut [Entry]| entries.sort_unstable_by_key(as_number),
         };
-        return sort_by_digits(entries, &mut buffer, ordering);
+        return sort_by_digits(entries, &mut buffer, order);
     }
     let words = entries.as_flattened_mut();
     for number in 0..len {
@@ -48,7 +50,11 @@ pub(crate) fn sort_on_this_thread(entries: &mut [Entry], fit_halves: bool) {
     let (packed, buffer) = words.split_at_mut(len);
     if len <= MOST_ITEMS {
         let key_of = |word: &u64| word >> 32;
-        sort_by_digits(packed, buffer, Ordering { key_of, is_key_whole: false, sort_by_comparing });
+        sort_by_digits(
+            packed,
+            buffer,
+            ItemOrder { key_of, is_key_whole: false, sort_by_comparing: sort_words_by_comparing },
+        );
     } else {
         sort_words(packed, Resources::Buffer(buffer));
     }

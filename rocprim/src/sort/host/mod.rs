@@ -20,6 +20,7 @@ use crate::{Result, Segments};
 pub(crate) use bare::{sort_bare, suits_counting};
 pub(crate) use entries::{Entry, as_number, sort_entries, sort_on_this_thread};
 pub(crate) use is_sorted::first_unsorted;
+pub(crate) use radix::buffer_len_for;
 pub(crate) use words::{Resources, sort_words};
 
 /// Copies a column's input, if it has one, to its output. Returns the output and the spare buffer.

@@ -20,7 +20,7 @@ const MOST_INSERTED_WORDS: usize = 20;
 
 /// How the items of a radix sort are ordered.
 #[derive(Clone, Copy)]
-pub(super) struct Ordering<K, F> {
+pub(super) struct ItemOrder<K, F> {
     pub key_of: K,
     /// Whether items with equal keys are equal.
     pub is_key_whole: bool,
@@ -28,7 +28,7 @@ pub(super) struct Ordering<K, F> {
     pub sort_by_comparing: F,
 }
 
-pub(super) fn sort_by_comparing<W: Word>(words: &mut [W]) {
+pub(super) fn sort_words_by_comparing<W: Word>(words: &mut [W]) {
     if words.len() > MOST_INSERTED_WORDS {
         return words.sort_unstable();
     }
@@ -47,7 +47,7 @@ pub(super) fn is_monotone<T>(items: &[T], key_of: impl Fn(&T) -> u64 + Copy) -> 
 }
 
 /// The length of the double buffer that [`sort_by_digits`] can use for `len` items.
-pub(super) fn buffer_len_for(len: usize) -> usize {
+pub(crate) fn buffer_len_for(len: usize) -> usize {
     if len < LEAST_ITEMS { 0 } else { len.min(MOST_ITEMS) }
 }
 
@@ -81,9 +81,9 @@ fn has_many_repeats<T>(items: &[T], key_of: impl Fn(&T) -> u64, is_key_whole: bo
 pub(super) fn sort_by_digits<T: Copy>(
     items: &mut [T],
     buffer: &mut [T],
-    ordering: Ordering<impl Fn(&T) -> u64 + Copy, impl Fn(&mut [T]) + Copy>,
+    order: ItemOrder<impl Fn(&T) -> u64 + Copy, impl Fn(&mut [T]) + Copy>,
 ) {
-    let (len, Ordering { key_of, is_key_whole, sort_by_comparing }) = (items.len(), ordering);
+    let (len, ItemOrder { key_of, is_key_whole, sort_by_comparing }) = (items.len(), order);
     if !(LEAST_ITEMS..=buffer.len().min(MOST_ITEMS)).contains(&len)
         || is_monotone(items, key_of)
         || has_many_repeats(items, key_of, is_key_whole)
@@ -114,6 +114,6 @@ pub(super) fn sort_by_digits<T: Copy>(
 
     if skipped_bits != 0 || !is_key_whole {
         let runs = items.chunk_by_mut(|a, b| bits_of(a, skipped_bits) == bits_of(b, skipped_bits));
-        runs.filter(|ties| ties.len() > 1).for_each(|ties| sort_by_digits(ties, buffer, ordering));
+        runs.filter(|ties| ties.len() > 1).for_each(|ties| sort_by_digits(ties, buffer, order));
     }
 }

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::radix::{
-    MOST_ITEMS, Ordering, buffer_len_for, is_monotone, sort_by_comparing, sort_by_digits,
+    ItemOrder, MOST_ITEMS, buffer_len_for, is_monotone, sort_by_digits, sort_words_by_comparing,
 };
 use crate::runtime::memory::zeroed_vec;
 use crate::types::Word;
@@ -63,7 +63,7 @@ fn sort_parts<W: Word>(words: &mut [W], buffer: &mut [W], splits: Splits) {
         _ => sort_by_digits(
             words,
             buffer,
-            Ordering { key_of, is_key_whole: true, sort_by_comparing },
+            ItemOrder { key_of, is_key_whole: true, sort_by_comparing: sort_words_by_comparing },
         ),
     }
 }
