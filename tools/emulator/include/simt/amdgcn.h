@@ -44,7 +44,11 @@ inline int dpp_source(int i, int ctrl) {
 
 inline int __builtin_amdgcn_mov_dpp(int v, int ctrl, int row_mask, int bank_mask, bool bound_ctrl) {
     const int i = simt::lane;
-    const int r = simt::pull(v, simt::dpp_source(i, ctrl), bound_ctrl ? 0 : simt::undefined);
+    // Under this control word, every lane reads itself. Such lanes must not wait, or the rest of their wave
+    // could run ahead of them into a scan of the whole wave.
+    constexpr int identity = 0xE4;
+    const int r =
+        ctrl == identity ? v : simt::pull(v, simt::dpp_source(i, ctrl), bound_ctrl ? 0 : simt::undefined);
     return (row_mask >> (i / 16) & 1) && (bank_mask >> (i / 4 % 4) & 1) ? r : simt::undefined;
 }
 inline int __builtin_amdgcn_ds_swizzle(int v, int pattern) {
