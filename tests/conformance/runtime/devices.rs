@@ -40,6 +40,11 @@ pub fn register(suite: &mut Suite) {
         1,
     );
     suite.add_apart(
+        a_discrete_gpu_that_stops_the_loader_is_named,
+        &[("SIMT_GPU", "gfx1100,built"), ("SIMT_LOADER_STOPS", "1")],
+        1,
+    );
+    suite.add_apart(
         renumbered_gpus_are_not_named_by_index,
         &[("SIMT_GPU", "gfx1100,built"), ("HIP_VISIBLE_DEVICES", "2,3")],
         1,
@@ -143,6 +148,14 @@ fn a_gpu_that_stops_the_loader_is_named() -> Result<()> {
     let add = format!("GPU_TARGETS=gfx1036,{}", emulated_target()?);
     let cause = "none for the gfx1036";
     assert_refused!(Device::best(), UnsupportedGpu, cause, &add, "HIP_VISIBLE_DEVICES=1");
+    Ok(())
+}
+
+/// A gfx1036 is integrated, and so is passed over whether or not it has code.
+fn a_discrete_gpu_that_stops_the_loader_is_named() -> Result<()> {
+    emulator::needs_discrete_gpus()?;
+    emulated_target()?;
+    assert_refused!(Device::best(), UnsupportedGpu, "none for the gfx1100");
     Ok(())
 }
 
