@@ -19,11 +19,16 @@ struct StripedItems {
     // Calls `function(k)` for each item that exists, and for the other items of the same batches.
     template <class Function>
     __device__ void for_each_in_batches(Function function) const {
+        // The compilers of ROCm 5 do not unroll a loop that counts items in steps of a batch.
+        constexpr unsigned batches = divide_up(Rounds, striped_batch);
 #pragma unroll
-        for (unsigned first = 0; first < Rounds; first += striped_batch) {
+        for (unsigned batch = 0; batch < batches; ++batch) {
+            const unsigned first = batch * striped_batch;
             if (first * Threads >= len) break;
 #pragma unroll
-            for (unsigned k = first; k < lesser(first + striped_batch, Rounds); ++k) function(k);
+            for (unsigned k = 0; k < striped_batch; ++k) {
+                if (first + k < Rounds) function(first + k);
+            }
         }
     }
 
