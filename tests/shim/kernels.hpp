@@ -157,7 +157,8 @@ KERNEL(sampling::FindMaxima<BF16>);
 KERNEL(sampling::TallySlices<F16>);
 KERNEL(sampling::PickTokens<float>);
 KERNEL(sampling::PickTokens<BF16>);
-KERNEL(sampling::PickInShortRows<float>);
+KERNEL(sampling::PickByWarps<float>);
+KERNEL(ForEach<sampling::PickByLane<F16>>);
 KERNEL(ForEach<sampling::WriteProbability<F16>>);
 
 // As the crate would make it for elements of 8 bytes. `ci/checks/closures` compiles the real ones.

@@ -44,6 +44,14 @@ struct Least {
     }
 };
 
+// A NaN in the right operand is ignored.
+struct Greatest {
+    template <class T>
+    SHIM_FN T operator()(T a, T b) const {
+        return greater(a, b);
+    }
+};
+
 // Reduces one value from each thread. Every thread of the block must call this function, and each gets the
 // result. `op` must be commutative.
 //

@@ -9,7 +9,7 @@
 
 namespace rocprim_shim::sampling {
 
-// The values `low..=high` of `Token::key`.
+// The values `low..=high` of `Token::key`, or of a distance.
 struct KeyRange {
     uint64_t low;
     uint64_t high;
@@ -22,17 +22,24 @@ struct KeyRange {
 
     __device__ bool holds(uint64_t key) const { return key >= low && key <= high; }
 
-    // A histogram splits the range into equal parts, called digits. Each digit spans 2^digit_shift() keys.
+    // A histogram of `Bins` bins splits the range into equal parts, called digits. Each digit spans
+    // 2^digit_shift() keys.
+    template <unsigned Bins>
     __device__ unsigned digit_shift() const {
-        constexpr unsigned digit_bits = constant_bit_length(bin_count - 1);
+        constexpr unsigned digit_bits = constant_bit_length(Bins - 1);
         return greater(bit_length(high - low), digit_bits) - digit_bits;
     }
-    __device__ uint32_t digit_of(uint64_t key) const { return uint32_t((key - low) >> digit_shift()); }
+
+    template <unsigned Bins>
+    __device__ uint32_t digit_of(uint64_t key) const {
+        return uint32_t((key - low) >> digit_shift<Bins>());
+    }
 
     // The range of the keys that have this digit and are within `bounds`. There must be such a key.
+    template <unsigned Bins>
     __device__ KeyRange part(uint32_t digit, KeyRange bounds) const {
-        const uint64_t first = low + (uint64_t(digit) << digit_shift());
-        const uint64_t span = lesser(low_bits(digit_shift()), bounds.high - first);
+        const uint64_t first = low + (uint64_t(digit) << digit_shift<Bins>());
+        const uint64_t span = lesser(low_bits(digit_shift<Bins>()), bounds.high - first);
         return {greater(first, bounds.low), first + span};
     }
 };

@@ -193,7 +193,7 @@ struct RowSearch {
             if (!range.keys.holds(key)) return;
             bounds = KeyRange::hull(bounds, {key, key});
             if (step == Step::List) return shared.append(token);
-            pending.add(range.keys.digit_of(key), weight_of(token));
+            pending.add(range.keys.digit_of<bin_count>(key), weight_of(token));
         };
         if (step == Step::NarrowInList)
             visit_list(range, visit);
@@ -216,7 +216,7 @@ struct RowSearch {
         // The barriers of this reduction also complete the histogram.
         const KeyRange bounds = hull_of_block(own_bounds);
         found = shared.find_target(shared.scan(found.before), target);
-        keys = keys.part(found.index, bounds);
+        keys = keys.part<bin_count>(found.index, bounds);
     }
 
     // Step 5. The tokens of the range must be in the list, and must fit `shared.finalists`.

@@ -27,13 +27,15 @@ __device__ inline uint32_t bin_at(uint32_t distance) { return lesser(distance >>
 
 __device__ inline float minus_infinity() { return bit_cast<float>(0xFF800000u); }
 
-// A maximum that ignores a NaN in its right operand.
-struct Greatest {
-    __device__ float operator()(float a, float b) const { return greater(a, b); }
-};
+// An atomic add to a 64-bit sum in shared memory, which is kept as two 32-bit words. NVIDIA has no 64-bit
+// atomic add there.
+__device__ inline void add_to_halves(uint32_t& low, uint32_t& high, uint64_t amount) {
+    const uint64_t sum = amount + atomicAdd(&low, uint32_t(amount));
+    const auto carry = uint32_t(sum >> 32);
+    if (carry != 0) atomicAdd(&high, carry);
+}
 
-// A `Tally` for each bin, in shared memory. NVIDIA has no 64-bit atomic add there, so a weight is kept as two
-// 32-bit words.
+// A `Tally` for each bin, in shared memory.
 struct Histogram {
     uint32_t counts[bin_count];
     uint32_t low_weights[bin_count];
@@ -55,9 +57,7 @@ struct Histogram {
 
     __device__ void add(unsigned bin, uint32_t count, uint64_t weight) {
         atomicAdd(&counts[bin], count);
-        const uint64_t sum = weight + atomicAdd(&low_weights[bin], uint32_t(weight));
-        const auto high = uint32_t(sum >> 32);
-        if (high != 0) atomicAdd(&high_weights[bin], high);
+        add_to_halves(low_weights[bin], high_weights[bin], weight);
     }
 };
 

@@ -5,12 +5,16 @@
 
 namespace rocprim_shim::tuning {
 
-// One warp takes a row of up to this length, and compares each token with every other token.
-constexpr unsigned sample_all_pairs_row = 128;
-// A block is quicker than a warp on a longer row, but a unit holds one block and dozens of warps. So with
-// this many rows for each unit, a warp takes a row of up to this length.
-constexpr size_t sample_rows_per_unit_for_warps = 4;
-constexpr unsigned sample_longest_for_warp = 1024;
+// From twice this length, a warp is quicker than a lane however many the rows are.
+constexpr size_t sample_longest_for_lane = 16;
+// A block is quicker than a warp on a long row, but a unit holds one block and dozens of warps. So a warp
+// takes a row of up to `sample_warp_logits_per_row` logits for each row that the busiest unit has, and never
+// more than `sample_longest_for_warp`.
+constexpr size_t sample_warp_logits_per_row = 512;
+constexpr unsigned sample_longest_for_warp = 4095;
+// The bins of a warp's histogram, and the loads that each lane of the warp has in flight.
+constexpr unsigned sample_warp_bins = 128;
+constexpr unsigned sample_warp_loads = 4;
 // Rows are cut into slices until each unit has this many threads. A slice has at least
 // `sample_shortest_slice` logits, since a thread would otherwise have less than a vector to read.
 constexpr size_t sample_threads_per_unit = 1024;

@@ -2,8 +2,9 @@
 #include "rocprim_shim/sample.h"
 
 #include "device/sample/pick.hpp"
+#include "device/sample/pick_by_lane.hpp"
+#include "device/sample/pick_by_warp.hpp"
 #include "device/sample/probabilities.hpp"
-#include "device/sample/short_rows.hpp"
 #include "device/sample/tuning.hpp"
 #include "host/arguments.hpp"
 #include "host/built_types.hpp"
@@ -18,7 +19,7 @@ PerRow<T> per_row(rocprim_shim_setting setting) {
     return {static_cast<const T*>(setting.values), bit_cast<T>(Word<sizeof(T)>(setting.bits))};
 }
 
-// This function and the next two are unused in a build that includes no element type that logits can have.
+// This function and the next four are unused in a build that includes no element type that logits can have.
 [[maybe_unused]] Options options_of(const rocprim_shim_sample_args& args) {
     return {per_row<float>(args.temperature),
             per_row<uint32_t>(args.top_k),
@@ -37,6 +38,18 @@ PerRow<T> per_row(rocprim_shim_setting setting) {
     const size_t most =
         lesser<size_t>(rows.longest / tuning::sample_shortest_slice, tuning::sample_max_slices);
     return uint32_t(greater<size_t>(lesser(to_fill, most), 1));
+}
+
+// A lane's time grows with the square of its row's length. So a unit must have that many rows before lanes
+// are quicker than warps.
+[[maybe_unused]] bool suits_lanes(const Segments& rows) {
+    return rows.longest <= tuning::sample_longest_for_lane &&
+           rows.count >= rows.longest * rows.longest * compute_units();
+}
+
+[[maybe_unused]] uint32_t longest_for_warp(const Segments& rows) {
+    const size_t longest = divide_up(rows.count, compute_units()) * tuning::sample_warp_logits_per_row;
+    return uint32_t(lesser<size_t>(longest, tuning::sample_longest_for_warp));
 }
 
 [[maybe_unused]] bool every_row_keeps_few(const Options& options) {
@@ -59,10 +72,11 @@ void launch_for_rows(Call& call, const Job<T>& job, size_t count, size_t rows_pe
 template <class T>
 void sample_rows(Call& call, Job<T> job) {
     const size_t count = job.rows.count;
-    const bool are_many = count >= tuning::sample_rows_per_unit_for_warps * compute_units();
-    job.longest_for_warp = are_many ? tuning::sample_longest_for_warp : tuning::sample_all_pairs_row;
-    if (count == 0 || job.rows.longest <= job.longest_for_warp)
-        return launch_for_rows<PickInShortRows<T>>(call, job, count, block_warps);
+    if (count == 0) return;
+    if (suits_lanes(job.rows)) return for_each(call, count, PickByLane<T>{job});
+    job.longest_for_warp = longest_for_warp(job.rows);
+    if (job.rows.longest <= job.longest_for_warp)
+        return launch_for_rows<PickByWarps<T>>(call, job, count, block_warps);
     job.chunk_maxima = call.take<float>(job.maxima_before(count, job.rows.extent));
     job.slices = slices_for(job.rows);
     if (job.rows.longest >= tuning::sample_shortlist_from && !every_row_keeps_few(job.options))
@@ -73,7 +87,7 @@ void sample_rows(Call& call, Job<T> job) {
         if (!every_row_keeps_few(job.options)) launch(call, count * job.slices, TallySlices<T>{job});
     }
     if (job.slices == 1 && job.rows.mean_len() <= job.longest_for_warp) {
-        launch_for_rows<PickInShortRows<T>>(call, job, count, block_warps);
+        launch_for_rows<PickByWarps<T>>(call, job, count, block_warps);
         job.long_rows = list_long_segments(call, job.rows, job.longest_for_warp);
     }
     const size_t long_count = job.long_rows.entries ? job.long_rows.room : count;

@@ -17,6 +17,8 @@ pub fn register(suite: &mut Suite) {
     for_types!(suite, [f32, bf16], [a_warp_searches_each_of_many_rows]);
     for_types!(suite, [f32, bf16], [flat_rows_pick_as_the_host_does]);
     suite.add_for::<f32, _>(even_draws_give_each_token_its_share);
+    suite.add_for::<f32, _>(a_warp_searches_its_longest_rows_of_equal_logits);
+    for_types!(suite, [f32, bf16], [a_lane_searches_each_of_very_many_tiny_rows]);
     suite.add_for::<f32, _>(seeded_draws_give_each_token_its_share);
     suite.add_for::<f32, _>(no_token_of_zero_weight_is_drawn);
 }
@@ -87,12 +89,29 @@ fn many_rows_and_long_ones_pick_alike(t: &mut Test) -> Result<()> {
 
 /// The rows are several for each of a GPU's compute units. The ragged rows mix every way to search a row.
 fn a_warp_searches_each_of_many_rows<T: Sample + Logit>(t: &mut Test) -> Result<()> {
-    let count = t.scaled(48, 48, 1500);
-    let lens = [129, 1024, 5, 128, 1025, 300, 0, 521, 2000];
+    let count = t.scaled(24, 24, 1500);
+    let lens = [33, 1024, 5, 32, 1537, 300, 0, 521, 4096];
     let ragged: Vec<usize> = lens.into_iter().cycle().take(count).collect();
     let layouts =
         [Layout::rows(count, 257)?, Layout::rows(count, 1024)?, Layout::with_gaps(t, &ragged, 9)?];
     layouts.iter().try_for_each(|layout| check_rows::<T>(t, layout))
+}
+
+/// The rows are hundreds for each of a GPU's compute units.
+fn a_lane_searches_each_of_very_many_tiny_rows<T: Sample + Logit>(t: &mut Test) -> Result<()> {
+    let count = t.scaled(2100, 100, 80_000);
+    let ragged: Vec<usize> = (0..count).map(|_| t.rng.usize(..=16)).collect();
+    let layout = Layout::with_gaps(t, &ragged, 3)?;
+    check_rows::<T>(t, &layout)
+}
+
+/// Equal logits give the greatest count and the greatest weight that a warp must add up.
+fn a_warp_searches_its_longest_rows_of_equal_logits(t: &mut Test) -> Result<()> {
+    let (count, len) = (t.scaled(64, 4, 2500), 4095);
+    let (rows, logits) = (Segments::rows(count, len)?, t.stream.zeros::<f32>(count * len)?);
+    let chances = t.stream.sample(&rows).probabilities(&logits)?.to_vec()?;
+    assert!(chances.iter().all(|&chance| chance == 1.0 / len as f32));
+    Ok(())
 }
 
 /// Top-p keeps too many tokens to list, so the row gets a shortlist. Sorted logits overflow one block's region of
