@@ -23,9 +23,10 @@ struct BinFinder {
     const uint64_t* first_ranks;
     uint64_t last_rank;
     uint32_t bins;
-    // Points to the greatest error of an estimate, in device memory. The error is in the same fixed-point
-    // units as an estimate.
-    uint32_t* max_error;
+    // The greatest error of an estimate that each block of `MeasureEstimate` found. An error is in the same
+    // fixed-point units as an estimate.
+    uint32_t* block_errors;
+    uint32_t measuring_blocks;
 
     static constexpr unsigned estimate_bits = 30;
     static constexpr size_t max_bins = (size_t(1) << estimate_bits) - 1;
@@ -70,6 +71,14 @@ struct BinFinder {
         return scaled < scale.highest ? int32_t(scaled) : scale.highest;
     }
 
+    // The greatest error of an estimate. Every lane of the warp must call it.
+    __device__ uint32_t max_error() const {
+        uint32_t worst = 0;
+        for (uint32_t block = lane(); block < measuring_blocks; block += warp_lanes)
+            worst = greater(worst, block_errors[block]);
+        return warp_reduce(worst, warp_lanes, Greatest{});
+    }
+
     // The bin of an integer sample, where there are no edges. Returns `bins` for a sample that is in no bin.
     __device__ uint32_t bin_of_integer(uint64_t rank) const {
         const uint64_t rank_of_zero = order.flip;
@@ -90,10 +99,11 @@ struct BinFinder {
     }
 };
 
+// This kernel also zeroes the count of each bin, which spares a launch.
 struct MeasureEstimate {
     static constexpr LaunchShape shape = {};
-    // `*finder.max_error` must be 0 at the launch.
     BinFinder finder;
+    AtomicU64* counts;
 
     __device__ void operator()() const {
         const BinFinder::Scale scale = finder.scale();
@@ -103,9 +113,10 @@ struct MeasureEstimate {
             const int64_t error =
                 finder.estimate(scale, finder.first_ranks[bin]) - int64_t(bin << scale.fraction_bits);
             worst = greater(worst, uint32_t(error < 0 ? -error : error));
+            counts[bin] = 0;
         }
-        worst = block_reduce(worst, [](uint32_t a, uint32_t b) { return greater(a, b); });
-        if (threadIdx.x == 0) atomicMax(finder.max_error, worst);
+        worst = block_reduce(worst, Greatest{});
+        if (threadIdx.x == 0) finder.block_errors[blockIdx.x] = worst;
     }
 };
 

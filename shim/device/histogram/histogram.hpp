@@ -44,19 +44,19 @@ struct HistogramJob {
     Samples samples;
     size_t len;
     BinFinder finder;
-    // The count of each bin. The host zeroes the counts before the launch.
+    // The count of each bin. The counts are zero at the launch.
     AtomicU64* counts;
 
     static constexpr unsigned items = tuning::histogram_items;
 
     // Takes every `step`-th tile from `first_tile` on. For each tile it calls `count(bins)`, where `bins` has
-    // the bins of this thread's samples.
+    // the bins of this thread's samples. Every thread of the block must call this function.
     template <unsigned Threads, class Count>
     __device__ void for_each_tile(size_t first_tile, size_t step, Count count) const {
         constexpr unsigned tile = items * Threads;
         const bool has_edges = finder.first_ranks != nullptr;
         const BinFinder::Scale scale = has_edges ? finder.scale() : BinFinder::Scale{};
-        const uint32_t error = has_edges ? *finder.max_error : 0;
+        const uint32_t error = has_edges ? finder.max_error() : 0;
         for (size_t begin = first_tile * tile; begin < len; begin += step * tile) {
             const auto tile_len = unsigned(lesser<size_t>(len - begin, tile));
             uint64_t loaded[items];

@@ -16,8 +16,10 @@ constexpr size_t histogram_max_ranges = 5;
 // `histogram_busy_count` samples in the last `histogram_tiles_per_sweep` tiles.
 constexpr uint32_t histogram_busy_count = 2;
 constexpr unsigned histogram_tiles_per_sweep = 4;
-// The most blocks for each unit in a grid-stride loop over the samples or the edges. This many fill a GPU.
+// The most blocks for each unit in a grid-stride loop over the samples. This many fill a GPU.
 constexpr size_t histogram_blocks_per_unit = 8;
+// The same for the loop over the edges. They are fewer, since each warp that counts reads a word for each.
+constexpr size_t histogram_edge_blocks_per_unit = 2;
 
 // ---- Sizes that differ by architecture: RDNA, CDNA, CDNA 4 and NVIDIA.
 

@@ -122,12 +122,13 @@ void histogram(Call& call, const rocprim_shim_closure_histogram_args& args) {
     const ClosureJob job = ClosureJob::checked(args.closure);
     const rocprim_shim_bins& bins = args.bins;
     require(bins.starts && bins.count <= BinFinder::max_bins, "the bins need edges, and are limited");
-    call.set(args.counts, 0, bins.count * sizeof *args.counts);
-    if (bins.count == 0 || job.len == 0) return;
+    if (bins.count == 0) return;
 
-    const HistogramLaunch prepared = prepare_histogram(call, checked_format(args.sample_type), bins, job.len);
-    const CountItemsJob counting = {job.len, prepared.finder, reinterpret_cast<AtomicU64*>(args.counts),
-                                    prepared.ranges};
+    auto* const counts = reinterpret_cast<AtomicU64*>(args.counts);
+    const HistogramLaunch prepared =
+        prepare_histogram(call, checked_format(args.sample_type), bins, job.len, counts);
+    if (job.len == 0) return;
+    const CountItemsJob counting = {job.len, prepared.finder, counts, prepared.ranges};
     if (prepared.has_cache)
         job.launch(call, "count_with_cache", prepared.blocks, counting, CachedHistogram<WordSamples>::shape);
     else

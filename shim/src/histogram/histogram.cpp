@@ -29,13 +29,15 @@ void count_samples(Call& call, const rocprim_shim_histogram_args& args) {
     const Format format = bins.starts ? format_of(samples.type) : checked_index_format(samples.type);
     const LoadRank ranks = LoadRank::of(samples.data, format, /*descending=*/false);
     auto* const atomic_counts = reinterpret_cast<AtomicU64*>(counts);
-    call.set(counts, 0, bins.count * sizeof *counts);
-    if (bins.count == 0 || samples.len == 0) return;
-    if (bins.count > BinFinder::max_bins)
+    if (bins.count == 0) return;
+    if (bins.count > BinFinder::max_bins) {
+        call.set(counts, 0, bins.count * sizeof *counts);
         return for_each(call, samples.len,
                         CountDirectly{ranks, bins.starts, bins.last, bins.count, atomic_counts});
+    }
 
-    const HistogramLaunch prepared = prepare_histogram(call, format, bins, samples.len);
+    const HistogramLaunch prepared = prepare_histogram(call, format, bins, samples.len, atomic_counts);
+    if (samples.len == 0) return;
     const HistogramJob<WordSamples> job = {{ranks.keys}, samples.len, prepared.finder, atomic_counts};
     if (prepared.has_cache)
         launch(call, prepared.blocks, Cached{job});
@@ -45,18 +47,21 @@ void count_samples(Call& call, const rocprim_shim_histogram_args& args) {
 
 }  // namespace
 
-HistogramLaunch prepare_histogram(Call& call, Format format, const rocprim_shim_bins& bins, size_t len) {
+HistogramLaunch prepare_histogram(Call& call, Format format, const rocprim_shim_bins& bins, size_t len,
+                                  AtomicU64* counts) {
+    const size_t measuring_blocks =
+        bins.starts ? blocks_to_fill(bins.count, block_threads, tuning::histogram_edge_blocks_per_unit) : 0;
     const BinFinder finder = {KeyOrder<uint64_t>::of(format, false),
                               FloatType::of(format),
                               bins.starts,
                               bins.last,
                               uint32_t(bins.count),
-                              call.take<uint32_t>(1)};
-    if (finder.first_ranks) {
-        call.set(finder.max_error, 0, sizeof *finder.max_error);
-        launch(call, blocks_to_fill(finder.bins, map_tile, tuning::histogram_blocks_per_unit),
-               MeasureEstimate{finder});
-    }
+                              call.take<uint32_t>(measuring_blocks),
+                              uint32_t(measuring_blocks)};
+    if (bins.starts)
+        launch(call, measuring_blocks, MeasureEstimate{finder, counts});
+    else
+        call.set(counts, 0, bins.count * sizeof *counts);
     const auto ranges = uint32_t(divide_up(finder.bins, Private::range_bins));
     if (ranges > tuning::histogram_max_ranges) return {finder, true, 0, blocks_of<Cached>(len, 1)};
     return {finder, false, ranges, blocks_of<Private>(len, tuning::histogram_blocks_per_unit) * ranges};

@@ -15,8 +15,9 @@ struct HistogramLaunch {
     size_t blocks;
 };
 
-// Chooses the kernel and its grid, and queues the kernel that measures the error of the finder's estimates.
-// `len` is not 0, and there are from 1 to `BinFinder::max_bins` bins.
-HistogramLaunch prepare_histogram(Call& call, Format format, const rocprim_shim_bins& bins, size_t len);
+// Chooses the kernel and its grid. Queues the work that zeroes the counts, and that measures the error of the
+// finder's estimates. There are from 1 to `BinFinder::max_bins` bins.
+HistogramLaunch prepare_histogram(Call& call, Format format, const rocprim_shim_bins& bins, size_t len,
+                                  AtomicU64* counts);
 
 }  // namespace rocprim_shim
