@@ -33,21 +33,24 @@ struct Apply {
         const auto count = unsigned(lesser<size_t>(len - first, width));
         const Vector<W> a = load(left + first, count);
         Vector<W> b = {};
-        // Bit j is set if element j of the vector is computed, and clear if it is copied.
-        uint32_t computed = all_ones<uint32_t>;
+        // Bit j is set if element j of the vector is copied, and not computed.
+        uint32_t copied = 0;
         if (is_by_segment)
-            computed = load_by_segment(first, count, b);
+            copied = uint32_t(low_bits(count)) ^ load_by_segment(first, count, b);
         else if (operation != Operation::Exp)
             b = load(right + first, count);
 
         Vector<W> results = {};
         with_operation([&](auto function) {
 #pragma unroll
-            for (unsigned j = 0; j < width; ++j) {
-                const W result = bits_of(function(value_of(a[j]), value_of(b[j])));
-                results.invert(j, has_bit(computed, j) ? result : a[j]);
-            }
+            for (unsigned j = 0; j < width; ++j)
+                results.invert(j, bits_of(function(value_of(a[j]), value_of(b[j]))));
         });
+#pragma unroll 1
+        for (; copied != 0; copied &= copied - 1) {
+            const unsigned j = __ffs(copied) - 1;
+            results.invert(j, results[j] ^ a[j]);
+        }
         store(output + first, count, results);
     }
 

@@ -21,10 +21,13 @@ constexpr size_t reduce_blocks_per_unit = 6;
 constexpr size_t reduce_whole_imbalance = 4;
 // One block reduces this many elements in about the time of a second launch.
 constexpr size_t reduce_one_block_len = 1 << 14;
+// Each block of a chunk has more to do than a block of a whole segment. So even segments stay whole up to a
+// greater length, which grows by this many times `reduce_one_block_len` with each segment that a unit has.
+constexpr size_t reduce_whole_growth = 4;
 // A warp reduces this many elements in two rounds of loads. A longer segment gets a block to itself if a warp
 // for each segment would fill less than one part in `reduce_idle_below` of the GPU.
 constexpr size_t reduce_warp_len = 512;
-constexpr size_t reduce_idle_below = 4;
+constexpr size_t reduce_idle_below = 16;
 // Where short segments are very many, a group of lanes takes up to this many of them in turn. The time to
 // start a block then counts for less.
 constexpr size_t reduce_whole_rounds = 8;

@@ -80,7 +80,8 @@ WholeSegments share_whole_segments(const Segments& segments) {
     const size_t mean_len = segments.mean_len();
     const size_t blocks_to_fill = tuning::reduce_blocks_per_unit * compute_units();
     const bool are_even = segments.longest / tuning::reduce_whole_imbalance <= mean_len;
-    const bool are_short = segments.longest <= tuning::reduce_one_block_len;
+    const size_t growth = tuning::reduce_whole_growth * segments.count / compute_units();
+    const bool are_short = segments.longest <= tuning::reduce_one_block_len * (are_even ? 1 + growth : 1);
     const bool suits = are_even ? are_short || segments.count >= blocks_to_fill
                                 : are_short && segments.count <= blocks_to_fill;
     if (!suits || segments.device_count) return {};

@@ -18,7 +18,7 @@ use crate::{Backend, Device, Result, Stream};
 /// The shortest upload that is staged. It has a chunk for each of four threads.
 pub(super) const LEAST_UPLOAD_BYTES: usize = 8 << 20;
 /// The runtime downloads faster than it uploads, so the threads pay only for a longer download.
-pub(super) const LEAST_DOWNLOAD_BYTES: usize = 24 << 20;
+pub(super) const LEAST_DOWNLOAD_BYTES: usize = 16 << 20;
 const CHUNK_BYTES: usize = 2 << 20;
 /// The most double buffers for each GPU. They are enough for one copy in each direction, and take
 /// 64 MiB in all.
