@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 
 use super::exponential::{exponential, short_exponential};
@@ -16,12 +15,41 @@ use crate::segments::host::Ranges;
 use crate::types::{Number, Order, Type, with_type};
 use crate::{Arithmetic, Element, Result};
 
-/// The 16-bit floats that are converted to or from `f32` at once.
-pub(crate) const BLOCK_LEN: usize = 512;
+/// A float type, and the type in which its arithmetic is done. An `f32` has more than twice the precision of a
+/// 16-bit float. So rounding first to `f32` and then to 16 bits gives the same result as rounding once.
+pub(crate) trait Widening: Element {
+    type Wide: Element + num_traits::Float;
+
+    #[inline(always)]
+    fn widen(self) -> Self::Wide {
+        Self::Wide::from_float(self.to_float())
+    }
+
+    #[inline(always)]
+    fn narrow(wide: Self::Wide) -> Self {
+        Self::from_float(wide.to_float())
+    }
+}
+
+impl Widening for f16 {
+    type Wide = f32;
+}
+
+impl Widening for bf16 {
+    type Wide = f32;
+}
+
+impl Widening for f32 {
+    type Wide = f32;
+}
+
+impl Widening for f64 {
+    type Wide = f64;
+}
 
 /// Rounds to the nearest value of `T`. Any NaN becomes `T::NAN`, because CPUs differ in the NaNs
 /// that they produce. If `T` is an integer, the rules are those of `as`.
-#[inline]
+#[inline(always)]
 pub(crate) fn rounded<T: Element>(float: f64) -> T {
     // Choose between bit patterns, not floats. The compiler may treat all NaNs as interchangeable,
     // and could optimise away a choice between floats.
@@ -29,7 +57,7 @@ pub(crate) fn rounded<T: Element>(float: f64) -> T {
     T::from_word(if float.is_nan() { nan } else { T::from_float(float).to_word() })
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn convert<T: Element, U: Element>(x: T) -> U {
     match (T::TYPE.is_float(), U::TYPE.is_float()) {
         (true, _) => rounded(x.to_float()),
@@ -49,60 +77,17 @@ pub(crate) fn convert<T: Element, U: Element>(x: T) -> U {
     }
 }
 
-pub(crate) fn is_short_float(ty: Type) -> bool {
-    ty.is_float() && ty.size == 2
-}
-
-/// Converts at most [`BLOCK_LEN`] 16-bit floats to `f32`, in `room`.
-pub(crate) fn widened<'a, T: Element>(
-    numbers: &[T],
-    room: &'a mut [f32; BLOCK_LEN],
-) -> &'a mut [f32] {
-    let wide = &mut room[..numbers.len()];
-    // Of `half`'s conversions of slices, only those of `f16` use wide vectors.
-    if T::TYPE == f16::TYPE {
-        bytemuck::cast_slice::<T, f16>(numbers).convert_to_f32_slice(wide);
-    } else {
-        update_from(wide, bytemuck::cast_slice(numbers), |_, x| bf16::to_f32(x));
-    }
-    wide
-}
-
-/// Rounds `f32`s to as many 16-bit floats.
-pub(crate) fn narrow<T: Element>(wide: &[f32], output: &mut [T]) {
-    if T::TYPE == f16::TYPE {
-        bytemuck::cast_slice_mut::<T, f16>(output).convert_from_f32_slice(wide);
-    } else {
-        update_from(bytemuck::cast_slice_mut(output), wide, |_, x| bf16::from_f32(x));
-    }
-}
-
-fn convert_each<T: Element, U: Element>(input: &[T], output: &mut [U]) {
-    update_from(output, input, |_, x| convert(x));
-}
-
 fn cast_part<T: Element, U: Element>(input: &[T], output: &mut [U]) {
     if T::TYPE == U::TYPE {
-        return output.copy_from_slice(bytemuck::cast_slice(input));
+        output.copy_from_slice(bytemuck::cast_slice(input));
+    } else {
+        update_from(
+            output,
+            input,
+            #[inline(always)]
+            |_, x| convert(x),
+        );
     }
-    let fits_f32 = T::TYPE.size <= 2 || T::TYPE == f32::TYPE;
-    let (widens, narrows) = (is_short_float(T::TYPE), is_short_float(U::TYPE) && fits_f32);
-    if !widens && !narrows {
-        return convert_each(input, output);
-    }
-    let mut room = [0.0; BLOCK_LEN];
-    for (input, output) in input.chunks(BLOCK_LEN).zip(output.chunks_mut(BLOCK_LEN)) {
-        if widens {
-            cast_from_f32(widened(input, &mut room), output);
-        } else {
-            convert_each(input, &mut room);
-            narrow(&room[..input.len()], output);
-        }
-    }
-}
-
-fn cast_from_f32<U: Element>(input: &[f32], output: &mut [U]) {
-    if U::TYPE == f32::TYPE { convert_each(input, output) } else { cast_part(input, output) }
 }
 
 /// Converts each element of `input` to the type `to`. The output has as many elements.
@@ -117,45 +102,39 @@ pub(crate) fn cast(input: Numbers<'_>, to: Type, output: &mut [u8]) {
 type Operands<'a, T> = (Option<&'a [T]>, &'a [T]);
 
 /// Combines the operands, or takes the exponential of the left operands if there is no operation.
-fn compute_floats<F: Element + num_traits::Float>(
+fn compute_floats<F: Widening>(
     op: Option<Arithmetic>,
     output: &mut [F],
     operands: Operands<'_, F>,
 ) {
-    let canonical = |result: F| rounded(result.to_float());
+    fn widened<F: Widening>(
+        output: &mut [F],
+        operands: Operands<'_, F>,
+        f: impl Fn(F::Wide, F::Wide) -> F::Wide,
+    ) {
+        combine_into(
+            output,
+            operands,
+            #[inline(always)]
+            move |a, b| rounded(f(a.widen(), b.widen()).to_float()),
+        );
+    }
     match op {
-        Some(Arithmetic::Add) => combine_into(output, operands, |a, b| canonical(a + b)),
-        Some(Arithmetic::Subtract) => combine_into(output, operands, |a, b| canonical(a - b)),
-        Some(Arithmetic::Multiply) => combine_into(output, operands, |a, b| canonical(a * b)),
-        Some(Arithmetic::Divide) => combine_into(output, operands, |a, b| canonical(a / b)),
+        Some(Arithmetic::Add) => widened(output, operands, |a, b| a + b),
+        Some(Arithmetic::Subtract) => widened(output, operands, |a, b| a - b),
+        Some(Arithmetic::Multiply) => widened(output, operands, |a, b| a * b),
+        Some(Arithmetic::Divide) => widened(output, operands, |a, b| a / b),
         None => {
             operands.0.inspect(|left| output.copy_from_slice(left));
-            vectorised!(for x in output {
-                *x = canonical(exponential(*x));
-            });
+            if const { size_of::<F>() == 2 } {
+                let exponential = short_exponential();
+                output.iter_mut().for_each(|x| *x = exponential(*x));
+            } else {
+                vectorised!(for x in output {
+                    *x = rounded(exponential(x.widen()).to_float());
+                });
+            }
         }
-    }
-}
-
-/// An `f32` has more than twice the precision of a 16-bit float. So rounding first to `f32` and then to 16
-/// bits gives the same result as rounding once.
-fn compute_short_floats<T: Element>(
-    op: Option<Arithmetic>,
-    output: &mut [T],
-    (left, right): Operands<'_, T>,
-) {
-    if op.is_none() {
-        left.inspect(|left| output.copy_from_slice(left));
-        let exponential = short_exponential();
-        return output.iter_mut().for_each(|x| *x = exponential(*x));
-    }
-    let (mut room, mut right_room) = ([0.0; BLOCK_LEN], [0.0; BLOCK_LEN]);
-    let mut left = left.unwrap_or_default().chunks(BLOCK_LEN);
-    for (output, right) in output.chunks_mut(BLOCK_LEN).zip(right.chunks(BLOCK_LEN)) {
-        let results = widened(left.next().unwrap_or(output), &mut room);
-        let right = widened(right, &mut right_room);
-        compute_floats(op, results, (None, right));
-        narrow(results, output);
     }
 }
 
@@ -179,7 +158,7 @@ fn compute_integers<W: Element>(
     }
 }
 
-/// The form of the three functions above.
+/// The form of the two functions above.
 type Compute<T> = fn(Option<Arithmetic>, &mut [T], Operands<'_, T>);
 
 /// Combines a part of the data with the right operand of each element's segment. Elements in no segment are
@@ -216,7 +195,7 @@ fn compute_by_segment<T: Element>(
 
 fn apply<T: Element>(ApplyJob { function, left, output }: ApplyJob<'_>, compute: Compute<T>) {
     let data = output.span.host::<T>();
-    let is_plain = matches!(function, Function::Arithmetic(..)) && !is_short_float(T::TYPE);
+    let is_plain = matches!(function, Function::Arithmetic(..));
     let len = data.len();
     let parts = Parts::new(len, if is_plain { LONG_GRAIN } else { GRAIN });
     parts.for_each(data, |range, data| {
@@ -260,10 +239,8 @@ impl HostJob for CastJob<'_> {
 impl HostJob for ApplyJob<'_> {
     fn run_on_host(self) -> Result<()> {
         let ty = self.output.element;
-        if is_short_float(ty) {
-            with_type!(ty, T => apply::<T>(self, compute_short_floats); f16, bf16);
-        } else if ty.is_float() {
-            with_type!(ty, T => apply::<T>(self, compute_floats); f32, f64);
+        if ty.is_float() {
+            with_type!(ty, T => apply::<T>(self, compute_floats); f16, bf16, f32, f64);
         } else {
             with_word!(ty.size, W => apply::<W>(self, compute_integers));
         }

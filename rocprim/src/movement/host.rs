@@ -142,16 +142,18 @@ impl HostJob for ReverseJob<'_> {
         let (len, output) = (output.bytes() / size, Elements::new(output, size));
         let Some(input) = input else {
             let (front, back) = output.bytes.split_at_mut(len / 2 * size);
-            with_size!(size => for (a, b) in front.chunks_exact_mut(size).zip(back.rchunks_exact_mut(size)) {
-                a.swap_with_slice(b);
-            });
+            vectorised!(
+                with_size!(size => for (a, b) in front.chunks_exact_mut(size).zip(back.rchunks_exact_mut(size)) {
+                    a.swap_with_slice(b);
+                })
+            );
             return Ok(());
         };
         Parts::by_work(len, input.bytes(), 4 * LONG_GRAIN).for_each(output, |range, part| {
             let mirror = &input.host::<u8>()[..(len - range.start) * size];
-            with_size!(size => for (to, from) in part.bytes.chunks_exact_mut(size).zip(mirror.rchunks_exact(size)) {
+            vectorised!(with_size!(size => for (to, from) in part.bytes.chunks_exact_mut(size).zip(mirror.rchunks_exact(size)) {
                 to.copy_from_slice(from);
-            });
+            }));
         });
         Ok(())
     }

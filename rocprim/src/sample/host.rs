@@ -7,11 +7,10 @@ use std::ops::Range;
 use half::{bf16, f16};
 
 use super::job::{Distributions, Draws, Outcome, SampleJob, Setting};
-use crate::convert::host::{BLOCK_LEN, widened};
-use crate::runtime::host::{Parts, SHORT_GRAIN, Scratch};
+use crate::runtime::host::{Parts, SHORT_GRAIN, Scratch, vectorised};
 use crate::runtime::job::HostJob;
 use crate::segments::host::Ranges;
-use crate::types::{Number, with_type};
+use crate::types::with_type;
 use crate::{Element, Result};
 
 const NO_TOKEN: u32 = u32::MAX;
@@ -132,13 +131,6 @@ fn up_to_weight(tokens: &mut [Token], mut target: u64) -> &mut [Token] {
 /// A block of this many logits is skipped if they are all too low.
 const SKIPPED_AT_ONCE: usize = 32;
 
-/// One thread's memory.
-struct Room<'a> {
-    /// Enough tokens for each of the thread's rows.
-    tokens: &'a mut [Token],
-    wide: [f32; BLOCK_LEN],
-}
-
 /// The most tokens that `first_tokens` holds at once.
 fn room_needed(row_len: usize, k: usize) -> usize {
     row_len.min(k.saturating_mul(2).saturating_add(1 + SKIPPED_AT_ONCE))
@@ -146,29 +138,22 @@ fn room_needed(row_len: usize, k: usize) -> usize {
 
 /// Returns the first `k` tokens of a row in no order, and with no weights yet. A NaN or minus infinity is not a
 /// token.
-fn first_tokens<'r, T: Element>(
-    logits: &[T],
-    k: usize,
-    Room { tokens: room, wide }: &'r mut Room<'_>,
-) -> &'r mut [Token] {
+#[inline(always)]
+fn first_tokens<'r, T: Element>(logits: &[T], k: usize, room: &'r mut [Token]) -> &'r mut [Token] {
     let (mut count, mut floor) = (0, f32::NEG_INFINITY);
-    for (first, block) in (0..).step_by(BLOCK_LEN).zip(logits.chunks(BLOCK_LEN)) {
-        let block: &[f32] =
-            if T::TYPE == f32::TYPE { bytemuck::cast_slice(block) } else { widened(block, wide) };
-        for (first, logits) in (first..).step_by(SKIPPED_AT_ONCE).zip(block.chunks(SKIPPED_AT_ONCE))
-        {
-            if !logits.iter().fold(false, |has_any, &logit| has_any | (logit > floor)) {
-                continue;
-            }
-            for (position, &logit) in (first..).zip(logits) {
-                room[count] = Token { weight: 0, logit, position };
-                count += usize::from(logit > floor);
-            }
-            if count / 2 > k {
-                // A later logit that ties with the k-th comes after the k-th.
-                floor = room[..count].select_nth_unstable_by(k - 1, Token::order).1.logit;
-                count = k;
-            }
+    for (first, block) in (0..).step_by(SKIPPED_AT_ONCE).zip(logits.chunks(SKIPPED_AT_ONCE)) {
+        let logits = block.iter().map(|logit| logit.to_float() as f32);
+        if !logits.clone().fold(false, |has_any, logit| has_any | (logit > floor)) {
+            continue;
+        }
+        for (position, logit) in (first..).zip(logits) {
+            room[count] = Token { weight: 0, logit, position };
+            count += usize::from(logit > floor);
+        }
+        if count / 2 > k {
+            // A later logit that ties with the k-th comes after the k-th.
+            floor = room[..count].select_nth_unstable_by(k - 1, Token::order).1.logit;
+            count = k;
         }
     }
     let tokens = &mut room[..count];
@@ -199,10 +184,10 @@ fn kept_tokens<'r, T: Element>(
     job: &Distributions<'_>,
     row: usize,
     logits: &[T],
-    room: &'r mut Room<'_>,
+    room: &'r mut [Token],
 ) -> &'r mut [Token] {
     let temperature = job.temperature.of(row);
-    let tokens = first_tokens(logits, top_k_of(job, row), room);
+    let tokens = vectorised!(first_tokens(logits, top_k_of(job, row), room));
     let Some(greatest) = tokens.iter().map(|token| token.logit).reduce(f32::max) else {
         return tokens;
     };
@@ -240,10 +225,9 @@ fn for_each_row<T: Element, U: Send>(
     let room_lens: Vec<usize> = groups.results(&room_of_group).collect();
     let mut scratch = Scratch::new(&job.stream, room_lens.iter().sum())?;
     let mut unused = scratch.elements()?;
-    let rooms = room_lens.iter().map(|&len| Room {
-        tokens: unused.split_off_mut(..len).expect("the scratch holds every room"),
-        wide: [0.0; BLOCK_LEN],
-    });
+    let rooms = room_lens
+        .iter()
+        .map(|&len| unused.split_off_mut(..len).expect("the scratch holds every room"));
     let output = (|group| start_of(groups.start_of(group)), output);
     groups.for_each_with_state(rooms, output, |rows, room, mut rest| {
         for row in rows {

@@ -13,7 +13,7 @@ use crate::runtime::host::{
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::zeroed_vec;
 use crate::segments::host::Ranges;
-use crate::sort::host::{Entry, as_number, ranking, sort_on_this_thread};
+use crate::sort::host::{Entry, as_number, entries_fit_halves, ranking, sort_on_this_thread};
 use crate::types::{Number, Word};
 
 /// The least length of the buffer in which `select` collects candidates. With a shorter buffer, a
@@ -116,10 +116,7 @@ fn first_sorted<'a, W: Word>(
     }
     match kept.len() {
         1 => {}
-        2..LONG_GRAIN => {
-            let fit_halves = size_of::<W>() <= 4 && u32::try_from(keys.len()).is_ok();
-            sort_on_this_thread(&mut room[..count], fit_halves);
-        }
+        2..LONG_GRAIN => sort_on_this_thread(&mut room[..count], entries_fit_halves(keys)),
         _ => room[..count].par_sort_unstable_by_key(as_number),
     }
     &room[kept]
@@ -151,12 +148,10 @@ fn count_digits<W: Word>(
 
 /// The index of the key that passes a test after `earlier` other keys have. There must be such a key.
 fn nth_where<W: Word>(keys: &[W], test: impl Fn(W) -> bool + Copy, mut earlier: usize) -> usize {
-    const BLOCK_LEN: usize = 64;
     vectorised!({
-        for (block, first) in keys.chunks(BLOCK_LEN).zip((0..).step_by(BLOCK_LEN)) {
-            let count: u8 = block.iter().map(|&key| u8::from(test(key))).sum();
-            let Some(still_earlier) = earlier.checked_sub(count.into()) else {
-                let mut passing = (0..block.len()).filter(|&index| test(block[index]));
+        for (block, first) in keys.chunks(WORD_BITS).zip((0..).step_by(WORD_BITS)) {
+            let mut passing = set_bits(bits_where(block, test));
+            let Some(still_earlier) = earlier.checked_sub(passing.len()) else {
                 return first + passing.nth(earlier).expect("the block was counted");
             };
             earlier = still_earlier;

@@ -4,6 +4,8 @@ use std::fmt::Debug;
 
 use bytemuck::Pod;
 use half::{bf16, f16};
+
+use super::short_floats::{f16_to_f32, f32_to_f16};
 use sealed::{Kind, Type};
 
 use crate::{Error, Result};
@@ -85,7 +87,7 @@ impl Type {
         with_type!(self, T => <T as Named>::NAME)
     }
 
-    pub(crate) fn is_float(self) -> bool {
+    pub(crate) const fn is_float(self) -> bool {
         matches!(self.kind, Kind::Float(_))
     }
 
@@ -152,6 +154,7 @@ impl Type {
 
 /// Rounds to odd: truncates towards zero, and sets the last bit if the result is inexact. Rounding
 /// the result to 16 bits then gives the same value as rounding `x` directly.
+#[inline(always)]
 fn to_odd_f32(x: f64) -> f32 {
     let near = x as f32;
     let bits = near.to_bits() - u32::from(f64::from(near).abs() > x.abs());
@@ -188,7 +191,7 @@ macro_rules! element {
         impl Integer for $t {}
         element!($t, $tag, Kind::$kind, |x| x as u64, |w| w as $t, |x| x as f64, |f| f as $t);
     };
-    ($t:ident, $tag:ident, $from_float:expr) => {
+    ($t:ident, $tag:ident, $to_float:expr, $from_float:expr) => {
         impl Float for $t {}
         element!(
             $t,
@@ -196,7 +199,7 @@ macro_rules! element {
             Kind::Float($t::MANTISSA_DIGITS - 1),
             |x: $t| u64::from(x.to_bits()),
             |w| $t::from_bits(w as _),
-            f64::from,
+            $to_float,
             $from_float
         );
     };
@@ -210,10 +213,10 @@ element!(u32, ROCPRIM_SHIM_U32, Unsigned);
 element!(i32, ROCPRIM_SHIM_I32, Signed);
 element!(u64, ROCPRIM_SHIM_U64, Unsigned);
 element!(i64, ROCPRIM_SHIM_I64, Signed);
-element!(f16, ROCPRIM_SHIM_F16, |f| f16::from_f32(to_odd_f32(f)));
-element!(bf16, ROCPRIM_SHIM_BF16, |f| bf16::from_f32(to_odd_f32(f)));
-element!(f32, ROCPRIM_SHIM_F32, |f| f as f32);
-element!(f64, ROCPRIM_SHIM_F64, |f| f);
+element!(f16, ROCPRIM_SHIM_F16, |x| f16_to_f32(x).into(), |f| f32_to_f16(to_odd_f32(f)));
+element!(bf16, ROCPRIM_SHIM_BF16, |x| bf16::to_f32(x).into(), |f| bf16::from_f32(to_odd_f32(f)));
+element!(f32, ROCPRIM_SHIM_F32, f64::from, |f| f as f32);
+element!(f64, ROCPRIM_SHIM_F64, |x| x, |f| f);
 
 /// Evaluates `$body` with `$T` naming the element type that the [`Type`] `$ty` stands for.
 macro_rules! with_type {

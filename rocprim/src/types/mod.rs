@@ -3,6 +3,7 @@
 mod element;
 mod error;
 mod order;
+mod short_floats;
 
 pub(crate) use element::sealed::{Kind, Number, Type};
 pub use element::{Element, Float, Integer, Offset};

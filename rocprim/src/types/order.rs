@@ -1,7 +1,5 @@
 //! Maps the bits of a key to an unsigned *code*, such that codes compare as their keys do.
 
-use std::hint::select_unpredictable;
-
 use super::{Kind, Type, Word};
 
 /// Keys and codes are held in words of type `W`, which must be at least as wide as the key.
@@ -64,7 +62,8 @@ impl<W: Word> Order<W> {
 
     #[inline]
     fn reflect(self, bits: W) -> W {
-        bits ^ select_unpredictable(bits & self.sign == W::zero(), W::zero(), self.magnitude)
+        // The sign bit less one is `magnitude`. A choice of masks would often compile to a branch on the sign.
+        bits ^ (bits & self.sign).saturating_sub(W::one())
     }
 
     /// The code of a key. The mapping is one to one, so -0 comes just before +0. Bits above the
@@ -72,6 +71,12 @@ impl<W: Word> Order<W> {
     #[inline]
     pub(crate) fn encode(self, bits: W) -> W {
         self.reflect(bits & self.all) ^ self.flip
+    }
+
+    /// Like `encode`, but every NaN has the greatest code.
+    #[inline(always)]
+    pub(crate) fn encode_nans_last(self, bits: W) -> W {
+        if self.is_nan(bits) { self.all } else { self.encode(bits) }
     }
 
     #[inline]

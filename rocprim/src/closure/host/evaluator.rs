@@ -8,127 +8,16 @@ use std::mem;
 use bytemuck::{Pod, pod_read_unaligned};
 
 use super::lanes::{ActiveLanes, Lanes};
+use super::operands::{Block, Strided, Values};
 use super::operations::{self, Column, Source, Target};
 use super::schedule::{Schedule, Step, Task};
-use crate::Segments;
-use crate::closure::program::{Effect, Function, Id, Node, Op, Place, Program, Slot};
-use crate::runtime::faults::Flags;
+use crate::closure::program::{Effect, Function, Id, Node, Op, Place, Slot};
 use crate::runtime::host::with_word;
 use crate::types::{Number, Order, Type};
 
 /// The most lanes in a block. Eight columns of `f32` then fit a 32 KiB cache. With half as many lanes, dispatch makes
 /// a short map a third slower.
 pub(super) const LANES: usize = 1024;
-
-/// A program with the arguments that its functions read, and the indices that it runs on.
-pub(super) struct Arguments<'a> {
-    pub program: &'a Program,
-    pub values: Values<'a>,
-    pub len: usize,
-    pub segments: &'a Segments,
-}
-
-impl Arguments<'_> {
-    pub(super) fn item_bytes(&self) -> usize {
-        self.program.item_bytes as usize
-    }
-}
-
-/// The data that a function reads which is the same for every block.
-pub(super) struct Values<'a> {
-    pub host_values: &'a [u64],
-    /// The bytes of each input, with the size of its elements.
-    pub inputs: Vec<(&'a [u8], usize)>,
-    /// The most lanes in any block of this job.
-    pub lanes: usize,
-    pub fault_flags: Option<&'a Flags>,
-}
-
-impl Values<'_> {
-    fn input(&self, number: u32) -> (&[u8], usize) {
-        self.inputs[number as usize]
-    }
-
-    /// The bits that a uniform leaf reads.
-    fn word_of(&self, op: Op) -> u64 {
-        match op {
-            Op::Constant(word) => word,
-            Op::Host(number) => self.host_values[number as usize],
-            Op::Length(number) => {
-                let (bytes, size) = self.input(number);
-                (bytes.len() / size) as u64
-            }
-            _ => unreachable!("{op:?} is not a uniform leaf"),
-        }
-    }
-}
-
-/// An element or an item for each lane, `stride` bytes apart.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Strided<'a> {
-    pub bytes: &'a [u8],
-    pub stride: usize,
-}
-
-impl<'a> Strided<'a> {
-    /// The first `len` elements, if they are an aligned array of numbers of `size` bytes.
-    fn as_numbers(self, size: usize, len: usize) -> Option<&'a [u8]> {
-        let is_plain = self.stride == size && self.bytes.as_ptr().addr() & (size - 1) == 0;
-        self.bytes.get(..len * size).filter(|_| is_plain)
-    }
-
-    fn gather<W: Pod>(self, offset: usize, column: &mut [W]) {
-        let size = size_of::<W>();
-        if self.stride == size {
-            let column: &mut [u8] = bytemuck::cast_slice_mut(column);
-            return column.copy_from_slice(&self.bytes[..column.len()]);
-        }
-        match (offset % size, self.stride % size, self.stride / size) {
-            (0, 0, 2) if self.gather_field::<W, 2>(offset / size, column) => {}
-            (0, 0, 3) if self.gather_field::<W, 3>(offset / size, column) => {}
-            (0, 0, 4) if self.gather_field::<W, 4>(offset / size, column) => {}
-            _ => {
-                for (word, element) in column.iter_mut().zip(self.bytes.chunks(self.stride)) {
-                    *word = pod_read_unaligned(&element[offset..][..size]);
-                }
-            }
-        }
-    }
-
-    /// Gathers with a stride that is known at compile time, which is several times as fast. Returns
-    /// false and does nothing, unless the bytes are aligned and hold a whole stride for every lane.
-    fn gather_field<W: Pod, const N: usize>(self, field: usize, column: &mut [W]) -> bool {
-        let bytes = self.bytes.get(..column.len() * self.stride);
-        let Some(Ok(words)) = bytes.map(bytemuck::try_cast_slice::<u8, W>) else { return false };
-        assert!(field < N);
-        column
-            .iter_mut()
-            .zip(words.chunks_exact(N))
-            .for_each(|(word, element)| *word = element[field]);
-        true
-    }
-}
-
-/// The data that a function reads which differs from block to block. A field that the function does
-/// not read may be left empty.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Block<'a> {
-    pub len: usize,
-    /// The index of the first lane.
-    pub first: usize,
-    pub left: Strided<'a>,
-    pub right: Strided<'a>,
-    pub replaced: Strided<'a>,
-    pub segment_begins: &'a [u64],
-}
-
-impl<'a> Block<'a> {
-    /// The block of an operator, with the items of its left and its right operand.
-    pub(super) fn of_pairs(len: usize, operands: [&'a [u8]; 2], stride: usize) -> Self {
-        let [left, right] = operands.map(|bytes| Strided { bytes, stride });
-        Self { len, left, right, ..Self::default() }
-    }
-}
 
 /// Where the numbers of a column are. Reading an array of numbers in place spares a copy.
 #[derive(Clone, Copy)]
@@ -362,7 +251,7 @@ impl<'a> Evaluator<'a> {
         match place {
             _ if !self.is_pure => None,
             Place::Input(input) => {
-                self.input_at(input, block.first).as_numbers(size, len).map(Home::Input)
+                self.values.input_from(input, block.first).as_numbers(size, len).map(Home::Input)
             }
             _ if self.steps[id].is_result => None,
             Place::Left => block.left.as_numbers(size, len).map(|_| Home::Left),
@@ -418,14 +307,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn input_at(&self, number: u32, first: usize) -> Strided<'a> {
-        let (bytes, size) = self.values.inputs[number as usize];
-        Strided { bytes: &bytes[first * size..], stride: size }
-    }
-
     fn elements_at<'b>(&'b self, place: Place, block: &Block<'b>) -> Strided<'b> {
         match place {
-            Place::Input(number) => self.input_at(number, block.first),
+            Place::Input(number) => self.values.input_from(number, block.first),
             Place::Replaced => block.replaced,
             Place::Left => block.left,
             Place::Right => block.right,

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::blocks;
-use super::evaluator::{Arguments, Block, Evaluator, LANES, Strided};
+use super::evaluator::{Evaluator, LANES};
+use super::operands::{Arguments, Block, Strided};
 use crate::closure::program::Program;
 use crate::runtime::memory::SpanMut;
 

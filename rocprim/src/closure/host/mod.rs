@@ -5,6 +5,7 @@ mod evaluator;
 mod float_sums;
 mod items;
 mod lanes;
+mod operands;
 mod operations;
 mod plain;
 mod ranges;
@@ -16,8 +17,9 @@ mod totals;
 
 use std::ops::Range;
 
-use self::evaluator::{Arguments, Block, Evaluator, LANES, Values};
+use self::evaluator::{Evaluator, LANES};
 use self::items::{Functions, Outputs};
+use self::operands::{Arguments, Block, Values};
 use super::job::{ClosureJob, Work};
 use super::program::{Closure, Function, Op, Place, Program, Write};
 use crate::Result;

@@ -15,7 +15,7 @@ use super::evaluator::LANES;
 use super::lanes::Lanes;
 use crate::closure::program::{Binary, Unary};
 use crate::convert::exponential::{exponential, short_exponential};
-use crate::convert::host as convert;
+use crate::convert::host::{self as convert, Widening};
 use crate::fold::host::floats::SplitFloat;
 use crate::runtime::host::{vectorised, with_word};
 use crate::types::{Number, Order, Type, with_type};
@@ -186,36 +186,6 @@ fn set_each<A: Pod, B: Pod, C: Pod, U>(
     for (result, ((&a, &b), &c)) in results.iter_mut().zip(a.iter().zip(b).zip(c)) {
         *result = f(a, b, c);
     }
-}
-
-/// A float type, and the type in which its arithmetic is done.
-trait Widening: Element {
-    type Wide: Element + num_traits::Float;
-    fn widen(self) -> Self::Wide;
-    fn narrow(wide: Self::Wide) -> Self;
-}
-
-macro_rules! widening {
-    ($($t:ty: $wide:ty, $narrow:expr;)*) => {$(
-        impl Widening for $t {
-            type Wide = $wide;
-
-            fn widen(self) -> $wide {
-                self.into()
-            }
-
-            fn narrow(wide: $wide) -> Self {
-                $narrow(wide)
-            }
-        }
-    )*};
-}
-
-widening! {
-    f16: f32, f16::from_f32;
-    bf16: f32, bf16::from_f32;
-    f32: f32, f32::from;
-    f64: f64, f64::from;
 }
 
 pub(super) fn unary(op: Unary, ty: Type, a: Source<'_>, result: Target<'_>) {

@@ -64,8 +64,7 @@ impl PlainField {
     /// A minimum or a maximum skips NaNs, and puts -0 below +0. So the result is the float with the least code.
     fn fold_floats<W: Word>(self, folds: Folds<'_>) {
         let order = Order::new(self.ty, self.operation == Binary::Maximum).in_words::<W>();
-        let code_of =
-            move |bits: W| if order.is_nan(bits) { order.all } else { order.encode(bits) };
+        let code_of = move |bits: W| order.encode_nans_last(bits);
         self.fold_each(
             folds,
             #[inline(always)]

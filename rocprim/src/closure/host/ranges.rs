@@ -7,8 +7,9 @@
 use std::mem;
 use std::ops::Range;
 
-use super::evaluator::{Block, Evaluator, LANES, Values};
+use super::evaluator::{Evaluator, LANES};
 use super::float_sums;
+use super::operands::{Block, Values};
 use super::plain::PlainField;
 use crate::closure::program::{FloatSum, Function, OperatorFacts};
 

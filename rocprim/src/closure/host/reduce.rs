@@ -4,8 +4,9 @@
 use std::ops::Range;
 
 use super::blocks;
-use super::evaluator::{Arguments, LANES};
+use super::evaluator::LANES;
 use super::items::{Functions, Outputs};
+use super::operands::Arguments;
 use super::ranges::{Folder, Totals};
 use crate::closure::program::Program;
 use crate::runtime::host::{GRAIN, map_with_state};

@@ -4,9 +4,10 @@
 
 use std::ops::Range;
 
-use super::evaluator::{Arguments, Block, LANES};
+use super::evaluator::LANES;
 use super::float_sums::{self, Tail};
 use super::items::{Functions, Outputs};
+use super::operands::{Arguments, Block};
 use super::{blocks, chunk_range};
 use crate::Result;
 use crate::closure::job::ScanForm;

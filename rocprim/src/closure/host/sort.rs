@@ -6,8 +6,8 @@ use std::mem;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use rayon::prelude::*;
 
-use super::evaluator::{Arguments, Block, Strided};
 use super::items::Functions;
+use super::operands::{Arguments, Block, Strided};
 use crate::closure::job::Sorted;
 use crate::runtime::host::{GRAIN, map_with_state};
 use crate::runtime::memory::zeroed_vec;

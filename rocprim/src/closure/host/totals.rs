@@ -5,8 +5,9 @@ use std::mem;
 use std::ops::Range;
 
 use super::blocks;
-use super::evaluator::{Arguments, Block, Evaluator, LANES, Strided};
+use super::evaluator::{Evaluator, LANES};
 use super::items::{Functions, Outputs};
+use super::operands::{Arguments, Block, Strided};
 use super::ranges::Folder;
 use super::reduce::{ChunkedSegments, store_results};
 use crate::closure::program::Stage;

@@ -5,7 +5,8 @@ use std::hint::select_unpredictable;
 use std::mem;
 use std::ops::Range;
 
-use super::operators::{Fold, Winning};
+use super::operators::{Fold, Winning, with_output_type};
+use super::scanner::Scanner;
 use crate::Element;
 use crate::fold::axis::Axis;
 use crate::fold::job::FoldOptions;
@@ -18,6 +19,8 @@ use crate::types::{Order, Word, with_type};
 
 /// The columns in a block. Their totals stay in the first level of cache.
 const BLOCK_LEN: usize = 1024;
+/// Each part of the rows has totals of its own, which one thread then joins.
+const MOST_ROW_PARTS: usize = 64;
 
 /// Folds some columns, which begin at the element `top`, into totals that start empty. A total is read and written
 /// once for four rows.
@@ -58,13 +61,16 @@ fn reduce_columns<A: Copy + Send + Sync, S: Split>(
     write: impl Fn(usize, &[A], S) + Sync,
 ) {
     let columns = Parts::new(outer * inner, BLOCK_LEN.min(inner).max(LONG_GRAIN / (len + 4)));
-    columns.for_each(outputs, |columns, outputs| {
+    let rows =
+        Parts::new(len, (LONG_GRAIN / inner.clamp(1, BLOCK_LEN)).max(len.div_ceil(MOST_ROW_PARTS)));
+    // Threads share either the columns or the rows, whichever have more parts.
+    let shares_rows = rows.count() > columns.count();
+    let fold_columns = |columns: Range<usize>, outputs| {
         let mut totals = vec![identity; columns.len()];
         for (matrix, own) in Ranges::rows(outer, inner).within(columns.clone()) {
             let top = matrix * len * inner + (columns.start + own.start - matrix * inner);
             let (totals, width) = (&mut totals[own.clone()], own.len());
-            let parts = Parts::new(len, (LONG_GRAIN / width).max(len / 64));
-            if !parts.is_shared() {
+            if !shares_rows {
                 fold_rows(top, 0..len, totals);
                 continue;
             }
@@ -73,7 +79,7 @@ fn reduce_columns<A: Copy + Send + Sync, S: Split>(
                 fold_rows(top, rows, &mut totals);
                 totals
             };
-            for later in parts.results(&totals_of) {
+            for later in rows.results(&totals_of) {
                 totals
                     .iter_mut()
                     .zip(later)
@@ -81,7 +87,12 @@ fn reduce_columns<A: Copy + Send + Sync, S: Split>(
             }
         }
         write(columns.start, &totals, outputs);
-    });
+    };
+    if shares_rows {
+        columns.for_each_in_turn(outputs, fold_columns);
+    } else {
+        columns.for_each(outputs, fold_columns);
+    }
 }
 
 pub(super) fn reduce<F: Fold>(
@@ -95,7 +106,7 @@ pub(super) fn reduce<F: Fold>(
         with_type!(options.input, T => fold_rows::<T, F>(fold, (input.host(), axis.inner), (top, rows), totals));
     };
     let write = |_, totals: &[F::Total], output: Elements<'_>| {
-        with_type!(options.output, W => for (result, &total) in output.typed::<W>().iter_mut().zip(totals) {
+        with_output_type!(F, options.output, W => for (result, &total) in output.typed::<W>().iter_mut().zip(totals) {
             *result = fold.store(total);
         });
     };
@@ -190,19 +201,35 @@ pub(super) fn arg_reduce<W: Word>(
 }
 
 /// Scans the columns of some rows in place, from these totals.
-fn scan_rows<T: Element, F: Fold>(
-    fold: F,
-    rows: &mut dyn DoubleEndedIterator<Item = &mut [T]>,
-    (is_exclusive, is_reversed): (bool, bool),
+fn scan_rows<'a, T: Element, F: Fold>(
+    scanner: Scanner<F>,
+    rows: &mut dyn DoubleEndedIterator<Item = &'a mut [T]>,
     totals: &mut [F::Total],
 ) {
-    while let Some(row) = if is_reversed { rows.next_back() } else { rows.next() } {
+    vectorised!(while let Some(row) =
+        if scanner.is_reversed { rows.next_back() } else { rows.next() }
+    {
         for (element, total) in row.iter_mut().zip(&mut *totals) {
-            let before = *total;
-            *total = fold.join(before, fold.load(*element));
-            *element = fold.store(if is_exclusive { before } else { *total });
+            *element = scanner.fold.store(scanner.step(total, *element));
         }
-    }
+    });
+}
+
+/// Like [`scan_rows`], for a whole matrix whose rows would not fill a vector. Within a tile of rows, the columns
+/// take turns, so that a column's total stays in a register.
+fn scan_narrow_matrix<T: Element, F: Fold>(
+    scanner: Scanner<F>,
+    matrix: &mut [T],
+    totals: &mut [F::Total],
+) {
+    const TILE_ROWS: usize = 256;
+    let inner = totals.len();
+    scanner.visit(matrix.chunks_mut(TILE_ROWS * inner), |tile| {
+        for (column, total) in totals.iter_mut().enumerate() {
+            let elements = tile.chunks_exact_mut(inner).map(|row| &mut row[column]);
+            *total = scanner.scan(elements, *total, |total| total);
+        }
+    });
 }
 
 /// The columns that a thread takes from a matrix of `len` rows.
@@ -214,9 +241,9 @@ fn columns_per_part(len: usize) -> usize {
 /// Threads share the columns of one matrix. That takes a list of the rows and a total for each column, so
 /// the matrix goes through in tiles, which keep both short.
 fn scan_shared_matrix<T: Element, F: Fold>(
-    (fold, start): (F, F::Total),
+    scanner: Scanner<F>,
     (matrix, inner): (&mut [T], usize),
-    form @ (_, is_reversed): (bool, bool),
+    start: F::Total,
 ) {
     const TILE_ROWS: usize = 1 << 12;
     const TILE_COLUMNS: usize = 1 << 16;
@@ -224,29 +251,26 @@ fn scan_shared_matrix<T: Element, F: Fold>(
     for first in (0..inner).step_by(TILE_COLUMNS) {
         let columns = first..inner.min(first + TILE_COLUMNS);
         let (parts, mut totals) = (Parts::new(columns.len(), grain), vec![start; columns.len()]);
-        let mut bands = matrix.chunks_mut(TILE_ROWS * inner);
-        while let Some(band) = if is_reversed { bands.next_back() } else { bands.next() } {
+        scanner.visit(matrix.chunks_mut(TILE_ROWS * inner), |band| {
             let rows = band.chunks_mut(inner).map(|row| &mut row[columns.clone()]).collect();
             parts.for_each((Rows { rows, step: 1 }, &mut totals[..]), |_, (own, totals)| {
-                scan_rows(fold, &mut own.rows.into_iter(), form, totals);
+                scan_rows(scanner, &mut own.rows.into_iter(), totals);
             });
-        }
+        });
     }
 }
 
-/// Scans in place. `start` is `None` for an inclusive scan.
+/// Scans in place.
 pub(super) fn scan<T: Element, F: Fold>(
-    axis: Axis,
-    fold: F,
+    Axis { outer, len, inner }: Axis,
+    scanner: Scanner<F>,
     data: &mut [T],
-    start: Option<F::Total>,
-    is_reversed: bool,
+    start: F::Total,
 ) {
-    let (Axis { outer, len, inner }, form) = (axis, (start.is_some(), is_reversed));
-    let start = start.unwrap_or(fold.identity());
+    const LEAST_VECTOR_LEN: usize = 8;
     if inner.div_ceil(columns_per_part(len)) > outer {
         for matrix in data.chunks_mut(len * inner) {
-            scan_shared_matrix((fold, start), (matrix, inner), form);
+            scan_shared_matrix(scanner, (matrix, inner), start);
         }
         return;
     }
@@ -257,7 +281,11 @@ pub(super) fn scan<T: Element, F: Fold>(
         let mut totals = vec![start; inner];
         for matrix in matrices.typed::<T>().chunks_mut(len * inner) {
             totals.fill(start);
-            scan_rows(fold, &mut matrix.chunks_mut(inner), form, &mut totals);
+            if inner < LEAST_VECTOR_LEN {
+                scan_narrow_matrix(scanner, matrix, &mut totals);
+            } else {
+                scan_rows(scanner, &mut matrix.chunks_mut(inner), &mut totals);
+            }
         }
     });
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::operators::{Fold, with_fold};
+use super::operators::{Fold, with_fold, with_output_type};
 use crate::fold::job::ReduceByIndexJob;
 use crate::runtime::host::{
     Elements, GRAIN, Parts, for_each_block_of_targets, for_each_index, update_from,
@@ -82,14 +82,17 @@ fn totals_of_all_bins<F: Fold>(
     Ok(totals)
 }
 
-/// Stores a bin's total. Unless the call `overwrites`, the total is first joined with the old result.
-#[inline]
-fn store<F: Fold, W: Element>(fold: F, overwrites: bool, total: F::Total, result: &mut W) {
-    if overwrites {
-        *result = fold.store(total);
-    } else if total != fold.identity() {
-        *result = fold.store(fold.join(fold.load(*result), total));
-    }
+/// Stores the totals of some bins. Unless the call `overwrites`, a total is first joined with the old result.
+fn store<F: Fold, W: Element>(fold: F, overwrites: bool, totals: &[F::Total], results: &mut [W]) {
+    update_from(
+        results,
+        totals,
+        #[inline(always)]
+        move |result, total| {
+            let joined = if overwrites { total } else { fold.join(fold.load(result), total) };
+            if overwrites || total != fold.identity() { fold.store(joined) } else { result }
+        },
+    );
 }
 
 /// Sorts the rows' numbers by bin, and visits only the bins that an index names.
@@ -122,9 +125,9 @@ fn reduce_sorted_rows<F: Fold>(job: ReduceByIndexJob<'_>, fold: F) -> Result<()>
                     let row = &input.host::<T>()[entry as u32 as usize * width + column..];
                     update_from(totals, row, |total, element| fold.join(total, fold.load(element)));
                 });
-                with_type!(options.output, W => {
+                with_output_type!(F, options.output, W => {
                     let results = &mut bytemuck::cast_slice_mut::<u8, W>(output.bytes)[bin_start + column..];
-                    results.iter_mut().zip(&*totals).for_each(|(result, &total)| store(fold, false, total, result));
+                    store(fold, false, totals, results);
                 });
             }
         }
@@ -141,9 +144,7 @@ fn reduce<F: Fold>(job: ReduceByIndexJob<'_>, fold: F) -> Result<()> {
     let ReduceByIndexJob { options, indices, input, output, overwrites, .. } = job;
     let totals = totals_of_all_bins((fold, options.input), (indices, input), bin_count)?;
     Parts::new(bin_count, GRAIN).for_each(Elements::new(output, options.output.size), |bins, results| {
-        with_type!(options.output, W => for (result, &total) in results.typed::<W>().iter_mut().zip(&totals[bins]) {
-            store(fold, overwrites, total, result);
-        });
+        with_output_type!(F, options.output, W => store(fold, overwrites, &totals[bins], results.typed::<W>()));
     });
     Ok(())
 }

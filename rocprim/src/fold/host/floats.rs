@@ -31,10 +31,17 @@ impl CompensatedSum {
         Self { rounded, excess: self.excess + (other.excess + excess) }
     }
 
+    /// Two numbers that add up to the sum. The second is the small correction.
+    #[inline]
+    pub(crate) fn terms(self) -> (f64, f64) {
+        // Once the sum has been infinite, `excess` is a NaN and must be ignored.
+        (self.rounded, if self.excess.is_finite() { -self.excess } else { -0.0 })
+    }
+
     #[inline]
     pub(crate) fn value(self) -> f64 {
-        // Once the sum has been infinite, `excess` is a NaN and must be ignored.
-        if self.excess.is_finite() { self.rounded - self.excess } else { self.rounded }
+        let (rounded, correction) = self.terms();
+        rounded + correction
     }
 }
 

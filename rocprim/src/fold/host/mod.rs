@@ -6,3 +6,4 @@ pub(crate) mod floats;
 mod operators;
 mod reduce;
 mod scan;
+mod scanner;

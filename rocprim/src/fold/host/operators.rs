@@ -3,16 +3,54 @@
 use std::hint::select_unpredictable;
 
 use super::floats::{CompensatedSum, SplitFloat};
-use crate::convert::host::{BLOCK_LEN, is_short_float, rounded, widened};
+use crate::convert::host::rounded;
 use crate::fold::job::FoldOptions;
 use crate::fold::op::Op;
 use crate::runtime::host::{first_where, fold_in_lanes, with_word};
-use crate::types::{Number, Order, Word};
+use crate::types::{Number, Order, Type, Word};
 use crate::{Element, Pod};
+
+/// The element types that a fold's results may have.
+pub(super) enum Outputs {
+    All,
+    Integers,
+    Floats,
+    NarrowFloats,
+    WideFloats,
+}
+
+impl Outputs {
+    pub(super) const fn include(self, ty: Type) -> bool {
+        match self {
+            Self::All => true,
+            Self::Integers => !ty.is_float(),
+            Self::Floats => ty.is_float(),
+            Self::NarrowFloats => ty.is_float() && ty.size < 8,
+            Self::WideFloats => ty.is_float() && ty.size == 8,
+        }
+    }
+}
+
+/// Like `with_type`, but `$body` is compiled only for the types of the fold `$F`'s results.
+macro_rules! with_output_type {
+    ($F:ty, $ty:expr, $T:ident => $body:expr) => {
+        $crate::types::with_type!($ty, $T => {
+            if const { <$F>::OUTPUTS.include(<$T as $crate::types::Number>::TYPE) } {
+                $body
+            } else {
+                unreachable!("{:?} is not among the fold's outputs", $ty)
+            }
+        })
+    };
+}
+pub(super) use with_output_type;
 
 /// An operator, with the accumulator type `Total` that it works in.
 pub(super) trait Fold: Copy + Send + Sync {
     type Total: Pod + PartialEq + Send + Sync;
+    const OUTPUTS: Outputs;
+    /// Whether a total is the same however its elements are grouped.
+    const IS_EXACT: bool = false;
     /// The total that leaves any other total unchanged when the two are joined.
     fn identity(self) -> Self::Total;
     /// The total that a reduction starts from, and so the result of an empty segment. For a float
@@ -23,10 +61,6 @@ pub(super) trait Fold: Copy + Send + Sync {
     fn join(self, a: Self::Total, b: Self::Total) -> Self::Total;
     fn load<T: Element>(self, element: T) -> Self::Total;
     fn store<T: Element>(self, total: Self::Total) -> T;
-
-    /// Whether a running total may be computed in parts, as the carry into a part joined with the part's own
-    /// running total.
-    const SCANS_IN_PARTS: bool = true;
 
     /// The total of a few elements of a column. A sum of them may overflow where a running sum would not.
     #[inline(always)]
@@ -43,18 +77,6 @@ pub(super) trait Fold: Copy + Send + Sync {
     /// The total of a slice, by a loop that can be vectorised.
     #[inline(always)]
     fn total_of<T: Element>(self, elements: &[T]) -> Self::Total {
-        if !is_short_float(T::TYPE) || elements.len() < LANES {
-            return self.total_in_lanes(elements);
-        }
-        let (mut total, mut room) = (self.identity(), [0.0; BLOCK_LEN]);
-        for block in elements.chunks(BLOCK_LEN) {
-            total = self.join(total, self.total_in_lanes(widened(block, &mut room)));
-        }
-        total
-    }
-
-    #[inline(always)]
-    fn total_in_lanes<T: Element>(self, elements: &[T]) -> Self::Total {
         fold_in_lanes::<LANES, _, _>(
             elements,
             self.identity(),
@@ -76,6 +98,8 @@ pub(super) struct Wrapping {
 
 impl Fold for Wrapping {
     type Total = u64;
+    const OUTPUTS: Outputs = Outputs::Integers;
+    const IS_EXACT: bool = true;
     #[inline]
     fn identity(self) -> u64 {
         self.multiply.into()
@@ -111,6 +135,7 @@ pub(super) struct NarrowFloatSum;
 
 impl Fold for NarrowFloatSum {
     type Total = f64;
+    const OUTPUTS: Outputs = Outputs::NarrowFloats;
     #[inline]
     fn identity(self) -> f64 {
         -0.0
@@ -132,15 +157,13 @@ impl Fold for NarrowFloatSum {
     }
 }
 
-/// Sums of `f64`. There is no wider type to accumulate in, so a running sum is compensated, and so is a
-/// sum of blocks.
+/// Sums of `f64`. There is no wider type to accumulate in, so a sum is compensated.
 #[derive(Clone, Copy)]
 pub(super) struct WideFloatSum;
 
 impl Fold for WideFloatSum {
     type Total = CompensatedSum;
-    /// A part's own sum could overflow where the running sum does not.
-    const SCANS_IN_PARTS: bool = false;
+    const OUTPUTS: Outputs = Outputs::WideFloats;
     #[inline]
     fn identity(self) -> CompensatedSum {
         CompensatedSum::NOTHING
@@ -173,7 +196,7 @@ impl Fold for WideFloatSum {
         const BLOCK_LEN: usize = LANES * LANES;
         let mut total = self.identity();
         for block in elements.chunks(BLOCK_LEN) {
-            total = total.plus(CompensatedSum::of(NarrowFloatSum.total_in_lanes(block)));
+            total = total.plus(CompensatedSum::of(NarrowFloatSum.total_of(block)));
         }
         if !self.may_have_overflowed(total) {
             return total;
@@ -188,6 +211,7 @@ pub(super) struct FloatProduct;
 
 impl Fold for FloatProduct {
     type Total = SplitFloat;
+    const OUTPUTS: Outputs = Outputs::Floats;
     #[inline]
     fn identity(self) -> SplitFloat {
         SplitFloat::of(1.0)
@@ -205,7 +229,7 @@ impl Fold for FloatProduct {
         rounded(total.value())
     }
     #[inline(always)]
-    fn total_in_lanes<T: Element>(self, elements: &[T]) -> SplitFloat {
+    fn total_of<T: Element>(self, elements: &[T]) -> SplitFloat {
         // The product of this many elements is within the range of an `f64`.
         let group_len = if T::TYPE.size == 8 { 1 } else { 6 };
         let products =
@@ -260,14 +284,10 @@ pub(super) fn first_winner<W: Word>(order: Order<W>, words: &[W]) -> (W, usize) 
     (best, position + in_block.expect("a word is the best"))
 }
 
-/// The code of an element's bits, for [`Winning`].
-#[inline(always)]
-fn winning_code<W: Word>(order: Order<W>, bits: W) -> W {
-    if order.is_nan(bits) { order.all } else { order.encode(bits) }
-}
-
 impl Fold for Winning {
     type Total = u64;
+    const OUTPUTS: Outputs = Outputs::All;
+    const IS_EXACT: bool = true;
     #[inline]
     fn identity(self) -> u64 {
         self.0.lowest_number()
@@ -278,13 +298,13 @@ impl Fold for Winning {
     }
     #[inline]
     fn load<T: Element>(self, element: T) -> u64 {
-        winning_code(self.order_of::<T>(), element.to_word())
+        self.order_of::<T>().encode_nans_last(element.to_word())
     }
     #[inline(always)]
     fn total_of<T: Element>(self, elements: &[T]) -> u64 {
         with_word!(T::TYPE.size, W => {
             let (order, words) = (self.order_of::<T>().in_words::<W>(), bytemuck::cast_slice::<T, W>(elements));
-            words.iter().fold(order.lowest_number(), |best, &bits| best.max(winning_code(order, bits))).to_word()
+            words.iter().fold(order.lowest_number(), |best, &bits| best.max(order.encode_nans_last(bits))).to_word()
         })
     }
     /// `T` may be the unsigned type that holds a float's bits.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::along;
-use super::operators::{Fold, Winning, first_winner, with_fold};
+use super::operators::{Fold, Winning, first_winner, with_fold, with_output_type};
 use crate::fold::job::{FoldOptions, ReduceByKeyJob, ReduceJob};
 use crate::runtime::host::{
     Elements, LONG_GRAIN, Parts, vectorised, vectorised_by_kind, with_word,
@@ -66,7 +66,7 @@ fn reduce<F: Fold>(
     groups_of(ranges).for_each(Elements::new(output, options.output.size), |segments, output| {
         let mut totals = vec![fold.identity(); segments.len()];
         with_type!(options.input, T => fold_ranges::<T, F>(fold, input.host(), (ranges, segments.start), &mut totals));
-        with_type!(options.output, W => for (result, total) in output.typed::<W>().iter_mut().zip(totals) {
+        with_output_type!(F, options.output, W => for (result, total) in output.typed::<W>().iter_mut().zip(totals) {
             *result = fold.store(fold.join(fold.empty(), total));
         });
     });

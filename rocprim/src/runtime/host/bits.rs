@@ -25,7 +25,7 @@ pub(crate) fn bits_where<T: Copy>(elements: &[T], test: impl Fn(T) -> bool) -> u
 
 /// The positions of a word's set bits, in rising order.
 #[inline]
-pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut word: u64) -> impl ExactSizeIterator<Item = usize> {
     (0..word.count_ones()).map(move |_| {
         let position = word.trailing_zeros() as usize;
         word &= word - 1;

@@ -139,6 +139,11 @@ impl Parts {
         self.for_each_from(|part| self.start_of(part), data, work);
     }
 
+    /// Like `for_each`, on this thread alone. `work` may then have the other threads.
+    pub(crate) fn for_each_in_turn<S: Split>(self, data: S, work: impl Fn(Range<usize>, S) + Sync) {
+        self.run_in_turn(0..self.count(), &|part| self.start_of(part), data, &work);
+    }
+
     /// Like `for_each`, but a part's data goes from `offset_of(part)` to the next part's offset. The offsets
     /// must start at 0, and not fall.
     pub(crate) fn for_each_from<S: Split>(

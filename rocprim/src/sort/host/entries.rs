@@ -29,7 +29,12 @@ pub(crate) fn as_number(&[rank, index]: &Entry) -> u128 {
     u128::from(rank) << 64 | u128::from(index)
 }
 
-/// With `fit_halves`, each rank and index fits 32 bits. The entries are then sorted as single words.
+/// Whether each rank and each index of these keys fits 32 bits.
+pub(crate) fn entries_fit_halves<W: Word>(keys: &[W]) -> bool {
+    size_of::<W>() <= 4 && u32::try_from(keys.len()).is_ok()
+}
+
+/// With `fit_halves`, from [`entries_fit_halves`], the entries are sorted as single words.
 pub(crate) fn sort_on_this_thread(entries: &mut [Entry], fit_halves: bool) {
     let len = entries.len();
     if !fit_halves {
@@ -150,7 +155,7 @@ pub(crate) fn sort_entries<W: Word>(options: &SortOptions, keys: &[W], entries: 
     if !options.segments.cover(keys.len()) {
         Parts::new(keys.len(), GRAIN).for_each(&mut *entries, fill);
     }
-    let fit_halves = size_of::<W>() <= 4 && u32::try_from(keys.len()).is_ok();
+    let fit_halves = entries_fit_halves(keys);
     let fair_share = keys.len() / rayon::current_num_threads();
     ranges.for_each(entries, |range, part| {
         if keys[range.clone()].is_sorted_by_key(|&key| rank(key)) {

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::order_and_mask;
 use crate::Result;
-use crate::convert::host::is_short_float;
 use crate::runtime::host::{Parts, first_pair_where, vectorised, vectorised_by_kind, with_word};
 use crate::runtime::job::HostJob;
 use crate::runtime::mailbox::Alarm;
@@ -19,7 +18,8 @@ const BYTES_PER_PART: usize = 1 << 17;
 /// A quick test by the CPU's own comparisons, of the keys at `range`, each beside the key before it. It is
 /// true only if those keys are in order. It is false for a NaN, and for orders that the CPU cannot compare.
 fn are_plainly_sorted(options: &SortOptions, keys: Span<'_>, range: Range<usize>) -> bool {
-    if is_short_float(options.key) || options.bits != (0..options.key.bits()) {
+    let is_short_float = options.key.is_float() && options.key.size == 2;
+    if is_short_float || options.bits != (0..options.key.bits()) {
         return false;
     }
     with_type!(options.key, T => {

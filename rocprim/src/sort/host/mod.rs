@@ -1,6 +1,7 @@
 //! Sorts and merges on the CPU. Keys are handled as unsigned words of their size.
 
 mod bare;
+mod by_bytes;
 mod entries;
 mod is_sorted;
 mod merge;
@@ -9,6 +10,7 @@ mod words;
 
 use std::ops::Range;
 
+use self::by_bytes::{sort_by_bytes, suits_bytes};
 use super::job::{ArgsortJob, Column, SortJob, SortOptions};
 use crate::runtime::host::{Elements, GRAIN, Parts, Scratch, copy_bytes, with_word};
 use crate::runtime::job::HostJob;
@@ -18,7 +20,7 @@ use crate::types::{Number, Order, Word};
 use crate::{Result, Segments};
 
 pub(crate) use bare::{sort_bare, suits_counting};
-pub(crate) use entries::{Entry, as_number, sort_entries, sort_on_this_thread};
+pub(crate) use entries::{Entry, as_number, entries_fit_halves, sort_entries, sort_on_this_thread};
 pub(crate) use is_sorted::first_unsorted;
 pub(crate) use radix::buffer_len_for;
 pub(crate) use words::{Resources, sort_words};
@@ -49,14 +51,6 @@ pub(crate) fn ranking<W: Word>(
     move |key| order.rank(key) & mask
 }
 
-/// For a counting sort, the place of the first element with each digit.
-fn first_places(digits: impl Iterator<Item = u8>) -> [usize; 256] {
-    let mut places = [0; 256];
-    digits.for_each(|digit| places[usize::from(digit)] += 1);
-    places.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-    places
-}
-
 fn permute(data: Elements<'_>, order: &[Entry], copy: &mut [u8]) {
     let copy = &mut copy[..data.bytes.len()];
     copy_bytes(data.bytes, copy);
@@ -65,43 +59,34 @@ fn permute(data: Elements<'_>, order: &[Entry], copy: &mut [u8]) {
     });
 }
 
-/// An LSD radix sort that alternates between two buffers, and needs no other memory.
-fn sort_with_spare<'a, W: Word>(
-    options: &SortOptions,
-    mut from: (&'a mut [W], Elements<'a>),
-    mut to: (&'a mut [W], Elements<'a>),
-) {
-    let (rank, size) = (ranking::<W>(options), from.1.size);
-    // The number of passes is even, so the result ends up in the buffer that held the input.
-    for pass in 0..options.bits.len().div_ceil(16) * 2 {
-        let digit = |key: W| (rank(key).to_word() >> options.bits.start >> (8 * pass)) as u8;
-        let mut next = first_places(from.0.iter().map(|&key| digit(key)));
-        for (i, &key) in from.0.iter().enumerate() {
-            let place = &mut next[usize::from(digit(key))];
-            to.0[*place] = key;
-            to.1.bytes[*place * size..][..size].copy_from_slice(&from.1.bytes[i * size..][..size]);
-            *place += 1;
-        }
-        std::mem::swap(&mut from, &mut to);
-    }
-}
-
 fn sort<W: Word>(job: SortJob<'_>) -> Result<()> {
     let SortJob { ref options, keys, values } = job;
     let ranges = Ranges::new(&options.segments);
+    let sort_with_spare = |pairs, spare| {
+        ranges.for_each((pairs, spare), |_, (pairs, spare)| {
+            sort_by_bytes::<W>(options, pairs, spare)
+        });
+    };
+    let value_size = values.as_ref().map_or(0, |values| values.size);
+    // Scratch is allocated first, so that running out of memory leaves the outputs unchanged.
     if keys.spare.is_some() {
         let ((keys, spare_keys), (values, spare_values)) =
             (output_and_spare(Some(keys)), output_and_spare(values));
-        let buffers = ((keys.typed::<W>(), values), (spare_keys.typed::<W>(), spare_values));
-        ranges.for_each(buffers, |_, (data, spare)| sort_with_spare(options, data, spare));
+        sort_with_spare((keys.typed(), values), (spare_keys.typed(), spare_values));
     } else if values.is_none() && !options.nans_last && options.bits == (0..options.key.bits()) {
         let order = Order::new(options.key, options.descending).in_words();
         ranges.for_each(output_and_spare(Some(keys)).0.typed::<W>(), |_, part| {
             sort_bare(order, part, Resources::AllThreads)
         });
+    } else if suits_bytes(options, value_size) {
+        let mut spare_keys = Scratch::new(&options.stream, options.len)?;
+        let mut spare_values = Scratch::new(&options.stream, options.len * value_size)?;
+        let spare_values = Elements { bytes: spare_values.elements()?, size: value_size };
+        let spare = (spare_keys.elements()?, spare_values);
+        let pairs = (output_and_spare(Some(keys)).0.typed(), output_and_spare(values).0);
+        sort_with_spare(pairs, spare);
     } else {
-        // Allocate first, so that running out of memory leaves the outputs unchanged.
-        let widest = keys.size.max(values.as_ref().map_or(0, |values| values.size));
+        let widest = keys.size.max(value_size);
         let mut order = Scratch::new(&options.stream, options.len)?;
         let mut copy = Scratch::new(&options.stream, options.len * widest)?;
         let (order, copy) = (order.elements()?, copy.elements()?);

@@ -4,6 +4,7 @@ use std::mem;
 
 use crate::runtime::host::vectorised;
 use crate::types::Word;
+use num_traits::PrimInt;
 
 /// The most items that are sorted by digits at once. The items and their double buffer then stay in the
 /// second level of cache.
@@ -51,6 +52,12 @@ pub(crate) fn buffer_len_for(len: usize) -> usize {
     if len < LEAST_ITEMS { 0 } else { len.min(MOST_ITEMS) }
 }
 
+/// Replaces the count of each digit by the place of the first item with that digit.
+#[inline(always)]
+pub(super) fn counts_to_places<N: PrimInt>(counts: &mut [N]) {
+    counts.iter_mut().fold(N::zero(), |start, count| start + mem::replace(count, start));
+}
+
 /// Moves the items to `to`, in the stable order of their digits. Each digit must be below `digit_count`.
 fn pass<T: Copy>(from: &[T], to: &mut [T], digit_count: usize, digit_of: impl Fn(&T) -> usize) {
     const MOST_DIGITS: usize = 1 << WIDE_DIGIT_BITS;
@@ -58,7 +65,7 @@ fn pass<T: Copy>(from: &[T], to: &mut [T], digit_count: usize, digit_of: impl Fn
         // The remainder changes no digit, and spares a check of bounds.
         let (mut places, digit_of) = ([0u32; MOST_DIGITS], |item| digit_of(item) % MOST_DIGITS);
         from.iter().for_each(|item| places[digit_of(item)] += 1);
-        places[..digit_count].iter_mut().fold(0, |start, count| start + mem::replace(count, start));
+        counts_to_places(&mut places[..digit_count]);
         for item in from {
             let place = &mut places[digit_of(item)];
             to[*place as usize] = *item;

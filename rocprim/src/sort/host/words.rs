@@ -39,46 +39,35 @@ fn split<W: Word>(words: &mut [W]) -> [&mut [W]; 2] {
     [left, &mut right[equal_len..]]
 }
 
-/// The splits that one part may still take. Only pivots that are far from the median use them up, and `std`'s
-/// sort then bounds the time.
-#[derive(Clone, Copy)]
-struct Splits(u32);
-
-impl Splits {
-    fn for_len(len: usize) -> Self {
-        Self(2 * len.max(1).ilog2())
-    }
-
-    fn after_one(self) -> Option<Self> {
-        self.0.checked_sub(1).map(Self)
-    }
+/// The splits that one part of `len` words may take. Only pivots that are far from the median use them up, and
+/// `std`'s sort then bounds the time.
+fn most_splits(len: usize) -> u32 {
+    2 * len.max(1).ilog2()
 }
 
-fn sort_parts<W: Word>(words: &mut [W], buffer: &mut [W], splits: Splits) {
+fn is_to_be_split<W: Word>(words: &[W], leaf_len: usize, splits_left: u32) -> bool {
+    splits_left != 0 && words.len() > leaf_len && !is_monotone(words, key_of)
+}
+
+fn sort_parts<W: Word>(words: &mut [W], buffer: &mut [W], splits_left: u32) {
     let leaf_len = buffer_len_for(buffer.len());
-    match splits.after_one() {
-        Some(splits) if leaf_len != 0 && words.len() > leaf_len && !is_monotone(words, key_of) => {
-            split(words).into_iter().for_each(|part| sort_parts(part, buffer, splits));
-        }
-        _ => sort_by_digits(
-            words,
-            buffer,
-            ItemOrder { key_of, is_key_whole: true, sort_by_comparing: sort_words_by_comparing },
-        ),
+    if leaf_len != 0 && is_to_be_split(words, leaf_len, splits_left) {
+        return split(words).into_iter().for_each(|part| sort_parts(part, buffer, splits_left - 1));
     }
+    let order =
+        ItemOrder { key_of, is_key_whole: true, sort_by_comparing: sort_words_by_comparing };
+    sort_by_digits(words, buffer, order);
 }
 
-fn sort_parts_in_parallel<W: Word>(words: &mut [W], leaf_len: usize, splits: Splits) {
-    match splits.after_one() {
-        Some(splits) if words.len() > leaf_len && !is_monotone(words, key_of) => {
-            let [left, right] = split(words);
-            rayon::join(
-                || sort_parts_in_parallel(left, leaf_len, splits),
-                || sort_parts_in_parallel(right, leaf_len, splits),
-            );
-        }
-        _ => sort_words(words, Resources::ThisThread),
+fn sort_parts_in_parallel<W: Word>(words: &mut [W], leaf_len: usize, splits_left: u32) {
+    if !is_to_be_split(words, leaf_len, splits_left) {
+        return sort_words(words, Resources::ThisThread);
     }
+    let [left, right] = split(words);
+    rayon::join(
+        || sort_parts_in_parallel(left, leaf_len, splits_left - 1),
+        || sort_parts_in_parallel(right, leaf_len, splits_left - 1),
+    );
 }
 
 /// What a sort may use, besides the words.
@@ -98,9 +87,10 @@ impl<W> Resources<'_, W> {
 }
 
 pub(crate) fn sort_words<W: Word>(words: &mut [W], resources: Resources<'_, W>) {
-    let (len, splits) = (words.len(), Splits::for_len(words.len()));
+    let (len, splits) = (words.len(), most_splits(words.len()));
     match resources {
         _ if words.is_sorted() => {}
+        _ if words.is_sorted_by(|a, b| a >= b) => words.reverse(),
         Resources::Buffer(buffer) => sort_parts(words, buffer, splits),
         Resources::AllThreads if len > 2 * LEAST_SHARED_LEN => {
             let fair_share = len / rayon::current_num_threads();
