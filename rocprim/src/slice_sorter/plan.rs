@@ -11,6 +11,8 @@ use crate::{Backend, Device, Element, Error, Pod, Result, Segments, Stream};
 
 /// While one worker copies, the other sorts or copies in the other direction.
 const WORKERS_FOR_EACH_GPU: usize = 2;
+/// Fewer elements take less time to sort than a thread takes to start for each pass.
+const LEAST_LEN_FOR_EACH_CORE: usize = 1 << 16;
 
 pub(super) struct Plan<T: Pod, K: Element> {
     pub chunk_len: usize,
@@ -45,12 +47,12 @@ fn host_memory_for_each_gpu(sorter: &SliceSorter<'_>, slice_bytes: usize) -> Res
     Ok(after_others.max(left / 8) / sorter.sharers / gpus)
 }
 
-fn shares_of(sorter: &SliceSorter<'_>, slice_bytes: usize) -> Result<Vec<Share>> {
+fn shares_of(sorter: &SliceSorter<'_>, len: usize, slice_bytes: usize) -> Result<Vec<Share>> {
     let of_host = host_memory_for_each_gpu(sorter, slice_bytes)?;
+    let cores = (len / LEAST_LEN_FOR_EACH_CORE).clamp(1, core_count());
     let mut shares: Vec<Share> = Vec::new();
     for device in &sorter.devices {
-        let workers =
-            if device.backend() == Backend::Host { core_count() } else { WORKERS_FOR_EACH_GPU };
+        let workers = if device.backend() == Backend::Host { cores } else { WORKERS_FOR_EACH_GPU };
         match shares.iter_mut().find(|share| share.stream.device() == device) {
             Some(share) => share.workers += workers,
             None => {
@@ -147,7 +149,7 @@ impl<T: Pod + Sync, K: Element> Plan<T, K> {
     pub(super) fn new<F>(keyed: &Keyed<'_, F>, len: usize) -> Result<Self> {
         let sorter = keyed.sorter;
         let needs = Needs { sorter, len, has_records: !keyed.is_own_key, elements: PhantomData };
-        let shares = shares_of(sorter, len * size_of::<T>())?;
+        let shares = shares_of(sorter, len, len * size_of::<T>())?;
         // Prefer a single chunk. The data then crosses the PCIe link half as often, since there is
         // no merge pass.
         if let [device] = &sorter.devices[..]

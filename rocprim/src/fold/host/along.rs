@@ -201,9 +201,9 @@ pub(super) fn arg_reduce<W: Word>(
 }
 
 /// Scans the columns of some rows in place, from these totals.
-fn scan_rows<'a, T: Element, F: Fold>(
+fn scan_rows<T: Element, F: Fold>(
     scanner: Scanner<F>,
-    rows: &mut dyn DoubleEndedIterator<Item = &'a mut [T]>,
+    rows: &mut dyn DoubleEndedIterator<Item = &mut [T]>,
     totals: &mut [F::Total],
 ) {
     vectorised!(while let Some(row) =
