@@ -88,6 +88,7 @@ fn a_device_that_fails_loses_no_element(t: &mut Test) -> Result<()> {
 
 fn a_short_slice_survives_a_failure(t: &mut Test) -> Result<()> {
     needs(t.is_emulator(), "the emulator")?;
+    needs(!t.device().is_integrated(), "a discrete GPU, to which a short slice is copied")?;
     let data: Vec<u32> = Pattern::Random.make(&mut t.rng, 10_000);
     let (sorter, mut got) = (SliceSorter::new(&[t.device().clone()]), data.clone());
     Operation::Allocation.fail(0, u64::MAX);
