@@ -4,8 +4,7 @@
 // Shared memory and barriers: none.
 #pragma once
 #include "device/block/cast.hpp"
-#include "device/core/segments.hpp"
-#include "device/core/vectors.hpp"
+#include "device/block/segment_words.hpp"
 
 namespace rocprim_shim {
 
@@ -19,14 +18,12 @@ struct Apply {
     static constexpr unsigned width = Vector<W>::width;
     Operation operation;
     const W* left;
-    const W* right;
     W* output;
     size_t len;
-    // Whether `right` has an element for each segment. Elements outside the segments are copied.
+    // Whether `right` has a word for each segment, and not for each element. Elements outside the segments
+    // are then copied.
     bool is_by_segment;
-    Segments segments;
-    // The last segment that this thread saw. The next search starts there.
-    size_t segment = 0;
+    SegmentWords<W> right;
 
     __device__ void operator()(size_t vector) {
         const size_t first = vector * width;
@@ -36,9 +33,9 @@ struct Apply {
         // Bit j is set if element j of the vector is copied, and not computed.
         uint32_t copied = 0;
         if (is_by_segment)
-            copied = uint32_t(low_bits(count)) ^ load_by_segment(first, count, b);
+            copied = uint32_t(low_bits(count)) ^ right.load(first, count, b);
         else if (operation != Operation::Exp)
-            b = load(right + first, count);
+            b = load(right.words + first, count);
 
         Vector<W> results = {};
         with_operation([&](auto function) {
@@ -51,7 +48,7 @@ struct Apply {
             const unsigned j = __ffs(copied) - 1;
             results.invert(j, results[j] ^ a[j]);
         }
-        store(output + first, count, results);
+        results.store_masked(output + first, uint32_t(low_bits(count)));
     }
 
     template <class Function>
@@ -78,13 +75,9 @@ struct Apply {
             return bit_cast<W>(with_canonical_nan(op::narrow<T>(value), value != value));
     }
 
-    __device__ static bool is_whole_vector(const W* elements, unsigned count) {
-        return count == width && reinterpret_cast<uintptr_t>(elements) % vector_bytes == 0;
-    }
-
     __device__ static Vector<W> load(const W* elements, unsigned count) {
         Vector<W> loaded = {};
-        if (is_whole_vector(elements, count)) {
+        if (count == width && Vector<W>::is_aligned(elements)) {
             const Vector<W> whole = *reinterpret_cast<const Vector<W>*>(elements);
             loaded = {whole.low, whole.high};
         } else {
@@ -92,42 +85,6 @@ struct Apply {
             for (unsigned j = 0; j < width; ++j) loaded.invert(j, elements[lesser(j, count - 1)]);
         }
         return loaded;
-    }
-
-    __device__ static void store(W* elements, unsigned count, const Vector<W>& results) {
-        if (is_whole_vector(elements, count)) {
-            *reinterpret_cast<Vector<W>*>(elements) = {results.low, results.high};
-        } else {
-#pragma unroll
-            for (unsigned j = 0; j < width; ++j)
-                if (j < count) elements[j] = results[j];
-        }
-    }
-
-    // Fills `operands`, which must be zeros, for the elements `first..first + count`. Returns a mask of the
-    // elements that are in a segment.
-    __device__ uint32_t load_by_segment(size_t first, unsigned count, Vector<W>& operands) {
-        uint32_t inside = 0;
-#pragma unroll 1
-        for (unsigned j = 0; j < count;) {
-            // The next element's segment is near, so only the first search needs a division.
-            segment =
-                j == 0 ? segments.seek(first, segment) : segments.first_ending_after(first + j, segment + 1);
-            if (segment == segments.count) break;
-            const auto begin =
-                unsigned(lesser<size_t>(greater(segments.begin(segment), first) - first, count));
-            const auto end = unsigned(lesser<size_t>(segments.end(segment) - first, count));
-            const W operand = right[segment];
-            if (end - begin == width) {
-                operands = Vector<W>::filled(operand);
-            } else {
-#pragma unroll 1
-                for (unsigned k = begin; k < end; ++k) operands.invert(k, operand);
-            }
-            inside |= (1u << end) - (1u << begin);
-            j = end;
-        }
-        return inside;
     }
 };
 

@@ -1,4 +1,4 @@
-// Reading an array of any alignment 16 bytes at a time.
+// Accessing an array of any alignment 16 bytes at a time.
 #pragma once
 #include "device/core/basics.hpp"
 
@@ -35,7 +35,37 @@ struct alignas(vector_bytes) Vector {
         high ^= is_in_low(index) ? 0 : change;
     }
 
+    // XORs `bits` into the elements `begin..end`.
+    SHIM_FN void invert_range(unsigned begin, unsigned end, W bits) {
+        const uint64_t half = filled(bits).low;
+        low ^= half & (low_half_below(end) ^ low_half_below(begin));
+        high ^= half & (high_half_below(end) ^ high_half_below(begin));
+    }
+
+    // Stores element j at `elements[j]` if bit j of `mask` is set. `elements` may have any alignment.
+    __device__ void store_masked(W* elements, uint32_t mask) const {
+        if (mask == low_bits(width) && is_aligned(elements)) {
+            *reinterpret_cast<Vector*>(elements) = {low, high};
+        } else {
+#pragma unroll
+            for (unsigned j = 0; j < width; ++j)
+                if (mask >> j & 1) elements[j] = (*this)[j];
+        }
+    }
+
+    SHIM_FN static bool is_aligned(const W* elements) {
+        return reinterpret_cast<uintptr_t>(elements) % vector_bytes == 0;
+    }
+
 private:
+    // The bits of each half that belong to the elements before `index`.
+    SHIM_FN static uint64_t low_half_below(unsigned index) {
+        return low_bits(lesser(index, width / 2) * 8 * sizeof(W));
+    }
+    SHIM_FN static uint64_t high_half_below(unsigned index) {
+        return low_bits((greater(index, width / 2) - width / 2) * 8 * sizeof(W));
+    }
+
     SHIM_FN static bool is_in_low(unsigned index) { return index < width / 2; }
     SHIM_FN static unsigned shift_of(unsigned index) { return (index * unsigned(8 * sizeof(W))) % 64; }
 };

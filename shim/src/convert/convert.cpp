@@ -39,10 +39,11 @@ void apply(Call& call, const rocprim_shim_apply_args& args) {
     with_type(args.left.type, [&](auto element) {
         using W = Word<sizeof element>;
         using Kernel = Apply<Conditional<is_integer<decltype(element)>, W, decltype(element)>>;
+        const SegmentWords<W> right_words = {static_cast<const W*>(right),
+                                             checked_segments(args.segments, left.len)};
         for_each(call, divide_up(left.len, Kernel::width),
-                 Kernel{operation, static_cast<const W*>(left.data), static_cast<const W*>(right),
-                        static_cast<W*>(args.output), left.len, args.segments != nullptr,
-                        checked_segments(args.segments, left.len)});
+                 Kernel{operation, static_cast<const W*>(left.data), static_cast<W*>(args.output), left.len,
+                        args.segments != nullptr, right_words});
     });
 }
 

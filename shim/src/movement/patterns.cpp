@@ -9,8 +9,17 @@ namespace rocprim_shim {
 namespace {
 
 void repeat(Call& call, const rocprim_shim_repeat_args& args) {
-    const Repeat kernel = {checked_segments(args.segments, PTRDIFF_MAX), copy_element(args.payload)};
-    if (args.payload.size != 0) for_each(call, kernel.copy.parts_in(kernel.segments.extent), kernel);
+    const Segments segments = checked_segments(args.segments, PTRDIFF_MAX);
+    const CopyElement copy = copy_element(args.payload);
+    if (copy.size == 0) return;
+    if (copy.size != copy.word_size)
+        return for_each(call, copy.parts_in(segments.extent), Repeat{segments, copy});
+    with_word(copy.word_size, [&](auto word) {
+        using W = decltype(word);
+        const RepeatWords<W> kernel = {{static_cast<const W*>(copy.input), segments},
+                                       static_cast<W*>(copy.output)};
+        for_each(call, divide_up(segments.extent, kernel.width), kernel);
+    });
 }
 
 void reverse(Call& call, const rocprim_shim_reverse_args& args) {

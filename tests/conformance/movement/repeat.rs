@@ -10,8 +10,17 @@ use rocprim_tests::layouts::{Layout, assorted};
 use rocprim_tests::sample::{assert_same, noise};
 
 pub fn register(suite: &mut Suite) {
+    suite.add(elements_fill_their_segments::<u8>);
+    suite.add(elements_fill_their_segments::<u16>);
     suite.add(elements_fill_their_segments::<u32>);
+    suite.add(elements_fill_their_segments::<u64>);
     suite.add(elements_fill_their_segments::<[u8; 21]>);
+}
+
+fn fill_segments<T: Copy>(output: &mut [T], layout: &Layout, data: &[T]) {
+    for (range, &element) in layout.ranges.iter().zip(data) {
+        output[range.clone()].fill(element);
+    }
 }
 
 fn elements_fill_their_segments<T: Pod + Debug>(t: &mut Test) -> Result<()> {
@@ -22,13 +31,15 @@ fn elements_fill_their_segments<T: Pod + Debug>(t: &mut Test) -> Result<()> {
         let (data, mut expected) =
             (noise::<T>(&mut t.rng, layout.ranges.len()), noise::<T>(&mut t.rng, layout.len));
         let (input, mut output) = (stream.upload(&data)?, stream.upload(&expected)?);
-        stream.repeat_into(&input, layout.segments.as_ref().expect("segments"), &mut output)?;
-        layout
-            .ranges
-            .iter()
-            .zip(&data)
-            .for_each(|(range, &element)| expected[range.clone()].fill(element));
+        let segments = layout.segments.as_ref().expect("segments");
+        stream.repeat_into(&input, segments, &mut output)?;
+        fill_segments(&mut expected, layout, &data);
         assert_same(&output.to_vec()?, &expected, layout);
+        let mut unaligned = stream.zeros::<T>(1 + layout.len)?;
+        stream.repeat_into(&input, segments, unaligned.slice_mut(1..))?;
+        let mut after_a_zero = vec![T::zeroed(); 1 + layout.len];
+        fill_segments(&mut after_a_zero[1..], layout, &data);
+        assert_same(&unaligned.to_vec()?, &after_a_zero, layout);
         let counts =
             stream.upload(&layout.ranges.iter().map(|range| range.len()).collect::<Vec<_>>())?;
         let joined: Vec<T> =
