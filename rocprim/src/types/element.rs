@@ -96,7 +96,8 @@ impl Type {
     }
 
     /// The unsigned integer of 1, 2, 4 or 8 bytes.
-    pub(crate) fn unsigned(size: usize) -> Self {
+    #[inline]
+    pub(crate) const fn unsigned(size: usize) -> Self {
         use sealed::Number;
         [u8::TYPE, u16::TYPE, u32::TYPE, u64::TYPE][size.ilog2() as usize]
     }

@@ -5,8 +5,9 @@ use std::hint::select_unpredictable;
 use std::mem;
 use std::ops::Range;
 
-use super::operators::{Fold, Winning, with_output_type};
+use super::operators::{Fold, Winning};
 use super::scanner::Scanner;
+use super::type_sets::with_type_in;
 use crate::Element;
 use crate::fold::axis::Axis;
 use crate::fold::job::FoldOptions;
@@ -15,7 +16,7 @@ use crate::runtime::host::{
 };
 use crate::runtime::memory::{Span, SpanMut};
 use crate::segments::host::Ranges;
-use crate::types::{Order, Word, with_type};
+use crate::types::{Order, Word};
 
 /// The columns in a block. Their totals stay in the first level of cache.
 const BLOCK_LEN: usize = 1024;
@@ -103,10 +104,10 @@ pub(super) fn reduce<F: Fold>(
     output: SpanMut<'_>,
 ) {
     let fold_part = |top, rows, totals: &mut [F::Total]| {
-        with_type!(options.input, T => fold_rows::<T, F>(fold, (input.host(), axis.inner), (top, rows), totals));
+        with_type_in!(F::INPUTS, options.input, T => fold_rows::<T, F>(fold, (input.host(), axis.inner), (top, rows), totals));
     };
     let write = |_, totals: &[F::Total], output: Elements<'_>| {
-        with_output_type!(F, options.output, W => for (result, &total) in output.typed::<W>().iter_mut().zip(totals) {
+        with_type_in!(F::OUTPUTS, options.output, W => for (result, &total) in output.typed::<W>().iter_mut().zip(totals) {
             *result = fold.store(total);
         });
     };

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::operators::{Fold, with_fold, with_output_type};
+use super::operators::{Fold, with_fold};
+use super::type_sets::with_type_in;
 use crate::fold::job::ReduceByIndexJob;
 use crate::runtime::host::{
     Elements, GRAIN, Parts, for_each_block_of_targets, for_each_index, update_from,
@@ -10,7 +11,7 @@ use crate::runtime::host::{
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::{Numbers, Span, zeroed_vec};
 use crate::sort::host::{Resources, sort_words};
-use crate::types::{Type, with_type};
+use crate::types::Type;
 use crate::{Element, Result};
 
 /// The number of parts does not depend on the number of threads, so that a float sum does not either.
@@ -28,7 +29,7 @@ fn fold_into<F: Fold>(
     totals: &mut [F::Total],
 ) {
     for_each_block_of_targets(indices, positions, bins, &mut |moves| {
-        with_type!(ty, T => {
+        with_type_in!(F::INPUTS, ty, T => {
             let (fold, input, totals) = (fold, input.host::<T>(), &mut *totals);
             moves.for_each(move |position, slot| {
                 totals[slot] = fold.join(totals[slot], fold.load(input[position]));
@@ -121,11 +122,11 @@ fn reduce_sorted_rows<F: Fold>(job: ReduceByIndexJob<'_>, fold: F) -> Result<()>
             for column in (0..width).step_by(COLUMNS) {
                 let totals = &mut totals[..COLUMNS.min(width - column)];
                 totals.fill(fold.empty());
-                with_type!(options.input, T => for &entry in rows {
+                with_type_in!(F::INPUTS, options.input, T => for &entry in rows {
                     let row = &input.host::<T>()[entry as u32 as usize * width + column..];
                     update_from(totals, row, |total, element| fold.join(total, fold.load(element)));
                 });
-                with_output_type!(F, options.output, W => {
+                with_type_in!(F::OUTPUTS, options.output, W => {
                     let results = &mut bytemuck::cast_slice_mut::<u8, W>(output.bytes)[bin_start + column..];
                     store(fold, false, totals, results);
                 });
@@ -144,7 +145,7 @@ fn reduce<F: Fold>(job: ReduceByIndexJob<'_>, fold: F) -> Result<()> {
     let ReduceByIndexJob { options, indices, input, output, overwrites, .. } = job;
     let totals = totals_of_all_bins((fold, options.input), (indices, input), bin_count)?;
     Parts::new(bin_count, GRAIN).for_each(Elements::new(output, options.output.size), |bins, results| {
-        with_output_type!(F, options.output, W => store(fold, overwrites, &totals[bins], results.typed::<W>()));
+        with_type_in!(F::OUTPUTS, options.output, W => store(fold, overwrites, &totals[bins], results.typed::<W>()));
     });
     Ok(())
 }

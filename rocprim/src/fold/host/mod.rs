@@ -7,3 +7,4 @@ mod operators;
 mod reduce;
 mod scan;
 mod scanner;
+mod type_sets;

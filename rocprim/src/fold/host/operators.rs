@@ -3,52 +3,19 @@
 use std::hint::select_unpredictable;
 
 use super::floats::{CompensatedSum, SplitFloat};
+use super::type_sets::TypeSet;
 use crate::convert::host::rounded;
 use crate::fold::job::FoldOptions;
 use crate::fold::op::Op;
 use crate::runtime::host::{first_where, fold_in_lanes, with_word};
-use crate::types::{Number, Order, Type, Word};
+use crate::types::{Number, Order, Word};
 use crate::{Element, Pod};
-
-/// The element types that a fold's results may have.
-pub(super) enum Outputs {
-    All,
-    Integers,
-    Floats,
-    NarrowFloats,
-    WideFloats,
-}
-
-impl Outputs {
-    pub(super) const fn include(self, ty: Type) -> bool {
-        match self {
-            Self::All => true,
-            Self::Integers => !ty.is_float(),
-            Self::Floats => ty.is_float(),
-            Self::NarrowFloats => ty.is_float() && ty.size < 8,
-            Self::WideFloats => ty.is_float() && ty.size == 8,
-        }
-    }
-}
-
-/// Like `with_type`, but `$body` is compiled only for the types of the fold `$F`'s results.
-macro_rules! with_output_type {
-    ($F:ty, $ty:expr, $T:ident => $body:expr) => {
-        $crate::types::with_type!($ty, $T => {
-            if const { <$F>::OUTPUTS.include(<$T as $crate::types::Number>::TYPE) } {
-                $body
-            } else {
-                unreachable!("{:?} is not among the fold's outputs", $ty)
-            }
-        })
-    };
-}
-pub(super) use with_output_type;
 
 /// An operator, with the accumulator type `Total` that it works in.
 pub(super) trait Fold: Copy + Send + Sync {
     type Total: Pod + PartialEq + Send + Sync;
-    const OUTPUTS: Outputs;
+    const INPUTS: TypeSet;
+    const OUTPUTS: TypeSet;
     /// Whether a total is the same however its elements are grouped.
     const IS_EXACT: bool = false;
     /// The total that leaves any other total unchanged when the two are joined.
@@ -98,7 +65,8 @@ pub(super) struct Wrapping {
 
 impl Fold for Wrapping {
     type Total = u64;
-    const OUTPUTS: Outputs = Outputs::Integers;
+    const INPUTS: TypeSet = TypeSet::Integers;
+    const OUTPUTS: TypeSet = TypeSet::Words;
     const IS_EXACT: bool = true;
     #[inline]
     fn identity(self) -> u64 {
@@ -118,7 +86,6 @@ impl Fold for Wrapping {
     }
     #[inline(always)]
     fn total_of<T: Element>(self, elements: &[T]) -> u64 {
-        assert!(!T::TYPE.is_float());
         let words = elements.iter().map(|element| element.to_word());
         if self.multiply {
             words.fold(1, u64::wrapping_mul)
@@ -135,7 +102,8 @@ pub(super) struct NarrowFloatSum;
 
 impl Fold for NarrowFloatSum {
     type Total = f64;
-    const OUTPUTS: Outputs = Outputs::NarrowFloats;
+    const INPUTS: TypeSet = TypeSet::WithinF32;
+    const OUTPUTS: TypeSet = TypeSet::NarrowFloats;
     #[inline]
     fn identity(self) -> f64 {
         -0.0
@@ -163,7 +131,8 @@ pub(super) struct WideFloatSum;
 
 impl Fold for WideFloatSum {
     type Total = CompensatedSum;
-    const OUTPUTS: Outputs = Outputs::WideFloats;
+    const INPUTS: TypeSet = TypeSet::WithinF64;
+    const OUTPUTS: TypeSet = TypeSet::WideFloats;
     #[inline]
     fn identity(self) -> CompensatedSum {
         CompensatedSum::NOTHING
@@ -211,7 +180,8 @@ pub(super) struct FloatProduct;
 
 impl Fold for FloatProduct {
     type Total = SplitFloat;
-    const OUTPUTS: Outputs = Outputs::Floats;
+    const INPUTS: TypeSet = TypeSet::WithinF64;
+    const OUTPUTS: TypeSet = TypeSet::Floats;
     #[inline]
     fn identity(self) -> SplitFloat {
         SplitFloat::of(1.0)
@@ -286,7 +256,8 @@ pub(super) fn first_winner<W: Word>(order: Order<W>, words: &[W]) -> (W, usize) 
 
 impl Fold for Winning {
     type Total = u64;
-    const OUTPUTS: Outputs = Outputs::All;
+    const INPUTS: TypeSet = TypeSet::Bits;
+    const OUTPUTS: TypeSet = TypeSet::Bits;
     const IS_EXACT: bool = true;
     #[inline]
     fn identity(self) -> u64 {

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::along;
-use super::operators::{Fold, Winning, first_winner, with_fold, with_output_type};
+use super::operators::{Fold, Winning, first_winner, with_fold};
+use super::type_sets::with_type_in;
 use crate::fold::job::{FoldOptions, ReduceByKeyJob, ReduceJob};
 use crate::runtime::host::{
     Elements, LONG_GRAIN, Parts, vectorised, vectorised_by_kind, with_word,
@@ -13,7 +14,7 @@ use crate::runtime::job::HostJob;
 use crate::runtime::memory::{Results, Span, SpanMut};
 use crate::segments::host::Ranges;
 use crate::select::host::{run_offsets, write_run_keys};
-use crate::types::{Order, Word, with_type};
+use crate::types::{Order, Word};
 use crate::{Element, Result};
 
 /// Groups of segments, for a thread each. A segment costs about as much as this many more elements would.
@@ -65,8 +66,8 @@ fn reduce<F: Fold>(
 ) {
     groups_of(ranges).for_each(Elements::new(output, options.output.size), |segments, output| {
         let mut totals = vec![fold.identity(); segments.len()];
-        with_type!(options.input, T => fold_ranges::<T, F>(fold, input.host(), (ranges, segments.start), &mut totals));
-        with_output_type!(F, options.output, W => for (result, total) in output.typed::<W>().iter_mut().zip(totals) {
+        with_type_in!(F::INPUTS, options.input, T => fold_ranges::<T, F>(fold, input.host(), (ranges, segments.start), &mut totals));
+        with_type_in!(F::OUTPUTS, options.output, W => for (result, total) in output.typed::<W>().iter_mut().zip(totals) {
             *result = fold.store(fold.join(fold.empty(), total));
         });
     });

@@ -4,17 +4,18 @@ use std::ops::Range;
 
 use super::along;
 use super::floats::CompensatedSum;
-use super::operators::{Fold, NarrowFloatSum, WideFloatSum, with_fold, with_output_type};
+use super::operators::{
+    FloatProduct, Fold, NarrowFloatSum, WideFloatSum, Winning, Wrapping, with_fold,
+};
 use super::scanner::Scanner;
+use super::type_sets::with_type_in;
 use crate::convert::host::cast;
 use crate::fold::job::{FoldOptions, ScanJob};
-use crate::fold::op::Op;
 use crate::runtime::host::{GRAIN, Parts, vectorised};
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::Numbers;
 use crate::segments::host::Ranges;
 use crate::select::host::run_offsets;
-use crate::types::Number;
 use crate::{Element, Result};
 
 /// A reduce-then-scan. Where the order matters, both passes fold a part in the same order, so the carry into the
@@ -41,13 +42,27 @@ fn scan_in_parts<T: Element, F: Fold>(scanner: Scanner<F>, data: &mut [T], start
     });
 }
 
-fn scan_segment<T: Element, F: Fold>(scanner: Scanner<F>, segment: &mut [T], start: F::Total) {
-    /// Two passes pay only on several threads, which a segment of this length keeps busy.
-    const LEAST_LEN_IN_PARTS: usize = 8 * GRAIN;
-    if segment.len() >= LEAST_LEN_IN_PARTS {
-        scan_in_parts(scanner, segment, start);
-    } else {
-        scanner.scan(segment.iter_mut(), start, |total| total);
+/// How a fold scans one segment.
+trait SegmentScan: Fold {
+    fn scan_segment<T: Element>(scanner: Scanner<Self>, segment: &mut [T], start: Self::Total) {
+        /// Two passes pay only on several threads, which a segment of this length keeps busy.
+        const LEAST_LEN_IN_PARTS: usize = 8 * GRAIN;
+        if segment.len() >= LEAST_LEN_IN_PARTS {
+            scan_in_parts(scanner, segment, start);
+        } else {
+            scanner.scan(segment.iter_mut(), start, |total| total);
+        }
+    }
+}
+
+impl SegmentScan for Wrapping {}
+impl SegmentScan for Winning {}
+impl SegmentScan for FloatProduct {}
+impl SegmentScan for NarrowFloatSum {}
+
+impl SegmentScan for WideFloatSum {
+    fn scan_segment<T: Element>(scanner: Scanner<Self>, segment: &mut [T], start: CompensatedSum) {
+        scan_wide_sum(scanner, bytemuck::cast_slice_mut(segment), start);
     }
 }
 
@@ -80,24 +95,19 @@ fn scan_wide_sum(scanner: Scanner<WideFloatSum>, segment: &mut [f64], mut carry:
 /// A scan's options and segments, and the bytes of an exclusive scan's first result.
 type Job<'a> = (&'a FoldOptions<'a>, Ranges<'a>, Option<&'a [u8]>);
 
-fn scan<T: Element, F: Fold>(
-    (options, ranges, initial): Job<'_>,
-    fold: F,
-    data: &mut [T],
-    scan_segment: impl Fn(Scanner<F>, &mut [T], F::Total) + Sync,
-) {
+fn scan<T: Element, F: SegmentScan>((options, ranges, initial): Job<'_>, fold: F, data: &mut [T]) {
     let scanner =
         Scanner { fold, is_exclusive: initial.is_some(), is_reversed: options.is_reversed };
     let start = initial
         .map_or(fold.identity(), |bytes| fold.load::<T>(bytemuck::pod_read_unaligned(bytes)));
     match options.axis.filter(|_| !data.is_empty()) {
         Some(axis) => along::scan(axis, scanner, data, start),
-        None => ranges.for_each(data, |_, segment| scan_segment(scanner, segment, start)),
+        None => ranges.for_each(data, |_, segment| F::scan_segment(scanner, segment, start)),
     }
 }
 
-fn scan_bytes<F: Fold>(job: Job<'_>, fold: F, data: &mut [u8]) {
-    with_output_type!(F, job.0.output, T => scan::<T, F>(job, fold, bytemuck::cast_slice_mut(data), scan_segment));
+fn scan_bytes<F: SegmentScan>(job: Job<'_>, fold: F, data: &mut [u8]) {
+    with_type_in!(F::OUTPUTS, job.0.output, T => scan::<T, F>(job, fold, bytemuck::cast_slice_mut(data)));
 }
 
 impl HostJob for ScanJob<'_> {
@@ -114,12 +124,7 @@ impl HostJob for ScanJob<'_> {
                 output,
             );
         }
-        let job = (options, ranges, initial);
-        if options.op == Op::Sum && options.output == f64::TYPE {
-            scan(job, WideFloatSum, bytemuck::cast_slice_mut(output), scan_wide_sum);
-        } else {
-            with_fold!(options, fold => scan_bytes(job, fold, output));
-        }
+        with_fold!(options, fold => scan_bytes((options, ranges, initial), fold, output));
         Ok(())
     }
 }

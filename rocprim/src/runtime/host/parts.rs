@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
+use rayon::prelude::*;
 
 use super::crew::Crew;
 
@@ -13,7 +14,7 @@ pub(crate) const GRAIN: usize = 1 << 13;
 pub(crate) const LONG_GRAIN: usize = 1 << 15;
 /// The same, for work that takes tens of nanoseconds for each element.
 pub(crate) const SHORT_GRAIN: usize = 1 << 10;
-/// Where parts are many, each thread of the crew starts with this many tasks. A thread that finishes early can
+/// Where parts are many, each thread starts with this many tasks. A thread that finishes early can
 /// then take over some of another thread's work.
 const TASKS_PER_THREAD: usize = 8;
 const LEAST_PARTS_PER_TASK: usize = 4;
@@ -152,17 +153,7 @@ impl Parts {
         data: S,
         work: impl Fn(Range<usize>, S) + Sync,
     ) {
-        if self.len != 0 {
-            let data_len = offset_of(self.count());
-            let data = data.split(data_len).0;
-            match self.is_shared().then(Crew::hire).flatten() {
-                Some(crew) => self.share_in_crew(crew, &offset_of, data, &work),
-                None if self.is_short(data_len) && Crew::has_this_thread() => {
-                    self.run_in_turn(0..self.count(), &offset_of, data, &work);
-                }
-                None => self.share_in_rayon(0..self.count(), &offset_of, data, &work),
-            }
-        }
+        self.run(&offset_of, data, &work);
     }
 
     /// Like `for_each_from`, but each part also gets its own one of `states`.
@@ -188,6 +179,28 @@ impl Parts {
             && self.len.max(data_len) <= MOST_UNSHARED_PARTS * LONG_GRAIN
     }
 
+    /// Each caller has closures of its own. A copy of this function for each caller would lengthen the build.
+    #[inline(never)]
+    fn run<S: Split>(
+        self,
+        offset_of: &(dyn Fn(usize) -> usize + Sync),
+        data: S,
+        work: &(dyn Fn(Range<usize>, S) + Sync),
+    ) {
+        if self.len == 0 {
+            return;
+        }
+        let data_len = offset_of(self.count());
+        let data = data.split(data_len).0;
+        let crew = self.is_shared().then(Crew::hire).flatten();
+        let stays_in_seat = || crew.is_none() && self.is_short(data_len) && Crew::has_this_thread();
+        if !self.is_shared() || stays_in_seat() {
+            self.run_in_turn(0..self.count(), offset_of, data, work);
+        } else {
+            self.share(crew, offset_of, data, work);
+        }
+    }
+
     fn run_in_turn<S: Split>(
         self,
         parts: Range<usize>,
@@ -202,9 +215,10 @@ impl Parts {
         }
     }
 
-    fn share_in_crew<S: Split>(
+    /// With no crew, rayon's threads take the seats.
+    fn share<S: Split>(
         self,
-        crew: Crew,
+        crew: Option<Crew>,
         offset_of: &(dyn Fn(usize) -> usize + Sync),
         data: S,
         work: &(dyn Fn(Range<usize>, S) + Sync),
@@ -214,7 +228,8 @@ impl Parts {
             (front, *data) = data.take().split(offset_of(parts.end) - offset_of(parts.start));
             front
         };
-        let (count, threads) = (self.count(), crew.size().min(self.count()));
+        let count = self.count();
+        let threads = crew.as_ref().map_or_else(rayon::current_num_threads, Crew::size).min(count);
         let per_thread = (count / threads / LEAST_PARTS_PER_TASK).clamp(1, TASKS_PER_THREAD);
         let (task_count, mut rest) = (threads * per_thread, Some(data));
         let task_of = |number: usize| {
@@ -223,7 +238,7 @@ impl Parts {
         };
         let tasks: Vec<Task<S>> = (0..task_count).map(task_of).collect();
         let untaken = AtomicUsize::new(task_count);
-        crew.run(threads, &|seat| {
+        run_in_seats(crew, threads, &|seat| {
             let (before, from_own) = tasks.split_at(seat * per_thread);
             let (own, after) = from_own.split_at(per_thread);
             // Other threads' tasks are taken from the end, which those threads reach last.
@@ -241,24 +256,6 @@ impl Parts {
                 self.run_in_turn(task.parts.clone(), offset_of, data, work);
             }
         });
-    }
-
-    fn share_in_rayon<S: Split>(
-        self,
-        parts: Range<usize>,
-        offset_of: &(dyn Fn(usize) -> usize + Sync),
-        data: S,
-        work: &(dyn Fn(Range<usize>, S) + Sync),
-    ) {
-        if parts.len() == 1 {
-            return work(self.indices_of(parts.start), data);
-        }
-        let middle = parts.start + parts.len() / 2;
-        let (left, right) = data.split(offset_of(middle) - offset_of(parts.start));
-        rayon::join(
-            || self.share_in_rayon(parts.start..middle, offset_of, left, work),
-            || self.share_in_rayon(middle..parts.end, offset_of, right, work),
-        );
     }
 
     /// The result of `work` for each part's indices, in order.
@@ -288,6 +285,13 @@ impl Parts {
             }
         });
         Some(first.into_inner()).filter(|&first| first != usize::MAX)
+    }
+}
+
+fn run_in_seats(crew: Option<Crew>, seats: usize, job: &(dyn Fn(usize) + Sync)) {
+    match crew {
+        Some(crew) => crew.run(seats, job),
+        None => (0..seats).into_par_iter().with_max_len(1).for_each(job),
     }
 }
 
