@@ -43,11 +43,10 @@ pub(crate) fn exponential<F: Element + Float>(x: F) -> F {
 
     // Adding this number rounds a small float to a whole number, which is then in the sum's lowest bits.
     let rounder = constant(1.5 * (1u64 << fraction_bits) as f64);
-    let round = |number: F| (number + rounder) - rounder;
-    let power_of_two =
-        |n: F| F::from_word((n + rounder).to_word().wrapping_add(exponent_bias) << fraction_bits);
+    let power_of_two = |n: u64| F::from_word(n.wrapping_add(exponent_bias) << fraction_bits);
 
-    let n = round(x * constant(LOG2_E));
+    let n_in_low_bits = x.mul_add(constant(LOG2_E), rounder);
+    let n = n_in_low_bits - rounder;
     let r = n.mul_add(constant(-LN_2_LOW), n.mul_add(constant(-LN_2_HIGH), x));
     // The series is 1 + r + r^2 higher. `higher` is summed in pairs of terms, which halves the chain of
     // operations that wait for one another.
@@ -60,8 +59,8 @@ pub(crate) fn exponential<F: Element + Float>(x: F) -> F {
     }
     let series = F::one() + higher.mul_add(r * r, r);
     // 2^n may not be a normal float, but each of its two factors is.
-    let half = round(n * constant(0.5));
-    series * power_of_two(half) * power_of_two(n - half)
+    let half = n.mul_add(constant(0.5), rounder).to_word();
+    series * power_of_two(half) * power_of_two(n_in_low_bits.to_word().wrapping_sub(half))
 }
 
 /// The bits of the exponential of each 16-bit float, by that float's bits.

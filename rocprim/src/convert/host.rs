@@ -7,7 +7,7 @@ use half::{bf16, f16};
 use super::exponential::{exponential, short_exponential};
 use super::job::{ApplyJob, CastJob, Function};
 use crate::runtime::host::{
-    Elements, GRAIN, LONG_GRAIN, Parts, combine_into, update_from, vectorised, with_word,
+    Elements, GRAIN, LONG_GRAIN, Parts, combine_into, map_into, update_from, vectorised, with_word,
 };
 use crate::runtime::job::HostJob;
 use crate::runtime::memory::Numbers;
@@ -77,24 +77,56 @@ pub(crate) fn convert<T: Element, U: Element>(x: T) -> U {
     }
 }
 
-fn cast_part<T: Element, U: Element>(input: &[T], output: &mut [U]) {
-    if T::TYPE == U::TYPE {
-        output.copy_from_slice(bytemuck::cast_slice(input));
+/// Two types between which a cast changes the bits as a cast from `from` to `to` does. Only such pairs have code,
+/// which shortens the build. An integer's sign matters only if the integer is widened, or meets a float.
+pub(crate) const fn plainest_cast(from: Type, to: Type) -> (Type, Type) {
+    if from.tag != to.tag && (from.is_float() || to.is_float()) {
+        (from, to)
+    } else if to.size > from.size {
+        (from, Type::unsigned(to.size))
+    } else {
+        (Type::unsigned(from.size), Type::unsigned(to.size))
+    }
+}
+
+/// Evaluates `$body` with `$T` and `$U` naming the [`plainest_cast`] from the type `$from` to the type `$to`.
+macro_rules! with_cast {
+    ($from:expr, $to:expr, $T:ident, $U:ident => $body:expr) => {{
+        use $crate::convert::host::plainest_cast;
+        use $crate::types::{Number, with_type};
+        let (from, to) = plainest_cast($from, $to);
+        with_type!(from, $T => with_type!(to, $U => {
+            if const {
+                let (from, to) = plainest_cast($T::TYPE, $U::TYPE);
+                from.tag == $T::TYPE.tag && to.tag == $U::TYPE.tag
+            } {
+                $body
+            }
+        }))
+    }};
+}
+pub(crate) use with_cast;
+
+/// Converts aligned elements, on this thread.
+pub(crate) fn cast_part((from, input): (Type, &[u8]), (to, output): (Type, &mut [u8])) {
+    with_cast!(from, to, T, U => if const { T::TYPE.tag == U::TYPE.tag } {
+        output.copy_from_slice(input);
     } else {
         update_from(
-            output,
-            input,
+            bytemuck::cast_slice_mut::<u8, U>(output),
+            bytemuck::cast_slice::<u8, T>(input),
             #[inline(always)]
             |_, x| convert(x),
         );
-    }
+    });
 }
 
 /// Converts each element of `input` to the type `to`. The output has as many elements.
 pub(crate) fn cast(input: Numbers<'_>, to: Type, output: &mut [u8]) {
     let output = Elements { bytes: output, size: to.size };
     Parts::new(input.len, LONG_GRAIN).for_each(output, |range, part| {
-        with_type!(input.element, T => with_type!(to, U => cast_part::<T, U>(&input.span.host()[range], part.typed())));
+        let bytes = range.start * input.element.size..range.end * input.element.size;
+        cast_part((input.element, &input.span.host()[bytes]), (to, part.bytes));
     });
 }
 
@@ -124,17 +156,13 @@ fn compute_floats<F: Widening>(
         Some(Arithmetic::Subtract) => widened(output, operands, |a, b| a - b),
         Some(Arithmetic::Multiply) => widened(output, operands, |a, b| a * b),
         Some(Arithmetic::Divide) => widened(output, operands, |a, b| a / b),
-        None => {
-            operands.0.inspect(|left| output.copy_from_slice(left));
-            if const { size_of::<F>() == 2 } {
-                let exponential = short_exponential();
-                output.iter_mut().for_each(|x| *x = exponential(*x));
-            } else {
-                vectorised!(for x in output {
-                    *x = rounded(exponential(x.widen()).to_float());
-                });
-            }
-        }
+        None if const { size_of::<F>() == 2 } => map_into(output, operands.0, short_exponential()),
+        None => map_into(
+            output,
+            operands.0,
+            #[inline(always)]
+            |x| rounded(exponential(x.widen()).to_float()),
+        ),
     }
 }
 

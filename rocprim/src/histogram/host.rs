@@ -9,8 +9,6 @@ use crate::runtime::job::HostJob;
 use crate::runtime::memory::{Span, zeroed_vec};
 use crate::types::{Number, Order, Type, with_type};
 
-/// The most sets of counts, for each thread.
-const PARTS_PER_THREAD: usize = 2;
 /// A part has its own counts only if it has at least this many samples for each bin.
 const LEAST_SAMPLES_PER_BIN: usize = 4;
 
@@ -58,7 +56,7 @@ pub(crate) fn count_in_parts(
     count: &(dyn Fn(Range<usize>, &mut [u64]) + Sync),
 ) -> Result<()> {
     let bins = counts.len();
-    let fair_share = len.div_ceil(PARTS_PER_THREAD * rayon::current_num_threads());
+    let fair_share = len.div_ceil(rayon::current_num_threads());
     let parts = Parts::new(len, fair_share.max(GRAIN).max(LEAST_SAMPLES_PER_BIN * bins));
     if !parts.is_shared() || bins == 0 {
         counts.fill(0);

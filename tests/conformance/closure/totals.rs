@@ -25,6 +25,9 @@ fn layouts(t: &mut Test) -> Result<Vec<Layout>> {
     for len in [2, 8, 9, 17, 101, 256, 257, 1001, 2049, 8192, 8193, 65_537] {
         layouts.push(Layout::rows(t.scaled(4000, 40_000, 400_000) / len + 1, len)?);
     }
+    if !t.is_gpu() {
+        layouts.push(Layout::rows(8, 65_537)?);
+    }
     let skewed = mixed_lengths(t, 900, 3000);
     layouts.extend([Layout::of_lengths(t, &skewed)?, Layout::on_device(t, &[5, 0, 70], 90, 100)?]);
     Ok(layouts)

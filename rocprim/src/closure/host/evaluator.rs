@@ -12,7 +12,7 @@ use super::operands::{Block, Strided, Values};
 use super::operations::{self, Column, Source, Target};
 use super::schedule::{Schedule, Step, Task};
 use crate::closure::program::{Effect, Function, Id, Node, Op, Place, Slot};
-use crate::runtime::host::with_word;
+use crate::runtime::host::{first_where, vectorised, with_word};
 use crate::types::{Number, Order, Type};
 
 /// The most lanes in a block. Eight columns of `f32` then fit a 32 KiB cache. With half as many lanes, dispatch makes
@@ -363,9 +363,17 @@ impl<'a> Evaluator<'a> {
     }
 }
 
+/// The one number that all the lanes have, as when a block of a long segment reads that segment's total.
+fn common_number<I: Copy + Eq>(numbers: &[I]) -> Option<I> {
+    let (&first, &last) = (numbers.first()?, numbers.last()?);
+    let is_common =
+        first == last && vectorised!(first_where(numbers, |number| number != first)).is_none();
+    is_common.then_some(first)
+}
+
 /// Reads the field at `offset` of the element that each lane's index names. `table` has the bytes of the
 /// elements, and the size of one.
-fn read_table<W: Pod, I: Pod + Into<u64>>(
+fn read_table<W: Pod, I: Pod + Eq + Into<u64>>(
     (bytes, size): (&[u8], usize),
     indices: Source<'_>,
     offset: usize,
@@ -380,6 +388,12 @@ fn read_table<W: Pod, I: Pod + Into<u64>>(
         let (first, stride) = (offset / word_size, size / word_size);
         let word_at =
             move |index: I| words.get(index.into().min(len) as usize * stride + first).copied();
+        if let Lanes::Range(range) = &result.lanes
+            && let Some(index) = common_number(&indices.lanes::<I>()[range.clone()])
+        {
+            let words: &mut [W] = bytemuck::cast_slice_mut(result.bytes);
+            return words[range.clone()].fill(word_at(index).unwrap_or(W::zeroed()));
+        }
         return result.map(indices, move |index: I| word_at(index).unwrap_or(W::zeroed()));
     }
     result.map(indices, move |index: I| {

@@ -15,7 +15,7 @@ use super::evaluator::LANES;
 use super::lanes::Lanes;
 use crate::closure::program::{Binary, Unary};
 use crate::convert::exponential::{exponential, short_exponential};
-use crate::convert::host::{self as convert, Widening};
+use crate::convert::host::{self as convert, Widening, with_cast};
 use crate::fold::host::floats::SplitFloat;
 use crate::runtime::host::{vectorised, with_word};
 use crate::types::{Number, Order, Type, with_type};
@@ -191,16 +191,19 @@ fn set_each<A: Pod, B: Pod, C: Pod, U>(
 pub(super) fn unary(op: Unary, ty: Type, a: Source<'_>, result: Target<'_>) {
     if ty.is_float() {
         with_type!(ty, T => float_unary::<T>(op, a, result); f16, bf16, f32, f64);
+    } else if op == Unary::Absolute {
+        with_type!(ty, T => result.map(a, absolute::<T>); u8, i8, u16, i16, u32, i32, u64, i64);
     } else {
-        with_type!(ty, T => integer_unary::<T>(op, a, result); u8, i8, u16, i16, u32, i32, u64, i64);
+        with_word!(ty.size, W => word_unary::<W>(op, a, result));
     }
 }
 
 /// `ty` is the type of the operands.
 pub(super) fn binary(op: Binary, ty: Type, a: Source<'_>, b: Source<'_>, result: Target<'_>) {
+    use Binary::{Divide, Maximum, Minimum, MultiplyHigh, Remainder, ShiftRight};
     if matches!(op, Binary::Less | Binary::LessOrEqual | Binary::Equal) {
         with_type!(ty, T => compare::<T>(op, a, b, result));
-    } else if matches!(op, Binary::Divide | Binary::Remainder)
+    } else if matches!(op, Divide | Remainder)
         && ty == u32::TYPE
         && b.is_uniform
         && b.lanes::<u32>()[0] > 1
@@ -208,8 +211,10 @@ pub(super) fn binary(op: Binary, ty: Type, a: Source<'_>, b: Source<'_>, result:
         divide_by_uniform(op, a, b.lanes::<u32>()[0], result);
     } else if ty.is_float() {
         with_type!(ty, T => float_binary::<T>(op, a, b, result); f16, bf16, f32, f64);
-    } else {
+    } else if matches!(op, MultiplyHigh | Divide | Remainder | Minimum | Maximum | ShiftRight) {
         with_type!(ty, T => integer_binary::<T>(op, a, b, result); u8, i8, u16, i16, u32, i32, u64, i64);
+    } else {
+        with_word!(ty.size, W => word_binary::<W>(op, a, b, result));
     }
 }
 
@@ -236,10 +241,21 @@ pub(super) fn select(ty: Type, operands: [Source<'_>; 3], result: Target<'_>) {
 }
 
 pub(super) fn cast(from: Type, to: Type, a: Source<'_>, result: Target<'_>) {
-    if from == to {
-        return copy(to, a, result);
+    match result.lanes {
+        Lanes::Range(range) => {
+            let bytes_of = |ty: Type| range.start * ty.size..range.end * ty.size;
+            convert::cast_part(
+                (from, &a.bytes[bytes_of(from)]),
+                (to, &mut result.bytes[bytes_of(to)]),
+            );
+        }
+        Lanes::Listed(lanes) => with_cast!(from, to, T, U => {
+            let (a, results) = (a.lanes::<T>(), cast_slice_mut::<u8, U>(result.bytes));
+            for &lane in lanes {
+                results[usize::from(lane)] = convert::convert(a[usize::from(lane)]);
+            }
+        }),
     }
-    with_type!(from, T => with_type!(to, U => result.map(a, convert::convert::<T, U>)));
 }
 
 pub(super) fn fill(ty: Type, word: u64, result: Target<'_>) {
@@ -265,11 +281,15 @@ fn compare<T: Element>(op: Binary, a: Source<'_>, b: Source<'_>, result: Target<
     }
 }
 
-fn integer_unary<T: Integer + PrimInt + WrappingNeg>(op: Unary, a: Source<'_>, result: Target<'_>) {
+fn absolute<T: PrimInt + WrappingNeg>(a: T) -> T {
+    if a < T::zero() { a.wrapping_neg() } else { a }
+}
+
+/// The operations on one integer that do not depend on its sign.
+fn word_unary<T: Integer + PrimInt + WrappingNeg>(op: Unary, a: Source<'_>, result: Target<'_>) {
     let count = |count: u32| T::from_word(count.into());
     match op {
         Unary::Negate => result.map(a, |a: T| a.wrapping_neg()),
-        Unary::Absolute => result.map(a, |a: T| if a < T::zero() { a.wrapping_neg() } else { a }),
         Unary::CountOnes => result.map(a, |a: T| count(a.count_ones())),
         Unary::LeadingZeros => result.map(a, |a: T| count(a.leading_zeros())),
         Unary::TrailingZeros => result.map(a, |a: T| count(a.trailing_zeros())),
@@ -278,35 +298,44 @@ fn integer_unary<T: Integer + PrimInt + WrappingNeg>(op: Unary, a: Source<'_>, r
     }
 }
 
-fn integer_binary<T>(op: Binary, a: Source<'_>, b: Source<'_>, result: Target<'_>)
+/// The operations on two integers that do not depend on their signs.
+fn word_binary<T>(op: Binary, a: Source<'_>, b: Source<'_>, result: Target<'_>)
 where
-    T: Integer + PrimInt + CheckedRem,
-    T: WrappingAdd + WrappingSub + WrappingMul + WrappingShl + WrappingShr,
+    T: Integer + PrimInt + WrappingAdd + WrappingSub + WrappingMul + WrappingShl,
 {
-    // With a divisor that is not 0, only `MIN / -1` fails, and that wraps to `MIN`.
-    let divide = |a: T, b: T| if b == T::zero() { b } else { a.checked_div(&b).unwrap_or(a) };
     match op {
         Binary::Add => result.zip(a, b, |a: T, b| a.wrapping_add(&b)),
         Binary::Subtract => result.zip(a, b, |a: T, b| a.wrapping_sub(&b)),
         Binary::Multiply => result.zip(a, b, |a: T, b| a.wrapping_mul(&b)),
+        Binary::WholePower => result.zip_three([a, b, b], |base: T, exponent: u32, _: u32| {
+            whole_power(base, exponent, T::one(), |a, b| a.wrapping_mul(&b))
+        }),
+        Binary::BitAnd => result.zip(a, b, |a: T, b| a & b),
+        Binary::BitOr => result.zip(a, b, |a: T, b| a | b),
+        Binary::BitXor => result.zip(a, b, |a: T, b| a ^ b),
+        Binary::ShiftLeft => result.shift(a, b, |a: T, amount| a.wrapping_shl(amount)),
+        Binary::RotateLeft => result.shift(a, b, T::rotate_left),
+        _ => unreachable!("{op:?} does not give an integer of its operands' type"),
+    }
+}
+
+fn integer_binary<T>(op: Binary, a: Source<'_>, b: Source<'_>, result: Target<'_>)
+where
+    T: Integer + PrimInt + CheckedRem + WrappingShr,
+{
+    // With a divisor that is not 0, only `MIN / -1` fails, and that wraps to `MIN`.
+    let divide = |a: T, b: T| if b == T::zero() { b } else { a.checked_div(&b).unwrap_or(a) };
+    match op {
         Binary::MultiplyHigh => result.zip(a, b, |a: T, b: T| {
             let [a, b] = [a, b].map(|factor| T::TYPE.integer(factor.to_word()));
             T::from_word((a.wrapping_mul(b) >> T::TYPE.bits()) as u64)
-        }),
-        Binary::WholePower => result.zip_three([a, b, b], |base: T, exponent: u32, _: u32| {
-            whole_power(base, exponent, T::one(), |a, b| a.wrapping_mul(&b))
         }),
         Binary::Divide => result.zip(a, b, divide),
         Binary::Remainder => result.zip(a, b, |a: T, b| a.checked_rem(&b).unwrap_or_default()),
         Binary::Minimum => result.zip(a, b, T::min),
         Binary::Maximum => result.zip(a, b, T::max),
-        Binary::BitAnd => result.zip(a, b, |a: T, b| a & b),
-        Binary::BitOr => result.zip(a, b, |a: T, b| a | b),
-        Binary::BitXor => result.zip(a, b, |a: T, b| a ^ b),
-        Binary::ShiftLeft => result.shift(a, b, |a: T, amount| a.wrapping_shl(amount)),
         Binary::ShiftRight => result.shift(a, b, |a: T, amount| a.wrapping_shr(amount)),
-        Binary::RotateLeft => result.shift(a, b, T::rotate_left),
-        _ => unreachable!("{op:?} does not give an integer of its operands' type"),
+        _ => unreachable!("{op:?} does not depend on the signs"),
     }
 }
 
@@ -314,6 +343,10 @@ fn float_unary<T: Widening>(op: Unary, a: Source<'_>, result: Target<'_>) {
     use num_traits::Float;
     fn widened<T: Widening>(f: impl Fn(T::Wide) -> T::Wide) -> impl Fn(T) -> T {
         move |a| T::narrow(f(a.widen()))
+    }
+    /// A loop of calls to the C library cannot be vectorised, so all such functions share one loop.
+    fn by_library<T: Widening>(f: fn(T::Wide) -> T::Wide) -> impl Fn(T) -> T {
+        widened(f)
     }
     let sign = 1 << (T::TYPE.bits() - 1);
     match op {
@@ -325,26 +358,26 @@ fn float_unary<T: Widening>(op: Unary, a: Source<'_>, result: Target<'_>) {
         Unary::RoundHalfAway => result.map(a, widened::<T>(Float::round)),
         Unary::RoundHalfEven => result.map(a, |a: T| T::from_float(a.to_float().round_ties_even())),
         Unary::RoundTowardsZero => result.map(a, widened::<T>(Float::trunc)),
-        Unary::CubeRoot => result.map(a, widened::<T>(Float::cbrt)),
-        Unary::BinaryExponential => result.map(a, widened::<T>(Float::exp2)),
-        Unary::ExponentialMinusOne => result.map(a, widened::<T>(Float::exp_m1)),
-        Unary::BinaryLogarithm => result.map(a, widened::<T>(Float::log2)),
-        Unary::DecimalLogarithm => result.map(a, widened::<T>(Float::log10)),
-        Unary::LogarithmOfOnePlus => result.map(a, widened::<T>(Float::ln_1p)),
-        Unary::Sine => result.map(a, widened::<T>(Float::sin)),
-        Unary::Cosine => result.map(a, widened::<T>(Float::cos)),
-        Unary::Tangent => result.map(a, widened::<T>(Float::tan)),
-        Unary::ArcSine => result.map(a, widened::<T>(Float::asin)),
-        Unary::ArcCosine => result.map(a, widened::<T>(Float::acos)),
-        Unary::ArcTangent => result.map(a, widened::<T>(Float::atan)),
-        Unary::HyperbolicSine => result.map(a, widened::<T>(Float::sinh)),
-        Unary::HyperbolicCosine => result.map(a, widened::<T>(Float::cosh)),
+        Unary::CubeRoot => result.map(a, by_library::<T>(Float::cbrt)),
+        Unary::BinaryExponential => result.map(a, by_library::<T>(Float::exp2)),
+        Unary::ExponentialMinusOne => result.map(a, by_library::<T>(Float::exp_m1)),
+        Unary::BinaryLogarithm => result.map(a, by_library::<T>(Float::log2)),
+        Unary::DecimalLogarithm => result.map(a, by_library::<T>(Float::log10)),
+        Unary::LogarithmOfOnePlus => result.map(a, by_library::<T>(Float::ln_1p)),
+        Unary::Sine => result.map(a, by_library::<T>(Float::sin)),
+        Unary::Cosine => result.map(a, by_library::<T>(Float::cos)),
+        Unary::Tangent => result.map(a, by_library::<T>(Float::tan)),
+        Unary::ArcSine => result.map(a, by_library::<T>(Float::asin)),
+        Unary::ArcCosine => result.map(a, by_library::<T>(Float::acos)),
+        Unary::ArcTangent => result.map(a, by_library::<T>(Float::atan)),
+        Unary::HyperbolicSine => result.map(a, by_library::<T>(Float::sinh)),
+        Unary::HyperbolicCosine => result.map(a, by_library::<T>(Float::cosh)),
         Unary::Exponential if const { size_of::<T>() == 2 } => {
             result.map(a, short_exponential::<T>())
         }
         Unary::Exponential => result.map(a, widened::<T>(exponential)),
-        Unary::Logarithm => result.map(a, widened::<T>(Float::ln)),
-        Unary::HyperbolicTangent => result.map(a, widened::<T>(Float::tanh)),
+        Unary::Logarithm => result.map(a, by_library::<T>(Float::ln)),
+        Unary::HyperbolicTangent => result.map(a, by_library::<T>(Float::tanh)),
         Unary::CanonicalNan => {
             let nan = convert::rounded::<T>(f64::NAN);
             result.map(a, move |a: T| if a.widen().is_nan() { nan } else { a });

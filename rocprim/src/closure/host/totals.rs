@@ -1,6 +1,7 @@
 //! A chain with totals. A task takes the whole segments that end in one chunk, and passes their items
 //! through every stage while they are in the cache.
 
+use std::cell::Cell;
 use std::mem;
 use std::ops::Range;
 
@@ -13,6 +14,36 @@ use super::reduce::{ChunkedSegments, store_results};
 use crate::closure::program::Stage;
 use crate::runtime::host::{map_with_state, with_word};
 
+/// A thread keeps its buffers up to this size. New buffers for long segments would take a page fault for each
+/// page, which costs more than the stages do.
+const MOST_IDLE_BYTES: usize = 4 << 20;
+
+thread_local! {
+    static IDLE_BUFFERS: Cell<Buffers> = Cell::default();
+}
+
+/// The memory of one task.
+#[derive(Default)]
+struct Buffers {
+    /// `items` and `next_items` are a double buffer.
+    items: Vec<u8>,
+    next_items: Vec<u8>,
+    /// An accumulator for each item: first the item's own, and then the total of its segment.
+    accumulators: Vec<u8>,
+}
+
+impl Buffers {
+    /// Calls `work` with this thread's buffers, whose contents are unspecified.
+    fn lend(work: impl FnOnce(&mut Self)) {
+        let mut buffers = IDLE_BUFFERS.try_with(Cell::take).unwrap_or_default();
+        work(&mut buffers);
+        let Self { items, next_items, accumulators } = &buffers;
+        if items.capacity() + next_items.capacity() + accumulators.capacity() <= MOST_IDLE_BYTES {
+            _ = IDLE_BUFFERS.try_with(|idle| idle.set(buffers));
+        }
+    }
+}
+
 /// One thread's evaluators for a stage.
 struct StageRunner<'a> {
     item_bytes: usize,
@@ -20,8 +51,6 @@ struct StageRunner<'a> {
     value: Evaluator<'a>,
     step: Evaluator<'a>,
     folder: Folder<'a>,
-    /// An accumulator for each item: first the item's own, and then the total of its segment.
-    accumulators: Vec<u8>,
 }
 
 impl<'a> StageRunner<'a> {
@@ -34,29 +63,28 @@ impl<'a> StageRunner<'a> {
             value: Evaluator::new(values, &stage.value),
             step: Evaluator::new(values, &stage.step),
             folder: Folder::new(values, accumulator_bytes, &stage.operator, functions),
-            accumulators: Vec::new(),
         }
     }
 
-    /// The total of each range of `items`. The first item has the index `first`.
-    fn totals(&mut self, first: usize, items: &[u8], ranges: &[Range<usize>]) -> Vec<u8> {
+    /// The total of each range of the items. The first item has the index `first`.
+    fn totals(&mut self, first: usize, buffers: &mut Buffers, ranges: &[Range<usize>]) -> Vec<u8> {
+        let Buffers { items, accumulators, .. } = buffers;
         let (stride, size) = (self.item_bytes, self.accumulator_bytes);
-        self.accumulators.resize(items.len() / stride * size, 0);
-        let parts = items.chunks(LANES * stride).zip(self.accumulators.chunks_mut(LANES * size));
+        accumulators.resize(items.len() / stride * size, 0);
+        let parts = items.chunks(LANES * stride).zip(accumulators.chunks_mut(LANES * size));
         for (first, (bytes, accumulators)) in (first..).step_by(LANES).zip(parts) {
             let left = Strided { bytes, stride };
             let block = Block { len: bytes.len() / stride, first, left, ..Block::default() };
             self.value.run_into(block, accumulators, size);
         }
-        let mut totals = self.folder.fold(&self.accumulators, ranges);
+        let mut totals = self.folder.fold(accumulators, ranges);
         self.folder.combine_start_into(&mut totals);
         totals.bytes
     }
 
     /// Gives each item its range's total.
-    fn spread(&mut self, totals: &[u8], ranges: &[Range<usize>]) {
+    fn spread(&self, totals: &[u8], ranges: &[Range<usize>], accumulators: &mut [u8]) {
         let size = self.accumulator_bytes;
-        let accumulators = &mut self.accumulators[..];
         for (total, range) in totals.chunks(size).zip(ranges) {
             let copies = &mut accumulators[range.start * size..range.end * size];
             if matches!(size, 4 | 8) {
@@ -70,12 +98,11 @@ impl<'a> StageRunner<'a> {
         }
     }
 
-    /// Replaces each item by the next stage's item, with `accumulators` as the totals. `items` and `next_items`
-    /// are a double buffer.
-    fn step(&mut self, first: usize, items: &mut Vec<u8>, next_items: &mut Vec<u8>) {
+    /// Replaces each item by the next stage's item, with the accumulators as the totals.
+    fn step(&mut self, first: usize, Buffers { items, next_items, accumulators }: &mut Buffers) {
         let (stride, size) = (self.item_bytes, self.accumulator_bytes);
         next_items.resize(items.len(), 0);
-        let operands = items.chunks(LANES * stride).zip(self.accumulators.chunks(LANES * size));
+        let operands = items.chunks(LANES * stride).zip(accumulators.chunks(LANES * size));
         let parts = operands.zip(next_items.chunks_mut(LANES * stride));
         for (first, ((items, totals), next_items)) in (first..).step_by(LANES).zip(parts) {
             let (left, right) =
@@ -101,7 +128,7 @@ pub(super) fn run(arguments: &Arguments<'_>, is_reduction: bool, outputs: Output
     let start = || {
         let stages =
             arguments.program.stages.iter().map(|stage| StageRunner::new(arguments, stage));
-        (Functions::new(arguments), stages.collect::<Vec<_>>(), [Vec::new(), Vec::new()])
+        (Functions::new(arguments), stages.collect::<Vec<_>>())
     };
     let tasks: Vec<Range<usize>> = (0..chunked.chunk_count)
         .map(|chunk| chunked.ending_in(chunk))
@@ -111,36 +138,40 @@ pub(super) fn run(arguments: &Arguments<'_>, is_reduction: bool, outputs: Output
         if is_reduction { segments.len() } else { indices_of(segments.clone()).len() }
     };
     let parts = outputs.split(tasks.iter().map(output_count)).into_iter().zip(tasks);
-    map_with_state(
-        parts,
-        start,
-        |(functions, stages, [items, next_items]), _, (mut outputs, segments)| {
-            let indices = indices_of(segments.clone());
-            let first = indices.start;
-            let within_items = |segment| indices_of(segment..segment + 1);
-            let ranges: Vec<Range<usize>> = segments
-                .clone()
-                .map(within_items)
-                .map(|range| range.start - first..range.end - first)
-                .collect();
-            items.resize(indices.len() * size, 0);
-            functions.load(indices.clone(), items);
+    map_with_state(parts, start, |(functions, stages), _, (mut outputs, segments)| {
+        let indices = indices_of(segments.clone());
+        let first = indices.start;
+        let within_items = |segment| indices_of(segment..segment + 1);
+        let ranges: Vec<Range<usize>> = segments
+            .clone()
+            .map(within_items)
+            .map(|range| range.start - first..range.end - first)
+            .collect();
+        Buffers::lend(|buffers| {
+            buffers.items.resize(indices.len() * size, 0);
+            functions.load(indices.clone(), &mut buffers.items);
 
             let (last, earlier) = stages.split_last_mut().expect("there is a stage");
             for stage in earlier.iter_mut().chain((!is_reduction).then_some(&mut *last)) {
-                let totals = stage.totals(first, items, &ranges);
-                stage.spread(&totals, &ranges);
-                stage.step(first, items, next_items);
+                let totals = stage.totals(first, buffers, &ranges);
+                stage.spread(&totals, &ranges, &mut buffers.accumulators);
+                stage.step(first, buffers);
             }
             if is_reduction {
-                last.accumulators = last.totals(first, items, &ranges);
-                items.resize(segments.len() * size, 0);
-                last.step(0, items, next_items);
-                return store_results(functions, (chunked.ranges, segments), items, &mut outputs);
+                let totals = last.totals(first, buffers, &ranges);
+                buffers.accumulators.clone_from(&totals);
+                buffers.items.resize(segments.len() * size, 0);
+                last.step(0, buffers);
+                return store_results(
+                    functions,
+                    (chunked.ranges, segments),
+                    &buffers.items,
+                    &mut outputs,
+                );
             }
-            for (block, items) in blocks(indices).zip(items.chunks(LANES * size)) {
+            for (block, items) in blocks(indices).zip(buffers.items.chunks(LANES * size)) {
                 functions.store(block.start, items, &[], &mut outputs);
             }
-        },
-    );
+        });
+    });
 }

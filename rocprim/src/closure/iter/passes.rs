@@ -133,7 +133,7 @@ impl Chain<'_> {
         let reduced: Ids =
             reduction.iter().flat_map(|fold| &fold.item).chain(&*is_kept).copied().collect();
         traced.extend(reduction.map(|fold| TracedStage { fold, carried: &reduced, total: &[] }));
-        if !stages::suit_one_kernel(&traced, &segments, self.len) {
+        if !stages::suit_one_kernel(self.stream.device().backend(), &traced, &segments, self.len) {
             return Ok(None);
         }
         let ending = if reduction.is_some() { Ending::Reduction } else { Ending::Items(item) };

@@ -53,8 +53,9 @@ impl<'a, T: Value, P, S> Iter<'a, T, P, S> {
     /// A chain that ends with a reduction, or with an unfiltered `collect`, is one kernel. That kernel
     /// reads a segment of up to 8192 numbers once, and a longer segment once for each total. The kernel
     /// takes up to 8 totals, and segments that have no gaps, similar lengths, and at most 2¹⁶ items
-    /// each. The limit is 2²⁰ items for 128 segments or more, and 8192 if an operator does not commute.
-    /// In any other chain, each total is a pass of its own, which writes to a temporary buffer.
+    /// each. The limit is 2²⁰ items for 128 segments or more, or on the host for 8 or more. The limit is
+    /// 8192 if an operator does not commute. In any other chain, each total is a pass of its own, which
+    /// writes to a temporary buffer.
     pub fn with_total<U: Value, V: Operand<U>, R: Operand<U>>(
         self,
         start: U,

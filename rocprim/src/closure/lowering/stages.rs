@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use super::call::Functions;
 use super::fold::Fold;
 use super::item::ItemLayout;
-use crate::Segments;
 use crate::closure::expr::graph::Graph;
 use crate::closure::program::{Id, Op, Place, Stage, Write};
+use crate::{Backend, Segments};
 
 /// The kernel has shared memory for an accumulator of each warp, at each stage.
 const MOST_STAGES: usize = 8;
@@ -16,6 +16,8 @@ const MOST_ACCUMULATOR_BYTES: usize = 64;
 /// A segment gets one block. Past this length, only many segments keep a GPU busy.
 const LONGEST_OF_FEW: usize = 1 << 16;
 const MANY_SEGMENTS: usize = 128;
+/// The host back end gives a segment one thread.
+const MANY_SEGMENTS_ON_HOST: usize = 8;
 const LONGEST_OF_MANY: usize = 1 << 20;
 /// If an operator does not commute, a thread takes consecutive items. In a longer segment, the threads
 /// of a warp would read too far apart.
@@ -43,11 +45,17 @@ pub(crate) enum Ending<'a> {
 }
 
 /// Whether one kernel is likely to be quicker than a pass for each stage.
-pub(crate) fn suit_one_kernel(stages: &[TracedStage<'_>], segments: &Segments, len: usize) -> bool {
+pub(crate) fn suit_one_kernel(
+    backend: Backend,
+    stages: &[TracedStage<'_>],
+    segments: &Segments,
+    len: usize,
+) -> bool {
+    let many = if backend == Backend::Host { MANY_SEGMENTS_ON_HOST } else { MANY_SEGMENTS };
     let (count, longest) = (segments.len(), segments.longest());
     let most_len = match stages.iter().all(|stage| stage.fold.commutes()) {
         false => LONGEST_IN_ORDER,
-        true if count < MANY_SEGMENTS => LONGEST_OF_FEW,
+        true if count < many => LONGEST_OF_FEW,
         true => LONGEST_OF_MANY,
     };
     let fits = |stage: &TracedStage<'_>| stage.fold.accumulator.bytes <= MOST_ACCUMULATOR_BYTES;

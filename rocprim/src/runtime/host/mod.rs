@@ -34,7 +34,7 @@ pub(crate) use elements::{
 pub(crate) use parts::{GRAIN, LONG_GRAIN, Parts, Rows, SHORT_GRAIN, Split, map_with_state};
 pub(crate) use scratch::Scratch;
 pub(crate) use vectors::{
-    combine_into, first_pair_where, first_where, fold_in_lanes, update_from, vectorised,
+    combine_into, first_pair_where, first_where, fold_in_lanes, map_into, update_from, vectorised,
     vectorised_by_kind, with_best_instructions,
 };
 

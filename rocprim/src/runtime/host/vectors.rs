@@ -59,6 +59,22 @@ pub(crate) fn combine_into<T: Copy>(
     });
 }
 
+/// Sets each element of `output` from the same element of `input`. With no `input`, the output is its own input.
+pub(crate) fn map_into<T: Copy>(output: &mut [T], input: Option<&[T]>, f: impl Fn(T) -> T) {
+    vectorised!(match input {
+        Some(input) => {
+            for (result, &element) in output.iter_mut().zip(input) {
+                *result = f(element);
+            }
+        }
+        None => {
+            for element in output {
+                *element = f(*element);
+            }
+        }
+    });
+}
+
 /// Sets each element of `output` from itself and the same element of `input`.
 pub(crate) fn update_from<T: Copy, U: Copy>(output: &mut [U], input: &[T], f: impl Fn(U, T) -> U) {
     vectorised!(for (result, &operand) in output.iter_mut().zip(input) {
