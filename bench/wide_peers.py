@@ -118,7 +118,7 @@ def torch_calls(torch: Any, case: Case, host: Any, x: Any, y: Any, indices: Any)
         "Softmax": lambda: rows.softmax(-1),
         "Upload": lambda: host.to(x.device, copy=True),
         "Download": lambda: x.to("cpu", copy=True),
-        "SortSlice": lambda: sort(host.clone().to(x.device))[0].cpu(),
+        "SortSlice": lambda: sort(host.to(x.device))[0].cpu(),
     }
 
 
@@ -210,7 +210,7 @@ def array_calls(xp: Any, case: Case, host: Any, x: Any, y: Any, indices: Any) ->
         "Softmax": softmax,
         "Upload": lambda: xp.array(host),
         "Download": lambda: x.get() if hasattr(x, "get") else x.copy(),
-        "SortSlice": lambda: to_host(xp.sort(xp.asarray(host.copy()))),
+        "SortSlice": lambda: to_host(xp.sort(xp.asarray(host))),
     }
 
 

@@ -33,8 +33,10 @@ pub fn run(bench: &mut Bench<'_>) -> Result<()> {
     bench
         .case("transfer", &format!("download u32 {size}"), |stream| measure(stream, len, false))?;
     // The shortest copy that is staged, and the longest that is not.
-    for len in [(1 << 23) - 1, 1 << 23] {
-        for (direction, upload) in [("upload", true), ("download", false)] {
+    for (direction, upload, least_staged) in
+        [("upload", true, 1 << 21), ("download", false, 1 << 22)]
+    {
+        for len in [least_staged - 1, least_staged] {
             let case = format!("{direction} of {len} u32");
             bench.case("staging-edge", &case, |stream| measure(stream, len, upload))?;
         }

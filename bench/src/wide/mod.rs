@@ -78,6 +78,7 @@ fn sums_by_index<T: Number>(stream: &Stream, case: &Case, inputs: &Inputs<T>) ->
 fn measure<T: Number>(stream: &Stream, case: &Case, peers: &mut Script) -> Result<Option<Timing>> {
     let inputs = Inputs::<T>::of(case);
     let ours = Ours::new(stream, case, &inputs)?;
+    ours.prepare();
     let first = ours.run()?;
     let (len, step) = (first.len(), first.len().div_ceil(MOST_COMPARED).max(1));
     let numbers = first.numbers(stream, step)?;
@@ -88,6 +89,7 @@ fn measure<T: Number>(stream: &Stream, case: &Case, peers: &mut Script) -> Resul
     );
     let mut samples = Vec::new();
     while samples.len() < MOST_ROUNDS && samples.iter().sum::<f64>() < BUDGET_MS {
+        ours.prepare();
         let start = Instant::now();
         ours.run()?;
         stream.synchronize()?;

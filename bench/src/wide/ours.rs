@@ -1,5 +1,7 @@
 //! Each case as a user of the crate writes it: the plain call, which allocates its result.
 
+use std::cell::RefCell;
+
 use anyhow::Result;
 use rocprim::op::{Max, Sum};
 use rocprim::{
@@ -51,6 +53,8 @@ pub struct Ours<'a, T: Number> {
     segments: Segments,
     /// The lengths of ragged segments.
     lengths: DeviceVec<i64>,
+    /// The copy of `host` that the next call sorts in place.
+    unsorted: RefCell<Vec<T>>,
 }
 
 impl<'a, T: Number> Ours<'a, T> {
@@ -69,11 +73,19 @@ impl<'a, T: Number> Ours<'a, T> {
                 false => Segments::rows(case.rows, case.row_len)?,
             },
             lengths: stream.upload(&lengths)?,
+            unsorted: RefCell::default(),
         })
     }
 
+    /// Restores the input that a call changes. Each `run` needs this first.
+    pub fn prepare(&self) {
+        if self.case.call == Call::SortSlice {
+            self.unsorted.replace(self.host.to_vec());
+        }
+    }
+
     pub fn run(&self) -> Result<Box<dyn Outcome>> {
-        let Self { case, host, x, y, indices, segments, lengths } = self;
+        let Self { case, host, x, y, indices, segments, lengths, unsorted } = self;
         let (stream, count, shape) = (x.stream(), case.count, [case.rows, case.row_len]);
         let sort = if case.is_descending { stream.sort().descending() } else { stream.sort() };
         let sort = if case.rows == 1 { sort } else { sort.within(segments) };
@@ -144,7 +156,7 @@ impl<'a, T: Number> Ours<'a, T> {
             Call::Upload => boxed(stream.upload(host)?),
             Call::Download => boxed(x.to_vec()?),
             Call::SortSlice => {
-                let mut keys = host.to_vec();
+                let mut keys = unsorted.take();
                 SliceSorter::new(std::slice::from_ref(stream.device())).sort(&mut keys)?;
                 boxed(keys)
             }

@@ -17,7 +17,8 @@ pub fn register(suite: &mut Suite) {
     suite.add(a_closure_that_panics_loses_no_element);
     suite.add(a_key_that_changes_loses_no_element);
     suite.add(a_device_that_fails_loses_no_element);
-    suite.add_for::<u32, _>(a_short_slice_survives_a_failure);
+    suite.add_for::<u32, _>(a_short_slice_is_sorted_with_no_device_memory);
+    suite.add_for::<u32, _>(a_short_slice_survives_a_failed_download);
     suite.add(a_sorter_with_no_device_or_memory_is_refused);
 }
 
@@ -86,19 +87,24 @@ fn a_device_that_fails_loses_no_element(t: &mut Test) -> Result<()> {
     Ok(())
 }
 
-fn a_short_slice_survives_a_failure(t: &mut Test) -> Result<()> {
+fn a_short_slice_is_sorted_with_no_device_memory(t: &mut Test) -> Result<()> {
     needs(t.is_emulator(), "the emulator")?;
-    needs(!t.device().is_integrated(), "a discrete GPU, to which a short slice is copied")?;
-    let data: Vec<u32> = Pattern::Random.make(&mut t.rng, 10_000);
-    let (sorter, mut got) = (SliceSorter::new(&[t.device().clone()]), data.clone());
+    let mut got: Vec<u32> = Pattern::Random.make(&mut t.rng, 10_000);
+    let sorter = SliceSorter::new(&[t.device().clone()]);
     Operation::Allocation.fail(0, u64::MAX);
     let result = sorter.sort(&mut got);
     Operation::Allocation.fail(0, 0);
     result?;
     assert!(got.is_sorted());
+    Ok(())
+}
 
+fn a_short_slice_survives_a_failed_download(t: &mut Test) -> Result<()> {
+    needs(t.is_emulator(), "the emulator")?;
+    needs(!t.device().is_integrated(), "a discrete GPU, to which a short slice is copied")?;
+    let data: Vec<u32> = Pattern::Random.make(&mut t.rng, 10_000);
+    let (sorter, mut got) = (SliceSorter::new(&[t.device().clone()]), data.clone());
     // The upload is the first copy, and the download is the second.
-    got.clone_from(&data);
     Operation::Copy.fail(1, 1);
     let result = sorter.sort(&mut got);
     Operation::Copy.fail(0, 0);
