@@ -101,6 +101,8 @@ macro_rules! with_cast {
                 from.tag == $T::TYPE.tag && to.tag == $U::TYPE.tag
             } {
                 $body
+            } else {
+                unreachable!("a plainest cast is its own plainest cast")
             }
         }))
     }};

@@ -32,14 +32,20 @@ struct Buffers {
     accumulators: Vec<u8>,
 }
 
-impl Buffers {
-    /// Calls `work` with this thread's buffers, whose contents are unspecified.
-    fn lend(work: impl FnOnce(&mut Self)) {
-        let mut buffers = IDLE_BUFFERS.try_with(Cell::take).unwrap_or_default();
-        work(&mut buffers);
-        let Self { items, next_items, accumulators } = &buffers;
+/// This thread's buffers, whose contents are unspecified. Dropping the loan gives them back.
+struct Loan(Buffers);
+
+impl Loan {
+    fn take() -> Self {
+        Self(IDLE_BUFFERS.try_with(Cell::take).unwrap_or_default())
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        let Buffers { items, next_items, accumulators } = &self.0;
         if items.capacity() + next_items.capacity() + accumulators.capacity() <= MOST_IDLE_BYTES {
-            _ = IDLE_BUFFERS.try_with(|idle| idle.set(buffers));
+            _ = IDLE_BUFFERS.try_with(|idle| idle.set(mem::take(&mut self.0)));
         }
     }
 }
@@ -128,7 +134,7 @@ pub(super) fn run(arguments: &Arguments<'_>, is_reduction: bool, outputs: Output
     let start = || {
         let stages =
             arguments.program.stages.iter().map(|stage| StageRunner::new(arguments, stage));
-        (Functions::new(arguments), stages.collect::<Vec<_>>())
+        (Functions::new(arguments), stages.collect::<Vec<_>>(), Loan::take())
     };
     let tasks: Vec<Range<usize>> = (0..chunked.chunk_count)
         .map(|chunk| chunked.ending_in(chunk))
@@ -138,16 +144,18 @@ pub(super) fn run(arguments: &Arguments<'_>, is_reduction: bool, outputs: Output
         if is_reduction { segments.len() } else { indices_of(segments.clone()).len() }
     };
     let parts = outputs.split(tasks.iter().map(output_count)).into_iter().zip(tasks);
-    map_with_state(parts, start, |(functions, stages), _, (mut outputs, segments)| {
-        let indices = indices_of(segments.clone());
-        let first = indices.start;
-        let within_items = |segment| indices_of(segment..segment + 1);
-        let ranges: Vec<Range<usize>> = segments
-            .clone()
-            .map(within_items)
-            .map(|range| range.start - first..range.end - first)
-            .collect();
-        Buffers::lend(|buffers| {
+    map_with_state(
+        parts,
+        start,
+        |(functions, stages, Loan(buffers)), _, (mut outputs, segments)| {
+            let indices = indices_of(segments.clone());
+            let first = indices.start;
+            let within_items = |segment| indices_of(segment..segment + 1);
+            let ranges: Vec<Range<usize>> = segments
+                .clone()
+                .map(within_items)
+                .map(|range| range.start - first..range.end - first)
+                .collect();
             buffers.items.resize(indices.len() * size, 0);
             functions.load(indices.clone(), &mut buffers.items);
 
@@ -172,6 +180,6 @@ pub(super) fn run(arguments: &Arguments<'_>, is_reduction: bool, outputs: Output
             for (block, items) in blocks(indices).zip(buffers.items.chunks(LANES * size)) {
                 functions.store(block.start, items, &[], &mut outputs);
             }
-        });
-    });
+        },
+    );
 }
