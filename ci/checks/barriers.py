@@ -97,7 +97,7 @@ TESTS = {
     "movement/scatter.hpp": ["movement::gather_and_scatter::elements_move_as_in_a_loop"],
     "movement/transpose.hpp": ["movement::transpose::any_shape_leaves_its_padding"],
     "sample/pick.hpp": SHORTLISTS,
-    "sample/ranges.hpp": SAMPLES,
+    "sample/ranges.hpp": ["sample::draws::a_small_top_k_is_found_throughout"],
     "sample/row_search.hpp": SAMPLES + SHORTLISTS,
     "sample/shortlist.hpp": SHORTLISTS,
     "sample/survey.hpp": SAMPLES,
@@ -133,8 +133,10 @@ TESTS = {
 # Barriers whose loss no test can see on a wave of 64, by file and place among that file's barriers.
 EXCEPTIONS = {
     ("block/in_order.hpp", 2): "no block yet calls one instance of the function twice",
+    ("block/sampled_buckets.hpp", 2): "it orders the first 64 threads, which are one wave",
+    ("sample/shortlist.hpp", 2): "it orders only a block's stores to global memory, which the model does at once",
     ("sort/distribution/leaves.hpp", 5): "each step before it ends with a barrier that orders the same",
-    ("sort/distribution/start.hpp", 2): "a group has over 64 tiles only in a far longer array",
+    ("sort/distribution/start.hpp", 3): "a group has over 64 tiles only in a far longer array",
     ("top/segment_lister.hpp", 3): "only a list longer than AMD's lets a retry pass no other barrier",
     ("sort/radix_pass.hpp", 1): "it orders 16 lanes of one wave",
     ("sort/radix_pass.hpp", 2): "the barriers of the next scan order the same accesses",

@@ -19,6 +19,7 @@ pub fn register(suite: &mut Suite) {
     suite.add_for::<f32, _>(even_draws_give_each_token_its_share);
     suite.add_for::<f32, _>(a_warp_searches_its_longest_rows_of_equal_logits);
     for_types!(suite, [f32, bf16], [a_lane_searches_each_of_very_many_tiny_rows]);
+    suite.add_for::<f32, _>(a_small_top_k_is_found_throughout_a_long_row);
     suite.add_for::<f32, _>(seeded_draws_give_each_token_its_share);
     suite.add_for::<f32, _>(no_token_of_zero_weight_is_drawn);
 }
@@ -85,6 +86,16 @@ fn many_rows_and_long_ones_pick_alike(t: &mut Test) -> Result<()> {
         &[(10, 1 << 20), (600, 20_000), (1, 9 << 20)],
     );
     shapes.iter().try_for_each(|&(count, len)| check_rows::<f32>(t, &Layout::rows(count, len)?))
+}
+
+/// A GPU reads such a row in batches of 131,072 logits.
+fn a_small_top_k_is_found_throughout_a_long_row(t: &mut Test) -> Result<()> {
+    let (peaks, mut logits) = ([5, 131_071, 131_072, 139_999], vec![0.0f32; 140_000]);
+    peaks.iter().for_each(|&peak| logits[peak as usize] = 9.0);
+    for (peak, draw) in peaks.into_iter().zip([0.1, 0.4, 0.6, 0.9]) {
+        assert_eq!(token_alone(&t.stream, &logits, Options { top_k: 4, ..OFF }, draw)?, peak);
+    }
+    Ok(())
 }
 
 /// The rows are several for each of a GPU's compute units. The ragged rows mix every way to search a row.
