@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::backend::BackendEvent;
 use super::faults::PendingFaults;
+use super::watch;
 use crate::{Device, Result, Stream};
 
 /// A point in a stream's work: the end of all that was queued when [`Stream::record`] was called.
@@ -21,8 +22,8 @@ use crate::{Device, Result, Stream};
 /// # Ok::<(), rocprim::Error>(())
 /// ```
 ///
-/// An event can be awaited on any executor. A thread from a pool blocks on the event until the
-/// event is done.
+/// An event can be awaited on any executor. A thread from a pool watches the event until the
+/// event is done, or the future is dropped.
 ///
 /// ```
 /// # let stream = rocprim::Device::best()?.stream()?;
@@ -124,11 +125,10 @@ impl IntoFuture for Event {
 
     fn into_future(self) -> Self::IntoFuture {
         Box::pin(async move {
-            if self.is_done()? {
-                Ok(())
-            } else {
-                blocking::unblock(move || self.synchronize()).await
+            if !self.inner.is_done()? {
+                watch::until_done(self.inner.clone()).await?;
             }
+            self.faults.report()
         })
     }
 }

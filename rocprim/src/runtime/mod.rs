@@ -19,3 +19,4 @@ pub(crate) mod stream;
 pub(crate) mod thread_stack;
 pub(crate) mod threads;
 pub(crate) mod thresholds;
+mod watch;
