@@ -10,6 +10,7 @@ use crate::Result;
 
 /// A name that the probe prints if the AMD runtime can load compressed code.
 pub const LOADS_COMPRESSED_CODE: &str = "runtime_loads_compressed_code";
+const FACTS: [&str; 3] = ["library_version =", "compiler_version =", LOADS_COMPRESSED_CODE];
 
 fn first_error(log: &str) -> &str {
     let first = log.lines().find(|line| line.contains("error") || line.contains("fatal"));
@@ -46,8 +47,8 @@ fn explain(toolchain: &Toolchain, target: &str, log: &str) -> String {
     )
 }
 
-/// Preprocesses the vendor's `probe.hpp` for `target`, and returns the lines that state facts about
-/// the vendor's library, such as its version.
+/// Preprocesses the vendor's `probe.hpp` for `target`, and returns the statements that give facts about
+/// the libraries and the host's compiler, such as their versions.
 pub fn probe(toolchain: &Toolchain, target: &str) -> Result<String> {
     let header = Path::new(include_folders(toolchain.platform)[0]).join("probe.hpp");
     let output = run(toolchain.command(&[target.to_owned()]).arg("-E").arg(header))?;
@@ -55,9 +56,10 @@ pub fn probe(toolchain: &Toolchain, target: &str) -> Result<String> {
         return Err(explain(toolchain, target, &String::from_utf8_lossy(&output.stderr)).into());
     }
     let text = String::from_utf8_lossy(&output.stdout);
-    let is_fact =
-        |line: &&str| line.contains("library_version =") || line.contains(LOADS_COMPRESSED_CODE);
-    Ok(text.lines().filter(is_fact).collect())
+    // GCC puts the value of a library's macro on a line of its own, between markers.
+    let source: String = text.lines().filter(|line| !line.starts_with('#')).collect();
+    let statements = source.split_inclusive(';');
+    Ok(statements.filter(|statement| FACTS.iter().any(|name| statement.contains(name))).collect())
 }
 
 /// Advice on running an unsupported GPU with the code of a supported target. The gfx103x GPUs share
