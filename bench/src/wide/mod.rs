@@ -75,6 +75,17 @@ fn sums_by_index<T: Number>(stream: &Stream, case: &Case, inputs: &Inputs<T>) ->
     Ok(sums)
 }
 
+/// The exact counts of a histogram. A peer may count a whole run of equal samples in the next bin.
+fn even_counts<T: Number>(stream: &Stream, case: &Case, inputs: &Inputs<T>) -> Result<Vec<f64>> {
+    let (bins, mut counts) = (case.count as i64, vec![0.0; case.count]);
+    for sample in inputs.x.numbers(stream, 1)? {
+        // The bins cover -4..=4.
+        let bin = ((sample * bins as f64).floor() as i64 + 4 * bins) / 8;
+        counts[bin.min(bins - 1) as usize] += 1.0;
+    }
+    Ok(counts)
+}
+
 fn measure<T: Number>(stream: &Stream, case: &Case, peers: &mut Script) -> Result<Option<Timing>> {
     let inputs = Inputs::<T>::of(case);
     let ours = Ours::new(stream, case, &inputs)?;
@@ -121,13 +132,15 @@ fn measure<T: Number>(stream: &Stream, case: &Case, peers: &mut Script) -> Resul
             }));
         }
     }
-    let is_exact = || -> Result<bool> {
-        let exact: Vec<f64> =
-            sums_by_index(stream, case, &inputs)?.into_iter().step_by(step).collect();
-        Ok(agrees(case, &numbers, &exact))
-    };
-    let may_drift = matches!(case.call, Call::SumByIndex | Call::SumRowsByIndex);
-    ensure!(answers.is_empty() || (may_drift && is_exact()?), "no peer has our result");
+    if !answers.is_empty() {
+        let exact = match case.call {
+            Call::SumByIndex | Call::SumRowsByIndex => sums_by_index(stream, case, &inputs)?,
+            Call::Histogram => even_counts(stream, case, &inputs)?,
+            _ => bail!("no peer has our result"),
+        };
+        let exact: Vec<f64> = exact.into_iter().step_by(step).collect();
+        ensure!(agrees(case, &numbers, &exact), "our result is neither a peer's nor the exact one");
+    }
     Ok(None)
 }
 
