@@ -134,7 +134,7 @@ TESTS = {
 EXCEPTIONS = {
     ("block/in_order.hpp", 2): "no block yet calls one instance of the function twice",
     ("block/sampled_buckets.hpp", 2): "it orders the first 64 threads, which are one wave",
-    ("sample/shortlist.hpp", 2): "it orders only a block's stores to global memory, which the model does at once",
+    ("sample/shortlist.hpp", 2): "it orders only global stores, whose races within a block are unchecked",
     ("sort/distribution/leaves.hpp", 5): "each step before it ends with a barrier that orders the same",
     ("sort/distribution/start.hpp", 3): "a group has over 64 tiles only in a far longer array",
     ("top/segment_lister.hpp", 3): "only a list longer than AMD's lets a retry pass no other barrier",
